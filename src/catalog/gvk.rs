@@ -1,0 +1,43 @@
+//! The full name of a kind.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Group, version and kind. The core group is the empty string.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Gvk {
+    // Kubernetes 1.6 wrote its markers with capitals.
+    #[serde(alias = "Group")]
+    pub group: String,
+    #[serde(alias = "Version")]
+    pub version: String,
+    #[serde(alias = "Kind")]
+    pub kind: String,
+}
+
+impl Gvk {
+    pub fn new(group: &str, version: &str, kind: &str) -> Self {
+        Self { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() }
+    }
+
+    pub fn from_api_version(api_version: &str, kind: &str) -> Self {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        Self::new(group, version, kind)
+    }
+
+    pub fn api_version(&self) -> String {
+        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+    }
+
+    pub fn is_openshift(&self) -> bool {
+        self.group.ends_with(".openshift.io")
+    }
+}
+
+impl fmt::Display for Gvk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.api_version(), self.kind)
+    }
+}

@@ -1,0 +1,106 @@
+//! Definitions and kinds, whatever their source.
+
+mod gvk;
+mod version;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use crate::schema::{Map, Schema};
+pub(crate) use gvk::Gvk;
+pub(crate) use version::Version;
+
+/// The schemas of one API server: what is loaded, repaired, emitted, compared and validated against.
+///
+/// It comes from [`Sources::load`](crate::Sources::load).
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Catalog {
+    /// By the spec's own names, such as `io.k8s.api.core.v1.Pod`. No chain of bare references is a cycle.
+    pub(crate) definitions: Map<Schema>,
+    pub(crate) kinds: BTreeMap<Gvk, Kind>,
+    /// The definitions made from CRDs. They already say what their server does, so repairs pass over them.
+    pub(crate) custom: FxHashSet<String>,
+    /// The release that Kubernetes' own definitions describe, if it is known or can be told from the kinds.
+    pub(crate) kubernetes: Option<Version>,
+    pub(crate) openshift: Option<Version>,
+    /// The source's `vX.Y.Z`, which names its bundle.
+    pub(crate) name: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Kind {
+    pub definition: String,
+    /// Known from a spec's `paths` or from a CRD.
+    pub resource: Option<Resource>,
+    /// For OpenShift's `apiVersion: v1`: the group that the kind lives in today.
+    pub legacy_of: Option<String>,
+    /// A CRD's version with `served: false`. It gets no schema file.
+    pub unserved: bool,
+    /// The version that a CRD stores.
+    pub storage: bool,
+}
+
+/// Where a server keeps the objects of a kind.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Resource {
+    pub plural: String,
+    pub namespaced: bool,
+}
+
+impl Kind {
+    pub fn defined_by(definition: impl Into<String>) -> Self {
+        Self { definition: definition.into(), ..Self::default() }
+    }
+}
+
+impl Catalog {
+    /// The `vX.Y.Z` of the source, or `master` when it has none.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or("master")
+    }
+
+    pub(crate) fn schema_of(&self, gvk: &Gvk) -> Option<&Schema> {
+        self.definitions.get(&self.kinds.get(gvk)?.definition)
+    }
+
+    /// The end of `schema`'s chain of references; `schema` itself if it has none or it dangles.
+    pub(crate) fn resolve<'a>(&'a self, mut schema: &'a Schema) -> &'a Schema {
+        while let Some(target) = schema.reference.as_deref().and_then(|name| self.definitions.get(name)) {
+            schema = target;
+        }
+        schema
+    }
+
+    /// The definitions that repairs may change.
+    pub(crate) fn repairable(&mut self) -> impl Iterator<Item = (&str, &mut Schema)> {
+        let custom = &self.custom;
+        let definitions = self.definitions.iter_mut().map(|(name, schema)| (name.as_str(), schema));
+        definitions.filter(move |(name, _)| !custom.contains(*name))
+    }
+
+    /// The given definitions and all that they refer to, directly or not.
+    pub(crate) fn reachable_from<'a>(&'a self, roots: impl IntoIterator<Item = &'a str>) -> FxHashSet<&'a str> {
+        let mut pending: Vec<&str> = roots.into_iter().collect();
+        let mut reached = FxHashSet::default();
+        while let Some(name) = pending.pop() {
+            if let Some(schema) = self.definitions.get(name)
+                && reached.insert(name)
+            {
+                pending.extend(schema.references());
+            }
+        }
+        reached
+    }
+}
+
+/// The Go type's name: `ObjectMeta` for `io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta_v2`.
+pub(crate) fn type_name(definition: &str) -> &str {
+    without_duplicate_suffix(definition.rsplit('.').next().unwrap_or(definition))
+}
+
+/// A cluster's spec tells apart differing copies of one type with `_v2`, `_v3` and so on.
+pub(crate) fn without_duplicate_suffix(definition: &str) -> &str {
+    let stem = definition.trim_end_matches(|c: char| c.is_ascii_digit());
+    stem.strip_suffix("_v").filter(|_| stem.len() < definition.len()).unwrap_or(definition)
+}

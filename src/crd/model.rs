@@ -1,0 +1,126 @@
+//! A CustomResourceDefinition, from `v1` or `v1beta1`.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::schema::Schema;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Crd {
+    pub name: String,
+    pub group: String,
+    pub kind: String,
+    pub list_kind: String,
+    pub plural: String,
+    pub namespaced: bool,
+    /// The `v1beta1` default: nothing is pruned, so no field is unknown.
+    pub preserve_unknown_fields: bool,
+    pub versions: Vec<CrdVersion>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct CrdVersion {
+    pub name: String,
+    pub served: bool,
+    pub storage: bool,
+    pub deprecated: bool,
+    pub deprecation_warning: Option<String>,
+    pub subresources: Subresources,
+    /// `openAPIV3Schema` as written: `nullable` is not folded, and patterns are Go's.
+    pub schema: Option<Schema>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub(crate) struct Subresources {
+    pub status: Option<serde::de::IgnoredAny>,
+    pub scale: Option<Scale>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Scale {
+    pub spec_replicas_path: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Manifest {
+    api_version: Option<String>,
+    spec: Spec,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Spec {
+    group: String,
+    names: Names,
+    scope: Option<String>,
+    preserve_unknown_fields: Option<bool>,
+    versions: Option<Vec<ManifestVersion>>,
+    version: Option<String>,
+    validation: Option<Validation>,
+    subresources: Option<Subresources>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Names {
+    kind: String,
+    list_kind: Option<String>,
+    plural: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ManifestVersion {
+    name: String,
+    served: Option<bool>,
+    storage: Option<bool>,
+    deprecated: Option<bool>,
+    deprecation_warning: Option<String>,
+    schema: Option<Validation>,
+    subresources: Option<Subresources>,
+}
+
+#[derive(Deserialize)]
+struct Validation {
+    #[serde(rename = "openAPIV3Schema")]
+    schema: Option<Schema>,
+}
+
+impl Crd {
+    /// The error names the field; the caller adds the file.
+    pub fn from_json(manifest: Value) -> Result<Self> {
+        let Manifest { api_version, spec } = serde_path_to_error::deserialize(manifest).map_err(Error::new)?;
+        let is_beta = api_version.is_some_and(|version| version.ends_with("/v1beta1"));
+        let shared_schema = spec.validation.and_then(|validation| validation.schema);
+        let only_version = spec.version.map(|name| ManifestVersion {
+            name,
+            served: Some(true),
+            storage: Some(true),
+            ..Default::default()
+        });
+        let versions =
+            spec.versions.filter(|versions| !versions.is_empty()).unwrap_or_else(|| only_version.into_iter().collect());
+        let versions = versions.into_iter().map(|version| CrdVersion {
+            name: version.name,
+            served: version.served.unwrap_or(false),
+            storage: version.storage.unwrap_or(false),
+            deprecated: version.deprecated.unwrap_or(false),
+            deprecation_warning: version.deprecation_warning,
+            subresources: version.subresources.or_else(|| spec.subresources.clone()).unwrap_or_default(),
+            schema: version.schema.and_then(|validation| validation.schema).or_else(|| shared_schema.clone()),
+        });
+        Ok(Self {
+            versions: versions.collect(),
+            name: format!("{}.{}", spec.names.plural, spec.group),
+            list_kind: spec.names.list_kind.unwrap_or_else(|| format!("{}List", spec.names.kind)),
+            group: spec.group,
+            kind: spec.names.kind,
+            plural: spec.names.plural,
+            namespaced: spec.scope.as_deref() != Some("Cluster"),
+            preserve_unknown_fields: spec.preserve_unknown_fields.unwrap_or(is_beta),
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! The server's verdict on custom resources and on CRDs themselves.

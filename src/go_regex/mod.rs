@@ -1,0 +1,1 @@
+//! Go's regular expressions, which is what a CRD's patterns are.

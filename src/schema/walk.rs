@@ -1,0 +1,69 @@
+//! Visiting the schemas inside a schema. References are not followed.
+
+use super::Schema;
+
+impl Schema {
+    /// The direct children, skeleton and branches alike.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let single = [
+            &self.items,
+            &self.additional_properties,
+            &self.contains,
+            &self.property_names,
+            &self.not,
+            &self.condition,
+            &self.then,
+            &self.otherwise,
+        ];
+        (self.properties.values())
+            .chain(single.into_iter().filter_map(Option::as_deref))
+            .chain(self.pattern_properties.iter().map(|(_, schema)| schema))
+            .chain(&self.all_of)
+            .chain(&self.any_of)
+            .chain(&self.one_of)
+    }
+
+    /// Visits this schema and everything in it, parents first.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        visitor(self);
+        self.children().for_each(|child| child.visit(visitor));
+    }
+
+    pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Self)) {
+        visitor(self);
+        let single = [
+            &mut self.items,
+            &mut self.additional_properties,
+            &mut self.contains,
+            &mut self.property_names,
+            &mut self.not,
+            &mut self.condition,
+            &mut self.then,
+            &mut self.otherwise,
+        ];
+        for child in single.into_iter().flatten() {
+            child.visit_mut(visitor);
+        }
+        self.properties.values_mut().for_each(|child| child.visit_mut(visitor));
+        self.pattern_properties.iter_mut().for_each(|(_, child)| child.visit_mut(visitor));
+        for branches in [&mut self.all_of, &mut self.any_of, &mut self.one_of] {
+            branches.iter_mut().for_each(|child| child.visit_mut(visitor));
+        }
+    }
+
+    /// Visits this schema and its fields, list items and map values, parents first; never a branch.
+    pub fn visit_skeleton_mut(&mut self, visitor: &mut impl FnMut(&mut Self)) {
+        visitor(self);
+        self.properties.values_mut().for_each(|child| child.visit_skeleton_mut(visitor));
+        for child in [&mut self.items, &mut self.additional_properties].into_iter().flatten() {
+            child.visit_skeleton_mut(visitor);
+        }
+    }
+
+    /// The names of the definitions that this schema refers to directly, with repeats.
+    pub fn references(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.visit(&mut |schema| names.extend(schema.reference.as_deref()));
+        names
+    }
+}

@@ -1,0 +1,12 @@
+//! `kubemend validate`.
+
+use crate::topic::Topic;
+
+/// The `validate` section of `.kubemend.yaml`.
+#[derive(Debug, Clone, Default, serde::Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Settings {}
+
+pub(crate) fn topics() -> Vec<Topic> {
+    Vec::new()
+}

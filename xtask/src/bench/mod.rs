@@ -1,0 +1,81 @@
+//! Speed and memory, as ratios measured in one run, each held against its goal.
+
+mod constraints;
+mod custom;
+mod diff;
+pub mod measure;
+mod patch;
+mod validate;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::project;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The benchmarks to run [default: all]
+    benchmarks: Vec<Benchmark>,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Benchmark {
+    Patch,
+    Diff,
+    Validate,
+    Constraints,
+    Custom,
+}
+
+pub struct Bench {
+    binary: PathBuf,
+    missed: Vec<String>,
+}
+
+impl Bench {
+    /// The release build, offline.
+    pub fn kubemend(&self) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.env("KUBEMEND_OFFLINE", "true");
+        command
+    }
+
+    pub fn at_most(&mut self, what: &str, figure: f64, goal: f64) {
+        self.record(what, figure, &format!("at most {goal}"), figure <= goal);
+    }
+
+    pub fn at_least(&mut self, what: &str, figure: f64, goal: f64) {
+        self.record(what, figure, &format!("at least {goal}"), figure >= goal);
+    }
+
+    fn record(&mut self, what: &str, figure: f64, goal: &str, met: bool) {
+        println!("{} {what}: {figure:.2} (goal: {goal})", if met { "ok    " } else { "MISSED" });
+        if !met {
+            self.missed.push(what.to_owned());
+        }
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut bench = Bench { binary: project::release_binary()?, missed: Vec::new() };
+    let benchmarks = if options.benchmarks.is_empty() { Benchmark::value_variants() } else { &options.benchmarks };
+    for benchmark in benchmarks {
+        println!("== {benchmark:?}");
+        let result = match benchmark {
+            Benchmark::Patch => patch::run(&mut bench),
+            Benchmark::Diff => diff::run(&mut bench),
+            Benchmark::Validate => validate::run(&mut bench),
+            Benchmark::Constraints => constraints::run(&mut bench),
+            Benchmark::Custom => custom::run(&mut bench),
+        };
+        if let Err(error) = result {
+            println!("NOT MEASURED: {error:#}");
+            bench.missed.push(format!("{benchmark:?}"));
+        }
+    }
+    ensure!(bench.missed.is_empty(), "missed or not measured: {}", bench.missed.join("; "));
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! The `patch` benchmark.
+
+pub fn run(_bench: &mut super::Bench) -> anyhow::Result<()> {
+    anyhow::bail!("not available yet")
+}

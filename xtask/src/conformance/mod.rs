@@ -1,0 +1,73 @@
+//! Checks against real servers and real tools. A missing tool is a failure, never a pass.
+
+mod builtin;
+mod custom;
+mod diff;
+mod patch;
+mod validate;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The suites to run [default: all]
+    suites: Vec<Suite>,
+    /// The server versions to ask; repeats
+    #[arg(short, long, value_name = "VERSION", default_values = ["1.29", "1.34"])]
+    pub kubernetes: Vec<String>,
+    /// Ask about a fixed sample of the damaged objects only, as CI does
+    #[arg(long)]
+    pub quick: bool,
+    /// Also damage the manifests in this folder; repeats
+    #[arg(long, value_name = "DIR")]
+    pub manifests: Vec<PathBuf>,
+    /// Damage only objects of this kind; repeats
+    #[arg(long, value_name = "KIND")]
+    pub kind: Vec<String>,
+    /// Rewrite the recorded verdicts that `cargo test` replays
+    #[arg(long)]
+    pub record: bool,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Suite {
+    /// Patched CRDs on real servers
+    Patch,
+    /// `diff` against an independent count
+    Diff,
+    /// `validate` on real manifests, and Templates against `oc process`
+    Validate,
+    /// Damaged built-in objects
+    Builtin,
+    /// Custom resources, CRDs and CEL
+    Custom,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let suites = if options.suites.is_empty() { Suite::value_variants() } else { &options.suites };
+    let mut failed = Vec::new();
+    for suite in suites {
+        println!("== {suite:?}");
+        let started = Instant::now();
+        let result = match suite {
+            Suite::Patch => patch::run(options),
+            Suite::Diff => diff::run(options),
+            Suite::Validate => validate::run(options),
+            Suite::Builtin => builtin::run(options),
+            Suite::Custom => custom::run(options),
+        };
+        match result {
+            Ok(()) => println!("== {suite:?} passed in {} s", started.elapsed().as_secs()),
+            Err(error) => {
+                println!("== {suite:?} FAILED: {error:#}");
+                failed.push(suite);
+            }
+        }
+    }
+    ensure!(failed.is_empty(), "failed: {failed:?}");
+    Ok(())
+}

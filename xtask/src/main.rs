@@ -1,0 +1,32 @@
+//! The project's chores: `cargo xtask --help`.
+
+mod bench;
+mod conformance;
+mod project;
+mod server;
+mod tools;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install the servers and clients that the checks need, from conda-forge
+    Tools(tools::Args),
+    /// Compare kubemend with real servers and real tools
+    Conformance(conformance::Options),
+    /// Measure speed and memory, as ratios within one run
+    Bench(bench::Options),
+    /// Run one command and print what it used; `bench` calls this
+    #[command(hide = true)]
+    Measure(bench::measure::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Tools(args) => tools::run(&args),
+        Task::Conformance(options) => conformance::run(&options),
+        Task::Bench(options) => bench::run(&options),
+        Task::Measure(args) => bench::measure::run(&args),
+    }
+}

@@ -1,0 +1,86 @@
+//! Places in the checkout, and the binary under test.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, ensure};
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the checkout")
+}
+
+pub fn target_dir() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
+}
+
+/// The folder of other projects' specs, CRDs, manifests and Templates, which the repository does not hold.
+pub fn corpus() -> Result<PathBuf> {
+    let folder = std::env::var_os("KUBEMEND_CORPUS").map_or_else(|| root().join("../shared/data"), PathBuf::from);
+    folder.canonicalize().with_context(|| format!("no corpus at {}; set KUBEMEND_CORPUS", folder.display()))
+}
+
+/// `kubemend`, offline: the debug build, or the binary that `KUBEMEND_BINARY` names.
+pub fn kubemend() -> Result<Command> {
+    static BUILT: OnceLock<PathBuf> = OnceLock::new();
+    let binary = match (std::env::var_os("KUBEMEND_BINARY"), BUILT.get()) {
+        (Some(named), _) => PathBuf::from(named),
+        (None, Some(built)) => built.clone(),
+        (None, None) => {
+            // The whole workspace, so that features unify as they did for the tests and nothing is built twice.
+            let built = build(&["--workspace"], "debug")?;
+            BUILT.get_or_init(|| built).clone()
+        }
+    };
+    let mut command = Command::new(binary);
+    command.env("KUBEMEND_OFFLINE", "true");
+    Ok(command)
+}
+
+pub fn release_binary() -> Result<PathBuf> {
+    build(&["--release"], "release")
+}
+
+fn build(flags: &[&str], folder: &str) -> Result<PathBuf> {
+    succeed(cargo().args(["build", "--quiet", "--bin", "kubemend"]).args(flags))?;
+    Ok(target_dir().join(folder).join("kubemend"))
+}
+
+/// Cargo in the checkout, without the variables that `cargo run` set for us: build scripts would rerun on them.
+pub fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    for (name, _) in std::env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            command.env_remove(name);
+        }
+    }
+    command.current_dir(root());
+    command
+}
+
+pub fn output(command: &mut Command) -> Result<Output> {
+    command.output().with_context(|| format!("cannot run {}", command.get_program().display()))
+}
+
+/// Runs a command that must succeed, and returns its standard output.
+pub fn succeed(command: &mut Command) -> Result<String> {
+    let output = output(command)?;
+    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    ensure!(output.status.success(), "{command:?} ended with {}:\n{stdout}{stderr}", output.status);
+    Ok(stdout.into_owned())
+}
+
+/// The files at any depth of `folder` with one of `extensions`, sorted.
+pub fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in ignore::WalkBuilder::new(folder).standard_filters(false).build() {
+        let path = entry?.into_path();
+        if path.is_file()
+            && extensions.iter().any(|extension| path.extension().is_some_and(|found| found == *extension))
+        {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}
