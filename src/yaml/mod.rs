@@ -1,5 +1,30 @@
 //! Reads YAML and JSON as kubectl does, keeping where everything stands.
+//!
+//! [`decode`] turns bytes into text, and [`documents`] turns text into trees of [`Node`]s.
 
+mod build;
+mod convert;
+mod dialect;
+mod document;
+mod entries;
+mod json;
 mod node;
+mod position;
+mod scalar;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod text;
 
-pub(crate) use node::{Entry, Node, Span, Value};
+pub(crate) use document::{Document, Notice, SyntaxError};
+pub(crate) use node::{Entry, Node, Origin, Span, Style, Value};
+pub(crate) use position::{Lines, Position};
+pub(crate) use scalar::reads_as_string;
+pub(crate) use stream::{documents, read_json};
+pub(crate) use text::{Encoding, decode};
+
+/// How deep collections may nest, aliases included. Whatever walks a [`Node`] may recurse.
+pub(crate) const MAX_DEPTH: usize = 200;
+
+/// How many values the anchors and aliases of one document may copy. Each 64 bytes of text count as one more.
+pub(crate) const MAX_COPIED_VALUES: usize = 1_000_000;

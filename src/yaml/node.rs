@@ -1,6 +1,7 @@
 //! A parsed document: JSON's data model, with the place of everything in the text.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// Byte offsets into the decoded text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -9,10 +10,57 @@ pub(crate) struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// No input is large enough to overflow.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+}
+
+/// Two nodes are equal if their values are, whatever their place, style and order of keys.
 #[derive(Debug, Clone)]
 pub(crate) struct Node<'a> {
     pub value: Value<'a>,
+    /// From the first byte to the last, without an anchor or tag before it or blanks and comments after it.
+    /// Quotes, brackets and a block scalar's header count. An omitted value is empty, just after its `:` or `-`.
     pub span: Span,
+    pub style: Style,
+    pub origin: Origin,
+    /// It carries an `&anchor`, so an edit here may show elsewhere.
+    pub anchored: bool,
+}
+
+/// How a node is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// A bare scalar, an omitted value, or a node that was never text.
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    /// `|` or `>`.
+    BlockScalar,
+    /// A collection laid out by indentation.
+    Block,
+    /// A collection in brackets, as all of JSON's are.
+    Flow,
+}
+
+/// How a node got to its place. Only the top of a copy is marked: what is below has the original's spans.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Written,
+    /// Its span is that of the `*alias`.
+    Alias,
+    /// The value of an entry that `<<` brought in. Its span and its key's are the original's.
+    Merge,
 }
 
 #[derive(Debug, Clone)]
@@ -35,9 +83,30 @@ pub(crate) struct Entry<'a> {
     pub value: Node<'a>,
 }
 
+impl Value<'_> {
+    /// An `Integer` if the number is one.
+    pub fn number(number: f64) -> Self {
+        let is_integer = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
+        if is_integer { Self::Integer(number as i64) } else { Self::Float(number) }
+    }
+}
+
 impl<'a> Node<'a> {
+    pub fn new(value: Value<'a>, span: Span) -> Self {
+        Self { value, span, style: Style::Plain, origin: Origin::Written, anchored: false }
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
+        self.entries().iter().find(|entry| entry.key == key)
+    }
+
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// The node below a chain of keys.
+    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     /// Empty unless this is a map.
@@ -50,7 +119,49 @@ impl<'a> Node<'a> {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
+    /// A list's items or a map's values.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.items().iter().chain(self.entries().iter().map(|entry| &entry.value))
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Value::Bool(flag) = self.value { Some(flag) } else { None }
+    }
+
+    pub fn as_i64(&self) -> Option<i64> {
+        if let Value::Integer(number) = self.value { Some(number) } else { None }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.value, Value::Map(_))
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.value, &other.value) {
+            (Value::Null, Value::Null) => true,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Integer(a), Value::Integer(b)) => a == b,
+            (Value::Float(a), Value::Float(b)) => a == b,
+            (Value::String(a), Value::String(b)) => a == b,
+            (Value::List(a), Value::List(b)) => a == b,
+            (Value::Map(a), Value::Map(b)) => {
+                // Keys are mostly in the same order, which spares the search.
+                let has_match = |(a, b): (&Entry, &Entry)| {
+                    if a.key == b.key { a.value == b.value } else { other.get(&a.key).is_some_and(|b| a.value == *b) }
+                };
+                a.len() == b.len() && a.iter().zip(b).all(has_match)
+            }
+            _ => false,
+        }
     }
 }

@@ -1,0 +1,28 @@
+//! Settles keys that a map holds more than once: the last one wins.
+
+use rustc_hash::FxHashMap;
+
+use super::{Entry, Notice, Origin};
+
+/// Up to this many entries, comparing each pair beats hashing.
+const SMALL_MAP: usize = 24;
+
+pub(super) fn settle(entries: &mut Vec<Entry>, notices: &mut Vec<Notice>) {
+    let is_new = |(index, entry): (usize, &Entry)| entries[..index].iter().all(|earlier| earlier.key != entry.key);
+    if entries.len() <= SMALL_MAP && entries.iter().enumerate().all(is_new) {
+        return;
+    }
+    let mut latest = FxHashMap::default();
+    let mut is_kept = vec![true; entries.len()];
+    for (index, entry) in entries.iter().enumerate() {
+        let Some(earlier) = latest.insert(entry.key.as_ref(), index) else { continue };
+        is_kept[earlier] = false;
+        // Overriding what a merge brought in is what merges are for.
+        if entries[earlier].value.origin != Origin::Merge {
+            let (lost, kept) = (entries[earlier].key_span, entry.key_span);
+            notices.push(Notice::DuplicateKey { key: entry.key.to_string(), lost, kept });
+        }
+    }
+    let mut is_kept = is_kept.into_iter();
+    entries.retain(|_| is_kept.next().unwrap_or(true));
+}

@@ -1,0 +1,66 @@
+//! From byte offsets to lines and columns.
+
+use std::fmt;
+
+use super::Span;
+
+/// Both count from 1, and columns count characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// Where `span` starts. For many spans of one text, use [`Lines`].
+    pub fn of(text: &str, span: Span) -> Self {
+        Self::START.after(&text[..text.floor_char_boundary(span.start as usize)])
+    }
+
+    /// Where `text` ends if it starts here.
+    pub fn after(self, text: &str) -> Self {
+        let (lines, last_start) = line_starts(text).fold((0, 0), |(lines, _), start| (lines + 1, start));
+        let first_column = if lines == 0 { self.column } else { 1 };
+        Self { line: self.line + lines, column: first_column + text[last_start..].chars().count() }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.line, self.column)
+    }
+}
+
+/// The offset of each line but the first. A line ends in LF, CRLF or CR.
+fn line_starts(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1)
+}
+
+/// The lines of a text, numbered from 1.
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<u32>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, starts: std::iter::once(0).chain(line_starts(text)).map(|start| start as u32).collect() }
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let line = self.starts.partition_point(|start| *start <= offset);
+        let before = &self.text[self.starts[line - 1] as usize..self.text.floor_char_boundary(offset as usize)];
+        Position { line, column: before.chars().count() + 1 }
+    }
+
+    /// The line around `offset`, without its line end.
+    pub fn around(&self, offset: u32) -> Span {
+        let line = self.starts.partition_point(|start| *start <= offset);
+        let start = self.starts[line - 1] as usize;
+        let end = self.starts.get(line).map_or(self.text.len(), |next| *next as usize);
+        Span::new(start, start + self.text[start..end].trim_end_matches(['\n', '\r']).len())
+    }
+}

@@ -1,0 +1,111 @@
+//! Cuts a text into documents as kubectl does: by lines, before any YAML is parsed.
+
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use super::{Document, Notice, Span, SyntaxError, decode, dialect, json};
+use crate::error::Result;
+use crate::files::Input;
+
+static SEPARATOR: LazyLock<Finder> = LazyLock::new(|| Finder::new("\n---"));
+static END_MARKER: LazyLock<Finder> = LazyLock::new(|| Finder::new("\n..."));
+
+/// The documents of `text`, less those that are empty and hide nothing. Reading goes on after an error.
+pub(crate) fn documents(text: &str) -> impl Iterator<Item = Result<Document<'_>, SyntaxError>> {
+    let mut stream = Stream { text, at: 0, json_values: text.trim_start().starts_with('{').then_some(0) };
+    let is_empty = |document: &Document| document.root.is_null() && document.notices.is_empty();
+    std::iter::from_fn(move || stream.next()).filter(move |document| !document.as_ref().is_ok_and(is_empty))
+}
+
+/// Each document of a file that is not empty, as JSON.
+pub(crate) fn read_json(input: &Input) -> Result<Vec<serde_json::Value>> {
+    let text = decode(&input.bytes).text;
+    let roots = documents(&text).map(|document| document.map(|document| document.root));
+    (roots.filter(|root| !root.as_ref().is_ok_and(|root| root.is_null())))
+        .map(|root| root.map(|root| root.to_json()).map_err(|error| error.locate(&input.name, &text)))
+        .collect()
+}
+
+struct Stream<'a> {
+    text: &'a str,
+    at: usize,
+    /// How many JSON values were read, while the text may still be JSON.
+    json_values: Option<usize>,
+}
+
+impl<'a> Stream<'a> {
+    fn next(&mut self) -> Option<Result<Document<'a>, SyntaxError>> {
+        if self.text[self.at..].trim_start().is_empty() {
+            return None;
+        }
+        let Some(count) = self.json_values else { return Some(self.next_yaml()) };
+        Some(match json::document(self.text, self.at) {
+            Ok(document) => {
+                (self.at, self.json_values) = (document.root.span.end as usize, Some(count + 1));
+                Ok(document)
+            }
+            // After two JSON values, kubectl no longer considers YAML.
+            Err(error) if count > 1 => {
+                self.at = self.text.len();
+                Err(error)
+            }
+            Err(json_error) => {
+                self.json_values = None;
+                let meant_json = self.text[self.at..].trim_start().strip_prefix('{');
+                let meant_json = meant_json.is_some_and(|rest| rest.trim_start().starts_with('"'));
+                self.next_yaml().map_err(|yaml_error| if meant_json { json_error } else { yaml_error })
+            }
+        })
+    }
+
+    fn next_yaml(&mut self) -> Result<Document<'a>, SyntaxError> {
+        if self.text[self.at..].starts_with("---") {
+            self.skip_separator()?;
+        }
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        let length = if rest.starts_with("---") { Some(0) } else { SEPARATOR.find(rest.as_bytes()).map(|at| at + 1) };
+        self.at += length.unwrap_or(rest.len());
+
+        let marker = end_marker(&self.text[start..self.at]).map(|at| Span::new(start + at, start + at + 3));
+        let end = marker.map_or(self.at, |marker| marker.start as usize);
+        let mut document = dialect::document(&self.text[..end], start)?;
+        if let Some(marker) = marker {
+            document.notices.extend(dropped_text(&self.text[..self.at], marker));
+        }
+        Ok(document)
+    }
+
+    fn skip_separator(&mut self) -> Result<(), SyntaxError> {
+        let start = self.at;
+        let line = self.text[start..].split_inclusive('\n').next().unwrap_or_default();
+        self.at += line.len();
+        match line[3..].trim().chars().next() {
+            None | Some('#') => Ok(()),
+            Some(_) => Err(SyntaxError::new(
+                Span::new(start, start + 3),
+                "kubectl takes nothing but a comment after `---`; start the document on the next line",
+            )),
+        }
+    }
+}
+
+/// Where the first line that is YAML's `...` starts.
+fn end_marker(text: &str) -> Option<usize> {
+    let mut starts = std::iter::once(0).chain(END_MARKER.find_iter(text.as_bytes()).map(|at| at + 1));
+    starts.find(|&at| text[at..].strip_prefix("...").is_some_and(|rest| rest.bytes().next().is_none_or(|c| c <= b' ')))
+}
+
+/// The first line with content between a document's `end` and that of `text`.
+pub(super) fn dropped_text(text: &str, end: Span) -> Option<Notice> {
+    let mut at = end.end as usize;
+    for line in text[at..].split_inclusive(['\n', '\r']) {
+        let content = line.trim();
+        if !content.is_empty() && !content.starts_with(['#', '%']) && content != "..." {
+            let start = at + line.len() - line.trim_start().len();
+            return Some(Notice::DroppedText { end, dropped: Span::new(start, start + content.len()) });
+        }
+        at += line.len();
+    }
+    None
+}
