@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Response, Server, wait_until};
 
@@ -45,7 +45,14 @@ impl Server {
             let message = format!("no matches for kind {} in version {}", object["kind"], object["apiVersion"]);
             return Ok(Verdict { accepted: false, status: 404, message, warnings: Vec::new() });
         };
-        self.post(&format!("{path}?dryRun=All&fieldValidation=Strict"), object)
+        let path = format!("{path}?dryRun=All&fieldValidation=Strict");
+        let verdict = self.post(&path, object)?;
+        // Pod security admission reads a Pod's namespace. One that cannot be created leaves the Pod refused.
+        if verdict.message.contains("failed to lookup namespace") {
+            self.post("/api/v1/namespaces", &json!({"metadata": {"name": object["metadata"]["namespace"]}}))?;
+            return self.post(&path, object);
+        }
+        Ok(verdict)
     }
 
     fn post(&self, path: &str, object: &Value) -> Result<Verdict> {
