@@ -123,4 +123,21 @@ impl Crd {
             preserve_unknown_fields: spec.preserve_unknown_fields.unwrap_or(is_beta),
         })
     }
+
+    /// These names become those of files and definitions.
+    pub(super) fn check_names(&self) -> Result<()> {
+        if self.versions.is_empty() {
+            return Err(Error::new("spec.versions: there is no version"));
+        }
+        let is_label =
+            |label: &str| !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let names = [("spec.group", &self.group), ("spec.names.kind", &self.kind), ("spec.names.plural", &self.plural)];
+        let versions = self.versions.iter().map(|version| ("spec.versions", &version.name));
+        for (field, name) in names.into_iter().chain(versions) {
+            if !(is_label(name) || (field == "spec.group" && name.split('.').all(is_label))) {
+                return Err(Error::at(field, format_args!("`{name}` is not a DNS name")));
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,0 +1,47 @@
+//! The forms that a `resource.Quantity` takes in a CRD.
+
+use serde_json::{Value, json};
+
+use crate::schema::Schema;
+
+/// controller-gen's pattern with an integer exponent: no controller can decode `1e1.5`.
+pub(crate) const FENCED_PATTERN: &str =
+    r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]+))?$";
+
+/// Whether `pattern` is one that some release of controller-gen wrote for a Quantity, or [`FENCED_PATTERN`].
+///
+/// A narrower pattern of the project's own is not: it may be there to keep fractions out.
+pub(crate) fn is_generated_pattern(pattern: &str) -> bool {
+    const NUMBER: &str = r"(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))";
+    let suffix = || {
+        let rest = pattern.strip_prefix('^')?.strip_prefix(NUMBER)?;
+        let rest = ["(([KMGTPE]i)|", "(([KMGTIE]i)|"].iter().find_map(|binary| rest.strip_prefix(binary))?;
+        let rest = ["[numkMGTPE]|(", "[mkMGTPE]|("].iter().find_map(|decimal| rest.strip_prefix(decimal))?;
+        rest.strip_prefix("[eE]").unwrap_or(rest).strip_suffix("))?$")
+    };
+    pattern == FENCED_PATTERN || suffix() == Some(NUMBER)
+}
+
+/// The keywords that, on an untyped node, leave only numbers and strings: no object or list fits both counts.
+pub(crate) fn fence() -> [(&'static str, Value); 6] {
+    [
+        ("x-kubernetes-preserve-unknown-fields", json!(true)),
+        ("minProperties", json!(1)),
+        ("maxProperties", json!(0)),
+        ("minItems", json!(1)),
+        ("maxItems", json!(0)),
+        ("not", json!({"enum": [true, false]})),
+    ]
+}
+
+/// Takes [`fence`] off `schema`, and tells whether it was there.
+pub(super) fn remove_fence(schema: &mut Schema) -> bool {
+    let booleans = Schema { enumeration: Some(vec![true.into(), false.into()]), ..Schema::default() };
+    let counts = [schema.min_properties, schema.max_properties, schema.min_items, schema.max_items];
+    let is_fenced = counts == [Some(1), Some(0), Some(1), Some(0)] && schema.not.as_deref() == Some(&booleans);
+    if is_fenced {
+        (schema.min_properties, schema.max_properties, schema.min_items, schema.max_items) = (None, None, None, None);
+        (schema.not, schema.preserve_unknown_fields) = (None, false);
+    }
+    is_fenced
+}
