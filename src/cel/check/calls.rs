@@ -1,0 +1,138 @@
+//! Operators and functions: which overloads fit, and what they give.
+
+use ::cel::IdedExpr;
+use ::cel::common::ast::{self, CallExpr, LiteralValue, operators};
+
+use super::{Checker, Typed, dotted_name, refuse};
+use crate::cel::expr::{Expr, Selection};
+use crate::cel::library::{self, Implementation};
+use crate::cel::types::Type;
+use crate::cel::value::Stop;
+use crate::cel::{Meter, Pattern, Problem, eval};
+use crate::go_regex;
+
+/// The server evaluates these when it compiles, if the argument is a literal.
+const CONVERSIONS: [&str; 6] = ["int", "uint", "double", "bool", "duration", "timestamp"];
+
+impl<'s> Checker<'s> {
+    pub(super) fn call(&mut self, call: &CallExpr) -> Typed<'s> {
+        let name = call.func_name.trim_start_matches('.');
+        match (name, call.target.as_deref(), call.args.as_slice()) {
+            (operators::LOGICAL_AND, _, [left, right]) => Ok((Expr::And(self.conditions(left, right)?), Type::BOOL)),
+            (operators::LOGICAL_OR, _, [left, right]) => Ok((Expr::Or(self.conditions(left, right)?), Type::BOOL)),
+            (operators::CONDITIONAL, _, [condition, then, otherwise]) => self.conditional(condition, then, otherwise),
+            (
+                operators::OPT_SELECT,
+                _,
+                [operand, IdedExpr { expr: ast::Expr::Literal(LiteralValue::String(field)), .. }],
+            ) => self.select(operand, field, Selection::Optional),
+            ("or" | "orValue", Some(first), [fallback]) => self.or_else(first, fallback, name == "orValue"),
+            (_, Some(target), arguments) => self.method(name, target, arguments),
+            (_, None, arguments) => self.function(name, None, arguments),
+        }
+    }
+
+    fn conditions(&mut self, left: &IdedExpr, right: &IdedExpr) -> Result<Box<[Expr; 2]>, Problem> {
+        Ok(Box::new([self.condition(left)?, self.condition(right)?]))
+    }
+
+    fn conditional(&mut self, condition: &IdedExpr, then: &IdedExpr, otherwise: &IdedExpr) -> Typed<'s> {
+        let condition = self.condition(condition)?;
+        let ((then, first), (otherwise, second)) = (self.check(then)?, self.check(otherwise)?);
+        match first.join(&second) {
+            Some(both) => Ok((Expr::Conditional(Box::new([condition, then, otherwise])), both)),
+            None => refuse(format!("the branches of `?:` differ in type: {first} and {second}")),
+        }
+    }
+
+    fn or_else(&mut self, first: &IdedExpr, fallback: &IdedExpr, unwraps: bool) -> Typed<'s> {
+        let ((first, optional), (fallback, other)) = (self.check(first)?, self.check(fallback)?);
+        let inner = Type::Parameter(0);
+        let (name, result) = if unwraps { ("orValue", inner.clone()) } else { ("or", inner.clone().optional()) };
+        let mut bindings = [Type::Unbound, Type::Unbound];
+        if !(inner.optional().accepts(&optional, &mut bindings) && result.accepts(&other, &mut bindings)) {
+            return refuse(no_overload(name, &[optional, other]));
+        }
+        Ok((Expr::OrElse { operands: Box::new([first, fallback]), unwraps }, result.bound(&bindings)))
+    }
+
+    fn method(&mut self, name: &str, target: &IdedExpr, arguments: &[IdedExpr]) -> Typed<'s> {
+        if let Some(typed) = self.extension_macro(name, target, arguments) {
+            return typed;
+        }
+        match dotted_name(target).map(|prefix| format!("{prefix}.{name}")) {
+            Some(qualified) if !library::overloads(&qualified).is_empty() => self.function(&qualified, None, arguments),
+            _ => self.function(name, Some(target), arguments),
+        }
+    }
+
+    fn function(&mut self, name: &str, target: Option<&IdedExpr>, arguments: &[IdedExpr]) -> Typed<'s> {
+        if library::overloads(name).is_empty() {
+            return Err(self.environment.unknown_function(name));
+        }
+        let was_in_format = self.in_format;
+        self.in_format |= name == "format";
+        let typed: Result<Vec<_>, _> =
+            target.into_iter().chain(arguments).map(|argument| self.check(argument)).collect();
+        self.in_format = was_in_format;
+        let (mut arguments, types): (Vec<_>, Vec<_>) = typed?.into_iter().unzip();
+        let (candidates, result) = self.resolve(name, target.is_some(), &types)?;
+        self.uses.unknown_fields |= name == "dyn";
+        prepare_literals(name, &candidates, &mut arguments)?;
+        Ok((Expr::Call(candidates, arguments), result))
+    }
+
+    fn resolve(
+        &self,
+        name: &str,
+        is_method: bool,
+        types: &[Type<'s>],
+    ) -> Result<(Vec<Implementation>, Type<'s>), Problem> {
+        let (mut candidates, mut result, mut too_new) = (Vec::new(), None, None);
+        for overload in library::overloads(name) {
+            let mut bindings = [Type::Unbound, Type::Unbound];
+            let fits = overload.is_method == is_method
+                && overload.parameters.len() == types.len()
+                && overload.parameters.iter().zip(types).all(|(wanted, given)| wanted.accepts(given, &mut bindings));
+            if !fits {
+                continue;
+            }
+            if let Err(problem) = self.environment.require(name, overload.since) {
+                too_new = Some(problem);
+                continue;
+            }
+            let found = overload.result.bound(&bindings);
+            let is_open = if types.contains(&Type::Dyn) { Type::Dyn } else { Type::Unbound };
+            result = Some(if result.is_none_or(|earlier| earlier == found) { found } else { is_open });
+            candidates.push(overload.run);
+        }
+        match result {
+            Some(result) => Ok((candidates, result)),
+            None => Err(too_new.unwrap_or_else(|| Problem::Refused(no_overload(name, types)))),
+        }
+    }
+}
+
+fn no_overload(name: &str, types: &[Type<'_>]) -> String {
+    let types: Vec<String> = types.iter().map(Type::to_string).collect();
+    format!("`{}` does not take ({})", name.replace(['_', '@'], ""), types.join(", "))
+}
+
+/// Refuses the literal arguments that can only fail, and has a literal pattern compiled once.
+fn prepare_literals(name: &str, candidates: &[Implementation], arguments: &mut [Expr]) -> Result<(), Problem> {
+    match (name, arguments) {
+        ("matches" | "find" | "findAll", [_, argument, ..]) => {
+            if let Expr::Literal(LiteralValue::String(source)) = argument {
+                go_regex::check(source).or_else(|why| refuse(format!("Go cannot compile its pattern: {why}")))?;
+                *argument = Expr::Pattern(Pattern::new(source));
+            }
+        }
+        (_, [Expr::Literal(literal)]) if CONVERSIONS.contains(&name) => {
+            if let Err(Stop::Error(why)) = candidates[0](&[eval::literal(literal)], &mut Meter::default()) {
+                return refuse(why.into_owned());
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,212 @@
+//! Types a parsed expression against the schema, and lowers it to an [`Expr`].
+
+mod calls;
+mod loops;
+
+use ::cel::IdedExpr;
+use ::cel::common::ast::{self, EntryExpr, LiteralValue};
+
+use super::expr::{Element, Expr, Selection};
+use super::place::{escape, unescape};
+use super::types::Type;
+use super::{Environment, Place, Problem, eval, syntax};
+use crate::schema::Schema;
+
+const OLD_SELF: usize = 1;
+const MAX_TYPE_SIZE: usize = 64;
+
+const TYPE_NAMES: [&str; 15] = [
+    "bool",
+    "int",
+    "uint",
+    "double",
+    "string",
+    "bytes",
+    "list",
+    "map",
+    "null_type",
+    "type",
+    "optional_type",
+    "net.IP",
+    "net.CIDR",
+    "google.protobuf.Duration",
+    "google.protobuf.Timestamp",
+];
+
+/// What an expression touches.
+#[derive(Default)]
+pub(super) struct Uses<'s> {
+    pub old_self: bool,
+    pub fields: Vec<&'s Schema>,
+    /// It looks into a value whose type is known only at run time, so it may touch any field.
+    pub unknown_fields: bool,
+}
+
+type Typed<'s> = Result<(Expr, Type<'s>), Problem>;
+
+struct Checker<'s> {
+    environment: Environment,
+    variables: Vec<(String, Type<'s>)>,
+    uses: Uses<'s>,
+    /// The arguments of `format` may be literals of mixed types.
+    in_format: bool,
+}
+
+/// Checks `source`, which stands at `place` and must give a `result`.
+pub(super) fn compile<'s>(
+    source: &str,
+    place: Place<'s>,
+    optional_old_self: bool,
+    result: &Type<'s>,
+    environment: Environment,
+) -> Result<(Expr, Uses<'s>), Problem> {
+    if !place.is_visible() {
+        return refuse("CEL cannot see a field that has no type, nor a list or map of such".to_owned());
+    }
+    let own = Type::of(place);
+    let old = if optional_old_self { own.clone().optional() } else { own.clone() };
+    let variables = vec![("self".to_owned(), own), ("oldSelf".to_owned(), old)];
+    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false };
+    let (expr, found) = checker.check(&syntax::parse(source)?)?;
+    if found != *result && found != Type::Unbound {
+        return refuse(format!("it must give a {result}, and gives {found}"));
+    }
+    Ok((expr, checker.uses))
+}
+
+fn refuse<T>(why: String) -> Result<T, Problem> {
+    Err(Problem::Refused(why))
+}
+
+/// `a.b.c`, if the expression is no more than that.
+fn dotted_name(expr: &IdedExpr) -> Option<String> {
+    match &expr.expr {
+        ast::Expr::Ident(name) => Some(name.trim_start_matches('.').to_owned()),
+        ast::Expr::Select(select) if !select.test => Some(dotted_name(&select.operand)? + "." + &select.field),
+        _ => None,
+    }
+}
+
+fn type_name<'s>(name: &str) -> Option<(Expr, Type<'s>)> {
+    TYPE_NAMES.into_iter().find(|known| *known == name).map(|name| (Expr::TypeName(name), Type::Simple("type")))
+}
+
+impl<'s> Checker<'s> {
+    fn check(&mut self, expr: &IdedExpr) -> Typed<'s> {
+        let typed = match &expr.expr {
+            ast::Expr::Literal(literal) => Ok(Self::literal(literal)),
+            ast::Expr::Ident(name) => self.variable(name.trim_start_matches('.')),
+            ast::Expr::Select(select) => match dotted_name(expr).and_then(|name| type_name(&name)) {
+                Some(typed) => Ok(typed),
+                None if select.test => self.select(&select.operand, &select.field, Selection::Presence),
+                None => self.select(&select.operand, &select.field, Selection::Value),
+            },
+            ast::Expr::Call(call) => self.call(call),
+            ast::Expr::List(list) => self.list(list),
+            ast::Expr::Map(map) => self.map(map),
+            ast::Expr::Comprehension(comprehension) => self.comprehension(comprehension),
+            ast::Expr::Struct(_) | ast::Expr::Unspecified => Err(Problem::Unsupported("it builds a message".into())),
+        };
+        match typed {
+            Ok((_, found)) if found.size() > MAX_TYPE_SIZE => {
+                Err(Problem::Unsupported("its values nest too deeply".into()))
+            }
+            typed => typed,
+        }
+    }
+
+    fn condition(&mut self, expr: &IdedExpr) -> Result<Expr, Problem> {
+        let (expr, found) = self.check(expr)?;
+        if found.join(&Type::BOOL).is_some() { Ok(expr) } else { refuse(format!("expected a bool, found {found}")) }
+    }
+
+    fn literal(literal: &LiteralValue) -> (Expr, Type<'s>) {
+        let found = match literal {
+            LiteralValue::Null => Type::NULL,
+            _ => Type::Simple(eval::literal(literal).type_name()),
+        };
+        (Expr::Literal(literal.clone()), found)
+    }
+
+    fn variable(&mut self, name: &str) -> Typed<'s> {
+        let Some(slot) = self.variables.iter().rposition(|(known, _)| known == name) else {
+            return type_name(name).ok_or_else(|| Problem::Refused(format!("`{name}` is not a variable")));
+        };
+        self.uses.old_self |= slot == OLD_SELF;
+        Ok((Expr::Variable(slot), self.variables[slot].1.clone()))
+    }
+
+    fn select(&mut self, operand: &IdedExpr, name: &str, selection: Selection) -> Typed<'s> {
+        let (operand, holder) = self.check(operand)?;
+        let (holder, is_optional) = match holder {
+            Type::Optional(inner) => (*inner, true),
+            plain => (plain, selection == Selection::Optional),
+        };
+        let found = match holder {
+            Type::Map(_, values) => *values,
+            Type::Object(place) => self.field(place, name)?,
+            Type::Dyn | Type::Unbound => {
+                self.uses.unknown_fields = true;
+                Type::Dyn
+            }
+            other => return refuse(format!("cannot select `{name}` from a value of type {other}")),
+        };
+        let found = match selection {
+            Selection::Presence => Type::BOOL,
+            _ if is_optional => found.optional(),
+            _ => found,
+        };
+        Ok((Expr::Select(Box::new(operand), name.to_owned(), selection), found))
+    }
+
+    fn field(&mut self, holder: Place<'s>, name: &str) -> Result<Type<'s>, Problem> {
+        let Some(field) = holder.field(&unescape(name)) else {
+            let spellings = holder.schema.properties.keys().map(|known| escape(known));
+            let closest = spellings.map(|known| (strsim::osa_distance(&known, name), known)).min();
+            let hint = closest.filter(|(distance, _)| (1..=2).contains(distance));
+            let hint = hint.map(|(_, known)| format!("; did you mean `{known}`?")).unwrap_or_default();
+            return refuse(format!("there is no field `{name}`{hint}"));
+        };
+        if !field.is_visible() {
+            return refuse(format!("CEL cannot see the field `{name}`, because it or its values have no type"));
+        }
+        self.uses.fields.push(field.schema);
+        Ok(Type::of(field))
+    }
+
+    /// Widens `common`, the type of a literal's items so far, to cover one more.
+    fn element(&mut self, value: &IdedExpr, optional: bool, common: &mut Type<'s>) -> Result<Element, Problem> {
+        let (value, found) = match self.check(value)? {
+            (value, Type::Optional(inner)) if optional => (value, *inner),
+            (_, found) if optional && !found.is_open() => {
+                return refuse(format!("expected an optional, found {found}"));
+            }
+            typed => typed,
+        };
+        *common = match common.join(&found) {
+            Some(both) => both,
+            None if self.in_format => Type::Dyn,
+            None => return refuse(format!("a literal cannot hold both {common} and {found}")),
+        };
+        Ok(Element { value, optional })
+    }
+
+    fn list(&mut self, list: &ast::ListExpr) -> Typed<'s> {
+        let mut items = Type::Unbound;
+        let elements = list.elements.iter().enumerate();
+        let elements =
+            elements.map(|(index, item)| self.element(item, list.optional_indices.contains(&index), &mut items));
+        Ok((Expr::List(elements.collect::<Result<_, _>>()?), items.list()))
+    }
+
+    fn map(&mut self, map: &ast::MapExpr) -> Typed<'s> {
+        let (mut keys, mut values, mut entries) = (Type::Unbound, Type::Unbound, Vec::new());
+        for entry in &map.entries {
+            if let EntryExpr::MapEntry(entry) = &entry.expr {
+                let key = self.element(&entry.key, false, &mut keys)?.value;
+                entries.push((key, self.element(&entry.value, entry.optional, &mut values)?));
+            }
+        }
+        Ok((Expr::Map(entries), Type::map(keys, values)))
+    }
+}

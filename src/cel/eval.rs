@@ -1,0 +1,218 @@
+//! Runs a checked expression.
+
+use ::cel::common::ast::LiteralValue;
+
+use super::Meter;
+use super::compare::{equal, sort};
+use super::expr::{Element, Expr, Loop, LoopKind, Selection};
+use super::library::Implementation;
+use super::value::{Outcome, Stop, Text, Value};
+
+pub(super) struct Evaluator<'a, 'm> {
+    pub variables: Vec<Value<'a>>,
+    pub meter: &'m mut Meter,
+}
+
+/// `&&`, `||`, `all` and `exists` give their answer despite errors, if any one operand decides it.
+struct Junction {
+    deciding: bool,
+    doubt: Option<Stop>,
+}
+
+impl Junction {
+    fn decided_by(deciding: bool) -> Self {
+        Self { deciding, doubt: None }
+    }
+
+    fn is_decided_by(&mut self, operand: Outcome<'_>) -> bool {
+        match operand.and_then(|value| value.as_bool()) {
+            Ok(value) => return value == self.deciding,
+            // An operand that we could not evaluate might have decided, so it outranks an error.
+            Err(stop @ Stop::Unchecked(_)) => self.doubt = Some(stop),
+            Err(stop) => _ = self.doubt.get_or_insert(stop),
+        }
+        false
+    }
+
+    fn undecided<'a>(self) -> Outcome<'a> {
+        self.doubt.map_or(Ok(Value::Bool(!self.deciding)), Err)
+    }
+}
+
+impl<'a> Evaluator<'a, '_> {
+    pub fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        self.meter.charge(1)?;
+        match expr {
+            Expr::Literal(literal) => Ok(self::literal(literal)),
+            Expr::Pattern(pattern) => Ok(Value::Pattern(pattern)),
+            Expr::TypeName(name) => Ok(Value::Type(name)),
+            Expr::Variable(slot) => Ok(self.variables[*slot].clone()),
+            Expr::Select(operand, field, selection) => self.select(operand, field, *selection),
+            Expr::And(operands) => self.junction(operands, false),
+            Expr::Or(operands) => self.junction(operands, true),
+            Expr::Conditional(parts) => {
+                let holds = self.eval(&parts[0])?.as_bool()?;
+                self.eval(&parts[if holds { 1 } else { 2 }])
+            }
+            Expr::OrElse { operands, unwraps } => self.or_else(operands, *unwraps),
+            Expr::OptionalMap { operands, wraps } => self.optional_map(operands, *wraps),
+            Expr::Call(candidates, arguments) => self.call(candidates, arguments),
+            Expr::List(elements) => self.list(elements),
+            Expr::Map(entries) => self.map(entries),
+            Expr::Loop(each) => self.run_loop(each),
+        }
+    }
+
+    fn select(&mut self, operand: &'a Expr, field: &'a str, selection: Selection) -> Outcome<'a> {
+        let (operand, field) = (self.eval(operand)?, Value::String(Text::Borrowed(field)));
+        match selection {
+            Selection::Presence => operand.has(&field, self.meter).map(Value::Bool),
+            _ => operand.index(&field, selection == Selection::Optional, self.meter),
+        }
+    }
+
+    fn junction(&mut self, operands: &'a [Expr; 2], deciding: bool) -> Outcome<'a> {
+        let mut junction = Junction::decided_by(deciding);
+        if operands.iter().any(|operand| junction.is_decided_by(self.eval(operand))) {
+            return Ok(Value::Bool(deciding));
+        }
+        junction.undecided()
+    }
+
+    fn or_else(&mut self, [first, fallback]: &'a [Expr; 2], unwraps: bool) -> Outcome<'a> {
+        let first = self.eval(first)?;
+        match first.as_optional()? {
+            Some(inner) if unwraps => Ok(inner.clone()),
+            Some(_) => Ok(first),
+            None => self.eval(fallback),
+        }
+    }
+
+    fn optional_map(&mut self, [optional, body]: &'a [Expr; 2], wraps: bool) -> Outcome<'a> {
+        let Some(inner) = self.eval(optional)?.as_optional()?.cloned() else { return Ok(Value::Optional(None)) };
+        self.variables.push(inner);
+        let result = self.eval(body);
+        self.variables.pop();
+        if wraps { Ok(Value::optional(Some(result?))) } else { result }
+    }
+
+    fn call(&mut self, candidates: &[Implementation], arguments: &'a [Expr]) -> Outcome<'a> {
+        let arguments = arguments.iter().map(|argument| self.eval(argument)).collect::<Result<Vec<_>, _>>()?;
+        // Many calls, such as `size` and indexing, do not pass over their arguments at all.
+        self.meter.charge(arguments.iter().map(Value::weight).sum::<usize>() / 4)?;
+        for run in candidates {
+            match run(&arguments, self.meter) {
+                Err(Stop::NoOverload) => {}
+                Ok(result) => return self.meter.charge(result.weight()).map(|()| result),
+                failure => return failure,
+            }
+        }
+        Err(Stop::NoOverload)
+    }
+
+    fn element(&mut self, element: &'a Element) -> Result<Option<Value<'a>>, Stop> {
+        let value = self.eval(&element.value)?;
+        Ok(if element.optional { value.as_optional()?.cloned() } else { Some(value) })
+    }
+
+    fn list(&mut self, elements: &'a [Element]) -> Outcome<'a> {
+        let items = elements.iter().filter_map(|element| self.element(element).transpose());
+        Ok(Value::list(items.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    fn map(&mut self, entries: &'a [(Expr, Element)]) -> Outcome<'a> {
+        let mut map = Vec::new();
+        for (key, element) in entries {
+            let key = self.eval(key)?;
+            if let Some(earlier) = self.position_of_key(&map, &key)? {
+                map.remove(earlier);
+            }
+            map.extend(self.element(element)?.map(|value| (key, value)));
+        }
+        Ok(Value::Map(map.into()))
+    }
+
+    fn position_of_key(&mut self, map: &[(Value<'a>, Value<'a>)], key: &Value<'a>) -> Result<Option<usize>, Stop> {
+        for (index, (candidate, _)) in map.iter().enumerate() {
+            if equal(candidate, key, self.meter)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    fn run_loop(&mut self, each: &'a Loop) -> Outcome<'a> {
+        let range = self.eval(&each.range)?;
+        let keys = if let Value::List(items, _) = &range { items.clone() } else { range.keys(self.meter)?.into() };
+        let first_variable = |index: usize| match range {
+            Value::List(..) if each.pairs => Value::count(index),
+            _ => keys[index].clone(),
+        };
+        if let LoopKind::All | LoopKind::Exists = each.kind {
+            let mut junction = Junction::decided_by(each.kind == LoopKind::Exists);
+            for index in 0..keys.len() {
+                let operand = self.pass(each, &range, first_variable(index));
+                if junction.is_decided_by(operand.map(|value| value.unwrap_or(Value::Null))) {
+                    return Ok(Value::Bool(junction.deciding));
+                }
+                self.meter.charge(1)?;
+            }
+            return junction.undecided();
+        }
+        let mut results = Vec::new();
+        for index in 0..keys.len() {
+            let key = first_variable(index);
+            results.extend(self.pass(each, &range, key.clone())?.map(|result| (key, result)));
+        }
+        self.gather(each.kind, results)
+    }
+
+    /// One turn of a loop; `None` if the filter leaves it out.
+    fn pass(&mut self, each: &'a Loop, range: &Value<'a>, first: Value<'a>) -> Result<Option<Value<'a>>, Stop> {
+        let second = each.pairs.then(|| range.index(&first, false, self.meter)).transpose()?;
+        let scope = self.variables.len();
+        self.variables.push(first);
+        self.variables.extend(second);
+        let wanted = each.filter.as_ref().map_or(Ok(true), |filter| self.eval(filter)?.as_bool());
+        let result = wanted.and_then(|wanted| wanted.then(|| self.eval(&each.body)).transpose());
+        self.variables.truncate(scope);
+        result
+    }
+
+    /// Makes a loop's value from each turn's first variable and result.
+    fn gather(&mut self, kind: LoopKind, results: Vec<(Value<'a>, Value<'a>)>) -> Outcome<'a> {
+        match kind {
+            LoopKind::ToList => Ok(Value::list(results.into_iter().map(|(_, item)| item))),
+            LoopKind::ToMap => Ok(Value::Map(results.into())),
+            LoopKind::SortBy => sort(results.into_iter().map(|(item, key)| (key, item)).collect(), self.meter),
+            LoopKind::ToEntries => {
+                let mut map = Vec::new();
+                for (_, entries) in results {
+                    for key in entries.keys(self.meter)? {
+                        if self.position_of_key(&map, &key)?.is_some() {
+                            return Err(Stop::error("transformMapEntry made the same key twice"));
+                        }
+                        map.push((key.clone(), entries.index(&key, false, self.meter)?));
+                    }
+                }
+                Ok(Value::Map(map.into()))
+            }
+            LoopKind::ExistsOne | LoopKind::All | LoopKind::Exists => {
+                let hits = results.iter().map(|(_, hit)| hit.as_bool().map(usize::from)).sum::<Result<usize, _>>()?;
+                Ok(Value::Bool(hits == 1))
+            }
+        }
+    }
+}
+
+pub(super) fn literal(literal: &LiteralValue) -> Value<'_> {
+    match literal {
+        LiteralValue::Null => Value::Null,
+        LiteralValue::Boolean(flag) => Value::Bool(**flag),
+        LiteralValue::Int(number) => Value::Int(**number),
+        LiteralValue::UInt(number) => Value::Uint(**number),
+        LiteralValue::Double(number) => Value::Double(**number),
+        LiteralValue::String(text) => Value::String(Text::Borrowed(text.inner())),
+        LiteralValue::Bytes(bytes) => Value::Bytes(bytes.inner().into()),
+    }
+}

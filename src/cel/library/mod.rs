@@ -1,0 +1,107 @@
+//! The functions that Kubernetes gives to rules, a file for each library.
+
+mod conversions;
+mod formats;
+mod interpolation;
+mod lists;
+mod network;
+mod operators;
+mod optionals;
+mod patterns;
+mod quantities;
+mod strings;
+mod time;
+mod urls;
+mod versions;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::Meter;
+use super::types::Type;
+use super::value::Outcome;
+pub(super) use formats::NamedFormat;
+pub(super) use quantities::Amount;
+
+pub(super) type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Outcome<'a>;
+
+/// The types that have an order. `Ordered` in a signature stands for each of them.
+pub(super) const ORDERED: [&str; 8] = ["int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes"];
+
+/// Signatures such as `string.charAt(int) -> string`, and the code that serves them. A receiver is its first argument.
+struct Function(&'static [&'static str], Implementation);
+
+/// A closure over the arguments, which answers `NoOverload` to those that match no arm.
+macro_rules! on {
+    ($meter:pat => $($pattern:pat $(if $guard:expr)? => $result:expr),+ $(,)?) => {
+        |arguments, $meter| match arguments {
+            $($pattern $(if $guard)? => Ok($result),)+
+            _ => Err($crate::cel::value::Stop::NoOverload),
+        }
+    };
+}
+use on;
+
+/// Each library, with the minor version of Kubernetes that brought it.
+const LIBRARIES: [(u32, &[Function]); 15] = [
+    (0, operators::FUNCTIONS),
+    (0, conversions::FUNCTIONS),
+    (0, time::FUNCTIONS),
+    (0, strings::FUNCTIONS),
+    (0, lists::KUBERNETES),
+    (0, patterns::FUNCTIONS),
+    (0, urls::FUNCTIONS),
+    (28, optionals::FUNCTIONS),
+    (28, quantities::FUNCTIONS),
+    (29, interpolation::FUNCTIONS),
+    (29, lists::SETS),
+    (30, network::FUNCTIONS),
+    (31, formats::FUNCTIONS),
+    (33, versions::FUNCTIONS),
+    (34, lists::EXTENSIONS),
+];
+
+pub(super) struct Overload {
+    pub is_method: bool,
+    pub parameters: Vec<Type<'static>>,
+    pub result: Type<'static>,
+    pub since: u32,
+    pub run: Implementation,
+}
+
+static OVERLOADS: LazyLock<FxHashMap<String, Vec<Overload>>> = LazyLock::new(|| {
+    let mut by_name = FxHashMap::<_, Vec<_>>::default();
+    for (since, functions) in LIBRARIES {
+        for Function(signatures, run) in functions {
+            for template in *signatures {
+                for ordered in &ORDERED[..if template.contains("Ordered") { ORDERED.len() } else { 1 }] {
+                    let signature = template.replace("Ordered", ordered);
+                    let (name, overload) = parse(&signature, since, *run).expect("a well-formed signature");
+                    by_name.entry(name.to_owned()).or_default().push(overload);
+                }
+            }
+        }
+    }
+    by_name
+});
+
+fn parse(signature: &str, since: u32, run: Implementation) -> Option<(&str, Overload)> {
+    let (call, result) = signature.split_once(") -> ")?;
+    let (name, parameters) = call.split_once('(')?;
+    let method = name.split_once('.').and_then(|(receiver, name)| Some((Type::parse(receiver)?, name)));
+    let (receiver, name) = method.map_or((None, name), |(receiver, name)| (Some(receiver), name));
+    let is_method = receiver.is_some();
+    let parameters = parameters.split_terminator(", ").map(Type::parse);
+    let parameters = receiver.map(Some).into_iter().chain(parameters).collect::<Option<_>>()?;
+    Some((name, Overload { is_method, parameters, result: Type::parse(result)?, since, run }))
+}
+
+pub(super) fn overloads(name: &str) -> &'static [Overload] {
+    OVERLOADS.get(name).map_or(&[], Vec::as_slice)
+}
+
+#[cfg(test)]
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    OVERLOADS.keys().map(String::as_str)
+}

@@ -1,0 +1,67 @@
+//! Regular expressions, with Go's meaning.
+
+use regex::Regex;
+
+use super::strings::at_most;
+use super::{Function, on};
+use crate::cel::value::Value::{self, Bool, Int};
+use crate::cel::value::{Outcome, Stop};
+use crate::cel::{Meter, Pattern, Problem};
+
+/// Compiling costs far more than matching, and counted repeats make even a short pattern large.
+const STEPS_TO_COMPILE: usize = 20_000;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function(
+        &["matches(string, string) -> bool", "string.matches(string) -> bool"],
+        on!(meter => [Value::String(text), pattern] => apply(pattern, text, meter, |regex, _| Ok(Bool(regex.is_match(text))))?),
+    ),
+    Function(
+        &["string.find(string) -> string"],
+        on!(meter => [Value::String(text), pattern] => {
+            apply(pattern, text, meter, |regex, _| Ok(Value::text(regex.find(text).map_or("", |found| found.as_str()))))?
+        }),
+    ),
+    Function(
+        &["string.findAll(string) -> list<string>", "string.findAll(string, int) -> list<string>"],
+        on!(meter =>
+            [Value::String(text), pattern] => apply(pattern, text, meter, |regex, meter| find_all(regex, text, -1, meter))?,
+            [Value::String(text), pattern, Int(limit)] => {
+                apply(pattern, text, meter, |regex, meter| find_all(regex, text, *limit, meter))?
+            },
+        ),
+    ),
+];
+
+fn apply<'a>(
+    pattern: &Value<'_>,
+    text: &str,
+    meter: &mut Meter,
+    run: impl FnOnce(&Regex, &mut Meter) -> Outcome<'a>,
+) -> Outcome<'a> {
+    let computed;
+    let pattern = match pattern {
+        Value::Pattern(pattern) => *pattern,
+        Value::String(source) => {
+            meter.charge(STEPS_TO_COMPILE + source.len())?;
+            computed = Pattern::new(source);
+            &computed
+        }
+        _ => return Err(Stop::NoOverload),
+    };
+    meter.charge_bytes(text.len().saturating_mul(1 + pattern.source.len() / 4))?;
+    match pattern.regex() {
+        Ok(regex) => run(regex, meter),
+        Err(Problem::Refused(why)) => Err(Stop::error(format!("Go cannot compile its pattern: {why}"))),
+        Err(Problem::Unsupported(why)) => Err(Stop::Unchecked(why.clone().into())),
+    }
+}
+
+fn find_all<'a>(regex: &Regex, text: &str, limit: i64, meter: &mut Meter) -> Outcome<'a> {
+    // Each search may read to the end of the text.
+    let found = regex
+        .find_iter(text)
+        .take(at_most(limit))
+        .map(|found| meter.charge(1 + (text.len() - found.start()) / 64).map(|()| Value::text(found.as_str())));
+    Ok(Value::list(found.collect::<Result<Vec<_>, _>>()?))
+}

@@ -1,0 +1,132 @@
+//! A schema node as CEL sees it: which fields it has, and under which names.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use crate::schema::{Schema, Types};
+
+/// A node of a CRD's schema. A resource, at the root or embedded, has fields that its schema need not list.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Place<'s> {
+    pub schema: &'s Schema,
+    is_resource: bool,
+}
+
+static RESOURCE: LazyLock<Schema> = LazyLock::new(|| {
+    let string = || Schema::of(Types::STRING);
+    let names = Schema::with_properties([("name", string()), ("generateName", string())]);
+    let metadata = Schema { types: Types::OBJECT, ..names };
+    Schema::with_properties([("apiVersion", string()), ("kind", string()), ("metadata", metadata)])
+});
+
+const RESERVED: [&str; 21] = [
+    "true",
+    "false",
+    "null",
+    "in",
+    "as",
+    "break",
+    "const",
+    "continue",
+    "else",
+    "for",
+    "function",
+    "if",
+    "import",
+    "let",
+    "loop",
+    "package",
+    "namespace",
+    "return",
+    "var",
+    "void",
+    "while",
+];
+
+const ESCAPES: [(&str, &str); 4] = [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
+
+impl<'s> Place<'s> {
+    pub fn root(schema: &'s Schema) -> Self {
+        Self { schema, is_resource: true }
+    }
+
+    pub fn inner(schema: &'s Schema) -> Self {
+        Self { schema, is_resource: schema.embedded_resource }
+    }
+
+    /// Whether rules can stand here or select this: an untyped node is invisible, and so is a list or map of such.
+    pub fn is_visible(self) -> bool {
+        self.schema.int_or_string
+            || match self.schema.types {
+                Types::ANY | Types::NONE => false,
+                Types::ARRAY => self.items().is_some_and(Self::is_visible),
+                Types::OBJECT => self.values().is_none_or(Self::is_visible),
+                _ => true,
+            }
+    }
+
+    pub(super) fn items(self) -> Option<Self> {
+        self.schema.items.as_deref().map(Self::inner)
+    }
+
+    /// The values of a map. `additionalProperties: true` or `false` makes no map.
+    pub(super) fn values(self) -> Option<Self> {
+        let values = self.schema.additional_properties.as_deref()?;
+        let is_flag = values.is_never()
+            || (values.types == Types::ANY && !values.int_or_string && !values.preserve_unknown_fields);
+        (!is_flag).then(|| Self::inner(values))
+    }
+
+    /// By its name in the document.
+    pub(super) fn field(self, name: &str) -> Option<Self> {
+        let implicit = self.is_resource.then(|| RESOURCE.properties.get(name)).flatten();
+        match implicit {
+            Some(implicit) if !declares(self.schema, &RESOURCE) => Some(Self::inner(implicit)),
+            _ => self.schema.properties.get(name).map(Self::inner),
+        }
+    }
+}
+
+fn declares(schema: &Schema, wanted: &Schema) -> bool {
+    wanted.properties.iter().all(|(name, wanted)| {
+        schema.properties.get(name).is_some_and(|field| field.types == wanted.types && declares(field, wanted))
+    })
+}
+
+/// Each node is a type of its own, however alike two may be.
+impl PartialEq for Place<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.schema, other.schema)
+    }
+}
+
+/// The document's name for a field that a rule spells `name`.
+pub(super) fn unescape(name: &str) -> Cow<'_, str> {
+    if !name.contains("__") {
+        return name.into();
+    }
+    let word = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
+    if let Some(word) = word.filter(|word| RESERVED.contains(word)) {
+        return word.into();
+    }
+    substitute(name, ESCAPES).into()
+}
+
+/// How a rule spells the document's field `name`.
+pub(super) fn escape(name: &str) -> String {
+    if RESERVED.contains(&name) {
+        return format!("__{name}__");
+    }
+    substitute(name, ESCAPES.map(|(escaped, plain)| (plain, escaped)))
+}
+
+fn substitute(mut rest: &str, pairs: [(&str, &str); 4]) -> String {
+    let mut result = String::new();
+    while let Some(first) = rest.chars().next() {
+        let plain = &rest[..first.len_utf8()];
+        let (from, to) = pairs.into_iter().find(|(from, _)| rest.starts_with(from)).unwrap_or((plain, plain));
+        result.push_str(to);
+        rest = &rest[from.len()..];
+    }
+    result
+}

@@ -1,0 +1,143 @@
+//! One entry of `x-kubernetes-validations`, compiled and run.
+
+use std::fmt;
+
+use super::eval::Evaluator;
+use super::expr::Expr;
+use super::types::Type;
+use super::value::{Outcome, Stop, Value};
+use super::{Meter, Place, check, document};
+use crate::catalog::Version;
+use crate::schema::CelRule;
+use crate::yaml::Node;
+
+/// The newest Kubernetes whose libraries we have, by minor version.
+const NEWEST: u32 = 34;
+const MAX_MESSAGE_BYTES: usize = 5 * 1024;
+
+/// Why an expression or a pattern cannot be used.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Problem {
+    /// The server would refuse it.
+    Refused(String),
+    /// The server may well take it, but we cannot.
+    Unsupported(String),
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Refused(why) | Self::Unsupported(why)) = self;
+        f.write_str(why)
+    }
+}
+
+/// Which libraries an expression may use: those of this minor version of Kubernetes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Environment(u32);
+
+impl Environment {
+    /// For the rules of a CRD that is already installed.
+    pub const ANY: Self = Self(u32::MAX);
+
+    /// A server takes new rules only if the release before it could run them, so that it can be rolled back.
+    pub fn for_new_rules(server: Version) -> Self {
+        Self(server.minor.saturating_sub(1))
+    }
+
+    pub(super) fn require(self, name: &str, since: u32) -> Result<(), Problem> {
+        if since <= self.0 {
+            return Ok(());
+        }
+        Err(Problem::Refused(format!("`{name}` can be used in a new rule only from Kubernetes 1.{}", since + 1)))
+    }
+
+    pub(super) fn unknown_function(self, name: &str) -> Problem {
+        let why = format!("there is no function `{name}` up to Kubernetes 1.{NEWEST}");
+        if self.0 <= NEWEST { Problem::Refused(why) } else { Problem::Unsupported(why) }
+    }
+}
+
+pub(crate) struct Program {
+    rule: Expr,
+    message: Option<Result<Expr, Problem>>,
+    pub uses_old_self: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Holds,
+    /// The rule is false; with what to tell the user.
+    Broken(String),
+    /// Evaluation fails, for which the server refuses the object as well.
+    Failed(String),
+    Unchecked(String),
+}
+
+impl Program {
+    pub fn compile(rule: &CelRule, place: Place<'_>, environment: Environment) -> Result<Self, Problem> {
+        let optional = rule.optional_old_self == Some(true);
+        let (expr, uses) = check::compile(&rule.rule, place, optional, &Type::BOOL, environment)?;
+        let message = rule.message_expression.as_deref().filter(|source| !source.is_empty());
+        let message = message.map(|source| Ok(check::compile(source, place, optional, &Type::STRING, environment)?.0));
+        Ok(Self { rule: expr, message, uses_old_self: uses.old_self })
+    }
+
+    pub fn message_problem(&self) -> Option<&Problem> {
+        self.message.as_ref()?.as_ref().err()
+    }
+
+    /// Runs `rule`, which this was compiled from, on a value that is new or (for a default) `unchanged`.
+    pub fn run(
+        &self,
+        rule: &CelRule,
+        node: &Node<'_>,
+        place: Place<'_>,
+        unchanged: bool,
+        meter: &mut Meter,
+    ) -> Verdict {
+        let optional = rule.optional_old_self == Some(true);
+        if self.uses_old_self && !optional && !unchanged {
+            return Verdict::Holds;
+        }
+        let input = Input { node, place, unchanged, optional };
+        match input.evaluate(&self.rule, meter).and_then(|result| result.as_bool()) {
+            Ok(true) => Verdict::Holds,
+            Ok(false) => Verdict::Broken(self.computed_message(input, meter).unwrap_or_else(|| fixed_message(rule))),
+            Err(Stop::NoOverload) => Verdict::Failed("an operator or function got a value of the wrong type".into()),
+            Err(Stop::Error(why)) => Verdict::Failed(why.into_owned()),
+            Err(Stop::Unchecked(why)) => Verdict::Unchecked(why.into_owned()),
+        }
+    }
+
+    /// `None` wherever the server falls back on `message`.
+    fn computed_message(&self, input: Input<'_>, meter: &mut Meter) -> Option<String> {
+        let Ok(Value::String(text)) = input.evaluate(self.message.as_ref()?.as_ref().ok()?, meter) else { return None };
+        let text = text.trim();
+        ((1..=MAX_MESSAGE_BYTES).contains(&text.len()) && !text.contains('\n')).then(|| text.to_owned())
+    }
+}
+
+fn fixed_message(rule: &CelRule) -> String {
+    match rule.message.as_deref().map(str::trim) {
+        Some(message) if !message.is_empty() => message.to_owned(),
+        _ => format!("failed rule: {}", rule.rule.split_whitespace().collect::<Vec<_>>().join(" ")),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Input<'a> {
+    node: &'a Node<'a>,
+    place: Place<'a>,
+    unchanged: bool,
+    optional: bool,
+}
+
+impl<'a> Input<'a> {
+    fn evaluate(self, expr: &'a Expr, meter: &mut Meter) -> Outcome<'a> {
+        meter.start_rule();
+        let value = document::read(self.node, self.place, meter)?;
+        let old = self.unchanged.then(|| value.clone());
+        let old = if self.optional { Value::optional(old) } else { old.unwrap_or(Value::Null) };
+        Evaluator { variables: vec![value, old], meter }.eval(expr)
+    }
+}
