@@ -1,12 +1,239 @@
 //! `kubemend patch`.
 
-use super::Outcome;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anstyle::AnsiColor;
+use rayon::prelude::*;
+
+use super::sources::RepairArgs;
+use super::{Outcome, output};
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::files::{self, Input};
+use crate::patch::{self, KUSTOMIZATION, KUSTOMIZATION_HEADER, NamedField, NoteKind, Patched, Patcher};
+use crate::{progress, yaml};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubemend patch crds.yaml | kubectl apply --server-side -f -
+  kubemend patch --write config/crd/bases
+  kubemend patch --check config/crd/bases
+  kubemend patch --emit kustomize -o components/decimals vendor/crds
+  kubemend patch --write --raw-extension Worker:spec.config --quantity 'spec.limits.*' crds.yaml";
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Files and folders of YAML or JSON [default: standard input]
+    #[arg(value_name = "PATH|-")]
+    paths: Vec<PathBuf>,
+    /// Patch the files in place
+    #[arg(long, group = "mode")]
+    write: bool,
+    /// Change nothing: show a unified diff, and exit 1 if there is one
+    #[arg(long, group = "mode")]
+    check: bool,
+    /// Write the changes as patches, in place of the patched text
+    #[arg(long, group = "mode", value_name = "FORM")]
+    emit: Option<Emit>,
+    /// The folder for --emit; without it, a single JSON Patch goes to standard output
+    #[arg(short, long, value_name = "DIR", requires = "emit", conflicts_with_all = ["write", "check"])]
+    #[arg(required_if_eq("emit", "kustomize"))]
+    output: Option<PathBuf>,
+    /// Also patch this field as a Quantity, such as `Widget:spec.limits.*`; repeats
+    #[arg(long, value_name = "[CRD:]FIELD")]
+    quantity: Vec<String>,
+    /// Make this object keep its content, such as `Widget:spec.steps[*].config`; repeats
+    #[arg(long, value_name = "[CRD:]FIELD")]
+    raw_extension: Vec<String>,
+    /// Remove descriptions, deepest first, from CRDs that are too large for client-side apply
+    #[arg(long)]
+    trim_descriptions: bool,
+    /// Report only warnings and errors
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    repairs: RepairArgs,
+}
 
-pub(super) fn run(_args: Args, _config: &Config) -> Result<Outcome> {
-    Err(Error::new("not available yet"))
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Emit {
+    /// A JSON Patch per CRD, for `kubectl patch --type json`
+    JsonPatch,
+    /// A kustomize component
+    Kustomize,
+}
+
+pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
+    let patcher = args.patcher(config)?;
+    let paths = args.files()?;
+    let bar = progress::counter("patching", paths.len());
+    let patch = |path: &PathBuf| Input::read(path).and_then(|input| patcher.patch_input(input));
+    let results: Vec<Result<Patched>> = paths.par_iter().map(patch).inspect(|_| bar.inc(1)).collect();
+    drop(bar);
+
+    let (mut read, mut files) = (Vec::new(), Vec::new());
+    for (path, result) in paths.iter().zip(results) {
+        match result {
+            Ok(file) => {
+                args.report(&file);
+                read.push(path);
+                files.push(file);
+            }
+            Err(error) => output::error(error),
+        }
+    }
+    let mut has_failed = files.len() < paths.len();
+    if !has_failed {
+        args.check_named_fields(&patcher, &files)?;
+        if !files.iter().any(Patched::has_crds) {
+            output::warning("found no CustomResourceDefinition");
+        }
+    }
+
+    if args.write {
+        for (path, file) in read.iter().zip(&files).filter(|(_, file)| file.is_changed()) {
+            has_failed |= files::write_atomically(path, file.bytes()).map_err(output::error).is_err();
+        }
+    } else if args.check {
+        let diffs: Vec<String> = files.par_iter().map(Patched::diff).collect();
+        diffs.iter().try_for_each(|diff| print_diff(diff))?;
+    } else if !has_failed {
+        // Part of a set of CRDs must not reach a cluster as if it were the whole.
+        match args.emit {
+            Some(form) => emit(form, &files, args.output.as_deref())?,
+            None => print_files(&files)?,
+        }
+    }
+    Ok(match (has_failed, args.check && files.iter().any(Patched::is_changed)) {
+        (true, _) => Outcome::Failed,
+        (_, true) => Outcome::Findings,
+        _ => Outcome::Clean,
+    })
+}
+
+impl Args {
+    fn patcher(&self, config: &Config) -> Result<Patcher> {
+        let settings = &config.patch;
+        let patcher = Patcher::default().repairs(self.repairs.repairs(config)?);
+        let quantities = if self.quantity.is_empty() { &settings.quantity } else { &self.quantity };
+        let objects = if self.raw_extension.is_empty() { &settings.raw_extension } else { &self.raw_extension };
+        let patcher = quantities.iter().map(String::as_str).fold(patcher, Patcher::quantity);
+        let patcher = objects.iter().map(String::as_str).fold(patcher, Patcher::raw_extension);
+        let trims = self.trim_descriptions || settings.trim_descriptions;
+        Ok(if trims { patcher.trim_descriptions() } else { patcher })
+    }
+
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        if self.paths.is_empty() && io::stdin().is_terminal() {
+            return Err(Error::new("name the files or folders to patch, or pipe CRDs in"));
+        }
+        let mut found = if self.paths.is_empty() { vec![PathBuf::from("-")] } else { Vec::new() };
+        for path in &self.paths {
+            if path.is_dir() {
+                found.extend(files::yaml_and_json_files(path)?);
+            } else {
+                found.push(path.clone());
+            }
+        }
+        let is_stream = |path: &&PathBuf| files::is_stdin(path) || (path.exists() && !path.is_file());
+        if let Some(stream) = found.iter().find(is_stream).filter(|_| self.write) {
+            let name = if files::is_stdin(stream) { "standard input".into() } else { stream.to_string_lossy() };
+            return Err(Error::new(format_args!("--write needs files, and {name} is not one")));
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        found.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+        Ok(found)
+    }
+
+    fn report(&self, file: &Patched) {
+        for note in file.notes() {
+            match note.kind() {
+                NoteKind::Warning => output::warning(note),
+                _ if self.quiet => {}
+                _ => output::note(note),
+            }
+        }
+    }
+
+    /// A flag's field must be there. The settings file serves many runs, so its fields may be other CRDs'.
+    fn check_named_fields(&self, patcher: &Patcher, files: &[Patched]) -> Result<()> {
+        for (NamedField { repair, crd, field }, has_its_crd) in patcher.missing_fields(files) {
+            let problem = match crd {
+                Some(crd) if has_its_crd => format!("{repair}: {crd} has no field {field}"),
+                Some(crd) => format!("{repair}: no CRD here has the name or kind {crd}"),
+                None => format!("{repair}: no CRD here has the field {field}"),
+            };
+            let flags = if *repair == "quantity" { &self.quantity } else { &self.raw_extension };
+            if !flags.is_empty() {
+                return Err(Error::new(format_args!("--{problem}")));
+            } else if has_its_crd {
+                output::warning(problem);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One file stays in its own encoding. Several become one YAML stream in UTF-8.
+fn print_files(files: &[Patched]) -> Result<()> {
+    if let [only] = files {
+        return output::print(only.bytes());
+    }
+    for file in files {
+        let text = yaml::decode(file.bytes()).text;
+        // JSON values may follow each other with nothing between them, and YAML documents may not.
+        let documents = text.trim_start().starts_with('{').then(|| yaml::documents(&text)).into_iter().flatten();
+        let starts = documents.flatten().map(|document| document.root.span.start as usize);
+        let cuts = starts.filter(|start| text[..*start].trim_end().ends_with('}')).chain([text.len()]);
+        let mut printed = 0;
+        for cut in cuts {
+            let part = &text[std::mem::replace(&mut printed, cut)..cut];
+            let opening = if part.starts_with("---") { "" } else { "---\n" };
+            output::print([opening, part, if part.ends_with('\n') { "" } else { "\n" }].concat())?;
+        }
+    }
+    Ok(())
+}
+
+fn print_diff(diff: &str) -> Result<()> {
+    if !output::stdout_has_colour() {
+        return output::print(diff);
+    }
+    let coloured = diff.lines().map(|line| {
+        let style = match line.bytes().next() {
+            Some(b'+') => AnsiColor::Green.on_default(),
+            Some(b'-') => AnsiColor::Red.on_default(),
+            Some(b'@') => AnsiColor::Cyan.on_default(),
+            _ => anstyle::Style::new(),
+        };
+        format!("{style}{line}{style:#}\n")
+    });
+    output::print(coloured.collect::<String>())
+}
+
+fn emit(form: Emit, files: &[Patched], folder: Option<&Path>) -> Result<()> {
+    let emitted = match form {
+        Emit::JsonPatch => patch::json_patches(files)?,
+        Emit::Kustomize => patch::kustomize_component(files)?,
+    };
+    let Some(folder) = folder else {
+        return match &emitted[..] {
+            [] => output::print("[]\n"),
+            [(_, only)] => output::print(only),
+            several => Err(Error::new(format_args!("{} CRDs need a patch each; pass -o DIR", several.len()))),
+        };
+    };
+    let kustomization = folder.join(KUSTOMIZATION);
+    if matches!(form, Emit::Kustomize)
+        && kustomization.exists()
+        && !Input::read(&kustomization)?.bytes.starts_with(KUSTOMIZATION_HEADER.trim_end().as_bytes())
+    {
+        return Err(Error::at(
+            kustomization.display(),
+            "kubemend did not write this; give the component its own folder",
+        ));
+    }
+    emitted.iter().try_for_each(|(name, text)| files::write_atomically(&folder.join(name), text.as_bytes()))
 }

@@ -1,12 +1,151 @@
-//! `kubemend patch`.
+//! Patches CRDs so that they accept what their Go types do.
+//!
+//! ```
+//! use kubemend::patch::Patcher;
+//!
+//! let crd = std::fs::read("upstream-specs/crds/example.com_budgets.yaml")?;
+//! let patched = Patcher::default().patch("budgets.yaml", &crd)?;
+//! assert!(patched.diff().contains("-                  x-kubernetes-int-or-string: true"));
+//! for note in patched.notes() {
+//!     eprintln!("{note}");
+//! }
+//! assert!(!Patcher::default().patch("budgets.yaml", patched.bytes())?.is_changed());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod change;
+mod derive;
+mod emit;
+mod field;
+mod note;
+mod plan;
+mod repairs;
+mod rewrite;
+mod rules;
+mod settings;
+mod size;
+mod splice;
+
+pub use derive::{FenceQuantities, quantity_schema};
+pub(crate) use emit::{KUSTOMIZATION, KUSTOMIZATION_HEADER};
+pub use emit::{json_patches, kustomize_component};
+pub use note::{Note, NoteKind};
+pub(crate) use settings::{NamedField, Settings};
+
+use crate::Repairs;
+use crate::error::Result;
+use crate::files::Input;
 use crate::topic::Topic;
-
-/// The `patch` section of `.kubemend.yaml`.
-#[derive(Debug, Clone, Default, serde::Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct Settings {}
+use crate::yaml;
 
 pub(crate) fn topics() -> Vec<Topic> {
-    Vec::new()
+    repairs::ALL.iter().map(|repair| repair.topic).chain([size::TOPIC]).collect()
+}
+
+/// Which changes to make. The default makes every one that is safe without being asked for.
+///
+/// A field is named by its path, such as `spec.steps[*].limits.*`, in which `[*]` stands for a list's items and `*` for
+/// a map's values. `Kind:` or `plural.group:` in front restricts it to one CRD.
+///
+/// ```
+/// use kubemend::patch::Patcher;
+///
+/// let crd = std::fs::read("upstream-specs/crds/example.com_workers.yaml")?;
+/// let patched = Patcher::default().raw_extension("Worker:spec.config").patch("workers.yaml", &crd)?;
+/// assert!(patched.notes()[0].to_string().contains("raw-extension in 1 field"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Patcher {
+    repairs: Repairs,
+    named: Vec<NamedField>,
+    trims_descriptions: bool,
+}
+
+impl Patcher {
+    /// Makes only these repairs.
+    #[must_use]
+    pub fn repairs(mut self, repairs: Repairs) -> Self {
+        self.repairs = repairs;
+        self
+    }
+
+    /// Treats a field as a Quantity, though it is not in controller-gen's shape.
+    #[must_use]
+    pub fn quantity(mut self, field: &str) -> Self {
+        self.named.push(NamedField::new(repairs::quantity::ID, field));
+        self
+    }
+
+    /// Makes an object keep its content.
+    #[must_use]
+    pub fn raw_extension(mut self, field: &str) -> Self {
+        self.named.push(NamedField::new(repairs::raw_extension::ID, field));
+        self
+    }
+
+    /// Removes descriptions, deepest first, from a CRD that is too large for client-side `kubectl apply`.
+    #[must_use]
+    pub fn trim_descriptions(mut self) -> Self {
+        self.trims_descriptions = true;
+        self
+    }
+
+    /// Patches the CRDs in a YAML or JSON file, or in a Helm template. `name` is how messages name the file.
+    ///
+    /// It fails if the file cannot be read, or cannot be edited without changing anything else.
+    pub fn patch(&self, name: &str, bytes: &[u8]) -> Result<Patched> {
+        self.repairs.check_ids()?;
+        self.patch_input(Input::from_reader(name.to_owned(), bytes)?)
+    }
+
+    pub(crate) fn patch_input(&self, input: Input) -> Result<Patched> {
+        rewrite::rewrite(self, input)
+    }
+
+    /// The named fields that no CRD in `files` has, each with whether a CRD that it is meant for was among them.
+    pub(crate) fn missing_fields<'a>(&'a self, files: &'a [Patched]) -> impl Iterator<Item = (&'a NamedField, bool)> {
+        self.named.iter().filter_map(|wanted| {
+            let searches = || files.iter().flat_map(|file| &file.report.named).filter(|(named, _)| named == wanted);
+            (!searches().any(|(_, is_found)| *is_found)).then(|| (wanted, searches().next().is_some()))
+        })
+    }
+}
+
+/// A file after [`Patcher::patch`].
+#[derive(Debug, Clone)]
+pub struct Patched {
+    name: String,
+    input: Vec<u8>,
+    /// `None` if nothing changed.
+    output: Option<Vec<u8>>,
+    report: rewrite::Report,
+}
+
+impl Patched {
+    /// The whole file, in its own encoding.
+    pub fn bytes(&self) -> &[u8] {
+        self.output.as_ref().unwrap_or(&self.input)
+    }
+
+    /// Whether any CRD in it needed a change.
+    pub fn is_changed(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// What was changed, what was left alone and why, and what could be changed on request.
+    pub fn notes(&self) -> &[Note] {
+        &self.report.notes
+    }
+
+    /// A unified diff from the input, which is empty if nothing changed.
+    pub fn diff(&self) -> String {
+        let Some(output) = &self.output else { return String::new() };
+        let (old, new) = (yaml::decode(&self.input).text, yaml::decode(output).text);
+        similar::TextDiff::from_lines(&*old, &*new).unified_diff().header(&self.name, &self.name).to_string()
+    }
+
+    pub(crate) fn has_crds(&self) -> bool {
+        self.report.has_crds
+    }
 }

@@ -1,5 +1,38 @@
-//! The `patch` benchmark.
+//! Patching against merely parsing, and against ten times the input.
 
-pub fn run(_bench: &mut super::Bench) -> anyhow::Result<()> {
-    anyhow::bail!("not available yet")
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Bench;
+use super::measure::{self, Usage};
+use crate::project;
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let corpus = project::corpus()?.join("crds");
+    let work = tempfile::tempdir()?;
+    let (unknown, tenfold) = (work.path().join("unknown"), work.path().join("tenfold"));
+    [&unknown, &tenfold].into_iter().try_for_each(fs::create_dir)?;
+    for (index, path) in project::files_in(&corpus, &["yaml"])?.iter().enumerate() {
+        let (name, text) = (format!("{index}.yaml"), fs::read_to_string(path)?);
+        // Under a kind that it does not know, the command reads, parses and prints the same text, and no more.
+        fs::write(
+            unknown.join(&name),
+            text.replace("kind: CustomResourceDefinition", "kind: CustomResourceDefinitions"),
+        )?;
+        // Longer files rather than more of them, since that is where time could grow faster than size.
+        fs::write(tenfold.join(&name), [text.as_str(); 10].join("\n---\n"))?;
+    }
+
+    let patch = |folder: &Path, runs: usize| -> Result<Usage> {
+        let mut command = bench.kubemend();
+        command.args(["patch", "--quiet"]).arg(folder);
+        measure::median(runs, || measure::once(&command))
+    };
+    let (parsing, patching, tenfold) = (patch(&unknown, 9)?, patch(&corpus, 9)?, patch(&tenfold, 3)?);
+    println!("parsing: {parsing}\npatching: {patching}\nten times the text: {tenfold}");
+    bench.at_most("CPU time of patching over parsing", patching.cpu / parsing.cpu, 3.0);
+    bench.at_most("CPU time at ten times the size", tenfold.cpu / patching.cpu, 11.0);
+    Ok(())
 }

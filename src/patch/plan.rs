@@ -1,0 +1,179 @@
+//! Decides what to change in one CRD.
+
+use super::change::{self, Change};
+use super::field::{self, Field};
+use super::repairs::{self, Context, Proposal};
+use super::settings::NamedField;
+use super::{NoteKind, Patcher, size};
+use crate::crd::CrdFile;
+use crate::error::Result;
+use crate::yaml::{Node, Span};
+
+pub(super) struct Plan<'a> {
+    pub name: String,
+    pub changes: Vec<Change>,
+    /// The CRD with the changes made, if there are any.
+    pub patched: Option<Node<'a>>,
+    pub notes: Vec<(NoteKind, Span, String)>,
+    /// The named fields that are meant for this CRD, and whether it has each.
+    pub named: Vec<(NamedField, bool)>,
+}
+
+pub(super) fn plan<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Result<Plan<'a>> {
+    let text = |keys: &[&str]| crd.at(keys).and_then(Node::as_str).unwrap_or_default();
+    let (name, kind) = (text(&["metadata", "name"]), text(&["spec", "names", "kind"]));
+    let is_meant = |named: &&NamedField| named.crd.as_ref().is_none_or(|crd| crd == name || crd == kind);
+    let named = patcher.named.iter().filter(is_meant).map(|named| (named.clone(), false)).collect();
+    let mut plan = Plan { name: name.to_owned(), changes: Vec::new(), patched: None, notes: Vec::new(), named };
+
+    plan.propose(patcher, file, crd)?;
+    let faults = plan.make_changes(crd);
+    // A template's faults may be those of its blanked-out directives.
+    for fault in faults.into_iter().filter(|_| file.directives().is_empty()) {
+        plan.warn(
+            fault.span,
+            format!("the server refuses this CRD: {}: {} [{}]", fault.path, fault.message, fault.rule),
+        );
+    }
+    plan.fit_apply_limit(patcher, file, crd);
+    plan.summarise(crd);
+    Ok(plan)
+}
+
+impl<'a> Plan<'a> {
+    fn warn(&mut self, span: Span, message: String) {
+        self.notes.push((NoteKind::Warning, span, message));
+    }
+
+    fn propose(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node) -> Result<()> {
+        let is_beta = crd.get("apiVersion").and_then(Node::as_str).is_some_and(|version| version.ends_with("/v1beta1"));
+        let preserves = crd.at(&["spec", "preserveUnknownFields"]).and_then(Node::as_bool).unwrap_or(is_beta);
+        let mut context = Context { named_for: None, prunes: !preserves, needs: Default::default() };
+        let chosen: Vec<_> = repairs::ALL.iter().filter(|repair| patcher.repairs.includes(repair.topic.id)).collect();
+        let mut mistake = None;
+        field::visit_all(crd, &mut |field| {
+            context.named_for = self.mark_named(field);
+            for repair in &chosen {
+                let Some(proposal) = (repair.propose)(field, &mut context) else { continue };
+                let (id, name, span) = (repair.topic.id, field.name(), field.key_span);
+                match proposal {
+                    Proposal::Edit { edits, warning } => {
+                        self.changes.push(Change { repair: id, path: field.path(), edits });
+                        warning.into_iter().for_each(|warning| self.warn(span, format!("{name} {warning} [{id}]")));
+                    }
+                    Proposal::Candidate(why) => {
+                        let message =
+                            format!("candidate: {name} {why}; to patch it, pass --{id} '{}:{name}'", self.name);
+                        self.notes.push((NoteKind::Candidate, span, message));
+                    }
+                    Proposal::Leave(why) => self.warn(span, format!("{name} {why} [{id}]")),
+                    Proposal::Mistaken(why) => {
+                        mistake.get_or_insert_with(|| file.error(span, format_args!("{name}, named for {id}, {why}")));
+                    }
+                }
+            }
+        });
+        mistake.map_or(Ok(()), Err)
+    }
+
+    fn mark_named(&mut self, field: &Field) -> Option<&'static str> {
+        let name = (!self.named.is_empty() && field.parent.is_some()).then(|| field.name())?;
+        self.named.iter_mut().filter(|(named, _)| named.field == name).fold(None, |_, (named, is_found)| {
+            *is_found = true;
+            Some(named.repair)
+        })
+    }
+
+    /// Makes the changes that give the server no new reason to refuse the CRD, and returns the reasons that remain.
+    fn make_changes(&mut self, crd: &Node<'a>) -> Vec<DefinitionFault> {
+        if self.changes.is_empty() {
+            return definition_faults(crd);
+        }
+        let with = |base: &Node<'a>, changes: &[Change]| {
+            let mut patched = base.clone();
+            changes.iter().for_each(|change| change.apply(&mut patched));
+            let faults = definition_faults(&patched);
+            (patched, faults)
+        };
+        let (patched, faults) = with(crd, &self.changes);
+        if faults.is_empty() {
+            self.patched = Some(patched);
+            return faults;
+        }
+
+        // Halving finds the few changes that do harm without checking the CRD once for each.
+        let (mut patched, mut faults) = (crd.clone(), definition_faults(crd));
+        let proposed = std::mem::take(&mut self.changes);
+        let mut pending = vec![&proposed[..]];
+        while let Some(changes) = pending.pop() {
+            let (attempt, after) = with(&patched, changes);
+            match (new_fault(&faults, &after), changes) {
+                (None, _) => {
+                    self.changes.extend_from_slice(changes);
+                    (patched, faults) = (attempt, after);
+                }
+                (Some(DefinitionFault { path, message, .. }), [change]) => {
+                    let span = change::node_at(crd, &change.path).map_or(crd.span, |node| node.span);
+                    let why = format!("the server would refuse the result: {path}: {message}");
+                    self.warn(span, format!("this field is left as it is, because {why} [{}]", change.repair));
+                }
+                _ => {
+                    let (first, second) = changes.split_at(changes.len() / 2);
+                    pending.extend([second, first]);
+                }
+            }
+        }
+        self.patched = Some(patched).filter(|_| !self.changes.is_empty());
+        faults
+    }
+
+    fn fit_apply_limit(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) {
+        let bytes = size::when_applied(self.patched.as_ref().unwrap_or(crd));
+        if bytes <= size::APPLY_LIMIT {
+            return;
+        }
+        let mut remedy = ", or pass --trim-descriptions";
+        if patcher.trims_descriptions {
+            let holds_directive = |description: &Node| file.directive_in(description.span).is_some();
+            let trims = size::trim(self.patched.as_ref().unwrap_or(crd), &holds_directive);
+            if !trims.is_empty() {
+                let patched = self.patched.get_or_insert_with(|| crd.clone());
+                trims.iter().for_each(|change| change.apply(patched));
+                return self.changes.extend(trims);
+            }
+            remedy = ", since it is too large even without descriptions";
+        }
+        let limit = size::APPLY_LIMIT;
+        let problem =
+            format!("client-side `kubectl apply` would need {bytes} bytes of annotations, and {limit} is the limit");
+        self.warn(crd.span, format!("{problem}; use --server-side{remedy} [{}]", size::TOPIC.id));
+    }
+
+    fn summarise(&mut self, crd: &Node) {
+        let counts = super::topics().into_iter().filter_map(|topic| {
+            let count = self.changes.iter().filter(|change| change.repair == topic.id).count();
+            (count > 0).then(|| format!("{} in {count} field{}", topic.id, if count == 1 { "" } else { "s" }))
+        });
+        let summary = counts.collect::<Vec<_>>().join(", ");
+        if !summary.is_empty() {
+            self.notes.insert(0, (NoteKind::Patched, crd.span, summary));
+        }
+    }
+}
+
+fn new_fault<'f>(before: &[DefinitionFault], after: &'f [DefinitionFault]) -> Option<&'f DefinitionFault> {
+    let known: rustc_hash::FxHashSet<_> = before.iter().map(|fault| (&fault.path, &fault.message)).collect();
+    after.iter().find(|fault| !known.contains(&(&fault.path, &fault.message)))
+}
+
+// Stands in until the CRD check is there.
+struct DefinitionFault {
+    path: String,
+    span: Span,
+    rule: &'static str,
+    message: String,
+}
+
+fn definition_faults(_: &Node) -> Vec<DefinitionFault> {
+    Vec::new()
+}

@@ -1,0 +1,29 @@
+//! What the user asks for.
+
+/// The `patch` section of `.kubemend.yaml`.
+#[derive(Debug, Clone, Default, serde::Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Settings {
+    /// Fields to patch as quantities, each as `[CRD:]spec.path`.
+    pub quantity: Vec<String>,
+    /// Objects whose content is to be kept, each as `[CRD:]spec.path`.
+    pub raw_extension: Vec<String>,
+    /// Remove descriptions, deepest first, from CRDs that are too large for client-side apply.
+    pub trim_descriptions: bool,
+}
+
+/// A field that the user has named for a repair.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct NamedField {
+    pub repair: &'static str,
+    /// The CRD's name or kind. Without it, every CRD that has the field.
+    pub crd: Option<String>,
+    pub field: String,
+}
+
+impl NamedField {
+    pub(super) fn new(repair: &'static str, name: &str) -> Self {
+        let (crd, field) = name.split_once(':').map_or((None, name), |(crd, field)| (Some(crd.to_owned()), field));
+        Self { repair, crd, field: field.trim_start_matches('.').replace("[]", "[*]") }
+    }
+}
