@@ -23,22 +23,22 @@ use resource::Translator;
 
 /// Adds the kinds of the CRDs in `inputs`, for checking manifests, and returns notes for the user.
 pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input]) -> Result<Vec<String>> {
-    add(catalog, inputs, Writer::Manifest)
+    add(catalog, inputs, Purpose::Checking)
 }
 
-/// Like [`add_to_catalog`], but `status` keeps its required fields, which bind the controller that writes it.
+/// Like [`add_to_catalog`], but for `diff`, which must see all that changes: `status` keeps its required fields,
+/// `nullable` stays set, and a pattern that JavaScript cannot read stays Go's.
 pub(crate) fn add_for_comparison(catalog: &mut Catalog, inputs: &[Input]) -> Result<Vec<String>> {
-    add(catalog, inputs, Writer::Anybody)
+    add(catalog, inputs, Purpose::Comparing)
 }
 
-/// Whose objects the schemas describe.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Writer {
-    Manifest,
-    Anybody,
+enum Purpose {
+    Checking,
+    Comparing,
 }
 
-fn add(catalog: &mut Catalog, inputs: &[Input], writer: Writer) -> Result<Vec<String>> {
+fn add(catalog: &mut Catalog, inputs: &[Input], purpose: Purpose) -> Result<Vec<String>> {
     let read: Vec<Result<Vec<Crd>>> = inputs.par_iter().map(|input| CrdFile::new(input).crds()).collect();
     let read = read.into_iter().collect::<Result<Vec<_>>>()?;
     if let Some(first) = inputs.first().filter(|_| read.iter().all(Vec::is_empty)) {
@@ -58,8 +58,8 @@ fn add(catalog: &mut Catalog, inputs: &[Input], writer: Writer) -> Result<Vec<St
                     storage: version.storage,
                     ..Kind::defined_by(&definition)
                 };
-                let mut translator = Translator::new(object_meta.as_deref(), crd.preserve_unknown_fields);
-                let drops_status = writer == Writer::Manifest && version.subresources.status.is_some();
+                let mut translator = Translator::new(object_meta.as_deref(), crd.preserve_unknown_fields, purpose);
+                let drops_status = purpose == Purpose::Checking && version.subresources.status.is_some();
                 let schema = translator.resource(version.schema, &gvk, drops_status);
                 notes.extend(translator.notes.iter().map(|note| format!("{}: {gvk}: {note}", input.name)));
                 if !catalog.custom.insert(definition.clone()) && catalog.definitions.get(&definition) != Some(&schema) {

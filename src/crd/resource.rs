@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::{branches, formats, quantity};
+use super::{Purpose, branches, formats, quantity};
 use crate::catalog::Gvk;
 use crate::go_regex;
 use crate::schema::{Scalar, Schema, Types};
@@ -13,6 +13,7 @@ pub(super) struct Translator<'a> {
     object_meta: Option<&'a str>,
     /// The whole CRD turns pruning off.
     preserves_all: bool,
+    purpose: Purpose,
     pub notes: BTreeSet<String>,
 }
 
@@ -27,8 +28,8 @@ enum Null {
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(object_meta: Option<&'a str>, preserves_all: bool) -> Self {
-        Self { object_meta, preserves_all, notes: BTreeSet::new() }
+    pub fn new(object_meta: Option<&'a str>, preserves_all: bool, purpose: Purpose) -> Self {
+        Self { object_meta, preserves_all, purpose, notes: BTreeSet::new() }
     }
 
     /// `drops_status`: the server discards `status` before it validates.
@@ -68,7 +69,8 @@ impl<'a> Translator<'a> {
         }
 
         let is_replaced = schema.default.is_some() || null == Null::Dropped;
-        if std::mem::take(&mut schema.nullable) {
+        if schema.nullable {
+            schema.nullable = self.purpose == Purpose::Comparing;
             // The enum still applies.
             schema.types = schema.types | Types::NULL;
         } else if is_replaced {
@@ -109,7 +111,9 @@ impl<'a> Translator<'a> {
         let mut is_exact = true;
         if let Some(pattern) = schema.pattern.take() {
             schema.pattern = go_regex::portable(&pattern).map(Into::into);
-            if schema.pattern.is_none() {
+            if schema.pattern.is_none() && self.purpose == Purpose::Comparing {
+                schema.pattern = Some(pattern);
+            } else if schema.pattern.is_none() {
                 let why = go_regex::check(&pattern).err().unwrap_or_else(|| "JavaScript has no equivalent".to_owned());
                 self.notes.insert(format!("dropped the pattern `{pattern}`: {why}"));
                 is_exact = false;

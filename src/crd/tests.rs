@@ -77,6 +77,15 @@ fn status_is_required_of_controllers_only() {
 }
 
 #[test]
+fn a_comparison_sees_nullable_and_go_patterns() {
+    let mut catalog = Catalog::default();
+    let crd = crd(json!({"spec": {"type": "string", "nullable": true, "pattern": r"\pL"}}));
+    assert!(add_for_comparison(&mut catalog, &input(crd)).unwrap().is_empty());
+    let spec = &catalog.definitions["com.example.v1.Gizmo"].properties["spec"];
+    assert_eq!((spec.nullable, spec.pattern.as_deref()), (true, Some(r"\pL")));
+}
+
+#[test]
 fn quantities_are_marked_in_both_forms() {
     let fenced: Value = quantity::fence().into_iter().collect();
     let stock = json!({"x-kubernetes-int-or-string": true, "pattern": STOCK_PATTERN});

@@ -47,7 +47,9 @@ impl CrdPatch {
     /// One operation a line.
     fn text(&self) -> String {
         let lines: Vec<String> = self.operations.iter().map(|operation| format!("  {operation}")).collect();
-        format!("[\n{}\n]\n", lines.join(",\n"))
+        // kustomize and the server compare a tested string as it is spelled, so it must be spelled as Go does.
+        let escape = |text: String, c: char| text.replace(c, &format!("\\u{:04x}", u32::from(c)));
+        ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(format!("[\n{}\n]\n", lines.join(",\n")), escape)
     }
 }
 

@@ -86,6 +86,12 @@ fn a_json_patch_gives_the_same_crd_and_fails_when_stale() {
 }
 
 #[test]
+fn a_json_patch_spells_strings_as_go_does() {
+    let stock = crd(json!({"size": with(quantity(), json!({"description": "<a&b>"}))}));
+    patch(stock, &["--emit", "json-patch"]).exits(0).prints(r#""\u003ca\u0026b\u003e""#);
+}
+
+#[test]
 fn a_component_holds_a_patch_for_each_crd() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.yaml", file("mixed.yaml")).write("in/copy.yaml", file("mixed.yaml"));
