@@ -47,6 +47,9 @@ pub(super) struct Args {
     /// Make this object keep its content, such as `Widget:spec.steps[*].config`; repeats
     #[arg(long, value_name = "[CRD:]FIELD")]
     raw_extension: Vec<String>,
+    /// Make no repair to this field, and do not list it as a candidate; repeats
+    #[arg(long, value_name = "[CRD:]FIELD")]
+    leave: Vec<String>,
     /// Remove descriptions, deepest first, from CRDs that are too large for client-side apply
     #[arg(long)]
     trim_descriptions: bool,
@@ -116,11 +119,15 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
 impl Args {
     fn patcher(&self, config: &Config) -> Result<Patcher> {
         let settings = &config.patch;
-        let patcher = Patcher::default().repairs(self.repairs.repairs(config)?);
-        let quantities = if self.quantity.is_empty() { &settings.quantity } else { &self.quantity };
-        let objects = if self.raw_extension.is_empty() { &settings.raw_extension } else { &self.raw_extension };
-        let patcher = quantities.iter().map(String::as_str).fold(patcher, Patcher::quantity);
-        let patcher = objects.iter().map(String::as_str).fold(patcher, Patcher::raw_extension);
+        let mut patcher = Patcher::default().repairs(self.repairs.repairs(config)?);
+        for (flags, configured, add) in [
+            (&self.quantity, &settings.quantity, Patcher::quantity as fn(Patcher, &str) -> Patcher),
+            (&self.raw_extension, &settings.raw_extension, Patcher::raw_extension),
+            (&self.leave, &settings.leave, Patcher::leave),
+        ] {
+            let fields = if flags.is_empty() { configured } else { flags };
+            patcher = fields.iter().map(String::as_str).fold(patcher, add);
+        }
         let trims = self.trim_descriptions || settings.trim_descriptions;
         Ok(if trims { patcher.trim_descriptions() } else { patcher })
     }
@@ -165,7 +172,11 @@ impl Args {
                 Some(crd) => format!("{repair}: no CRD here has the name or kind {crd}"),
                 None => format!("{repair}: no CRD here has the field {field}"),
             };
-            let flags = if *repair == "quantity" { &self.quantity } else { &self.raw_extension };
+            let flags = match *repair {
+                "quantity" => &self.quantity,
+                "raw-extension" => &self.raw_extension,
+                _ => &self.leave,
+            };
             if !flags.is_empty() {
                 return Err(Error::new(format_args!("--{problem}")));
             } else if has_its_crd {

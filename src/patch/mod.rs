@@ -84,6 +84,13 @@ impl Patcher {
         self
     }
 
+    /// Makes no repair to a field, and stops listing it as a candidate.
+    #[must_use]
+    pub fn leave(mut self, field: &str) -> Self {
+        self.named.push(NamedField::new(settings::LEAVE, field));
+        self
+    }
+
     /// Removes descriptions, deepest first, from a CRD that is too large for client-side `kubectl apply`.
     #[must_use]
     pub fn trim_descriptions(mut self) -> Self {

@@ -3,7 +3,7 @@
 use super::change::{self, Change};
 use super::field::{self, Field};
 use super::repairs::{self, Context, Proposal};
-use super::settings::NamedField;
+use super::settings::{LEAVE, NamedField};
 use super::{NoteKind, Patcher, size};
 use crate::crd::CrdFile;
 use crate::error::Result;
@@ -53,6 +53,9 @@ impl<'a> Plan<'a> {
         let mut mistake = None;
         field::visit_all(crd, &mut |field| {
             context.named_for = self.mark_named(field);
+            if context.named_for == Some(LEAVE) {
+                return;
+            }
             for repair in &chosen {
                 let Some(proposal) = (repair.propose)(field, &mut context) else { continue };
                 let (id, name, span) = (repair.topic.id, field.name(), field.key_span);
@@ -78,9 +81,9 @@ impl<'a> Plan<'a> {
 
     fn mark_named(&mut self, field: &Field) -> Option<&'static str> {
         let name = (!self.named.is_empty() && field.parent.is_some()).then(|| field.name())?;
-        self.named.iter_mut().filter(|(named, _)| named.field == name).fold(None, |_, (named, is_found)| {
+        self.named.iter_mut().filter(|(named, _)| named.field == name).fold(None, |earlier, (named, is_found)| {
             *is_found = true;
-            Some(named.repair)
+            earlier.filter(|repair| *repair == LEAVE).or(Some(named.repair))
         })
     }
 

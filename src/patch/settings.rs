@@ -8,13 +8,19 @@ pub(crate) struct Settings {
     pub quantity: Vec<String>,
     /// Objects whose content is to be kept, each as `[CRD:]spec.path`.
     pub raw_extension: Vec<String>,
+    /// Fields to leave as they are, each as `[CRD:]spec.path`.
+    pub leave: Vec<String>,
     /// Remove descriptions, deepest first, from CRDs that are too large for client-side apply.
     pub trim_descriptions: bool,
 }
 
-/// A field that the user has named for a repair.
+/// Stands for the repair of a field that is to have none.
+pub(super) const LEAVE: &str = "leave";
+
+/// A field that the user has named.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct NamedField {
+    /// Also the name of the flag and of the setting.
     pub repair: &'static str,
     /// The CRD's name or kind. Without it, every CRD that has the field.
     pub crd: Option<String>,

@@ -129,6 +129,13 @@ fn raw_extension_is_patched_only_where_named() {
 }
 
 #[test]
+fn a_field_can_be_left() {
+    let fields = |amount| json!({"left": quantity(), "empty": {"type": "object"}, "other": amount});
+    let run = becomes(fields(quantity()), &["--leave", "spec.left", "--leave", "spec.empty"], fields(fenced()));
+    assert!(!run.stderr.contains("candidate"));
+}
+
+#[test]
 fn a_wrongly_named_field_is_an_error() {
     let crd = crd(json!({"limits": {"type": "object", "additionalProperties": {"type": "string"}}}));
     patch(&crd, &["--quantity", "spec.limit"]).exits(2).says("--quantity: no CRD here has the field spec.limit");

@@ -28,7 +28,7 @@ pub(super) const REPAIR: Repair = Repair {
 };
 
 const COST_WARNING: &str = "is required in a list or map without a size limit, so once it is untyped the server \
-    estimates a higher cost for the CEL rules above it; check with `kubectl apply --server-side --dry-run=server`";
+    estimates a higher cost for the CEL rules above it; if it refuses the CRD for that, set a limit or use --leave";
 
 fn propose(field: &Field, context: &mut Context) -> Option<Proposal> {
     let is_named = context.named_for == Some(ID);
