@@ -1,12 +1,229 @@
 //! `kubemend validate`.
 
-use super::Outcome;
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use super::sources::{RepairArgs, SourceArgs};
+use super::{Outcome, output};
 use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
+use crate::files::{self, Input};
+use crate::report::{self, Format};
+use crate::validate::checks::bound::Bounds;
+use crate::validate::checks::kube_linter::KubeLinter;
+use crate::validate::{Event, Inputs, Parameters, Policy, Settings, Skips, Summary, Validator, wording};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubemend validate deploy/                                  every manifest in a folder
+  helm template . | kubemend validate -k 1.31                standard input, for Kubernetes 1.31
+  kubemend validate --crd crds/ deploy/                      custom resources too
+  kubemend validate --bound 'requests.cpu>=150m' deploy/     with a bound on every container
+  kubemend validate template.yaml -p REPLICAS=3              an OpenShift Template
+  kubemend validate --format sarif . > kubemend.sarif        for code scanning
+
+Exit status: 0 if there is no error, 1 if there is one, 2 if a file or a setting could not be read.";
+
+/// A shorter run shows no progress.
+const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Files and folders of YAML or JSON; `-` is standard input [default: standard input]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
 
-pub(super) fn run(_args: Args, _config: &Config) -> Result<Outcome> {
-    Err(Error::new("not available yet"))
+    /// Leave out what matches this .gitignore pattern in folders; repeats
+    #[arg(long, value_name = "PATTERN", help_heading = "Skipping")]
+    exclude: Vec<String>,
+    /// Pass over custom resources that have no CRD
+    #[arg(long, help_heading = "Skipping")]
+    ignore_missing_schemas: bool,
+    /// Pass over a kind: Secret, apps/Deployment or apps/v1/Deployment; repeats
+    #[arg(long, value_name = "KIND", value_delimiter = ',', help_heading = "Skipping")]
+    skip_kind: Vec<String>,
+    /// Pass over an API group: cert-manager.io, '*.openshift.io' or core; repeats
+    #[arg(long, value_name = "GROUP", value_delimiter = ',', help_heading = "Skipping")]
+    skip_group: Vec<String>,
+    /// Leave out the findings of a rule; repeats (`kubemend explain` lists them)
+    #[arg(long, value_name = "ID", value_delimiter = ',', help_heading = "Skipping")]
+    skip_rule: Vec<String>,
+    /// Leave out the findings in a field: sops or 'spec.containers[*].image'; repeats
+    #[arg(long, value_name = "PATH", value_delimiter = ',', help_heading = "Skipping")]
+    skip_field: Vec<String>,
+    /// Pass over objects with this annotation; repeats
+    #[arg(long, value_name = "KEY[=VALUE]", help_heading = "Skipping")]
+    skip_annotation: Vec<String>,
+
+    /// What every container is allowed: 'requests.cpu>=150m' or 'limits.memory<=2Gi'; repeats
+    #[arg(long, value_name = "BOUND", help_heading = "Bounds")]
+    bound: Vec<String>,
+    /// What every container must set, such as limits.memory; repeats
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Bounds")]
+    require: Vec<String>,
+    /// Run this kube-linter config's CPU and memory checks, with kube-linter's meaning
+    #[arg(long, value_name = "FILE", help_heading = "Bounds")]
+    kube_linter_config: Option<PathBuf>,
+
+    /// The value of a Template's parameter; repeats
+    #[arg(short, long, value_name = "NAME=VALUE", help_heading = "Templates")]
+    param: Vec<String>,
+    /// A file of NAME=VALUE lines; repeats
+    #[arg(long, value_name = "FILE", help_heading = "Templates")]
+    param_file: Vec<PathBuf>,
+
+    #[command(flatten)]
+    sources: SourceArgs,
+    #[command(flatten)]
+    repairs: RepairArgs,
+}
+
+pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
+    if args.paths.is_empty() {
+        if io::stdin().is_terminal() {
+            return Err(Error::new("name a file or a folder to check, or pipe manifests in"));
+        }
+        args.paths.push("-".into());
+    }
+    let sources = args.sources.sources(config)?;
+    let others = sources.specs.iter().chain(&sources.crds).map(Path::new);
+    let others = others.chain(args.param_file.iter().chain(&args.kube_linter_config).map(PathBuf::as_path));
+    if others.filter(|path| files::is_stdin(path)).count() + usize::from(args.paths.contains(&"-".into())) > 1 {
+        return Err(Error::new("standard input (`-`) can be only one of the inputs"));
+    }
+    let settings = args.over(&config.validate);
+    let policy = args.policy(&settings, config)?;
+    let mut validator = Validator::new(&sources, &args.repairs.repairs(config)?)?;
+    validator.policy = policy;
+    validator.warnings.iter().for_each(output::warning);
+
+    let base = if args.exclude.is_empty() { config.folder.as_path() } else { Path::new("") };
+    let inputs = Inputs::new(&args.paths, &settings.exclude, base)?;
+    let (summary, is_complete) = write_report(&validator, &inputs, args.format, settings.deny_warnings)?;
+    let is_misnamed = is_complete && args.tell_of_unused_parameters(&validator.policy.parameters);
+    if is_complete && summary.objects + summary.errors + summary.unreadable_files == 0 {
+        output::warning("found no object to check");
+    }
+    // Freeing the catalog piece by piece would be a good part of a short run.
+    std::mem::forget(validator);
+    Ok(if summary.unreadable_files > 0 || is_misnamed {
+        Outcome::Failed
+    } else if summary.errors > 0 || (settings.deny_warnings && summary.warnings > 0) {
+        Outcome::Findings
+    } else {
+        Outcome::Clean
+    })
+}
+
+/// Also returns whether the reader stayed to the end.
+fn write_report(
+    validator: &Validator,
+    inputs: &Inputs,
+    format: Format,
+    deny_warnings: bool,
+) -> Result<(Summary, bool)> {
+    let mut report = format.report(output::stdout_has_colour(), deny_warnings);
+    let (started, progress) = (Instant::now(), ProgressBar::new_spinner());
+    let (mut text, mut written) = (String::new(), Ok(()));
+    let flush = |text: &mut String| {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(std::mem::take(text).as_bytes()).and_then(|()| stdout.flush())
+    };
+    report.start(&mut text);
+    let summary = validator.run(inputs, |event| {
+        match event {
+            Event::Checked { file, verdict } => report.verdict(file, verdict, &mut text),
+            Event::Unreadable(error) => progress.suspend(|| output::error(error)),
+            Event::Progress(so_far) => {
+                if !text.is_empty() {
+                    written = progress.suspend(|| flush(&mut text));
+                }
+                if started.elapsed() > PATIENCE {
+                    progress.set_message(report::summary_line(so_far));
+                }
+            }
+        }
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    progress.finish_and_clear();
+    report.finish(&summary, &mut text);
+    match written.and_then(|()| flush(&mut text)) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok((summary, false)),
+        written => {
+            written.at("stdout")?;
+            if format == Format::Line {
+                output::note(report::summary_line(&summary));
+            }
+            Ok((summary, true))
+        }
+    }
+}
+
+impl Args {
+    /// The settings, with each that a flag names replaced.
+    fn over(&self, settings: &Settings) -> Settings {
+        let either = |flags: &Vec<String>, set: &Vec<String>| if flags.is_empty() { set } else { flags }.clone();
+        Settings {
+            exclude: either(&self.exclude, &settings.exclude),
+            skip_kind: either(&self.skip_kind, &settings.skip_kind),
+            skip_group: either(&self.skip_group, &settings.skip_group),
+            skip_rule: either(&self.skip_rule, &settings.skip_rule),
+            skip_field: either(&self.skip_field, &settings.skip_field),
+            skip_annotation: either(&self.skip_annotation, &settings.skip_annotation),
+            ignore_missing_schemas: self.ignore_missing_schemas || settings.ignore_missing_schemas,
+            deny_warnings: self.deny_warnings || settings.deny_warnings,
+            ..settings.clone()
+        }
+    }
+
+    fn policy(&self, settings: &Settings, config: &Config) -> Result<Policy> {
+        let locate = |path: &String| PathBuf::from(config.locate(path));
+        let mut bounds = Bounds::default();
+        self.bound.iter().try_for_each(|bound| bounds.add(bound))?;
+        self.require.iter().try_for_each(|name| bounds.require(name))?;
+        bounds.add_settings(&settings.bounds)?;
+        bounds.check_consistent()?;
+
+        let linter_config = self.kube_linter_config.clone().or(settings.kube_linter_config.as_ref().map(locate));
+        let linter = linter_config.map(|path| KubeLinter::read(&Input::read(&path)?)).transpose()?;
+        let (kube_linter, notes) = linter.unwrap_or_default();
+        notes.iter().for_each(output::note);
+
+        let mut parameters = Parameters::default();
+        settings.param_file.iter().try_for_each(|path| parameters.read(&Input::read(&locate(path))?))?;
+        settings.param.iter().for_each(|(name, value)| parameters.set(name.clone(), value.to_string()));
+        self.param_file.iter().try_for_each(|path| parameters.read(&Input::read(path)?))?;
+        for param in &self.param {
+            // The text may be a password whose name was forgotten, so it is not repeated.
+            let (name, value) = param.split_once('=').ok_or_else(|| Error::new("--param takes NAME=VALUE"))?;
+            parameters.set(name.to_owned(), value.to_owned());
+        }
+        let (skips, ignore_missing_schemas) = (Skips::new(settings)?, settings.ignore_missing_schemas);
+        Ok(Policy { bounds, kube_linter, skips, parameters, ignore_missing_schemas })
+    }
+
+    /// Returns whether `--param` named one, which `oc process` refuses too. A file may serve other Templates as well.
+    fn tell_of_unused_parameters(&self, parameters: &Parameters) -> bool {
+        let is_flag = |name: &&str| self.param.iter().any(|param| param.split('=').next() == Some(name));
+        let (flags, others): (Vec<&str>, Vec<&str>) = parameters.unused().partition(is_flag);
+        let complaint = |names: &[&str]| format!("no Template has a parameter {}", wording::alternatives(names));
+        if !others.is_empty() {
+            output::warning(complaint(&others));
+        }
+        if !flags.is_empty() {
+            output::error(complaint(&flags));
+        }
+        !flags.is_empty()
+    }
 }

@@ -1,1 +1,91 @@
-//! The forms of a validation report.
+//! The forms of a validation report. Each is written as the verdicts come in, so that none has to be kept.
+
+mod github;
+mod json;
+mod junit;
+mod line;
+mod sarif;
+mod text;
+
+use std::borrow::Cow;
+
+use crate::validate::wording::count;
+use crate::validate::{Finding, Summary, Verdict};
+pub(crate) use json::schema as json_schema;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Source snippets
+    Text,
+    /// One line for each finding
+    Line,
+    /// Versioned JSON
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, a test case for each object
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+/// Each method appends to `out`.
+pub(crate) trait Report: Send {
+    fn start(&mut self, _out: &mut String) {}
+
+    fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String);
+
+    fn finish(&mut self, summary: &Summary, out: &mut String) {
+        out.extend([&summary_line(summary), "\n"]);
+    }
+}
+
+impl Format {
+    pub fn report(self, has_colour: bool, deny_warnings: bool) -> Box<dyn Report> {
+        match self {
+            Self::Text => Box::new(text::Text::new(has_colour)),
+            Self::Line => Box::new(line::Lines),
+            Self::Json => Box::<json::Json>::default(),
+            Self::Sarif => Box::<sarif::Sarif>::default(),
+            Self::Junit => Box::new(junit::Junit::new(deny_warnings)),
+            Self::Github => Box::new(github::Github),
+        }
+    }
+}
+
+/// "3 objects in 2 files: 2 valid, 1 invalid; 1 error, 0 warnings".
+pub(crate) fn summary_line(summary: &Summary) -> String {
+    let Summary { files, skipped_files, unreadable_files, objects, valid, invalid, skipped, errors, warnings } =
+        summary;
+    let unless_zero = |number: &usize, words: String| if *number == 0 { String::new() } else { words };
+    format!(
+        "{} in {}: {valid} valid, {invalid} invalid{}; {}, {}{}{}",
+        count(objects, "object"),
+        count(files, "file"),
+        unless_zero(skipped, format!(", {skipped} skipped")),
+        count(errors, "error"),
+        count(warnings, "warning"),
+        unless_zero(skipped_files, format!("; {} skipped (no manifests)", count(skipped_files, "file"))),
+        unless_zero(unreadable_files, format!("; {} unreadable", count(unreadable_files, "file"))),
+    )
+}
+
+/// "Deployment shop/cart: spec.replicas", as far as it is known.
+fn subject(finding: &Finding) -> Option<String> {
+    match (&finding.object, finding.path.as_str()) {
+        (None, "") => None,
+        (None, path) => Some(path.to_owned()),
+        (Some(object), "") => Some(object.to_string()),
+        (Some(object), path) => Some(format!("{object}: {path}")),
+    }
+}
+
+/// The subject and the message.
+fn sentence(finding: &Finding) -> String {
+    subject(finding).map_or_else(|| finding.message.clone(), |subject| format!("{subject}: {}", finding.message))
+}
+
+/// Reports quote users' files, which must not be able to drive the terminal or start a line.
+fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_control) { text.replace(char::is_control, "\u{fffd}").into() } else { text.into() }
+}

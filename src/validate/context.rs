@@ -14,6 +14,8 @@ pub(crate) struct Context<'a> {
     pub kind: &'a str,
     /// OpenShift's types come from the built-in spec, which lacks the fields of later releases.
     pub openshift_is_old: bool,
+    /// The repair `memory-unit` is among those chosen.
+    pub refuses_millibytes: bool,
 }
 
 impl Context<'_> {

@@ -65,7 +65,8 @@ impl Fault {
         self
     }
 
-    pub(super) fn certain(&mut self) -> &mut Self {
+    /// Keeps it even if its node holds a Template's unknown value.
+    pub fn certain(&mut self) -> &mut Self {
         self.is_certain = true;
         self
     }

@@ -23,7 +23,7 @@ pub(super) enum Fit {
 
 /// The keyword that a value breaks by itself, whatever its fields and items are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Broken {
+pub(crate) enum Broken {
     Type,
     Enum,
     Pattern,

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::yaml::{Entry, Node};
+use crate::yaml::{Entry, Node, Span};
 
 /// One step down.
 #[derive(Clone, Copy)]
@@ -23,6 +23,28 @@ pub(super) fn find<'a>(root: &'a Node<'a>, target: &Node) -> Vec<Step<'a>> {
         || search(root, &is_original, &|_| true, &mut steps);
     steps.reverse();
     steps
+}
+
+/// The way from `root` to the entry whose key stands at `key`.
+pub(super) fn find_key<'a>(root: &'a Node<'a>, key: Span) -> Vec<Step<'a>> {
+    let mut steps = Vec::new();
+    let mut node = root;
+    // Children stand in the order of the text, unless merged; then the path ends early.
+    loop {
+        let last_before = |count: usize| count.checked_sub(1);
+        let entry = last_before(node.entries().partition_point(|entry| entry.key_span.start <= key.start));
+        let item = last_before(node.items().partition_point(|item| item.span.start <= key.start));
+        let (step, child) = match (entry.map(|index| &node.entries()[index]), item) {
+            (Some(entry), _) => (Step::Field(entry), &entry.value),
+            (_, Some(index)) => (Step::Item(index), &node.items()[index]),
+            _ => return steps,
+        };
+        steps.push(step);
+        if !child.span.contains(key) {
+            return steps;
+        }
+        node = child;
+    }
 }
 
 fn search<'a>(

@@ -52,7 +52,9 @@ impl<'a, 'f, 'r> Walker<'a, 'f, 'r> {
             }
         }
         match self.judge.own_keywords(node, schema, place.hops) {
-            Ok(_) if schema.scalar == Some(Scalar::Quantity) => quantity::check_meaning(place.key, node, self.faults),
+            Ok(_) if schema.scalar == Some(Scalar::Quantity) => {
+                quantity::check_in_custom_resource(place.key, node, self.cx, self.faults)
+            }
             Ok(_) => {}
             Err(broken) => {
                 self.report(node, schema, broken, reason, place);

@@ -38,7 +38,7 @@ pub(super) fn types(types: Types) -> String {
 }
 
 /// "a, b or c".
-pub(super) fn alternatives(words: impl IntoIterator<Item = impl Display>) -> String {
+pub(crate) fn alternatives(words: impl IntoIterator<Item = impl Display>) -> String {
     let mut words: Vec<String> = words.into_iter().map(|word| word.to_string()).collect();
     let last = words.pop().unwrap_or_default();
     if words.is_empty() { last } else { format!("{} or {last}", words.join(", ")) }

@@ -1,6 +1,7 @@
 //! From the parser's events to a tree: anchors, merges and exact spans.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 use rustc_hash::FxHashMap;
@@ -13,6 +14,8 @@ use super::{
 pub(super) enum Failure {
     /// The parser's complaint, which kubectl may not share.
     Scan(ScanError),
+    /// A bare scalar in brackets that ends in `:`, which to kubectl is text and no key.
+    Unquoted(Range<usize>),
     Refused(SyntaxError),
 }
 
@@ -30,9 +33,15 @@ pub(super) fn document(text: &str, base: usize) -> Result<Document<'_>, Failure>
         entries: Vec::with_capacity(32),
         anchors: FxHashMap::default(),
         copied: 0,
+        brackets: 0,
+        verbatim: memchr::memchr(b'\t', text.as_bytes()).map(|_| Vec::new()),
         notices: Vec::new(),
     };
     let root = builder.root().map_err(|failure| *failure)?;
+    if let Some(verbatim) = builder.verbatim {
+        let read = if builder.notices.is_empty() { text } else { &text[..builder.read_to] };
+        dialect::refuse_leading_tabs(read, base, verbatim).map_err(Failure::Refused)?;
+    }
     Ok(Document { root, notices: builder.notices })
 }
 
@@ -46,6 +55,10 @@ struct Builder<'a> {
     entries: Vec<Entry<'a>>,
     anchors: FxHashMap<usize, Node<'a>>,
     copied: usize,
+    /// How many are open.
+    brackets: usize,
+    /// The scalars and bracketed collections, where tabs are free. Kept only for a text that has a tab.
+    verbatim: Option<Vec<Span>>,
     notices: Vec<Notice>,
 }
 
@@ -102,6 +115,7 @@ impl<'a> Builder<'a> {
     }
 
     fn node(&mut self, Token(event, start, end): Token<'a>, depth: usize) -> Step<Node<'a>> {
+        let before = self.read_to;
         let (mut node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 (self.scalar(value, &style, tag.as_deref(), start, end)?, anchor_id)
@@ -114,7 +128,13 @@ impl<'a> Builder<'a> {
             Event::Alias { anchor_id, .. } => return self.alias(anchor_id, start, end, depth),
             _ => return Err(refused(self.span(start, start), "invalid YAML: expected a value")),
         };
+        if let Some(verbatim) = self.verbatim.as_mut().filter(|_| self.brackets == 0 && node.style != Style::Block) {
+            verbatim.push(node.span);
+        }
         if anchor != 0 {
+            if let Some(at) = self.find_token_from(before, b"&") {
+                dialect::refuse_odd_anchor(&self.text[at..], self.base + at).map_err(Failure::Refused)?;
+            }
             self.count_copy(measure(&node).0, node.span)?;
             self.anchors.insert(anchor, node.clone());
             node.anchored = true;
@@ -152,6 +172,14 @@ impl<'a> Builder<'a> {
         if style == Style::DoubleQuoted && matches!(text, Cow::Owned(_)) {
             self.refuse_json_escapes(start)?;
         }
+        if self.brackets > 0 && style == Style::Plain && !is_omitted {
+            if text.contains('?') || text.starts_with(':') {
+                return Err(refused(span, "in brackets, kubectl needs quotes around a `?` or a leading `:`"));
+            }
+            if matches!(self.text.as_bytes()[end..], [b':', b',' | b']' | b'}', ..]) {
+                return Err(Box::new(Failure::Unquoted(start..end + 1)));
+            }
+        }
         let text = if is_omitted { Cow::Borrowed("") } else { text };
         let value = match tag {
             None if style == Style::Plain => scalar::plain(text),
@@ -179,8 +207,11 @@ impl<'a> Builder<'a> {
 
     /// The first of `wanted` since the last node, outside comments, anchors and tags.
     fn find_token(&self, wanted: &[u8]) -> Option<usize> {
+        self.find_token_from(self.read_to, wanted)
+    }
+
+    fn find_token_from(&self, mut at: usize, wanted: &[u8]) -> Option<usize> {
         let bytes = self.text.as_bytes();
-        let mut at = self.read_to;
         loop {
             at += match bytes.get(at)? {
                 byte if wanted.contains(byte) => return Some(at),
@@ -200,7 +231,7 @@ impl<'a> Builder<'a> {
     fn list(&mut self, style: StructureStyle, mut start: usize, end: usize, depth: usize) -> Step<Node<'a>> {
         let is_flow = style == StructureStyle::Flow;
         if is_flow {
-            self.read_to = end.min(start + 1);
+            (self.read_to, self.brackets) = (end.min(start + 1), self.brackets + 1);
         } else {
             start = self.find_token(b"-").unwrap_or(start);
         }
@@ -208,6 +239,7 @@ impl<'a> Builder<'a> {
         loop {
             match self.next()? {
                 Token(Event::SequenceEnd { .. }, close, _) => {
+                    self.brackets -= usize::from(is_flow);
                     return Ok(self.collection(Value::List(items), is_flow, start, close));
                 }
                 token => {
@@ -224,7 +256,7 @@ impl<'a> Builder<'a> {
     fn map(&mut self, style: StructureStyle, start: usize, end: usize, depth: usize) -> Step<Node<'a>> {
         let is_flow = style == StructureStyle::Flow;
         if is_flow {
-            self.read_to = end.min(start + 1);
+            (self.read_to, self.brackets) = (end.min(start + 1), self.brackets + 1);
         }
         let first = self.entries.len();
         let close = loop {
@@ -251,6 +283,7 @@ impl<'a> Builder<'a> {
         };
         let mut entries = self.entries.drain(first..).collect();
         entries::settle(&mut entries, &mut self.notices);
+        self.brackets -= usize::from(is_flow);
         // `[a: b]` holds a map without braces.
         let has_braces = is_flow && end > start && self.text[start..].starts_with('{');
         let node = self.collection(Value::Map(entries), has_braces, start, close);

@@ -15,7 +15,7 @@ pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxE
     match build::document(&text[start..], start) {
         Ok(document) => Ok(document),
         Err(Failure::Refused(error)) => Err(error),
-        Err(Failure::Scan(error)) => respell_and_read(&text[start..], start, error),
+        Err(failure) => respell_and_read(&text[start..], start, failure),
     }
 }
 
@@ -35,15 +35,47 @@ fn refuse_control_characters(text: &str, start: usize) -> Result<(), SyntaxError
     }
 }
 
+/// Outside the `verbatim` spans, kubectl takes no tab at the start of a line or after a list's dash.
+pub(super) fn refuse_leading_tabs(text: &str, base: usize, verbatim: Vec<Span>) -> Result<(), SyntaxError> {
+    let mut verbatim = verbatim.into_iter().peekable();
+    for at in memchr::memchr_iter(b'\t', text.as_bytes()) {
+        let span = Span::new(base + at, base + at + 1);
+        while verbatim.next_if(|passed| passed.end <= span.start).is_some() {}
+        let before = text[..at].strip_suffix('-').map_or(&text[..at], |before| before.trim_end_matches(' '));
+        if before.ends_with('\n') && !verbatim.peek().is_some_and(|around| around.contains(span)) {
+            return Err(SyntaxError::new(span, "kubectl takes no tab here; indent with spaces"));
+        }
+    }
+    Ok(())
+}
+
+/// `text` starts with the anchor's `&`, at `start`.
+pub(super) fn refuse_odd_anchor(text: &str, start: usize) -> Result<(), SyntaxError> {
+    let rest = text[1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    if rest.starts_with(|c: char| !" \t\r\n?:,]}%@`".contains(c)) {
+        let message = "kubectl takes only letters, digits, `-` and `_` in an anchor's name";
+        return Err(SyntaxError::new(Span::new(start, start + text.len() - rest.len()), message));
+    }
+    Ok(())
+}
+
 /// Replaces `removed` bytes at `at`.
 struct Respelling {
     at: usize,
     removed: usize,
-    inserted: &'static str,
+    inserted: String,
 }
 
-/// YAML 1.2's spelling of what kubectl reads at the place of `error`, if it reads it.
-fn respelling(text: &str, error: &ScanError) -> Option<Respelling> {
+/// YAML 1.2's spelling of what kubectl reads at the place of `failure`, if it reads it.
+fn respelling(text: &str, failure: &Failure) -> Option<Respelling> {
+    let error = match failure {
+        Failure::Scan(error) => error,
+        Failure::Unquoted(place) => {
+            let inserted = format!("'{}'", text[place.clone()].replace('\'', "''"));
+            return Some(Respelling { at: place.start, removed: place.len(), inserted });
+        }
+        Failure::Refused(_) => return None,
+    };
     let at = error.marker().byte_offset()?;
     let rest = text.get(at..)?;
     let (offset, removed, inserted) = match error.kind() {
@@ -58,7 +90,7 @@ fn respelling(text: &str, error: &ScanError) -> Option<Respelling> {
         ErrorKind::PlainScalarStartsWithDashFlowIndicator if rest.starts_with('-') => (0, 1, "'-'"),
         _ => return None,
     };
-    Some(Respelling { at: at + offset, removed, inserted })
+    Some(Respelling { at: at + offset, removed, inserted: inserted.to_owned() })
 }
 
 /// The offset and the letter of each escape in the double-quoted scalar that starts `text`.
@@ -70,17 +102,21 @@ pub(super) fn escapes(text: &str) -> impl Iterator<Item = (usize, u8)> {
     })
 }
 
-/// Reads a copy of `original` with what `error` points at respelt, and gives the spans of the original.
-fn respell_and_read(original: &str, start: usize, mut error: ScanError) -> Result<Document<'static>, SyntaxError> {
+/// Reads a copy of `original` with what `failure` points at respelt, and gives the spans of the original.
+fn respell_and_read(original: &str, start: usize, mut failure: Failure) -> Result<Document<'static>, SyntaxError> {
     let mut text = original.to_owned();
     let mut edits: Vec<Respelling> = Vec::new();
     loop {
-        let edit = respelling(&text, &error).filter(|_| edits.len() * text.len() < MAX_REREAD_BYTES);
+        let edit = respelling(&text, &failure).filter(|_| edits.len() * text.len() < MAX_REREAD_BYTES);
         let Some(edit) = edit else {
-            let error = explain(&text, &error);
+            let error = match failure {
+                Failure::Scan(error) => explain(&text, &error),
+                Failure::Unquoted(place) => SyntaxError::new(Span::new(place.start, place.end), "put this in quotes"),
+                Failure::Refused(error) => error,
+            };
             return Err(SyntaxError { span: original_span(error.span, &edits, start), ..error });
         };
-        text.replace_range(edit.at..edit.at + edit.removed, edit.inserted);
+        text.replace_range(edit.at..edit.at + edit.removed, &edit.inserted);
         edits.push(edit);
         let place = |span| original_span(span, &edits, start);
         match build::document(&text, 0) {
@@ -95,8 +131,7 @@ fn respell_and_read(original: &str, start: usize, mut error: ScanError) -> Resul
                 });
                 return Ok(Document { root: root.to_owned_at(&place), notices: notices.collect() });
             }
-            Err(Failure::Refused(error)) => return Err(SyntaxError { span: place(error.span), ..error }),
-            Err(Failure::Scan(next)) => error = next,
+            Err(next) => failure = next,
         }
     }
 }

@@ -104,6 +104,30 @@ impl<'a> Node<'a> {
         self.entry(key).map(|entry| &entry.value)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Value::Map(entries) = &mut self.value else { return None };
+        entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.value)
+    }
+
+    /// Adds an entry to a map, in place of any with the same key.
+    pub fn insert(&mut self, entry: Entry<'a>) {
+        self.remove(&entry.key);
+        if let Value::Map(entries) = &mut self.value {
+            entries.push(entry);
+        }
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        if let Value::Map(entries) = &mut self.value {
+            entries.retain(|entry| entry.key != key);
+        }
+    }
+
+    /// The string at `key`; empty if there is none.
+    pub fn text_at(&self, key: &str) -> &str {
+        self.get(key).and_then(Self::as_str).unwrap_or_default()
+    }
+
     /// The node below a chain of keys.
     pub fn at(&self, keys: &[&str]) -> Option<&Self> {
         keys.iter().try_fold(self, |node, key| node.get(key))
@@ -117,6 +141,10 @@ impl<'a> Node<'a> {
     /// Empty unless this is a list.
     pub fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    pub fn items_mut(&mut self) -> &mut [Self] {
+        if let Value::List(items) = &mut self.value { items } else { &mut [] }
     }
 
     /// A list's items or a map's values.

@@ -36,6 +36,9 @@ fn scalars_keys_tags_and_merges() {
         ("[-, -]", json!(["-", "-"])),
         ("[a,\nb]", json!(["a", "b"])),
         ("\tb", json!("b")),
+        ("[a:, {b:}]", json!(["a:", {"b:": null}])),
+        ("[a,\n\t'b\n\tc']", json!(["a", "b c"])),
+        ("|\n  -\tb\n", json!("-\tb\n")),
     ];
     for (written, read) in cases {
         assert_eq!(all(&format!("v: {written}")), Ok(vec![json!({ "v": read })]), "{written}");
@@ -45,6 +48,10 @@ fn scalars_keys_tags_and_merges() {
 #[test]
 fn refusals_say_why() {
     let cases = [
+        ("a: [b?c]", "quotes"),
+        ("a: &b.c d", "anchor's name"),
+        ("a: b\n\t\nc: d", "tab"),
+        ("a:\n  -\tb", "tab"),
         ("a: .inf", "infinity"),
         ("~: a", "null"),
         ("[a]: b", "list or a map"),

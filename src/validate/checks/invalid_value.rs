@@ -13,12 +13,7 @@ pub(crate) const TOPIC: Topic = Topic {
               Constraints that a repair adds carry that repair's id instead.",
 };
 
-pub(in crate::validate) fn report<'f>(
-    node: &Node,
-    schema: &Schema,
-    broken: Broken,
-    faults: &'f mut Faults,
-) -> &'f mut Fault {
+pub(crate) fn report<'f>(node: &Node, schema: &Schema, broken: Broken, faults: &'f mut Faults) -> &'f mut Fault {
     let unit = match node.value {
         Value::String(_) => "character",
         Value::List(_) => "item",

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::suspicious_quantity;
+use super::{memory_unit, suspicious_quantity};
 use crate::quantity::{Quantity, split_suffix};
-use crate::validate::{Fault, Faults};
+use crate::validate::{Context, Fault, Faults};
 use crate::yaml::{Node, Value};
 
 const ID: &str = "quantity";
@@ -31,9 +31,11 @@ pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
     fault
 }
 
-/// Warns of a quantity that is valid but surely not what was meant. `key` is the resource's or the field's name.
-pub(crate) fn check_meaning(key: &str, node: &Node, faults: &mut Faults) {
-    if let Some(text) = text_of(node) {
+/// Reports a quantity that is valid but surely not what was meant. `key` is the resource's or the field's name.
+pub(crate) fn check_in_custom_resource(key: &str, node: &Node, cx: &Context, faults: &mut Faults) {
+    if cx.refuses_millibytes && memory_unit::applies(key, node) {
+        memory_unit::report(node, faults);
+    } else if let Some(text) = text_of(node) {
         suspicious_quantity::check(key, &text, node, faults);
     }
 }

@@ -1,6 +1,6 @@
 use super::quantity;
 use crate::topic::Topic;
-use crate::validate::{Faults, Severity};
+use crate::validate::{Context, Faults, Severity};
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -10,6 +10,12 @@ pub(crate) const TOPIC: Topic = Topic {
               limit allows. In a custom resource it is a warning: the server stores the resource, and refuses the \
               pods that a controller makes from it.",
 };
+
+/// Before 1.34 the server did not look into a StatefulSet's pod template.
+pub(crate) fn severity_in(cx: &Context) -> Severity {
+    let is_unchecked = cx.kind == "StatefulSet" && cx.kubernetes().is_some_and(|version| version.series() < (1, 34));
+    if is_unchecked { Severity::Warning } else { Severity::Error }
+}
 
 /// `resources` holds `requests` and `limits`.
 pub(crate) fn check(resources: &Node, severity: Severity, faults: &mut Faults) {

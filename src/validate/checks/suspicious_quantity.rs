@@ -18,10 +18,7 @@ const FEWEST_PLAUSIBLE_BYTES: i128 = 1 << 17;
 
 pub(super) fn check(key: &str, text: &str, node: &Node, faults: &mut Faults) {
     let (number, suffix) = split_suffix(text);
-    let resource = key.strip_prefix("requests.").or_else(|| key.strip_prefix("limits.")).unwrap_or(key);
-    let counts_bytes = matches!(resource, "memory" | "storage" | "ephemeral-storage" | "sizeLimit")
-        || resource.starts_with("hugepages-")
-        || resource.ends_with("/requests.storage");
+    let (resource, counts_bytes) = (resource_of(key), counts_bytes(key));
     let has_digits = number.contains(|c: char| c.is_ascii_digit());
     let is_plain = match suffix {
         "" | "m" => !counts_bytes,
@@ -48,4 +45,16 @@ pub(super) fn check(key: &str, text: &str, node: &Node, faults: &mut Faults) {
     };
     let message = format!("{} of {} {problem}", faults.name(node), text.trim());
     faults.warning(TOPIC.id, node, message).help(help);
+}
+
+/// A quota's keys name the resource after `requests.` or `limits.`.
+fn resource_of(key: &str) -> &str {
+    key.strip_prefix("requests.").or_else(|| key.strip_prefix("limits.")).unwrap_or(key)
+}
+
+pub(super) fn counts_bytes(key: &str) -> bool {
+    let resource = resource_of(key);
+    matches!(resource, "memory" | "storage" | "ephemeral-storage" | "sizeLimit")
+        || resource.starts_with("hugepages-")
+        || resource.ends_with("/requests.storage")
 }

@@ -1,5 +1,66 @@
-//! The `validate` suite.
+//! `validate` against kubectl, `oc process`, a server's recorded verdicts and an independent schema validator.
 
-pub fn run(_options: &super::Options) -> anyhow::Result<()> {
-    anyhow::bail!("not available yet")
+mod bundle;
+mod dialect;
+mod manifests;
+mod templates;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use kubemend::validate::Validator;
+use kubemend::{Repairs, Sources};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Options;
+use crate::project;
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut problems = dialect::run()?;
+    problems.extend(manifests::run()?);
+    problems.extend(templates::run()?);
+    problems.extend(bundle::run(options)?);
+    problems.iter().for_each(|problem| println!("  {problem}"));
+    ensure!(problems.is_empty(), "{} disagreements", problems.len());
+    Ok(())
+}
+
+fn validator() -> Result<Validator> {
+    Ok(Validator::new(&Sources::default().kubernetes("1.34"), &Repairs::default())?)
+}
+
+/// The objects that kubemend reads from a file's content.
+fn objects(validator: &Validator, content: &[u8]) -> Result<Vec<Value>> {
+    validator.objects("input", content)?.iter().map(|json| Ok(serde_json::from_str(json)?)).collect()
+}
+
+#[derive(Deserialize)]
+struct Finding {
+    file: String,
+    line: usize,
+    path: String,
+    severity: String,
+    rule: String,
+    message: String,
+}
+
+/// The errors that the binary finds in `paths`, which start at `folder`.
+fn errors(folder: &Path, paths: &[&str], flags: &[&str]) -> Result<Vec<Finding>> {
+    #[derive(Deserialize)]
+    struct Report {
+        findings: Vec<Finding>,
+    }
+    let mut command = project::kubemend()?;
+    command.current_dir(folder).args(["validate", "-k", "1.34", "--format", "json"]).args(flags).args(paths);
+    let output = project::output(&mut command)?;
+    ensure!(matches!(output.status.code(), Some(0 | 1)), "validate: {}", String::from_utf8_lossy(&output.stderr));
+    let report: Report = serde_json::from_slice(&output.stdout)?;
+    Ok(report.findings.into_iter().filter(|finding| finding.severity == "error").collect())
+}
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}: {}: {} [{}]", self.file, self.line, self.path, self.message, self.rule)
+    }
 }

@@ -1,0 +1,21 @@
+//! Workflow commands, which GitHub Actions shows beside the lines of a pull request.
+
+use super::{Report, printable, sentence};
+use crate::validate::{Finding, Verdict};
+
+pub(super) struct Github;
+
+impl Report for Github {
+    fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
+        for finding in &verdict.findings {
+            let Finding { line, column, severity, rule, .. } = finding;
+            let file = escape(&finding.file).replace(':', "%3A").replace(',', "%2C");
+            let message = escape(&sentence(finding));
+            *out += &format!("::{severity} file={file},line={line},col={column},title={rule}::{message}\n");
+        }
+    }
+}
+
+fn escape(text: &str) -> String {
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}

@@ -1,0 +1,54 @@
+//! Findings with their source lines.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer};
+
+use super::{Report, printable, subject};
+use crate::validate::{Finding, Severity, Snippet, Verdict};
+
+pub(super) struct Text {
+    renderer: Renderer,
+}
+
+impl Text {
+    pub fn new(has_colour: bool) -> Self {
+        // Snippets are already cut to size.
+        Self { renderer: if has_colour { Renderer::styled() } else { Renderer::plain() }.term_width(400) }
+    }
+}
+
+impl Report for Text {
+    fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
+        for finding in &verdict.findings {
+            out.extend([&self.renderer.render(&[group(finding)]), "\n\n"]);
+        }
+    }
+}
+
+fn group(finding: &Finding) -> Group<'_> {
+    let (message, help) = finding.parts();
+    let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let origin = Origin::path(printable(&finding.file)).line(finding.line).char_column(finding.column);
+    let mut group = level.primary_title(printable(message)).id(finding.rule).element(origin);
+    let subject = subject(finding).map(|subject| printable(&subject).into_owned());
+    group = match (&finding.snippet, subject) {
+        (Some(snippet), subject) => group.element(source(snippet, finding.line, AnnotationKind::Primary, subject)),
+        (None, subject) => group.elements(subject.map(|subject| Level::NOTE.message(subject))),
+    };
+    if let Some(related) = &finding.related
+        && let Some(snippet) = &related.snippet
+    {
+        let label = printable(&related.message).into_owned();
+        group = group.element(source(snippet, related.line, AnnotationKind::Context, Some(label)));
+    }
+    group.elements(help.map(|help| Level::HELP.message(printable(help))))
+}
+
+fn source(
+    snippet: &Snippet,
+    line: usize,
+    kind: AnnotationKind,
+    label: Option<String>,
+) -> annotate_snippets::Element<'_> {
+    let annotation = kind.span(snippet.marked.clone()).label(label);
+    annotate_snippets::Snippet::source(&snippet.text).line_start(line).annotation(annotation).into()
+}

@@ -1,0 +1,61 @@
+use super::wrong_type;
+use crate::topic::Topic;
+use crate::validate::{Fault, Severity, template};
+use crate::yaml::{Node, Span};
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "template-parameter",
+    summary: "A Template's parameter that `oc process` will not fill in",
+    details: "`${{NAME}}` is replaced only where it is a whole value; within a longer string or a key it stays as \
+              written. `expression` is the only generator.",
+};
+
+pub(crate) fn not_replaced(span: Span, name: &str) -> Fault {
+    let message = format!("`${{{{{name}}}}}` is replaced only as a whole value, so here it stays as written");
+    let mut fault = Fault::at(Severity::Warning, TOPIC.id, span, message);
+    fault.help(format_args!("write `${{{name}}}`"));
+    fault
+}
+
+pub(crate) fn too_large(span: Span, limit: usize) -> Fault {
+    Fault::at(
+        Severity::Error,
+        TOPIC.id,
+        span,
+        format_args!("the Template expands beyond the limit of {} MiB", limit >> 20),
+    )
+}
+
+pub(crate) fn check_generators(template: &Node) -> Vec<Fault> {
+    let check = |(index, parameter): (usize, &Node)| {
+        let is_known = matches!(parameter.text_at("generate"), "" | "expression");
+        let generator = parameter.get("generate").filter(|_| !is_known && parameter.text_at("value").is_empty())?;
+        let fault = Fault::at(Severity::Error, TOPIC.id, generator.span, "`generate` must be `expression`");
+        Some(Fault { path: format!("parameters[{index}].generate"), ..fault })
+    };
+    template.get("parameters").map_or(&[][..], Node::items).iter().enumerate().filter_map(check).collect()
+}
+
+/// Where a fault stands at a parameter, says what to change about that.
+pub(crate) fn advise(fault: &mut Fault, text: &str, template: &Node) {
+    let written = text.get(fault.span.range()).unwrap_or_default().trim_matches(['"', '\'']);
+    let parameters = template.get("parameters").map_or(&[][..], Node::items);
+    let declared = |name: &str| parameters.iter().find(|parameter| parameter.text_at("name") == name);
+    let is_wrong_type = fault.rule == wrong_type::TOPIC.id;
+    let typed = template::whole_reference(written);
+    let mut names = template::references(written).map(|(_, name)| name).chain(typed);
+    if fault.severity == Severity::Warning {
+        return;
+    }
+    if let Some(name) = names.find(|name| declared(name).is_none()) {
+        fault.help(format_args!("the Template declares no parameter `{name}`, so it stays as written"));
+    } else if let Some(name) = typed.filter(|_| is_wrong_type && fault.help.is_some()) {
+        fault.help(format_args!("`${{{{{name}}}}}` is read as JSON; write `${{{name}}}` for a string"));
+    } else if let Some((_, name)) = template::references(written).find(|(place, _)| place.len() == written.len()) {
+        // A port's number in a string is taken for its name.
+        let is_number = declared(name).is_some_and(|parameter| parameter.text_at("value").parse::<u16>().is_ok());
+        if is_wrong_type || (is_number && fault.path.to_lowercase().ends_with("port")) {
+            fault.help(format_args!("`${{{name}}}` always gives a string; write `${{{{{name}}}}}`"));
+        }
+    }
+}

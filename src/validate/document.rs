@@ -1,0 +1,135 @@
+//! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
+
+use super::checks::{dropped_document, duplicate_key, not_a_manifest, template_parameter, wrong_type, yaml_syntax};
+use super::finding::Verdict;
+use super::input::Piece;
+use super::locate::Locator;
+use super::object::{self, Setting};
+use super::session::Session;
+use super::{Fault, Faults, Object, template, unknown, unpack};
+use crate::schema::Types;
+use crate::yaml::{self, Document, Node, Notice, Span, Value};
+
+/// A verdict whose faults are still at byte offsets.
+pub(super) struct Checked {
+    pub object: Option<Object>,
+    pub span: Span,
+    /// `None` if the object is passed over.
+    pub faults: Option<Vec<Fault>>,
+}
+
+/// `None` if the piece was found in a folder and holds no manifest.
+pub(super) fn check(session: &Session, piece: &Piece) -> Option<Vec<Verdict>> {
+    let mut locator = Locator::new(piece);
+    let mut verdicts = Vec::new();
+    let mut holds_manifests = piece.is_named;
+    for document in yaml::documents(&piece.text) {
+        let mut checker = Checker { session, piece, checked: Vec::new() };
+        match document {
+            Ok(Document { mut root, notices }) => {
+                let is_manifest = not_a_manifest::is_meant_as_one(&root);
+                holds_manifests |= is_manifest;
+                if !root.is_null() && (piece.is_named || !not_a_manifest::is_tool_config(&root)) {
+                    checker.any(&mut root, Setting { file: &piece.file, in_template: false }, false);
+                }
+                notices.into_iter().for_each(|notice| checker.notice(&root, notice));
+                locator.locate(Some(&root), checker.checked, &mut verdicts);
+            }
+            Err(error) => {
+                holds_manifests = true;
+                checker.text_fault(&Node::new(Value::Null, error.span), yaml_syntax::report(error));
+                locator.locate(None, checker.checked, &mut verdicts);
+            }
+        }
+    }
+    holds_manifests.then_some(verdicts)
+}
+
+struct Checker<'a> {
+    session: &'a Session<'a>,
+    piece: &'a Piece,
+    checked: Vec<Checked>,
+}
+
+impl Checker<'_> {
+    fn any(&mut self, node: &mut Node, setting: Setting, in_list: bool) {
+        if unpack::is_list(node) {
+            self.list(node, setting, in_list);
+        } else if template::is_template(node) && !setting.in_template {
+            self.template(node, setting);
+        } else {
+            let faults = object::check(self.session, node, setting);
+            self.checked.push(Checked { object: identify(node), span: node.span, faults });
+        }
+    }
+
+    fn list(&mut self, list: &mut Node, setting: Setting, in_list: bool) {
+        let mut faults = Faults::new(list);
+        faults.is_secret = true;
+        let is_odd = |items: &&Node| !matches!(items.value, Value::List(_) | Value::Null) && !items.could_be_anything();
+        if in_list {
+            not_a_manifest::report_nested_list(list, &mut faults);
+        } else if let Some(items) = list.get("items").filter(is_odd) {
+            wrong_type::report(items, Types::ARRAY, &mut faults);
+        }
+        faults.finish(|_| true).into_iter().for_each(|fault| self.text_fault(list, fault));
+        unpack::pass_kind_to_items(list);
+        for item in list.get_mut("items").map_or(&mut [][..], Node::items_mut) {
+            self.any(item, setting, true);
+        }
+    }
+
+    fn template(&mut self, node: &mut Node, setting: Setting) {
+        let policy = &self.session.validator.policy;
+        let mut faults = object::check(self.session, node, setting);
+        let is_skipped = faults.is_none() && policy.skips.covers_object(node);
+        let problems = if is_skipped { Vec::new() } else { template::process(node, &policy.parameters) };
+        if let Some(faults) = &mut faults {
+            faults.extend(problems.into_iter().filter(|fault| !policy.skips.covers_fault(fault, node)));
+        }
+        self.checked.push(Checked { object: identify(node), span: node.span, faults });
+        let first = self.checked.len();
+        for object in node.get_mut("objects").filter(|_| !is_skipped).map_or(&mut [][..], Node::items_mut) {
+            self.any(object, Setting { in_template: true, ..setting }, false);
+        }
+        for fault in self.checked[first..].iter_mut().flat_map(|checked| checked.faults.iter_mut().flatten()) {
+            template_parameter::advise(fault, &self.piece.text, node);
+        }
+    }
+
+    /// Gives a notice to the innermost object around it.
+    fn notice(&mut self, root: &Node, notice: Notice) {
+        let fault = match notice {
+            Notice::DuplicateKey { key, lost, kept } => duplicate_key::report(root, &key, lost, kept),
+            Notice::DroppedText { end, dropped } => dropped_document::report(end, dropped),
+        };
+        let skips = &self.session.validator.policy.skips;
+        // Objects stand in the order of the text, a Template before its own.
+        let before = self.checked.partition_point(|checked| checked.span.start <= fault.span.start);
+        let around = [before.saturating_sub(1), 0]
+            .into_iter()
+            .find(|index| self.checked.get(*index).is_some_and(|checked| checked.span.contains(fault.span)));
+        match around.map(|index| &mut self.checked[index].faults) {
+            Some(Some(faults)) if !skips.covers_fault(&fault, root) => faults.push(fault),
+            Some(_) => {}
+            None => self.text_fault(root, fault),
+        }
+    }
+
+    fn text_fault(&mut self, around: &Node, fault: Fault) {
+        if !self.session.validator.policy.skips.covers_fault(&fault, around) {
+            self.checked.push(Checked { object: None, span: fault.span, faults: Some(vec![fault]) });
+        }
+    }
+}
+
+fn identify(object: &Node) -> Option<Object> {
+    let text = |node: &Node| node.as_str().filter(|text| !text.is_empty()).map(|it| unknown::without_marks(it.into()));
+    let field = |keys: &[&str]| object.at(keys).and_then(text);
+    Some(Object {
+        kind: field(&["kind"])?,
+        api_version: field(&["apiVersion"]).unwrap_or_default(),
+        namespace: field(&["metadata", "namespace"]),
+        name: field(&["metadata", "name"]).or_else(|| field(&["metadata", "generateName"])),
+    })
+}

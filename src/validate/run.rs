@@ -1,0 +1,86 @@
+//! Checks all the files of a run.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::crds::{self, Crds};
+use super::finding::{Summary, Verdict};
+use super::input::{Inputs, Piece};
+use super::session::Session;
+use super::{Validator, document, parallel};
+use crate::error::{Error, Result};
+
+/// A job is about this much text: enough to make the locks around it free.
+const JOB_BYTES: usize = 48 << 10;
+
+/// What a run tells as it goes, in the order of the input.
+pub(crate) enum Event<'a> {
+    Checked {
+        file: &'a str,
+        verdict: &'a Verdict,
+    },
+    Unreadable(&'a Error),
+    /// All is told of a batch of work, with these counts so far.
+    Progress(&'a Summary),
+}
+
+struct Done {
+    file: Arc<str>,
+    verdicts: Option<Vec<Verdict>>,
+    is_last: bool,
+}
+
+impl Validator {
+    /// `tell` can stop the run; the summary is then that of the part told.
+    pub(crate) fn run(&self, inputs: &Inputs, mut tell: impl FnMut(Event) -> ControlFlow<()> + Send) -> Summary {
+        let gather = |crds: &mut Crds| {
+            let finder = memmem::Finder::new(crds::KIND);
+            for piece in inputs.pieces().flatten().filter(|piece| finder.find(piece.text.as_bytes()).is_some()) {
+                crds.read(&piece.file, &piece.text);
+            }
+        };
+        let session = Session::new(self, &gather);
+        let check = |piece: Piece| Done {
+            verdicts: document::check(&session, &piece),
+            is_last: piece.is_last,
+            file: piece.file,
+        };
+        let mut summary = Summary::default();
+        let mut holds_manifests = false;
+        let work = |job: Vec<Result<Piece>>| job.into_iter().map(|piece| piece.map(check)).collect();
+        parallel::map_in_order(jobs(inputs.pieces()), work, |batch: Vec<Result<Done>>| {
+            for done in batch {
+                let Ok(Done { file, verdicts, is_last }) = &done else {
+                    (summary.unreadable_files, holds_manifests) = (summary.unreadable_files + 1, false);
+                    done.err().iter().try_for_each(|error| tell(Event::Unreadable(error)))?;
+                    continue;
+                };
+                holds_manifests |= verdicts.is_some();
+                for verdict in verdicts.iter().flatten() {
+                    summary.add(verdict);
+                    tell(Event::Checked { file, verdict })?;
+                }
+                match (*is_last, holds_manifests) {
+                    (true, true) => (summary.files, holds_manifests) = (summary.files + 1, false),
+                    (true, false) => summary.skipped_files += 1,
+                    (false, _) => {}
+                }
+            }
+            tell(Event::Progress(&summary))
+        });
+        summary
+    }
+}
+
+fn jobs(mut pieces: impl Iterator<Item = Result<Piece>>) -> impl Iterator<Item = Vec<Result<Piece>>> {
+    std::iter::from_fn(move || {
+        let (mut job, mut bytes) = (Vec::new(), 0);
+        while let Some(piece) = (bytes < JOB_BYTES).then(|| pieces.next()).flatten() {
+            bytes += size_of::<Piece>() + piece.as_ref().map_or(0, |piece| piece.text.len());
+            job.push(piece);
+        }
+        (!job.is_empty()).then_some(job)
+    })
+}

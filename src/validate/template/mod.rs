@@ -1,0 +1,52 @@
+//! OpenShift Templates, processed as `oc process` does.
+
+mod parameters;
+mod substitute;
+
+use super::Fault;
+use super::checks::template_parameter;
+use crate::yaml::{Entry, Node, Value};
+pub(crate) use parameters::Parameters;
+use substitute::Substitution;
+pub(super) use substitute::{references, whole_reference};
+
+pub(super) fn is_template(object: &Node) -> bool {
+    object.text_at("kind") == "Template" && matches!(object.text_at("apiVersion"), "v1" | "template.openshift.io/v1")
+}
+
+/// Fills in the parameters and the labels, in place, so that every value keeps the span that it was written at.
+pub(super) fn process(template: &mut Node, given: &Parameters) -> Vec<Fault> {
+    let mut substitution = Substitution::new(given.values_for(template));
+    substitution.faults.extend(template_parameter::check_generators(template));
+    let labels = template.get("labels").cloned().map(|mut labels| {
+        substitution.apply_as_text(&mut labels);
+        labels
+    });
+    for object in template.get_mut("objects").map_or(&mut [][..], Node::items_mut) {
+        if let Some(metadata) = object.get_mut("metadata")
+            && references(metadata.text_at("namespace")).next().is_none()
+            && metadata.get("namespace").is_some_and(|namespace| namespace.as_str().is_some())
+        {
+            metadata.remove("namespace");
+        }
+        substitution.apply(object);
+        // The Template's own check reports a label that is no string.
+        let labels = labels.iter().flat_map(Node::entries).filter(|label| label.value.as_str().is_some());
+        for label in labels.take_while(|label| substitution.afford(label.value.span, size_of::<Entry>())) {
+            map_at(object, "metadata")
+                .and_then(|it| map_at(it, "labels"))
+                .into_iter()
+                .for_each(|it| it.insert(label.clone()));
+        }
+    }
+    substitution.faults
+}
+
+/// The value at `key`, made an empty map if it is absent or null.
+fn map_at<'n, 'a>(parent: &'n mut Node<'a>, key: &'static str) -> Option<&'n mut Node<'a>> {
+    if parent.get(key).is_none_or(Node::is_null) {
+        let span = parent.entries().first().map_or(parent.span, |first| first.key_span);
+        parent.insert(Entry { key: key.into(), key_span: span, value: Node::new(Value::Map(Vec::new()), span) });
+    }
+    parent.get_mut(key)
+}

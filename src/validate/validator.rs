@@ -1,0 +1,126 @@
+//! The library's way in.
+
+use std::sync::Arc;
+
+use super::checks::bound::Bounds;
+use super::checks::kube_linter::KubeLinter;
+use super::crds::Crds;
+use super::input::Piece;
+use super::schemas::Schemas;
+use super::session::Session;
+use super::skip::Skips;
+use super::template::Parameters;
+use super::{Finding, document};
+use crate::error::{Error, Result};
+use crate::{Repairs, Sources, yaml};
+
+/// Gives the API server's verdict on manifests. One can serve many threads.
+///
+/// ```
+/// use kubemend::validate::{Severity, Validator};
+/// use kubemend::{Repairs, Sources};
+///
+/// let validator = Validator::new(&Sources::default(), &Repairs::default())?.bound("requests.cpu>=150m")?;
+/// let pod = "
+/// apiVersion: v1
+/// kind: Pod
+/// metadata: {name: tally}
+/// spec:
+///   containers:
+///   - {name: tally, image: tally, resources: {requests: {cpu: 100m}}}
+/// ";
+/// let findings = validator.check("pod.yaml", pod.as_bytes());
+/// assert_eq!(findings.len(), 1);
+/// assert_eq!((findings[0].severity, findings[0].rule, findings[0].line), (Severity::Error, "bound", 7));
+/// assert_eq!(findings[0].path, "spec.containers[0].resources.requests.cpu");
+/// # Ok::<(), kubemend::Error>(())
+/// ```
+pub struct Validator {
+    pub(super) schemas: Schemas,
+    pub(super) crds: Crds,
+    pub(crate) policy: Policy,
+    /// What the user should hear of the sources.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// What the user asks for beyond the server's verdict.
+#[derive(Debug, Default)]
+pub(crate) struct Policy {
+    pub bounds: Bounds,
+    pub kube_linter: KubeLinter,
+    pub skips: Skips,
+    pub parameters: Parameters,
+    pub ignore_missing_schemas: bool,
+}
+
+impl Validator {
+    /// Loads and repairs `sources`. Unless they name an OpenShift, its kinds come from the built-in spec.
+    pub fn new(sources: &Sources, repairs: &Repairs) -> Result<Self> {
+        let schemas = Schemas::load(sources, repairs)?;
+        let mut crds = Crds::default();
+        let mut unreadable = Vec::new();
+        for input in sources.crd_inputs()? {
+            unreadable.extend(crds.read(&Arc::from(input.name), &yaml::decode(&input.bytes).text));
+        }
+        if crds.is_empty() && !sources.crds.is_empty() {
+            let nothing = || Error::at(sources.crds.join(", "), "holds no CustomResourceDefinition");
+            return Err(unreadable.into_iter().next().unwrap_or_else(nothing));
+        }
+        let warnings = unreadable.iter().map(|error| format!("a document under --crd is left out: {error}")).collect();
+        Ok(Self { schemas, crds, policy: Policy::default(), warnings })
+    }
+
+    /// Adds a bound on every container, such as `requests.cpu>=150m`. It fails if nothing could meet the bounds.
+    pub fn bound(mut self, allowed: &str) -> Result<Self> {
+        self.policy.bounds.add(allowed)?;
+        self.policy.bounds.check_consistent()?;
+        Ok(self)
+    }
+
+    /// Gives a value to the parameter of that name in every Template.
+    #[must_use]
+    pub fn parameter(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.policy.parameters.set(name.into(), value.into());
+        self
+    }
+
+    /// Passes over custom resources that have no CRD.
+    #[must_use]
+    pub fn ignore_missing_schemas(mut self) -> Self {
+        self.policy.ignore_missing_schemas = true;
+        self
+    }
+
+    /// Checks a file's content: YAML or JSON, with any number of documents. CRDs in it serve its other objects.
+    pub fn check(&self, file: &str, content: &[u8]) -> Vec<Finding> {
+        let piece = Piece::whole(file, content);
+        let gather = |crds: &mut Crds| _ = crds.read(&piece.file, &piece.text);
+        let verdicts = document::check(&Session::new(self, &gather), &piece).unwrap_or_default();
+        verdicts.into_iter().flat_map(|verdict| verdict.findings).collect()
+    }
+
+    /// The objects that a file's content stands for, each as JSON text: Lists unwrapped and Templates processed.
+    ///
+    /// A parameter without a value stays as `${NAME}`.
+    ///
+    /// ```
+    /// use kubemend::validate::Validator;
+    /// use kubemend::{Repairs, Sources};
+    ///
+    /// let template = r#"{"apiVersion": "template.openshift.io/v1", "kind": "Template",
+    ///   "parameters": [{"name": "APP"}],
+    ///   "objects": [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "${APP}-keys"}}]}"#;
+    /// let validator = Validator::new(&Sources::default(), &Repairs::default())?.parameter("APP", "orchard");
+    /// assert!(validator.objects("template.json", template.as_bytes())?[0].contains("orchard-keys"));
+    /// # Ok::<(), kubemend::Error>(())
+    /// ```
+    pub fn objects(&self, file: &str, content: &[u8]) -> Result<Vec<String>> {
+        let text = yaml::decode(content).text;
+        let mut objects = Vec::new();
+        for document in yaml::documents(&text) {
+            let mut root = document.map_err(|error| error.locate(file, &text))?.root;
+            objects.extend(super::unpack::objects_as_json(self, &mut root)?);
+        }
+        Ok(objects)
+    }
+}
