@@ -8,6 +8,7 @@ mod config;
 mod crd;
 mod custom;
 pub mod diff;
+pub mod emit;
 mod error;
 mod files;
 mod go_regex;
@@ -18,6 +19,7 @@ mod repair;
 mod report;
 mod schema;
 mod source;
+mod spec;
 #[cfg(test)]
 mod testing;
 mod topic;

@@ -31,8 +31,10 @@ impl Gvk {
         if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
     }
 
+    /// Whether the kind is OpenShift's, in its group or under the legacy `v1`.
     pub fn is_openshift(&self) -> bool {
         self.group.ends_with(".openshift.io")
+            || (self.group.is_empty() && super::openshift::legacy_group(&self.kind).is_some())
     }
 }
 

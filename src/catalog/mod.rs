@@ -1,13 +1,16 @@
 //! Definitions and kinds, whatever their source.
 
+mod graph;
 mod gvk;
+pub(crate) mod openshift;
 mod version;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::schema::{Map, Schema};
+pub(crate) use graph::Graph;
 pub(crate) use gvk::Gvk;
 pub(crate) use version::Version;
 
@@ -26,6 +29,8 @@ pub struct Catalog {
     pub(crate) openshift: Option<Version>,
     /// The source's `vX.Y.Z`, which names its bundle.
     pub(crate) name: Option<String>,
+    /// What the user should hear about loading it.
+    pub(crate) notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -60,6 +65,11 @@ impl Catalog {
         self.name.as_deref().unwrap_or("master")
     }
 
+    /// What could not be carried over from the sources, in words for the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     pub(crate) fn schema_of(&self, gvk: &Gvk) -> Option<&Schema> {
         self.definitions.get(&self.kinds.get(gvk)?.definition)
     }
@@ -77,6 +87,31 @@ impl Catalog {
         let custom = &self.custom;
         let definitions = self.definitions.iter_mut().map(|(name, schema)| (name.as_str(), schema));
         definitions.filter(move |(name, _)| !custom.contains(*name))
+    }
+
+    /// Calls `change` on every copy of the built-in Go types that `wanted` picks by their name.
+    pub(crate) fn change_types(&mut self, wanted: impl Fn(&str) -> bool, mut change: impl FnMut(&str, &mut Schema)) {
+        for (name, schema) in self.repairable() {
+            // An alias takes its meaning from its target.
+            if schema.reference.is_none() && wanted(type_name(name)) && is_go_type(name) {
+                change(name, schema);
+            }
+        }
+    }
+
+    /// The definitions from which a `$ref` to a missing definition can be reached.
+    pub(crate) fn reaching_dangling_references(&self) -> FxHashSet<&str> {
+        let mut users: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        for (name, schema) in &self.definitions {
+            schema.references().into_iter().for_each(|target| users.entry(target).or_default().push(name));
+        }
+        let mut pending: Vec<&str> =
+            users.keys().copied().filter(|name| !self.definitions.contains_key(*name)).collect();
+        let mut reaching = FxHashSet::default();
+        while let Some(name) = pending.pop() {
+            pending.extend(users.remove(name).into_iter().flatten().filter(|user| reaching.insert(*user)));
+        }
+        reaching
     }
 
     /// The given definitions and all that they refer to, directly or not.
@@ -103,4 +138,19 @@ pub(crate) fn type_name(definition: &str) -> &str {
 pub(crate) fn without_duplicate_suffix(definition: &str) -> &str {
     let stem = definition.trim_end_matches(|c: char| c.is_ascii_digit());
     stem.strip_suffix("_v").filter(|_| stem.len() < definition.len()).unwrap_or(definition)
+}
+
+/// Whether the definition was generated from a Go type of Kubernetes or OpenShift, as opposed to a cluster's CRD.
+pub(crate) fn is_go_type(definition: &str) -> bool {
+    is_kubernetes_type(definition) || openshift::owns(definition) || has_short_name(definition)
+}
+
+pub(crate) fn is_kubernetes_type(definition: &str) -> bool {
+    let packages = ["api.", "apimachinery.", "apiextensions-apiserver.", "kube-aggregator.", "kubernetes.", "metrics."];
+    definition.strip_prefix("io.k8s.").is_some_and(|path| packages.iter().any(|package| path.starts_with(package)))
+}
+
+/// `v1.Route` or `resource.Quantity`, as in the oldest specs, which do not say whose type it is.
+pub(crate) fn has_short_name(definition: &str) -> bool {
+    definition.split_once('.').is_some_and(|(_, name)| !name.contains('.'))
 }

@@ -18,6 +18,11 @@ impl Version {
         Self { major, minor, patch: None }
     }
 
+    /// From what a server calls itself. Distributions add to the number: `v1.34.3+k3s1`, `v1.33.4-eks-a1b2c3`.
+    pub fn of_build(build: &str) -> Option<Self> {
+        build.strip_prefix('v')?.split(['+', '-']).next()?.parse().ok()
+    }
+
     /// Major and minor: the API does not change within a series.
     pub const fn series(self) -> (u32, u32) {
         (self.major, self.minor)
@@ -49,5 +54,11 @@ impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.major, self.minor)?;
         self.patch.map_or(Ok(()), |patch| write!(f, ".{patch}"))
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Version {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }

@@ -1,6 +1,9 @@
 //! The command line: a file per command.
 
 mod diff;
+mod explain;
+mod fetch;
+mod generate;
 mod output;
 mod patch;
 mod sources;
@@ -12,11 +15,21 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::config::Config;
+use crate::emit::Bundle;
 use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  kubemend generate -k 1.34 -o schemas
+  kubemend patch --write config/crd
+  kubemend validate manifests
+  kubemend diff kubernetes:1.33 kubernetes:1.34
+
+Exit status: 0 if all is well, 1 for findings, 2 if the command could not do its job.";
 
 /// Makes Kubernetes and OpenShift schemas tell the truth.
 #[derive(Debug, Parser)]
-#[command(name = "kubemend", version, max_term_width = 110)]
+#[command(name = "kubemend", version, max_term_width = 110, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -27,12 +40,18 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Write repaired JSON Schemas for kubeconform, editors and Helm
+    Generate(generate::Args),
     /// Patch CRDs so that they accept what their Go types do
     Patch(patch::Args),
     /// Show what the repairs change, or what a new version would break
     Diff(diff::Args),
     /// Give the API server's verdict on manifests, offline
     Validate(validate::Args),
+    /// Download a spec into the cache, for later use offline
+    Fetch(fetch::Args),
+    /// Describe a repair or a rule
+    Explain(explain::Args),
 }
 
 /// How a command ended; the value is the exit status.
@@ -60,8 +79,27 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Outcome> {
     let config = Config::find(cli.config.as_deref())?;
     match cli.command {
+        Command::Generate(args) => generate::run(args, &config),
         Command::Patch(args) => patch::run(args, &config),
         Command::Diff(args) => diff::run(args, &config),
         Command::Validate(args) => validate::run(args, &config),
+        Command::Fetch(args) => fetch::run(args, &config),
+        Command::Explain(args) => explain::run(&args),
     }
+}
+
+fn parse_base_url(text: &str) -> Result<String, String> {
+    match url::Url::parse(text) {
+        Ok(url) if !url.cannot_be_a_base() && url.query().is_none() && url.fragment().is_none() => {
+            Ok(url.as_str().trim_end_matches('/').to_owned())
+        }
+        _ => Err("write a whole address without `?` or `#`, such as https://example.com/schemas".to_owned()),
+    }
+}
+
+/// A definition without a file is a job not done, even though the rest was written.
+fn report_omissions(bundles: &[Bundle<'_>]) -> Outcome {
+    let omissions: Vec<String> = bundles.iter().flat_map(Bundle::omissions).collect();
+    omissions.iter().for_each(output::error);
+    if omissions.is_empty() { Outcome::Clean } else { Outcome::Failed }
 }

@@ -1,5 +1,9 @@
 //! The flags that choose sources and repairs.
 
+use rustc_hash::FxHashSet;
+
+use super::output;
+use crate::catalog::{Catalog, Version};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::{Repairs, Sources};
@@ -22,12 +26,85 @@ pub(super) struct SourceArgs {
     /// The live spec of a cluster, through kubectl
     #[arg(long, value_name = "CONTEXT", num_args = 0..=1, require_equals = true)]
     pub cluster: Option<Option<String>>,
+    #[command(flatten)]
+    pub download: DownloadArgs,
+}
+
+#[derive(Debug, Default, clap::Args)]
+pub(super) struct DownloadArgs {
+    /// Never download
+    #[arg(long, env = "KUBEMEND_OFFLINE", value_parser = clap::builder::FalseyValueParser::new())]
+    offline: bool,
+    /// Download from this base URL in place of https://raw.githubusercontent.com
+    #[arg(long, value_name = "URL", env = "KUBEMEND_MIRROR", hide_env_values = true)]
+    mirror: Option<String>,
+}
+
+impl DownloadArgs {
+    /// The default sources, with these download settings.
+    pub fn sources(&self, config: &Config) -> Sources {
+        let mut sources = Sources::default();
+        sources.fetcher.offline = self.offline || config.offline;
+        sources.fetcher.mirror =
+            self.mirror.clone().or_else(|| config.mirror.clone()).filter(|mirror| !mirror.is_empty());
+        sources
+    }
 }
 
 impl SourceArgs {
     /// For the commands that take one Kubernetes version.
-    pub fn sources(&self, _config: &Config) -> Result<Sources> {
-        Err(Error::new("not available yet"))
+    pub fn sources(&self, config: &Config) -> Result<Sources> {
+        if self.kubernetes.len() > 1 {
+            return Err(Error::new("this command takes one --kubernetes version"));
+        }
+        Ok(self.with_version(self.kubernetes.first(), config))
+    }
+
+    /// A repaired catalog for each Kubernetes version named. Prints the notes.
+    pub fn repaired_catalogs(&self, config: &Config, repairs: &Repairs) -> Result<Vec<Catalog>> {
+        let mut catalogs = self.catalogs(config)?;
+        for catalog in &mut catalogs {
+            let notes = repairs.apply(catalog)?;
+            catalog.notes.iter().chain(&notes).for_each(output::note);
+        }
+        Ok(catalogs)
+    }
+
+    /// An unrepaired catalog for each Kubernetes version named.
+    pub fn catalogs(&self, config: &Config) -> Result<Vec<Catalog>> {
+        let first = self.with_version(self.kubernetes.first(), config);
+        let inputs = first.read_inputs()?;
+        let mut catalogs = vec![first.load_with(&inputs)?];
+        for version in self.kubernetes.iter().skip(1) {
+            catalogs.push(self.with_version(Some(version), config).load_with(&inputs)?);
+        }
+        if catalogs.len() > 1 {
+            // One OpenShift on several versions of Kubernetes cannot give them all its name.
+            catalogs.iter_mut().for_each(|catalog| catalog.name = catalog.kubernetes.map(Version::tag));
+            let mut names = FxHashSet::default();
+            catalogs.retain(|catalog| names.insert(catalog.name.clone()));
+        }
+        Ok(catalogs)
+    }
+
+    /// Whether a flag asks for built-in kinds, rather than leaving them to the default.
+    pub fn names_a_spec(&self) -> bool {
+        !self.kubernetes.is_empty() || self.openshift.is_some() || !self.spec.is_empty() || self.cluster.is_some()
+    }
+
+    fn with_version(&self, kubernetes: Option<&String>, config: &Config) -> Sources {
+        let locate = |locations: &[String]| locations.iter().map(|location| config.locate(location)).collect();
+        let mut sources = self.download.sources(config);
+        // The flags that choose a Kubernetes stand in for all the settings that do.
+        if kubernetes.is_some() || !self.spec.is_empty() || self.cluster.is_some() {
+            (sources.kubernetes, sources.specs) = (kubernetes.cloned(), self.spec.clone());
+        } else {
+            (sources.kubernetes, sources.specs) = (config.kubernetes.clone(), locate(&config.spec));
+        }
+        sources.openshift = self.openshift.clone().or_else(|| config.openshift.clone());
+        sources.crds = if self.crd.is_empty() { locate(&config.crd) } else { self.crd.clone() };
+        sources.cluster = self.cluster.clone();
+        sources
     }
 }
 

@@ -1,10 +1,30 @@
 //! What we know about Kubernetes, stated as repairs to a catalog.
 
+mod bytes;
 mod constraints;
+mod dangling_ref;
+mod duration;
+mod free_json;
+mod impossible_default;
+mod int_or_string;
+mod kind;
+mod legacy_api_version;
+mod list;
+mod memory_unit;
+mod null;
+mod optional;
+mod quantity;
+mod raw_extension;
+mod schema_union;
+mod string_source;
+mod struct_type;
+mod time;
 
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
+use crate::schema::Schema;
 use crate::topic::Topic;
+pub(crate) use kind::pin;
 
 /// A repair is idempotent. What it changed is found by comparing the catalog before and after it.
 pub(crate) struct Repair {
@@ -15,9 +35,40 @@ pub(crate) struct Repair {
     pub apply: fn(&mut Catalog, &mut Vec<String>),
 }
 
+/// Types first, then which fields may be absent or null, which the pins and the server's rules build on.
+const BASE: &[Repair] = &[
+    dangling_ref::REPAIR,
+    struct_type::REPAIR,
+    quantity::REPAIR,
+    int_or_string::REPAIR,
+    raw_extension::REPAIR,
+    free_json::REPAIR,
+    schema_union::REPAIR,
+    time::REPAIR,
+    duration::REPAIR,
+    bytes::REPAIR,
+    string_source::REPAIR,
+    list::REPAIR,
+    legacy_api_version::REPAIR,
+    optional::REPAIR,
+    impossible_default::REPAIR,
+    null::REPAIR,
+    kind::REPAIR,
+    memory_unit::REPAIR,
+];
+
 /// Every repair, in the order in which they run.
 pub(crate) fn all() -> impl Iterator<Item = &'static Repair> {
-    constraints::REPAIRS.iter()
+    BASE.iter().chain(constraints::REPAIRS)
+}
+
+/// Gives a type its real shape, and keeps its description.
+fn redefine(schema: &mut Schema, shape: Schema) {
+    *schema = Schema { description: schema.description.take(), default: schema.default.take(), ..shape };
+}
+
+fn any_json() -> Schema {
+    Schema { preserve_unknown_fields: true, ..Schema::default() }
 }
 
 /// A choice of repairs. The default is all of them.
@@ -85,6 +136,23 @@ impl Repairs {
                 Err(Error::new(format_args!("there is no repair `{id}`; the repairs are {}", known.join(", "))))
             }
             None => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Sources;
+
+    #[test]
+    fn every_repair_is_idempotent() {
+        let mut catalog = Sources::default().kubernetes("1.34").openshift("3.11").load().unwrap();
+        for repair in all() {
+            (repair.apply)(&mut catalog, &mut Vec::new());
+            let once = catalog.clone();
+            (repair.apply)(&mut catalog, &mut Vec::new());
+            assert!(catalog == once, "{} changes the catalog again", repair.topic.id);
         }
     }
 }

@@ -18,6 +18,7 @@ impl<'de> Deserialize<'de> for Schema {
 struct SchemaVisitor;
 
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct Keyword<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'de> Visitor<'de> for SchemaVisitor {

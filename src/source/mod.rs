@@ -1,20 +1,45 @@
-//! Where specs come from.
+//! Where specs come from: the binary, the cache, the network, files and clusters.
+
+mod cache;
+mod cluster;
+mod download;
+mod fetch;
+mod registry;
+
+use std::path::{Path, PathBuf};
 
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::files::Input;
+use crate::files::{self, Input};
+use crate::{crd, spec};
+pub(crate) use cache::sha256_hex;
+use fetch::Fetcher;
+use registry::Registry;
+pub(crate) use registry::{Project, Release};
 
 /// Which specs and CRDs to load. The default is the newest built-in Kubernetes.
+///
+/// ```
+/// use kubemend::{Repairs, Sources};
+///
+/// let mut catalog = Sources::default().kubernetes("1.33").offline().load()?;
+/// Repairs::default().apply(&mut catalog)?;
+/// assert_eq!(catalog.name(), "v1.33.4");
+/// # Ok::<(), kubemend::Error>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Sources {
     pub(crate) kubernetes: Option<String>,
     pub(crate) openshift: Option<String>,
     pub(crate) specs: Vec<String>,
     pub(crate) crds: Vec<String>,
+    /// The inner value is the kubectl context.
+    pub(crate) cluster: Option<Option<String>>,
+    pub(crate) fetcher: Fetcher,
 }
 
 impl Sources {
-    /// A Kubernetes version: `1.34`, `1.34.3` or `v1.34.3`.
+    /// A Kubernetes version: `1.34`, `1.34.3` or `v1.34.3`. Built in, else cached, else downloaded.
     #[must_use]
     pub fn kubernetes(mut self, version: impl Into<String>) -> Self {
         self.kubernetes = Some(version.into());
@@ -28,7 +53,7 @@ impl Sources {
         self
     }
 
-    /// Adds a spec: a file, a folder, a URL, or `-` for standard input.
+    /// Adds a spec, in place of the default Kubernetes: a file, a folder, a URL, or `-` for standard input.
     #[must_use]
     pub fn spec(mut self, location: impl Into<String>) -> Self {
         self.specs.push(location.into());
@@ -42,22 +67,154 @@ impl Sources {
         self
     }
 
+    /// Adds the live spec of a cluster, through `kubectl`. `None` is its current context.
+    #[must_use]
+    pub fn cluster(mut self, context: Option<&str>) -> Self {
+        self.cluster = Some(context.map(str::to_owned));
+        self
+    }
+
+    /// Never downloads.
+    #[must_use]
+    pub fn offline(mut self) -> Self {
+        self.fetcher.offline = true;
+        self
+    }
+
+    /// Downloads from this base URL in place of `https://raw.githubusercontent.com`.
+    #[must_use]
+    pub fn mirror(mut self, url: impl Into<String>) -> Self {
+        self.fetcher.mirror = Some(url.into());
+        self
+    }
+
+    /// Keeps downloads here in place of the user's cache folder.
+    #[must_use]
+    pub fn cache(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.fetcher.cache = Some(folder.into());
+        self
+    }
+
     /// Loads everything, unrepaired.
     pub fn load(&self) -> Result<Catalog> {
-        Err(Error::new("not available yet"))
+        self.load_with(&self.read_inputs()?)
+    }
+
+    /// The files behind `--spec` and `--crd`, read once: standard input cannot be read twice.
+    pub(crate) fn read_inputs(&self) -> Result<Inputs> {
+        if self.specs.iter().chain(&self.crds).filter(|location| *location == "-").count() > 1 {
+            return Err(Error::new("standard input (`-`) can be only one of the sources"));
+        }
+        Ok(Inputs { specs: self.inputs_at(&self.specs)?, crds: self.crd_inputs()? })
+    }
+
+    pub(crate) fn load_with(&self, inputs: &Inputs) -> Result<Catalog> {
+        let mut catalog = self.merge_specs(&inputs.specs)?;
+        if !inputs.crds.is_empty() {
+            let notes = crd::add_to_catalog(&mut catalog, &inputs.crds)?;
+            catalog.notes.extend(notes);
+        }
+        Ok(catalog)
     }
 
     /// Loads the specs, unrepaired, and leaves the CRDs to [`Self::crd_inputs`].
     pub(crate) fn load_specs(&self) -> Result<Catalog> {
-        Err(Error::new("not available yet"))
+        self.merge_specs(&self.inputs_at(&self.specs)?)
     }
 
     pub(crate) fn crd_inputs(&self) -> Result<Vec<Input>> {
-        Err(Error::new("not available yet"))
+        self.inputs_at(&self.crds)
     }
 
     /// The same download settings, and nothing to load but the default.
     pub(crate) fn cleared(&self) -> Self {
-        Self::default()
+        Self { fetcher: self.fetcher.clone(), ..Self::default() }
     }
+
+    /// The sources that `kubernetes:1.33` or `openshift:4.20` names; `None` for any other text.
+    pub(crate) fn release(&self, text: &str) -> Option<Result<Self>> {
+        Some(Release::parse(text)?.map(|Release { project, version }| match project {
+            Project::Kubernetes => self.cleared().kubernetes(version.to_string()),
+            Project::OpenShift => self.cleared().openshift(version.to_string()),
+        }))
+    }
+
+    /// The content of a file, of the YAML and JSON files in a folder, of a URL, or of standard input.
+    pub(crate) fn inputs(&self, location: &str) -> Result<Vec<Input>> {
+        let path = Path::new(location);
+        if location.starts_with("http://") || location.starts_with("https://") {
+            return Ok(vec![self.fetcher.url(location)?]);
+        }
+        if !path.is_dir() {
+            return Ok(vec![Input::read(location.strip_prefix("file://").map_or(path, Path::new))?]);
+        }
+        // A bundle's other files are single schemas made from this one.
+        let definitions = path.join("_definitions.json");
+        match if definitions.is_file() { vec![definitions] } else { files::yaml_and_json_files(path)? } {
+            files if files.is_empty() => Err(Error::at(location, "the folder holds no .json, .yaml or .yml file")),
+            files => files.iter().map(|file| Input::read(file)).collect(),
+        }
+    }
+
+    /// The releases to load, Kubernetes first.
+    pub(crate) fn releases(&self) -> Result<Vec<Release>> {
+        let named = |project, version: &Option<String>| {
+            version.as_deref().map(|version| Release::new(project, version)).transpose()
+        };
+        let openshift = named(Project::OpenShift, &self.openshift)?;
+        let kubernetes = match (named(Project::Kubernetes, &self.kubernetes)?, openshift) {
+            (Some(named), _) => Some(named),
+            _ if !self.specs.is_empty() || self.cluster.is_some() => None,
+            (None, Some(openshift)) => openshift.matching_kubernetes(),
+            (None, None) => Registry::load()?.built_in(Project::Kubernetes).pop(),
+        };
+        Ok(kubernetes.into_iter().chain(openshift).collect())
+    }
+
+    fn inputs_at(&self, locations: &[String]) -> Result<Vec<Input>> {
+        Ok(locations
+            .iter()
+            .map(|location| self.inputs(location))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    fn merge_specs(&self, inputs: &[Input]) -> Result<Catalog> {
+        let mut specs = Vec::new();
+        for release in self.releases()? {
+            specs.push(self.fetcher.release(release).map_err(|error| {
+                match (&self.openshift, &self.kubernetes, release.project) {
+                    (Some(openshift), None, Project::Kubernetes) => Error::new(format_args!(
+                        "{error}\n  OpenShift {openshift} is built on {release}; -k chooses another"
+                    )),
+                    _ => error,
+                }
+            })?);
+        }
+        let release_name = specs.last().and_then(|spec| spec.name.clone());
+        if let Some(context) = &self.cluster {
+            specs.push(cluster::load(context.as_deref())?);
+        }
+        for input in inputs {
+            specs.push(spec::read(input)?);
+        }
+        let mut catalog = spec::merge(specs)?;
+        if catalog.definitions.is_empty() {
+            return Err(Error::at(self.specs.join(", "), "the spec has no definitions"));
+        }
+        catalog.name = release_name.or(catalog.name);
+        Ok(catalog)
+    }
+}
+
+pub(crate) struct Inputs {
+    specs: Vec<Input>,
+    crds: Vec<Input>,
+}
+
+/// Whether the release's structure is in the binary.
+pub(crate) fn is_built_in(release: Release) -> Result<bool> {
+    Ok(Registry::load()?.find(release).is_some_and(|listed| listed.file.is_some()))
 }

@@ -1,9 +1,11 @@
 //! The project's chores: `cargo xtask --help`.
 
 mod bench;
+mod capture;
 mod conformance;
 mod project;
 mod server;
+mod sources;
 mod tools;
 
 use clap::Parser;
@@ -11,6 +13,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Capture the offline specs in upstream-specs/ from real servers
+    Capture(capture::Args),
     /// Install the servers and clients that the checks need, from conda-forge
     Tools(tools::Args),
     /// Compare kubemend with real servers and real tools
@@ -24,6 +28,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Capture(args) => capture::run(&args),
         Task::Tools(args) => tools::run(&args),
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),

@@ -1,0 +1,83 @@
+//! `kubemend explain`.
+
+use std::fmt::Write;
+
+use super::{Outcome, output};
+use crate::error::{Error, Result};
+use crate::topic::Topic;
+
+const EXAMPLES: &str = "\
+Examples:
+  kubemend explain
+  kubemend explain memory-unit";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A repair's or a rule's id [default: list them all]
+    id: Option<String>,
+    /// Print the whole reference as Markdown
+    #[arg(long, conflicts_with = "id")]
+    markdown: bool,
+}
+
+/// One id may stand in several sections: `quantity` repairs specs, patches CRDs and names a finding.
+fn sections() -> [(&'static str, Vec<Topic>); 3] {
+    [
+        ("Repairs of specs", crate::repair::all().map(|repair| repair.topic).collect()),
+        ("Patches of CRDs", crate::patch::topics().into_iter().collect()),
+        ("Rules of validate", crate::validate::topics().into_iter().collect()),
+    ]
+}
+
+pub(super) fn run(args: &Args) -> Result<Outcome> {
+    output::print(match &args.id {
+        Some(id) => explanation(id)?,
+        None if args.markdown => reference_page(),
+        None => listing(),
+    })?;
+    Ok(Outcome::Clean)
+}
+
+fn listing() -> String {
+    let width = sections().iter().flat_map(|(_, topics)| topics).map(|topic| topic.id.len()).max().unwrap_or(0);
+    let section = |(title, topics): (&str, Vec<Topic>)| {
+        topics
+            .iter()
+            .fold(format!("{title}:\n"), |text, topic| text + &format!("  {:width$}  {}\n", topic.id, topic.summary))
+    };
+    sections().map(section).join("\n")
+}
+
+fn explanation(id: &str) -> Result<String> {
+    let sections = sections();
+    let topics = || sections.iter().flat_map(|(title, topics)| topics.iter().map(move |topic| (title, topic)));
+    let found = topics().filter(|(_, topic)| topic.id == id);
+    let texts: Vec<String> = found
+        .map(|(title, topic)| format!("{id} ({title})\n\n{}\n\n{}\n", topic.summary, topic.details.trim_end()))
+        .collect();
+    if texts.is_empty() {
+        let nearest = topics().map(|(_, topic)| topic.id).min_by_key(|known| strsim::levenshtein(known, id));
+        let hint = nearest
+            .filter(|known| strsim::levenshtein(known, id) <= 3)
+            .map(|known| format!(" Did you mean `{known}`?"));
+        return Err(Error::new(format_args!(
+            "there is no repair or rule `{id}`.{} `kubemend explain` lists them.",
+            hint.unwrap_or_default()
+        )));
+    }
+    Ok(texts.join("\n"))
+}
+
+fn reference_page() -> String {
+    let mut page = String::from(
+        "# Repairs, patches and rules\n\n`cargo xtask regen` writes this page from the code. `kubemend explain ID` prints one entry.\n",
+    );
+    for (title, topics) in sections() {
+        let _ = write!(page, "\n## {title}\n");
+        for Topic { id, summary, details } in topics {
+            let _ = write!(page, "\n### {id}\n\n{summary}\n\n{}\n", details.trim_end());
+        }
+    }
+    page
+}

@@ -1,0 +1,49 @@
+//! `kubemend fetch`.
+
+use super::sources::DownloadArgs;
+use super::{Outcome, output};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::source::{self, Release};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubemend fetch kubernetes:1.36
+  kubemend fetch openshift:4.20
+  kubemend fetch --descriptions kubernetes:1.34
+  kubemend fetch --mirror https://mirror.example.com/github kubernetes:1.35.2";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// kubernetes:VERSION, openshift:VERSION, or crd:NAME for a CRD that sources.toml lists by address
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<String>,
+    /// Download the published spec of a built-in version too, for `generate --descriptions`
+    #[arg(long)]
+    descriptions: bool,
+    #[command(flatten)]
+    download: DownloadArgs,
+}
+
+pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
+    let fetcher = args.download.sources(config).fetcher;
+    for source in &args.sources {
+        if let Some(name) = source.strip_prefix("crd:") {
+            output::print(format!("{}\n", fetcher.listed_crd(name)?.display()))?;
+            continue;
+        }
+        let unknown =
+            || Error::new(format_args!("cannot fetch `{source}`; write it like kubernetes:1.36 or openshift:4.20"));
+        let named = Release::parse(source).ok_or_else(unknown)??;
+        // What is fetched must then load offline, and an OpenShift 4 needs its Kubernetes for that.
+        for release in std::iter::once(named).chain(named.matching_kubernetes()) {
+            if args.descriptions || !source::is_built_in(release)? {
+                output::print(format!("{}\n", fetcher.published(release)?.1.display()))?;
+            } else {
+                output::note(format_args!("{release} is built in"));
+            }
+        }
+    }
+    Ok(Outcome::Clean)
+}

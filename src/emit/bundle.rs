@@ -1,0 +1,313 @@
+//! A catalog as folders of draft-07 schemas.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::folder::{Stage, Transaction};
+use super::inlining::Inlining;
+use super::names::{Content, Names, is_safe_name, served_kinds};
+use super::render::{ALL, DEFINITIONS, Document, Inventory};
+use super::selector;
+use crate::catalog::{Catalog, Gvk, Kind};
+use crate::error::{Error, Result};
+use crate::progress;
+use crate::schema::{References, Schema, Style};
+use crate::source::sha256_hex;
+
+/// A folder may be this large, or four times the catalog if that is more. A real one is under 200 MB.
+const MAX_FOLDER_BYTES: u64 = 1 << 30;
+
+/// The four forms of a bundle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Flavor {
+    /// `$ref`s into `_definitions.json`, absolute if there is a base URL.
+    Plain,
+    /// Relative `$ref`s into `_definitions.json`.
+    Local,
+    /// Each file stands alone.
+    Standalone,
+    /// Each file stands alone, and refuses unknown fields.
+    StandaloneStrict,
+}
+
+impl Flavor {
+    /// Every flavour.
+    pub const ALL: &'static [Self] = &[Self::Plain, Self::Local, Self::Standalone, Self::StandaloneStrict];
+
+    /// As `--flavor` spells it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Local => "local",
+            Self::Standalone => "standalone",
+            Self::StandaloneStrict => "standalone-strict",
+        }
+    }
+
+    pub(crate) fn folder(self, name: &str) -> String {
+        if self == Self::Plain { name.to_owned() } else { format!("{name}-{}", self.id()) }
+    }
+
+    pub(crate) fn is_standalone(self) -> bool {
+        self >= Self::Standalone
+    }
+}
+
+/// The schema files of a catalog. They are rendered on demand, so it takes little memory.
+pub struct Bundle<'a> {
+    catalog: &'a Catalog,
+    name: String,
+    base_url: Option<String>,
+    inlining: Inlining<'a>,
+    names: Names<'a>,
+    /// The definitions that reach a dangling `$ref`, which no validator could compile.
+    broken: FxHashSet<&'a str>,
+}
+
+impl<'a> Bundle<'a> {
+    /// Settles the file names. Fails if the standalone folders would be absurdly large.
+    pub fn new(catalog: &'a Catalog) -> Result<Self> {
+        Self::with_names(catalog, Names::flat(catalog))
+    }
+
+    /// `<group>/<kind>_<version>.json` for the kinds that `wanted` picks.
+    pub(crate) fn by_group(catalog: &'a Catalog, wanted: impl Fn(&Gvk, &Kind) -> bool) -> Result<Self> {
+        Self::with_names(catalog, Names::by_group(catalog, wanted))
+    }
+
+    fn with_names(catalog: &'a Catalog, mut names: Names<'a>) -> Result<Self> {
+        let (inlining, broken) = (Inlining::new(catalog), catalog.reaching_dangling_references());
+        names.files.retain(|_, content| !roots(catalog, content).iter().any(|name| broken.contains(name)));
+        let limit = MAX_FOLDER_BYTES.max(4 * inlining.catalog_size());
+        let mut size = 0;
+        for content in names.files.values() {
+            size += inlining.plan(&roots(catalog, content)).size;
+            if size > limit {
+                let cause = "its definitions refer to each other so much that a standalone folder";
+                return Err(Error::new(format_args!(
+                    "cannot emit this spec: {cause} would pass the limit of {} MiB",
+                    limit >> 20
+                )));
+            }
+        }
+        Ok(Self { catalog, name: catalog.name().to_owned(), base_url: None, inlining, names, broken })
+    }
+
+    /// Names the folders `NAME`, `NAME-local` and so on. The default is the catalog's name.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Where the output folder will be served, which makes the plain flavour's `$ref`s absolute.
+    #[must_use]
+    pub fn base_url(mut self, url: impl Into<String>) -> Self {
+        self.base_url = Some(url.into());
+        self
+    }
+
+    /// The names of the files in each flavour's folder, sorted.
+    pub fn file_names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.names.files.keys().map(String::as_str).chain([ALL, DEFINITIONS]).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The text of one file.
+    pub fn file(&self, flavor: Flavor, name: &str) -> Option<String> {
+        String::from_utf8(self.bytes_of(flavor, name)?).ok()
+    }
+
+    /// The SHA-256 of what `sha256sum *` prints in the flavour's folder under `LC_ALL=C`.
+    pub fn digest(&self, flavor: Flavor) -> String {
+        let line = |name: &str| format!("{}  {name}\n", sha256_hex(&self.bytes_of(flavor, name).unwrap_or_default()));
+        let lines: Vec<String> = self.file_names().into_par_iter().map(line).collect();
+        sha256_hex(lines.concat().as_bytes())
+    }
+
+    /// Why some definitions have no file. Empty for a repaired catalog of any real spec.
+    pub fn omissions(&self) -> Vec<String> {
+        let unnamable =
+            self.names.unnamable.iter().map(|name| format!("{name:?} has no file: its name cannot be a file's"));
+        let broken = self.catalog.definitions.keys().filter(|name| self.broken.contains(name.as_str()));
+        unnamable
+            .chain(broken.map(|name| {
+                format!("{name} has no file: it leads to a dangling $ref, and the dangling-ref repair is off")
+            }))
+            .collect()
+    }
+
+    /// Replaces the flavours' folders in `output`, each whole or not at all. Files that kubemend did not write stay.
+    pub fn write(&self, output: impl AsRef<Path>, flavors: &[Flavor]) -> Result<()> {
+        let mut transaction = Transaction::begin(output.as_ref(), false)?;
+        self.stage(&mut transaction, flavors)?;
+        transaction.commit()
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn stage(&self, transaction: &mut Transaction, flavors: &[Flavor]) -> Result<()> {
+        if !is_safe_name(&self.name) {
+            return Err(Error::new(format_args!(
+                "`{}` cannot name a bundle: use letters, digits, `.`, `-`, `_` and `+`",
+                self.name
+            )));
+        }
+        let bar = progress::counter(format!("Writing {}", self.name), flavors.len() * self.names.files.len());
+        // A bare name and a full name usually hold the same bytes.
+        let mut by_content: BTreeMap<&Content<'_>, Vec<&str>> = BTreeMap::new();
+        self.names.files.iter().for_each(|(name, content)| by_content.entry(content).or_default().push(name));
+        for &flavor in flavors {
+            let stage = transaction.replace(&flavor.folder(&self.name))?;
+            by_content.par_iter().try_for_each(|(content, names)| {
+                bar.inc(names.len() as u64);
+                let bytes = self.render(flavor, content);
+                names.iter().try_for_each(|name| stage.write(name, &bytes))
+            })?;
+            stage.write(DEFINITIONS, &self.render_definitions(flavor))?;
+            stage.write(ALL, &self.render_all(flavor))?;
+        }
+        Ok(())
+    }
+
+    /// Adds to the groups' folders, which may hold the schemas of other runs. Returns the number of files.
+    pub(crate) fn stage_groups(&self, transaction: &mut Transaction, flavor: Flavor) -> Result<usize> {
+        let mut stages: BTreeMap<&str, Stage> = BTreeMap::new();
+        let files: Vec<_> =
+            self.names.files.iter().filter_map(|(path, content)| Some((path.split_once('/')?, content))).collect();
+        for ((group, _), _) in &files {
+            if !stages.contains_key(group) {
+                stages.insert(group, transaction.add_to(group)?);
+            }
+        }
+        files
+            .par_iter()
+            .try_for_each(|((group, name), content)| stages[group].write(name, &self.render(flavor, content)))?;
+        Ok(files.len())
+    }
+
+    /// One note for each contested full name, and one for all the bare names, of which there are always many.
+    pub(crate) fn collision_notes(&self) -> Vec<String> {
+        let (bare, full): (Vec<_>, Vec<_>) = self.names.collisions.iter().partition(|collision| collision.is_bare);
+        let mut notes: Vec<String> =
+            full.iter().map(|collision| format!("name collision: {} {}", collision.file, collision.outcome)).collect();
+        if let Some(example) = bare.iter().find(|collision| collision.file == "event.json").or(bare.first()) {
+            let rule = "kinds first, core first, stable first";
+            notes.push(format!(
+                "{} name collisions of bare names, such as {}, were settled by rule ({rule}); {ALL} lists them",
+                bare.len(),
+                example.file
+            ));
+        }
+        notes
+    }
+
+    fn bytes_of(&self, flavor: Flavor, name: &str) -> Option<Vec<u8>> {
+        match name {
+            ALL => Some(self.render_all(flavor)),
+            DEFINITIONS => Some(self.render_definitions(flavor)),
+            _ => self.names.files.get(name).map(|content| self.render(flavor, content)),
+        }
+    }
+
+    fn render(&self, flavor: Flavor, content: &Content<'_>) -> Vec<u8> {
+        let root = match content {
+            Content::Kinds(kinds) => Cow::Owned(selector::one_of_kinds(self.catalog, kinds)),
+            Content::Definition { name, kinds } => {
+                let mut root = Cow::Borrowed(&self.catalog.definitions[*name]);
+                if !kinds.is_empty() && root.properties.get("kind").is_some_and(|kind| kind.enumeration.is_some()) {
+                    crate::repair::pin(root.to_mut(), kinds);
+                }
+                root
+            }
+        };
+        if !flavor.is_standalone() {
+            return self.document(flavor, References::Prefixed(&self.shared_prefix(flavor)), &root, &[], None);
+        }
+        let mut plan = self.inlining.plan(&roots(self.catalog, content));
+        if let Content::Kinds(_) = content {
+            // Here the roots are references too.
+            let is_internal = |name: &&str| !plan.inlines || self.inlining.recursive.contains(name);
+            let also: Vec<&str> = roots(self.catalog, content).into_iter().filter(is_internal).collect();
+            plan.internal.extend(also);
+            plan.internal.sort_unstable();
+            plan.internal.dedup();
+        }
+        let inlined = References::Inlined { definitions: &self.catalog.definitions, kept: &self.inlining.recursive };
+        self.document(
+            flavor,
+            if plan.inlines { inlined } else { References::Prefixed(Style::INTERNAL_PREFIX) },
+            &root,
+            &plan.internal,
+            None,
+        )
+    }
+
+    fn render_definitions(&self, flavor: Flavor) -> Vec<u8> {
+        let names: Vec<&str> =
+            self.catalog.definitions.keys().map(String::as_str).filter(|name| !self.broken.contains(name)).collect();
+        self.document(flavor, References::Prefixed(Style::INTERNAL_PREFIX), &Schema::default(), &names, None)
+    }
+
+    fn render_all(&self, flavor: Flavor) -> Vec<u8> {
+        let kinds: Vec<(&Gvk, &Kind)> =
+            served_kinds(self.catalog).filter(|(_, kind)| !self.broken.contains(kind.definition.as_str())).collect();
+        let root = selector::any_kind(&kinds);
+        let inventory = Inventory {
+            files: self.file_names().into_iter().map(str::to_owned).collect(),
+            collisions: self
+                .names
+                .collisions
+                .iter()
+                .map(|collision| format!("{} {}", collision.file, collision.outcome))
+                .collect(),
+        };
+        if !flavor.is_standalone() {
+            return self.document(
+                flavor,
+                References::Prefixed(&self.shared_prefix(flavor)),
+                &root,
+                &[],
+                Some(&inventory),
+            );
+        }
+        let mut used: Vec<&str> = self.catalog.reachable_from(root.references()).into_iter().collect();
+        used.sort_unstable();
+        self.document(flavor, References::Prefixed(Style::INTERNAL_PREFIX), &root, &used, Some(&inventory))
+    }
+
+    fn document(
+        &self,
+        flavor: Flavor,
+        references: References<'_>,
+        root: &Schema,
+        internal: &[&str],
+        inventory: Option<&Inventory>,
+    ) -> Vec<u8> {
+        let style = Style::draft7(references, flavor == Flavor::StandaloneStrict);
+        Document { catalog: self.catalog, style, root, internal, inventory }.to_bytes()
+    }
+
+    fn shared_prefix(&self, flavor: Flavor) -> String {
+        let base = self.base_url.as_deref().filter(|_| flavor == Flavor::Plain);
+        let folder = base.map(|base| format!("{}/{}/", base.trim_end_matches('/'), self.name));
+        format!("{}{DEFINITIONS}{}", folder.unwrap_or_default(), Style::INTERNAL_PREFIX)
+    }
+}
+
+fn roots<'a>(catalog: &'a Catalog, content: &Content<'a>) -> Vec<&'a str> {
+    match content {
+        Content::Definition { name, .. } => vec![name],
+        Content::Kinds(kinds) => {
+            kinds.iter().filter_map(|gvk| Some(catalog.kinds.get(gvk)?.definition.as_str())).collect()
+        }
+    }
+}

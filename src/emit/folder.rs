@@ -1,0 +1,185 @@
+//! Replaces folders whole or not at all.
+//!
+//! New content is written into a hidden folder beside the old. Whatever else the old folder holds is linked into it, and
+//! then the two trade places in one system call. A killed run leaves only hidden folders, which the next run removes.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::render::{ALL, HEADER, INVENTORY, Inventory};
+use crate::error::{At, Error, Result};
+
+const STAGING_PREFIX: &str = ".kubemend-staging-";
+/// Where a system that cannot exchange two folders keeps the old one for an instant.
+const RETIRED_PREFIX: &str = ".kubemend-retired-";
+
+pub(crate) struct Transaction {
+    output: PathBuf,
+    overwrite: bool,
+    stages: Vec<Stage>,
+    /// Keeps out a second run, which would take our staging folders for leftovers.
+    _lock: Option<File>,
+}
+
+/// The next content of one folder.
+#[derive(Clone)]
+pub(crate) struct Stage {
+    target: PathBuf,
+    staging: PathBuf,
+    existed: bool,
+    overwrite: bool,
+    /// The files of the bundle that is being replaced. They go unless they are written again.
+    superseded: FxHashSet<String>,
+}
+
+impl Transaction {
+    /// With `overwrite`, a file that we did not write may be replaced by one of the same name.
+    pub fn begin(output: &Path, overwrite: bool) -> Result<Self> {
+        fs::create_dir_all(output).at(format_args!("cannot create {}", output.display()))?;
+        // Not every file system can lock a folder; there, runs must take turns by themselves.
+        let lock = File::open(output).ok().filter(|folder| folder.lock().is_ok());
+        for entry in fs::read_dir(output).at(output.display())?.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if let Some(folder) = name.strip_prefix(STAGING_PREFIX).or_else(|| name.strip_prefix(RETIRED_PREFIX)) {
+                clear_leftovers(&output.join(folder)).at(entry.path().display())?;
+            }
+        }
+        Ok(Self { output: output.to_owned(), overwrite, stages: Vec::new(), _lock: lock })
+    }
+
+    /// Stages a bundle's folder: the files that the old bundle lists do not carry over.
+    pub fn replace(&mut self, folder: &str) -> Result<Stage> {
+        let superseded = inventory_of(&self.output.join(folder)).files.into_iter().collect();
+        self.stage(folder, superseded)
+    }
+
+    /// Stages a folder that keeps all its files.
+    pub fn add_to(&mut self, folder: &str) -> Result<Stage> {
+        self.stage(folder, FxHashSet::default())
+    }
+
+    fn stage(&mut self, folder: &str, superseded: FxHashSet<String>) -> Result<Stage> {
+        let named = self.output.join(folder);
+        let target = fs::canonicalize(&named).unwrap_or_else(|_| named.clone());
+        let existed = target.symlink_metadata().is_ok();
+        if existed && !target.is_dir() {
+            return Err(Error::at(named.display(), "is in the way: it is not a folder"));
+        }
+        if let Some(stage) = self.stages.iter().find(|stage| stage.target == target) {
+            return Err(Error::at(stage.target.display(), "would be written twice in one run"));
+        }
+        let staging = sibling(&target, STAGING_PREFIX);
+        clear_leftovers(&target)
+            .and_then(|()| fs::create_dir(&staging))
+            .at(format_args!("cannot write {}", named.display()))?;
+        let stage = Stage { target, staging, existed, overwrite: self.overwrite, superseded };
+        self.stages.push(stage.clone());
+        Ok(stage)
+    }
+
+    /// All that can fail for lack of space happens before the first folder is replaced.
+    pub fn commit(self) -> Result<()> {
+        for stage in self.stages.iter().filter(|stage| stage.existed) {
+            carry_over(&stage.target, &stage.staging, &stage.superseded)
+                .at(format_args!("cannot keep the other files of {}", stage.target.display()))?;
+        }
+        for stage in &self.stages {
+            let swapped = if stage.existed {
+                exchange(&stage.staging, &stage.target)
+            } else {
+                fs::rename(&stage.staging, &stage.target)
+            };
+            swapped.at(format_args!("cannot replace {}", stage.target.display()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        for stage in &self.stages {
+            // What cannot be removed now is hidden, and goes on the next run.
+            let _ = clear_leftovers(&stage.target);
+        }
+    }
+}
+
+impl Stage {
+    /// A file whose content is unchanged keeps its inode, and so its time.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let (old, new) = (self.target.join(name), self.staging.join(name));
+        if let Some(found) = self.existed.then(|| old.symlink_metadata().ok()).flatten() {
+            let is_unchanged = found.is_file()
+                && found.len() == bytes.len() as u64
+                && fs::read(&old).is_ok_and(|content| content == bytes);
+            if is_unchanged && fs::hard_link(&old, &new).is_ok() {
+                return Ok(());
+            }
+            if found.is_dir() {
+                return Err(Error::at(old.display(), "is in the way: it is a folder"));
+            }
+            if !(is_unchanged || self.overwrite || self.superseded.contains(name) || is_ours(&old)) {
+                return Err(Error::at(old.display(), "was not written by kubemend; move it away, or pass --overwrite"));
+            }
+        }
+        fs::write(&new, bytes).at(format_args!("cannot write {}", old.display()))
+    }
+}
+
+fn is_ours(path: &Path) -> bool {
+    let mut start = [0; HEADER.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == HEADER.as_bytes()
+}
+
+fn inventory_of(folder: &Path) -> Inventory {
+    let read = || {
+        let bytes = fs::read(folder.join(ALL)).ok()?;
+        let keys: crate::schema::Map<&serde_json::value::RawValue> = serde_json::from_slice(&bytes).ok()?;
+        serde_json::from_str(keys.get(INVENTORY)?.get()).ok()
+    };
+    read().unwrap_or_default()
+}
+
+/// Links into `new` whatever `old` has and `new` lacks, except for the superseded files.
+fn carry_over(old: &Path, new: &Path, superseded: &FxHashSet<String>) -> io::Result<()> {
+    for entry in fs::read_dir(old)? {
+        let entry = entry?;
+        let (name, is_folder) = (entry.file_name(), entry.file_type()?.is_dir());
+        let kept = new.join(&name);
+        if is_folder {
+            fs::create_dir(&kept)?;
+            carry_over(&entry.path(), &kept, &FxHashSet::default())?;
+        } else if !name.to_str().is_some_and(|name| superseded.contains(name)) && kept.symlink_metadata().is_err() {
+            fs::hard_link(entry.path(), &kept).or_else(|_| fs::copy(entry.path(), &kept).map(drop))?;
+        }
+    }
+    fs::set_permissions(new, fs::metadata(old)?.permissions())
+}
+
+fn exchange(staging: &Path, target: &Path) -> io::Result<()> {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, staging, CWD, target, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    fs::rename(target, sibling(target, RETIRED_PREFIX))?;
+    fs::rename(staging, target)
+}
+
+/// Removes `target`'s hidden folders, after putting back an old one that was left without a successor.
+fn clear_leftovers(target: &Path) -> io::Result<()> {
+    let retired = sibling(target, RETIRED_PREFIX);
+    if retired.exists() && !target.exists() {
+        fs::rename(&retired, target)?;
+    }
+    [retired, sibling(target, STAGING_PREFIX)].iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)
+}
+
+fn sibling(target: &Path, prefix: &str) -> PathBuf {
+    target.with_file_name(format!("{prefix}{}", target.file_name().unwrap_or_default().display()))
+}

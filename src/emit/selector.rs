@@ -1,0 +1,76 @@
+//! Schemas that choose a kind's schema by `apiVersion` and `kind`.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::catalog::{Catalog, Gvk, Kind, is_kubernetes_type};
+use crate::schema::{Schema, Types};
+
+/// The root of `all.json`. With `if` in place of `oneOf`, an editor reports the real fault rather than a failed match.
+pub(super) fn any_kind(kinds: &[(&Gvk, &Kind)]) -> Schema {
+    let mut by_api_version: BTreeMap<String, Vec<(&str, &str)>> = BTreeMap::new();
+    for (gvk, kind) in kinds {
+        by_api_version.entry(gvk.api_version()).or_default().push((&gvk.kind, &kind.definition));
+    }
+    let examples = vec![("examples".to_owned(), by_api_version.keys().cloned().collect())];
+    let all_of = by_api_version.iter().map(|(api_version, kinds)| {
+        let all_of =
+            kinds.iter().map(|(kind, definition)| when("kind", kind, Schema::reference_to(*definition))).collect();
+        let names: Vec<Value> = kinds.iter().map(|(kind, _)| Value::from(*kind)).collect();
+        // Only Kubernetes' own groups are known in full; another group may have CRDs that we were not given.
+        let is_complete =
+            kinds.iter().any(|(kind, definition)| is_kubernetes_type(definition) && !is_in_every_group(kind));
+        let kind = if is_complete {
+            Schema { enumeration: Some(names), ..Schema::default() }
+        } else {
+            Schema { unknown: vec![("examples".to_owned(), names.into())], ..Schema::default() }
+        };
+        when("apiVersion", api_version, Schema { all_of, ..Schema::with_properties([("kind", kind)]) })
+    });
+    let text = Schema::of(Types::STRING);
+    Schema {
+        types: Types::OBJECT,
+        required: vec!["apiVersion".to_owned(), "kind".to_owned()],
+        all_of: all_of.collect(),
+        preserve_unknown_fields: true,
+        ..Schema::with_properties([("apiVersion", Schema { unknown: examples, ..text.clone() }), ("kind", text)])
+    }
+}
+
+fn is_in_every_group(kind: &str) -> bool {
+    matches!(kind, "DeleteOptions" | "WatchEvent" | "Status" | "Scale")
+}
+
+/// For kinds that share a file name. The first judges whatever is none of the others.
+pub(super) fn one_of_kinds(catalog: &Catalog, kinds: &[&Gvk]) -> Schema {
+    let reference =
+        |gvk: &Gvk| catalog.kinds.get(gvk).map_or_else(Schema::never, |kind| Schema::reference_to(&kind.definition));
+    let Some((fallback, others)) = kinds.split_first() else { return Schema::never() };
+    let mut all_of: Vec<Schema> =
+        others.iter().map(|gvk| when("apiVersion", &gvk.api_version(), reference(gvk))).collect();
+    all_of.push(Schema {
+        condition: Some(Box::new(field_is_one_of(
+            "apiVersion",
+            others.iter().map(|gvk| gvk.api_version().into()).collect(),
+        ))),
+        otherwise: Some(Box::new(reference(fallback))),
+        ..Schema::default()
+    });
+    Schema { all_of, ..Schema::of(Types::OBJECT) }
+}
+
+fn when(field: &str, value: &str, then: Schema) -> Schema {
+    Schema {
+        condition: Some(Box::new(field_is_one_of(field, vec![value.into()]))),
+        then: Some(Box::new(then)),
+        ..Schema::default()
+    }
+}
+
+fn field_is_one_of(field: &str, values: Vec<Value>) -> Schema {
+    Schema {
+        required: vec![field.to_owned()],
+        ..Schema::with_properties([(field, Schema { enumeration: Some(values), ..Schema::default() })])
+    }
+}

@@ -1,0 +1,55 @@
+//! The per-user cache of downloads: `kubernetes-v1.36.0.json`, `openshift-v4.20.0.json`, `crd-NAME.yaml`.
+
+use std::path::PathBuf;
+
+use sha2::{Digest, Sha256};
+
+use super::registry::{Project, Release};
+use crate::error::{Error, Result};
+
+pub(super) struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    pub fn open(folder: Option<&PathBuf>) -> Result<Self> {
+        let from_environment =
+            || std::env::var_os("KUBEMEND_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let folder = folder.cloned().or_else(from_environment).or_else(|| Some(dirs::cache_dir()?.join("kubemend")));
+        Ok(Self { folder: folder.ok_or_else(|| Error::new("no folder for the cache: set KUBEMEND_CACHE or HOME"))? })
+    }
+
+    pub fn spec_path(&self, release: Release) -> PathBuf {
+        self.folder.join(format!("{}-{}.json", release.project.id(), release.version.tag()))
+    }
+
+    pub fn crd_path(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("crd-{name}.yaml"))
+    }
+
+    /// Oldest first.
+    pub fn releases(&self, project: Project) -> Vec<Release> {
+        let names = std::fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        let release_of = |name: String| {
+            Release::new(project, name.strip_prefix(project.id())?.strip_prefix('-')?.strip_suffix(".json")?).ok()
+        };
+        let mut releases: Vec<Release> = names.filter_map(release_of).collect();
+        releases.sort_by_key(|release| (release.version.series(), release.version.patch));
+        releases
+    }
+
+    /// `release` itself, or for `1.36` the newest cached patch release of it.
+    pub fn best_match(&self, release: Release) -> Release {
+        let in_series =
+            |cached: &Release| release.version.patch.is_none() && cached.version.series() == release.version.series();
+        self.releases(release.project).into_iter().rfind(in_series).unwrap_or(release)
+    }
+}
+
+pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

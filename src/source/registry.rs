@@ -1,0 +1,145 @@
+//! `upstream-specs/sources.toml`, and the specs that are built into the binary.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::catalog::Version;
+use crate::error::{At, Error, Result};
+use crate::files::Input;
+
+/// Every address that kubemend makes up starts with this; a mirror stands in for it.
+pub(super) const UPSTREAM: &str = "https://raw.githubusercontent.com";
+
+const SOURCES: &str = include_str!("../../upstream-specs/sources.toml");
+/// File name, size and zstd frame.
+const BUILT_IN: &[(&str, usize, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in_specs.rs"));
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Project {
+    Kubernetes,
+    OpenShift,
+}
+
+/// `kubernetes:1.34` or `openshift:4.20`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Release {
+    pub project: Project,
+    pub version: Version,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Registry {
+    #[serde(rename = "spec")]
+    specs: Vec<ListedSpec>,
+    #[serde(rename = "crd")]
+    #[serde(default)]
+    pub crds: Vec<ListedCrd>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ListedSpec {
+    project: Project,
+    version: Version,
+    pub file: Option<String>,
+    pub url: Option<String>,
+    pub sha256: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ListedCrd {
+    pub name: String,
+    pub url: Option<String>,
+    pub sha256: Option<String>,
+}
+
+impl Project {
+    pub const ALL: [Self; 2] = [Self::Kubernetes, Self::OpenShift];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Kubernetes => "kubernetes",
+            Self::OpenShift => "openshift",
+        }
+    }
+}
+
+impl Release {
+    pub fn new(project: Project, version: &str) -> Result<Self> {
+        let version: Version = version.parse()?;
+        match (project, version.major) {
+            (Project::Kubernetes, 1) | (Project::OpenShift, 1 | 3 | 4) => Ok(Self { project, version }),
+            (Project::Kubernetes, _) => {
+                Err(Error::new(format_args!("there is no Kubernetes {version}; its versions look like 1.34")))
+            }
+            (Project::OpenShift, _) => {
+                Err(Error::new(format_args!("there is no OpenShift {version}; its versions look like 4.20 or 3.11")))
+            }
+        }
+    }
+
+    /// `None` unless the text starts with a project's name and a colon.
+    pub fn parse(text: &str) -> Option<Result<Self>> {
+        let (project, version) = text.split_once(':')?;
+        Some(Self::new(Project::ALL.into_iter().find(|known| known.id() == project)?, version))
+    }
+
+    /// The Kubernetes under an OpenShift 4. The specs of older ones hold their own.
+    pub fn matching_kubernetes(self) -> Option<Self> {
+        (self.version.major == 4)
+            .then(|| Self { project: Project::Kubernetes, version: Version::new(1, self.version.minor + 13) })
+    }
+
+    /// Where the project publishes this release's spec.
+    pub fn upstream_url(self) -> String {
+        let (tag, minor) = (self.version.tag(), self.version.minor);
+        match (self.project, self.version.major) {
+            (Project::Kubernetes, _) => format!("{UPSTREAM}/kubernetes/kubernetes/{tag}/api/openapi-spec/swagger.json"),
+            (Project::OpenShift, 4) => format!("{UPSTREAM}/openshift/api/release-4.{minor}/openapi/openapi.json"),
+            (Project::OpenShift, _) => {
+                format!("{UPSTREAM}/openshift/origin/{tag}/api/swagger-spec/openshift-openapi-spec.json")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.project.id(), self.version)
+    }
+}
+
+impl Registry {
+    pub fn load() -> Result<Self> {
+        toml::from_str(SOURCES).at("sources.toml")
+    }
+
+    /// The API does not change within a series, so any patch release is served by the series' entry.
+    pub fn find(&self, release: Release) -> Option<&ListedSpec> {
+        self.specs
+            .iter()
+            .find(|spec| spec.project == release.project && spec.version.series() == release.version.series())
+    }
+
+    /// Oldest first.
+    pub fn built_in(&self, project: Project) -> Vec<Release> {
+        let listed = self.specs.iter().filter(|spec| spec.project == project && spec.file.is_some());
+        let mut releases: Vec<Release> = listed.map(ListedSpec::release).collect();
+        releases.sort_by_key(|release| release.version.series());
+        releases
+    }
+}
+
+impl ListedSpec {
+    pub fn release(&self) -> Release {
+        Release { project: self.project, version: self.version }
+    }
+}
+
+pub(super) fn built_in_spec(file: &str) -> Result<Input> {
+    let name = format!("built-in {file}");
+    let (_, size, frame) =
+        BUILT_IN.iter().find(|(known, ..)| *known == file).ok_or("listed in sources.toml, but missing").at(&name)?;
+    Ok(Input { bytes: zstd::bulk::decompress(frame, *size).at(&name)?, name })
+}

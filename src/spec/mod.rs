@@ -1,0 +1,33 @@
+//! Turns specs of every dialect into a catalog.
+
+mod document;
+mod kinds;
+mod merge;
+mod normalize;
+mod release;
+
+use crate::catalog::Catalog;
+use crate::error::{At, Result};
+use crate::files::Input;
+use document::Document;
+pub(crate) use document::looks_like_spec;
+pub(crate) use merge::merge;
+
+/// Reads each input and merges them. Notes say what could not be kept.
+pub(crate) fn load(inputs: &[Input]) -> Result<Catalog> {
+    merge(inputs.iter().map(read).collect::<Result<_>>()?)
+}
+
+pub(crate) fn read(input: &Input) -> Result<Catalog> {
+    let Document { mut definitions, paths, version } = Document::parse(input)?;
+    let mut notes = Vec::new();
+    definitions.sort_unstable_keys();
+    for (name, schema) in &mut definitions {
+        normalize::definition(name, schema, &mut notes);
+    }
+    normalize::check_reference_chains(&definitions).at(&input.name)?;
+    let kinds = kinds::find(&definitions, &paths);
+    let mut catalog = Catalog { definitions, kinds, notes, ..Catalog::default() };
+    release::identify(&mut catalog, version.as_deref());
+    Ok(catalog)
+}
