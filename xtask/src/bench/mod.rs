@@ -5,6 +5,7 @@ mod custom;
 mod diff;
 pub mod measure;
 mod patch;
+mod peers;
 mod validate;
 
 use std::path::PathBuf;
