@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::sources::RepairArgs;
 use super::{Outcome, output};
 use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 use crate::files::{self, Input};
 use crate::patch::{self, KUSTOMIZATION, KUSTOMIZATION_HEADER, NamedField, NoteKind, Patched, Patcher};
 use crate::{progress, yaml};
@@ -246,5 +246,6 @@ fn emit(form: Emit, files: &[Patched], folder: Option<&Path>) -> Result<()> {
             "kubemend did not write this; give the component its own folder",
         ));
     }
+    std::fs::create_dir_all(folder).at(folder.display())?;
     emitted.iter().try_for_each(|(name, text)| files::write_atomically(&folder.join(name), text.as_bytes()))
 }

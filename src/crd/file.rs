@@ -79,6 +79,12 @@ impl<'a> CrdFile<'a> {
         directives.get(first).filter(|directive| directive.span.start < span.end)
     }
 
+    /// `span` and the blanks after it, among which are any directives that follow it.
+    pub fn with_blanks(&self, span: Span) -> Span {
+        let text = self.masked();
+        Span::new(span.start as usize, text.len() - text[span.end as usize..].trim_start().len())
+    }
+
     pub fn error(&self, span: Span, cause: impl Display) -> Error {
         Error::at(format_args!("{}:{}", self.name, Position::of(&self.text, span)), cause)
     }

@@ -137,7 +137,7 @@ impl<'a> Plan<'a> {
         }
         let mut remedy = ", or pass --trim-descriptions";
         if patcher.trims_descriptions {
-            let holds_directive = |description: &Node| file.directive_in(description.span).is_some();
+            let holds_directive = |description: &Node| file.directive_in(file.with_blanks(description.span)).is_some();
             let trims = size::trim(self.patched.as_ref().unwrap_or(crd), &holds_directive);
             if !trims.is_empty() {
                 let patched = self.patched.get_or_insert_with(|| crd.clone());

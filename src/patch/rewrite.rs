@@ -34,6 +34,14 @@ fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Optio
     let lines = LazyCell::new(|| Lines::new(&file.text));
     let mut splices = Vec::new();
     for document in &mut documents {
+        for notice in &document.notices {
+            if let Notice::DroppedText { dropped, .. } = notice {
+                let place = format!("{}:{}", file.name, lines.position(dropped.start));
+                let text =
+                    format!("{place}: kubectl ignores this, as no `---` line comes before it; it is not patched");
+                report.notes.push(Note { kind: NoteKind::Warning, text });
+            }
+        }
         for path in crd_paths(&document.root) {
             let Some(crd) = change::node_at(&document.root, &path) else { continue };
             let Plan { name, changes, patched, mut notes, named } = plan(patcher, file, crd)?;
@@ -123,11 +131,9 @@ fn directive_in_the_way(file: &CrdFile, parent: &Node, map: &Node, edits: &[&Edi
         return touched.map(|directive| directive.span);
     }
     // Directives just before and after the field's own lines may write more of it.
-    let text = file.masked();
     let key_end = parent.entries().iter().find(|entry| entry.value.span == map.span).map(|entry| entry.key_span.end);
-    let next_token = text.len() - text[map.span.end as usize..].trim_start().len();
-    let around = Span::new(key_end.unwrap_or(map.span.start) as usize, next_token);
-    let depth = splice::column(text, map.span.start);
+    let around = file.with_blanks(Span { start: key_end.unwrap_or(map.span.start), ..map.span });
+    let depth = splice::column(file.masked(), map.span.start);
     let writes_into_field = |directive: &&crd::Directive| {
         let is_deep_enough = directive.writes_at.is_some_and(|indentation| indentation >= depth);
         around.contains(directive.span) && map.style == Style::Block && is_deep_enough

@@ -46,6 +46,12 @@ fn encodings_and_line_ends_are_kept() {
     }
 }
 
+#[test]
+fn text_that_kubectl_passes_over_is_reported() {
+    patch(format!("kind: Pod\n...\n{}", file("flow.yaml")), &[]).exits(0).says("stdin:3:1: kubectl ignores this");
+    patch(file("flow.yaml") + "              size: {type: string}\n", &[]).exits(0).says("`size` stands again below");
+}
+
 #[track_caller]
 fn is_refused(text: impl AsRef<[u8]>, message: &str) {
     let sandbox = Sandbox::new();

@@ -15,6 +15,10 @@ struct CacheSpec {
     /// This comment replaces the description by which the transform knows a Quantity, so the field names its schema.
     #[schemars(schema_with = "kubemend::patch::quantity_schema")]
     cpu: Quantity,
+    #[schemars(schema_with = "kubemend::patch::quantity_schema")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    memory: Option<Quantity>,
+    burst: Option<Quantity>,
     resources: Option<ResourceRequirements>,
     scratch: Option<EmptyDirVolumeSource>,
     port: Option<IntOrString>,

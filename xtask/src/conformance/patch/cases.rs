@@ -52,6 +52,7 @@ pub fn install(server: &Server, derived: &Value) -> Result<Vec<Question>> {
         ("Budget", json!({"burst": 0.5, "reserve": "1.5"}), true),
         ("Budget", json!({"burst": -0.5}), false),
         ("Cache", json!({"cpu": 1.5, "resources": {"limits": {"cpu": 0.5}}, "scratch": {"sizeLimit": 1.5e3}}), true),
+        ("Cache", json!({"cpu": 1, "memory": 0.5, "burst": 0.5}), true),
         ("Cache", json!({"cpu": true}), false),
         ("Cache", json!({"cpu": 1, "port": 1.5}), false),
         ("Cache", json!({"cpu": 1, "resources": {"limits": {"cpu": "lots"}}}), false),
