@@ -14,6 +14,7 @@ mod files;
 mod go_regex;
 pub mod patch;
 mod progress;
+mod publish;
 mod quantity;
 mod repair;
 mod report;

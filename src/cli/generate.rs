@@ -38,6 +38,9 @@ pub(super) struct Args {
     /// Where DIR will be served; makes the plain flavour's $refs absolute
     #[arg(long, value_name = "URL", value_parser = super::parse_base_url)]
     base_url: Option<String>,
+    /// Add the field descriptions that the built-in specs lack, from the published spec (downloaded once)
+    #[arg(long)]
+    descriptions: bool,
     /// Replace files of the same name that kubemend did not write
     #[arg(long)]
     overwrite: bool,
@@ -69,7 +72,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
             "with --name or --layout group, several versions would overwrite each other; give one --kubernetes",
         ));
     }
-    let catalogs = args.sources.repaired_catalogs(config, &args.repairs.repairs(config)?)?;
+    let catalogs = args.sources.repaired_catalogs(config, &args.repairs.repairs(config)?, args.descriptions)?;
     let bundles: Vec<Bundle<'_>> = catalogs.iter().map(|catalog| bundle(catalog, &args)).collect::<Result<_>>()?;
 
     let mut transaction = Transaction::begin(&args.output, args.overwrite)?;

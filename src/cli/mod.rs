@@ -6,6 +6,7 @@ mod fetch;
 mod generate;
 mod output;
 mod patch;
+mod publish;
 mod sources;
 mod validate;
 
@@ -48,6 +49,8 @@ enum Command {
     Diff(diff::Args),
     /// Give the API server's verdict on manifests, offline
     Validate(validate::Args),
+    /// Write a static site of schemas for any web server or bucket
+    Publish(publish::Args),
     /// Download a spec into the cache, for later use offline
     Fetch(fetch::Args),
     /// Describe a repair or a rule
@@ -83,6 +86,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Patch(args) => patch::run(args, &config),
         Command::Diff(args) => diff::run(args, &config),
         Command::Validate(args) => validate::run(args, &config),
+        Command::Publish(args) => publish::run(args, &config),
         Command::Fetch(args) => fetch::run(args, &config),
         Command::Explain(args) => explain::run(&args),
     }

@@ -61,8 +61,8 @@ impl SourceArgs {
     }
 
     /// A repaired catalog for each Kubernetes version named. Prints the notes.
-    pub fn repaired_catalogs(&self, config: &Config, repairs: &Repairs) -> Result<Vec<Catalog>> {
-        let mut catalogs = self.catalogs(config)?;
+    pub fn repaired_catalogs(&self, config: &Config, repairs: &Repairs, descriptions: bool) -> Result<Vec<Catalog>> {
+        let mut catalogs = self.catalogs(config, descriptions)?;
         for catalog in &mut catalogs {
             let notes = repairs.apply(catalog)?;
             catalog.notes.iter().chain(&notes).for_each(output::note);
@@ -71,12 +71,16 @@ impl SourceArgs {
     }
 
     /// An unrepaired catalog for each Kubernetes version named.
-    pub fn catalogs(&self, config: &Config) -> Result<Vec<Catalog>> {
-        let first = self.with_version(self.kubernetes.first(), config);
-        let inputs = first.read_inputs()?;
-        let mut catalogs = vec![first.load_with(&inputs)?];
-        for version in self.kubernetes.iter().skip(1) {
-            catalogs.push(self.with_version(Some(version), config).load_with(&inputs)?);
+    pub fn catalogs(&self, config: &Config, descriptions: bool) -> Result<Vec<Catalog>> {
+        let inputs = self.with_version(self.kubernetes.first(), config).read_inputs()?;
+        let mut catalogs = Vec::new();
+        for index in 0..self.kubernetes.len().max(1) {
+            let sources = self.with_version(self.kubernetes.get(index), config);
+            let mut catalog = sources.load_with(&inputs)?;
+            if descriptions {
+                sources.describe(&mut catalog)?;
+            }
+            catalogs.push(catalog);
         }
         if catalogs.len() > 1 {
             // One OpenShift on several versions of Kubernetes cannot give them all its name.

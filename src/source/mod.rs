@@ -2,6 +2,7 @@
 
 mod cache;
 mod cluster;
+mod descriptions;
 mod download;
 mod fetch;
 mod registry;

@@ -3,6 +3,8 @@
 mod bench;
 mod capture;
 mod conformance;
+mod consumer_tools;
+mod dist;
 mod project;
 mod server;
 mod sources;
@@ -15,12 +17,14 @@ use clap::Parser;
 enum Task {
     /// Capture the offline specs in upstream-specs/ from real servers
     Capture(capture::Args),
-    /// Install the servers and clients that the checks need, from conda-forge
+    /// Install the servers and clients that the checks need
     Tools(tools::Args),
     /// Compare kubemend with real servers and real tools
     Conformance(conformance::Options),
     /// Measure speed and memory, as ratios within one run
     Bench(bench::Options),
+    /// Build the release archive, with shell completions and man pages
+    Dist(dist::Args),
     /// Run one command and print what it used; `bench` calls this
     #[command(hide = true)]
     Measure(bench::measure::Args),
@@ -29,9 +33,10 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Capture(args) => capture::run(&args),
-        Task::Tools(args) => tools::run(&args),
+        Task::Tools(args) => tools::run(&args).and_then(|()| consumer_tools::install()),
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Dist(args) => dist::run(&args),
         Task::Measure(args) => bench::measure::run(&args),
     }
 }

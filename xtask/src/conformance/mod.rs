@@ -1,8 +1,10 @@
 //! Checks against real servers and real tools. A missing tool is a failure, never a pass.
 
 mod builtin;
+mod consumers;
 mod custom;
 mod diff;
+mod install;
 mod patch;
 mod validate;
 
@@ -45,6 +47,10 @@ enum Suite {
     Builtin,
     /// Custom resources, CRDs and CEL
     Custom,
+    /// A published site, read by editors, validators and a browser
+    Consumers,
+    /// The package, the hook and the workflow
+    Install,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -59,6 +65,8 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::Validate => validate::run(options),
             Suite::Builtin => builtin::run(options),
             Suite::Custom => custom::run(options),
+            Suite::Consumers => consumers::run(options),
+            Suite::Install => install::run(options),
         };
         match result {
             Ok(()) => println!("== {suite:?} passed in {} s", started.elapsed().as_secs()),

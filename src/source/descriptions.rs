@@ -1,0 +1,39 @@
+//! The built-in specs hold structure only. Their descriptions come from the published ones.
+
+use super::{Project, Sources, is_built_in};
+use crate::catalog::Catalog;
+use crate::error::{At, Result};
+use crate::schema::Schema;
+
+impl Sources {
+    /// Gives `catalog`, which was loaded from these sources, the descriptions that it lacks.
+    pub(crate) fn describe(&self, catalog: &mut Catalog) -> Result<()> {
+        for mut release in self.releases()? {
+            if !is_built_in(release)? {
+                continue;
+            }
+            // Any patch release will do, and OpenShift 3.11 has only the one tag.
+            if release.project == Project::OpenShift || self.fetcher.offline {
+                release.version.patch = None;
+            }
+            let (_, _, published) = self.fetcher.published(release).at("--descriptions needs the published spec")?;
+            for (name, definition) in catalog.repairable() {
+                if let Some(described) = published.definitions.get(name) {
+                    copy_descriptions(described, definition);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn copy_descriptions(from: &Schema, to: &mut Schema) {
+    if to.description.is_none() {
+        to.description.clone_from(&from.description);
+    }
+    for (name, field) in &mut to.properties {
+        if let Some(described) = from.properties.get(name) {
+            copy_descriptions(described, field);
+        }
+    }
+}

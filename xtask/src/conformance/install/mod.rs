@@ -1,0 +1,5 @@
+//! The `install` suite.
+
+pub fn run(_options: &super::Options) -> anyhow::Result<()> {
+    anyhow::bail!("not available yet")
+}
