@@ -1,6 +1,7 @@
 //! Findings with their source lines.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer};
+use anstream::adapter::strip_str;
 
 use super::{Report, printable, subject};
 use crate::validate::{Finding, Severity, Snippet, Verdict};
@@ -19,7 +20,12 @@ impl Text {
 impl Report for Text {
     fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
         for finding in &verdict.findings {
-            out.extend([&self.renderer.render(&[group(finding)]), "\n\n"]);
+            // The place is given apart, since a snippet that is cut or masked has other columns than its line.
+            // That leaves each snippet with an empty heading.
+            let is_empty_heading = |line: &&str| line.len() < 40 && strip_str(line).to_string().trim() == ":::";
+            let rendered = self.renderer.render(&[group(finding)]);
+            rendered.lines().filter(|line| !is_empty_heading(line)).for_each(|line| out.extend([line, "\n"]));
+            out.push('\n');
         }
     }
 }
@@ -43,12 +49,10 @@ fn group(finding: &Finding) -> Group<'_> {
     group.elements(help.map(|help| Level::HELP.message(printable(help))))
 }
 
-fn source(
-    snippet: &Snippet,
-    line: usize,
-    kind: AnnotationKind,
-    label: Option<String>,
-) -> annotate_snippets::Element<'_> {
-    let annotation = kind.span(snippet.marked.clone()).label(label);
-    annotate_snippets::Snippet::source(&snippet.text).line_start(line).annotation(annotation).into()
+fn source(snippet: &Snippet, line: usize, kind: AnnotationKind, label: Option<String>) -> Element<'static> {
+    let Snippet { text, marked } = snippet;
+    let parts = [&text[..marked.start], &text[marked.clone()], &text[marked.end..]];
+    let [before, marked, after] = parts.map(|part| printable(&part.replace('\t', " ")).into_owned());
+    let annotation = kind.span(before.len()..before.len() + marked.len()).label(label);
+    annotate_snippets::Snippet::source(before + &marked + &after).line_start(line).annotation(annotation).into()
 }

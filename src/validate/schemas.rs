@@ -19,7 +19,7 @@ pub(super) struct Schemas {
 impl Schemas {
     pub fn load(sources: &Sources, repairs: &Repairs) -> Result<Self> {
         let catalog = repaired(sources, repairs)?;
-        let is_settled = catalog.kinds.keys().any(Gvk::is_openshift);
+        let is_settled = sources.cluster.is_some() || catalog.kinds.keys().any(Gvk::is_openshift);
         // Standard input cannot be read again.
         let base = if sources.specs.iter().any(|spec| spec == "-") { sources.cleared() } else { sources.clone() };
         let fallback_sources = (!is_settled).then(|| base.openshift(BUILT_IN_OPENSHIFT));

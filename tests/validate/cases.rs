@@ -33,7 +33,7 @@ fn headline_cases() {
     let flags = ["--bound", "requests.cpu>=150m", "--skip-rule", "legacy-api-version"];
     let run = check("", &[&flags[..], &files.each_ref().map(|it| &**it)].concat()).exits(1);
     let expected = [
-        "cpu-below-bound.yaml:19:18: error...is 100m; allowed is at least 150m",
+        "cpu-below-bound.yaml:18:18: error...is 100m; allowed is at least 150m",
         "memory-millibytes.yaml:19:25: error...0.4 bytes...`400Mi` or `400M`...[memory-unit]",
     ];
     assert_findings(&run, &expected);

@@ -1,5 +1,87 @@
-//! The `validate` benchmark.
+//! `validate` beside kubeconform with upstream-style strict schemas.
 
-pub fn run(_bench: &mut super::Bench) -> anyhow::Result<()> {
-    anyhow::bail!("not available yet")
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::measure::{self, Usage};
+use super::{Bench, peers};
+use crate::{project, tools};
+
+const FILES: usize = 10_000;
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let manifests = manifests()?;
+    let [folder, tenfold, stream, long_stream] =
+        ["1x", "10x", "1x.yaml", "10x.yaml"].map(|name| scratch.path().join(name));
+    let copies = FILES.div_ceil(manifests.len());
+    for (place, copies) in [(&folder, copies), (&tenfold, 10 * copies)] {
+        for copy in (0..copies).map(|copy| place.join(copy.to_string())) {
+            fs::create_dir_all(&copy)?;
+            for (index, manifest) in manifests.iter().enumerate() {
+                fs::copy(
+                    manifest,
+                    copy.join(format!("{index}-{}", manifest.file_name().unwrap_or_default().display())),
+                )?;
+            }
+        }
+    }
+    let texts = manifests.iter().map(|file| Ok(fs::read_to_string(file)? + "\n---\n")).collect::<Result<String>>()?;
+    fs::write(&stream, format!("---\n{texts}").repeat(copies))?;
+    fs::write(&long_stream, format!("---\n{texts}").repeat(10 * copies))?;
+    let deployment = project::root().join("tests/validate/reports/deployment.yaml");
+
+    let ours = |path: &Path| {
+        let mut command = bench.kubemend();
+        command.arg("validate").arg(path);
+        command
+    };
+    let (kubeconform, bundle) = (tools::find("kubeconform")?, peers::upstream_bundle()?);
+    let theirs = |path: &Path| {
+        let mut command = Command::new(&kubeconform);
+        command.args(["-strict", "-kubernetes-version", peers::VERSION, "-schema-location"]).arg(&bundle).arg(path);
+        command
+    };
+    // Neither may look fast by failing early.
+    project::succeed(&mut theirs(&deployment))?;
+    let report: Value = serde_json::from_str(&project::succeed(ours(&folder).args(["--format", "json"]))?)?;
+    let (files, objects) = (&report["summary"]["files"], &report["summary"]["objects"]);
+    ensure!(files.as_u64() >= Some(FILES as u64), "only {files} files were checked");
+    println!("{objects} objects in {files} files");
+
+    let usage = |what: &str, runs: usize, command: Command| -> Result<Usage> {
+        measure::median(runs, || measure::once(&command)).inspect(|usage| println!("{what}: {usage}"))
+    };
+    let (many, many_theirs) =
+        (usage("kubemend, folder", 5, ours(&folder))?, usage("kubeconform, folder", 3, theirs(&folder))?);
+    let one = usage("kubemend, one Deployment", 21, ours(&deployment))?;
+    let one_theirs = usage("kubeconform, one Deployment", 21, theirs(&deployment))?;
+    let many_more = usage("kubemend, ten times the folder", 1, ours(&tenfold))?;
+    let streamed = usage("kubemend, one stream", 3, ours(&stream))?;
+    let streamed_more = usage("kubemend, ten times the stream", 1, ours(&long_stream))?;
+    let cores = std::thread::available_parallelism()?.get().min(4) as f64;
+
+    bench.at_least("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 10.0);
+    bench.at_least("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 8.0);
+    bench.at_most("memory, as a share of kubeconform's", many.peak_mib / many_theirs.peak_mib, 1.0);
+    bench.at_most("memory at ten times the folder", many_more.peak_mib / many.peak_mib, 1.25);
+    bench.at_most("memory at ten times the stream", streamed_more.peak_mib / streamed.peak_mib, 1.25);
+    bench.at_least("cores busy on the folder", many_more.cpu / many_more.wall, 0.75 * cores);
+    bench.at_least("cores busy on one stream", streamed_more.cpu / streamed_more.wall, 0.75 * cores);
+    Ok(())
+}
+
+/// The corpus' manifests that the server accepts.
+fn manifests() -> Result<Vec<PathBuf>> {
+    let folder = project::corpus()?.join("manifests");
+    let table = fs::read_to_string(folder.join("verdicts.tsv"))?;
+    let rows = table.lines().skip(1).filter_map(|row| row.split_once('\t'));
+    let accepted: Vec<PathBuf> =
+        rows.filter(|row| !row.1.starts_with("reject")).map(|row| folder.join(row.0)).collect();
+    ensure!(!accepted.is_empty(), "verdicts.tsv has no rows");
+    Ok(accepted)
 }

@@ -27,7 +27,7 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn validator() -> Result<Validator> {
-    Ok(Validator::new(&Sources::default().kubernetes("1.34"), &Repairs::default())?)
+    Ok(Validator::new(&Sources::default().kubernetes("1.34").offline(), &Repairs::default())?)
 }
 
 /// The objects that kubemend reads from a file's content.
