@@ -14,12 +14,17 @@ pub(crate) struct Needs<'s> {
 }
 
 impl<'s> Needs<'s> {
-    /// `root` is a version's `openAPIV3Schema`.
+    /// `root` is a version's `openAPIV3Schema`, or any part of it.
     pub fn of(root: &'s Schema) -> Self {
         let mut needs = Self { by_address: FxHashMap::default() };
         root.visit(&mut |schema| {
-            let place = if std::ptr::eq(schema, root) { Place::root(schema) } else { Place::inner(schema) };
-            schema.validations.iter().for_each(|rule| needs.add_rule(rule, place));
+            for rule in &schema.validations {
+                let as_resource = || touched(rule, Place::root(schema)).filter(|_| std::ptr::eq(schema, root));
+                match touched(rule, Place::inner(schema)).or_else(as_resource) {
+                    Some(nodes) => nodes.into_iter().for_each(|node| needs.add_with_elements(node, rule)),
+                    None => schema.visit(&mut |node| needs.add(node, rule)),
+                }
+            }
         });
         needs
     }
@@ -27,13 +32,6 @@ impl<'s> Needs<'s> {
     /// The first rule that needs `node`, which must be part of the same tree.
     pub fn rule_for(&self, node: &Schema) -> Option<&'s CelRule> {
         self.by_address.get(&std::ptr::from_ref(node)).copied()
-    }
-
-    fn add_rule(&mut self, rule: &'s CelRule, place: Place<'s>) {
-        match touched(rule, place) {
-            Some(nodes) => nodes.into_iter().for_each(|node| self.add_with_elements(node, rule)),
-            None => place.schema.visit(&mut |node| self.add(node, rule)),
-        }
     }
 
     fn add_with_elements(&mut self, node: &Schema, rule: &'s CelRule) {

@@ -48,6 +48,7 @@ impl Format {
             "ssn" => (numbers::is_social_security_number, "a number such as 123-45-6789"),
             "hexcolor" => (is_hex_color, "a colour such as #1a2b3c"),
             "rgbcolor" => (is_rgb_color, "a colour such as rgb(0,128,255)"),
+            "password" => (|_| true, "a string"),
             "k8sshortname" => (names::is_dns_label, names::DNS_LABEL),
             "k8slongname" => (names::is_dns_subdomain, names::DNS_SUBDOMAIN),
             _ => return None,
