@@ -20,6 +20,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod types;
+mod untyped;
 mod value;
 
 pub(crate) use field_path::FieldPath;
@@ -28,3 +29,4 @@ pub(crate) use needs::Needs;
 pub(crate) use pattern::Pattern;
 pub(crate) use place::Place;
 pub(crate) use rule::{Environment, Problem, Program, Verdict};
+pub(crate) use untyped::check_untyped;

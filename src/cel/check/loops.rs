@@ -53,6 +53,29 @@ fn variable_name(expr: &IdedExpr) -> Result<&str, Problem> {
     }
 }
 
+fn extension_kind(name: &str, arguments: usize) -> Option<LoopKind> {
+    Some(match (name, arguments) {
+        ("sortBy", 2) => LoopKind::SortBy,
+        ("all", 3) => LoopKind::All,
+        ("exists", 3) => LoopKind::Exists,
+        ("exists_one" | "existsOne", 3) => LoopKind::ExistsOne,
+        ("transformList", 3 | 4) => LoopKind::ToList,
+        ("transformMap", 3 | 4) => LoopKind::ToMap,
+        ("transformMapEntry", 3 | 4) => LoopKind::ToEntries,
+        _ => return None,
+    })
+}
+
+/// Empty unless the call is one of the macros that the parser leaves alone.
+pub(in crate::cel) fn variables_bound_by(call: &ast::CallExpr) -> Vec<&str> {
+    let count = match extension_kind(&call.func_name, call.args.len()) {
+        Some(LoopKind::SortBy) => 1,
+        Some(_) => 2,
+        None => usize::from(matches!(call.func_name.as_str(), "optMap" | "optFlatMap")),
+    };
+    call.args.iter().take(count).filter_map(|argument| variable_name(argument).ok()).collect()
+}
+
 impl<'s> Checker<'s> {
     pub(super) fn comprehension(&mut self, expansion: &ComprehensionExpr) -> Typed<'s> {
         self.each(&Macro::recover(expansion).ok_or_else(|| Problem::Unsupported("it uses an unknown macro".into()))?)
@@ -65,19 +88,10 @@ impl<'s> Checker<'s> {
         target: &IdedExpr,
         arguments: &[IdedExpr],
     ) -> Option<Typed<'s>> {
-        let kind = match (name, arguments) {
-            ("optMap" | "optFlatMap", [variable, body]) => {
-                return Some(self.optional_map(target, variable, body, name == "optMap"));
-            }
-            ("sortBy", [_, _]) => LoopKind::SortBy,
-            ("all", [_, _, _]) => LoopKind::All,
-            ("exists", [_, _, _]) => LoopKind::Exists,
-            ("exists_one" | "existsOne", [_, _, _]) => LoopKind::ExistsOne,
-            ("transformList", [_, _, _] | [_, _, _, _]) => LoopKind::ToList,
-            ("transformMap", [_, _, _] | [_, _, _, _]) => LoopKind::ToMap,
-            ("transformMapEntry", [_, _, _] | [_, _, _, _]) => LoopKind::ToEntries,
-            _ => return None,
-        };
+        if let ("optMap" | "optFlatMap", [variable, body]) = (name, arguments) {
+            return Some(self.optional_map(target, variable, body, name == "optMap"));
+        }
+        let kind = extension_kind(name, arguments.len())?;
         Some(self.extension_loop(name, kind, target, arguments))
     }
 

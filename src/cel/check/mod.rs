@@ -11,11 +11,12 @@ use super::place::{escape, unescape};
 use super::types::Type;
 use super::{Environment, Place, Problem, eval, syntax};
 use crate::schema::Schema;
+pub(super) use loops::variables_bound_by;
 
 const OLD_SELF: usize = 1;
 const MAX_TYPE_SIZE: usize = 64;
 
-const TYPE_NAMES: [&str; 15] = [
+pub(super) const TYPE_NAMES: [&str; 15] = [
     "bool",
     "int",
     "uint",

@@ -12,7 +12,8 @@ use std::sync::LazyLock;
 
 pub(super) use network::Cidr;
 use regex::Regex;
-pub(super) use time::{Timestamp, is_date, is_date_time, parse_duration, parse_loose_duration};
+pub(crate) use time::parse_duration;
+pub(super) use time::{Timestamp, is_date, is_date_time, parse_loose_duration};
 pub(crate) use url::{Url, is_request_uri};
 
 pub(crate) struct Format {

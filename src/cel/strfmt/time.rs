@@ -113,7 +113,7 @@ pub(in crate::cel) fn is_date_time(text: &str) -> bool {
 }
 
 /// Go's `time.ParseDuration`, in nanoseconds.
-pub(in crate::cel) fn parse_duration(text: &str) -> Option<i64> {
+pub(crate) fn parse_duration(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
     if rest == "0" {
         return Some(0);

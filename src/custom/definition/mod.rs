@@ -24,7 +24,8 @@ pub(crate) struct DefinitionFault {
 pub(crate) fn definition_faults(crd: &Node) -> Vec<DefinitionFault> {
     let catalog = Catalog::default();
     let mut faults = Faults::new(crd);
-    check_definition(crd, &Context::bare(&catalog), &mut faults);
+    let cx = Context { catalog: &catalog, group: "", version: "", kind: "", openshift_is_old: false };
+    check_definition(crd, &cx, &mut faults);
     let errors = faults.finish(|fault| fault.severity == Severity::Error).into_iter();
     errors.map(|fault| DefinitionFault { path: fault.path, span: fault.span, rule: fault.rule, message: fault.message }).collect()
 }
