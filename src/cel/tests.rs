@@ -126,7 +126,10 @@ fn rules_need_what_they_select() {
 #[test]
 fn an_untyped_expression_needs_its_variables() {
     let check = |source| check_untyped(source, &["object"]);
-    assert_eq!(check("object.a.all(k, v, sets.contains([k], v.map(x, x.?b.optMap(y, type(y) == int)))) && later(1)"), None);
+    assert_eq!(
+        check("object.a.all(k, v, sets.contains([k], v.map(x, x.?b.optMap(y, type(y) == int)))) && later(1)"),
+        None
+    );
     assert_eq!(check("object.a.all(x, x) || {'a': [x]}.a").as_deref(), Some("`x` is not a variable"));
     assert!(check("object.").is_some_and(|why| why.starts_with("syntax error")));
 }

@@ -6,8 +6,20 @@ use ::cel::common::ast::{EntryExpr, Expr};
 use super::{Problem, check, syntax};
 
 /// The first words of dotted function and type names.
-const NAMESPACES: [&str; 12] =
-    ["format", "google", "ip", "jsonpatch", "lists", "net", "optional", "sets", "strings", "cel", "Object", "JSONPatch"];
+const NAMESPACES: [&str; 12] = [
+    "format",
+    "google",
+    "ip",
+    "jsonpatch",
+    "lists",
+    "net",
+    "optional",
+    "sets",
+    "strings",
+    "cel",
+    "Object",
+    "JSONPatch",
+];
 
 /// Why `source` surely does not compile: its syntax, or a name that is none of `variables`. Functions are not checked.
 pub(crate) fn check_untyped(source: &str, variables: &[&str]) -> Option<String> {
@@ -19,7 +31,6 @@ pub(crate) fn check_untyped(source: &str, variables: &[&str]) -> Option<String> 
 }
 
 fn undeclared<'e>(expr: &'e IdedExpr, known: &[&'e str]) -> Option<&'e str> {
-    let first = |parts: &mut dyn Iterator<Item = &'e IdedExpr>, known: &[&'e str]| parts.find_map(|part| undeclared(part, known));
     match &expr.expr {
         Expr::Ident(name) => {
             let name = name.trim_start_matches('.');
@@ -28,15 +39,19 @@ fn undeclared<'e>(expr: &'e IdedExpr, known: &[&'e str]) -> Option<&'e str> {
         Expr::Select(select) => undeclared(&select.operand, known),
         Expr::Call(call) => {
             let bound = check::variables_bound_by(call);
-            first(&mut call.target.as_deref().into_iter(), known).or_else(|| first(&mut call.args.iter(), &[known, &bound].concat()))
+            first(call.target.as_deref(), known).or_else(|| first(&call.args, &[known, &bound].concat()))
         }
         Expr::Comprehension(each) => undeclared(&each.iter_range, known)
             .or_else(|| undeclared(&each.loop_step, &[known, &[&each.iter_var, &each.accu_var]].concat())),
-        Expr::List(list) => first(&mut list.elements.iter(), known),
+        Expr::List(list) => first(&list.elements, known),
         Expr::Map(map) => map.entries.iter().find_map(|entry| match &entry.expr {
-            EntryExpr::MapEntry(entry) => first(&mut [&entry.key, &entry.value].into_iter(), known),
+            EntryExpr::MapEntry(entry) => first([&entry.key, &entry.value], known),
             EntryExpr::StructField(_) => None,
         }),
         Expr::Literal(_) | Expr::Struct(_) | Expr::Unspecified => None,
     }
+}
+
+fn first<'e>(parts: impl IntoIterator<Item = &'e IdedExpr>, known: &[&'e str]) -> Option<&'e str> {
+    parts.into_iter().find_map(|part| undeclared(part, known))
 }

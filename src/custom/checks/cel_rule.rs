@@ -74,7 +74,9 @@ impl<'s> Rules<'s, '_, '_> {
         }
         let steps = field_path.and_then(|path| FieldPath::resolve(path, place.schema).ok()).map(|path| path.steps);
         let (mut blamed, mut steps) = (node, steps.as_deref().unwrap_or_default());
-        while let Some(written) = steps.first().and_then(|step| blamed.get(step)).filter(|child| child.span != blamed.span) {
+        while let Some(written) =
+            steps.first().and_then(|step| blamed.get(step)).filter(|child| child.span != blamed.span)
+        {
             (blamed, steps) = (written, &steps[1..]);
         }
         let fault = self.faults.error(TOPIC.id, blamed, message);

@@ -13,7 +13,14 @@ pub(crate) const TOPIC: Topic = Topic {
               written. Defaults further down are not filled in first, so `default: {}` cannot stand beside `required`.",
 };
 
-pub(in crate::custom) fn check(written: &Node, place: Place, site: Site, compiled: &Compiled, cx: &Context, faults: &mut Faults) {
+pub(in crate::custom) fn check(
+    written: &Node,
+    place: Place,
+    site: Site,
+    compiled: &Compiled,
+    cx: &Context,
+    faults: &mut Faults,
+) {
     let Some(default) = written.present("default").filter(|_| !site.in_map) else { return };
     let mut found = Faults::new(written);
     if !site.in_metadata && !site.is_root {

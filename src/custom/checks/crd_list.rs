@@ -21,7 +21,9 @@ pub(in crate::custom) fn check(schema: &Node, faults: &mut Faults) {
     }
     let Some(list_type) = schema.present(LIST_TYPE) else { return };
     match (name, schema.present("items")) {
-        _ if schema.text("type") != "array" => _ = faults.error(TOPIC.id, list_type, format_args!("`{LIST_TYPE}` needs `type: array`")),
+        _ if schema.text("type") != "array" => {
+            _ = faults.error(TOPIC.id, list_type, format_args!("`{LIST_TYPE}` needs `type: array`"))
+        }
         ("set" | "map", Some(items)) => {
             if let Some(nullable) = items.set("nullable") {
                 faults.error(TOPIC.id, nullable, format_args!("the items of a list of type {name} cannot be nullable"));
@@ -58,7 +60,9 @@ fn check_map(list: &Node, list_type: &Node, items: &Node, faults: &mut Faults) {
             Some(_) if keys[..index].contains(key) => "must be listed only once",
             Some(field) if matches!(field.text("type"), "object" | "array") => "must be a scalar",
             Some(field) if field.has("nullable") => "cannot be nullable",
-            Some(field) if field.present("default").is_none() && !items.list("required").contains(key) => "must be required or have a default",
+            Some(field) if field.present("default").is_none() && !items.list("required").contains(key) => {
+                "must be required or have a default"
+            }
             Some(_) => continue,
         };
         faults.error(TOPIC.id, key, format_args!("the list map's key `{name}` {demand}"));

@@ -25,7 +25,10 @@ pub(in crate::custom) fn check(crd: &Node, spec: &Node, is_beta: bool, faults: &
     if let Some(list_kind) = names.set("listKind").filter(|list_kind| list_kind.as_str() == Some(names.text("kind"))) {
         faults.must(TOPIC.id, list_kind, "must differ from `kind`");
     }
-    let is_reserved = ["k8s.io", "kubernetes.io"].iter().filter_map(|domain| group.strip_suffix(domain)).any(|rest| rest.is_empty() || rest.ends_with('.'));
+    let is_reserved = ["k8s.io", "kubernetes.io"]
+        .iter()
+        .filter_map(|domain| group.strip_suffix(domain))
+        .any(|rest| rest.is_empty() || rest.ends_with('.'));
     if is_reserved && !is_beta {
         check_approval(metadata, group, faults);
     }
@@ -33,11 +36,16 @@ pub(in crate::custom) fn check(crd: &Node, spec: &Node, is_beta: bool, faults: &
 
 fn check_approval(metadata: &Node, group: &str, faults: &mut Faults) {
     let Some(approval) = metadata.get("annotations").and_then(|annotations| annotations.set(APPROVAL)) else {
-        faults.error(TOPIC.id, metadata, format_args!("the group `{group}` is reserved, and needs the annotation `{APPROVAL}`"));
+        faults.error(
+            TOPIC.id,
+            metadata,
+            format_args!("the group `{group}` is reserved, and needs the annotation `{APPROVAL}`"),
+        );
         return;
     };
     let text = approval.as_str().unwrap_or_default();
-    let is_address = strfmt::is_request_uri(text) && strfmt::Url::parse(text).is_some_and(|url| !url.scheme.is_empty() && !url.host.is_empty());
+    let is_address = strfmt::is_request_uri(text)
+        && strfmt::Url::parse(text).is_some_and(|url| !url.scheme.is_empty() && !url.host.is_empty());
     if !is_address && !text.starts_with("unapproved") {
         faults.must(TOPIC.id, approval, "must be a URL, or start with `unapproved`");
     }

@@ -45,14 +45,17 @@ pub(in crate::custom) fn check(written: &Node, place: Place, site: Site, cx: &Co
         };
         match problem {
             Some(Problem::Refused(why)) => refuse(field, &format!("does not compile: {why}")),
-            Some(Problem::Unsupported(why)) => unchecked_rule::report(entry.get(field).unwrap_or(entry), &format!("`{field}`"), why, faults),
+            Some(Problem::Unsupported(why)) => {
+                unchecked_rule::report(entry.get(field).unwrap_or(entry), &format!("`{field}`"), why, faults)
+            }
             None => {}
         }
     }
 }
 
 fn malformed_field(rule: &CelRule, place: Place) -> Option<(&'static str, String)> {
-    let is_blank = |text: &Option<String>| text.as_deref().is_some_and(|text| !text.is_empty() && text.trim().is_empty());
+    let is_blank =
+        |text: &Option<String>| text.as_deref().is_some_and(|text| !text.is_empty() && text.trim().is_empty());
     let has_lines = |text: &str| text.trim().contains(['\n', '\r']);
     let message = rule.message.as_deref().unwrap_or_default();
     let checks = [

@@ -17,11 +17,27 @@ const TYPES: [&str; 6] = ["object", "array", "string", "integer", "number", "boo
 
 pub(in crate::custom) fn check_root(root: &Node, has_status: bool, faults: &mut Faults) {
     for (keyword, node) in root.keywords() {
-        let is_joint = matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not" | "enum" | "default" | "minProperties" | "maxProperties" | "x-kubernetes-embedded-resource" | "x-kubernetes-map-type");
+        let is_joint = matches!(
+            keyword,
+            "allOf"
+                | "anyOf"
+                | "oneOf"
+                | "not"
+                | "enum"
+                | "default"
+                | "minProperties"
+                | "maxProperties"
+                | "x-kubernetes-embedded-resource"
+                | "x-kubernetes-map-type"
+        );
         if keyword == "nullable" {
             faults.error(TOPIC.id, node, "the root of a schema cannot be nullable");
         } else if is_joint && has_status {
-            faults.error(TOPIC.id, node, format_args!("with the `status` subresource, `{keyword}` cannot stand at the root"));
+            faults.error(
+                TOPIC.id,
+                node,
+                format_args!("with the `status` subresource, `{keyword}` cannot stand at the root"),
+            );
         }
     }
     for field in ["apiVersion", "kind", "metadata"] {
@@ -40,16 +56,23 @@ fn forbid_defaults(schema: &Node, field: &str, faults: &mut Faults) {
 pub(in crate::custom) fn check(schema: &Node, faults: &mut Faults) {
     for (keyword, node) in schema.keywords() {
         match (keyword, node.as_str()) {
-            ("$ref" | "$schema" | "id" | "definitions" | "patternProperties" | "dependencies" | "additionalItems", _) => {
+            (
+                "$ref" | "$schema" | "id" | "definitions" | "patternProperties" | "dependencies" | "additionalItems",
+                _,
+            ) => {
                 faults.error(TOPIC.id, node, format_args!("a CRD's schema cannot use `{keyword}`"));
             }
             ("type", Some(name)) if !TYPES.contains(&name) => {
                 faults.must(TOPIC.id, node, "must be object, array, string, integer, number or boolean");
             }
             ("uniqueItems", _) => {
-                faults.error(TOPIC.id, node, "a CRD's schema cannot use `uniqueItems: true`").help("use `x-kubernetes-list-type: set`");
+                faults
+                    .error(TOPIC.id, node, "a CRD's schema cannot use `uniqueItems: true`")
+                    .help("use `x-kubernetes-list-type: set`");
             }
-            ("items", _) if !node.items().is_empty() => _ = faults.error(TOPIC.id, node, "`items` must be one schema, not a list"),
+            ("items", _) if !node.items().is_empty() => {
+                _ = faults.error(TOPIC.id, node, "`items` must be one schema, not a list")
+            }
             ("additionalProperties", _) if schema.has("properties") && node.as_bool() != Some(true) => {
                 faults.error(TOPIC.id, node, "`additionalProperties` cannot stand beside `properties`");
             }
@@ -67,7 +90,8 @@ pub(in crate::custom) fn check(schema: &Node, faults: &mut Faults) {
             _ => {}
         }
     }
-    if let Some(flag) = schema.get("x-kubernetes-preserve-unknown-fields").filter(|flag| flag.as_bool() == Some(false)) {
+    if let Some(flag) = schema.get("x-kubernetes-preserve-unknown-fields").filter(|flag| flag.as_bool() == Some(false))
+    {
         faults.must(TOPIC.id, flag, "must be true or left out");
     }
 }

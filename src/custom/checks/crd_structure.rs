@@ -28,9 +28,15 @@ pub(in crate::custom) fn check(root: &Node, faults: &mut Faults) {
     if let Some(metadata) = root.property("metadata") {
         let fields = metadata.get("properties").map_or(&[][..], Node::entries).iter();
         let others = fields.filter(|field| !matches!(&*field.key, "name" | "generateName")).map(|field| &field.value);
-        let keywords = metadata.keywords().filter(|(keyword, _)| !matches!(*keyword, "type" | "properties" | "default" | "example" | "externalDocs"));
+        let keywords = metadata
+            .keywords()
+            .filter(|(keyword, _)| !matches!(*keyword, "type" | "properties" | "default" | "example" | "externalDocs"));
         for node in others.chain(keywords.map(|(_, node)| node)) {
-            faults.error(TOPIC.id, node, "the resource's own `metadata` may describe nothing but `name` and `generateName`");
+            faults.error(
+                TOPIC.id,
+                node,
+                "the resource's own `metadata` may describe nothing but `name` and `generateName`",
+            );
         }
     }
     root.branches().for_each(|branch| check_declared(branch, root, faults));
@@ -43,14 +49,21 @@ fn check_skeleton(schema: &Node, is_root: bool, in_metadata: bool, faults: &mut 
         let demand = match () {
             () if name != "object" => Some("needs `type: object`"),
             () if in_metadata => Some("cannot stand inside a resource's metadata"),
-            () if schema.present("additionalProperties").is_some() => Some("cannot stand beside `additionalProperties`"),
-            () if !schema.has(PRESERVE) && !schema.has("properties") => Some("needs `properties` or `x-kubernetes-preserve-unknown-fields`"),
+            () if schema.present("additionalProperties").is_some() => {
+                Some("cannot stand beside `additionalProperties`")
+            }
+            () if !schema.has(PRESERVE) && !schema.has("properties") => {
+                Some("needs `properties` or `x-kubernetes-preserve-unknown-fields`")
+            }
             () => None,
         };
         demand.map(|demand| faults.error(TOPIC.id, flag, format_args!("`{EMBEDDED}` {demand}")));
     } else if !schema.has("type") && !schema.has(INT_OR_STRING) && !schema.has(PRESERVE) {
         let message = format!("the schema of {} has no `type`", faults.name(schema));
-        faults.error(TOPIC.id, schema, message).below("type").help(format_args!("for a value of any type, use `{PRESERVE}: true`"));
+        faults
+            .error(TOPIC.id, schema, message)
+            .below("type")
+            .help(format_args!("for a value of any type, use `{PRESERVE}: true`"));
     }
     if name == "array" && !schema.get("items").is_some_and(|items| items.is_map() || !items.items().is_empty()) {
         faults.error(TOPIC.id, schema, "`type: array` needs `items`").below("items");
@@ -63,7 +76,11 @@ fn check_skeleton(schema: &Node, is_root: bool, in_metadata: bool, faults: &mut 
     check_branches(schema, true, true, faults);
     let is_resource = is_root || schema.has(EMBEDDED);
     for (step, child) in schema.skeleton() {
-        let implicit = if let Step::Field(field) = step { Some(field).filter(|field| is_resource && is_implicit_field(field)) } else { None };
+        let implicit = if let Step::Field(field) = step {
+            Some(field).filter(|field| is_resource && is_implicit_field(field))
+        } else {
+            None
+        };
         if let Some(field) = implicit {
             let expected = if field == "metadata" { "object" } else { "string" };
             if child.text("type") != expected {
@@ -98,11 +115,19 @@ fn check_branch(branch: &Node, allows_pair: bool, faults: &mut Faults) {
             _ => keyword.starts_with("x-kubernetes-"),
         };
         if is_forbidden {
-            faults.error(TOPIC.id, node, format_args!("`{keyword}` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`"));
+            faults.error(
+                TOPIC.id,
+                node,
+                format_args!("`{keyword}` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`"),
+            );
         }
     }
     if let Some(metadata) = branch.property("metadata") {
-        faults.error(TOPIC.id, metadata, "a field named `metadata` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`");
+        faults.error(
+            TOPIC.id,
+            metadata,
+            "a field named `metadata` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`",
+        );
     }
     check_branches(branch, allows_pair, false, faults);
     branch.skeleton().for_each(|(_, child)| check_branch(child, false, faults));
@@ -119,7 +144,9 @@ fn check_declared(branch: &Node, skeleton: &Node, faults: &mut Faults) {
         };
         match declared {
             Some(declared) => check_declared(child, declared, faults),
-            None => _ = faults.must(TOPIC.id, child, "must also be declared outside `allOf`, `anyOf`, `oneOf` and `not`"),
+            None => {
+                _ = faults.must(TOPIC.id, child, "must also be declared outside `allOf`, `anyOf`, `oneOf` and `not`")
+            }
         }
     }
 }

@@ -21,7 +21,9 @@ const SELECTABLE_FIELDS_SINCE: u32 = 31;
 
 pub(in crate::custom) fn check(spec: &Node, is_beta: bool, cx: &Context, faults: &mut Faults) {
     if let Some(preserves) = spec.set("preserveUnknownFields").filter(|_| !is_beta) {
-        faults.must(TOPIC.id, preserves, "must be false").help("use `x-kubernetes-preserve-unknown-fields` in the schema");
+        faults
+            .must(TOPIC.id, preserves, "must be false")
+            .help("use `x-kubernetes-preserve-unknown-fields` in the schema");
     }
     let Some(list) = spec.present("versions").filter(|list| !(is_beta && list.items().is_empty())) else { return };
     let stored = list.items().iter().filter(|version| version.has("storage")).count();
@@ -29,12 +31,17 @@ pub(in crate::custom) fn check(spec: &Node, is_beta: bool, cx: &Context, faults:
         faults.error(TOPIC.id, list, format_args!("exactly one version must have `storage: true`, and {stored} do"));
     }
     for (index, version) in list.items().iter().enumerate() {
-        if let Some(name) = version.set("name").filter(|name| list.items()[..index].iter().any(|earlier| earlier.get("name") == Some(name))) {
+        if let Some(name) = version
+            .set("name")
+            .filter(|name| list.items()[..index].iter().any(|earlier| earlier.get("name") == Some(name)))
+        {
             faults.must(TOPIC.id, name, "must differ from that of every other version");
         }
         check_warning(version, faults);
         match version.get("schema").and_then(|schema| schema.present("openAPIV3Schema")) {
-            Some(root) if cx.kubernetes().is_none_or(|server| server.minor >= SELECTABLE_FIELDS_SINCE) => check_selectable(version, root, faults),
+            Some(root) if cx.kubernetes().is_none_or(|server| server.minor >= SELECTABLE_FIELDS_SINCE) => {
+                check_selectable(version, root, faults)
+            }
             None if !is_beta => _ = faults.error(TOPIC.id, version, "a version must have a `schema.openAPIV3Schema`"),
             _ => {}
         }
@@ -46,8 +53,15 @@ fn check_warning(version: &Node, faults: &mut Faults) {
     let text = version.text("deprecationWarning");
     if !version.has("deprecated") {
         faults.error(TOPIC.id, warning, "only a version with `deprecated: true` may have a `deprecationWarning`");
-    } else if text.is_empty() || text.len() > MAX_WARNING_BYTES || text.contains(|c: char| c.is_control() || (c.is_whitespace() && c != ' ')) {
-        faults.must(TOPIC.id, warning, format_args!("must be one line of printable text, of 1 to {MAX_WARNING_BYTES} bytes"));
+    } else if text.is_empty()
+        || text.len() > MAX_WARNING_BYTES
+        || text.contains(|c: char| c.is_control() || (c.is_whitespace() && c != ' '))
+    {
+        faults.must(
+            TOPIC.id,
+            warning,
+            format_args!("must be one line of printable text, of 1 to {MAX_WARNING_BYTES} bytes"),
+        );
     }
 }
 
@@ -64,7 +78,9 @@ fn check_selectable(version: &Node, root: &Node, faults: &mut Faults) {
             _ if path.contains('[') => "must use dots, not brackets".to_owned(),
             _ if list.items()[..index].contains(field) => "must differ from the others".to_owned(),
             Err(why) => why,
-            Ok(path) if path.steps.first().is_some_and(|step| step == "metadata") => "must not point into `metadata`".to_owned(),
+            Ok(path) if path.steps.first().is_some_and(|step| step == "metadata") => {
+                "must not point into `metadata`".to_owned()
+            }
             Ok(path) if matches!(path.target.types, Types::STRING | Types::INTEGER | Types::BOOLEAN) => continue,
             Ok(_) => "must point at a string, an integer or a boolean".to_owned(),
         };

@@ -33,10 +33,17 @@ pub(in crate::custom) fn check(items: &[Node], list: &Schema, faults: &mut Fault
         match identity.map(|identity| seen.entry(identity)) {
             Some(Entry::Vacant(unseen)) => _ = unseen.insert(item.span),
             Some(Entry::Occupied(first)) => {
-                let named = keys.into_iter().flatten().filter_map(|key| Some(format!("{key}: {}", faults.show(item.get(key)?))));
+                let named = keys
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|key| Some(format!("{key}: {}", faults.show(item.get(key)?))));
                 let message = match keys {
                     None => format!("{} repeats an earlier item, {}", faults.name(item), faults.show(item)),
-                    Some(_) => format!("{} repeats the key of an earlier item, {}", faults.name(item), named.collect::<Vec<_>>().join(", ")),
+                    Some(_) => format!(
+                        "{} repeats the key of an earlier item, {}",
+                        faults.name(item),
+                        named.collect::<Vec<_>>().join(", ")
+                    ),
                 };
                 faults.error(TOPIC.id, item, message).related(*first.get(), "the earlier item");
             }

@@ -37,7 +37,8 @@ pub(in crate::custom) fn check_root(object: &Node, is_namespaced: bool, cx: &Con
     }
     require(metadata, "name", names::is_dns_subdomain, names::DNS_SUBDOMAIN, faults);
     let is_prefix = |prefix: &str| {
-        names::is_dns_subdomain(&names::complete_prefix(prefix)) && (!is_unset("name") || names::is_dns_subdomain(&generated(prefix)))
+        names::is_dns_subdomain(&names::complete_prefix(prefix))
+            && (!is_unset("name") || names::is_dns_subdomain(&generated(prefix)))
     };
     require(metadata, "generateName", is_prefix, &format!("the start of a name of {}", names::DNS_SUBDOMAIN), faults);
     // The server clears the namespace of a cluster-scoped object.
@@ -60,14 +61,26 @@ pub(in crate::custom) fn check_embedded(resource: &Node, is_default: bool, cx: &
             }
         }
     }
-    require(resource, "apiVersion", |text| text.matches('/').count() < 2, "a version, or a group and a version", faults);
+    require(
+        resource,
+        "apiVersion",
+        |text| text.matches('/').count() < 2,
+        "a version, or a group and a version",
+        faults,
+    );
     require(resource, "kind", is_kind, KIND, faults);
     if let Some(metadata) = resource.get("metadata") {
         if !is_default {
             cx.check_metadata(metadata, faults);
         }
         let is_segment = |text: &str| !text.contains(['/', '%']);
-        require(metadata, "name", |name| is_segment(name) && name != "." && name != "..", "free of `/` and `%`, and not `.` or `..`", faults);
+        require(
+            metadata,
+            "name",
+            |name| is_segment(name) && name != "." && name != "..",
+            "free of `/` and `%`, and not `.` or `..`",
+            faults,
+        );
         require(metadata, "generateName", is_segment, "free of `/` and `%`", faults);
         require(metadata, "namespace", names::is_dns_label, names::DNS_LABEL, faults);
     }
@@ -87,8 +100,14 @@ fn generated(prefix: &str) -> String {
 
 /// The server names an object before it validates it, so the schema and the rules see a name.
 pub(in crate::custom) fn generate_name(metadata: &mut Node) {
-    let Some((prefix, start)) = text(metadata, "generateName").filter(|_| text(metadata, "name").is_none()) else { return };
-    let name = Entry { key: "name".into(), key_span: prefix.span, value: Node::new(Value::String(generated(start).into()), prefix.span) };
+    let Some((prefix, start)) = text(metadata, "generateName").filter(|_| text(metadata, "name").is_none()) else {
+        return;
+    };
+    let name = Entry {
+        key: "name".into(),
+        key_span: prefix.span,
+        value: Node::new(Value::String(generated(start).into()), prefix.span),
+    };
     if let Value::Map(entries) = &mut metadata.value {
         entries.retain(|entry| entry.key != "name");
         entries.push(name);

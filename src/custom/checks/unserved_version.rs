@@ -12,9 +12,15 @@ pub(crate) const TOPIC: Topic = Topic {
 
 pub(in crate::custom) fn report(object: &Node, crd: &Crd, version: &str, faults: &mut Faults) {
     let is_listed = crd.versions.iter().any(|known| known.name == version);
-    let message = format!("the CRD {} {} version `{version}`", crd.name, if is_listed { "does not serve its" } else { "has no" });
+    let message =
+        format!("the CRD {} {} version `{version}`", crd.name, if is_listed { "does not serve its" } else { "has no" });
     let fault = faults.error(TOPIC.id, object.get("apiVersion").unwrap_or(object), message);
-    let served: Vec<_> = crd.versions.iter().filter(|known| known.served).map(|known| format!("`{}/{}`", crd.group, known.name)).collect();
+    let served: Vec<_> = crd
+        .versions
+        .iter()
+        .filter(|known| known.served)
+        .map(|known| format!("`{}/{}`", crd.group, known.name))
+        .collect();
     if !served.is_empty() {
         fault.help(format_args!("use {}", wording::alternatives(served)));
     }

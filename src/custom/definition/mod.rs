@@ -27,7 +27,9 @@ pub(crate) fn definition_faults(crd: &Node) -> Vec<DefinitionFault> {
     let cx = Context { catalog: &catalog, group: "", version: "", kind: "", openshift_is_old: false };
     check_definition(crd, &cx, &mut faults);
     let errors = faults.finish(|fault| fault.severity == Severity::Error).into_iter();
-    errors.map(|fault| DefinitionFault { path: fault.path, span: fault.span, rule: fault.rule, message: fault.message }).collect()
+    errors
+        .map(|fault| DefinitionFault { path: fault.path, span: fault.span, rule: fault.rule, message: fault.message })
+        .collect()
 }
 
 /// Checks a `v1` or `v1beta1` CRD, beyond the fields and types that its own schema describes.
@@ -80,9 +82,13 @@ impl Site {
         let is_resource = self.is_root || parent.has("x-kubernetes-embedded-resource");
         let inner = Self { is_root: false, ..self };
         match step {
-            Step::Field(name) => Self { in_metadata: self.in_metadata || (is_resource && is_implicit_field(name)), ..inner },
+            Step::Field(name) => {
+                Self { in_metadata: self.in_metadata || (is_resource && is_implicit_field(name)), ..inner }
+            }
             Step::Values => Self { in_map: true, ..inner },
-            Step::Items => Self { in_plain_list: self.in_plain_list || parent.text("x-kubernetes-list-type") != "map", ..inner },
+            Step::Items => {
+                Self { in_plain_list: self.in_plain_list || parent.text("x-kubernetes-list-type") != "map", ..inner }
+            }
         }
     }
 }
@@ -90,7 +96,9 @@ impl Site {
 /// Deserializes only the parts that have a default or a rule.
 fn find_typed_parts(written: &Node, site: Site, cx: &Context, faults: &mut Faults) {
     if written.present("default").is_none() && !written.has("x-kubernetes-validations") {
-        return written.skeleton().for_each(|(step, child)| find_typed_parts(child, site.below(written, step), cx, faults));
+        return written
+            .skeleton()
+            .for_each(|(step, child)| find_typed_parts(child, site.below(written, step), cx, faults));
     }
     // What does not deserialize has a finding from the CRD's own schema.
     if let Ok(schema) = serde_json::from_value::<Schema>(super::without_descriptions(written)) {

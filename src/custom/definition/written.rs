@@ -23,7 +23,10 @@ pub(in crate::custom) trait Written<'a> {
         self.set(field).is_some()
     }
 
-    fn text<'n>(&'n self, field: &str) -> &'n str where 'a: 'n {
+    fn text<'n>(&'n self, field: &str) -> &'n str
+    where
+        'a: 'n,
+    {
         self.present(field).and_then(Node::as_str).unwrap_or_default()
     }
 
@@ -36,19 +39,27 @@ pub(in crate::custom) trait Written<'a> {
     }
 
     /// A schema's fields, map values and list items.
-    fn skeleton<'n>(&'n self) -> impl Iterator<Item = (Step<'n>, &'n Node<'a>)> where 'a: 'n {
+    fn skeleton<'n>(&'n self) -> impl Iterator<Item = (Step<'n>, &'n Node<'a>)>
+    where
+        'a: 'n,
+    {
         let fields = self.present("properties").map_or(&[][..], Node::entries);
         let single = |step, keyword| self.present(keyword).filter(|node| node.is_map()).map(|node| (step, node));
         let fields = fields.iter().map(|entry| (Step::Field(&entry.key), &entry.value));
         fields.chain(single(Step::Values, "additionalProperties")).chain(single(Step::Items, "items"))
     }
 
-    fn branches<'n>(&'n self) -> impl Iterator<Item = &'n Node<'a>> where 'a: 'n {
+    fn branches<'n>(&'n self) -> impl Iterator<Item = &'n Node<'a>>
+    where
+        'a: 'n,
+    {
         self.list("allOf").iter().chain(self.list("anyOf")).chain(self.list("oneOf")).chain(self.present("not"))
     }
 
     /// The keywords that a schema really sets.
-    fn keywords<'n>(&'n self) -> impl Iterator<Item = (&'n str, &'n Node<'a>)> where 'a: 'n;
+    fn keywords<'n>(&'n self) -> impl Iterator<Item = (&'n str, &'n Node<'a>)>
+    where
+        'a: 'n;
 }
 
 fn is_zero(node: &Node) -> bool {
@@ -66,11 +77,21 @@ impl<'a> Written<'a> for Node<'a> {
         self.get(field).filter(|node| !node.is_null())
     }
 
-    fn keywords<'n>(&'n self) -> impl Iterator<Item = (&'n str, &'n Self)> where 'a: 'n {
+    fn keywords<'n>(&'n self) -> impl Iterator<Item = (&'n str, &'n Self)>
+    where
+        'a: 'n,
+    {
         // Go holds these behind pointers, so that even an empty one counts.
         const POINTERS: [&str; 9] = [
-            "default", "additionalProperties", "additionalItems", "dependencies", "items", "not", "$ref",
-            "x-kubernetes-list-type", "x-kubernetes-map-type",
+            "default",
+            "additionalProperties",
+            "additionalItems",
+            "dependencies",
+            "items",
+            "not",
+            "$ref",
+            "x-kubernetes-list-type",
+            "x-kubernetes-map-type",
         ];
         let counts = |key, value: &Node| !is_zero(value) || (!value.is_null() && POINTERS.contains(&key));
         self.entries().iter().map(|entry| (&*entry.key, &entry.value)).filter(move |(key, value)| counts(key, value))

@@ -59,7 +59,9 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
         let value = match &node.value {
             Value::List(items) => {
                 let each = schema.items.as_deref().unwrap_or(&UNSPECIFIED);
-                Value::List(items.iter().map(|item| self.prune(item, each, Surroundings { is_open, ..around })).collect())
+                Value::List(
+                    items.iter().map(|item| self.prune(item, each, Surroundings { is_open, ..around })).collect(),
+                )
             }
             Value::Map(entries) => {
                 let around = Surroundings { is_open, ..around };
@@ -72,7 +74,13 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
         Node { value, ..*node }
     }
 
-    fn prune_entry<'a>(&mut self, map: &Node, entry: &'a Entry, schema: &'a Schema, around: Surroundings) -> Option<Entry<'a>> {
+    fn prune_entry<'a>(
+        &mut self,
+        map: &Node,
+        entry: &'a Entry,
+        schema: &'a Schema,
+        around: Surroundings,
+    ) -> Option<Entry<'a>> {
         let is_implicit = (around.is_root || schema.embedded_resource) && is_implicit_field(&entry.key);
         let Some(field) = schema.properties.get(&*entry.key).or(schema.additional_properties.as_deref()) else {
             if around.is_open || is_implicit || unknown::is_unknown(&entry.key) {
@@ -113,11 +121,16 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
             Value::Map(entries) => {
                 for (name, field) in &schema.properties {
                     if field.default.is_some() && !entries.iter().any(|entry| entry.key == *name) {
-                        entries.extend(self.default_of(field, span).map(|value| Entry { key: name.into(), key_span: span, value }));
+                        entries.extend(self.default_of(field, span).map(|value| Entry {
+                            key: name.into(),
+                            key_span: span,
+                            value,
+                        }));
                     }
                 }
                 for entry in entries {
-                    if let Some(field) = schema.properties.get(&*entry.key).or(schema.additional_properties.as_deref()) {
+                    if let Some(field) = schema.properties.get(&*entry.key).or(schema.additional_properties.as_deref())
+                    {
                         self.fill(&mut entry.value, field);
                     }
                 }
@@ -130,7 +143,8 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
         fn size(node: &Node) -> usize {
             1 + node.children().map(size).sum::<usize>()
         }
-        let default = Node::from_json(schema.default.as_deref().filter(|_| self.defaulted <= MAX_DEFAULTED_VALUES)?, span);
+        let default =
+            Node::from_json(schema.default.as_deref().filter(|_| self.defaulted <= MAX_DEFAULTED_VALUES)?, span);
         self.defaulted += size(&default);
         Some(default)
     }

@@ -55,7 +55,10 @@ impl<'a> Keywords<'a> {
         if node.is_unknown() {
             return Ok(());
         }
-        require(schema.enumeration.as_ref().is_none_or(|all| all.iter().any(|one| is_listed(node, one))), Broken::Enum)?;
+        require(
+            schema.enumeration.as_ref().is_none_or(|all| all.iter().any(|one| is_listed(node, one))),
+            Broken::Enum,
+        )?;
         match &node.value {
             Value::Null => return Ok(()),
             Value::Bool(_) => {}
@@ -68,7 +71,8 @@ impl<'a> Keywords<'a> {
     }
 
     fn format(self, name: &str) -> Option<Format> {
-        let is_too_new = name.starts_with("k8s") && self.kubernetes_minor.is_none_or(|minor| minor < KUBERNETES_FORMATS_SINCE);
+        let is_too_new =
+            name.starts_with("k8s") && self.kubernetes_minor.is_none_or(|minor| minor < KUBERNETES_FORMATS_SINCE);
         Format::named(name).filter(|_| !is_too_new)
     }
 
@@ -100,7 +104,8 @@ impl<'a> Keywords<'a> {
             Err(Breach::Unchecked(problem)) => return Err(problem),
             _ => return Ok(false),
         }
-        let fields = node.entries().iter().filter_map(|entry| Some((&entry.value, branch.properties.get(&*entry.key)?)));
+        let fields =
+            node.entries().iter().filter_map(|entry| Some((&entry.value, branch.properties.get(&*entry.key)?)));
         let items = node.items().iter().filter_map(|item| Some((item, branch.items.as_deref()?)));
         let mut parts = branch.all_of.iter().map(|inner| (node, inner)).chain(fields).chain(items);
         parts.try_fold(true, |so_far, (node, schema)| Ok(so_far && self.fits(node, schema)?))
@@ -123,7 +128,8 @@ fn has_allowed_type(node: &Node, schema: &Schema, has_format: bool) -> bool {
 /// The server's test for an integer, which forgives an error of a billionth in positive numbers.
 fn is_nearly_whole(number: f64) -> bool {
     const MAX_EXACT: f64 = ((1u64 << 53) - 1) as f64;
-    number.abs() <= MAX_EXACT && (number.fract() == 0.0 || (number > 1.0 && number.fract() / (number + number.trunc()) < 1e-9))
+    number.abs() <= MAX_EXACT
+        && (number.fract() == 0.0 || (number > 1.0 && number.fract() / (number + number.trunc()) < 1e-9))
 }
 
 /// The server converts the value to the type of the listed one as Go would, and finds null in no list.
@@ -153,7 +159,9 @@ fn number(node: &Node, schema: &Schema) -> Result<(), Breach<'static>> {
         order == Some(side) || (order == Some(Ordering::Equal) && !bound.exclusive)
     };
     let is_multiple = |step: f64| match node.value {
-        Value::Float(number) => step > 0.0 && is_nearly_whole(if step < 1.0 { 1.0 / step * number } else { number / step }),
+        Value::Float(number) => {
+            step > 0.0 && is_nearly_whole(if step < 1.0 { 1.0 / step * number } else { number / step })
+        }
         _ => step >= 1.0 && node.as_i64().is_some_and(|number| number % step as i64 == 0),
     };
     require(schema.minimum.as_ref().is_none_or(|bound| is_within(bound, Ordering::Greater)), Broken::Minimum)?;

@@ -35,7 +35,8 @@ impl Definition {
 
     pub fn check(&self, object: &Node, cx: &Context, faults: &mut Faults) {
         let mut versions = self.crd.versions.iter().zip(&self.compiled);
-        let Some((version, compiled)) = versions.find(|(version, _)| version.served && version.name == cx.version) else {
+        let Some((version, compiled)) = versions.find(|(version, _)| version.served && version.name == cx.version)
+        else {
             return unserved_version::report(object, &self.crd, cx.version, faults);
         };
         deprecated_version::check(object, &self.crd, version, faults);
@@ -50,14 +51,24 @@ impl Definition {
         }
     }
 
-    fn stored_form<'a>(&self, object: &'a Node, version: &CrdVersion, schema: &'a Schema, cx: &Context, faults: &mut Faults) -> Node<'a> {
+    fn stored_form<'a>(
+        &self,
+        object: &'a Node,
+        version: &CrdVersion,
+        schema: &'a Schema,
+        cx: &Context,
+        faults: &mut Faults,
+    ) -> Node<'a> {
         let mut stored = match self.crd.preserve_unknown_fields {
             true => object.clone(),
             false => Admission::new(cx, faults).admit_resource(object, schema),
         };
         if let Value::Map(entries) = &mut stored.value {
             entries.retain(|entry| entry.key != "status" || version.subresources.status.is_none());
-            entries.iter_mut().filter(|entry| entry.key == "metadata").for_each(|entry| object_metadata::generate_name(&mut entry.value));
+            entries
+                .iter_mut()
+                .filter(|entry| entry.key == "metadata")
+                .for_each(|entry| object_metadata::generate_name(&mut entry.value));
         }
         stored
     }
@@ -67,7 +78,13 @@ impl Definition {
 fn check_replicas(stored: &Node, version: &CrdVersion, faults: &mut Faults) {
     let path = version.subresources.scale.as_ref().and_then(|scale| scale.spec_replicas_path.as_deref());
     let replicas = path.and_then(|path| path.trim_start_matches('.').split('.').try_fold(stored, Node::get));
-    if let Some(replicas) = replicas.filter(|node| !node.as_i64().is_some_and(|count| (0..=i32::MAX.into()).contains(&count))) {
-        faults.must(invalid_value::TOPIC.id, replicas, format_args!("must be a count of replicas, from 0 to {}", i32::MAX));
+    if let Some(replicas) =
+        replicas.filter(|node| !node.as_i64().is_some_and(|count| (0..=i32::MAX.into()).contains(&count)))
+    {
+        faults.must(
+            invalid_value::TOPIC.id,
+            replicas,
+            format_args!("must be a count of replicas, from 0 to {}", i32::MAX),
+        );
     }
 }

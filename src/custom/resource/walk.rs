@@ -67,14 +67,20 @@ impl<'c, 'f, 'r> Walk<'c, 'f, 'r> {
             self.allows_rules &= object_metadata::check_embedded(map, self.is_default, self.cx, self.faults);
         }
         for entry in map.entries() {
-            let Some(field) = schema.properties.get(&*entry.key).or(schema.additional_properties.as_deref()) else { continue };
+            let Some(field) = schema.properties.get(&*entry.key).or(schema.additional_properties.as_deref()) else {
+                continue;
+            };
             self.walk(&entry.value, field);
             let is_written = !self.is_default && entry.value.span != map.span;
             if is_written && is_quantity(field) {
                 self.quantity(&entry.key, &entry.value);
             } else if is_written && matches!(&*entry.key, "requests" | "limits") {
                 // Other generators than controller-gen mark a quantity only as an integer or a string.
-                if field.additional_properties.as_deref().is_some_and(|values| values.int_or_string && !is_quantity(values)) {
+                if field
+                    .additional_properties
+                    .as_deref()
+                    .is_some_and(|values| values.int_or_string && !is_quantity(values))
+                {
                     entry.value.entries().iter().for_each(|amount| self.quantity(&amount.key, &amount.value));
                 }
             }
@@ -92,18 +98,26 @@ impl<'c, 'f, 'r> Walk<'c, 'f, 'r> {
         let faults = &mut *self.faults;
         match breach {
             Breach::Unchecked(problem) => unchecked_rule::report(node, "a pattern", problem, faults),
-            Breach::Format(expected) => _ = faults.must(invalid_value::TOPIC.id, node, format_args!("must be {expected}")),
+            Breach::Format(expected) => {
+                _ = faults.must(invalid_value::TOPIC.id, node, format_args!("must be {expected}"))
+            }
             Breach::Keyword(Broken::Type) if is_quantity(schema) && matches!(node.value, Value::Float(_)) => {
                 let help = "put the value in quotes, or let the CRD take decimals with `kubemend patch`";
                 wrong_type::report(node, allowed_types(schema), faults).help(help);
             }
-            Breach::Keyword(broken) if is_quantity(schema) && is_no_quantity(node, broken) => _ = quantity::report(node, faults),
+            Breach::Keyword(broken) if is_quantity(schema) && is_no_quantity(node, broken) => {
+                _ = quantity::report(node, faults)
+            }
             Breach::Keyword(Broken::Type) if !schema.is_never() => {
                 let allowed = Some(allowed_types(schema)).filter(|types| *types != Types::ANY).unwrap_or(Types::STRING);
                 wrong_type::report(node, allowed, faults).certain();
             }
             Breach::Keyword(Broken::Enum) if node.is_null() => {
-                faults.must(invalid_value::TOPIC.id, node, "has an `enum`, so it cannot be null even if it is nullable");
+                faults.must(
+                    invalid_value::TOPIC.id,
+                    node,
+                    "has an `enum`, so it cannot be null even if it is nullable",
+                );
             }
             Breach::Keyword(broken) => {
                 let fault = invalid_value::report(node, schema, broken, faults);

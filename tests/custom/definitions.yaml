@@ -1,0 +1,143 @@
+# CRDs that kube-apiserver 1.34 accepts, and those that it refuses, under the id that kubemend gives the fault.
+# `cargo xtask conformance custom` asks it again. Each is a valid CRD with the schema of `spec`, the `root` schema,
+# some fields of its `version`, or a merge patch on the whole `crd`.
+accepted:
+- spec: {type: string, enum: [a, a], format: no-such-format, title: t, example: 1, externalDocs: {url: x}}
+- spec: {type: string, anyOf: null, uniqueItems: false, nullable: false, default: null, id: "", definitions: {}}
+- spec: {type: object, properties: {type: {type: string}, properties: {type: object}, description: {type: string}}}
+- spec: {type: object, properties: {a: {type: string}}, additionalProperties: true, required: [z]}
+- spec: {type: object, additionalProperties: false}
+- spec: {type: string, properties: {a: {type: string}}, items: {type: string}}
+- spec: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}
+- spec: {x-kubernetes-int-or-string: true, allOf: [{anyOf: [{type: integer}, {type: string}]}, {minimum: 1}]}
+- spec: {type: object, oneOf: [{properties: {undeclared: {minimum: 1}}}, {additionalProperties: false}]}
+- spec: {type: array, x-kubernetes-list-type: set, items: {type: array, items: {type: string}}}
+- spec: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, properties: {a: {type: string, default: ""}}}}
+- spec: {type: array, x-kubernetes-list-type: set, items: {type: string}, default: [a, a]}
+- spec: {type: object, additionalProperties: {type: integer, default: x}}
+- spec: {type: object, default: {z: 1}, x-kubernetes-preserve-unknown-fields: true}
+- spec: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true, default: {apiVersion: v1, kind: Pod, metadata: {z: 1}}}
+- spec: {type: string, pattern: '(?P<a>\pL)\z[[:alpha:]]{,1}'}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "self > 0\n", messageExpression: "'is ' + string(self == 1)", reason: FieldValueForbidden}]}
+- spec: {type: object, properties: {a.b: {type: object, additionalProperties: {type: string}}}, x-kubernetes-validations: [{rule: "true", fieldPath: "['a.b'].key"}]}
+- spec: {type: object, properties: {a: {x-kubernetes-preserve-unknown-fields: true}}, x-kubernetes-validations: [{rule: self == oldSelf, fieldPath: .a}]}
+- spec: {type: array, maxItems: 9, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, required: [a], properties: {a: {type: integer}}, x-kubernetes-validations: [{rule: self == oldSelf}]}}
+- root: {x-kubernetes-preserve-unknown-fields: true}
+- root: {type: object, properties: {metadata: {type: object, properties: {name: {type: string, pattern: a}}}, a: {type: string}}, oneOf: [{properties: {a: {}}}]}
+- version: {deprecated: true, deprecationWarning: Use v2., selectableFields: [{jsonPath: .spec}]}
+- crd: {metadata: {name: things.a.k8s.io, annotations: {api-approved.kubernetes.io: "https://example.com/1"}}, spec: {group: a.k8s.io}}
+- crd: {metadata: {name: things.k8s.io, annotations: {api-approved.kubernetes.io: "unapproved, a trial"}}, spec: {group: k8s.io}}
+- crd: {metadata: {name: things.x-k8s.io}, spec: {group: x-k8s.io, preserveUnknownFields: false}}
+- crd: {status: {acceptedNames: {kind: "", plural: ""}, conditions: [], storedVersions: []}}
+crd-names:
+- crd: {metadata: {name: thing.example.com}}
+- crd: {spec: {names: {listKind: Thing}}}
+- crd: {metadata: {name: things.a.kubernetes.io}, spec: {group: a.kubernetes.io}}
+- crd: {metadata: {name: things.k8s.io, annotations: {api-approved.kubernetes.io: "true"}}, spec: {group: k8s.io}}
+crd-versions:
+- version: {storage: false}
+- version: {schema: null}
+- version: {deprecationWarning: Old.}
+- version: {deprecated: true, deprecationWarning: "two\nlines"}
+- version: {deprecated: true, deprecationWarning: ""}
+- version: {selectableFields: [{jsonPath: .other}]}
+- version: {selectableFields: [{jsonPath: .spec}, {jsonPath: .spec}]}
+- {spec: {type: number}, version: {selectableFields: [{jsonPath: .spec}]}}
+- crd: {spec: {preserveUnknownFields: true}}
+- crd: {spec: {versions: [&v {name: v1, served: true, storage: true, schema: &s {openAPIV3Schema: {type: object}}}, {name: v1, served: true, storage: false, schema: *s}]}}
+- crd: {spec: {versions: [*v, {name: v2, served: true, storage: true, schema: *s}]}}
+crd-schema:
+- spec: {type: string, $ref: "#/definitions/a"}
+- spec: {type: string, $schema: "http://example.com/schema"}
+- spec: {type: string, id: a}
+- spec: {type: object, definitions: {a: {type: string}}}
+- spec: {type: object, patternProperties: {a: {type: string}}}
+- spec: {type: object, dependencies: {a: [b]}}
+- spec: {type: array, items: {type: string}, additionalItems: false}
+- spec: {type: array, items: [{type: string}]}
+- spec: {type: array, items: {type: string}, uniqueItems: true}
+- spec: {type: int}
+- spec: {type: "null"}
+- spec: {type: object, properties: {a: {type: string}}, additionalProperties: false}
+- spec: {type: object, properties: {a: {type: string}}, additionalProperties: {type: string}}
+- spec: {type: string, pattern: "^(?!a)"}
+- spec: {type: string, not: {pattern: '(a)\1'}}
+- spec: {type: object, x-kubernetes-preserve-unknown-fields: false}
+- spec: {type: object, x-kubernetes-map-type: loose}
+- spec: {type: string, x-kubernetes-map-type: atomic}
+- root: {type: object, nullable: true}
+- root: {type: object, properties: {kind: {type: string, default: Thing}}}
+- root: {type: object, properties: {metadata: {type: object, properties: {name: {type: string, default: a}}}}}
+- {root: {type: object, anyOf: [{required: [spec]}]}, version: {subresources: {status: {}}}}
+- {root: {type: object, minProperties: 0}, version: {subresources: {status: {}}}}
+crd-structure:
+- spec: {}
+- spec: {description: anything}
+- spec: {type: array}
+- spec: {type: array, items: {}}
+- spec: {type: object, additionalProperties: {}}
+- spec: {type: object, properties: {a: null}}
+- spec: {x-kubernetes-int-or-string: true, anyOf: [{type: string}, {type: integer}]}
+- spec: {x-kubernetes-int-or-string: true, anyOf: [{type: integer, minimum: 0}, {type: string}]}
+- spec: {x-kubernetes-int-or-string: true, oneOf: [{type: integer}, {type: string}]}
+- spec: {x-kubernetes-int-or-string: true, x-kubernetes-preserve-unknown-fields: true}
+- spec: {type: string, allOf: [{description: a}]}
+- spec: {type: string, anyOf: [{default: ""}]}
+- spec: {type: string, not: {nullable: true}}
+- spec: {type: object, allOf: [{additionalProperties: true}]}
+- spec: {type: object, allOf: [{x-kubernetes-validations: [{rule: "true"}]}]}
+- spec: {type: object, allOf: [{properties: {a: {items: {type: string}}}}]}
+- spec: {type: object, allOf: [{properties: {metadata: {}}}]}
+- spec: {x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
+- spec: {type: object, x-kubernetes-embedded-resource: true}
+- spec: {type: object, x-kubernetes-embedded-resource: true, properties: {kind: {type: integer}}}
+- root: {}
+- root: {type: string}
+- root: {type: object, additionalProperties: true}
+- root: {type: object, oneOf: [{properties: {undeclared: {}}}]}
+- root: {type: object, properties: {metadata: {type: string}}}
+- root: {type: object, properties: {metadata: {type: object, description: Standard.}}}
+- root: {type: object, properties: {metadata: {type: object, properties: {labels: {type: object}}}}}
+crd-list:
+- spec: {type: string, x-kubernetes-list-type: atomic}
+- spec: {type: array, items: {type: string}, x-kubernetes-list-type: bag}
+- spec: {type: array, items: {type: string, nullable: true}, x-kubernetes-list-type: set}
+- spec: {type: array, items: {type: object}, x-kubernetes-list-type: set}
+- spec: {type: array, items: {type: array, items: {type: string}, x-kubernetes-list-type: set}, x-kubernetes-list-type: set}
+- spec: {type: array, items: {type: object}, x-kubernetes-list-type: map}
+- spec: {type: array, items: {type: object}, x-kubernetes-list-map-keys: [a]}
+- spec: {type: array, items: {type: string}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]}
+- spec: {type: array, items: {type: object}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]}
+- spec: {type: array, items: {type: object, properties: {a: {type: string}}}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]}
+- spec: {type: array, items: {type: object, required: [a], properties: {a: {type: object}}}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]}
+- spec: {type: array, items: {type: object, required: [a], properties: {a: {type: string, nullable: true}}}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]}
+- spec: {type: array, items: {type: object, required: [a], properties: {a: {type: string}}}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a, a]}
+crd-default:
+- spec: {type: string, default: 1}
+- spec: {type: string, enum: [a], default: ""}
+- spec: {type: string, pattern: ^a, default: b}
+- spec: {type: string, format: date, default: today}
+- spec: {type: array, items: {type: integer, minimum: 1, default: 0}}
+- spec: {type: object, default: {z: 1}}
+- spec: {type: object, default: {a: null}, properties: {a: {type: string}}}
+- spec: {type: object, default: {}, required: [a], properties: {a: {type: string, default: x}}}
+- spec: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true, default: {}}
+- spec: {type: integer, default: 1, x-kubernetes-validations: [{rule: self > 1}]}
+- spec: {type: integer, default: 1, x-kubernetes-validations: [{rule: self > oldSelf}]}
+- spec: {type: object, default: {}, properties: {a: {type: integer, default: 1}}, x-kubernetes-validations: [{rule: self.a == 1}]}
+crd-rule:
+- spec: {type: integer, x-kubernetes-validations: [{rule: " "}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "self >"}]}
+- spec: {type: object, x-kubernetes-validations: [{rule: has(self.a)}]}
+- spec: {x-kubernetes-preserve-unknown-fields: true, x-kubernetes-validations: [{rule: "true"}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "self >\n0"}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "true", message: "a\nb"}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "true", message: " "}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "true", messageExpression: self}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "true", messageExpression: "'is ' + self"}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "true", reason: Invalid}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "true", optionalOldSelf: false}]}
+- spec: {type: object, properties: {a: {type: string}}, x-kubernetes-validations: [{rule: "true", fieldPath: .b}]}
+- spec: {type: object, properties: {a: {type: string}}, x-kubernetes-validations: [{rule: "true", fieldPath: a}]}
+- spec: {type: array, maxItems: 9, items: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}}
+- root: {type: object, x-kubernetes-validations: [{rule: has(self.metadata.labels)}]}
