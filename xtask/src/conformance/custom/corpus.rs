@@ -73,12 +73,12 @@ pub fn recorded_cases() -> Result<()> {
 }
 
 /// `group/kind`.
-pub fn kind_of(object: &Value) -> String {
+fn kind_of(object: &Value) -> String {
     let api_version = object["apiVersion"].as_str().unwrap_or_default();
     format!("{}/{}", api_version.split('/').next().unwrap_or_default(), object["kind"].as_str().unwrap_or_default())
 }
 
-pub fn kind_defined_by(crd: &Value) -> String {
+fn kind_defined_by(crd: &Value) -> String {
     format!(
         "{}/{}",
         crd["spec"]["group"].as_str().unwrap_or_default(),
@@ -87,7 +87,7 @@ pub fn kind_defined_by(crd: &Value) -> String {
 }
 
 /// The corpus's `v1` CRDs, and its samples of their kinds.
-pub fn read() -> Result<(Vec<Value>, Vec<Value>)> {
+fn read() -> Result<(Vec<Value>, Vec<Value>)> {
     let mut objects = Vec::new();
     for path in project::files_in(&project::corpus()?.join("crds"), &["yaml", "yml", "json"])? {
         if !path.to_string_lossy().contains("helm-templated") {

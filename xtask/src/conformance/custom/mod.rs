@@ -2,7 +2,7 @@
 
 #[path = "../../../../tests/custom/cases.rs"]
 mod cases;
-pub mod corpus;
+mod corpus;
 mod expressions;
 mod tables;
 
