@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::shim as custom;
+use crate::custom;
 use crate::error::{At, Error, Result};
 use crate::yaml::{self, Node};
 

@@ -20,7 +20,6 @@ mod schemas;
 mod secrets;
 mod session;
 mod settings;
-mod shim;
 mod skip;
 mod snippet;
 mod template;
@@ -47,5 +46,5 @@ pub use validator::Validator;
 
 /// Every rule but those that carry a repair's id.
 pub(crate) fn topics() -> Vec<Topic> {
-    checks::TOPICS.iter().copied().chain(rules::topics()).chain(shim::topics()).collect()
+    checks::TOPICS.iter().copied().chain(rules::topics()).chain(crate::custom::topics()).collect()
 }

@@ -6,10 +6,10 @@ use super::checks::{
 };
 use super::schemas::is_kubernetes_group;
 use super::session::Session;
-use super::shim as custom;
 use super::walk::Walker;
 use super::{Context, Fault, Faults, Severity, crds, pods, rules, secrets};
 use crate::catalog::{Catalog, Gvk, Kind};
+use crate::custom;
 use crate::yaml::Node;
 
 /// Where an object stands.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::Validator;
 use super::crds::Crds;
-use super::shim::Definition;
+use crate::custom::Definition;
 use crate::error::Result;
 
 pub(super) struct Session<'a> {

@@ -135,9 +135,10 @@ crd-rule:
 - spec: {type: integer, x-kubernetes-validations: [{rule: "true", message: " "}]}
 - spec: {type: integer, x-kubernetes-validations: [{rule: "true", messageExpression: self}]}
 - spec: {type: integer, x-kubernetes-validations: [{rule: "true", messageExpression: "'is ' + self"}]}
-- spec: {type: integer, x-kubernetes-validations: [{rule: "true", reason: Invalid}]}
 - spec: {type: integer, x-kubernetes-validations: [{rule: "true", optionalOldSelf: false}]}
 - spec: {type: object, properties: {a: {type: string}}, x-kubernetes-validations: [{rule: "true", fieldPath: .b}]}
 - spec: {type: object, properties: {a: {type: string}}, x-kubernetes-validations: [{rule: "true", fieldPath: a}]}
 - spec: {type: array, maxItems: 9, items: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}}
 - root: {type: object, x-kubernetes-validations: [{rule: has(self.metadata.labels)}]}
+invalid-value:
+- spec: {type: integer, x-kubernetes-validations: [{rule: "true", reason: Invalid}]}

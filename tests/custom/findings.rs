@@ -15,7 +15,14 @@ fn summary(finding: &Value) -> String {
 }
 
 fn assert_report(name: &str) {
-    let run = Sandbox::new().run(&["validate", "--format", "json", "--crd", &fixture("custom/gizmos.crd.yaml"), &fixture(&format!("custom/{name}.yaml"))]);
+    let run = Sandbox::new().run(&[
+        "validate",
+        "--format",
+        "json",
+        "--crd",
+        &fixture("custom/gizmos.crd.yaml"),
+        &fixture(&format!("custom/{name}.yaml")),
+    ]);
     let line = |finding: &Value| {
         let help = finding["help"].as_str().map(|help| format!(" ({help})")).unwrap_or_default();
         format!("{}:{} {}{help}\n", finding["line"], finding["column"], summary(finding))
@@ -40,12 +47,16 @@ fn a_rule_that_cannot_be_evaluated_is_one_warning() {
     let crd = crd_with_spec(json!({"type": "array", "items": {"type": "integer", "x-kubernetes-validations": rules}}));
     let found = findings(&[&crd], &[&thing(json!([i64::MAX, i64::MAX]))], &[]).remove(0);
     assert_eq!(found.len(), 3, "{found:#?}");
-    assert!(found.iter().all(|finding| summary(finding).starts_with("warning unchecked-rule spec[0] the rule `")), "{found:#?}");
+    assert!(
+        found.iter().all(|finding| summary(finding).starts_with("warning unchecked-rule spec[0] the rule `")),
+        "{found:#?}"
+    );
 }
 
 #[test]
 fn a_new_rule_may_use_only_the_libraries_of_the_release_before() {
-    let crd = crd_with_spec(json!({"type": "string", "maxLength": 50, "x-kubernetes-validations": [{"rule": "isIP(self)"}]}));
+    let crd =
+        crd_with_spec(json!({"type": "string", "maxLength": 50, "x-kubernetes-validations": [{"rule": "isIP(self)"}]}));
     let found = findings(&[], &[&crd], &["-k", "1.30"]).remove(0);
     assert!(summary(&found[0]).ends_with("`isIP` can be used in a new rule only from Kubernetes 1.31"), "{found:#?}");
     assert_eq!(findings(&[], &[&crd], &["-k", "1.31"]), [[Value::Null; 0]]);

@@ -30,8 +30,6 @@ spec:
       scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas, labelSelectorPath: .status.selector}
     additionalPrinterColumns:
     - {name: Replicas, type: integer, format: int32, jsonPath: .spec.replicas, priority: 1}
-    selectableFields:
-    - jsonPath: .spec.mode
     schema:
       openAPIV3Schema:
         type: object

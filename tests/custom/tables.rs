@@ -5,7 +5,11 @@ use serde_json::Value;
 use crate::{cases, findings};
 
 fn errors(findings: &[Value]) -> Vec<&str> {
-    findings.iter().filter(|finding| finding["severity"] == "error").map(|finding| finding["rule"].as_str().unwrap()).collect()
+    findings
+        .iter()
+        .filter(|finding| finding["severity"] == "error")
+        .map(|finding| finding["rule"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -25,8 +29,11 @@ fn custom_resources_get_the_servers_verdict() {
 fn crds_get_the_servers_verdict() {
     let cases = cases::definitions();
     let found = findings(&[], &cases.iter().map(|(crd, _)| crd).collect::<Vec<_>>(), &["-k", "1.34"]);
-    let is_wrong = |outcome: &str, errors: Vec<&str>| if outcome == "accepted" { !errors.is_empty() } else { !errors.contains(&outcome) };
+    let is_wrong = |outcome: &str, errors: Vec<&str>| {
+        if outcome == "accepted" { !errors.is_empty() } else { !errors.contains(&outcome) }
+    };
     let wrong = cases.iter().zip(found).filter(|((_, outcome), found)| is_wrong(outcome, errors(found)));
-    let wrong: Vec<String> = wrong.map(|((crd, outcome), found)| format!("{outcome} {}: {found:?}", crd["spec"])).collect();
+    let wrong: Vec<String> =
+        wrong.map(|((crd, outcome), found)| format!("{outcome} {}: {found:?}", crd["spec"])).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

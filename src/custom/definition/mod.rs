@@ -24,7 +24,14 @@ pub(crate) struct DefinitionFault {
 pub(crate) fn definition_faults(crd: &Node) -> Vec<DefinitionFault> {
     let catalog = Catalog::default();
     let mut faults = Faults::new(crd);
-    let cx = Context { catalog: &catalog, group: "", version: "", kind: "", openshift_is_old: false };
+    let cx = Context {
+        catalog: &catalog,
+        group: "",
+        version: "",
+        kind: "",
+        openshift_is_old: false,
+        refuses_millibytes: false,
+    };
     check_definition(crd, &cx, &mut faults);
     let errors = faults.finish(|fault| fault.severity == Severity::Error).into_iter();
     errors

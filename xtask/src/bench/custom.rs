@@ -29,7 +29,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let as_yaml = |objects: &[Value]| -> Result<String> {
         objects.iter().map(|object| Ok(format!("---\n{}", serde_saphyr::to_string(object)?))).collect()
     };
-    let [one, once, many, unknown] = ["one.yaml", "once.yaml", "many.yaml", "unknown"].map(|name| work.path().join(name));
+    let [one, once, many, unknown] =
+        ["one.yaml", "once.yaml", "many.yaml", "unknown"].map(|name| work.path().join(name));
     fs::write(&one, as_yaml(&routes[..1])?)?;
     fs::write(&once, as_yaml(&routes)?)?;
     fs::write(&many, as_yaml(&routes)?.repeat(1 + COPIES))?;
@@ -37,7 +38,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     // Without a kind, a file in a folder is parsed and then skipped.
     fs::create_dir(&unknown)?;
     for (index, path) in project::files_in(&crds, &["yaml"])?.iter().enumerate() {
-        let text = format!("\n{}", fs::read_to_string(path)?).replace("\nkind:", "\nsort:").replace("\napiVersion:", "\nversion:");
+        let text = format!("\n{}", fs::read_to_string(path)?)
+            .replace("\nkind:", "\nsort:")
+            .replace("\napiVersion:", "\nversion:");
         fs::write(unknown.join(format!("{index}.yaml")), text)?;
     }
     let validate = |crds: Option<&Path>, input: &Path| -> Result<Usage> {
@@ -51,7 +54,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let extra = validate(Some(&route_crd), &many)?.cpu - validate(Some(&route_crd), &once)?.cpu;
     let ours = extra / (COPIES * routes.len()) as f64;
     let server = dry_run_seconds(&serde_saphyr::from_str(&fs::read_to_string(route_crd)?)?, &routes)?;
-    println!("each of {} HTTPRoutes: {:.0} µs CPU here, {:.0} µs on the server", routes.len(), ours * 1e6, server * 1e6);
+    println!(
+        "each of {} HTTPRoutes: {:.0} µs CPU here, {:.0} µs on the server",
+        routes.len(),
+        ours * 1e6,
+        server * 1e6
+    );
 
     bench.at_most("CPU time of one object with all CRDs over parsing them", checking.cpu / parsing.cpu, 2.0);
     bench.at_most("time of an object with rules over the server's dry run", ours / server, 0.1);
