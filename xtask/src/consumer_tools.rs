@@ -1,5 +1,64 @@
 //! Installs and finds the consumers that come from npm and PyPI.
 
-pub fn install() -> anyhow::Result<()> {
-    Ok(())
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{project, tools};
+
+const NPM: &[&str] = &["yaml-language-server@1.25.0", "ajv-cli@5.0.0", "playwright-core@1.64.1"];
+const PYPI: &[&str] = &["check-jsonschema==0.40.0", "openapi-spec-validator==0.9.0", "pre-commit==4.7.0"];
+
+pub fn install() -> Result<()> {
+    install_once(&npm_prefix()?, NPM, |prefix| {
+        let flags = ["install", "--save-exact", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"];
+        project::succeed(Command::new(tools::find("npm")?).args(flags).arg(prefix).args(NPM))
+    })?;
+    install_once(&python_prefix()?, PYPI, |prefix| {
+        project::succeed(Command::new(tools::find("python3")?).args(["-m", "venv"]).arg(prefix))?;
+        project::succeed(Command::new(prefix.join("bin/python")).args(["-m", "pip", "install", "--quiet"]).args(PYPI))
+    })
+}
+
+/// A folder records what it holds once all is there, so an interrupted run or a new pin installs again.
+fn install_once(prefix: &Path, packages: &[&str], install: impl Fn(&Path) -> Result<String>) -> Result<()> {
+    let (record, wanted) = (prefix.join("installed.txt"), packages.join("\n"));
+    if fs::read_to_string(&record).is_ok_and(|installed| installed == wanted) {
+        return Ok(());
+    }
+    eprintln!("installing {}", packages.join(", "));
+    fs::create_dir_all(prefix)?;
+    install(prefix)?;
+    Ok(fs::write(record, wanted)?)
+}
+
+/// A program of one of the pinned packages, such as `ajv` or `openapi-spec-validator`.
+pub fn find(program: &str) -> Result<PathBuf> {
+    let folders = [npm_prefix()?.join("node_modules/.bin"), python_prefix()?.join("bin")];
+    let found = folders.iter().map(|folder| folder.join(program)).find(|path| path.is_file());
+    found.with_context(|| format!("{program} is not installed; run `cargo xtask tools`"))
+}
+
+/// Node.js, able to `require` the pinned packages.
+pub fn node() -> Result<Command> {
+    let modules = npm_prefix()?.join("node_modules");
+    ensure!(modules.is_dir(), "the npm packages are not installed; run `cargo xtask tools`");
+    let mut command = Command::new(tools::find("node")?);
+    command.env("NODE_PATH", modules);
+    Ok(command)
+}
+
+fn npm_prefix() -> Result<PathBuf> {
+    Ok(home()?.join("npm"))
+}
+
+fn python_prefix() -> Result<PathBuf> {
+    Ok(home()?.join("python"))
+}
+
+fn home() -> Result<PathBuf> {
+    let default = || Some(std::env::home_dir()?.join(".cache/kubemend-tools"));
+    std::env::var_os("KUBEMEND_TOOLS").map(PathBuf::from).or_else(default).context("set KUBEMEND_TOOLS or HOME")
 }
