@@ -1,0 +1,79 @@
+//! Stops refusing what the server accepts.
+
+use serde_json::Value as Json;
+
+use super::rule::{Part, Rule, Rules, in_release};
+use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, go_type, is_status, release};
+use crate::catalog::Catalog;
+use crate::repair::Repair;
+use crate::schema::{Schema, Types};
+use crate::topic::Topic;
+
+pub(super) const REPAIR: Repair = Repair {
+    topic: Topic {
+        id: "accepted-values",
+        summary: "Drop the `required` and `enum` entries that the API server does not enforce",
+        details: "\
+A spec's `required` mirrors how a Go struct is serialised, not what the server asks for: an HTTP header needs no \
+`value`. A live spec's `enum` lists a Go type's constants, but the server takes an empty string where it has a \
+default, and anything at all in `status` or behind a feature gate that is off. This repair keeps only what the \
+server enforces.",
+    },
+    narrows: false,
+    apply,
+};
+
+fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
+    let release = release(catalog).unwrap_or(NEWEST_CHECKED).max(OLDEST_CHECKED);
+    for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some()) {
+        match declared(name).or(is_status(name).then_some(&[])) {
+            Some(rules) => keep_only_declared(definition, rules, release),
+            None => definition.properties.values_mut().for_each(|field| admit(field, [""].into_iter())),
+        }
+    }
+}
+
+fn keep_only_declared(definition: &mut Schema, rules: Rules, release: u32) {
+    let Schema { required, properties, .. } = definition;
+    let rule_on = |field: &str, wanted: &dyn Fn(Part, bool) -> bool| {
+        let mut found = None;
+        in_release(rules, release, &mut |rule| match rule {
+            Rule::Field { name, part, value } if *name == field && wanted(*part, value.choices().next().is_some()) => {
+                found = Some(value);
+            }
+            _ => {}
+        });
+        found
+    };
+    let is_type_field = |name: &str| ["apiVersion", "kind"].contains(&name) && definition.kind_markers.len() == 1;
+    required.retain(|name| {
+        let stays = is_type_field(name) || rule_on(name, &|part, _| part == Part::Required).is_some();
+        if !stays && let Some(field) = properties.get_mut(name) {
+            // A definition admits null itself.
+            field.types = if field.reference.is_some() { Types::ANY } else { field.types };
+            field.allow_null();
+        }
+        stays
+    });
+    for (name, field) in properties.iter_mut() {
+        field.visit_skeleton_mut(&mut |node| {
+            if node.enumeration.is_some() && node.reason.is_none() && !is_type_field(name) {
+                match rule_on(name, &|_, has_choices| has_choices) {
+                    Some(value) => admit(node, value.choices()),
+                    None => node.enumeration = None,
+                }
+            }
+        });
+    }
+}
+
+/// A single value is a pin, not an enum.
+fn admit(field: &mut Schema, choices: impl Iterator<Item = &'static str>) {
+    if let Some(values) = field.enumeration.as_mut().filter(|values| values.iter().filter(|value| value.is_string()).count() > 1) {
+        for choice in choices {
+            if !values.iter().any(|value| value == choice) {
+                values.push(Json::from(choice));
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Admission webhooks and policies.
+
+use super::*;
+
+pub(super) const REVIEW_VERSIONS: Value = holding(&["v1", "v1beta1"]);
+pub(super) const CLIENT_CONFIG: Rules = &[exactly_one(SET, &["url", "service"]), field("url", WEBHOOK_URL)];
+pub(super) const SERVICE: Rules = &[required("name", TEXT), required("namespace", TEXT), field("port", PORT), field("path", WEBHOOK_PATH)];
+
+const FAILURE_POLICY: Rule = field("failurePolicy", one_of(&["Fail", "Ignore"]));
+const MATCH_POLICY: Rule = field("matchPolicy", one_of(&["Equivalent", "Exact"]));
+const ALONE: Value = items(1, 1).called("just the wildcard");
+const WEBHOOK: Rule = all(&[
+    required("name", WEBHOOK_NAME),
+    required("clientConfig", OBJECT),
+    required("sideEffects", one_of(&["None", "NoneOnDryRun"])),
+    required("admissionReviewVersions", REVIEW_VERSIONS),
+    field("admissionReviewVersions", DISTINCT),
+    each("admissionReviewVersions", LETTER_LABEL),
+    FAILURE_POLICY,
+    MATCH_POLICY,
+    field("timeoutSeconds", range(1, 30)),
+    field("matchConditions", items(0, 64)),
+]);
+const RULE: Rule = all(&[
+    required("operations", LIST),
+    each("operations", one_of(&["CREATE", "UPDATE", "DELETE", "CONNECT", "*"])),
+    required("apiGroups", LIST),
+    required("apiVersions", LIST),
+    each("apiVersions", TEXT),
+    required("resources", LIST),
+    each("resources", TEXT),
+    field("scope", one_of(&["Cluster", "Namespaced", "*"])),
+    when(matches("operations", holding(&["*"])), &[field("operations", ALONE)]),
+    when(matches("apiGroups", holding(&["*"])), &[field("apiGroups", ALONE)]),
+    when(matches("apiVersions", holding(&["*"])), &[field("apiVersions", ALONE)]),
+    when(matches("resources", holding(&["*/*"])), &[field("resources", ALONE)]),
+]);
+
+pub(super) const TYPES: &[Declaration] = &[
+    on("ValidatingWebhookConfiguration MutatingWebhookConfiguration", &[CLUSTER_WIDE_WITH_ANY_FINALIZER]),
+    on("ValidatingWebhook", &[WEBHOOK]),
+    on("MutatingWebhook", &[WEBHOOK, field("reinvocationPolicy", one_of(&["Never", "IfNeeded"]))]),
+    on("WebhookClientConfig", CLIENT_CONFIG),
+    on("ServiceReference", SERVICE),
+    on("RuleWithOperations", &[RULE]),
+    on("MatchCondition", &[required("name", QUALIFIED_NAME), required("expression", NOT_BLANK)]),
+
+    on("ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding", &[CLUSTER_WIDE_WITH_ANY_FINALIZER, required("spec", OBJECT)]),
+    on("ValidatingAdmissionPolicySpec", &[
+        FAILURE_POLICY,
+        required("matchConstraints", OBJECT),
+        within("matchConstraints", &[required("resourceRules", LIST)]),
+        at_least_one(LIST, &["validations", "auditAnnotations"]),
+        field("matchConditions", items(0, 64)),
+    ]),
+    on("MatchResources", &[MATCH_POLICY]),
+    on("NamedRuleWithOperations", &[RULE, each("resourceNames", PATH_SEGMENT.or_empty()), field("resourceNames", DISTINCT)]),
+    on("ParamKind", &[
+        required("apiVersion", text("^([-a-z0-9.]*/)?[a-z][-a-z0-9]{0,62}$", "a version, with or without a group, such as `apps/v1`")),
+        required("kind", extensions::KIND),
+    ]),
+    on("Validation", &[
+        required("expression", NOT_BLANK),
+        field("reason", one_of(&["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"])),
+    ]),
+    on("Variable", &[
+        required("name", text(r"^([A-Za-z_]\w*)?$", "a CEL identifier (letters, digits and `_`)")),
+        required("expression", NOT_BLANK),
+    ]),
+    on("AuditAnnotation", &[required("key", QUALIFIED_NAME), required("valueExpression", NOT_BLANK)]),
+    on("ValidatingAdmissionPolicyBindingSpec", &[
+        required("policyName", DNS_NAME),
+        required("validationActions", LIST),
+        field("validationActions", DISTINCT),
+        each("validationActions", one_of(&["Deny", "Warn", "Audit"])),
+        when(matches("validationActions", holding(&["Deny"])), &[each("validationActions", one_of(&["Deny", "Audit"]))]),
+    ]),
+    on("ParamRef", &[
+        exactly_one(FILLED, &["name", "selector"]),
+        field("name", PATH_SEGMENT.or_empty()),
+        required("parameterNotFoundAction", one_of(&["Allow", "Deny"])),
+    ]),
+];

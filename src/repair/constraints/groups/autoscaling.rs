@@ -1,0 +1,68 @@
+//! HorizontalPodAutoscalers.
+
+use super::*;
+
+const SCALES: Rule = all(&[
+    required("scaleTargetRef", OBJECT),
+    since(34, &[within("scaleTargetRef", &[
+        unless(is("kind", &["ReplicationController"]), &[required("apiVersion", GROUP_AND_VERSION)]),
+    ])]),
+    required("maxReplicas", POSITIVE),
+    field("minReplicas", POSITIVE),
+]);
+const TARGET: Rule = required("target", OBJECT);
+const METRIC: Rule = required("metric", OBJECT);
+const RESOURCE_TARGET: Rule = within("target", &[exactly_one(SET, &["averageUtilization", "averageValue"])]);
+
+pub(super) const COMMON: &[Declaration] = &[
+    on("HorizontalPodAutoscaler", &[NAMESPACED, required("spec", OBJECT)]),
+    on("CrossVersionObjectReference", &[
+        required("kind", PATH_SEGMENT),
+        required("name", PATH_SEGMENT),
+        since(34, &[field("apiVersion", text("^[^/]*/?[^/]*$", "a version, with or without a group, such as `apps/v1`").or_empty())]),
+    ]),
+];
+
+pub(super) const V1: &[Declaration] = &[
+    on("HorizontalPodAutoscalerSpec", &[SCALES, field("targetCPUUtilizationPercentage", POSITIVE)]),
+];
+
+pub(super) const V2: &[Declaration] = &[
+    on("HorizontalPodAutoscalerSpec", &[SCALES]),
+    on("MetricSpec", &[
+        required("type", one_of(&["Resource", "ContainerResource", "Pods", "Object", "External"])),
+        at_most_one(OBJECT, &["resource", "containerResource", "pods", "object", "external"]),
+        when(is("type", &["Resource"]), &[required("resource", OBJECT)]),
+        when(is("type", &["ContainerResource"]), &[required("containerResource", OBJECT)]),
+        when(is("type", &["Pods"]), &[required("pods", OBJECT)]),
+        when(is("type", &["Object"]), &[required("object", OBJECT)]),
+        when(is("type", &["External"]), &[required("external", OBJECT)]),
+    ]),
+    on("ResourceMetricSource", &[required("name", TEXT), TARGET, RESOURCE_TARGET]),
+    on("ContainerResourceMetricSource", &[required("name", CONTAINER_RESOURCE), required("container", DNS_LABEL), TARGET, RESOURCE_TARGET]),
+    on("PodsMetricSource", &[METRIC, TARGET, within("target", &[required("averageValue", SET)])]),
+    on("ObjectMetricSource", &[
+        required("describedObject", OBJECT),
+        METRIC,
+        TARGET,
+        within("target", &[at_least_one(SET, &["value", "averageValue"])]),
+    ]),
+    on("ExternalMetricSource", &[METRIC, TARGET, within("target", &[exactly_one(SET, &["value", "averageValue"])])]),
+    on("MetricIdentifier", &[required("name", PATH_SEGMENT), unvalidated("selector")]),
+    on("MetricTarget", &[
+        required("type", one_of(&["Utilization", "Value", "AverageValue"])),
+        field("value", POSITIVE_QUANTITY),
+        field("averageValue", POSITIVE_QUANTITY),
+        field("averageUtilization", POSITIVE),
+    ]),
+    on("HPAScalingRules", &[
+        field("stabilizationWindowSeconds", range(0, 3600)),
+        field("selectPolicy", one_of(&["Max", "Min", "Disabled"])),
+        field("policies", LIST),
+    ]),
+    on("HPAScalingPolicy", &[
+        required("type", one_of(&["Pods", "Percent"])),
+        required("value", POSITIVE),
+        required("periodSeconds", range(1, 1800)),
+    ]),
+];

@@ -1,0 +1,63 @@
+//! Dynamic resource allocation.
+
+use super::*;
+
+const ALLOCATION: Rule = all(&[
+    required("deviceClassName", DNS_NAME),
+    field("allocationMode", one_of(&["ExactCount", "All"]).or_empty()),
+    field("count", NON_NEGATIVE),
+    when(is("allocationMode", &["All"]), &[field("count", EMPTY)]),
+    field("selectors", items(0, 32)),
+]);
+const ATTRIBUTE: Value = text(r"^(([-A-Za-z0-9.]+/)?[A-Za-z_]\w{0,31})?$", "an identifier of up to 32 characters, with or without a domain");
+
+pub(super) const TYPES: &[Declaration] = &[
+    on("DeviceClass", &[CLUSTER_WIDE]),
+    on("DeviceClassSpec", &[field("selectors", items(0, 32)), field("config", items(0, 32))]),
+    on("DeviceSelector", &[required("cel", OBJECT)]),
+    on("CELDeviceSelector", &[required("expression", TEXT)]),
+    on("DeviceClassConfiguration DeviceClaimConfiguration", &[required("opaque", OBJECT)]),
+    on("OpaqueDeviceConfiguration", &[required("driver", DRIVER_NAME), required("parameters", OBJECT)]),
+
+    on("ResourceClaim ResourceClaimTemplate", &[NAMESPACED]),
+    on("ResourceClaimTemplateSpec", &[TEMPLATE_METADATA]),
+    on("DeviceClaim", &[field("requests", items(0, 32)), field("constraints", items(0, 32)), field("config", items(0, 32))]),
+    on("DeviceRequest", &[required("name", DNS_LABEL), exactly_one(FILLED, &["exactly", "firstAvailable"])]),
+    on("ExactDeviceRequest", &[ALLOCATION]),
+    on("DeviceSubRequest", &[required("name", DNS_LABEL), ALLOCATION]),
+    on("DeviceConstraint", &[
+        at_least_one(SET, &["matchAttribute", "distinctAttribute"]),
+        field("matchAttribute", text(r"^([-A-Za-z0-9.]+/[A-Za-z_]\w{0,31})?$", "a domain and an identifier, such as `example.com/numa`")),
+        each("requests", text("^[-a-z0-9/]*$", "the name of a request")),
+        field("requests", DISTINCT),
+    ]),
+    on("DeviceToleration", &[
+        field("key", QUALIFIED_NAME.or_empty()),
+        field("operator", one_of(&["Equal", "Exists"]).or_empty()),
+        until(34, &[field("effect", one_of(&["NoSchedule", "NoExecute"]).or_empty())]),
+        since(35, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]).or_empty())]),
+    ]),
+
+    on("ResourceSlice", &[CLUSTER_WIDE, required("spec", OBJECT)]),
+    on("ResourceSliceSpec", &[
+        required("driver", DRIVER_NAME),
+        required("pool", OBJECT),
+        field("nodeName", DNS_NAME),
+        at_least_one(SET, &["nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"]),
+        field("devices", items(0, 128)),
+        unvalidated("sharedCounters"),
+    ]),
+    on("ResourcePool", &[
+        required("name", text("^[-a-z0-9./]*$", "one or more DNS names with `/` between them").up_to(253)),
+        field("generation", NON_NEGATIVE),
+        required("resourceSliceCount", POSITIVE),
+    ]),
+    on("Device", &[required("name", DNS_LABEL), keys("attributes", ATTRIBUTE), keys("capacity", ATTRIBUTE), unvalidated("nodeSelector")]),
+    on("DeviceAttribute", &[
+        until(35, &[exactly_one(SET, &["bool", "int", "string", "version"])]),
+        field("string", TEXT.up_to(64).or_empty().called("a string of up to 64 characters")),
+        field("version", text(r"^(\d+\.\d+\.\d+([-+][-+.A-Za-z0-9]+)?)?$", "a semantic version, such as `1.2.3`").up_to(64)),
+    ]),
+    on("DeviceTaint", &[since(35, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]))])]),
+    on("DeviceCapacity CapacityRequestPolicyRange Counter CounterSet DeviceCounterConsumption", &[]),
+];

@@ -1,0 +1,59 @@
+//! What the API server asks of each Go type when an object is created, by API group.
+
+#[rustfmt::skip] mod admission;
+#[rustfmt::skip] mod apps;
+#[rustfmt::skip] mod autoscaling;
+#[rustfmt::skip] mod batch;
+#[rustfmt::skip] mod cluster;
+#[rustfmt::skip] mod config;
+#[rustfmt::skip] mod container;
+#[rustfmt::skip] mod devices;
+#[rustfmt::skip] mod extensions;
+#[rustfmt::skip] mod meta;
+#[rustfmt::skip] mod networking;
+#[rustfmt::skip] mod pod;
+#[rustfmt::skip] mod rbac;
+#[rustfmt::skip] mod service;
+#[rustfmt::skip] mod storage;
+#[rustfmt::skip] mod volume;
+
+use super::formats::*;
+use super::rule::*;
+use super::value::*;
+use meta::*;
+
+pub(super) const PACKAGES: &[Package] = &[
+    Package { name: "admissionregistration.v1", types: admission::TYPES },
+    Package { name: "apiextensions.v1", types: extensions::CRDS },
+    Package { name: "apiregistration.v1", types: extensions::API_SERVICES },
+    Package { name: "apps.v1", types: apps::TYPES },
+    Package { name: "authentication.v1", types: rbac::AUTHENTICATION },
+    Package { name: "authorization.v1", types: rbac::AUTHORIZATION },
+    Package { name: "autoscaling.v1", types: autoscaling::COMMON },
+    Package { name: "autoscaling.v1", types: autoscaling::V1 },
+    Package { name: "autoscaling.v2", types: autoscaling::COMMON },
+    Package { name: "autoscaling.v2", types: autoscaling::V2 },
+    Package { name: "batch.v1", types: batch::TYPES },
+    Package { name: "certificates.v1", types: cluster::CERTIFICATES },
+    Package { name: "coordination.v1", types: cluster::COORDINATION },
+    Package { name: "core.v1", types: apps::CORE },
+    Package { name: "core.v1", types: cluster::CORE },
+    Package { name: "core.v1", types: config::TYPES },
+    Package { name: "core.v1", types: container::TYPES },
+    Package { name: "core.v1", types: pod::TYPES },
+    Package { name: "core.v1", types: service::CORE },
+    Package { name: "core.v1", types: storage::CORE },
+    Package { name: "core.v1", types: volume::TYPES },
+    Package { name: "discovery.v1", types: service::DISCOVERY },
+    Package { name: "events.v1", types: cluster::EVENTS },
+    Package { name: "flowcontrol.v1", types: cluster::FLOW_CONTROL },
+    Package { name: "flowcontrol.v1beta3", types: cluster::FLOW_CONTROL },
+    Package { name: "meta.v1", types: meta::TYPES },
+    Package { name: "networking.v1", types: networking::TYPES },
+    Package { name: "node.v1", types: cluster::NODE },
+    Package { name: "policy.v1", types: apps::POLICY },
+    Package { name: "rbac.v1", types: rbac::TYPES },
+    Package { name: "resource.v1", types: devices::TYPES },
+    Package { name: "scheduling.v1", types: cluster::SCHEDULING },
+    Package { name: "storage.v1", types: storage::TYPES },
+];

@@ -1,0 +1,168 @@
+//! The words in which constraints are declared. Releases are minor numbers: 33 is Kubernetes 1.33.
+
+use super::value::{FILLED, SET, TRUE, UNSET, Value, one_of};
+
+/// The rules of the Go types in one package, such as `core.v1`.
+pub(super) struct Package {
+    pub name: &'static str,
+    pub types: &'static [Declaration],
+}
+
+pub(super) struct Declaration {
+    /// Separated by spaces.
+    pub types: &'static str,
+    pub rules: Rules,
+}
+
+pub(super) type Rules = &'static [Rule];
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Rule {
+    Field { name: &'static str, part: Part, value: Value },
+    Group { size: GroupSize, value: Value, names: &'static [&'static str] },
+    Within { path: &'static str, rules: Rules },
+    When { condition: Condition, then: Rules, otherwise: Rules },
+    Releases { first: u32, last: u32, rules: Rules },
+    Unvalidated { path: &'static str },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Optional,
+    Required,
+    Items,
+    Keys,
+    Values,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum GroupSize {
+    ExactlyOne,
+    AtMostOne,
+    AtLeastOne,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Condition {
+    /// Field names, separated by dots.
+    pub path: &'static str,
+    pub value: Value,
+    /// It holds of a field that is not set, too.
+    pub by_default: bool,
+}
+
+/// Declares all that the server asks of these types: what the spec requires or enumerates besides is dropped.
+pub(super) const fn on(types: &'static str, rules: Rules) -> Declaration {
+    Declaration { types, rules }
+}
+
+pub(super) const fn field(name: &'static str, value: Value) -> Rule {
+    Rule::Field { name, part: Part::Optional, value }
+}
+
+pub(super) const fn required(name: &'static str, value: Value) -> Rule {
+    Rule::Field { name, part: Part::Required, value }
+}
+
+pub(super) const fn forbidden(name: &'static str) -> Rule {
+    field(name, UNSET)
+}
+
+pub(super) const fn each(list: &'static str, value: Value) -> Rule {
+    Rule::Field { name: list, part: Part::Items, value }
+}
+
+pub(super) const fn keys(map: &'static str, value: Value) -> Rule {
+    Rule::Field { name: map, part: Part::Keys, value }
+}
+
+pub(super) const fn values(map: &'static str, value: Value) -> Rule {
+    Rule::Field { name: map, part: Part::Values, value }
+}
+
+/// A member counts if it is `value`.
+pub(super) const fn exactly_one(value: Value, names: &'static [&'static str]) -> Rule {
+    Rule::Group { size: GroupSize::ExactlyOne, value, names }
+}
+
+pub(super) const fn at_most_one(value: Value, names: &'static [&'static str]) -> Rule {
+    Rule::Group { size: GroupSize::AtMostOne, value, names }
+}
+
+pub(super) const fn at_least_one(value: Value, names: &'static [&'static str]) -> Rule {
+    Rule::Group { size: GroupSize::AtLeastOne, value, names }
+}
+
+/// Rules that hold of a type only in this place, such as `template.spec.containers[]`.
+pub(super) const fn within(path: &'static str, rules: Rules) -> Rule {
+    Rule::Within { path, rules }
+}
+
+pub(super) const fn when(condition: Condition, then: Rules) -> Rule {
+    either(condition, then, &[])
+}
+
+pub(super) const fn unless(condition: Condition, otherwise: Rules) -> Rule {
+    either(condition, &[], otherwise)
+}
+
+pub(super) const fn either(condition: Condition, then: Rules, otherwise: Rules) -> Rule {
+    Rule::When { condition, then, otherwise }
+}
+
+pub(super) const fn all(rules: Rules) -> Rule {
+    between(0, u32::MAX, rules)
+}
+
+pub(super) const fn since(first: u32, rules: Rules) -> Rule {
+    between(first, u32::MAX, rules)
+}
+
+pub(super) const fn until(last: u32, rules: Rules) -> Rule {
+    between(0, last, rules)
+}
+
+pub(super) const fn between(first: u32, last: u32, rules: Rules) -> Rule {
+    Rule::Releases { first, last, rules }
+}
+
+/// The server only decodes what stands here, so the rules of its type do not hold.
+pub(super) const fn unvalidated(path: &'static str) -> Rule {
+    Rule::Unvalidated { path }
+}
+
+pub(super) const fn matches(path: &'static str, value: Value) -> Condition {
+    Condition { path, value, by_default: false }
+}
+
+pub(super) const fn is(path: &'static str, choices: &'static [&'static str]) -> Condition {
+    matches(path, one_of(choices))
+}
+
+/// As [`is`], where the default is among the choices.
+pub(super) const fn is_by_default(path: &'static str, choices: &'static [&'static str]) -> Condition {
+    Condition { path, value: one_of(choices).or_empty(), by_default: true }
+}
+
+pub(super) const fn has(path: &'static str) -> Condition {
+    matches(path, SET)
+}
+
+pub(super) const fn is_filled(path: &'static str) -> Condition {
+    matches(path, FILLED)
+}
+
+pub(super) const fn is_true(path: &'static str) -> Condition {
+    matches(path, TRUE)
+}
+
+/// Visits the rules that hold in a release, with their version ranges resolved.
+pub(super) fn in_release(rules: Rules, release: u32, visit: &mut dyn FnMut(&'static Rule)) {
+    for rule in rules {
+        match rule {
+            Rule::Releases { first, last, rules } if (*first..=*last).contains(&release) => in_release(rules, release, visit),
+            Rule::Releases { .. } => {}
+            rule => visit(rule),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Adds the rules that the API server has only in Go code.
+
+use super::compile::Compiler;
+use super::rule::{GroupSize, Part, Rule, in_release};
+use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, release, unvalidated};
+use crate::catalog::Catalog;
+use crate::repair::Repair;
+use crate::schema::{Schema, Types};
+use crate::topic::Topic;
+
+pub(super) const ID: &str = "server-constraints";
+
+pub(super) const REPAIR: Repair = Repair {
+    topic: Topic {
+        id: ID,
+        summary: "Add the rules on values that the API server has only in Go code",
+        details: "\
+The published schemas give each field a type and little more. The server also asks for names of a certain form, \
+numbers in a range, one value from a list, fields that really are required, exactly one of a group (a probe's \
+handlers), and fields that go with a sibling (`rollingUpdate` only under `type: RollingUpdate`). This repair states \
+those rules in JSON Schema, each with a message.
+
+Places that the server does not validate, such as `status`, get their own unconstrained copy of a shared type. So do \
+OpenShift's types, apart from a DeploymentConfig's pod template.
+
+The rules are checked against real servers of Kubernetes 1.29 to 1.34 with their default feature gates. Newer \
+releases take the newest rules, and older ones take none.",
+    },
+    narrows: true,
+    apply,
+};
+
+fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
+    let release = match release(catalog) {
+        Some(release) if release >= OLDEST_CHECKED => release,
+        known => {
+            if catalog.definitions.keys().any(|name| declared(name).is_some() && !name.contains(".meta.")) {
+                let cause = known.map_or("the release of Kubernetes is unknown".to_owned(), |release| {
+                    format!("they begin with Kubernetes 1.{OLDEST_CHECKED}, and this is 1.{release}")
+                });
+                notes.push(format!("the server's rules on values are left out: {cause}"));
+            }
+            return;
+        }
+    };
+    if release > NEWEST_CHECKED {
+        notes.push(format!(
+            "the server's rules on values are unverified for Kubernetes 1.{release}: they are those of 1.{NEWEST_CHECKED}, \
+             with the later changes that we know of"
+        ));
+    }
+    unvalidated::detach(catalog, release);
+    for (name, definition) in catalog.repairable() {
+        if let Some(rules) = declared(name) {
+            Compiler::new(release).apply(rules, definition);
+            forbid_null_items(definition, release);
+        }
+    }
+}
+
+/// Go reads a null item as an empty struct, which a type with required fields refuses.
+fn forbid_null_items(definition: &mut Schema, release: u32) {
+    for items in definition.properties.values_mut().filter_map(|field| field.items.as_deref_mut()) {
+        in_release(items.reference.as_deref().and_then(declared).unwrap_or_default(), release, &mut |rule| {
+            if let Rule::Field { part: Part::Required, .. }
+            | Rule::Group { size: GroupSize::ExactlyOne | GroupSize::AtLeastOne, .. } = rule
+            {
+                items.types = Types::OBJECT;
+            }
+        });
+    }
+}
