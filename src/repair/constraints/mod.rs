@@ -32,6 +32,13 @@ fn release(catalog: &Catalog) -> Option<u32> {
     catalog.kubernetes.filter(|version| version.major == 1).map(|version| version.minor)
 }
 
+impl Catalog {
+    /// The minor number of its Kubernetes release, unless we cannot vouch for the server's rules in it.
+    pub(crate) fn release_with_rules(&self) -> Option<u32> {
+        release(self).filter(|release| *release >= OLDEST_CHECKED)
+    }
+}
+
 /// The package and name of one of Kubernetes' own types: `core.v1` and `Pod`.
 fn go_type(definition: &str) -> Option<(&str, &str)> {
     const MODULES: [&str; 4] =

@@ -31,17 +31,15 @@ releases take the newest rules, and older ones take none.",
 };
 
 fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
-    let release = match release(catalog) {
-        Some(release) if release >= OLDEST_CHECKED => release,
-        known => {
-            if catalog.definitions.keys().any(|name| declared(name).is_some() && !name.contains(".meta.")) {
-                let cause = known.map_or("the release of Kubernetes is unknown".to_owned(), |release| {
-                    format!("they begin with Kubernetes 1.{OLDEST_CHECKED}, and this is 1.{release}")
-                });
-                notes.push(format!("the server's rules on values are left out: {cause}"));
-            }
-            return;
+    let Some(release) = catalog.release_with_rules() else {
+        // Every project's spec has Kubernetes' metadata.
+        if catalog.definitions.keys().any(|name| declared(name).is_some() && !name.contains(".meta.")) {
+            let cause = release(catalog).map_or("the release of Kubernetes is unknown".to_owned(), |release| {
+                format!("they begin with Kubernetes 1.{OLDEST_CHECKED}, and this is 1.{release}")
+            });
+            notes.push(format!("the server's rules on values are left out: {cause}"));
         }
+        return;
     };
     if release > NEWEST_CHECKED {
         notes.push(format!(

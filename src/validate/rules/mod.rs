@@ -1,11 +1,76 @@
 //! The server's rules on built-in kinds that no schema can state.
 
-use super::{Context, Faults};
+mod address_range;
+mod conflicting_fields;
+mod cron_schedule;
+mod data_size;
+mod duplicate_item;
+mod min_above_max;
+mod pod_conflict;
+mod quota_scope;
+mod resource_amount;
+mod secret_data;
+mod select;
+mod selector_mismatch;
+mod unknown_reference;
+
+use super::{Context, Faults, pods};
 use crate::topic::Topic;
 use crate::yaml::Node;
 
-pub(super) fn check(_object: &Node, _cx: &Context, _faults: &mut Faults) {}
+struct Rule {
+    topic: Topic,
+    check: fn(&Subject, &mut Faults),
+}
+
+const RULES: [Rule; 12] = [
+    address_range::RULE,
+    conflicting_fields::RULE,
+    cron_schedule::RULE,
+    data_size::RULE,
+    duplicate_item::RULE,
+    min_above_max::RULE,
+    pod_conflict::RULE,
+    quota_scope::RULE,
+    resource_amount::RULE,
+    secret_data::RULE,
+    selector_mismatch::RULE,
+    unknown_reference::RULE,
+];
+
+/// An object of one of Kubernetes' own kinds, or a DeploymentConfig.
+struct Subject<'a> {
+    object: &'a Node<'a>,
+    kind: &'a str,
+    /// The minor number of the Kubernetes release.
+    release: u32,
+    /// Its pod spec, if it has one that the server validates.
+    pod: Option<&'a Node<'a>>,
+}
+
+impl<'a> Subject<'a> {
+    fn containers(&self) -> impl Iterator<Item = &'a Node<'a>> {
+        self.pod.into_iter().flat_map(pods::containers)
+    }
+
+    /// The spec of a Job, or of a CronJob's Jobs.
+    fn job(&self) -> Option<&'a Node<'a>> {
+        match self.kind {
+            "Job" => self.object.find("spec"),
+            "CronJob" => self.object.find("spec.jobTemplate.spec"),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn check(object: &Node, cx: &Context, faults: &mut Faults) {
+    let is_known = !cx.group.contains('.') || cx.group.ends_with(".k8s.io") || cx.kind == "DeploymentConfig";
+    let Some(release) = cx.catalog.release_with_rules().filter(|_| is_known) else { return };
+    let pod = pods::pod_spec(object, cx.kind).filter(|_| cx.kind != "StatefulSet" || release >= 34);
+    let subject = Subject { object, kind: cx.kind, release, pod };
+    RULES.iter().for_each(|rule| (rule.check)(&subject, faults));
+}
 
 pub(super) fn topics() -> Vec<Topic> {
-    Vec::new()
+    RULES.iter().map(|rule| rule.topic).collect()
 }

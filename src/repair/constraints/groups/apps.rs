@@ -47,16 +47,19 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("StatefulSetSpec", &[
         // Older servers store any pod template and any claim, and the controller then fails to create them.
-        until(32, &[
+        until(33, &[
             HAS_SELECTOR,
             unvalidated("template"),
             within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
             within("template.spec", &[KEEPS_RUNNING]),
             unvalidated("volumeClaimTemplates"),
         ]),
-        since(33, &[CONTROLS_PODS, field("serviceName", DNS_LABEL.or_empty())]),
-        between(33, 33, &[unvalidated("volumeClaimTemplates")]),
-        since(34, &[unvalidated("volumeClaimTemplates[].metadata"), within("volumeClaimTemplates[]", &[required("spec", OBJECT)])]),
+        since(34, &[
+            CONTROLS_PODS,
+            unvalidated("volumeClaimTemplates[].metadata"),
+            within("volumeClaimTemplates[]", &[required("spec", OBJECT), within("metadata", &[required("name", DNS_LABEL)])]),
+        ]),
+        since(33, &[field("serviceName", DNS_LABEL.or_empty())]),
         field("replicas", NON_NEGATIVE),
         field("podManagementPolicy", one_of(&["OrderedReady", "Parallel"]).or_empty()),
     ]),
