@@ -1,1 +1,133 @@
+use std::collections::BTreeSet;
 
+use serde_json::{Value as Json, json};
+
+use super::rule::{Part, Rule, Rules};
+use super::*;
+use crate::schema::Schema;
+use crate::{Repairs, Sources};
+
+fn upstream(release: u32) -> Catalog {
+    Sources::default().kubernetes(format!("1.{release}")).load().unwrap()
+}
+
+fn repaired(mut catalog: Catalog) -> (Catalog, Vec<String>) {
+    let notes = Repairs::default().apply(&mut catalog).unwrap();
+    (catalog, notes)
+}
+
+/// The newest spec, passed off as another release's.
+fn as_release(release: Option<u32>) -> (Catalog, Vec<String>) {
+    let kubernetes = release.map(|minor| crate::catalog::Version::new(1, minor));
+    repaired(Catalog { kubernetes, ..upstream(NEWEST_CHECKED) })
+}
+
+fn accepts(catalog: &Catalog, core_type: &str, value: Json) -> bool {
+    let schema = &catalog.definitions[&format!("io.k8s.api.core.v1.{core_type}")];
+    crate::validate::accepts(catalog, schema, &value, true)
+}
+
+/// Every path that rules name, with `[]` for a list's items and `{}` for a map's.
+fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'static str>>) {
+    let steps = |path: &'static str| {
+        let steps = path.split('.').flat_map(|step| step.strip_suffix("[]").map_or(vec![step], |list| vec![list, "[]"]));
+        prefix.iter().copied().chain(steps).collect::<Vec<_>>()
+    };
+    for rule in rules {
+        match *rule {
+            Rule::Field { name, part: Part::Items, .. } => _ = found.insert([prefix, &[name, "[]"]].concat()),
+            Rule::Field { name, part: Part::Keys | Part::Values, .. } => _ = found.insert([prefix, &[name, "{}"]].concat()),
+            Rule::Field { name, .. } => _ = found.insert([prefix, &[name]].concat()),
+            Rule::Group { names, .. } => found.extend(names.iter().map(|name| [prefix, &[name]].concat())),
+            Rule::Within { path, rules } => paths(rules, &steps(path), found),
+            Rule::When { condition, then, otherwise } => {
+                found.insert(steps(condition.path));
+                paths(then, prefix, found);
+                paths(otherwise, prefix, found);
+            }
+            Rule::Releases { rules, .. } => paths(rules, prefix, found),
+            Rule::Unvalidated { path } => _ = found.insert(steps(path)),
+        }
+    }
+}
+
+fn exists(catalog: &Catalog, definition: &Schema, path: &[&str]) -> bool {
+    let end = path.iter().try_fold(definition, |schema, step| {
+        let schema = catalog.resolve(schema);
+        match *step {
+            "[]" => schema.items.as_deref(),
+            name => schema.properties.get(name).or(schema.additional_properties.as_deref()),
+        }
+    });
+    end.is_some()
+}
+
+#[test]
+fn every_declaration_matches_a_built_in_spec() {
+    let catalogs: Vec<Catalog> = (OLDEST_CHECKED..=NEWEST_CHECKED).rev().map(upstream).collect();
+    let (mut unmatched, mut seen) = (Vec::new(), BTreeSet::new());
+    for package in groups::PACKAGES {
+        for (name, rules) in package.types.iter().flat_map(|on| on.types.split(' ').map(|name| (name, on.rules))) {
+            assert!(seen.insert((package.name, name)), "{}.{name} is declared twice", package.name);
+            let definition = |catalog: &'_ Catalog| catalog.definitions.keys().position(|key| go_type(key) == Some((package.name, name)));
+            let definitions: Vec<_> = catalogs.iter().filter_map(|catalog| Some((catalog, &catalog.definitions[definition(catalog)?]))).collect();
+            let mut named = BTreeSet::from([Vec::new()]);
+            paths(rules, &[], &mut named);
+            named.retain(|path| !definitions.iter().any(|(catalog, definition)| exists(catalog, definition, path)));
+            unmatched.extend(named.iter().map(|path| format!("{}.{name} {}", package.name, path.join("."))));
+        }
+    }
+    assert_eq!(unmatched, [""; 0]);
+}
+
+#[test]
+fn the_repairs_are_idempotent() {
+    for release in [OLDEST_CHECKED, NEWEST_CHECKED] {
+        let (once, _) = repaired(upstream(release));
+        let (twice, _) = repaired(once.clone());
+        let changed = once.definitions.iter().filter(|(name, definition)| twice.definitions[*name] != **definition);
+        assert_eq!(changed.map(|(name, _)| name.as_str()).collect::<Vec<_>>(), [""; 0]);
+    }
+}
+
+#[test]
+fn every_pattern_has_a_message_and_is_portable() {
+    let (catalog, _) = repaired(upstream(NEWEST_CHECKED));
+    let mut patterns = BTreeSet::new();
+    for definition in catalog.definitions.values() {
+        definition.visit(&mut |node| {
+            if let Some(reason) = node.reason.as_ref().filter(|reason| reason.id == server_constraints::ID) {
+                assert!(reason.message.starts_with("must ") && !reason.message.contains("``"), "{}", reason.message);
+                patterns.extend(node.pattern.as_deref());
+            }
+        });
+    }
+    assert!(patterns.len() > 50);
+    for pattern in patterns {
+        regex::Regex::new(pattern).unwrap();
+        assert!(!pattern.contains("(?") && !pattern.contains("[[:"), "{pattern}");
+    }
+}
+
+#[test]
+fn newer_releases_take_the_newest_rules_with_a_note() {
+    let toleration = json!({"key": "cores", "operator": "Gt", "value": "4"});
+    let (newest, notes) = as_release(Some(NEWEST_CHECKED));
+    assert!(!accepts(&newest, "Toleration", toleration.clone()));
+    assert!(!notes.concat().contains("unverified"));
+
+    let (newer, notes) = as_release(Some(36));
+    assert!(accepts(&newer, "Toleration", toleration));
+    assert!(!accepts(&newer, "ContainerPort", json!({"containerPort": 0})));
+    assert!(notes.concat().contains("unverified for Kubernetes 1.36"));
+}
+
+#[test]
+fn older_and_unknown_releases_take_only_what_the_decoder_asks() {
+    for release in [Some(OLDEST_CHECKED - 1), None] {
+        let (catalog, notes) = as_release(release);
+        assert!(accepts(&catalog, "ContainerPort", json!({"containerPort": 0, "protocol": ""})));
+        assert!(!accepts(&catalog, "ContainerPort", json!({"containerPort": 1_u64 << 31})));
+        assert!(notes.concat().contains("left out"));
+    }
+}

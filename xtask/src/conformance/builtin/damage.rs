@@ -103,8 +103,7 @@ fn visit(root: &Value, parent: &Value, pointer: &str, field: &str, damages: &mut
         for (how, edit) in edits {
             let mut object = root.clone();
             let patch = edit.apply(&mut object, pointer, &key);
-            let fingerprint =
-                hash(&format!("{} {} {child_field} {key} {how} {siblings}", root["apiVersion"], root["kind"]));
+            let fingerprint = fingerprint(root, &format!("{child_field} {key} {how} {siblings}"));
             damages.push(Damage { how, field: child_field[1..].to_owned(), patch, object, fingerprint });
         }
         visit(root, child, &step(pointer, &key), &child_field, damages);
@@ -168,7 +167,11 @@ impl Edit {
     }
 }
 
-fn step(pointer: &str, key: &str) -> String {
+pub(super) fn fingerprint(root: &Value, damage: &str) -> u64 {
+    hash(&format!("{} {} {damage}", root["apiVersion"], root["kind"]))
+}
+
+pub(super) fn step(pointer: &str, key: &str) -> String {
     format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 

@@ -1,5 +1,6 @@
 //! The `builtin` suite: damaged objects, judged by a real server, by `validate` and by the strict bundle.
 
+mod addition;
 pub mod damage;
 pub mod ours;
 mod record;
@@ -101,31 +102,26 @@ fn read(folder: &Path, is_ours: bool) -> Result<Vec<Original>> {
 fn try_all<'a>(version: &str, originals: &'a [Original], quick: bool) -> Result<Vec<Trial<'a>>> {
     let mut judge = Judge::new(version)?;
     let verdicts = judge.verdicts(originals.iter().map(|original| &original.object))?;
-    let (mut questions, mut seen, mut broken) = (Vec::new(), HashSet::new(), Vec::new());
-    for (original, verdict) in originals.iter().zip(&verdicts) {
-        if verdict.accepted {
-            let damages =
-                damage::all(&original.object).into_iter().filter(|damage| !quick || damage.is_sampled(QUICK_SHARE));
-            let new = [Damage::none(&original.object)]
-                .into_iter()
-                .chain(damages)
-                .filter(|damage| seen.insert(damage.fingerprint));
-            questions.extend(new.map(|damage| (original.name.as_str(), damage)));
-        } else if original.is_ours && judge.version().starts_with(NEWEST) {
-            broken.push(format!("{}: {}", original.name, verdict.message));
-        }
-    }
+    let (valid, refused): (Vec<_>, Vec<_>) = originals.iter().zip(&verdicts).partition(|(_, verdict)| verdict.accepted);
+    let broken = refused.iter().filter(|(original, _)| original.is_ours && judge.version().starts_with(NEWEST));
+    let broken: Vec<String> = broken.map(|(original, verdict)| format!("{}: {}", original.name, verdict.message)).collect();
     ensure!(broken.is_empty(), "the server refuses objects that should be valid:\n{}", broken.join("\n"));
-    let valid = verdicts.iter().filter(|verdict| verdict.accepted).count();
-    println!("{version}: {valid} of {} objects are valid, which makes {} questions", originals.len(), questions.len());
+
+    let sources = ["--kubernetes", version];
+    let bundle = ours::StrictBundle::new(&sources, &valid.iter().map(|(original, _)| &original.object).collect::<Vec<_>>())?;
+    let (mut questions, mut seen) = (Vec::new(), HashSet::new());
+    for (Original { name, object, .. }, _) in &valid {
+        let damages = damage::all(object).into_iter().chain(addition::all(object, bundle.schema_of(object)));
+        let asked = damages.filter(|damage| !quick || damage.is_sampled(QUICK_SHARE));
+        let new = [Damage::none(object)].into_iter().chain(asked).filter(|damage| seen.insert(damage.fingerprint));
+        questions.extend(new.map(|damage| (name.as_str(), damage)));
+    }
+    println!("{version}: {} of {} objects are valid, which makes {} questions", valid.len(), originals.len(), questions.len());
 
     let objects: Vec<&Value> = questions.iter().map(|(_, damage)| &damage.object).collect();
     let server = judge.verdicts(objects.iter().copied())?;
     drop(judge);
-    let sources = ["--kubernetes", version];
-    let ours = ours::validate(&sources, &objects)?.into_iter().zip(ours::strict_bundle(&sources, &objects)?);
+    let ours = ours::validate(&sources, &objects)?.into_iter().zip(bundle.objections(&objects));
     let trials = questions.into_iter().zip(server).zip(ours);
-    Ok(trials
-        .map(|(((origin, damage), server), (validate, bundle))| Trial { origin, damage, server, validate, bundle })
-        .collect())
+    Ok(trials.map(|(((origin, damage), server), (validate, bundle))| Trial { origin, damage, server, validate, bundle }).collect())
 }

@@ -2,7 +2,7 @@
 //!
 //! Both skip `memory-unit`, which refuses on purpose what the server accepts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
@@ -15,50 +15,60 @@ use crate::project;
 
 /// `kubemend validate`, given `sources` such as `-k 1.34`.
 pub fn validate(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Option<String>>> {
+    const PER_FILE: usize = 200;
     let folder = tempfile::tempdir()?;
-    for (index, object) in objects.iter().enumerate() {
-        fs::write(folder.path().join(format!("{index}.json")), object.to_string())?;
+    for (file, objects) in objects.chunks(PER_FILE).enumerate() {
+        let lines: Vec<String> = objects.iter().map(|object| object.to_string()).collect();
+        fs::write(folder.path().join(format!("{file}.json")), lines.join("\n"))?;
     }
     let mut command = project::kubemend()?;
     command.args(["validate", "--format", "json", "--skip-repair", "memory-unit"]).args(sources).arg(folder.path());
     let output = project::output(&mut command)?;
-    ensure!(
-        matches!(output.status.code(), Some(0 | 1)),
-        "validate failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    ensure!(matches!(output.status.code(), Some(0 | 1)), "validate failed: {}", String::from_utf8_lossy(&output.stderr));
     let report: Value = serde_json::from_slice(&output.stdout)?;
     let mut objections = vec![None; objects.len()];
     for finding in report["findings"].as_array().context("the report has no findings")? {
         let text = |field: &str| finding[field].as_str().unwrap_or_default();
         if text("severity") == "error" {
-            let index: usize =
-                Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
-            objections[index].get_or_insert_with(|| format!("{} {} [{}]", text("path"), text("message"), text("rule")));
+            let file: usize = Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
+            let line = finding["line"].as_u64().context("a finding has no line")? as usize;
+            let objection = || format!("{} {} [{}]", text("path"), text("message"), text("rule"));
+            objections[file * PER_FILE + line - 1].get_or_insert_with(objection);
         }
     }
     Ok(objections)
 }
 
-/// The `standalone-strict` bundle of `sources`, read by the `jsonschema` crate.
-pub fn strict_bundle(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Option<String>>> {
-    let folder = tempfile::tempdir()?;
-    let flags = ["generate", "--flavor", "standalone-strict", "--name", "ours", "--skip-repair", "memory-unit", "-o"];
-    project::succeed(project::kubemend()?.args(flags).arg(folder.path()).args(sources))?;
-    let mut validators = HashMap::new();
-    for name in objects.iter().map(|object| file_name(object)) {
-        if !validators.contains_key(&name) {
+/// The `standalone-strict` schemas of some kinds, read by the `jsonschema` crate.
+pub struct StrictBundle(HashMap<String, (Value, jsonschema::Validator)>);
+
+impl StrictBundle {
+    /// Generates the bundle of `sources`, and keeps the schemas for the kinds of `objects`.
+    pub fn new(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let flags = ["generate", "--flavor", "standalone-strict", "--name", "ours", "--skip-repair", "memory-unit", "-o"];
+        project::succeed(project::kubemend()?.args(flags).arg(folder.path()).args(sources))?;
+        let load = |name: String| {
             let text = fs::read(folder.path().join("ours-standalone-strict").join(&name)).context(name.clone())?;
-            let validator = jsonschema::validator_for(&serde_json::from_slice(&text)?)
-                .map_err(|error| anyhow!("{name}: {error}"))?;
-            validators.insert(name, validator);
-        }
+            let schema = serde_json::from_slice(&text)?;
+            let validator = jsonschema::validator_for(&schema).map_err(|error| anyhow!("{name}: {error}"))?;
+            Ok((name, (schema, validator)))
+        };
+        let names: HashSet<String> = objects.iter().map(|object| file_name(object)).collect();
+        Ok(Self(names.into_par_iter().map(load).collect::<Result<_>>()?))
     }
-    let objection = |object: &&Value| {
-        let error = validators[&file_name(object)].validate(object).err()?;
-        Some(format!("{} {}", error.instance_path(), error.masked()))
-    };
-    Ok(objects.par_iter().map(objection).collect())
+
+    pub fn schema_of(&self, object: &Value) -> &Value {
+        &self.0[&file_name(object)].0
+    }
+
+    pub fn objections(&self, objects: &[&Value]) -> Vec<Option<String>> {
+        let objection = |object: &&Value| {
+            let error = self.0[&file_name(object)].1.validate(object).err()?;
+            Some(format!("{} {}", error.instance_path(), error.masked()))
+        };
+        objects.par_iter().map(objection).collect()
+    }
 }
 
 /// Where kubeconform looks for an object's schema.
