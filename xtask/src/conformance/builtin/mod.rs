@@ -22,7 +22,7 @@ use tally::Tally;
 /// `--quick` asks about one damage in this many.
 const QUICK_SHARE: u64 = 12;
 /// The release that our own objects are written for. Older ones refuse some of them.
-const NEWEST: &str = "1.34.";
+const NEWEST: &str = "1.34";
 
 struct Original {
     /// The file, and the document's position in it.
@@ -50,6 +50,10 @@ pub fn run(options: &Options) -> Result<()> {
         .retain(|original| options.kind.is_empty() || options.kind.iter().any(|kind| original.object["kind"] == *kind));
     ensure!(!originals.is_empty(), "no object is of kind {}", options.kind.join(" or "));
 
+    if options.kubernetes.iter().any(|version| version.starts_with(NEWEST)) {
+        confirm_mistakes()?;
+    }
+
     let (mut record, mut failures) = (record::Record::default(), Vec::new());
     for version in &options.kubernetes {
         let trials = try_all(version, &originals, options.quick)?;
@@ -74,6 +78,15 @@ pub fn run(options: &Options) -> Result<()> {
     }
     ensure!(failures.is_empty(), "{}", failures.join("; "));
     if options.record { record.write() } else { Ok(()) }
+}
+
+/// The objects that `cargo test` expects `validate` to refuse must be ones that the server does.
+fn confirm_mistakes() -> Result<()> {
+    let mistakes = read(&project::root().join("tests/builtin/mistakes"), true)?;
+    let verdicts = Judge::new(NEWEST)?.verdicts(mistakes.iter().map(|mistake| &mistake.object))?;
+    let accepted: Vec<&str> = mistakes.iter().zip(verdicts).filter(|(_, verdict)| verdict.accepted).map(|(mistake, _)| &*mistake.name).collect();
+    ensure!(accepted.is_empty(), "the server accepts these mistakes: {}", accepted.join(", "));
+    Ok(())
 }
 
 /// The objects in a folder. Other people's folders also hold files that are not manifests.
