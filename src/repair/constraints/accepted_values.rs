@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::rule::{Part, Rule, Rules, in_release};
+use super::rule::{Part, Rule, Rules, in_release, refuses_empty};
 use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, go_type, is_status, release};
 use crate::catalog::Catalog;
 use crate::repair::Repair;
@@ -12,7 +12,7 @@ use crate::topic::Topic;
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
         id: "accepted-values",
-        summary: "Drop the `required` and `enum` entries that the API server does not enforce",
+        summary: "Drop the `required` and `enum` entries that the API server does not enforce.",
         details: "\
 A spec's `required` mirrors how a Go struct is serialised, not what the server asks for: an HTTP header needs no \
 `value`. A live spec's `enum` lists a Go type's constants, but the server takes an empty string where it has a \
@@ -56,6 +56,11 @@ fn keep_only_declared(definition: &mut Schema, rules: Rules, release: u32) {
         stays
     });
     for (name, field) in properties.iter_mut() {
+        if let Some(items) = field.items.as_deref_mut()
+            && items.reference.as_deref().and_then(declared).is_some_and(|rules| !refuses_empty(rules, release))
+        {
+            items.types = Types::ANY;
+        }
         field.visit_skeleton_mut(&mut |node| {
             if node.enumeration.is_some() && node.reason.is_none() && !is_type_field(name) {
                 match rule_on(name, &|_, has_choices| has_choices) {

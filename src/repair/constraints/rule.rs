@@ -166,3 +166,12 @@ pub(super) fn in_release(rules: Rules, release: u32, visit: &mut dyn FnMut(&'sta
         }
     }
 }
+
+/// Whether the rules refuse an empty struct, which is what Go makes of a null item in a list.
+pub(super) fn refuses_empty(rules: Rules, release: u32) -> bool {
+    let mut refuses = false;
+    in_release(rules, release, &mut |rule| {
+        refuses |= matches!(rule, Rule::Field { part: Part::Required, .. } | Rule::Group { size: GroupSize::ExactlyOne | GroupSize::AtLeastOne, .. });
+    });
+    refuses
+}

@@ -1,7 +1,7 @@
 //! Adds the rules that the API server has only in Go code.
 
 use super::compile::Compiler;
-use super::rule::{GroupSize, Part, Rule, in_release};
+use super::rule::refuses_empty;
 use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, release, unvalidated};
 use crate::catalog::Catalog;
 use crate::repair::Repair;
@@ -13,7 +13,7 @@ pub(super) const ID: &str = "server-constraints";
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
         id: ID,
-        summary: "Add the rules on values that the API server has only in Go code",
+        summary: "Add the rules on values that the API server has only in Go code.",
         details: "\
 The published schemas give each field a type and little more. The server also asks for names of a certain form, \
 numbers in a range, one value from a list, fields that really are required, exactly one of a group (a probe's \
@@ -56,15 +56,10 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
     }
 }
 
-/// Go reads a null item as an empty struct, which a type with required fields refuses.
 fn forbid_null_items(definition: &mut Schema, release: u32) {
     for items in definition.properties.values_mut().filter_map(|field| field.items.as_deref_mut()) {
-        in_release(items.reference.as_deref().and_then(declared).unwrap_or_default(), release, &mut |rule| {
-            if let Rule::Field { part: Part::Required, .. }
-            | Rule::Group { size: GroupSize::ExactlyOne | GroupSize::AtLeastOne, .. } = rule
-            {
-                items.types = Types::OBJECT;
-            }
-        });
+        if items.reference.as_deref().and_then(declared).is_some_and(|rules| refuses_empty(rules, release)) {
+            items.types = Types::OBJECT;
+        }
     }
 }

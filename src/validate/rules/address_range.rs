@@ -12,7 +12,7 @@ const ID: &str = "address-range";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "An IP address is outside its range, or of the wrong family",
+        summary: "An IP address is outside its range, or of the wrong family.",
         details: "\
 Each `except` of a NetworkPolicy's `ipBlock` is a smaller range inside its `cidr`. A Service's `clusterIPs` start \
 with its `clusterIP` and follow its `ipFamilies`. A list of two addresses or ranges has one of each family, and an \

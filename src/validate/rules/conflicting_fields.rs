@@ -10,7 +10,7 @@ const ID: &str = "conflicting-fields";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "Two fields of an object contradict each other",
+        summary: "Two fields of an object contradict each other.",
         details: "\
 An object has one controlling owner at most, and not both of the finalizers `orphan` and `foregroundDeletion`. An \
 APIService is named `VERSION.GROUP`. An Ingress's class annotation agrees with `ingressClassName`, and a claim's \

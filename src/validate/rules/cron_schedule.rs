@@ -9,7 +9,7 @@ const ID: &str = "cron-schedule";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "A CronJob's schedule or time zone cannot be read",
+        summary: "A CronJob's schedule or time zone cannot be read.",
         details: "\
 A schedule has five fields (minute, hour, day of month, month, day of week), or is one of `@hourly`, `@daily`, \
 `@midnight`, `@weekly`, `@monthly`, `@yearly`, `@annually` and `@every DURATION`. Sunday is 0, never 7. The time zone \

@@ -12,7 +12,7 @@ const MAX_ANNOTATIONS: usize = 256 << 10;
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "A ConfigMap, a Secret or an object's annotations are too large",
+        summary: "A ConfigMap, a Secret or an object's annotations are too large.",
         details: "\
 The values of a ConfigMap or a Secret may take 1 MiB in all, once base64 is decoded. An object's annotations may take \
 256 KiB, keys included. Split the data, or mount it from a volume.",

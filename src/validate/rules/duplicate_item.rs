@@ -14,7 +14,7 @@ const ID: &str = "duplicate-item";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "Two items of a list have the same name, port or path",
+        summary: "Two items of a list have the same name, port or path.",
         details: "\
 The server refuses a repeat among a pod's containers, volumes and host ports, a container's port names and mount \
 paths, a Service's ports, a configuration's webhooks, and some other lists. Rename or remove one of the two.",

@@ -11,7 +11,7 @@ const ID: &str = "min-above-max";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "A number is above another that bounds it",
+        summary: "A number is above another that bounds it.",
         details: "\
 An autoscaler's `minReplicas` may not pass its `maxReplicas`, a NetworkPolicy's `port` its `endPort`, or a `sleep` \
 hook the pod's grace period. In a LimitRange, `min`, `defaultRequest`, `default` and `max` go in that order. A \

@@ -10,7 +10,7 @@ const ID: &str = "pod-conflict";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "One setting of a pod rules out another",
+        summary: "One setting of a pod rules out another.",
         details: "\
 On the host's network, a `hostPort` equals its `containerPort`, and `net.*` sysctls are refused. `os.name` rules out \
 the other system's security settings. `Bidirectional` mounts need a privileged container, `procMount: Unmasked` needs \

@@ -10,7 +10,7 @@ const ID: &str = "quota-scope";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "A ResourceQuota's scope does not apply to one of its resources, or contradicts another scope",
+        summary: "A ResourceQuota's scope does not apply to one of its resources, or contradicts another scope.",
         details: "\
 A scope selects pods, so a scoped quota can limit only `pods`, `cpu` and `memory`; under `BestEffort`, only `pods`. \
 `VolumeAttributesClass` selects claims instead. Put the other resources in a quota without scopes.",

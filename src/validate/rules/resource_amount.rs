@@ -12,7 +12,7 @@ const ID: &str = "resource-amount";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "An amount does not fit its resource, such as half a GPU",
+        summary: "An amount does not fit its resource, such as half a GPU.",
         details: "\
 Extended resources (`example.com/gpu`) and object counts in a quota are whole numbers. Extended resources and huge \
 pages cannot be overcommitted, so a request for one needs an equal limit. Huge pages come in multiples of their \

@@ -14,7 +14,7 @@ const ID: &str = "secret-data";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "A Secret lacks what its type asks for",
+        summary: "A Secret lacks what its type asks for.",
         details: "\
 `kubernetes.io/tls` needs `tls.crt` and `tls.key`; `basic-auth` needs `username` or `password`; `ssh-auth` needs \
 `ssh-privatekey`; `dockerconfigjson` and `dockercfg` need a JSON object under `.dockerconfigjson` and `.dockercfg`. \

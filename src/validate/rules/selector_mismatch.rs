@@ -10,7 +10,7 @@ const ID: &str = "selector-mismatch";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "A workload's selector does not select the pods of its own template",
+        summary: "A workload's selector does not select the pods of its own template.",
         details: "\
 A controller finds its pods by their labels, so the server asks that `spec.selector` is not empty and matches \
 `spec.template.metadata.labels`. Make the two agree. A Job gets its selector from the server, unless it sets \

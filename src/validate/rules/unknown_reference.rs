@@ -13,7 +13,7 @@ const ID: &str = "unknown-reference";
 pub(super) const RULE: Rule = Rule {
     topic: Topic {
         id: ID,
-        summary: "A mount names a volume that the pod does not have, or the like",
+        summary: "A mount names a volume that the pod does not have, or the like.",
         details: "\
 A volume mount or device names one of the pod's `volumes` (or one of a StatefulSet's claim templates), a container's \
 resource claim names one of the pod's `resourceClaims`, and a Job's failure policy or an AppArmor annotation names \

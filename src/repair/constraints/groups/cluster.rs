@@ -51,7 +51,7 @@ pub(super) const COORDINATION: &[Declaration] = &[
 pub(super) const CERTIFICATES: &[Declaration] = &[
     on("CertificateSigningRequest", &[HAS_METADATA, within("metadata", &[FREELY_NAMED, DOMAIN_FINALIZERS]), required("spec", OBJECT)]),
     on("CertificateSigningRequestSpec", &[
-        required("request", TEXT),
+        required("request", FILLED),
         required("signerName", SIGNER_NAME),
         field("expirationSeconds", at_least(600)),
         required("usages", LIST),
