@@ -119,7 +119,8 @@ fn server_prefix(release: &str) -> Result<PathBuf> {
     Ok(home()?.join(format!("kubernetes-server-{release}")))
 }
 
-fn home() -> Result<PathBuf> {
+/// Where the tools are installed.
+pub fn home() -> Result<PathBuf> {
     let default = || Some(std::env::home_dir()?.join(".cache/kubemend-tools"));
     std::env::var_os("KUBEMEND_TOOLS").map(PathBuf::from).or_else(default).context("set KUBEMEND_TOOLS or HOME")
 }

@@ -130,7 +130,7 @@ impl Value {
     /// Whether it admits what Go makes of null.
     pub fn admits_zero(&self) -> bool {
         self.or_empty
-            || (self.min_length.is_none()
+            || (self.min_length.is_none() && !self.is_presence()
                 && self.choices.is_empty()
                 && self.minimum.is_none_or(|minimum| minimum <= 0 && !self.exclusive))
     }

@@ -28,7 +28,7 @@ fn check(subject: &Subject, faults: &mut Faults) {
             object.each(blocks, &mut |block| exceptions(block, faults));
         }),
         "Service" => object.each("spec", &mut |spec| cluster_ips(spec, faults)),
-        "Node" => one_per_family(object.list("spec.podCIDRs"), faults),
+        
         "ServiceCIDR" => one_per_family(object.list("spec.cidrs"), faults),
         "EndpointSlice" => object.each("endpoints[].addresses[]", &mut |address| of_family(address, object.text("addressType"), faults)),
         _ => {}

@@ -31,6 +31,11 @@ fn check(subject: &Subject, faults: &mut Faults) {
                 faults.must(ID, name, &format!("must be the version and the group, `{expected}`"));
             }
         }
+        "Event" if object.find("eventTime").is_none() => {
+            let namespace = object.find("involvedObject.namespace").filter(|namespace| !namespace.text("").is_empty());
+            let own = object.find("metadata.namespace").filter(|namespace| !namespace.text("").is_empty());
+            same(namespace, own, "the Event's own namespace", faults);
+        }
         "Ingress" => {
             let annotation = object.keyed("metadata.annotations", "kubernetes.io/ingress.class");
             same(object.find("spec.ingressClassName"), annotation, "the annotation `kubernetes.io/ingress.class`", faults);

@@ -23,9 +23,10 @@ paths, a Service's ports, a configuration's webhooks, and some other lists. Rena
 };
 
 /// Lists whose items differ in a name: the kind, the list, and the name's field.
-const NAMED: [(&str, &str, &str); 15] = [
+const NAMED: [(&str, &str, &str); 16] = [
     ("CSIDriver", "spec.tokenRequests", "audience"),
     ("CSINode", "spec.drivers", "name"),
+    ("EndpointSlice", "endpoints[].hints.forZones", "name"),
     ("LimitRange", "spec.limits", "type"),
     ("MutatingWebhookConfiguration", "webhooks", "name"),
     ("MutatingWebhookConfiguration", "webhooks[].matchConditions", "name"),
@@ -71,7 +72,11 @@ fn check(subject: &Subject, faults: &mut Faults) {
 
 fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
     names(subject.containers(), "name", faults);
-    for list in ["volumes", "schedulingGates", "securityContext.sysctls"] {
+    // A StatefulSet's claim takes the place of every volume of its name.
+    let claims = subject.object.list("spec.volumeClaimTemplates");
+    let is_kept = |volume: &&Node| claims.iter().all(|claim| claim.text("metadata.name") != volume.text("name"));
+    names(pod.list("volumes").iter().filter(is_kept), "name", faults);
+    for list in ["schedulingGates", "securityContext.sysctls"] {
         names(pod.list(list), "name", faults);
     }
     pairs(pod.list("topologySpreadConstraints"), "topologyKey", "whenUnsatisfiable", faults);

@@ -1,6 +1,7 @@
 //! The server's rules on built-in kinds that no schema can state.
 
 mod address_range;
+mod cel_expression;
 mod conflicting_fields;
 mod cron_schedule;
 mod data_size;
@@ -23,8 +24,9 @@ struct Rule {
     check: fn(&Subject, &mut Faults),
 }
 
-const RULES: [Rule; 12] = [
+const RULES: [Rule; 13] = [
     address_range::RULE,
+    cel_expression::RULE,
     conflicting_fields::RULE,
     cron_schedule::RULE,
     data_size::RULE,

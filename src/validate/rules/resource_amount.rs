@@ -86,7 +86,7 @@ fn requirements(resources: &Node, faults: &mut Faults) {
     }
     for request in entries(resources, "requests").iter().filter(|entry| is_extended(&entry.key) || entry.key.starts_with("hugepages-")) {
         let limit = resources.keyed("limits", &request.key);
-        if limit.is_none_or(|limit| millis(&request.value).zip(millis(limit)).is_some_and(|(request, limit)| request < limit))
+        if limit.is_none_or(|limit| millis(&request.value).zip(millis(limit)).is_some_and(|(request, limit)| request != limit))
             && !resources.holds_unknown()
         {
             faults.must(ID, &request.value, "cannot be overcommitted, so its request must have an equal limit");

@@ -1,6 +1,6 @@
 //! Workloads that keep running, and their disruption budgets.
 
-use super::pod::IMAGES;
+use super::pod::{IMAGES, OWN_IDENTITY};
 use super::*;
 
 const KEEPS_RUNNING: Rule = all(&[
@@ -8,7 +8,7 @@ const KEEPS_RUNNING: Rule = all(&[
     forbidden("activeDeadlineSeconds"),
 ]);
 const HAS_SELECTOR: Rule = all(&[required("selector", OBJECT), required("template", OBJECT), field("minReadySeconds", NON_NEGATIVE)]);
-const CONTROLS_PODS: Rule = all(&[HAS_SELECTOR, within("template.spec", &[IMAGES, KEEPS_RUNNING])]);
+const CONTROLS_PODS: Rule = all(&[HAS_SELECTOR, within("template.spec", &[IMAGES, OWN_IDENTITY, KEEPS_RUNNING])]);
 const RETENTION: Value = one_of(&["Retain", "Delete"]).or_empty();
 const UPDATE_TYPE: Rule = field("type", one_of(&["RollingUpdate", "OnDelete"]).or_empty());
 
@@ -46,16 +46,16 @@ pub(super) const TYPES: &[Declaration] = &[
         required("spec", OBJECT),
     ]),
     on("StatefulSetSpec", &[
+        HAS_SELECTOR,
         // Older servers store any pod template and any claim, and the controller then fails to create them.
         until(33, &[
-            HAS_SELECTOR,
             unvalidated("template"),
             within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
             within("template.spec", &[KEEPS_RUNNING]),
             unvalidated("volumeClaimTemplates"),
         ]),
         since(34, &[
-            CONTROLS_PODS,
+            within("template.spec", &[IMAGES, KEEPS_RUNNING]),
             unvalidated("volumeClaimTemplates[].metadata"),
             within("volumeClaimTemplates[]", &[required("spec", OBJECT), within("metadata", &[required("name", DNS_LABEL)])]),
         ]),
@@ -74,7 +74,7 @@ pub(super) const CORE: &[Declaration] = &[
     on("ReplicationController", &[NAMESPACED, required("spec", OBJECT)]),
     on("ReplicationControllerSpec", &[
         required("template", OBJECT),
-        within("template.spec", &[IMAGES, KEEPS_RUNNING]),
+        within("template.spec", &[IMAGES, OWN_IDENTITY, KEEPS_RUNNING]),
         field("replicas", NON_NEGATIVE),
         field("minReadySeconds", NON_NEGATIVE),
     ]),

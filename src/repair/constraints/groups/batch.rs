@@ -1,6 +1,6 @@
 //! Jobs and CronJobs.
 
-use super::pod::IMAGES;
+use super::pod::{IMAGES, OWN_IDENTITY};
 use super::*;
 
 pub(super) const TYPES: &[Declaration] = &[
@@ -16,7 +16,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("JobSpec", &[
         required("template", OBJECT),
-        within("template.spec", &[IMAGES, required("restartPolicy", one_of(&["OnFailure", "Never"]))]),
+        within("template.spec", &[IMAGES, OWN_IDENTITY, required("restartPolicy", one_of(&["OnFailure", "Never"]))]),
         field("parallelism", NON_NEGATIVE),
         field("completions", NON_NEGATIVE),
         field("activeDeadlineSeconds", NON_NEGATIVE),
@@ -49,6 +49,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("PodFailurePolicyOnExitCodesRequirement", &[
         required("operator", one_of(&["In", "NotIn"])),
+        field("containerName", TEXT),
         required("values", items(1, 255)),
         field("values", DISTINCT),
     ]),

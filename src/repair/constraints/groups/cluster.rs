@@ -4,10 +4,7 @@ use super::*;
 
 pub(super) const CORE: &[Declaration] = &[
     on("Node", &[CLUSTER_WIDE]),
-    on("NodeSpec", &[
-        each("podCIDRs", CIDR.or_empty()),
-        field("podCIDR", CIDR.or_empty()),
-    ]),
+    on("NodeSpec", &[field("podCIDR", CIDR.or_empty()), unless(is_filled("podCIDR"), &[each("podCIDRs", CIDR)])]),
     on("Taint", &[required("key", QUALIFIED_NAME), field("value", LABEL_VALUE), required("effect", pod::TAINT_EFFECT)]),
     on("ConfigMapNodeConfigSource", &[]),
     on("Event", &[HAS_METADATA, within("metadata", &[FREELY_NAMED, IN_NAMESPACE])]),
@@ -40,7 +37,7 @@ pub(super) const SCHEDULING: &[Declaration] = &[
 pub(super) const NODE: &[Declaration] = &[
     on("RuntimeClass", &[CLUSTER_WIDE_WITH_ANY_FINALIZER, required("handler", DNS_LABEL)]),
     on("Overhead", &[keys("podFixed", CONTAINER_RESOURCE), values("podFixed", NON_NEGATIVE_QUANTITY)]),
-    on("Scheduling", &[keys("nodeSelector", QUALIFIED_NAME), values("nodeSelector", LABEL_VALUE), field("tolerations", DISTINCT)]),
+    on("Scheduling", &[keys("nodeSelector", QUALIFIED_NAME), values("nodeSelector", LABEL_VALUE), field("tolerations", DISTINCT), each("tolerations", OBJECT)]),
 ];
 
 pub(super) const COORDINATION: &[Declaration] = &[

@@ -32,7 +32,9 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("NamespaceSpec", &[each("finalizers", QUALIFIED_NAME), DOMAIN_FINALIZERS]),
 
-    on("ResourceQuota LimitRange", &[NAMESPACED]),
+    on("ResourceQuota", &[NAMESPACED]),
+    // The server makes up a name if there is none.
+    on("LimitRange", &[within("metadata", &[field("name", DNS_NAME.or_empty()), IN_NAMESPACE, DOMAIN_FINALIZERS])]),
     on("ResourceQuotaSpec", &[keys("hard", QUOTA_RESOURCE), values("hard", NON_NEGATIVE_QUANTITY), each("scopes", SCOPE)]),
     on("ScopeSelector LimitRangeSpec", &[]),
     on("ScopedResourceSelectorRequirement", &[
@@ -52,10 +54,6 @@ pub(super) const TYPES: &[Declaration] = &[
             keys("maxLimitRequestRatio", CONTAINER_RESOURCE),
         ]),
         when(is("type", &["Pod"]), &[field("default", EMPTY), field("defaultRequest", EMPTY)]),
-        when(is("type", &["PersistentVolumeClaim"]), &[
-            at_least_one(entries(1, u64::MAX), &["min", "max"]),
-            unless(has("max"), &[within("min", &[required("storage", SET)])]),
-            unless(has("min"), &[within("max", &[required("storage", SET)])]),
-        ]),
+        when(is("type", &["PersistentVolumeClaim"]), &[at_least_one(entries(1, u64::MAX), &["min", "max"])]),
     ]),
 ];

@@ -27,7 +27,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("DeviceSubRequest", &[required("name", DNS_LABEL), ALLOCATION]),
     on("DeviceConstraint", &[
         at_least_one(SET, &["matchAttribute", "distinctAttribute"]),
-        field("matchAttribute", text(r"^([-A-Za-z0-9.]+/[A-Za-z_]\w{0,31})?$", "a domain and an identifier, such as `example.com/numa`")),
+        field("matchAttribute", text(r"^([-A-Za-z0-9.]+/[A-Za-z_]\w{0,31})?$|/.*/", "a domain and an identifier, such as `example.com/numa`")),
         each("requests", text("^[-a-z0-9/]*$", "the name of a request")),
         field("requests", DISTINCT),
     ]),
@@ -52,7 +52,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("generation", NON_NEGATIVE),
         required("resourceSliceCount", POSITIVE),
     ]),
-    on("Device", &[required("name", DNS_LABEL), keys("attributes", ATTRIBUTE), keys("capacity", ATTRIBUTE), unvalidated("nodeSelector")]),
+    on("Device", &[required("name", DNS_LABEL), keys("attributes", ATTRIBUTE), values("attributes", OBJECT), keys("capacity", ATTRIBUTE), unvalidated("nodeSelector")]),
     on("DeviceAttribute", &[
         until(35, &[exactly_one(SET, &["bool", "int", "string", "version"])]),
         field("string", TEXT.up_to(64).or_empty().called("a string of up to 64 characters")),

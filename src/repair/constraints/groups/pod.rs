@@ -7,6 +7,12 @@ pub(super) const IMAGES: Rule = all(&[
     within("containers[]", &[required("image", TEXT)]),
     within("initContainers[]", &[required("image", TEXT)]),
 ]);
+/// Declared by place, since a StatefulSet overwrites these, and a volume named as one of its claims.
+pub(super) const OWN_IDENTITY: Rule = all(&[
+    field("hostname", DNS_LABEL.or_empty()),
+    field("subdomain", DNS_LABEL.or_empty()),
+    within("volumes[].persistentVolumeClaim", &[required("claimName", TEXT)]),
+]);
 pub(super) const TAINT_EFFECT: Value = one_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
 pub(super) const PREEMPTION_POLICY: Value = one_of(&["PreemptLowerPriority", "Never"]);
 
@@ -31,10 +37,11 @@ pub(super) const TYPES: &[Declaration] = &[
         within("spec", &[
             within("containers[]", &[required("image", TRIMMED)]),
             within("initContainers[]", &[required("image", TRIMMED)]),
+            OWN_IDENTITY,
             when(is_filled("schedulingGates"), &[field("nodeName", EMPTY)]),
         ]),
     ]),
-    on("PodTemplate", &[NAMESPACED, required("template", OBJECT), within("template.spec", &[IMAGES])]),
+    on("PodTemplate", &[NAMESPACED, required("template", OBJECT), within("template.spec", &[IMAGES, OWN_IDENTITY])]),
     on("PodTemplateSpec", &[TEMPLATE_METADATA, required("spec", OBJECT)]),
     on("PodSpec", &[
         required("containers", LIST),
@@ -58,8 +65,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("serviceAccountName", DNS_NAME.or_empty()),
         unless(is_filled("serviceAccountName"), &[field("serviceAccount", DNS_NAME.or_empty())]),
         field("nodeName", DNS_NAME.or_empty()),
-        field("hostname", DNS_LABEL.or_empty()),
-        field("subdomain", DNS_LABEL.or_empty()),
+        each("tolerations", OBJECT),
         field("priorityClassName", DNS_NAME.or_empty()),
         field("runtimeClassName", DNS_NAME),
         field("preemptionPolicy", PREEMPTION_POLICY),

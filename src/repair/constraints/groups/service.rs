@@ -52,10 +52,7 @@ pub(super) const CORE: &[Declaration] = &[
             within("ports[]", &[field("nodePort", EMPTY)]),
             unless(is_filled("externalIPs"), &[field("externalTrafficPolicy", EMPTY)]),
         ]),
-        when(is("type", &["NodePort", "LoadBalancer"]), &[
-            field("clusterIP", IP.or_empty()),
-            within("ports[]", &[field("nodePort", PORT.or_empty())]),
-        ]),
+        when(is("type", &["NodePort", "LoadBalancer"]), &[field("clusterIP", IP.or_empty())]),
         unless(is("type", &["LoadBalancer"]), &[
             field("loadBalancerSourceRanges", EMPTY),
             forbidden("allocateLoadBalancerNodePorts"),

@@ -15,9 +15,9 @@ const CLASS_AND_MODE: Rule = all(&[
 pub(super) const DATA_SOURCE: Rules = &[
     required("name", TEXT),
     required("kind", TEXT),
+    field("apiGroup", DNS_NAME.or_empty()),
     unless(is_filled("apiGroup"), &[field("kind", one_of(&["PersistentVolumeClaim"]))]),
 ];
-const NAMED_AS_DRIVER: Rule = all(&[HAS_METADATA, within("metadata", &[HAS_NAME, field("name", DRIVER_NAME.or_empty())])]);
 
 pub(super) const CORE: &[Declaration] = &[
     on("PersistentVolumeClaim", &[NAMESPACED, required("spec", OBJECT)]),
@@ -27,6 +27,10 @@ pub(super) const CORE: &[Declaration] = &[
         since(34, &[field("volumeAttributesClassName", DNS_NAME.or_empty())]),
         required("resources", OBJECT),
         within("resources", &[required("requests", OBJECT), within("requests", &[required("storage", POSITIVE_QUANTITY)])]),
+        within("dataSource", &[
+            when(is("apiGroup", &["snapshot.storage.k8s.io"]), &[when(is("kind", &["VolumeSnapshot"]), &[required("name", TEXT)])]),
+            unless(is_filled("apiGroup"), &[when(is("kind", &["PersistentVolumeClaim"]), &[required("name", TEXT)])]),
+        ]),
         // A reference to another namespace is dropped, since its feature gate is off.
         within("dataSourceRef", &[unless(is_filled("namespace"), DATA_SOURCE)]),
     ]),
@@ -64,15 +68,16 @@ pub(super) const TYPES: &[Declaration] = &[
         field("reclaimPolicy", one_of(&["Delete", "Retain"]).or_empty()),
         field("volumeBindingMode", one_of(&["Immediate", "WaitForFirstConsumer"])),
         field("allowedTopologies", DISTINCT),
+        each("allowedTopologies", OBJECT),
+        within("allowedTopologies[]", &[required("matchLabelExpressions", LIST)]),
     ]),
     on("VolumeAttributesClass", &[
         CLUSTER_WIDE,
         required("driverName", QUALIFIED_NAME_OF_ANY_CASE),
         required("parameters", entries(1, 512)),
         keys("parameters", TEXT),
-        values("parameters", TEXT),
     ]),
-    on("CSIDriver", &[NAMED_AS_DRIVER]),
+    on("CSIDriver", &[CLUSTER_WIDE_WITH_ANY_FINALIZER]),
     on("CSIDriverSpec", &[
         field("fsGroupPolicy", one_of(&["ReadWriteOnceWithFSType", "File", "None"])),
         each("volumeLifecycleModes", one_of(&["Persistent", "Ephemeral"])),

@@ -39,6 +39,11 @@ pub fn validate(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec
     Ok(objections)
 }
 
+/// The strict bundle of `sources`.
+pub fn strict_bundle(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Option<String>>> {
+    Ok(StrictBundle::new(sources, objects)?.objections(objects))
+}
+
 /// The `standalone-strict` schemas of some kinds, read by the `jsonschema` crate.
 pub struct StrictBundle(HashMap<String, (Value, jsonschema::Validator)>);
 
