@@ -4,6 +4,7 @@ use super::*;
 
 const PULL_POLICY: Value = one_of(&["Always", "IfNotPresent", "Never"]).or_empty();
 const SUCCEEDS_ONCE: Rules = &[field("successThreshold", range(1, 1).or_empty())];
+const ONE_SOURCE: Rules = &[exactly_one(OBJECT, &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"])];
 const OLD_ENV_NAME: Value =
     text(r"^(\.?[-\w][-\w.]*)?$", "a name of letters, digits, `-`, `_` and `.` that starts with no digit").but_not(r"^\d");
 const ENV_NAME: Value = text("^[ -<>-~]*$", "a name of printable ASCII characters other than `=`");
@@ -44,7 +45,8 @@ pub(super) const TYPES: &[Declaration] = &[
         when(matches("valueFrom", OBJECT), &[field("value", EMPTY)]),
     ]),
     on("EnvVarSource", &[
-        exactly_one(OBJECT, &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"]),
+        until(33, ONE_SOURCE),
+        since(34, &[unless(has("fileKeyRef"), ONE_SOURCE)]),
         within("fieldRef", &[field("fieldPath", ENV_FIELD_PATH)]),
     ]),
     on("ObjectFieldSelector", &[required("fieldPath", TEXT), field("apiVersion", one_of(&["v1"]).or_empty())]),

@@ -45,9 +45,9 @@ pub(super) const TYPES: &[Declaration] = &[
     on("PodTemplateSpec", &[TEMPLATE_METADATA, required("spec", OBJECT)]),
     on("PodSpec", &[
         required("containers", LIST),
-        within("containers[]", &[until(34, &[forbidden("restartPolicy")])]),
+        until(33, &[within("containers[]", &[forbidden("restartPolicy")])]),
         within("initContainers[]", &[
-            until(34, &[field("restartPolicy", one_of(&["Always"]))]),
+            until(33, &[field("restartPolicy", one_of(&["Always"]))]),
             unless(is("restartPolicy", &["Always"]), &[
                 since(30, &[forbidden("lifecycle")]),
                 forbidden("livenessProbe"),

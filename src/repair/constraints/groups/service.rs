@@ -92,6 +92,7 @@ pub(super) const DISCOVERY: &[Declaration] = &[
         ),
     ]),
     on("Endpoint", &[required("addresses", items(1, 100)), field("hostname", DNS_LABEL), field("nodeName", DNS_NAME)]),
+    on("EndpointHints", &[]),
     on("ForZone", &[field("name", LABEL_VALUE)]),
     on("ForNode", &[since(34, &[required("name", DNS_NAME)])]),
     on("EndpointPort", &[field("name", DNS_LABEL.or_empty()), field("protocol", PROTOCOL), field("appProtocol", QUALIFIED_NAME)]),

@@ -39,6 +39,7 @@ pub(super) const CORE: &[Declaration] = &[
         CLUSTER_WIDE,
         required("spec", OBJECT),
         within("spec", &[
+            since(34, &[field("volumeAttributesClassName", DNS_NAME)]),
             required("capacity", entries(1, 1).called("a map with `storage` alone")),
             within("capacity", &[required("storage", POSITIVE_QUANTITY)]),
         ]),
@@ -46,7 +47,6 @@ pub(super) const CORE: &[Declaration] = &[
     on("PersistentVolumeSpec", &[
         ACCESS_MODES,
         CLASS_AND_MODE,
-        since(34, &[field("volumeAttributesClassName", DNS_NAME)]),
         field("persistentVolumeReclaimPolicy", one_of(&["Retain", "Delete", "Recycle"]).or_empty()),
         exactly_one(OBJECT, &[
             "csi", "local", "nfs", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "fc",
