@@ -1,12 +1,173 @@
 //! `kubemend diff`.
 
-use super::Outcome;
+use clap::ValueEnum;
+
+use super::sources::{RepairArgs, SourceArgs};
+use super::{Outcome, output};
+use crate::catalog::Catalog;
 use crate::config::Config;
+use crate::diff::{self, Effect, Format, Operand, Options, Report};
 use crate::error::{Error, Result};
 
-#[derive(Debug, clap::Args)]
-pub(super) struct Args {}
+const EXAMPLES: &str = "\
+Examples:
+  kubemend diff -k 1.34                               what the repairs change, and why
+  kubemend diff --crd config/crd/bases                what `kubemend patch` would change
+  kubemend diff kubernetes:1.33 kubernetes:1.34 --effect narrows,both
+  kubemend diff released/crds config/crd/bases --fail-on narrows --format markdown
+  git show main:crd.yaml | kubemend diff - crd.yaml
+  kubemend diff theirs/v1.34.3-standalone-strict ours/v1.34.3-standalone-strict --format html > diff.html";
 
-pub(super) fn run(_args: Args, _config: &Config) -> Result<Outcome> {
-    Err(Error::new("not available yet"))
+const OPERAND_CONFLICTS: [&str; 5] = ["kubernetes", "openshift", "spec", "crd", "cluster"];
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// kubernetes:VERSION, openshift:VERSION, a spec, CRDs or a bundle (path, URL or -) [default: upstream]
+    #[arg(requires = "new", conflicts_with_all = OPERAND_CONFLICTS)]
+    old: Option<String>,
+    /// What to compare OLD with [default: upstream, repaired]
+    new: Option<String>,
+    /// Repair specs and patch CRDs first: on both sides, or on the one named
+    #[arg(long, value_name = "SIDE", num_args = 0..=1, require_equals = true, default_missing_value = "both", requires = "old")]
+    repaired: Option<Side>,
+    /// Exit with 1 on any change, or on one that narrows (`both` does); --effect has no say in it
+    #[arg(long, value_name = "WHEN")]
+    fail_on: Option<FailOn>,
+    /// The form of the report
+    #[arg(long, default_value = "text")]
+    format: Form,
+    /// Only changes that reach this kind; repeats
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    kind: Vec<String>,
+    /// Only changes that reach this API group (`core` has no name); repeats
+    #[arg(long, value_name = "GROUP", value_delimiter = ',')]
+    group: Vec<String>,
+    /// Show only changes with this effect; repeats
+    #[arg(long, value_delimiter = ',')]
+    effect: Vec<EffectName>,
+    /// Compare descriptions too
+    #[arg(long)]
+    descriptions: bool,
+    /// List each place of a repeated change, in text and Markdown
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    sources: SourceArgs,
+    #[command(flatten)]
+    repairs: RepairArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Side {
+    Old,
+    New,
+    Both,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum FailOn {
+    Narrows,
+    Any,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Form {
+    Text,
+    Unified,
+    Markdown,
+    Html,
+    Json,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum EffectName {
+    Narrows,
+    Both,
+    Widens,
+    Neutral,
+}
+
+pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
+    let options = args.group.iter().fold(args.kind.iter().fold(Options::default(), Options::kind), Options::group);
+    let options = if args.descriptions { options.descriptions() } else { options };
+    let mut report = match args.old.as_deref().zip(args.new.as_deref()) {
+        Some((old, new)) => two_sides(&args, config, [old, new], options)?,
+        None => against_upstream(&args, config, options)?,
+    };
+    let (gate, failures) = match args.fail_on {
+        Some(FailOn::Narrows) => ("narrows", report.count(Effect::Narrows) + report.count(Effect::Both)),
+        Some(FailOn::Any) => ("any", report.changes().len()),
+        None => ("", 0),
+    };
+    if !args.effect.is_empty() {
+        report = report.only(&args.effect.iter().map(|name| name.effect()).collect::<Vec<_>>());
+    }
+    output::print(report.render_with(args.format.format(), output::stdout_has_colour(), !args.all))?;
+    if failures == 0 {
+        return Ok(Outcome::Clean);
+    }
+    output::note(format_args!("--fail-on {gate} is met by {failures} change{}", if failures == 1 { "" } else { "s" }));
+    Ok(Outcome::Findings)
+}
+
+fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Report> {
+    let (sources, repairs) = (args.sources.sources(config)?, args.repairs.repairs(config)?);
+    let crds = sources.read_inputs()?.crds;
+    // Whoever names only CRDs is not asking about Kubernetes.
+    let (upstream, label) = if args.sources.crd.is_empty() || args.sources.names_a_spec() {
+        let catalog = sources.load_specs()?;
+        let label = catalog.name.as_ref().map_or_else(|| "upstream".to_owned(), |name| format!("upstream {name}"));
+        (catalog, label)
+    } else {
+        (Catalog::default(), "upstream".to_owned())
+    };
+    upstream.notes.iter().for_each(output::note);
+    diff::repairs_and_patches(&upstream, &crds, &repairs, &options.labels(label, "repaired"))
+}
+
+fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Options) -> Result<Report> {
+    if locations == ["-", "-"] {
+        return Err(Error::new("standard input (`-`) can be only one of the sides"));
+    }
+    let RepairArgs { repair, skip_repair, no_narrowing } = &args.repairs;
+    let chooses_repairs = !repair.is_empty() || !skip_repair.is_empty() || *no_narrowing;
+    let repaired = args.repaired.or(chooses_repairs.then_some(Side::Both));
+    let sources = args.sources.download.sources(config);
+    let read = |location: &str, side: Side| -> Result<(Operand, String)> {
+        let mut operand = Operand::read(location, &sources)?;
+        let label = if location == "-" { "stdin" } else { location };
+        if repaired != Some(side) && repaired != Some(Side::Both) {
+            return Ok((operand, label.to_owned()));
+        }
+        operand.repair(&args.repairs.repairs(config)?)?;
+        Ok((operand, format!("{label}, repaired")))
+    };
+    let ((old, old_label), (new, new_label)) = (read(locations[0], Side::Old)?, read(locations[1], Side::New)?);
+    let [old, new] = Operand::into_catalogs([old, new])?;
+    old.notes.iter().chain(&new.notes).for_each(output::note);
+    diff::compare(&old, &new, &options.labels(old_label, new_label))
+}
+
+impl Form {
+    fn format(self) -> Format {
+        match self {
+            Self::Text => Format::Text,
+            Self::Unified => Format::Unified,
+            Self::Markdown => Format::Markdown,
+            Self::Html => Format::Html,
+            Self::Json => Format::Json,
+        }
+    }
+}
+
+impl EffectName {
+    fn effect(self) -> Effect {
+        match self {
+            Self::Narrows => Effect::Narrows,
+            Self::Both => Effect::Both,
+            Self::Widens => Effect::Widens,
+            Self::Neutral => Effect::Neutral,
+        }
+    }
 }

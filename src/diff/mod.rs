@@ -1,1 +1,94 @@
-//! Compares two catalogs by meaning.
+//! Compares schemas by what they accept rather than by how they are written.
+//!
+//! ```
+//! use kubemend::Sources;
+//! use kubemend::diff::{self, Effect, Format, Options};
+//!
+//! let old = Sources::default().kubernetes("1.33").load()?;
+//! let new = Sources::default().kubernetes("1.34").load()?;
+//! let report = diff::compare(&old, &new, &Options::default().labels("1.33", "1.34").kind("Pod"))?;
+//!
+//! let added = report.changes().iter().find(|change| change.path() == "hostnameOverride").unwrap();
+//! assert_eq!((added.definition(), added.effect()), ("io.k8s.api.core.v1.PodSpec", Effect::Widens));
+//! assert!(report.render(Format::Markdown).contains("hostnameOverride"));
+//! # Ok::<(), kubemend::Error>(())
+//! ```
+
+mod bundle;
+mod change;
+mod compare;
+mod normal;
+mod operand;
+mod options;
+mod patterns;
+mod phrase;
+mod render;
+mod report;
+#[cfg(test)]
+mod tests;
+mod witness;
+
+pub use change::{Change, Effect};
+pub(crate) use operand::Operand;
+pub use options::Options;
+pub use render::Format;
+pub(crate) use render::report_schema;
+pub use report::Report;
+
+use crate::catalog::Catalog;
+use crate::error::Result;
+use crate::files::Input;
+use crate::repair::Repairs;
+use crate::{crd, patch, progress};
+
+/// What changes from `old` to `new`. Fails if a filter fits no kind of either. The [module](self) has an example.
+pub fn compare(old: &Catalog, new: &Catalog, options: &Options) -> Result<Report> {
+    options.check(old.kinds.keys().chain(new.kinds.keys()))?;
+    let mut report = Report::new(options);
+    report.add(None, compare::changes(old, new, options)?);
+    Ok(report)
+}
+
+/// What each of the chosen repairs changes in an unrepaired catalog, on top of the repairs before it.
+///
+/// ```
+/// use kubemend::diff::{self, Options};
+/// use kubemend::{Repairs, Sources};
+///
+/// let upstream = Sources::default().load()?;
+/// let report = diff::repairs(&upstream, &Repairs::default().only("quantity"), &Options::default())?;
+/// assert!(report.changes()[0].message().starts_with("Quantity now takes numbers"));
+/// # Ok::<(), kubemend::Error>(())
+/// ```
+pub fn repairs(upstream: &Catalog, repairs: &Repairs, options: &Options) -> Result<Report> {
+    repairs_and_patches(upstream, &[], repairs, options)
+}
+
+/// CRDs are not repaired but patched, so they are compared before and after each patch.
+pub(crate) fn repairs_and_patches(upstream: &Catalog, crds: &[Input], repairs: &Repairs, options: &Options) -> Result<Report> {
+    let mut report = Report::new(options);
+    let selected = repairs.selected()?;
+    let bar = progress::counter("Comparing", selected.len());
+    let mut before = upstream.clone();
+    for repair in selected {
+        let mut after = before.clone();
+        (repair.apply)(&mut after, &mut Vec::new());
+        report.add(Some(repair.topic), compare::changes(&before, &after, options)?);
+        before = after;
+        bar.inc(1);
+    }
+    let custom = |inputs: &[Input]| -> Result<Catalog> {
+        let mut catalog = Catalog::default();
+        crd::add_for_comparison(&mut catalog, inputs).map(|_| catalog)
+    };
+    let (mut inputs, mut custom_before) = (crds.to_vec(), custom(crds)?);
+    for topic in patch::topics().into_iter().filter(|topic| repairs.includes(topic.id)) {
+        if operand::patch(&mut inputs, Repairs::default().only(topic.id))? {
+            let after = custom(&inputs)?;
+            report.add(Some(topic), compare::changes(&custom_before, &after, options)?);
+            custom_before = after;
+        }
+    }
+    options.check(before.kinds.keys().chain(custom_before.kinds.keys()))?;
+    Ok(report)
+}

@@ -1,0 +1,169 @@
+//! One difference in meaning.
+
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::phrase;
+use crate::catalog::Gvk;
+
+/// What a change does to the set of valid objects.
+///
+/// ```
+/// use kubemend::diff::Effect;
+///
+/// assert!(Effect::Both.breaks() && !Effect::Widens.breaks());
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(description = "What a change does to the set of valid objects.")]
+#[non_exhaustive]
+pub enum Effect {
+    /// Something that was accepted is now refused.
+    Narrows,
+    /// It narrows and widens, or which it does cannot be decided.
+    Both,
+    /// Something that was refused is now accepted.
+    Widens,
+    /// The same objects are valid.
+    Neutral,
+}
+
+impl Effect {
+    pub(super) const ALL: [Self; 4] = [Self::Narrows, Self::Both, Self::Widens, Self::Neutral];
+
+    /// Whether an object that was valid may no longer be.
+    pub fn breaks(self) -> bool {
+        matches!(self, Self::Narrows | Self::Both)
+    }
+
+    pub(super) fn widens(self) -> bool {
+        matches!(self, Self::Widens | Self::Both)
+    }
+
+    pub(super) fn of(widens: bool, narrows: bool) -> Self {
+        match (widens, narrows) {
+            (true, true) => Self::Both,
+            (true, false) => Self::Widens,
+            (false, true) => Self::Narrows,
+            (false, false) => Self::Neutral,
+        }
+    }
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self::of(self.widens() || other.widens(), self.breaks() || other.breaks())
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Narrows => "narrows",
+            Self::Both => "both",
+            Self::Widens => "widens",
+            Self::Neutral => "neutral",
+        })
+    }
+}
+
+/// What changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Aspect {
+    KindAdded,
+    KindRemoved,
+    VersionAdded,
+    VersionRemoved,
+    Served,
+    Scope,
+    Plural,
+    StorageVersion,
+    DefinitionAdded,
+    DefinitionRemoved,
+    FieldAdded,
+    FieldRemoved,
+    UnknownFields,
+    Required,
+    Type,
+    Null,
+    Enum,
+    Bound,
+    Pattern,
+    Format,
+    ListType,
+    Constraint,
+    Cel,
+    Default,
+    Extension,
+    Description,
+}
+
+/// A value that one side accepts and the other refuses.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(super) struct Witness {
+    /// Where in the definition the value goes. For a field that is added, removed or required, it is the object around.
+    pub path: String,
+    pub value: Value,
+    /// The side that accepts it.
+    pub accepted: Side,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Side {
+    Old,
+    New,
+}
+
+/// The normal form of the changed node on each side, for the unified diff.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Listing {
+    pub place: String,
+    pub old: String,
+    pub new: String,
+}
+
+/// One difference between two catalogs. [`compare`](super::compare) has an example.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub(super) definition: String,
+    pub(super) path: String,
+    pub(super) effect: Effect,
+    pub(super) aspect: Aspect,
+    /// With the marks of [`phrase`].
+    pub(super) message: String,
+    pub(super) witnesses: Vec<Witness>,
+    /// Sorted.
+    pub(super) kinds: Vec<Arc<Gvk>>,
+    pub(super) repair: Option<&'static str>,
+    pub(super) listing: Arc<Listing>,
+}
+
+impl Change {
+    /// The type that changed, such as `io.k8s.api.core.v1.PodSpec`.
+    pub fn definition(&self) -> &str {
+        &self.definition
+    }
+
+    /// The place in the definition, such as `spec.ports[*].name` or `limits.*`; empty for the definition itself.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn effect(&self) -> Effect {
+        self.effect
+    }
+
+    /// The change in words, which may differ between releases.
+    pub fn message(&self) -> String {
+        phrase::with_backticks(&self.message)
+    }
+
+    /// The id of the repair that made it, in a report from [`repairs`](super::repairs).
+    pub fn repair(&self) -> Option<&str> {
+        self.repair
+    }
+}

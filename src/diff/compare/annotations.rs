@@ -1,0 +1,208 @@
+//! What a server reads beyond JSON Schema (formats, list types, CEL), and what changes no verdict.
+
+use std::collections::BTreeSet;
+
+use super::Context;
+use super::keywords::from_to;
+use super::pair::{Difference, Shapes};
+use crate::diff::change::{Aspect, Effect};
+use crate::diff::normal::Shape;
+use crate::diff::phrase::{list, quote};
+use crate::diff::witness::Target;
+use crate::schema::{CelRule, Types};
+
+/// The formats that a server checks, without their hyphens, as it compares them.
+const CHECKED_FORMATS: [&str; 27] = [
+    "bsonobjectid",
+    "byte",
+    "cidr",
+    "creditcard",
+    "date",
+    "datetime",
+    "duration",
+    "email",
+    "float",
+    "hexcolor",
+    "hostname",
+    "int32",
+    "ipv4",
+    "ipv6",
+    "isbn",
+    "isbn10",
+    "isbn13",
+    "k8slongname",
+    "k8sshortname",
+    "mac",
+    "rgbcolor",
+    "ssn",
+    "uri",
+    "uuid",
+    "uuid3",
+    "uuid4",
+    "uuid5",
+];
+
+pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
+    let Shapes { old, new } = shapes;
+    found.extend([format(shapes), kept_null(shapes), embedded_resource(shapes), list_type(shapes)].into_iter().flatten());
+    rules(shapes, found);
+    let mut neutral = |aspect: Aspect, keyword: &str, before: Option<String>, after: Option<String>| {
+        if before != after {
+            found.push(Difference::new(aspect, Effect::Neutral, from_to(keyword, before.map(quote), after.map(quote))));
+        }
+    };
+    let [before, after] = [old, new].map(|shape| shape.default().map(|value| value.to_string()));
+    neutral(Aspect::Default, "default", before, after);
+    let extensions = [old, new].map(Shape::extensions);
+    for keyword in extensions.iter().flat_map(|all| all.keys()).collect::<BTreeSet<_>>() {
+        let [before, after] = extensions.each_ref().map(|all| all.get(keyword).map(ToString::to_string));
+        neutral(Aspect::Extension, &quote(keyword), before, after);
+    }
+    if cx.descriptions {
+        found.extend(description(shapes));
+    }
+}
+
+fn format<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
+    let (before, after) = (shapes.old.format(), shapes.new.format());
+    let shared = shapes.old.types().intersection(shapes.new.types());
+    if before == after || !shared.overlaps(Types::STRING | Types::NUMBER) {
+        return None;
+    }
+    let [checked_before, checked_after] = [before, after].map(|format| {
+        format.map(|format| format.replace('-', "")).filter(|format| CHECKED_FORMATS.contains(&format.as_str()))
+    });
+    let differs = checked_before != checked_after;
+    let effect = Effect::of(differs && checked_before.is_some(), differs && checked_after.is_some());
+    let difference = Difference::new(Aspect::Format, effect, from_to("format", before.map(quote), after.map(quote)));
+    Some(difference.shown_by([Target::Examples(vec![(1_i64 << 31).into(), "a".into()])]))
+}
+
+/// A custom resource's optional field takes null either way, but only a `nullable` one keeps it.
+fn kept_null<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
+    shapes.facets(Types::NULL)?;
+    let keeps = |shape: &Shape<'a>| {
+        shape.node.is_custom().then(|| shape.parts.iter().any(|part| part.schema.nullable))
+    };
+    match (keeps(&shapes.old)?, keeps(&shapes.new)?) {
+        (false, true) => Some(Difference::new(Aspect::Null, Effect::Widens, "now nullable: null is kept, not dropped")),
+        (true, false) => Some(Difference::new(Aspect::Null, Effect::Narrows, "no longer nullable: null is dropped")),
+        _ => None,
+    }
+}
+
+fn embedded_resource<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
+    shapes.facets(Types::OBJECT)?;
+    match [&shapes.old, &shapes.new].map(|shape| shape.parts.iter().any(|part| part.schema.embedded_resource)) {
+        [false, true] => Some(Difference::new(Aspect::Constraint, Effect::Narrows, "now an embedded resource")),
+        [true, false] => Some(Difference::new(Aspect::Constraint, Effect::Widens, "no longer an embedded resource")),
+        _ => None,
+    }
+}
+
+fn list_type<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
+    let (old, new) = shapes.facets(Types::ARRAY)?;
+    let [before, after] = [(&shapes.old, old), (&shapes.new, new)].map(|(shape, facet)| Uniqueness {
+        list_type: shape.list_type(),
+        keys: shape.list_keys(),
+        unique_items: facet.has_unique_items(),
+    });
+    (before != after).then(|| {
+        let effect = Effect::of(!after.implies(&before), !before.implies(&after));
+        Difference::new(Aspect::ListType, effect, from_to("list type", before.describe(), after.describe()))
+            .shown_by([Target::Repeats])
+    })
+}
+
+#[derive(PartialEq)]
+struct Uniqueness<'a> {
+    list_type: Option<&'a str>,
+    keys: Vec<&'a str>,
+    unique_items: bool,
+}
+
+impl Uniqueness<'_> {
+    fn implies(&self, other: &Self) -> bool {
+        let is_map = self.list_type == Some("map");
+        // Items that differ in a few keys differ in more keys, and as wholes.
+        let has_distinct_items = is_map || self.list_type == Some("set") || self.unique_items;
+        (self.unique_items || !other.unique_items)
+            && match other.list_type {
+                Some("map") => is_map && self.keys.iter().all(|key| other.keys.contains(key)),
+                Some("set") => has_distinct_items,
+                _ => true,
+            }
+    }
+
+    fn describe(&self) -> Option<String> {
+        let keys = (!self.keys.is_empty()).then(|| format!("by {}", list(self.keys.iter().map(quote))));
+        let words = [self.list_type.map(quote), keys, self.unique_items.then(|| quote("uniqueItems"))];
+        Some(words.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|words| !words.is_empty())
+    }
+}
+
+fn rules<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
+    let meaning = |rule: &CelRule| (without_layout(&rule.rule), rule.optional_old_self.unwrap_or(false));
+    let shown = |rule: &CelRule| {
+        let optional = if meaning(rule).1 { " with optionalOldSelf" } else { "" };
+        quote(rule.rule.split_whitespace().collect::<Vec<_>>().join(" ")) + optional
+    };
+    let mut added: Vec<_> = shapes.new.rules().map(|rule| (meaning(rule), rule)).collect();
+    let mut removed = Vec::new();
+    for rule in shapes.old.rules() {
+        let meant = meaning(rule);
+        let Some(index) = added.iter().position(|(other, _)| *other == meant) else {
+            removed.push(rule);
+            continue;
+        };
+        let (_, kept) = added.remove(index);
+        if *rule != (CelRule { rule: rule.rule.clone(), optional_old_self: rule.optional_old_self, ..kept.clone() }) {
+            let message = format!("CEL rule {} reports its failure differently", shown(kept));
+            found.push(Difference::new(Aspect::Cel, Effect::Neutral, message));
+        }
+    }
+    let mut report = |effect: Effect, before: Option<&CelRule>, after: Option<&CelRule>| {
+        let difference = Difference::new(Aspect::Cel, effect, from_to("CEL rule", before.map(shown), after.map(shown)));
+        let literals = before.into_iter().chain(after).map(|rule| rule.rule.clone()).collect();
+        found.push(difference.shown_by([Target::Rules(literals)]));
+    };
+    if let ([before], [(_, after)]) = (&removed[..], &added[..]) {
+        return report(Effect::Both, Some(before), Some(after));
+    }
+    removed.iter().for_each(|rule| report(Effect::Widens, Some(rule), None));
+    added.iter().for_each(|(_, rule)| report(Effect::Narrows, None, Some(rule)));
+}
+
+/// An expression without the white space outside its strings, but for one space between words.
+fn without_layout(expression: &str) -> String {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut result, mut open_quote, mut escaped, mut spaced) = (String::new(), None, false, false);
+    for c in expression.chars() {
+        match open_quote {
+            Some(quote) if c == quote && !escaped => open_quote = None,
+            None if c == '"' || c == '\'' => open_quote = Some(c),
+            None if c.is_whitespace() => {
+                spaced = true;
+                continue;
+            }
+            None if spaced && is_word(c) && result.ends_with(is_word) => result.push(' '),
+            _ => {}
+        }
+        (escaped, spaced) = (c == '\\' && !escaped, false);
+        result.push(c);
+    }
+    result
+}
+
+/// Quotes from the first word that differs, since a quotation is cut short.
+fn description<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
+    const CONTEXT_WORDS: usize = 4;
+    let [before, after]: [Vec<&str>; 2] = [&shapes.old, &shapes.new]
+        .map(|shape| shape.first(|schema| schema.description.as_deref()).unwrap_or_default().split_whitespace().collect());
+    let skipped = before.iter().zip(&after).take_while(|(a, b)| a == b).count().saturating_sub(CONTEXT_WORDS);
+    let shown = |words: &[&str]| {
+        (!words.is_empty()).then(|| quote(format_args!("{}{}", if skipped > 0 { "…" } else { "" }, words[skipped..].join(" "))))
+    };
+    (before != after)
+        .then(|| Difference::new(Aspect::Description, Effect::Neutral, from_to("description", shown(&before), shown(&after))))
+}

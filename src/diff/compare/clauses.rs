@@ -1,0 +1,106 @@
+//! Clauses: one that the other side's clauses do not imply is a change.
+
+use rustc_hash::FxHashSet;
+
+use super::Context;
+use super::pair::{Difference, Pair, Shapes};
+use crate::diff::change::{Aspect, Effect};
+use crate::diff::normal::{Clause, Condition, JSON_TYPES, Node, Part};
+use crate::diff::phrase::prose;
+use crate::diff::witness::Target;
+
+/// Past these, one schema is taken not to imply another.
+const MAX_NESTING: usize = 8;
+const MAX_NODES: usize = 2000;
+
+pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
+    for (old, new) in JSON_TYPES.iter().filter_map(|of| shapes.facets(*of)) {
+        let (dropped, added) = (unimplied(cx, &old.clauses, &new.clauses), unimplied(cx, &new.clauses, &old.clauses));
+        let target = |clause: &Clause<'a>| Target::Against(old.of, clause.condition.clone());
+        if let ([before], [after]) = (&dropped[..], &added[..]) {
+            let message = format!("rule was: {}; is now: {}", wording(before), wording(after));
+            found.push(Difference::new(Aspect::Constraint, Effect::Both, message).shown_by([target(before), target(after)]));
+            continue;
+        }
+        let sides = [(dropped, Effect::Widens, &new.clauses), (added, Effect::Narrows, &old.clauses)];
+        for (clauses, effect, others) in sides {
+            for clause in clauses {
+                let weaker = others.iter().find(|other| implies(cx, &clause.condition, &other.condition));
+                let message = match (effect, weaker) {
+                    (Effect::Widens, Some(weaker)) => format!("rule relaxed: {}", wording(weaker)),
+                    (Effect::Widens, None) => format!("rule dropped: {}", wording(clause)),
+                    (_, Some(_)) => format!("rule tightened: {}", wording(clause)),
+                    (_, None) => format!("new rule: {}", wording(clause)),
+                };
+                // `patternProperties` admits keys as well as it constrains their values.
+                let exempts = matches!(clause.condition, Condition::Keys { exempts: true, .. }) && weaker.is_none();
+                let difference = Difference::new(Aspect::Constraint, if exempts { Effect::Both } else { effect }, message);
+                let reason = clause.reason.filter(|_| weaker.is_none());
+                let (before, after) = if effect == Effect::Widens { (reason, None) } else { (None, reason) };
+                found.push(difference.because(before, after).shown_by([target(clause)]));
+            }
+        }
+    }
+}
+
+fn wording(clause: &Clause<'_>) -> String {
+    clause.reason.map_or_else(|| clause.condition.describe(), |reason| prose(&reason.message))
+}
+
+fn unimplied<'a, 'c>(cx: &Context<'a>, clauses: &'c [Clause<'a>], by: &[Clause<'a>]) -> Vec<&'c Clause<'a>> {
+    // Its counterpart most often stands at the same index.
+    let is_implied = |index: usize, clause: &Clause<'a>| {
+        by.get(index).into_iter().chain(by).any(|other| implies(cx, &other.condition, &clause.condition))
+    };
+    clauses.iter().enumerate().filter(|(index, clause)| !is_implied(*index, clause)).map(|(_, clause)| clause).collect()
+}
+
+/// True only if whatever meets `a` meets `b`.
+fn implies<'a>(cx: &Context<'a>, a: &Condition<'a>, b: &Condition<'a>) -> bool {
+    use Condition::{AnyOf, Contains, Dangling, Foreign, If, Keys, Names, Not, OneOf};
+    let within = |a: &Part<'a>, b: &Part<'a>| is_subset(cx, &(*a).into(), &(*b).into());
+    let same = |a: &Part<'a>, b: &Part<'a>| within(a, b) && within(b, a);
+    match (a, b) {
+        (AnyOf(a) | OneOf(a), AnyOf(b)) => a.iter().all(|a| b.iter().any(|b| within(a, b))),
+        (OneOf(a), OneOf(b)) if a.len() == b.len() => {
+            let mut unpaired = b.clone();
+            a.iter().all(|a| unpaired.iter().position(|b| same(a, b)).map(|index| unpaired.remove(index)).is_some())
+        }
+        (Not(a), Not(b)) => within(b, a),
+        (Contains(a), Contains(b)) | (Names(a), Names(b)) => within(a, b),
+        (If { test, then, otherwise }, If { test: other_test, then: other_then, otherwise: other_otherwise }) => {
+            same(test, other_test) && is_subset(cx, then, other_then) && is_subset(cx, otherwise, other_otherwise)
+        }
+        (Keys { pattern, values, exempts }, Keys { pattern: other, values: other_values, exempts: other_exempts }) => {
+            (pattern, exempts) == (other, other_exempts) && within(values, other_values)
+        }
+        (Foreign(keyword, value), Foreign(other, other_value)) => (keyword, value) == (other, other_value),
+        (Dangling(a), Dangling(b)) => a == b,
+        _ => false,
+    }
+}
+
+/// True only if `b` accepts whatever `a` does: nothing narrows on the way from `a` to `b`.
+fn is_subset<'a>(cx: &Context<'a>, a: &Node<'a>, b: &Node<'a>) -> bool {
+    if cx.identical(a, b) {
+        return true;
+    }
+    let nesting = cx.nesting.get();
+    if nesting == 0 {
+        cx.fuel.set(MAX_NODES);
+    }
+    cx.nesting.set(nesting + 1);
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![Pair { old: a.clone(), new: b.clone() }];
+    let mut holds = nesting < MAX_NESTING;
+    while let Some(pair) = pending.pop().filter(|_| holds) {
+        if seen.insert(pair.identity()) {
+            cx.fuel.set(cx.fuel.get().saturating_sub(1));
+            let shapes = Shapes::of(&pair);
+            holds = cx.fuel.get() > 0 && !shapes.differences(cx).iter().any(|difference| difference.effect.breaks());
+            pending.extend(shapes.children(cx).into_iter().map(|(_, child)| child));
+        }
+    }
+    cx.nesting.set(nesting);
+    holds
+}

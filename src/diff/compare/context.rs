@@ -1,0 +1,61 @@
+//! What one comparison shares.
+
+use std::cell::Cell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::catalog::Catalog;
+use crate::diff::normal::{Node, Part, display_name};
+use crate::diff::patterns::Patterns;
+use crate::diff::witness::Finder;
+
+pub(super) struct Context<'a> {
+    pub old: &'a Catalog,
+    pub new: &'a Catalog,
+    pub descriptions: bool,
+    pub witnesses: Finder<'a>,
+    /// The names of each side's definitions, as reports show them.
+    pub names: [FxHashSet<&'a str>; 2],
+    /// How deep the comparison is inside clauses, and how many more nodes it may look at there.
+    pub nesting: Cell<usize>,
+    pub fuel: Cell<usize>,
+    /// The definitions that differ, or that lead to one that does.
+    touched: FxHashSet<&'a str>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(old: &'a Catalog, new: &'a Catalog, descriptions: bool) -> Self {
+        let names = old.definitions.keys().chain(new.definitions.keys().filter(|name| !old.definitions.contains_key(*name)));
+        let mut users: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        let mut pending = Vec::new();
+        for name in names {
+            match (old.definitions.get(name), new.definitions.get(name)) {
+                (Some(before), Some(after)) if before == after => {
+                    before.references().into_iter().for_each(|target| users.entry(target).or_default().push(name));
+                }
+                _ => pending.push(name.as_str()),
+            }
+        }
+        let mut touched = FxHashSet::default();
+        while let Some(name) = pending.pop() {
+            touched.insert(name);
+            pending.extend(users.remove(name).into_iter().flatten());
+        }
+        let names = [old, new].map(|catalog| catalog.definitions.keys().map(|name| display_name(name)).collect());
+        Self { old, new, descriptions, witnesses: Finder::default(), names, nesting: Cell::new(0), fuel: Cell::new(0), touched }
+    }
+
+    pub fn patterns(&self) -> &Patterns<'a> {
+        &self.witnesses.patterns
+    }
+
+    /// Whether the two are written alike, all the way down.
+    pub fn identical(&self, a: &Node<'a>, b: &Node<'a>) -> bool {
+        let alike = |(a, b): (&Part<'a>, &Part<'a>)| {
+            a.skeleton == b.skeleton
+                && a.schema == b.schema
+                && !a.schema.references().iter().any(|name| self.touched.contains(name))
+        };
+        a.parts.len() == b.parts.len() && a.parts.iter().zip(&b.parts).all(alike)
+    }
+}

@@ -1,0 +1,178 @@
+//! Which kinds there are, and how they are served.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Context;
+use super::pair::Pair;
+use super::walk::Root;
+use crate::catalog::{Catalog, Gvk, Kind};
+use crate::diff::change::{Aspect, Change, Effect, Listing, Side};
+use crate::diff::normal::{Node, Part, display_name};
+use crate::diff::phrase::{printable, quote};
+use crate::schema::Schema;
+
+/// The versions of one kind, each on the old side and the new.
+type Versions<'a> = BTreeMap<Gvk, [Option<&'a Kind>; 2]>;
+
+/// The changes to the kinds themselves, and the schemas that are left to compare.
+pub(super) fn compare<'a>(cx: &Context<'a>) -> (Vec<Change>, Vec<Root<'a>>) {
+    let (mut changes, mut roots) = (Vec::new(), Vec::new());
+    for versions in families(cx).values() {
+        for (gvk, &sides) in versions {
+            let mut tell = |aspect, effect, message| changes.push(change(cx, gvk, sides, aspect, effect, message));
+            match sides {
+                [Some(old), Some(new)] => {
+                    serving(gvk, old, new, &mut tell);
+                    if !old.unserved && !new.unserved {
+                        roots.extend(root(cx, Some(gvk), &old.definition, &new.definition));
+                    }
+                }
+                _ => presence(gvk, sides, versions, &mut tell),
+            }
+        }
+        changes.extend(storage(cx, versions));
+    }
+    roots.sort_by(|a, b| a.kind.cmp(&b.kind));
+    loose_definitions(cx, &mut changes, &mut roots);
+    (changes, roots)
+}
+
+/// By group and kind. A bundle may know a kind only by its file's name, which is in lower case.
+fn families<'a>(cx: &Context<'a>) -> BTreeMap<(&'a str, &'a str), Versions<'a>> {
+    let all = || [cx.old, cx.new].into_iter().enumerate().flat_map(|(side, all)| all.kinds.iter().map(move |kind| (side, kind)));
+    let capitalised: BTreeMap<(&str, String), &str> = all()
+        .filter(|(_, (gvk, _))| gvk.kind.contains(char::is_uppercase))
+        .map(|(_, (gvk, _))| ((gvk.group.as_str(), gvk.kind.to_lowercase()), gvk.kind.as_str()))
+        .collect();
+    let mut families: BTreeMap<_, Versions<'a>> = BTreeMap::new();
+    for (side, (gvk, kind)) in all() {
+        let name = capitalised.get(&(gvk.group.as_str(), gvk.kind.clone())).copied().unwrap_or(&gvk.kind);
+        let versions = families.entry((gvk.group.as_str(), name)).or_default();
+        versions.entry(Gvk::new(&gvk.group, &gvk.version, name)).or_default()[side] = Some(kind);
+    }
+    families
+}
+
+fn presence(gvk: &Gvk, sides: [Option<&Kind>; 2], versions: &Versions<'_>, tell: &mut impl FnMut(Aspect, Effect, String)) {
+    let is_new = sides[0].is_none();
+    let has_other_versions = versions.values().any(|sides| sides[usize::from(!is_new)].is_some());
+    let (aspect, effect, what) = match (is_new, has_other_versions) {
+        (true, false) => (Aspect::KindAdded, Effect::Widens, "kind added"),
+        (true, true) => (Aspect::VersionAdded, Effect::Widens, "version added"),
+        (false, false) => (Aspect::KindRemoved, Effect::Narrows, "kind removed"),
+        (false, true) => (Aspect::VersionRemoved, Effect::Narrows, "version removed"),
+    };
+    if sides.iter().flatten().any(|kind| kind.unserved) {
+        tell(aspect, Effect::Neutral, format!("unserved {what}: {}", quote(gvk)));
+    } else {
+        tell(aspect, effect, format!("{what}: {}", quote(gvk)));
+    }
+}
+
+fn serving(gvk: &Gvk, old: &Kind, new: &Kind, tell: &mut impl FnMut(Aspect, Effect, String)) {
+    let name = quote(gvk);
+    match (old.unserved, new.unserved) {
+        (false, true) => tell(Aspect::Served, Effect::Narrows, format!("no longer served: {name}")),
+        (true, false) => tell(Aspect::Served, Effect::Widens, format!("now served: {name}")),
+        _ => {}
+    }
+    let Some((before, after)) = old.resource.as_ref().zip(new.resource.as_ref()) else { return };
+    if before.namespaced != after.namespaced {
+        let (before, after) = (scope(before.namespaced), scope(after.namespaced));
+        tell(Aspect::Scope, Effect::Both, format!("scope of {name} was {before}, is now {after}"));
+    }
+    if before.plural != after.plural {
+        let (before, after) = (quote(&before.plural), quote(&after.plural));
+        tell(Aspect::Plural, Effect::Both, format!("plural of {name} was {before}, is now {after}"));
+    }
+}
+
+fn scope(namespaced: bool) -> &'static str {
+    if namespaced { "Namespaced" } else { "Cluster" }
+}
+
+fn storage<'a>(cx: &Context<'a>, versions: &Versions<'a>) -> Option<Change> {
+    let stored = |side: usize| versions.iter().find(|(_, sides)| sides[side].is_some_and(|kind| kind.storage));
+    let ((before, _), (after, sides)) = stored(0).zip(stored(1)).filter(|(before, after)| before.0 != after.0)?;
+    let (kind, before, now) = (quote(&after.kind), quote(&before.version), quote(&after.version));
+    let message = format!("storage version of {kind} was {before}, is now {now}");
+    Some(change(cx, after, *sides, Aspect::StorageVersion, Effect::Neutral, message))
+}
+
+fn change<'a>(
+    cx: &Context<'a>,
+    gvk: &Gvk,
+    [old, new]: [Option<&Kind>; 2],
+    aspect: Aspect,
+    effect: Effect,
+    message: String,
+) -> Change {
+    let accepting = match effect {
+        Effect::Widens => new.map(|kind| (cx.new, kind, Side::New)),
+        Effect::Narrows => old.map(|kind| (cx.old, kind, Side::Old)),
+        _ => None,
+    };
+    let witness = accepting.and_then(|(catalog, kind, side)| {
+        cx.witnesses.of_kind(&Part::definition(catalog, &kind.definition)?.into(), gvk, side)
+    });
+    let listed = |kind: Option<&Kind>| {
+        let Some(kind) = kind else { return String::new() };
+        let resource = kind.resource.as_ref().map(|it| format!("scope: {}\nplural: {}\n", scope(it.namespaced), printable(&it.plural)));
+        format!("served: {}\n{}{}", !kind.unserved, resource.unwrap_or_default(), if kind.storage { "storage: true\n" } else { "" })
+    };
+    Change {
+        definition: new.or(old).map(|kind| display_name(&kind.definition).to_owned()).unwrap_or_default(),
+        path: String::new(),
+        effect,
+        aspect,
+        message,
+        witnesses: witness.into_iter().collect(),
+        kinds: vec![Arc::new(gvk.clone())],
+        repair: None,
+        listing: Arc::new(Listing { place: gvk.to_string(), old: listed(old), new: listed(new) }),
+    }
+}
+
+fn root<'a>(cx: &Context<'a>, kind: Option<&Gvk>, old: &str, new: &'a str) -> Option<Root<'a>> {
+    let node = |catalog, name| Part::definition(catalog, name).map(Node::from);
+    let pair = Pair { old: node(cx.old, old)?, new: node(cx.new, new)? };
+    Some(Root { kind: kind.cloned().map(Arc::new), definition: display_name(new), pair })
+}
+
+/// Definitions that no kind uses are compared by name. Only without any kinds is it news that one came or went.
+fn loose_definitions<'a>(cx: &Context<'a>, changes: &mut Vec<Change>, roots: &mut Vec<Root<'a>>) {
+    let loose = |catalog: &'a Catalog| -> BTreeSet<&'a str> {
+        let used = catalog.reachable_from(catalog.kinds.values().map(|kind| kind.definition.as_str()));
+        catalog.definitions.keys().map(String::as_str).filter(|name| !used.contains(name)).collect()
+    };
+    let (old, new) = (loose(cx.old), loose(cx.new));
+    roots.extend(old.intersection(&new).filter_map(|name| root(cx, None, name, name)));
+    if !cx.old.kinds.is_empty() || !cx.new.kinds.is_empty() {
+        return;
+    }
+    let sides = [
+        (cx.old, &old - &new, Aspect::DefinitionRemoved, Effect::Narrows, "removed"),
+        (cx.new, &new - &old, Aspect::DefinitionAdded, Effect::Widens, "added"),
+    ];
+    for (catalog, names, aspect, effect, verb) in sides {
+        // One that is referred to may merely have been inlined.
+        let referred: FxHashSet<&str> = catalog.definitions.values().flat_map(Schema::references).collect();
+        for name in names.into_iter().filter(|name| !referred.contains(name)).map(display_name) {
+            let [old, new] = [effect.breaks(), effect.widens()].map(|is| if is { "defined: true\n".into() } else { String::new() });
+            changes.push(Change {
+                definition: name.to_owned(),
+                path: String::new(),
+                effect,
+                aspect,
+                message: format!("definition {verb}"),
+                witnesses: Vec::new(),
+                kinds: Vec::new(),
+                repair: None,
+                listing: Arc::new(Listing { place: name.to_owned(), old, new }),
+            });
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Tells as one change what several keywords say together.
+
+use serde_json::json;
+
+use super::pair::{Difference, Shapes};
+use crate::diff::change::{Aspect, Effect};
+use crate::diff::normal::Shape;
+use crate::diff::phrase::prose;
+use crate::diff::witness::Target;
+use crate::schema::{Scalar, Types};
+
+pub(super) fn merge<'a>(shapes: &Shapes<'a>, mut found: Vec<Difference<'a>>) -> Vec<Difference<'a>> {
+    quantity(shapes, &mut found);
+    format(&mut found);
+    let mut merged: Vec<Difference<'a>> = Vec::with_capacity(found.len());
+    for mut difference in found {
+        if let Some(reason) = difference.reason {
+            let verb = if difference.effect == Effect::Widens { "rule dropped" } else { "new rule" };
+            // The reason speaks of the node, whichever of its fields it names.
+            (difference.field, difference.aspect) = (None, Aspect::Constraint);
+            difference.message = format!("{verb}: {}", prose(&reason.message));
+        }
+        // Each field is told once already, and an object may have very many.
+        let earlier = if difference.field.is_none() { &mut merged[..] } else { &mut [] };
+        match earlier.iter_mut().find(|other| other.is_like(&difference)) {
+            Some(other) => absorb(other, difference),
+            None => merged.push(difference),
+        }
+    }
+    merged
+}
+
+fn absorb<'a>(whole: &mut Difference<'a>, part: Difference<'a>) {
+    whole.effect = whole.effect.and(part.effect);
+    whole.targets.extend(part.targets);
+}
+
+fn is_quantity(shape: &Shape<'_>) -> bool {
+    shape.parts.iter().any(|part| {
+        part.schema.scalar == Some(Scalar::Quantity)
+            || part.schema.pattern.as_deref().is_some_and(|pattern| pattern.contains("[numkMGTPE]"))
+    })
+}
+
+/// Taking decimals changes a Quantity's type, and its pattern along with it.
+fn quantity<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
+    let (before, after) = (shapes.old.types(), shapes.new.types());
+    let takes_decimals = after.contains(Types::FRACTION);
+    let (wider, narrower) = if takes_decimals { (&shapes.new, before) } else { (&shapes.old, after) };
+    let was_amount = narrower.is(Types::STRING) || narrower.is(Types::STRING | Types::INTEGER);
+    if !was_amount || !wider.types().is(Types::STRING | Types::NUMBER) || !is_quantity(wider) {
+        return;
+    }
+    let numbers = if narrower.is(Types::STRING) { "numbers" } else { "decimals" };
+    let mut message = format!("Quantity {} {numbers}", if takes_decimals { "now takes" } else { "no longer takes" });
+    let strings = found.iter().filter(|difference| difference.aspect == Aspect::Pattern);
+    message += match strings.fold(Effect::Neutral, |effect, difference| effect.and(difference.effect)) {
+        Effect::Neutral => "",
+        Effect::Narrows if takes_decimals => ", and refuses strings that cannot be decoded",
+        Effect::Widens if !takes_decimals => ", and lets in strings that cannot be decoded",
+        _ => ", and its pattern differs",
+    };
+    let examples = Target::Examples(vec![json!(1.5), json!("lots"), json!("1e1.5")]);
+    let mut whole = Difference::new(Aspect::Type, Effect::Neutral, message).shown_by([examples]);
+    let is_part = |difference: &mut Difference<'a>| matches!(difference.aspect, Aspect::Type | Aspect::Pattern);
+    found.extract_if(.., is_part).for_each(|part| absorb(&mut whole, part));
+    found.insert(0, whole);
+}
+
+/// A CRD's format comes with a pattern that stands in for it.
+fn format(found: &mut Vec<Difference<'_>>) {
+    let Some(index) = found.iter().position(|difference| difference.aspect == Aspect::Format) else { return };
+    let mut whole = found.remove(index);
+    let stands_in = |difference: &mut Difference<'_>| difference.reason.is_some_and(|reason| reason.id == "format");
+    found.extract_if(.., stands_in).for_each(|part| absorb(&mut whole, part));
+    found.push(whole);
+}

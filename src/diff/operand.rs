@@ -1,0 +1,99 @@
+//! One side of `kubemend diff OLD NEW`: a release, a spec, CRDs or a bundle, told apart by content.
+
+use std::path::Path;
+
+use super::bundle;
+use crate::catalog::{Catalog, type_name};
+use crate::error::{Error, Result};
+use crate::files::Input;
+use crate::patch::Patcher;
+use crate::{Repairs, Sources, crd, spec, yaml};
+
+#[derive(Default)]
+pub(crate) struct Operand {
+    /// Everything but the CRDs.
+    catalog: Catalog,
+    crds: Vec<Input>,
+    /// For a bundle, which cannot be repaired: where it is.
+    bundle: Option<String>,
+}
+
+impl Operand {
+    /// `sources` has the download settings.
+    pub fn read(location: &str, sources: &Sources) -> Result<Self> {
+        if let Some(release) = sources.release(location) {
+            return Ok(Self { catalog: release?.load()?, ..Self::default() });
+        }
+        let as_bundle = |catalog| Self { catalog, crds: Vec::new(), bundle: Some(location.to_owned()) };
+        if let Some(catalog) = bundle::read_folder(Path::new(location))? {
+            return Ok(as_bundle(catalog));
+        }
+        let (mut schemas, mut specs, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for input in sources.inputs(location)? {
+            // Its `components` and `openapi` are not a spec's.
+            let is_kustomization = Path::new(&input.name).file_stem().is_some_and(|stem| stem == "kustomization");
+            match () {
+                () if bundle::is_schema(&input) => schemas.push(input),
+                () if !is_kustomization && spec::looks_like_spec(&input) => specs.push(input),
+                () => others.push(input),
+            }
+        }
+        let has_crds = others.iter().any(|input| yaml::decode(&input.bytes).text.contains("CustomResourceDefinition"));
+        match (has_crds, specs.is_empty(), schemas.is_empty()) {
+            (false, true, false) => Ok(as_bundle(bundle::read_files(&schemas)?)),
+            (false, true, true) => Err(Error::at(location, "not a spec, a CustomResourceDefinition or a JSON Schema")),
+            _ => {
+                let catalog = if specs.is_empty() { Catalog::default() } else { spec::load(&specs)? };
+                Ok(Self { catalog, crds: if has_crds { others } else { Vec::new() }, bundle: None })
+            }
+        }
+    }
+
+    /// Repairs its specs and patches its CRDs.
+    pub fn repair(&mut self, repairs: &Repairs) -> Result<()> {
+        if let Some(location) = &self.bundle {
+            return Err(Error::at(location, "a bundle cannot be repaired; name the other side: --repaired=old or --repaired=new"));
+        }
+        if !self.catalog.definitions.is_empty() {
+            repairs.apply(&mut self.catalog)?;
+        }
+        patch(&mut self.crds, repairs.clone()).map(drop)
+    }
+
+    /// Both sides. A CRD does not spell out `metadata`, so it borrows the other side's.
+    pub fn into_catalogs([mut old, mut new]: [Self; 2]) -> Result<[Catalog; 2]> {
+        old.borrow_metadata(&new);
+        new.borrow_metadata(&old);
+        Ok([old.into_catalog()?, new.into_catalog()?])
+    }
+
+    fn borrow_metadata(&mut self, other: &Self) {
+        if self.catalog.definitions.is_empty() {
+            let lender = &other.catalog;
+            let names = lender.definitions.keys().map(String::as_str).filter(|name| type_name(name) == "ObjectMeta");
+            let used = lender.reachable_from(names);
+            let borrowed = lender.definitions.iter().filter(|(name, _)| used.contains(name.as_str()));
+            self.catalog.definitions.extend(borrowed.map(|(name, schema)| (name.clone(), schema.clone())));
+        }
+    }
+
+    fn into_catalog(mut self) -> Result<Catalog> {
+        if !self.crds.is_empty() {
+            let notes = crd::add_for_comparison(&mut self.catalog, &self.crds)?;
+            self.catalog.notes.extend(notes);
+        }
+        Ok(self.catalog)
+    }
+}
+
+/// Tells whether any of them changed.
+pub(super) fn patch(crds: &mut [Input], repairs: Repairs) -> Result<bool> {
+    let patcher = Patcher::default().repairs(repairs);
+    let mut is_changed = false;
+    for input in crds {
+        let patched = patcher.patch(&input.name, &input.bytes)?;
+        is_changed |= patched.is_changed();
+        input.bytes = patched.bytes().to_vec();
+    }
+    Ok(is_changed)
+}

@@ -1,0 +1,79 @@
+//! What to compare, and what to call the sides.
+
+use crate::catalog::Gvk;
+use crate::error::{Error, Result};
+
+/// The default reports every change but those of descriptions. The [module](super) has an example.
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub(super) labels: [String; 2],
+    pub(super) descriptions: bool,
+    kinds: Vec<String>,
+    groups: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { labels: ["old".into(), "new".into()], descriptions: false, kinds: Vec::new(), groups: Vec::new() }
+    }
+}
+
+impl Options {
+    /// What the report calls the two sides.
+    #[must_use]
+    pub fn labels(self, old: impl Into<String>, new: impl Into<String>) -> Self {
+        Self { labels: [old.into(), new.into()], ..self }
+    }
+
+    /// Reports changed descriptions too.
+    #[must_use]
+    pub fn descriptions(self) -> Self {
+        Self { descriptions: true, ..self }
+    }
+
+    /// Keeps the changes that reach a kind named by a call of this method, in any case.
+    #[must_use]
+    pub fn kind(mut self, kind: impl Into<String>) -> Self {
+        self.kinds.push(kind.into());
+        self
+    }
+
+    /// Keeps the changes that reach an API group named by a call of this method; `core` is the one without a name.
+    #[must_use]
+    pub fn group(mut self, group: impl Into<String>) -> Self {
+        self.groups.push(group.into());
+        self
+    }
+
+    pub(super) fn filters(&self) -> bool {
+        !self.kinds.is_empty() || !self.groups.is_empty()
+    }
+
+    pub(super) fn includes(&self, gvk: &Gvk) -> bool {
+        (self.kinds.is_empty() || self.kinds.iter().any(|kind| is_kind(gvk, kind)))
+            && (self.groups.is_empty() || self.groups.iter().any(|group| is_in_group(gvk, group)))
+    }
+
+    /// A misspelt filter would hide every change, and so pass any gate.
+    pub(super) fn check<'a>(&self, mut known: impl Iterator<Item = &'a Gvk> + Clone) -> Result<()> {
+        if let Some(kind) = self.kinds.iter().find(|kind| !known.clone().any(|gvk| is_kind(gvk, kind))) {
+            return Err(Error::new(format_args!("neither side has a kind `{kind}`")));
+        }
+        if let Some(group) = self.groups.iter().find(|group| !known.clone().any(|gvk| is_in_group(gvk, group))) {
+            return Err(Error::new(format_args!("neither side has a group `{group}`; write it in full, or `core`")));
+        }
+        if self.filters() && !known.any(|gvk| self.includes(gvk)) {
+            let (kinds, groups) = (self.kinds.join("` or `"), self.groups.join("` or `"));
+            return Err(Error::new(format_args!("neither side has a kind `{kinds}` in the group `{groups}`")));
+        }
+        Ok(())
+    }
+}
+
+fn is_kind(gvk: &Gvk, kind: &str) -> bool {
+    gvk.kind.eq_ignore_ascii_case(kind)
+}
+
+fn is_in_group(gvk: &Gvk, group: &str) -> bool {
+    gvk.group.eq_ignore_ascii_case(group) || (gvk.group.is_empty() && group == "core")
+}

@@ -1,0 +1,82 @@
+//! Messages that quote a spec. Each form of the report sets the quoted parts in its own way, so that they stay text.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+
+/// Opens and closes a quoted part. No spec can forge it, since [`printable`] escapes it.
+const MARK: char = '\u{1}';
+const LONGEST_QUOTE: usize = 200;
+const LONGEST_LIST: usize = 12;
+
+/// Escapes what could drive a terminal, break a line or reverse the text around it.
+pub(super) fn printable(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            result.extend(c.escape_default());
+        } else {
+            result.push(c);
+        }
+    }
+    result
+}
+
+pub(super) fn quote_whole(text: &str) -> String {
+    format!("{MARK}{}{MARK}", printable(text))
+}
+
+/// Cut short if it is long.
+pub(super) fn quote(text: impl Display) -> String {
+    let text = text.to_string();
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => quote_whole(&format!("{}…", &text[..end])),
+        None => quote_whole(&text),
+    }
+}
+
+/// A string bare, unless it could be taken for something else.
+pub(super) fn quote_value(value: &Value) -> String {
+    match value {
+        Value::String(text) if text.trim() == text && !text.is_empty() && text.parse::<Value>().is_err() => quote(text),
+        _ => quote(value),
+    }
+}
+
+/// Prose in which backticks quote, as a repair's reason is.
+pub(super) fn prose(text: &str) -> String {
+    let text = printable(text);
+    if text.matches('`').count().is_multiple_of(2) { text.replace('`', MARK.encode_utf8(&mut [0; 4])) } else { text }
+}
+
+/// `a, b and 3 more`.
+pub(super) fn list_up_to(limit: usize, items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(limit).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
+    list_up_to(LONGEST_LIST, items)
+}
+
+/// `1 kind`, `2 kinds`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The parts of a message, each with whether it is quoted.
+pub(super) fn parts(message: &str) -> impl Iterator<Item = (&str, bool)> {
+    message.split(MARK).enumerate().map(|(index, part)| (part, index % 2 == 1))
+}
+
+pub(super) fn with_backticks(message: &str) -> String {
+    message.replace(MARK, "`")
+}
+
+pub(super) fn bare(message: &str) -> String {
+    message.replace(MARK, "")
+}

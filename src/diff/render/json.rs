@@ -1,0 +1,94 @@
+//! `--format json`.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+
+use crate::diff::change::{Aspect, Witness};
+use crate::diff::{Effect, Report};
+
+/// The output of `kubemend diff --format json`. Within a version, fields are only added.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "kubemend diff report")]
+struct Document<'a> {
+    #[schemars(extend("const" = 1))]
+    version: u32,
+    /// What the old side is called.
+    old: &'a str,
+    /// What the new side is called.
+    new: &'a str,
+    summary: Summary,
+    /// The repairs that changed something, in order. Empty when two sources are compared.
+    repairs: Vec<Repair>,
+    changes: Vec<Change<'a>>,
+}
+
+/// How many changes there are, in all and of each effect.
+#[derive(Serialize, JsonSchema)]
+struct Summary {
+    changes: usize,
+    narrows: usize,
+    both: usize,
+    widens: usize,
+    neutral: usize,
+    /// How many kinds the changes reach, each version counted apart.
+    kinds: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Repair {
+    id: &'static str,
+    reason: &'static str,
+    changes: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Change<'a> {
+    /// The type that changed, such as `io.k8s.api.core.v1.PodSpec`.
+    definition: &'a str,
+    /// The place in the definition, such as `spec.ports[*].name` or `limits.*`; empty for the definition itself.
+    path: &'a str,
+    effect: Effect,
+    /// What changed, such as `field-added`, `enum` or `cel`. More values may be added.
+    #[schemars(with = "String")]
+    aspect: Aspect,
+    /// For people; the wording may change.
+    message: String,
+    /// The id of the repair that made the change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repair: Option<&'a str>,
+    /// At most one that each side alone accepts.
+    witnesses: &'a [Witness],
+    /// The kinds that it reaches, such as `apps/v1 Deployment`.
+    kinds: Vec<String>,
+}
+
+/// The JSON Schema of the report.
+pub(crate) fn report_schema() -> schemars::Schema {
+    SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<Document<'static>>()
+}
+
+pub(super) fn render(report: &Report) -> String {
+    let all = report.changes();
+    let changes = all.iter().map(|change| Change {
+        definition: &change.definition,
+        path: &change.path,
+        effect: change.effect,
+        aspect: change.aspect,
+        message: change.message(),
+        repair: change.repair,
+        witnesses: &change.witnesses,
+        kinds: change.kinds.iter().map(ToString::to_string).collect(),
+    });
+    let repairs = report.sections().filter_map(|(repair, changes)| {
+        repair.map(|topic| Repair { id: topic.id, reason: topic.summary, changes: changes.len() })
+    });
+    let [narrows, both, widens, neutral] = Effect::ALL.map(|effect| report.count(effect));
+    let kinds = all.iter().flat_map(|change| &change.kinds).collect::<BTreeSet<_>>().len();
+    let [old, new] = &report.options.labels;
+    let summary = Summary { changes: all.len(), narrows, both, widens, neutral, kinds };
+    let document = Document { version: 1, old, new, summary, repairs: repairs.collect(), changes: changes.collect() };
+    serde_json::to_string_pretty(&document).expect("the report has only string keys") + "\n"
+}

@@ -1,0 +1,212 @@
+//! A report arranged for people: what breaks comes first, and what repeats is folded. Text, Markdown and HTML set it.
+//!
+//! Every string in it carries the marks of [`phrase`](crate::diff::phrase) and nothing that is not printable.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::catalog::{Gvk, type_name};
+use crate::diff::change::{Aspect, Side, Witness};
+use crate::diff::phrase::{counted, list_up_to, printable, prose, quote, quote_whole};
+use crate::diff::{Change, Effect, Report};
+use crate::topic::Topic;
+
+/// The same words in this many places are folded.
+const REPEATS: usize = 6;
+/// So are this many changes that one repair makes to one aspect, even if their words differ.
+const SIMILAR: usize = 100;
+const LONGEST_STRING: usize = 40;
+
+#[derive(Serialize)]
+pub(super) struct Outline {
+    /// `old → new`.
+    pub title: String,
+    pub summary: String,
+    pub counts: Vec<(Effect, usize)>,
+    pub sections: Vec<Section>,
+    /// Every kind that is reached; a group refers to them by index.
+    pub kinds: Vec<KindName>,
+    /// Whether some places go unnamed.
+    pub is_abridged: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct KindName {
+    group: String,
+    kind: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Section {
+    pub repair: Option<Repair>,
+    pub summary: String,
+    pub counts: Vec<(Effect, usize)>,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Repair {
+    pub id: &'static str,
+    pub reason: String,
+    pub details: Vec<String>,
+}
+
+/// The changes in one definition that reach the same kinds.
+#[derive(Serialize)]
+pub(super) struct Group {
+    pub title: String,
+    pub reach: String,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Entry {
+    pub effect: Effect,
+    pub text: String,
+    /// Witnesses, and the places of a folded entry.
+    pub notes: Vec<String>,
+    pub kinds: Vec<usize>,
+}
+
+impl Outline {
+    pub fn of(report: &Report, fold: bool) -> Self {
+        let reached: BTreeSet<&Arc<Gvk>> = report.changes().iter().flat_map(|change| &change.kinds).collect();
+        let mut builder = Builder { kinds: reached.into_iter().collect(), fold, is_abridged: false };
+        let sections = report.sections().map(|(repair, changes)| builder.section(repair, changes)).collect();
+        let [old, new] = report.options.labels.each_ref().map(quote);
+        let summary = match (report.changes().len(), builder.kinds.len()) {
+            (0, _) => "No changes.".to_owned(),
+            (changes, 0) => format!("{}: {}.", counted(changes, "change"), tally(report.changes())),
+            (changes, kinds) => format!("{} in {}: {}.", counted(changes, "change"), counted(kinds, "kind"), tally(report.changes())),
+        };
+        let kinds = builder.kinds.iter().map(|gvk| KindName {
+            group: if gvk.group.is_empty() { "core".to_owned() } else { printable(&gvk.group) },
+            kind: printable(&gvk.kind),
+        });
+        Self { title: format!("{old} → {new}"), summary, counts: counts(report.changes()), sections, kinds: kinds.collect(), is_abridged: builder.is_abridged }
+    }
+}
+
+fn counts(changes: &[Change]) -> Vec<(Effect, usize)> {
+    Effect::ALL.map(|effect| (effect, changes.iter().filter(|change| change.effect == effect).count())).into()
+}
+
+fn tally(changes: &[Change]) -> String {
+    let parts = counts(changes).into_iter().filter(|(_, count)| *count > 0).map(|(effect, count)| {
+        let word = effect.to_string();
+        format!("{count} {}", word.strip_suffix('s').filter(|_| count > 1).unwrap_or(&word))
+    });
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+struct Builder<'a> {
+    /// Sorted.
+    kinds: Vec<&'a Arc<Gvk>>,
+    fold: bool,
+    is_abridged: bool,
+}
+
+impl Builder<'_> {
+    fn section(&mut self, repair: Option<Topic>, changes: &[Change]) -> Section {
+        let (of_kinds, mut rest): (Vec<&Change>, Vec<&Change>) = changes.iter().partition(|change| change.aspect <= Aspect::StorageVersion);
+        let mut folded = Vec::new();
+        if self.fold {
+            // A field that comes or goes is news each time.
+            let is_routine = |change: &Change| repair.is_some() || !matches!(change.aspect, Aspect::FieldAdded | Aspect::FieldRemoved);
+            folded.extend(take_runs(&mut rest, REPEATS, |change| is_routine(change).then_some((change.effect, &change.message))));
+            // Constraints differ in their reasons, which are what a reader is after.
+            let is_mechanical = |change: &Change| repair.is_some() && change.aspect != Aspect::Constraint;
+            folded.extend(take_runs(&mut rest, SIMILAR, |change| is_mechanical(change).then_some((change.effect, change.aspect))));
+        }
+        let mut by_definition: BTreeMap<(&str, &[Arc<Gvk>]), Vec<Entry>> = BTreeMap::new();
+        for change in rest {
+            by_definition.entry((&change.definition, &change.kinds)).or_default().push(self.entry(change));
+        }
+        let kind_entries = of_kinds.into_iter().map(|change| self.entry(change)).collect();
+        let mut groups = vec![Group { title: "Kinds and versions".to_owned(), reach: String::new(), entries: kind_entries }];
+        let entries = folded.iter().map(|run| self.folded_entry(run)).collect();
+        groups.push(Group { title: "In many places".to_owned(), reach: String::new(), entries });
+        groups.extend(by_definition.into_iter().map(|((name, kinds), entries)| Group { title: quote(name), reach: reach(kinds), entries }));
+        groups.retain(|group| !group.entries.is_empty());
+        groups.iter_mut().for_each(|group| group.entries.sort_by_key(|entry| entry.effect));
+        groups.sort_by_key(|group| !group.entries[0].effect.breaks());
+
+        let repair = repair.map(|topic| {
+            let paragraphs = topic.details.split("\n\n").map(|text| prose(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
+            Repair { id: topic.id, reason: prose(topic.summary), details: paragraphs.collect() }
+        });
+        Section { repair, summary: tally(changes), counts: counts(changes), groups }
+    }
+
+    fn entry(&self, change: &Change) -> Entry {
+        let text = match change.path.as_str() {
+            "" => change.message.clone(),
+            path => format!("{}: {}", quote_whole(path), change.message),
+        };
+        let kinds = change.kinds.iter().filter_map(|kind| self.kinds.binary_search(&kind).ok()).collect();
+        Entry { effect: change.effect, text, notes: change.witnesses.iter().map(witness).collect(), kinds }
+    }
+
+    fn folded_entry(&mut self, run: &[&Change]) -> Entry {
+        let example = run.iter().find(|change| !change.witnesses.is_empty()).unwrap_or(&run[0]);
+        let is_uniform = run.iter().all(|change| change.message == example.message);
+        let text = if is_uniform {
+            format!("{}, in {} places", example.message, run.len())
+        } else {
+            format!("{} changes like {}: {}", run.len(), place(example), example.message)
+        };
+        // Whoever upgrades needs every place that breaks.
+        let named = match (example.effect.breaks(), example.repair) {
+            (true, None) => usize::MAX,
+            _ if run.len() <= 40 => run.len(),
+            _ => 10,
+        };
+        self.is_abridged |= named < run.len() || !is_uniform;
+        let witnesses = example.witnesses.iter().map(|it| format!("at {}, {}", place(example), witness(it)));
+        let notes = [list_up_to(named, run.iter().map(|change| place(change)))].into_iter().chain(witnesses).collect();
+        Entry { effect: example.effect, text, notes, kinds: Vec::new() }
+    }
+}
+
+/// Takes out the changes that share a key with at least `least` in all.
+fn take_runs<'a, K: Ord>(changes: &mut Vec<&'a Change>, least: usize, key: impl Fn(&'a Change) -> Option<K>) -> Vec<Vec<&'a Change>> {
+    let mut runs: BTreeMap<K, Vec<&Change>> = BTreeMap::new();
+    for &change in changes.iter() {
+        key(change).into_iter().for_each(|key| runs.entry(key).or_default().push(change));
+    }
+    runs.retain(|_, run| run.len() >= least);
+    changes.retain(|change| key(change).is_none_or(|key| !runs.contains_key(&key)));
+    runs.into_values().collect()
+}
+
+/// `v1.PodSpec.hostname`.
+fn place(change: &Change) -> String {
+    let name = type_name(&change.definition);
+    let version = change.definition.rsplit('.').nth(1).filter(|part| part.starts_with('v'));
+    let dot = if change.path.is_empty() || change.path.starts_with('[') { "" } else { "." };
+    quote_whole(&format!("{}{name}{dot}{}", version.map(|version| format!("{version}.")).unwrap_or_default(), change.path))
+}
+
+fn reach(kinds: &[Arc<Gvk>]) -> String {
+    let (lists, others): (Vec<&str>, Vec<&str>) = kinds.iter().map(|gvk| gvk.kind.as_str()).partition(|kind| kind.ends_with("List"));
+    let names: IndexSet<&str> = others.into_iter().chain(lists).collect();
+    if names.is_empty() { String::new() } else { format!("in {}", list_up_to(4, names.into_iter().map(quote))) }
+}
+
+fn witness(witness: &Witness) -> String {
+    let verdicts = match witness.accepted {
+        Side::New => "refused before, accepted now",
+        Side::Old => "accepted before, refused now",
+    };
+    match witness.value.as_str().map(|text| (text, text.chars().count())) {
+        Some((text, length)) if length > LONGEST_STRING => {
+            let start = Value::from(text.chars().take(LONGEST_STRING / 4).chain(['…']).collect::<String>());
+            format!("{} ({length} characters): {verdicts}", quote(start))
+        }
+        _ => format!("{}: {verdicts}", quote(&witness.value)),
+    }
+}

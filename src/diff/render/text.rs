@@ -1,0 +1,50 @@
+//! The report for a terminal.
+
+use anstyle::{AnsiColor, Style};
+
+use super::outline::{Entry, Outline};
+use crate::diff::Effect;
+use crate::diff::phrase::{bare, with_backticks};
+
+/// The width of `  narrows  `.
+const INDENT: usize = 11;
+
+pub(super) fn paint(colour: bool, style: Style, text: &str) -> String {
+    if colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+}
+
+pub(super) fn render(outline: &Outline, colour: bool) -> String {
+    let bold = |text: &str| paint(colour, Style::new().bold(), &bare(text));
+    let dim = |text: &str| paint(colour, Style::new().dimmed(), text);
+    let mut lines = vec![bold(&outline.title), outline.summary.clone()];
+    let repairs = || outline.sections.iter().filter_map(|section| Some((section.repair.as_ref()?, section)));
+    let width = repairs().map(|(repair, _)| repair.id.len()).max().unwrap_or(0);
+    lines.extend(repairs().map(|(repair, section)| format!("  {:width$}  {}", repair.id, section.summary)));
+    for section in &outline.sections {
+        if let Some(repair) = &section.repair {
+            let title = paint(colour, Style::new().bold().underline(), &format!("== {}", repair.id));
+            lines.push(format!("\n{title}: {}", with_backticks(&repair.reason)));
+        }
+        for group in &section.groups {
+            let reach = if group.reach.is_empty() { String::new() } else { dim(&format!(", {}", bare(&group.reach))) };
+            lines.push(format!("\n{}{reach}", bold(&group.title)));
+            for Entry { effect, text, notes, .. } in &group.entries {
+                lines.push(format!("  {}  {}", paint(colour, style_of(*effect), &format!("{effect:7}")), with_backticks(text)));
+                lines.extend(notes.iter().map(|note| format!("{:INDENT$}{}", "", dim(&with_backticks(note)))));
+            }
+        }
+    }
+    if outline.is_abridged {
+        lines.push(format!("\n{}", dim("Repeated changes are folded; --all lists each.")));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn style_of(effect: Effect) -> Style {
+    match effect {
+        Effect::Narrows => AnsiColor::Red.on_default().bold(),
+        Effect::Both => AnsiColor::Yellow.on_default().bold(),
+        Effect::Widens => AnsiColor::Green.on_default(),
+        Effect::Neutral => AnsiColor::Blue.on_default(),
+    }
+}

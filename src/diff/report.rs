@@ -1,0 +1,56 @@
+//! The result of a comparison.
+
+use super::{Change, Effect, Options};
+use crate::topic::Topic;
+
+/// The changes between two catalogs. The [module](super) has an example.
+#[derive(Debug, Clone)]
+pub struct Report {
+    pub(super) options: Options,
+    changes: Vec<Change>,
+    /// Each repair, with how many of `changes` it made in turn. Two catalogs make one section without a repair.
+    sections: Vec<(Option<Topic>, usize)>,
+}
+
+impl Report {
+    pub(super) fn new(options: &Options) -> Self {
+        Self { options: options.clone(), changes: Vec::new(), sections: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, repair: Option<Topic>, mut changes: Vec<Change>) {
+        changes.retain_mut(|change| {
+            change.repair = repair.map(|topic| topic.id);
+            change.kinds.retain(|gvk| self.options.includes(gvk));
+            !self.options.filters() || !change.kinds.is_empty()
+        });
+        if !changes.is_empty() {
+            self.sections.push((repair, changes.len()));
+            self.changes.append(&mut changes);
+        }
+    }
+
+    /// By repair, and then by definition and path, after the changes to the kinds themselves.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// How many changes have this effect.
+    pub fn count(&self, effect: Effect) -> usize {
+        self.changes.iter().filter(|change| change.effect == effect).count()
+    }
+
+    /// The report of the changes that have one of these effects.
+    #[must_use]
+    pub fn only(&self, effects: &[Effect]) -> Self {
+        let mut report = Self::new(&self.options);
+        for (repair, changes) in self.sections() {
+            report.add(repair, changes.iter().filter(|change| effects.contains(&change.effect)).cloned().collect());
+        }
+        report
+    }
+
+    pub(super) fn sections(&self) -> impl Iterator<Item = (Option<Topic>, &[Change])> {
+        let mut rest = &self.changes[..];
+        self.sections.iter().map(move |&(repair, length)| (repair, rest.split_off(..length).unwrap_or_default()))
+    }
+}

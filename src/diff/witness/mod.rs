@@ -1,0 +1,101 @@
+//! Small values that one side accepts and the other refuses.
+//!
+//! Candidates are guesses, led by the change. Only the check against both sides makes one a witness.
+
+mod breakers;
+mod sample;
+mod server;
+
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::change::{Effect, Side, Witness};
+use super::normal::{Condition, End, Node, Shape};
+use super::patterns::Patterns;
+use crate::catalog::Gvk;
+use crate::schema::Types;
+use crate::validate;
+
+/// How many nodes the search for one witness may look at, and how far down.
+const MAX_NODES: usize = 600;
+const MAX_DEPTH: usize = 12;
+
+/// What sort of value may show a change. Each `Types` is one JSON type.
+#[derive(Clone)]
+pub(super) enum Target<'a> {
+    Examples(Vec<Value>),
+    Sample(Types),
+    /// Outside the other side's enum.
+    Unlisted(Types),
+    /// Just past the other side's limit.
+    Beyond(Types, End),
+    Mismatch(&'a str),
+    With(&'a str),
+    Without(&'a str),
+    UnknownField,
+    Repeats,
+    Against(Types, Condition<'a>),
+    /// Made of the fields and literals that these CEL expressions name.
+    Rules(Vec<String>),
+}
+
+/// The valid values found for a node, by its identity.
+type Samples = FxHashMap<Vec<(usize, bool)>, Vec<Value>>;
+
+#[derive(Default)]
+pub(super) struct Finder<'a> {
+    pub patterns: Patterns<'a>,
+    rules: server::Rules,
+    samples: RefCell<Samples>,
+    fuel: Cell<usize>,
+}
+
+/// As far as JSON Schema goes.
+pub(super) fn fits_schema(node: &Node<'_>, value: &Value) -> bool {
+    node.parts.iter().all(|part| validate::accepts(part.catalog, part.schema, value, part.skeleton))
+}
+
+impl<'a> Finder<'a> {
+    /// At most one for each way that `effect` goes.
+    pub fn find(&self, [old, new]: [&Shape<'a>; 2], effect: Effect, targets: &[Target<'a>], path: &str) -> Vec<Witness> {
+        let ways = [(effect.widens(), Side::New, new, old), (effect.breaks(), Side::Old, old, new)];
+        let witnesses = ways.into_iter().filter(|way| way.0).filter_map(|(_, accepted, accepting, refusing)| {
+            self.fuel.set(MAX_NODES);
+            let mut candidates = targets.iter().flat_map(|target| self.aim(accepting, refusing, target, 0));
+            let value = candidates.find(|value| {
+                self.accepts(&accepting.node, value) == Some(true) && self.accepts(&refusing.node, value) == Some(false)
+            })?;
+            Some(Witness { path: path.to_owned(), value, accepted })
+        });
+        witnesses.collect()
+    }
+
+    /// An object of a kind that the other side does not serve.
+    pub fn of_kind(&self, root: &Node<'a>, gvk: &Gvk, accepted: Side) -> Option<Witness> {
+        self.fuel.set(MAX_NODES);
+        let mut objects = self.candidates(&Shape::of(root), Types::OBJECT, 0).into_iter().map(|rest| {
+            let head = [("apiVersion".to_owned(), gvk.api_version().into()), ("kind".to_owned(), gvk.kind.clone().into())];
+            let rest = rest.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value.clone()));
+            // Repeated, so that they come first and also win.
+            head.clone().into_iter().chain(rest).chain(head).collect::<Value>()
+        });
+        let value = objects.find(|object| self.accepts(root, object) == Some(true))?;
+        Some(Witness { path: String::new(), value, accepted })
+    }
+
+    /// `None` if it turns on a CEL rule that cannot be run.
+    fn accepts(&self, node: &Node<'a>, value: &Value) -> Option<bool> {
+        match fits_schema(node, value) {
+            true if node.is_custom() => self.server_accepts(node, value),
+            fits => Some(fits),
+        }
+    }
+
+    /// False once the search has gone far enough.
+    fn may_go_on(&self, depth: usize) -> bool {
+        self.fuel.set(self.fuel.get().saturating_sub(1));
+        self.fuel.get() > 0 && depth <= MAX_DEPTH
+    }
+}
