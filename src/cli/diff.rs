@@ -113,7 +113,11 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
 
 fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Report> {
     let (sources, repairs) = (args.sources.sources(config)?, args.repairs.repairs(config)?);
-    let crds = sources.read_inputs()?.crds;
+    if [&args.sources.spec, &args.sources.crd].iter().all(|locations| locations.iter().any(|location| location == "-"))
+    {
+        return Err(Error::new("standard input (`-`) can be only one of the sources"));
+    }
+    let crds = sources.crd_inputs()?;
     // Whoever names only CRDs is not asking about Kubernetes.
     let (upstream, label) = if args.sources.crd.is_empty() || args.sources.names_a_spec() {
         let catalog = sources.load_specs()?;

@@ -65,7 +65,12 @@ pub fn repairs(upstream: &Catalog, repairs: &Repairs, options: &Options) -> Resu
 }
 
 /// CRDs are not repaired but patched, so they are compared before and after each patch.
-pub(crate) fn repairs_and_patches(upstream: &Catalog, crds: &[Input], repairs: &Repairs, options: &Options) -> Result<Report> {
+pub(crate) fn repairs_and_patches(
+    upstream: &Catalog,
+    crds: &[Input],
+    repairs: &Repairs,
+    options: &Options,
+) -> Result<Report> {
     let mut report = Report::new(options);
     let selected = repairs.selected()?;
     let bar = progress::counter("Comparing", selected.len());

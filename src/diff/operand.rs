@@ -52,7 +52,10 @@ impl Operand {
     /// Repairs its specs and patches its CRDs.
     pub fn repair(&mut self, repairs: &Repairs) -> Result<()> {
         if let Some(location) = &self.bundle {
-            return Err(Error::at(location, "a bundle cannot be repaired; name the other side: --repaired=old or --repaired=new"));
+            return Err(Error::at(
+                location,
+                "a bundle cannot be repaired; name the other side: --repaired=old or --repaired=new",
+            ));
         }
         if !self.catalog.definitions.is_empty() {
             repairs.apply(&mut self.catalog)?;

@@ -33,7 +33,9 @@ impl<'a> Assembly<'a> {
                 }
             });
         }
-        self.catalog.definitions.extend(definitions.into_iter().map(|(name, schema)| (variant_name(&name, number), schema)));
+        self.catalog
+            .definitions
+            .extend(definitions.into_iter().map(|(name, schema)| (variant_name(&name, number), schema)));
         if let Some(model) = Part::definition(self.guide, name) {
             self.hoist_below(&mut root, model);
         }
@@ -48,7 +50,13 @@ impl<'a> Assembly<'a> {
     pub fn finish(mut self) -> Catalog {
         if !self.guide.definitions.is_empty() {
             let used = self.catalog.reachable_from(self.catalog.kinds.values().map(|kind| kind.definition.as_str()));
-            let mut keep = self.catalog.definitions.keys().map(|name| used.contains(name.as_str())).collect::<Vec<_>>().into_iter();
+            let mut keep = self
+                .catalog
+                .definitions
+                .keys()
+                .map(|name| used.contains(name.as_str()))
+                .collect::<Vec<_>>()
+                .into_iter();
             self.catalog.definitions.retain(|_, _| keep.next() == Some(true));
         }
         self.catalog
@@ -58,7 +66,8 @@ impl<'a> Assembly<'a> {
     fn hoist_below(&mut self, schema: &mut Schema, model: Part<'a>) {
         let fields = schema.properties.iter_mut().map(|(name, field)| (field, model.schema.properties.get(name)));
         let items = schema.items.as_deref_mut().map(|items| (items, model.schema.items.as_deref()));
-        let values = schema.additional_properties.as_deref_mut().map(|it| (it, model.schema.additional_properties.as_deref()));
+        let values =
+            schema.additional_properties.as_deref_mut().map(|it| (it, model.schema.additional_properties.as_deref()));
         for (child, child_model) in fields.chain(items).chain(values) {
             if let Some(child_model) = child_model.filter(|_| child.reference.is_none() && !child.is_never()) {
                 self.hoist(child, model.child(child_model));
@@ -74,7 +83,8 @@ impl<'a> Assembly<'a> {
         self.hoist_below(schema, definition);
         // What differs from field to field stays with the field.
         let mut inlined = std::mem::take(schema);
-        (schema.description, schema.default, schema.types) = (inlined.description.take(), inlined.default.take(), inlined.types);
+        (schema.description, schema.default, schema.types) =
+            (inlined.description.take(), inlined.default.take(), inlined.types);
         inlined.types = inlined.types | Types::NULL;
         schema.reference = Some(self.intern(name, inlined));
     }
@@ -82,7 +92,8 @@ impl<'a> Assembly<'a> {
     fn intern(&mut self, name: &str, schema: Schema) -> String {
         let definitions = &mut self.catalog.definitions;
         let mut variants = (0..).map(|number| variant_name(name, number));
-        let name = variants.find(|variant| definitions.get(variant).is_none_or(|known| *known == schema)).unwrap_or_default();
+        let name =
+            variants.find(|variant| definitions.get(variant).is_none_or(|known| *known == schema)).unwrap_or_default();
         definitions.entry(name.clone()).or_insert(schema);
         name
     }

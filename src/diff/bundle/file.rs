@@ -19,7 +19,8 @@ pub(super) struct SchemaFile {
 pub(in crate::diff) fn is_schema(input: &Input) -> bool {
     let Ok(keys) = serde_json::from_str::<Map<IgnoredAny>>(&yaml::decode(&input.bytes).text) else { return false };
     let has_any = |wanted: &[&str]| wanted.iter().any(|key| keys.contains_key(*key));
-    has_any(&["type", "properties", "allOf", "anyOf", "oneOf", "$ref"]) && !has_any(&["apiVersion", "swagger", "openapi"])
+    has_any(&["type", "properties", "allOf", "anyOf", "oneOf", "$ref"])
+        && !has_any(&["apiVersion", "swagger", "openapi"])
 }
 
 /// The messages that we write for editors were the reasons of constraints.
@@ -39,7 +40,8 @@ impl SchemaFile {
         for (keyword, value) in std::mem::take(&mut root.unknown) {
             match keyword.as_str() {
                 "definitions" | "$defs" => {
-                    let more: Map<Schema> = serde_path_to_error::deserialize(value).at(format_args!("{}: {keyword}", input.name))?;
+                    let more: Map<Schema> =
+                        serde_path_to_error::deserialize(value).at(format_args!("{}: {keyword}", input.name))?;
                     definitions.extend(more);
                 }
                 "$schema" | "$comment" => {}
@@ -53,7 +55,8 @@ impl SchemaFile {
     /// From its pinned `apiVersion` and `kind`, else from its markers, else from its path.
     pub fn kinds(&self, path: &Path) -> Vec<Gvk> {
         let pinned = |field: &str| {
-            let mut values = self.root.properties.get(field)?.enumeration.iter().flatten().filter_map(|value| value.as_str());
+            let mut values =
+                self.root.properties.get(field)?.enumeration.iter().flatten().filter_map(|value| value.as_str());
             values.next().filter(|_| values.next().is_none())
         };
         let by_path = || {

@@ -37,7 +37,8 @@ pub(super) fn read_folder(folder: &Path) -> Result<Option<Catalog>> {
             let file = SchemaFile::parse(&Input::read(&path)?)?;
             if file.root.kind_markers.is_empty() || file.root.kind_markers.contains(gvk) {
                 // A file that two kinds share only chooses between their definitions.
-                let selects = file.root.properties.is_empty() && file.root.all_of.iter().any(|it| it.condition.is_some());
+                let selects =
+                    file.root.properties.is_empty() && file.root.all_of.iter().any(|it| it.condition.is_some());
                 let definition = if selects { kind.definition.clone() } else { assembly.add(&kind.definition, file) };
                 assembly.add_kind(gvk.clone(), definition);
                 break;
@@ -79,7 +80,9 @@ pub(super) fn read_files(inputs: &[Input]) -> Result<Catalog> {
     let no_guide = Catalog::default();
     let mut assembly = Assembly::new(&no_guide);
     let bar = progress::counter("Reading schemas", inputs.len());
-    for input in bar.wrap_iter(inputs.iter()).filter(|input| Path::new(&input.name).file_name() != Some("all.json".as_ref())) {
+    for input in
+        bar.wrap_iter(inputs.iter()).filter(|input| Path::new(&input.name).file_name() != Some("all.json".as_ref()))
+    {
         let file = SchemaFile::parse(input)?;
         let kinds = file.kinds(Path::new(&input.name));
         let name = match &kinds[..] {

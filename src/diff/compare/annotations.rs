@@ -44,7 +44,9 @@ const CHECKED_FORMATS: [&str; 27] = [
 
 pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
     let Shapes { old, new } = shapes;
-    found.extend([format(shapes), kept_null(shapes), embedded_resource(shapes), list_type(shapes)].into_iter().flatten());
+    found.extend(
+        [format(shapes), kept_null(shapes), embedded_resource(shapes), list_type(shapes)].into_iter().flatten(),
+    );
     rules(shapes, found);
     let mut neutral = |aspect: Aspect, keyword: &str, before: Option<String>, after: Option<String>| {
         if before != after {
@@ -81,9 +83,7 @@ fn format<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
 /// A custom resource's optional field takes null either way, but only a `nullable` one keeps it.
 fn kept_null<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
     shapes.facets(Types::NULL)?;
-    let keeps = |shape: &Shape<'a>| {
-        shape.node.is_custom().then(|| shape.parts.iter().any(|part| part.schema.nullable))
-    };
+    let keeps = |shape: &Shape<'a>| shape.node.is_custom().then(|| shape.parts.iter().any(|part| part.schema.nullable));
     match (keeps(&shapes.old)?, keeps(&shapes.new)?) {
         (false, true) => Some(Difference::new(Aspect::Null, Effect::Widens, "now nullable: null is kept, not dropped")),
         (true, false) => Some(Difference::new(Aspect::Null, Effect::Narrows, "no longer nullable: null is dropped")),
@@ -197,12 +197,15 @@ fn without_layout(expression: &str) -> String {
 /// Quotes from the first word that differs, since a quotation is cut short.
 fn description<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
     const CONTEXT_WORDS: usize = 4;
-    let [before, after]: [Vec<&str>; 2] = [&shapes.old, &shapes.new]
-        .map(|shape| shape.first(|schema| schema.description.as_deref()).unwrap_or_default().split_whitespace().collect());
+    let [before, after]: [Vec<&str>; 2] = [&shapes.old, &shapes.new].map(|shape| {
+        shape.first(|schema| schema.description.as_deref()).unwrap_or_default().split_whitespace().collect()
+    });
     let skipped = before.iter().zip(&after).take_while(|(a, b)| a == b).count().saturating_sub(CONTEXT_WORDS);
     let shown = |words: &[&str]| {
-        (!words.is_empty()).then(|| quote(format_args!("{}{}", if skipped > 0 { "…" } else { "" }, words[skipped..].join(" "))))
+        (!words.is_empty())
+            .then(|| quote(format_args!("{}{}", if skipped > 0 { "…" } else { "" }, words[skipped..].join(" "))))
     };
-    (before != after)
-        .then(|| Difference::new(Aspect::Description, Effect::Neutral, from_to("description", shown(&before), shown(&after))))
+    (before != after).then(|| {
+        Difference::new(Aspect::Description, Effect::Neutral, from_to("description", shown(&before), shown(&after)))
+    })
 }

@@ -1,16 +1,17 @@
 //! Clauses: one that the other side's clauses do not imply is a change.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::Context;
-use super::pair::{Difference, Pair, Shapes};
+use super::pair::{Difference, Pair, PairId, Shapes};
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::{Clause, Condition, JSON_TYPES, Node, Part};
 use crate::diff::phrase::prose;
 use crate::diff::witness::Target;
 
 /// Past these, one schema is taken not to imply another.
-const MAX_NESTING: usize = 8;
+const MAX_NESTING: usize = 24;
 const MAX_NODES: usize = 2000;
 
 pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
@@ -19,7 +20,9 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
         let target = |clause: &Clause<'a>| Target::Against(old.of, clause.condition.clone());
         if let ([before], [after]) = (&dropped[..], &added[..]) {
             let message = format!("rule was: {}; is now: {}", wording(before), wording(after));
-            found.push(Difference::new(Aspect::Constraint, Effect::Both, message).shown_by([target(before), target(after)]));
+            found.push(
+                Difference::new(Aspect::Constraint, Effect::Both, message).shown_by([target(before), target(after)]),
+            );
             continue;
         }
         let sides = [(dropped, Effect::Widens, &new.clauses), (added, Effect::Narrows, &old.clauses)];
@@ -34,7 +37,8 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
                 };
                 // `patternProperties` admits keys as well as it constrains their values.
                 let exempts = matches!(clause.condition, Condition::Keys { exempts: true, .. }) && weaker.is_none();
-                let difference = Difference::new(Aspect::Constraint, if exempts { Effect::Both } else { effect }, message);
+                let difference =
+                    Difference::new(Aspect::Constraint, if exempts { Effect::Both } else { effect }, message);
                 let reason = clause.reason.filter(|_| weaker.is_none());
                 let (before, after) = if effect == Effect::Widens { (reason, None) } else { (None, reason) };
                 found.push(difference.because(before, after).shown_by([target(clause)]));
@@ -80,27 +84,45 @@ fn implies<'a>(cx: &Context<'a>, a: &Condition<'a>, b: &Condition<'a>) -> bool {
     }
 }
 
+/// What is known while one clause is held against another.
+#[derive(Default)]
+pub(super) struct Proof {
+    nesting: usize,
+    nodes: usize,
+    /// Shown, or being shown: a recursive type may lean on its own claim, since its values get smaller on the way.
+    claimed: IndexSet<PairId>,
+    refuted: FxHashSet<PairId>,
+}
+
 /// True only if `b` accepts whatever `a` does: nothing narrows on the way from `a` to `b`.
 fn is_subset<'a>(cx: &Context<'a>, a: &Node<'a>, b: &Node<'a>) -> bool {
     if cx.identical(a, b) {
         return true;
     }
-    let nesting = cx.nesting.get();
-    if nesting == 0 {
-        cx.fuel.set(MAX_NODES);
-    }
-    cx.nesting.set(nesting + 1);
-    let mut seen = FxHashSet::default();
-    let mut pending = vec![Pair { old: a.clone(), new: b.clone() }];
-    let mut holds = nesting < MAX_NESTING;
+    let whole = Pair { old: a.clone(), new: b.clone() };
+    let (identity, mut pending, mut holds) = (whole.identity(), vec![whole], true);
+    let mut proof = cx.proof.borrow_mut();
+    let claims_before = proof.claimed.len();
+    proof.nesting += 1;
     while let Some(pair) = pending.pop().filter(|_| holds) {
-        if seen.insert(pair.identity()) {
-            cx.fuel.set(cx.fuel.get().saturating_sub(1));
-            let shapes = Shapes::of(&pair);
-            holds = cx.fuel.get() > 0 && !shapes.differences(cx).iter().any(|difference| difference.effect.breaks());
-            pending.extend(shapes.children(cx).into_iter().map(|(_, child)| child));
+        if proof.claimed.insert(pair.identity()) {
+            proof.nodes += 1;
+            holds = proof.nodes < MAX_NODES && proof.nesting < MAX_NESTING && !proof.refuted.contains(&pair.identity());
+            if holds {
+                drop(proof);
+                let shapes = Shapes::of(&pair);
+                holds = !shapes.differences(cx).iter().any(|difference| difference.effect.breaks());
+                pending.extend(shapes.children(cx).into_iter().map(|(_, child)| child));
+                proof = cx.proof.borrow_mut();
+            }
         }
     }
-    cx.nesting.set(nesting);
+    proof.nesting -= 1;
+    if proof.nesting == 0 {
+        *proof = Proof::default();
+    } else if !holds {
+        proof.claimed.truncate(claims_before);
+        proof.refuted.insert(identity);
+    }
     holds
 }

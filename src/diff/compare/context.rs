@@ -1,9 +1,10 @@
 //! What one comparison shares.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clauses::Proof;
 use crate::catalog::Catalog;
 use crate::diff::normal::{Node, Part, display_name};
 use crate::diff::patterns::Patterns;
@@ -16,16 +17,15 @@ pub(super) struct Context<'a> {
     pub witnesses: Finder<'a>,
     /// The names of each side's definitions, as reports show them.
     pub names: [FxHashSet<&'a str>; 2],
-    /// How deep the comparison is inside clauses, and how many more nodes it may look at there.
-    pub nesting: Cell<usize>,
-    pub fuel: Cell<usize>,
+    pub proof: RefCell<Proof>,
     /// The definitions that differ, or that lead to one that does.
     touched: FxHashSet<&'a str>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(old: &'a Catalog, new: &'a Catalog, descriptions: bool) -> Self {
-        let names = old.definitions.keys().chain(new.definitions.keys().filter(|name| !old.definitions.contains_key(*name)));
+        let names =
+            old.definitions.keys().chain(new.definitions.keys().filter(|name| !old.definitions.contains_key(*name)));
         let mut users: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
         let mut pending = Vec::new();
         for name in names {
@@ -42,7 +42,7 @@ impl<'a> Context<'a> {
             pending.extend(users.remove(name).into_iter().flatten());
         }
         let names = [old, new].map(|catalog| catalog.definitions.keys().map(|name| display_name(name)).collect());
-        Self { old, new, descriptions, witnesses: Finder::default(), names, nesting: Cell::new(0), fuel: Cell::new(0), touched }
+        Self { old, new, descriptions, witnesses: Finder::default(), names, proof: RefCell::default(), touched }
     }
 
     pub fn patterns(&self) -> &Patterns<'a> {

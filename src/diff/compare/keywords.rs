@@ -108,7 +108,10 @@ fn multiples<'a>(old: &Facet<'a>, new: &Facet<'a>) -> Option<Difference<'a>> {
         (Some(divisor), Some(number)) => number.checked_rem(divisor) == Some(0),
         _ => {
             compare_numbers(divisor, number).is_eq()
-                || number.as_f64().zip(divisor.as_f64()).is_some_and(|(number, divisor)| (number / divisor).fract() == 0.0)
+                || number
+                    .as_f64()
+                    .zip(divisor.as_f64())
+                    .is_some_and(|(number, divisor)| (number / divisor).fract() == 0.0)
         }
     };
     let follows = |from: &[&Number], to: &[&Number]| to.iter().all(|b| from.iter().any(|a| divides(b, a)));

@@ -42,7 +42,9 @@ pub(super) fn compare<'a>(cx: &Context<'a>) -> (Vec<Change>, Vec<Root<'a>>) {
 
 /// By group and kind. A bundle may know a kind only by its file's name, which is in lower case.
 fn families<'a>(cx: &Context<'a>) -> BTreeMap<(&'a str, &'a str), Versions<'a>> {
-    let all = || [cx.old, cx.new].into_iter().enumerate().flat_map(|(side, all)| all.kinds.iter().map(move |kind| (side, kind)));
+    let all = || {
+        [cx.old, cx.new].into_iter().enumerate().flat_map(|(side, all)| all.kinds.iter().map(move |kind| (side, kind)))
+    };
     let capitalised: BTreeMap<(&str, String), &str> = all()
         .filter(|(_, (gvk, _))| gvk.kind.contains(char::is_uppercase))
         .map(|(_, (gvk, _))| ((gvk.group.as_str(), gvk.kind.to_lowercase()), gvk.kind.as_str()))
@@ -56,7 +58,12 @@ fn families<'a>(cx: &Context<'a>) -> BTreeMap<(&'a str, &'a str), Versions<'a>> 
     families
 }
 
-fn presence(gvk: &Gvk, sides: [Option<&Kind>; 2], versions: &Versions<'_>, tell: &mut impl FnMut(Aspect, Effect, String)) {
+fn presence(
+    gvk: &Gvk,
+    sides: [Option<&Kind>; 2],
+    versions: &Versions<'_>,
+    tell: &mut impl FnMut(Aspect, Effect, String),
+) {
     let is_new = sides[0].is_none();
     let has_other_versions = versions.values().any(|sides| sides[usize::from(!is_new)].is_some());
     let (aspect, effect, what) = match (is_new, has_other_versions) {
@@ -120,8 +127,16 @@ fn change<'a>(
     });
     let listed = |kind: Option<&Kind>| {
         let Some(kind) = kind else { return String::new() };
-        let resource = kind.resource.as_ref().map(|it| format!("scope: {}\nplural: {}\n", scope(it.namespaced), printable(&it.plural)));
-        format!("served: {}\n{}{}", !kind.unserved, resource.unwrap_or_default(), if kind.storage { "storage: true\n" } else { "" })
+        let resource = kind
+            .resource
+            .as_ref()
+            .map(|it| format!("scope: {}\nplural: {}\n", scope(it.namespaced), printable(&it.plural)));
+        format!(
+            "served: {}\n{}{}",
+            !kind.unserved,
+            resource.unwrap_or_default(),
+            if kind.storage { "storage: true\n" } else { "" }
+        )
     };
     Change {
         definition: new.or(old).map(|kind| display_name(&kind.definition).to_owned()).unwrap_or_default(),
@@ -161,7 +176,8 @@ fn loose_definitions<'a>(cx: &Context<'a>, changes: &mut Vec<Change>, roots: &mu
         // One that is referred to may merely have been inlined.
         let referred: FxHashSet<&str> = catalog.definitions.values().flat_map(Schema::references).collect();
         for name in names.into_iter().filter(|name| !referred.contains(name)).map(display_name) {
-            let [old, new] = [effect.breaks(), effect.widens()].map(|is| if is { "defined: true\n".into() } else { String::new() });
+            let [old, new] =
+                [effect.breaks(), effect.widens()].map(|is| if is { "defined: true\n".into() } else { String::new() });
             changes.push(Change {
                 definition: name.to_owned(),
                 path: String::new(),

@@ -68,7 +68,9 @@ pub(super) fn changes<'a>(cx: &Context<'a>, roots: Vec<Root<'a>>) -> Result<Vec<
         told: BTreeMap::new(),
     };
     let mut starts = Vec::new();
-    for Root { kind, definition, pair } in roots.into_iter().filter(|root| !cx.identical(&root.pair.old, &root.pair.new)) {
+    for Root { kind, definition, pair } in
+        roots.into_iter().filter(|root| !cx.identical(&root.pair.old, &root.pair.new))
+    {
         let start = walk.enqueue(vec![Layer { pair, definition, path: String::new() }], None);
         starts.extend(kind.map(|kind| (kind, start)));
     }
@@ -113,7 +115,8 @@ impl<'a> Walk<'a, '_> {
         self.tell(index, &layers, &shapes);
         for (step, pair) in shapes[0].children(self.cx) {
             let identity = pair.identity();
-            let below = |layer: &Layer<'a>, pair| Layer { pair, definition: layer.definition, path: step.from(&layer.path) };
+            let below =
+                |layer: &Layer<'a>, pair| Layer { pair, definition: layer.definition, path: step.from(&layer.path) };
             let (mut child, mut retyped) = (vec![below(&layers[0], pair)], retyped);
             for (layer, shapes) in layers.iter().zip(&shapes).skip(1) {
                 let Some(pair) = shapes.child(self.cx, step) else { continue };
@@ -134,12 +137,14 @@ impl<'a> Walk<'a, '_> {
         let Some(definition) = new_name.or(old_name) else { return Named::No };
         let has = |side: usize, name: Option<&str>| name.is_some_and(|name| self.cx.names[side].contains(name));
         // A type that was renamed or inlined leaves no trace of its name on the other side.
-        let is_same = old_name == new_name
-            || (!has(1, old_name) && !has(0, new_name) && shapes.facets(Types::OBJECT).is_some());
+        let is_same =
+            old_name == new_name || (!has(1, old_name) && !has(0, new_name) && shapes.facets(Types::OBJECT).is_some());
         if !is_same {
             return Named::Retyped;
         }
-        let node = |named: Option<(_, _)>, inline: &Node<'a>| named.map_or_else(|| inline.clone(), |(_, part)| Node { parts: vec![part] });
+        let node = |named: Option<(_, _)>, inline: &Node<'a>| {
+            named.map_or_else(|| inline.clone(), |(_, part)| Node { parts: vec![part] })
+        };
         let pair = Pair { old: node(old, &pair.old), new: node(new, &pair.new) };
         Named::Shared(Layer { pair, definition, path: String::new() })
     }
@@ -178,7 +183,11 @@ impl<'a> Walk<'a, '_> {
         *self.told.entry((layer.definition, path.clone(), aspect, effect, message.clone())).or_insert_with(|| {
             let listing = listing.get_or_insert_with(|| {
                 let [old, new] = [&shapes.old, &shapes.new].map(|shape| shape.listing(cx.patterns(), cx.descriptions));
-                Arc::new(Listing { place: format!("{} {}", layer.definition, layer.path).trim_end().to_owned(), old, new })
+                Arc::new(Listing {
+                    place: format!("{} {}", layer.definition, layer.path).trim_end().to_owned(),
+                    old,
+                    new,
+                })
             });
             self.changes.push(Change {
                 definition: layer.definition.to_owned(),

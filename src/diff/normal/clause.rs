@@ -18,11 +18,19 @@ pub(in crate::diff) enum Condition<'a> {
     AnyOf(Vec<Part<'a>>),
     OneOf(Vec<Part<'a>>),
     Not(Part<'a>),
-    If { test: Part<'a>, then: Node<'a>, otherwise: Node<'a> },
+    If {
+        test: Part<'a>,
+        then: Node<'a>,
+        otherwise: Node<'a>,
+    },
     Contains(Part<'a>),
     Names(Part<'a>),
     /// `patternProperties`, which also exempts the matching keys from the rule on other fields, if there is one.
-    Keys { pattern: &'a str, values: Part<'a>, exempts: bool },
+    Keys {
+        pattern: &'a str,
+        values: Part<'a>,
+        exempts: bool,
+    },
     /// A keyword that constrains in a way that the model does not interpret.
     Foreign(&'a str, &'a Value),
     Dangling(&'a str),
@@ -77,7 +85,8 @@ fn predicate(Part { schema, .. }: Part<'_>) -> String {
 
 /// If that is all that it asks.
 fn required_fields(schema: &Schema) -> Option<String> {
-    let alone = !schema.required.is_empty() && *schema == Schema { required: schema.required.clone(), ..Schema::default() };
+    let alone =
+        !schema.required.is_empty() && *schema == Schema { required: schema.required.clone(), ..Schema::default() };
     alone.then(|| schema.required.iter().map(quote).collect::<Vec<_>>().join(" with "))
 }
 

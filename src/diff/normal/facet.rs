@@ -37,9 +37,10 @@ pub(super) fn values_of<'v>(of: Types, values: impl IntoIterator<Item = &'v Valu
 /// Sorts keys, and writes `1.0` as `1`.
 pub(super) fn canonical(value: &Value) -> Value {
     match value {
-        Value::Number(number) if number.is_f64() && Types::of(value) == Types::INTEGER => {
-            number.as_f64().and_then(|whole| Number::from_i128(whole as i128)).map_or_else(|| value.clone(), Value::from)
-        }
+        Value::Number(number) if number.is_f64() && Types::of(value) == Types::INTEGER => number
+            .as_f64()
+            .and_then(|whole| Number::from_i128(whole as i128))
+            .map_or_else(|| value.clone(), Value::from),
         Value::Array(items) => items.iter().map(canonical).collect(),
         Value::Object(fields) => {
             let sorted: BTreeMap<_, _> = fields.iter().map(|(name, field)| (name.clone(), canonical(field))).collect();
@@ -120,7 +121,8 @@ impl<'a> Facet<'a> {
 
     /// What the fields without a name in the schema must be, unless they are refused.
     pub fn other_fields(&self) -> Option<Node<'a>> {
-        let values = self.parts.iter().filter_map(|part| Some(part.child(part.schema.additional_properties.as_deref()?)));
+        let values =
+            self.parts.iter().filter_map(|part| Some(part.child(part.schema.additional_properties.as_deref()?)));
         (!self.parts.iter().any(|part| part.is_closed())).then(|| values.collect())
     }
 

@@ -17,7 +17,10 @@ impl<'a> Shape<'a> {
         lines.value("type", Some(format!("[{}]", self.types().names().collect::<Vec<_>>().join(", "))));
         lines.value("format", self.format());
         lines.value("default", self.default());
-        lines.list("enum", self.facets.iter().filter_map(|facet| facet.values.as_ref()).flat_map(|values| values.keys()));
+        lines.list(
+            "enum",
+            self.facets.iter().filter_map(|facet| facet.values.as_ref()).flat_map(|values| values.keys()),
+        );
         // Integers and fractions mostly share their keywords.
         let mut seen = BTreeSet::new();
         for (keyword, value) in self.facets.iter().flat_map(plain_keywords) {

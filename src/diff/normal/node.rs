@@ -60,9 +60,11 @@ impl<'a> Part<'a> {
         if !self.skeleton || describes(host) || host.preserve_unknown_fields || host.empty_struct {
             return None;
         }
-        let mut members = host.all_of.iter().enumerate().filter(|(_, member)| {
-            member.reason.is_none() && (describes(member) || !member.all_of.is_empty())
-        });
+        let mut members = host
+            .all_of
+            .iter()
+            .enumerate()
+            .filter(|(_, member)| member.reason.is_none() && (describes(member) || !member.all_of.is_empty()));
         members.next().filter(|_| members.next().is_none()).map(|(index, _)| index)
     }
 

@@ -93,7 +93,8 @@ impl<'a> Shape<'a> {
                 ("x-kubernetes-patch-strategy", &schema.patch_strategy),
                 ("x-kubernetes-patch-merge-key", &schema.patch_merge_key),
             ];
-            extensions.extend(known.iter().filter_map(|(name, value)| Some(((*name).into(), value.as_deref()?.into()))));
+            extensions
+                .extend(known.iter().filter_map(|(name, value)| Some(((*name).into(), value.as_deref()?.into()))));
             let others = schema.unknown.iter().filter(|(name, _)| name.starts_with("x-") || name == "deprecated");
             extensions.extend(others.map(|(name, value)| (name.clone(), canonical(value))));
         }

@@ -81,13 +81,22 @@ impl Outline {
         let summary = match (report.changes().len(), builder.kinds.len()) {
             (0, _) => "No changes.".to_owned(),
             (changes, 0) => format!("{}: {}.", counted(changes, "change"), tally(report.changes())),
-            (changes, kinds) => format!("{} in {}: {}.", counted(changes, "change"), counted(kinds, "kind"), tally(report.changes())),
+            (changes, kinds) => {
+                format!("{} in {}: {}.", counted(changes, "change"), counted(kinds, "kind"), tally(report.changes()))
+            }
         };
         let kinds = builder.kinds.iter().map(|gvk| KindName {
             group: if gvk.group.is_empty() { "core".to_owned() } else { printable(&gvk.group) },
             kind: printable(&gvk.kind),
         });
-        Self { title: format!("{old} → {new}"), summary, counts: counts(report.changes()), sections, kinds: kinds.collect(), is_abridged: builder.is_abridged }
+        Self {
+            title: format!("{old} → {new}"),
+            summary,
+            counts: counts(report.changes()),
+            sections,
+            kinds: kinds.collect(),
+            is_abridged: builder.is_abridged,
+        }
     }
 }
 
@@ -112,31 +121,44 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn section(&mut self, repair: Option<Topic>, changes: &[Change]) -> Section {
-        let (of_kinds, mut rest): (Vec<&Change>, Vec<&Change>) = changes.iter().partition(|change| change.aspect <= Aspect::StorageVersion);
+        let (of_kinds, mut rest): (Vec<&Change>, Vec<&Change>) =
+            changes.iter().partition(|change| change.aspect <= Aspect::StorageVersion);
         let mut folded = Vec::new();
         if self.fold {
             // A field that comes or goes is news each time.
-            let is_routine = |change: &Change| repair.is_some() || !matches!(change.aspect, Aspect::FieldAdded | Aspect::FieldRemoved);
-            folded.extend(take_runs(&mut rest, REPEATS, |change| is_routine(change).then_some((change.effect, &change.message))));
+            let is_routine = |change: &Change| {
+                repair.is_some() || !matches!(change.aspect, Aspect::FieldAdded | Aspect::FieldRemoved)
+            };
+            folded.extend(take_runs(&mut rest, REPEATS, |change| {
+                is_routine(change).then_some((change.effect, &change.message))
+            }));
             // Constraints differ in their reasons, which are what a reader is after.
             let is_mechanical = |change: &Change| repair.is_some() && change.aspect != Aspect::Constraint;
-            folded.extend(take_runs(&mut rest, SIMILAR, |change| is_mechanical(change).then_some((change.effect, change.aspect))));
+            folded.extend(take_runs(&mut rest, SIMILAR, |change| {
+                is_mechanical(change).then_some((change.effect, change.aspect))
+            }));
         }
         let mut by_definition: BTreeMap<(&str, &[Arc<Gvk>]), Vec<Entry>> = BTreeMap::new();
         for change in rest {
             by_definition.entry((&change.definition, &change.kinds)).or_default().push(self.entry(change));
         }
         let kind_entries = of_kinds.into_iter().map(|change| self.entry(change)).collect();
-        let mut groups = vec![Group { title: "Kinds and versions".to_owned(), reach: String::new(), entries: kind_entries }];
+        let mut groups =
+            vec![Group { title: "Kinds and versions".to_owned(), reach: String::new(), entries: kind_entries }];
         let entries = folded.iter().map(|run| self.folded_entry(run)).collect();
         groups.push(Group { title: "In many places".to_owned(), reach: String::new(), entries });
-        groups.extend(by_definition.into_iter().map(|((name, kinds), entries)| Group { title: quote(name), reach: reach(kinds), entries }));
+        groups.extend(by_definition.into_iter().map(|((name, kinds), entries)| Group {
+            title: quote(name),
+            reach: reach(kinds),
+            entries,
+        }));
         groups.retain(|group| !group.entries.is_empty());
         groups.iter_mut().for_each(|group| group.entries.sort_by_key(|entry| entry.effect));
         groups.sort_by_key(|group| !group.entries[0].effect.breaks());
 
         let repair = repair.map(|topic| {
-            let paragraphs = topic.details.split("\n\n").map(|text| prose(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
+            let paragraphs =
+                topic.details.split("\n\n").map(|text| prose(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
             Repair { id: topic.id, reason: prose(topic.summary), details: paragraphs.collect() }
         });
         Section { repair, summary: tally(changes), counts: counts(changes), groups }
@@ -173,7 +195,11 @@ impl Builder<'_> {
 }
 
 /// Takes out the changes that share a key with at least `least` in all.
-fn take_runs<'a, K: Ord>(changes: &mut Vec<&'a Change>, least: usize, key: impl Fn(&'a Change) -> Option<K>) -> Vec<Vec<&'a Change>> {
+fn take_runs<'a, K: Ord>(
+    changes: &mut Vec<&'a Change>,
+    least: usize,
+    key: impl Fn(&'a Change) -> Option<K>,
+) -> Vec<Vec<&'a Change>> {
     let mut runs: BTreeMap<K, Vec<&Change>> = BTreeMap::new();
     for &change in changes.iter() {
         key(change).into_iter().for_each(|key| runs.entry(key).or_default().push(change));
@@ -188,11 +214,16 @@ fn place(change: &Change) -> String {
     let name = type_name(&change.definition);
     let version = change.definition.rsplit('.').nth(1).filter(|part| part.starts_with('v'));
     let dot = if change.path.is_empty() || change.path.starts_with('[') { "" } else { "." };
-    quote_whole(&format!("{}{name}{dot}{}", version.map(|version| format!("{version}.")).unwrap_or_default(), change.path))
+    quote_whole(&format!(
+        "{}{name}{dot}{}",
+        version.map(|version| format!("{version}.")).unwrap_or_default(),
+        change.path
+    ))
 }
 
 fn reach(kinds: &[Arc<Gvk>]) -> String {
-    let (lists, others): (Vec<&str>, Vec<&str>) = kinds.iter().map(|gvk| gvk.kind.as_str()).partition(|kind| kind.ends_with("List"));
+    let (lists, others): (Vec<&str>, Vec<&str>) =
+        kinds.iter().map(|gvk| gvk.kind.as_str()).partition(|kind| kind.ends_with("List"));
     let names: IndexSet<&str> = others.into_iter().chain(lists).collect();
     if names.is_empty() { String::new() } else { format!("in {}", list_up_to(4, names.into_iter().map(quote))) }
 }

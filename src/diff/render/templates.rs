@@ -28,7 +28,9 @@ fn render(name: &str, template: &str, outline: &Outline, phrase: fn(&str) -> Val
 }
 
 fn html_phrase(text: &str) -> String {
-    let part = |(part, is_quoted)| if is_quoted { format!("<code>{}</code>", HtmlEscape(part)) } else { HtmlEscape(part).to_string() };
+    let part = |(part, is_quoted)| {
+        if is_quoted { format!("<code>{}</code>", HtmlEscape(part)) } else { HtmlEscape(part).to_string() }
+    };
     parts(text).map(part).collect()
 }
 

@@ -29,7 +29,11 @@ pub(super) fn render(outline: &Outline, colour: bool) -> String {
             let reach = if group.reach.is_empty() { String::new() } else { dim(&format!(", {}", bare(&group.reach))) };
             lines.push(format!("\n{}{reach}", bold(&group.title)));
             for Entry { effect, text, notes, .. } in &group.entries {
-                lines.push(format!("  {}  {}", paint(colour, style_of(*effect), &format!("{effect:7}")), with_backticks(text)));
+                lines.push(format!(
+                    "  {}  {}",
+                    paint(colour, style_of(*effect), &format!("{effect:7}")),
+                    with_backticks(text)
+                ));
                 lines.extend(notes.iter().map(|note| format!("{:INDENT$}{}", "", dim(&with_backticks(note)))));
             }
         }

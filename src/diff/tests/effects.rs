@@ -19,7 +19,10 @@ fn same(old: Value, new: Value) {
 #[test]
 fn spelling_is_no_difference() {
     let object = json!({"type": "object", "properties": {"a": {"type": "string"}, "b": {}}, "required": ["a", "b"]});
-    same(object.clone(), json!({"required": ["b", "a"], "properties": {"b": {}, "a": {"type": "string"}}, "type": "object"}));
+    same(
+        object.clone(),
+        json!({"required": ["b", "a"], "properties": {"b": {}, "a": {"type": "string"}}, "type": "object"}),
+    );
     same(object.clone(), json!({"allOf": [{"allOf": [object]}], "description": "wrapped"}));
     same(json!({"oneOf": [{"type": "string"}, {"type": "integer"}]}), json!({"type": ["integer", "string"]}));
     same(json!({"anyOf": [{"type": "number"}, {"type": "integer"}]}), json!({"type": "number"}));
@@ -29,10 +32,16 @@ fn spelling_is_no_difference() {
     );
     same(json!({"oneOf": [{"const": "a"}, {"const": 1.0}]}), json!({"enum": [1, "a"]}));
     same(json!({"type": "boolean", "enum": [false, true]}), json!({"type": "boolean"}));
-    same(json!({"type": "string", "pattern": r"^\d+$", "minLength": 0}), json!({"type": "string", "pattern": "^[0-9][0-9]*$"}));
+    same(
+        json!({"type": "string", "pattern": r"^\d+$", "minLength": 0}),
+        json!({"type": "string", "pattern": "^[0-9][0-9]*$"}),
+    );
     same(json!({"enum": ["a"], "maxLength": 5}), json!({"enum": ["a"], "maxLength": 3}));
     same(json!({"properties": {"a": {}}}), json!({"properties": {"a": {}}, "additionalProperties": false}));
-    same(json!({"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}), json!({"oneOf": [{"required": ["b"]}, {"required": ["a"]}]}));
+    same(
+        json!({"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}),
+        json!({"oneOf": [{"required": ["b"]}, {"required": ["a"]}]}),
+    );
     same(
         json!({"minProperties": 1, "maxProperties": 0, "minItems": 1, "maxItems": 0, "not": {"enum": [true, false, null]}}),
         json!({"type": ["string", "number"]}),
@@ -52,7 +61,11 @@ fn types_and_null() {
 #[test]
 fn fields_are_judged_strictly() {
     let (one, two) = (json!({"a": {"type": "string"}}), json!({"a": {"type": "string"}, "b.c": {"type": "integer"}}));
-    check(json!({"properties": one}), json!({"properties": two}), r#"widens ["b.c"]: field added (integer) [{"b.c":1}]"#);
+    check(
+        json!({"properties": one}),
+        json!({"properties": two}),
+        r#"widens ["b.c"]: field added (integer) [{"b.c":1}]"#,
+    );
     check(json!({"properties": one}), json!({"properties": one, "required": ["a"]}), "narrows a: now required [{}]");
     let open = |properties: &Value| json!({"properties": properties, "x-kubernetes-preserve-unknown-fields": true});
     check(open(&one), json!({"properties": one}), r#"narrows : unknown fields are now refused [{"unknown":"a"}]"#);
@@ -77,7 +90,11 @@ fn enums_and_bounds() {
     check(json!({"maxItems": 1}), json!({}), r#"widens : maxItems 1 removed [["a","b"]]"#);
     check(json!({"multipleOf": 4}), json!({"multipleOf": 2}), "widens : multipleOf was 4, is now 2 [2]");
     let below = |maximum: i64| json!({"type": "integer", "maximum": maximum});
-    check(below(i64::MAX), below(i64::MAX - 1), &format!("narrows : maximum was {0}, is now {1} [{0}]", i64::MAX, i64::MAX - 1));
+    check(
+        below(i64::MAX),
+        below(i64::MAX - 1),
+        &format!("narrows : maximum was {0}, is now {1} [{0}]", i64::MAX, i64::MAX - 1),
+    );
 }
 
 #[test]
@@ -94,15 +111,28 @@ fn patterns() {
 
 #[test]
 fn branches() {
-    let any_of = |fields: &[&str]| json!({"anyOf": fields.iter().map(|field| json!({"required": [field]})).collect::<Value>()});
-    check(any_of(&["a", "b"]), any_of(&["a", "b", "c"]), r#"widens : rule relaxed: must have at least one of `a`, `b`, `c` [{"c":"a"}]"#);
-    check(json!({}), json!({"not": {"required": ["a", "b"]}}), r#"narrows : new rule: must not have `a` with `b` [{"a":"a","b":"a"}]"#);
+    let any_of =
+        |fields: &[&str]| json!({"anyOf": fields.iter().map(|field| json!({"required": [field]})).collect::<Value>()});
+    check(
+        any_of(&["a", "b"]),
+        any_of(&["a", "b", "c"]),
+        r#"widens : rule relaxed: must have at least one of `a`, `b`, `c` [{"c":"a"}]"#,
+    );
+    check(
+        json!({"type": "object"}),
+        json!({"type": "object", "not": {"required": ["a", "b"]}}),
+        r#"narrows : new rule: must not have `a` with `b` [{"a":"a","b":"a"}]"#,
+    );
     check(
         json!({}),
         json!({"if": {"required": ["a"]}, "then": {"required": ["b"]}}),
         r#"narrows : new rule: must have `b` if it does have `a` [{"a":"a"}]"#,
     );
-    check(json!({}), json!({"propertyNames": {"pattern": "^a"}}), r#"narrows : new rule: keys must match `^a` [{"b":"a"}]"#);
+    check(
+        json!({}),
+        json!({"propertyNames": {"pattern": "^a"}}),
+        r#"narrows : new rule: keys must match `^a` [{"b":"a"}]"#,
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ use crate::catalog::{Catalog, Gvk, Kind};
 
 /// Each definition whose name starts with `Kind` is one.
 fn catalog(definitions: &Value) -> Catalog {
-    let mut catalog = Catalog { definitions: serde_json::from_value(definitions.clone()).unwrap(), ..Catalog::default() };
+    let mut catalog =
+        Catalog { definitions: serde_json::from_value(definitions.clone()).unwrap(), ..Catalog::default() };
     let kinds = catalog.definitions.keys().filter(|name| name.starts_with("Kind"));
     catalog.kinds = kinds.map(|name| (Gvk::new("", "v1", name), Kind::defined_by(name))).collect();
     catalog

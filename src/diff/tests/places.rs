@@ -35,7 +35,8 @@ fn a_shared_type_is_told_once_with_its_kinds() {
 
 #[test]
 fn inlining_is_no_difference_and_keeps_the_name() {
-    let referring = json!({"Kind": object(json!({"a": to("T"), "b": {"allOf": [to("T")]}})), "T": object(json!({"x": {}}))});
+    let referring =
+        json!({"Kind": object(json!({"a": to("T"), "b": {"allOf": [to("T")]}})), "T": object(json!({"x": {}}))});
     let inlined = |fields: Value| json!({"Kind": object(json!({"a": object(fields.clone()), "b": object(fields)}))});
     assert_eq!(places(&referring, &inlined(json!({"x": {}}))), [""; 0]);
     assert_eq!(places(&referring, &inlined(json!({"x": {}, "y": {}}))), ["widens T.y Kind"]);
@@ -74,7 +75,12 @@ fn recursive_types_end() {
 #[test]
 fn references_that_would_blow_up_inlined_are_walked_once() {
     let spec = |leaf: &str| {
-        let level = |n: usize| (format!("Kind{n}"), object(json!({"a": to(&format!("Kind{}", n + 1)), "b": to(&format!("Kind{}", n + 1))})));
+        let level = |n: usize| {
+            (
+                format!("Kind{n}"),
+                object(json!({"a": to(&format!("Kind{}", n + 1)), "b": to(&format!("Kind{}", n + 1))})),
+            )
+        };
         Value::from((0..200).map(level).chain([("Kind200".to_owned(), json!({"type": leaf}))]).collect::<Map<_, _>>())
     };
     let [change] = &changes(&spec("integer"), &spec("number"))[..] else { panic!("not one change") };

@@ -18,7 +18,10 @@ const FIELDS: [&str; 3] = ["a", "b", "c"];
 const TYPES: [&str; 7] = ["null", "boolean", "integer", "number", "string", "array", "object"];
 
 fn scalars() -> Vec<Value> {
-    json!([null, true, false, -1, 0, 1, 2, 3, 4, 0.5, 2.5, "", "a", "b", "ab", "ba", "aaa", "1"]).as_array().unwrap().clone()
+    json!([null, true, false, -1, 0, 1, 2, 3, 4, 0.5, 2.5, "", "a", "b", "ab", "ba", "aaa", "1"])
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 fn value() -> impl Strategy<Value = Value> {
@@ -148,7 +151,12 @@ fn what_only_widens_keeps_every_value_and_witnesses_are_true() {
                 values.push(witness.value.clone());
                 if change.definition == "Kind" && witness.path.is_empty() {
                     let verdicts = judges.each_ref().map(|judge| judge.is_valid(&witness.value));
-                    prop_assert_eq!(verdicts, [witness.accepted == Side::Old, witness.accepted == Side::New], "{:?}", change);
+                    prop_assert_eq!(
+                        verdicts,
+                        [witness.accepted == Side::Old, witness.accepted == Side::New],
+                        "{:?}",
+                        change
+                    );
                     witnessed.set(witnessed.get() + 1);
                 }
             }

@@ -13,7 +13,13 @@ const LONGEST_STRING: usize = 4100;
 const MAX_BREAKERS: usize = 4;
 
 impl<'a> Finder<'a> {
-    pub(super) fn aim(&self, accepting: &Shape<'a>, refusing: &Shape<'a>, target: &Target<'a>, depth: usize) -> Vec<Value> {
+    pub(super) fn aim(
+        &self,
+        accepting: &Shape<'a>,
+        refusing: &Shape<'a>,
+        target: &Target<'a>,
+        depth: usize,
+    ) -> Vec<Value> {
         let candidates = |of| self.candidates(accepting, of, depth);
         match target {
             Target::Examples(values) => values.clone(),
@@ -43,7 +49,9 @@ impl<'a> Finder<'a> {
                 objects.iter_mut().filter_map(Value::as_object_mut).for_each(|fields| _ = fields.shift_remove(*name));
                 objects
             }
-            Target::UnknownField => self.with_field(accepting, "unknown", depth, |field| self.samples(field, depth + 1)),
+            Target::UnknownField => {
+                self.with_field(accepting, "unknown", depth, |field| self.samples(field, depth + 1))
+            }
             Target::Repeats => self.repeats(accepting, depth),
             Target::Against(of, condition) => self.against(accepting, *of, condition, depth),
             Target::Rules(expressions) => self.around_rules(accepting, &words(expressions), depth),
@@ -70,7 +78,11 @@ impl<'a> Finder<'a> {
     fn broken_below(&self, accepting: &Shape<'a>, refusing: &Facet<'a>, depth: usize) -> Vec<Value> {
         let Some(own) = accepting.facet(refusing.of) else { return Vec::new() };
         if refusing.of == Types::ARRAY {
-            return self.breakers(&own.items(), &refusing.items(), depth + 1).into_iter().map(|item| json!([item])).collect();
+            return self
+                .breakers(&own.items(), &refusing.items(), depth + 1)
+                .into_iter()
+                .map(|item| json!([item]))
+                .collect();
         }
         let names = refusing.field_names().chain((refusing.of == Types::OBJECT).then_some("key"));
         let broken = names.flat_map(|name| {
@@ -111,7 +123,9 @@ impl<'a> Finder<'a> {
                 if own.matching.iter().all(|pattern| self.patterns.matches(pattern, &plain)) {
                     return Some(plain.into());
                 }
-                self.string(end.pick(Strings { max_length: Some(size), ..own.clone() }, Strings { min_length: size, ..own }))
+                self.string(
+                    end.pick(Strings { max_length: Some(size), ..own.clone() }, Strings { min_length: size, ..own }),
+                )
             }),
             Types::ARRAY => size.and_then(|size| self.array(accepting, size, depth)),
             _ => size.and_then(|size| self.object(accepting, size, depth)),
@@ -125,7 +139,8 @@ impl<'a> Finder<'a> {
         let Some(item) = self.sample(&each, depth + 1) else { return Vec::new() };
         let shape = Shape::of(&each);
         let names = shape.facet(Types::OBJECT).into_iter().flat_map(Facet::field_names).take(MAX_ENTRIES);
-        let others = names.flat_map(|name| self.with_field(&shape, name, depth + 1, |field| self.samples(field, depth + 2)));
+        let others =
+            names.flat_map(|name| self.with_field(&shape, name, depth + 1, |field| self.samples(field, depth + 2)));
         [item.clone()].into_iter().chain(others).map(|other| json!([item, other])).collect()
     }
 
@@ -142,7 +157,8 @@ impl<'a> Finder<'a> {
                 values
             }
             Condition::AnyOf(branches) | Condition::OneOf(branches) => {
-                let twice = branches.windows(2).take(MAX_BREAKERS).flat_map(|two| meeting(two.iter().copied().collect()));
+                let twice =
+                    branches.windows(2).take(MAX_BREAKERS).flat_map(|two| meeting(two.iter().copied().collect()));
                 let none = branches.iter().take(MAX_BREAKERS).flat_map(|branch| breaking(node, &(*branch).into()));
                 none.chain(twice).collect()
             }
@@ -153,7 +169,8 @@ impl<'a> Finder<'a> {
             Condition::Names(names) => {
                 let keys = breaking(&Node::default(), &(*names).into());
                 let keys = keys.iter().filter_map(Value::as_str);
-                keys.flat_map(|key| self.with_field(accepting, key, depth, |field| self.samples(field, depth + 1))).collect()
+                keys.flat_map(|key| self.with_field(accepting, key, depth, |field| self.samples(field, depth + 1)))
+                    .collect()
             }
             Condition::Keys { pattern, values, .. } => {
                 let key = self.string(Strings { matching: vec![pattern], ..Strings::default() }).unwrap_or_default();
@@ -171,20 +188,25 @@ impl<'a> Finder<'a> {
         let numbers = words.iter().filter_map(|word| word.parse::<i64>().ok());
         let sizes = numbers.clone().filter_map(|number| usize::try_from(number).ok()).flat_map(|size| [size, size + 1]);
         let literals = numbers.flat_map(|number| [0, 1, -1].map(|step| integer(i128::from(number) + step))).flatten();
-        let mut values: Vec<Value> = shape.facets.iter().flat_map(|facet| self.candidates(shape, facet.of, depth)).collect();
+        let mut values: Vec<Value> =
+            shape.facets.iter().flat_map(|facet| self.candidates(shape, facet.of, depth)).collect();
         values.extend(literals.chain(words.iter().map(|word| Value::from(*word))));
         values.extend(sizes.clone().filter(|size| *size <= LONGEST_STRING).map(|size| "a".repeat(size).into()));
         if let Some(list) = shape.facet(Types::ARRAY) {
             values.extend([1, 2].into_iter().chain(sizes).filter_map(|size| self.array(list, size, depth)));
         }
         values.retain(|value| !value.is_null() && fits_schema(&shape.node, value));
-        let (Some(facet), Some(base)) = (shape.facet(Types::OBJECT), values.iter().find(|value| value.is_object()).cloned()) else {
+        let (Some(facet), Some(base)) =
+            (shape.facet(Types::OBJECT), values.iter().find(|value| value.is_object()).cloned())
+        else {
             return values;
         };
         let named = facet.field_names().filter(|name| words.contains(name) && self.may_go_on(depth));
         let settings: Vec<(&str, Value)> = named
             .filter_map(|name| Some((name, Shape::of(&facet.field(name, &self.patterns).ok()?))))
-            .flat_map(|(name, field)| self.around_rules(&field, words, depth + 1).into_iter().take(10).map(move |value| (name, value)))
+            .flat_map(|(name, field)| {
+                self.around_rules(&field, words, depth + 1).into_iter().take(10).map(move |value| (name, value))
+            })
             .take(MAX_ENTRIES)
             .collect();
         values.extend(settings.iter().map(|(name, value)| with(&base, name, value)));
@@ -206,7 +228,9 @@ fn with(object: &Value, name: &str, value: &Value) -> Value {
 fn targets_in<'a>(facet: &Facet<'a>) -> Vec<Target<'a>> {
     let mut targets = Vec::from_iter(facet.values.as_ref().map(|_| Target::Unlisted(facet.of)));
     targets.extend(facet.patterns().into_keys().map(Target::Mismatch));
-    targets.extend(End::BOTH.into_iter().filter(|end| facet.limit(*end).is_some()).map(|end| Target::Beyond(facet.of, end)));
+    targets.extend(
+        End::BOTH.into_iter().filter(|end| facet.limit(*end).is_some()).map(|end| Target::Beyond(facet.of, end)),
+    );
     targets.extend(facet.multiples().first().map(|_| Target::Sample(facet.of)));
     targets.extend(facet.required().into_keys().map(Target::Without));
     targets.extend(facet.has_unique_items().then_some(Target::Repeats));
@@ -217,6 +241,7 @@ fn targets_in<'a>(facet: &Facet<'a>) -> Vec<Target<'a>> {
 /// Names, numbers and the words of strings, each once.
 fn words(expressions: &[String]) -> Vec<&str> {
     let all = expressions.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-'));
-    let words: indexmap::IndexSet<&str> = all.filter(|word| !["", "self", "oldSelf", "has", "size"].contains(word)).collect();
+    let words: indexmap::IndexSet<&str> =
+        all.filter(|word| !["", "self", "oldSelf", "has", "size"].contains(word)).collect();
     words.into_iter().take(MAX_ENTRIES).collect()
 }

@@ -59,7 +59,13 @@ pub(super) fn fits_schema(node: &Node<'_>, value: &Value) -> bool {
 
 impl<'a> Finder<'a> {
     /// At most one for each way that `effect` goes.
-    pub fn find(&self, [old, new]: [&Shape<'a>; 2], effect: Effect, targets: &[Target<'a>], path: &str) -> Vec<Witness> {
+    pub fn find(
+        &self,
+        [old, new]: [&Shape<'a>; 2],
+        effect: Effect,
+        targets: &[Target<'a>],
+        path: &str,
+    ) -> Vec<Witness> {
         let ways = [(effect.widens(), Side::New, new, old), (effect.breaks(), Side::Old, old, new)];
         let witnesses = ways.into_iter().filter(|way| way.0).filter_map(|(_, accepted, accepting, refusing)| {
             self.fuel.set(MAX_NODES);
@@ -76,7 +82,8 @@ impl<'a> Finder<'a> {
     pub fn of_kind(&self, root: &Node<'a>, gvk: &Gvk, accepted: Side) -> Option<Witness> {
         self.fuel.set(MAX_NODES);
         let mut objects = self.candidates(&Shape::of(root), Types::OBJECT, 0).into_iter().map(|rest| {
-            let head = [("apiVersion".to_owned(), gvk.api_version().into()), ("kind".to_owned(), gvk.kind.clone().into())];
+            let head =
+                [("apiVersion".to_owned(), gvk.api_version().into()), ("kind".to_owned(), gvk.kind.clone().into())];
             let rest = rest.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value.clone()));
             // Repeated, so that they come first and also win.
             head.clone().into_iter().chain(rest).chain(head).collect::<Value>()

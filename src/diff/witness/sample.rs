@@ -58,7 +58,8 @@ impl<'a> Finder<'a> {
     fn plain_candidates(&self, facet: &Facet<'a>, depth: usize) -> Vec<Value> {
         if let Some(values) = &facet.values {
             // The empty string is the least telling.
-            let (empty, others): (Vec<_>, Vec<_>) = values.values().take(MAX_ENTRIES).cloned().partition(|value| *value == "");
+            let (empty, others): (Vec<_>, Vec<_>) =
+                values.values().take(MAX_ENTRIES).cloned().partition(|value| *value == "");
             return [others, empty].concat();
         }
         let fewest = facet.count(End::Lower).unwrap_or(0);
@@ -76,7 +77,8 @@ impl<'a> Finder<'a> {
         let example = facet.parts.iter().find_map(|part| example_of(part.schema.format.as_deref()?));
         let wanted = strings_of(facet);
         let is_wanted = |word: &&str| {
-            word.len() >= wanted.min_length && wanted.matching.iter().all(|pattern| self.patterns.matches(pattern, word))
+            word.len() >= wanted.min_length
+                && wanted.matching.iter().all(|pattern| self.patterns.matches(pattern, word))
         };
         let mut found: Vec<Value> = example.into_iter().chain(WORDS).filter(is_wanted).map(Value::from).collect();
         if found.len() < 2 || !wanted.avoiding.is_empty() {
@@ -112,7 +114,8 @@ impl<'a> Finder<'a> {
 
     /// With its required fields, and others up to `size`.
     pub(super) fn object(&self, facet: &Facet<'a>, size: usize, depth: usize) -> Option<Value> {
-        let entry = |name: &str| Some((name.to_owned(), self.sample(&facet.field(name, &self.patterns).ok()?, depth + 1)?));
+        let entry =
+            |name: &str| Some((name.to_owned(), self.sample(&facet.field(name, &self.patterns).ok()?, depth + 1)?));
         let mut fields = facet.required().into_keys().map(entry).collect::<Option<Map<_, _>>>()?;
         let made_up = (1..=MAX_ENTRIES).map(|number| format!("key{number}"));
         for name in facet.field_names().map(str::to_owned).chain(made_up) {
@@ -130,7 +133,9 @@ pub(super) fn variants<'a>(shape: &Shape<'a>, of: Types) -> Vec<Facet<'a>> {
     let Some(facet) = shape.facet(of) else { return Vec::new() };
     let mut nodes = vec![shape.node.clone()];
     for clause in &facet.clauses {
-        let and = |node: &Node<'a>, choices: &[Part<'a>]| choices.iter().map(|choice| node.and(&(*choice).into())).collect::<Vec<_>>();
+        let and = |node: &Node<'a>, choices: &[Part<'a>]| {
+            choices.iter().map(|choice| node.and(&(*choice).into())).collect::<Vec<_>>()
+        };
         match &clause.condition {
             Condition::AnyOf(branches) | Condition::OneOf(branches) => {
                 nodes = nodes.iter().flat_map(|node| and(node, branches)).take(MAX_VARIANTS).collect();
@@ -167,7 +172,8 @@ fn numbers(facet: &Facet<'_>) -> Vec<Value> {
     }
     let edges: Vec<i128> = ends.filter_map(|(end, limit)| limit.last_integer(end)).collect();
     let steps = steps.filter(|step| (1.0..1e18).contains(step)).map(|step| step as i128);
-    let multiples = steps.flat_map(|step| edges.iter().flat_map(move |edge| [0, step].map(|up| edge / step * step + up)).chain([step]));
+    let multiples = steps
+        .flat_map(|step| edges.iter().flat_map(move |edge| [0, step].map(|up| edge / step * step + up)).chain([step]));
     [1, 2, 0, -1].into_iter().chain(edges.iter().copied()).chain(multiples).filter_map(integer).collect()
 }
 

@@ -110,7 +110,9 @@ fn apply_defaults(schema: &Schema, value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|name, field| !field.is_null() || schema.properties.get(name).is_some_and(|it| it.nullable));
-            for (name, default) in schema.properties.iter().filter_map(|(name, field)| Some((name, field.default.as_deref()?))) {
+            for (name, default) in
+                schema.properties.iter().filter_map(|(name, field)| Some((name, field.default.as_deref()?)))
+            {
                 fields.entry(name).or_insert_with(|| default.clone());
             }
             for (name, field) in fields {
