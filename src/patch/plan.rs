@@ -6,6 +6,7 @@ use super::repairs::{self, Context, Proposal};
 use super::settings::{LEAVE, NamedField};
 use super::{NoteKind, Patcher, size};
 use crate::crd::CrdFile;
+use crate::custom::{DefinitionFault, definition_faults};
 use crate::error::Result;
 use crate::yaml::{Node, Span};
 
@@ -104,11 +105,13 @@ impl<'a> Plan<'a> {
             return faults;
         }
 
+        // Defaults and rules are checked only in a sound schema, so what shows once that is mended was there before.
+        let proposed: Vec<Change> =
+            self.changes.extract_if(.., |change| !repairs::mends_a_refusal(change.repair)).collect();
+        let (mut patched, mut faults) = with(crd, &self.changes);
         // Halving finds the few changes that do harm without checking the CRD once for each.
-        let (mut patched, mut faults) = (crd.clone(), definition_faults(crd));
-        let proposed = std::mem::take(&mut self.changes);
         let mut pending = vec![&proposed[..]];
-        while let Some(changes) = pending.pop() {
+        while let Some(changes) = pending.pop().filter(|changes| !changes.is_empty()) {
             let (attempt, after) = with(&patched, changes);
             match (new_fault(&faults, &after), changes) {
                 (None, _) => {
@@ -167,16 +170,4 @@ impl<'a> Plan<'a> {
 fn new_fault<'f>(before: &[DefinitionFault], after: &'f [DefinitionFault]) -> Option<&'f DefinitionFault> {
     let known: rustc_hash::FxHashSet<_> = before.iter().map(|fault| (&fault.path, &fault.message)).collect();
     after.iter().find(|fault| !known.contains(&(&fault.path, &fault.message)))
-}
-
-// Stands in until the CRD check is there.
-struct DefinitionFault {
-    path: String,
-    span: Span,
-    rule: &'static str,
-    message: String,
-}
-
-fn definition_faults(_: &Node) -> Vec<DefinitionFault> {
-    Vec::new()
 }

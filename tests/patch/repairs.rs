@@ -90,7 +90,6 @@ fn quantity_warns_where_rules_may_cost_more() {
 }
 
 #[test]
-#[ignore = "needs the CRD check"]
 fn a_change_that_the_server_would_refuse_is_not_made() {
     let odd = with(quantity(), json!({"default": "1e1.5"}));
     becomes(
@@ -145,7 +144,6 @@ fn a_wrongly_named_field_is_an_error() {
 }
 
 #[test]
-#[ignore = "needs the CRD check"]
 fn unique_items_becomes_a_set() {
     let list = |items: &str, more: Value| with(json!({"type": "array", "items": {"type": items}}), more);
     let unique = json!({"uniqueItems": true});
@@ -167,14 +165,19 @@ fn untyped_items_preserve_their_content() {
 }
 
 #[test]
-#[ignore = "needs the CRD check"]
 fn faults_without_one_safe_rewrite_are_reported() {
     let keyed = json!({
         "type": "array", "items": object(json!({"port": {"type": "integer"}})),
         "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["port"],
     });
     let fields = |amount| json!({"ports": keyed, "name": {"type": "string", "pattern": "^(?!a)"}, "size": amount});
-    becomes(fields(quantity()), &[], fields(fenced())).says("(?!").says("[port]");
+    becomes(fields(quantity()), &[], fields(fenced())).says("(?!").says("key `port`");
+}
+
+#[test]
+fn a_fault_that_a_mended_one_hid_is_reported() {
+    let fields = |items| json!({"a": {"type": "array", "items": items}, "b": {"type": "string", "default": 1}});
+    becomes(fields(json!({})), &[], fields(json!({"x-kubernetes-preserve-unknown-fields": true}))).says("b.default");
 }
 
 #[test]

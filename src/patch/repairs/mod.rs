@@ -26,6 +26,11 @@ pub(super) const ALL: [Repair; 6] = [
     untyped_items::REPAIR,
 ];
 
+/// Whether the server refuses every CRD that this repair applies to.
+pub(super) fn mends_a_refusal(id: &str) -> bool {
+    [unique_items::REPAIR, closed_object::REPAIR, untyped_items::REPAIR].iter().any(|repair| repair.topic.id == id)
+}
+
 pub(super) struct Context {
     /// The repair for which the user has named this field.
     pub named_for: Option<&'static str>,
