@@ -1,6 +1,6 @@
 //! `kubemend generate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,8 +9,10 @@ use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
 use crate::catalog::Catalog;
 use crate::config::Config;
-use crate::emit::{Bundle, Flavor, Transaction};
+use crate::emit::values_schema::ValuesSchema;
+use crate::emit::{self, Bundle, Excerpt, Flavor, Transaction};
 use crate::error::{Error, Result};
+use crate::files::{self, Input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,14 +20,16 @@ Examples:
   kubemend generate -k 1.33 -k 1.34 --flavor standalone-strict -o schemas
   kubemend generate --openshift 4.20 -o schemas
   kubemend generate --cluster --name v1.34.0 -o schemas
-  kubemend generate --crd config/crd --layout group -o schemas";
+  kubemend generate --crd config/crd --layout group -o schemas
+  kubemend generate --crd config/crd --emit openapi2 -o kustomize
+  kubemend generate --definition ResourceRequirements --merge-into chart/values.schema.json";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The folder to write into
-    #[arg(short, long, value_name = "DIR", default_value = "schemas")]
-    output: PathBuf,
+    /// The folder to write into [default: schemas, or standard output for --definition]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
     /// The bundle's name [default: the source's vX.Y.Z, else master]
     #[arg(long)]
     name: Option<String>,
@@ -35,6 +39,15 @@ pub(super) struct Args {
     /// How files are named
     #[arg(long, value_enum, default_value_t)]
     layout: Layout,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    emit: Emit,
+    /// Write one self-contained schema of just this type, such as PodSpec; repeats
+    #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "layout")]
+    definition: Vec<String>,
+    /// Merge those types, and the ones that it refers to, into a chart's values.schema.json
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["layout", "output"])]
+    merge_into: Option<PathBuf>,
     /// Where DIR will be served; makes the plain flavour's $refs absolute
     #[arg(long, value_name = "URL", value_parser = super::parse_base_url)]
     base_url: Option<String>,
@@ -59,45 +72,121 @@ enum Layout {
     Group,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Emit {
+    /// Folders of draft-07 schemas
+    #[default]
+    JsonSchema,
+    /// DIR/NAME-openapi2.json, for kustomize
+    Openapi2,
+    /// DIR/NAME-openapi3.json, for client generators
+    Openapi3,
+}
+
 fn flavor_parser() -> impl TypedValueParser<Value = Flavor> {
     PossibleValuesParser::new(Flavor::ALL.iter().map(|flavor| flavor.id()))
         .try_map(|id| Flavor::ALL.iter().copied().find(|flavor| flavor.id() == id).ok_or("unknown flavour"))
 }
 
+impl Args {
+    fn output(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("schemas"))
+    }
+
+    fn wants_excerpt(&self) -> bool {
+        !self.definition.is_empty() || self.merge_into.is_some()
+    }
+
+    fn check(&self) -> Result<()> {
+        let is_group = self.layout == Layout::Group;
+        let conflict = if self.sources.kubernetes.len() > 1 && (self.name.is_some() || is_group || self.wants_excerpt())
+        {
+            "--name, --layout group and --definition take one --kubernetes version: several would overwrite each other"
+        } else if self.emit != Emit::JsonSchema && (is_group || self.wants_excerpt() || !self.flavor.is_empty()) {
+            "an OpenAPI document is one whole file: --flavor, --layout and --definition do not apply to it"
+        } else if (is_group || self.wants_excerpt())
+            && !matches!(self.flavor[..], [] | [Flavor::Standalone | Flavor::StandaloneStrict])
+        {
+            "--layout group and --definition take one flavour: standalone or standalone-strict"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(conflict))
+    }
+}
+
 pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     args.flavor.sort_unstable();
     args.flavor.dedup();
-    if args.sources.kubernetes.len() > 1 && (args.name.is_some() || args.layout == Layout::Group) {
-        return Err(Error::new(
-            "with --name or --layout group, several versions would overwrite each other; give one --kubernetes",
-        ));
+    args.check()?;
+    let mut catalogs = args.sources.repaired_catalogs(config, &args.repairs.repairs(config)?, args.descriptions)?;
+    if let Some(name) = &args.name {
+        catalogs.iter_mut().for_each(|catalog| catalog.name = Some(name.clone()));
     }
-    let catalogs = args.sources.repaired_catalogs(config, &args.repairs.repairs(config)?, args.descriptions)?;
-    let bundles: Vec<Bundle<'_>> = catalogs.iter().map(|catalog| bundle(catalog, &args)).collect::<Result<_>>()?;
+    if args.emit == Emit::JsonSchema && !args.wants_excerpt() {
+        return write_bundles(&catalogs, &args);
+    }
+    for catalog in &catalogs {
+        match args.emit {
+            Emit::JsonSchema => write_excerpt(catalog, &args)?,
+            Emit::Openapi2 => write_document(catalog, "openapi2", emit::openapi2(catalog)?.as_bytes(), &args)?,
+            Emit::Openapi3 => write_document(catalog, "openapi3", emit::openapi3(catalog)?.as_bytes(), &args)?,
+        }
+    }
+    Ok(Outcome::Clean)
+}
 
-    let mut transaction = Transaction::begin(&args.output, args.overwrite)?;
+fn write_document(catalog: &Catalog, suffix: &str, bytes: &[u8], args: &Args) -> Result<()> {
+    emit::check_bundle_name(catalog.name())?;
+    let path = args.output().join(format!("{}-{suffix}.json", catalog.name()));
+    emit::write_own_file(&path, bytes, args.overwrite)?;
+    output::print(format!("{}\n", path.display()))
+}
+
+fn write_excerpt(catalog: &Catalog, args: &Args) -> Result<()> {
+    let strict = args.flavor == [Flavor::StandaloneStrict];
+    let Some(path) = &args.merge_into else {
+        let bytes = Excerpt::new(catalog, &args.definition, strict)?.to_bytes();
+        return if args.output.is_some() {
+            write_document(catalog, "definitions", &bytes, args)
+        } else {
+            output::print(bytes)
+        };
+    };
+    let chart = if path.exists() {
+        ValuesSchema::read(Input::read(path)?)?
+    } else {
+        ValuesSchema::empty(path.display().to_string())
+    };
+    let names = [args.definition.clone(), chart.referenced_types()].concat();
+    if names.is_empty() {
+        return Err(Error::at(path.display(), "refers to no Kubernetes type; name one with --definition"));
+    }
+    let excerpt = Excerpt::new(catalog, &names, strict)?;
+    let merged = chart.merged_with(&excerpt)?;
+    if std::fs::read(path).ok().as_ref() != Some(&merged) {
+        files::write_atomically(path, &merged)?;
+    }
+    excerpt
+        .named
+        .iter()
+        .try_for_each(|name| output::print(format!("{}: {{\"$ref\": \"#/definitions/{name}\"}}\n", path.display())))
+}
+
+fn write_bundles(catalogs: &[Catalog], args: &Args) -> Result<Outcome> {
+    let bundles: Vec<Bundle<'_>> = catalogs.iter().map(|catalog| bundle(catalog, args)).collect::<Result<_>>()?;
+    let mut transaction = Transaction::begin(args.output(), args.overwrite)?;
     let mut written = Vec::new();
     for bundle in &bundles {
         bundle.collision_notes().into_iter().for_each(output::note);
-        match (args.layout, &args.flavor[..]) {
-            (Layout::Flat, named) => {
-                let flavors = if named.is_empty() { Flavor::ALL } else { named };
-                bundle.stage(&mut transaction, flavors)?;
-                written.extend(
-                    flavors
-                        .iter()
-                        .map(|flavor| (args.output.join(flavor.folder(bundle.name())), bundle.file_names().len())),
-                );
-            }
-            (Layout::Group, []) => {
-                written.push((args.output.clone(), bundle.stage_groups(&mut transaction, Flavor::StandaloneStrict)?))
-            }
-            (Layout::Group, &[flavor]) if flavor.is_standalone() => {
-                written.push((args.output.clone(), bundle.stage_groups(&mut transaction, flavor)?))
-            }
-            (Layout::Group, _) => {
-                return Err(Error::new("--layout group takes one flavour: standalone or standalone-strict"));
-            }
+        if args.layout == Layout::Group {
+            let flavor = args.flavor.first().copied().unwrap_or(Flavor::StandaloneStrict);
+            written.push((args.output().to_owned(), bundle.stage_groups(&mut transaction, flavor)?));
+        } else {
+            let flavors = if args.flavor.is_empty() { Flavor::ALL } else { &args.flavor };
+            bundle.stage(&mut transaction, flavors)?;
+            let files = bundle.file_names().len();
+            written.extend(flavors.iter().map(|flavor| (args.output().join(flavor.folder(bundle.name())), files)));
         }
     }
     transaction.commit()?;
@@ -116,9 +205,6 @@ fn bundle<'a>(catalog: &'a Catalog, args: &Args) -> Result<Bundle<'a>> {
             Bundle::by_group(catalog, |_, kind| !only_custom || catalog.custom.contains(&kind.definition))?
         }
     };
-    if let Some(name) = &args.name {
-        bundle = bundle.named(name);
-    }
     if let Some(url) = &args.base_url {
         bundle = bundle.base_url(url);
     }

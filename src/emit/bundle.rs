@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::folder::{Stage, Transaction};
 use super::inlining::Inlining;
-use super::names::{Content, Names, is_safe_name, served_kinds};
+use super::names::{Content, Names, check_bundle_name, served_kinds};
 use super::render::{ALL, DEFINITIONS, Document, Inventory};
 use super::selector;
 use crate::catalog::{Catalog, Gvk, Kind};
@@ -155,12 +155,7 @@ impl<'a> Bundle<'a> {
     }
 
     pub(crate) fn stage(&self, transaction: &mut Transaction, flavors: &[Flavor]) -> Result<()> {
-        if !is_safe_name(&self.name) {
-            return Err(Error::new(format_args!(
-                "`{}` cannot name a bundle: use letters, digits, `.`, `-`, `_` and `+`",
-                self.name
-            )));
-        }
+        check_bundle_name(&self.name)?;
         let bar = progress::counter(format!("Writing {}", self.name), flavors.len() * self.names.files.len());
         // A bare name and a full name usually hold the same bytes.
         let mut by_content: BTreeMap<&Content<'_>, Vec<&str>> = BTreeMap::new();

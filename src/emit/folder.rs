@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::render::{ALL, HEADER, INVENTORY, Inventory};
+use super::render::{ALL, INVENTORY, Inventory, SIGNATURE};
 use crate::error::{At, Error, Result};
+use crate::files;
 
 const STAGING_PREFIX: &str = ".kubemend-staging-";
 /// Where a system that cannot exchange two folders keeps the old one for an instant.
@@ -122,16 +123,29 @@ impl Stage {
                 return Err(Error::at(old.display(), "is in the way: it is a folder"));
             }
             if !(is_unchanged || self.overwrite || self.superseded.contains(name) || is_ours(&old)) {
-                return Err(Error::at(old.display(), "was not written by kubemend; move it away, or pass --overwrite"));
+                return Err(not_ours(&old));
             }
         }
         fs::write(&new, bytes).at(format_args!("cannot write {}", old.display()))
     }
 }
 
+/// Writes a single file atomically, but not over one that somebody else wrote.
+pub(crate) fn write_own_file(path: &Path, bytes: &[u8], overwrite: bool) -> Result<()> {
+    if path.exists() && !overwrite && !is_ours(path) {
+        return Err(not_ours(path));
+    }
+    files::write_atomically(path, bytes)
+}
+
 fn is_ours(path: &Path) -> bool {
-    let mut start = [0; HEADER.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == HEADER.as_bytes()
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).is_ok()
+        && memchr::memmem::find(&start, SIGNATURE.as_bytes()).is_some()
+}
+
+fn not_ours(path: &Path) -> Error {
+    Error::at(path.display(), "was not written by kubemend; move it away, or pass --overwrite")
 }
 
 fn inventory_of(folder: &Path) -> Inventory {

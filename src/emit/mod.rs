@@ -1,4 +1,4 @@
-//! Writes a catalog as JSON Schema bundles.
+//! Writes a catalog as JSON Schema bundles or as an OpenAPI document.
 //!
 //! ```
 //! use kubemend::emit::{Bundle, Flavor};
@@ -12,12 +12,17 @@
 //! ```
 
 mod bundle;
+mod excerpt;
 mod folder;
 mod inlining;
 mod names;
+mod openapi;
 mod render;
 mod selector;
+pub(crate) mod values_schema;
 
 pub use bundle::{Bundle, Flavor};
-pub(crate) use folder::Transaction;
-pub(crate) use names::is_safe_name;
+pub(crate) use excerpt::Excerpt;
+pub(crate) use folder::{Transaction, write_own_file};
+pub(crate) use names::{check_bundle_name, is_safe_name};
+pub use openapi::{openapi2, openapi3};

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::catalog::{Catalog, Gvk, Kind, is_go_type, openshift};
+use crate::error::{Error, Result};
 
 /// The content of one schema file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +40,11 @@ struct Claim<'a> {
 pub(crate) fn is_safe_name(name: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_' | '+');
     !name.is_empty() && name.len() <= 250 && !name.starts_with('.') && name.chars().all(is_plain)
+}
+
+pub(crate) fn check_bundle_name(name: &str) -> Result<()> {
+    let advice = "use letters, digits, `.`, `-`, `_` and `+`";
+    is_safe_name(name).then_some(()).ok_or_else(|| Error::new(format_args!("`{name}` cannot name a bundle: {advice}")))
 }
 
 impl<'a> Names<'a> {

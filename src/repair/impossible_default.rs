@@ -1,9 +1,8 @@
-use serde_json::Value;
-
 use super::Repair;
 use crate::catalog::Catalog;
-use crate::schema::{Map, Schema, Types};
+use crate::schema::Schema;
 use crate::topic::Topic;
+use crate::validate;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
@@ -22,11 +21,11 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
     for index in 0..catalog.definitions.len() {
         let (name, definition) = (&catalog.definitions.keys()[index], &catalog.definitions[index]);
         let mut found = false;
-        definition.visit(&mut |schema| found |= has_impossible_default(schema, &catalog.definitions));
+        definition.visit(&mut |schema| found |= has_impossible_default(schema, catalog));
         if found && !catalog.custom.contains(name) {
             let mut mended = definition.clone();
             mended.visit_mut(&mut |schema| {
-                if has_impossible_default(schema, &catalog.definitions) {
+                if has_impossible_default(schema, catalog) {
                     schema.default = None;
                     dropped.push(index);
                 }
@@ -40,14 +39,6 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
     }
 }
 
-fn has_impossible_default(schema: &Schema, definitions: &Map<Schema>) -> bool {
-    let Some(default) = schema.default.as_deref() else { return false };
-    let mut chain = std::iter::successors(Some(schema), |schema| definitions.get(schema.reference.as_deref()?));
-    chain.any(|schema| refuses(schema, default))
-}
-
-fn refuses(schema: &Schema, value: &Value) -> bool {
-    !schema.types.contains(Types::of(value))
-        || schema.enumeration.as_ref().is_some_and(|values| !values.contains(value))
-        || value.as_object().is_some_and(|fields| schema.required.iter().any(|name| !fields.contains_key(name)))
+fn has_impossible_default(schema: &Schema, catalog: &Catalog) -> bool {
+    schema.default.as_deref().is_some_and(|default| !validate::accepts(catalog, schema, default, false))
 }

@@ -8,7 +8,8 @@ pub(super) const REPAIR: Repair = Repair {
         summary: "OpenShift's kinds also answer to `apiVersion: v1`.",
         details: "Before it had API groups, OpenShift served DeploymentConfig, Route, Template and the rest at plain `v1`. \
             Many Templates still say so, and `oc process` moves such objects to their group. OpenShift 4's spec has \
-            only the groups.",
+            only the groups. `validate` warns of the legacy name and gives the group; outside a Template and without \
+            `--openshift`, a name that Kubernetes also has, such as a `v1` RoleBinding, is an error.",
     },
     narrows: false,
     apply,

@@ -13,7 +13,8 @@ pub(super) const REPAIR: Repair = Repair {
             0.4 bytes, and the container can never start. In the requests and limits of containers and claims, an amount of \
             `memory`, `ephemeral-storage` or `storage` above 0 and under 1 MB is refused if it is written with `m`, `u` or \
             `n`, or as a bare fraction such as `0.5`. `107374182400m`, which is how the server stores `0.1Gi`, stays valid, \
-            and so do an autoscaler's targets. Only the strict flavour and `validate` have this rule.",
+            and so do an autoscaler's targets. Only the strict flavour and `validate` have this rule; \
+            `validate` applies it to quotas, limit ranges and `emptyDir` sizes too.",
     },
     narrows: false,
     apply,

@@ -51,7 +51,6 @@ const BASE: &[Repair] = &[
     list::REPAIR,
     legacy_api_version::REPAIR,
     optional::REPAIR,
-    impossible_default::REPAIR,
     null::REPAIR,
     kind::REPAIR,
     memory_unit::REPAIR,
@@ -59,7 +58,8 @@ const BASE: &[Repair] = &[
 
 /// Every repair, in the order in which they run.
 pub(crate) fn all() -> impl Iterator<Item = &'static Repair> {
-    BASE.iter().chain(constraints::REPAIRS)
+    // Which defaults are impossible is known only at the end.
+    BASE.iter().chain(constraints::REPAIRS).chain([&impossible_default::REPAIR])
 }
 
 /// Gives a type its real shape, and keeps its description.

@@ -1,9 +1,12 @@
 //! Says the same thing one way, whatever the dialect, and keeps out what no validator could compile.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use crate::catalog::Graph;
 use crate::error::{Error, Result};
+use crate::go_regex;
 use crate::schema::{Map, Schema, Types};
 
 /// How many references may follow each other before a field or an item is entered. Real specs need 2.
@@ -16,6 +19,12 @@ pub(super) fn definition(name: &str, definition: &mut Schema, notes: &mut Vec<St
         if std::mem::take(&mut schema.nullable) {
             schema.types = schema.types | Types::NULL;
         }
+        if let Some(pattern) = schema.pattern.take() {
+            schema.pattern = portable(name, &pattern, notes);
+        }
+        schema
+            .pattern_properties
+            .retain_mut(|(pattern, _)| portable(name, pattern, notes).map(|new| *pattern = new).is_some());
         // Draft-07's own schema demands these three.
         remove_repeats(&mut schema.required);
         schema.enumeration.iter_mut().for_each(remove_repeats);
@@ -31,6 +40,15 @@ pub(super) fn definition(name: &str, definition: &mut Schema, notes: &mut Vec<St
             !is_identity && is_sound
         });
     });
+}
+
+/// A cluster's spec holds its CRDs' patterns, which are Go's.
+fn portable(name: &str, pattern: &str, notes: &mut Vec<String>) -> Option<Cow<'static, str>> {
+    let translated = go_regex::portable(pattern);
+    if translated.is_none() {
+        notes.push(format!("{name}: dropped the pattern `{pattern}`, which RE2 and JavaScript cannot both read"));
+    }
+    translated.map(Cow::Owned)
 }
 
 /// OpenAPI 3 wraps a `$ref` in `allOf` so that a description can stand beside it.

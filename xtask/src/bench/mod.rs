@@ -3,6 +3,7 @@
 mod constraints;
 mod custom;
 mod diff;
+mod generate;
 pub mod measure;
 mod patch;
 mod peers;
@@ -24,6 +25,7 @@ pub struct Options {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Benchmark {
+    Generate,
     Patch,
     Diff,
     Validate,
@@ -66,6 +68,7 @@ pub fn run(options: &Options) -> Result<()> {
     for benchmark in benchmarks {
         println!("== {benchmark:?}");
         let result = match benchmark {
+            Benchmark::Generate => generate::run(&mut bench),
             Benchmark::Patch => patch::run(&mut bench),
             Benchmark::Diff => diff::run(&mut bench),
             Benchmark::Validate => validate::run(&mut bench),

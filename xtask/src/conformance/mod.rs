@@ -1,6 +1,7 @@
 //! Checks against real servers and real tools. A missing tool is a failure, never a pass.
 
 mod builtin;
+mod bundles;
 mod consumers;
 mod custom;
 mod diff;
@@ -37,6 +38,8 @@ pub struct Options {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Suite {
+    /// Bundles and OpenAPI documents, against real servers and their readers
+    Bundles,
     /// Patched CRDs on real servers
     Patch,
     /// `diff` against an independent count
@@ -60,6 +63,7 @@ pub fn run(options: &Options) -> Result<()> {
         println!("== {suite:?}");
         let started = Instant::now();
         let result = match suite {
+            Suite::Bundles => bundles::run(options),
             Suite::Patch => patch::run(options),
             Suite::Diff => diff::run(options),
             Suite::Validate => validate::run(options),

@@ -1,0 +1,137 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::support::Run;
+use super::*;
+
+/// Gives the answers in turn, the last one for good, and records the request lines. An empty answer is silence.
+struct Mirror {
+    url: String,
+    requests: Arc<Mutex<Vec<(String, Instant)>>>,
+}
+
+impl Mirror {
+    fn new(answers: Vec<String>) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mirror = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let requests = mirror.requests.clone();
+        std::thread::spawn(move || {
+            let mut silent = Vec::new();
+            for (index, stream) in listener.incoming().enumerate() {
+                let mut stream = stream.unwrap();
+                let head: Vec<_> =
+                    BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+                requests.lock().unwrap().push((head[0].clone(), Instant::now()));
+                match answers[index.min(answers.len() - 1)].as_str() {
+                    "" => silent.push(stream),
+                    answer => stream.write_all(answer.as_bytes()).unwrap(),
+                }
+            }
+        });
+        mirror
+    }
+
+    fn run(&self, sandbox: &Sandbox, args: &[&str]) -> Run {
+        Run::of(
+            sandbox
+                .command(args)
+                .env_remove("KUBEMEND_OFFLINE")
+                .env("KUBEMEND_MIRROR", &self.url)
+                .env("KUBEMEND_TIMEOUT", "2"),
+            b"",
+        )
+    }
+
+    fn requests(&self) -> Vec<(String, Instant)> {
+        self.requests.lock().unwrap().clone()
+    }
+}
+
+fn answer(status: &str, body: &str) -> String {
+    format!("HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+}
+
+fn good() -> String {
+    answer("200 OK", &spec(json!({})).to_string())
+}
+
+#[test]
+fn a_download_is_cached_and_then_works_offline() {
+    let (sandbox, mirror) = (Sandbox::new(), Mirror::new(vec![good()]));
+    mirror.run(&sandbox, &["fetch", "kubernetes:1.36.2"]).exits(0).prints("kubernetes-v1.36.2.json");
+    mirror
+        .run(&sandbox, &["fetch", "kubernetes:1.36.2", "kubernetes:1.34"])
+        .exits(0)
+        .says("kubernetes:1.34 is built in");
+    sandbox.run(&["generate", "-k", "1.36", "--offline", "-o", "out"]).exits(0).prints("v1.36.2-local");
+    let lines: Vec<_> = mirror.requests().into_iter().map(|(line, _)| line).collect();
+    assert_eq!(lines, ["GET /kubernetes/kubernetes/v1.36.2/api/openapi-spec/swagger.json HTTP/1.1"]);
+
+    sandbox
+        .run(&["generate", "-k", "1.37"])
+        .exits(2)
+        .says("--offline")
+        .says("kubernetes:1.34.3")
+        .says("cached: kubernetes:1.36.2");
+}
+
+#[test]
+fn passing_faults_are_retried_and_retry_after_is_honoured() {
+    let cut = good()[..good().len() - 20].to_owned();
+    let mirror = Mirror::new(vec![answer("429 Too Many Requests\r\nRetry-After: 1", ""), cut, String::new(), good()]);
+    mirror.run(&Sandbox::new(), &["fetch", "kubernetes:1.36"]).exits(0);
+    let requests = mirror.requests();
+    assert_eq!(requests.len(), 4);
+    assert!(requests[1].1 - requests[0].1 >= Duration::from_secs(1));
+}
+
+#[test]
+fn a_cut_or_wrong_download_never_enters_the_cache() {
+    for (source, answer, cause, attempts) in [
+        ("kubernetes:1.36", good()[..good().len() - 20].to_owned(), "cut short", 4),
+        ("kubernetes:1.36", answer("404 Not Found", ""), "404", 1),
+        ("kubernetes:1.36", answer("503 Service Unavailable\r\nRetry-After: 3600", ""), "3600 seconds", 1),
+        ("kubernetes:1.36", answer("200 OK", "<html>Log in</html>"), "HTML", 1),
+        ("kubernetes:1.36", answer("200 OK", r#"{"swagger": "2.0", "defin"#), "truncated", 1),
+        ("openshift:4.20", good(), "wrong digest", 1),
+    ] {
+        let (sandbox, mirror) = (Sandbox::new(), Mirror::new(vec![answer]));
+        mirror.run(&sandbox, &["fetch", source]).exits(2).says(cause);
+        assert_eq!((mirror.requests().len(), sandbox.path(".cache").exists()), (attempts, false), "{cause}");
+    }
+}
+
+#[test]
+fn a_damaged_cache_entry_is_fetched_anew() {
+    let (sandbox, mirror) = (Sandbox::new(), Mirror::new(vec![good()]));
+    sandbox.write(".cache/kubernetes-v1.36.0.json", "{\"swagger");
+    sandbox.run(&["fetch", "kubernetes:1.36"]).exits(2).says("the cached copy is damaged");
+    mirror.run(&sandbox, &["fetch", "kubernetes:1.36"]).exits(0);
+    sandbox.run(&["fetch", "kubernetes:1.36"]).exits(0);
+}
+
+#[test]
+fn proxy_variables_are_honoured_and_credentials_never_printed() {
+    let (sandbox, origin, proxy) =
+        (Sandbox::new(), Mirror::new(vec![good()]), Mirror::new(vec![answer("403 Forbidden", "")]));
+    let url = origin.url.replace("//", "//user:hunter2@") + "/spec.json?token=hunter2";
+    let mut command = sandbox.command(&["generate", "--spec", &url, "-o", "out"]);
+    command.env_remove("KUBEMEND_OFFLINE").env("HTTP_PROXY", &proxy.url);
+    assert!(!Run::of(&mut command, b"").exits(2).says("403").stderr.contains("hunter2"));
+    assert_eq!((proxy.requests().len(), origin.requests().len()), (1, 0));
+    Run::of(command.env("NO_PROXY", "127.0.0.1"), b"").exits(0);
+}
+
+#[test]
+fn descriptions_come_from_the_published_spec() {
+    let described = json!({"description": "A header.", "properties": {"name": {"description": "Its name."}}});
+    let mirror =
+        Mirror::new(vec![answer("200 OK", &spec(json!({"io.k8s.api.core.v1.HTTPHeader": described})).to_string())]);
+    let (sandbox, args) = (Sandbox::new(), ["generate", "--descriptions", "--definition", "HTTPHeader"]);
+    sandbox.run(&args).exits(2).says("--descriptions needs the published spec");
+    let header = mirror.run(&sandbox, &args).exits(0).json();
+    assert_eq!([&header["description"], &header["properties"]["name"]["description"]], ["A header.", "Its name."]);
+    assert_eq!(sandbox.run(&args).exits(0).json(), header);
+}

@@ -1,0 +1,80 @@
+//! What `generate` writes, judged by real servers and by the tools that read it.
+
+mod cluster;
+mod corpus;
+mod documents;
+mod scalars;
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use jsonschema::Validator;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::Options;
+use crate::project;
+use crate::server::Server;
+
+pub fn run(options: &Options) -> Result<()> {
+    for version in &options.kubernetes {
+        let server = Server::start(version)?;
+        scalars::check(&server, if options.quick { 300 } else { 3000 })?;
+        cluster::check(&server)?;
+    }
+    corpus::check(options.quick)?;
+    documents::check(options.quick)
+}
+
+/// A strict bundle in a temporary folder.
+struct Strict(TempDir);
+
+impl Strict {
+    /// kubeconform takes no other kind of name than three numbers.
+    const VERSION: &str = "0.0.0";
+
+    fn generate(sources: &[impl AsRef<OsStr>]) -> Result<Self> {
+        Self::generate_with(project::kubemend()?, sources)
+    }
+
+    fn generate_with(mut kubemend: std::process::Command, sources: &[impl AsRef<OsStr>]) -> Result<Self> {
+        let output = tempfile::tempdir()?;
+        kubemend.args(["generate", "--flavor", "standalone-strict", "--name", &format!("v{}", Self::VERSION)]);
+        project::succeed(kubemend.args(sources).arg("-o").arg(output.path()))?;
+        Ok(Self(output))
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.0.path().join(format!("v{}-standalone-strict", Self::VERSION))
+    }
+
+    fn validator(&self, file: &str) -> Result<Validator> {
+        compile(&self.folder().join(file))
+    }
+
+    /// The file that kubeconform would ask for.
+    fn file_of(object: &Value) -> String {
+        let api_version = object["apiVersion"].as_str().unwrap_or_default();
+        let suffix = match api_version.split_once('/') {
+            Some((group, version)) => format!("{}-{version}", group.split('.').next().unwrap_or(group)),
+            None => api_version.to_owned(),
+        };
+        format!("{}-{suffix}.json", object["kind"].as_str().unwrap_or_default()).to_lowercase()
+    }
+
+    fn objection(&self, object: &Value) -> Result<Option<String>> {
+        Ok(objection(&self.validator(&Self::file_of(object))?, object))
+    }
+}
+
+/// Compiling also checks the file against draft-07's own schema.
+fn compile(path: &Path) -> Result<Validator> {
+    let schema: Value = serde_json::from_slice(&fs::read(path).with_context(|| path.display().to_string())?)?;
+    jsonschema::draft7::new(&schema).map_err(|error| anyhow!("{}: {error}", path.display()))
+}
+
+fn objection(validator: &Validator, value: &Value) -> Option<String> {
+    validator.validate(value).err().map(|error| format!("{}: {error}", error.instance_path()))
+}
