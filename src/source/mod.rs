@@ -219,3 +219,8 @@ pub(crate) struct Inputs {
 pub(crate) fn is_built_in(release: Release) -> Result<bool> {
     Ok(Registry::load()?.find(release).is_some_and(|listed| listed.file.is_some()))
 }
+
+/// The text of the release's built-in spec, if it has one.
+pub(crate) fn built_in_input(release: Release) -> Result<Option<Input>> {
+    Registry::load()?.find(release).and_then(|listed| listed.file.as_deref()).map(registry::built_in_spec).transpose()
+}
