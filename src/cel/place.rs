@@ -19,7 +19,7 @@ static RESOURCE: LazyLock<Schema> = LazyLock::new(|| {
     Schema::with_properties([("apiVersion", string()), ("kind", string()), ("metadata", metadata)])
 });
 
-const RESERVED: [&str; 21] = [
+pub(super) const RESERVED: [&str; 21] = [
     "true",
     "false",
     "null",

@@ -10,7 +10,7 @@ accepted:
 - spec: {type: string, properties: {a: {type: string}}, items: {type: string}}
 - spec: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}
 - spec: {x-kubernetes-int-or-string: true, allOf: [{anyOf: [{type: integer}, {type: string}]}, {minimum: 1}]}
-- spec: {type: object, oneOf: [{properties: {undeclared: {minimum: 1}}}, {additionalProperties: false}]}
+- spec: {type: object, oneOf: [{properties: {undeclared: {minimum: 1}}}, {required: [a]}]}
 - spec: {type: array, x-kubernetes-list-type: set, items: {type: array, items: {type: string}}}
 - spec: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, properties: {a: {type: string, default: ""}}}}
 - spec: {type: array, x-kubernetes-list-type: set, items: {type: string}, default: [a, a]}
@@ -18,7 +18,7 @@ accepted:
 - spec: {type: object, default: {z: 1}, x-kubernetes-preserve-unknown-fields: true}
 - spec: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true, default: {apiVersion: v1, kind: Pod, metadata: {z: 1}}}
 - spec: {type: string, pattern: '(?P<a>\pL)\z[[:alpha:]]{,1}'}
-- spec: {type: integer, x-kubernetes-validations: [{rule: "self > 0\n", messageExpression: "'is ' + string(self == 1)", reason: FieldValueForbidden}]}
+- spec: {type: integer, x-kubernetes-validations: [{rule: "self > 0\n", messageExpression: "'is %d'.format([self])", reason: FieldValueForbidden}]}
 - spec: {type: object, properties: {a.b: {type: object, additionalProperties: {type: string}}}, x-kubernetes-validations: [{rule: "true", fieldPath: "['a.b'].key"}]}
 - spec: {type: object, properties: {a: {x-kubernetes-preserve-unknown-fields: true}}, x-kubernetes-validations: [{rule: self == oldSelf, fieldPath: .a}]}
 - spec: {type: array, maxItems: 9, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, required: [a], properties: {a: {type: integer}}, x-kubernetes-validations: [{rule: self == oldSelf}]}}

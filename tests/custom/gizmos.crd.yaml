@@ -41,7 +41,7 @@ spec:
             x-kubernetes-validations:
             - rule: self.replicas <= self.maxReplicas
               message: too many replicas
-              messageExpression: "'at most %d replicas are allowed'.format([self.maxReplicas])"
+              messageExpression: "self.maxReplicas == 0 ? 'no replicas are allowed' : 'more replicas than maxReplicas'"
               fieldPath: .replicas
               reason: FieldValueForbidden
             - rule: self.mode != 'Remote' || has(self.address)

@@ -7,13 +7,14 @@ use ::cel::IdedExpr;
 use ::cel::common::ast::{self, EntryExpr, LiteralValue};
 
 use super::expr::{Element, Expr, Selection};
-use super::place::{escape, unescape};
+use super::place::{RESERVED, escape, unescape};
 use super::types::Type;
 use super::{Environment, Place, Problem, eval, syntax};
 use crate::schema::Schema;
 pub(super) use loops::variables_bound_by;
 
 const OLD_SELF: usize = 1;
+const KEYWORD_FIELDS_SINCE: u32 = 31;
 const MAX_TYPE_SIZE: usize = 64;
 
 pub(super) const TYPE_NAMES: [&str; 15] = [
@@ -170,6 +171,9 @@ impl<'s> Checker<'s> {
         };
         if !field.is_visible() {
             return refuse(format!("CEL cannot see the field `{name}`, because it or its values have no type"));
+        }
+        if RESERVED.contains(&name) {
+            self.environment.require(&format!("{name}` in place of `{}", escape(name)), KEYWORD_FIELDS_SINCE)?;
         }
         self.uses.fields.push(field.schema);
         Ok(Type::of(field))

@@ -44,7 +44,7 @@ macro_rules! on {
 use on;
 
 /// Each library, with the minor version of Kubernetes that brought it.
-const LIBRARIES: [(u32, &[Function]); 15] = [
+const LIBRARIES: [(u32, &[Function]); 16] = [
     (0, operators::FUNCTIONS),
     (0, conversions::FUNCTIONS),
     (0, time::FUNCTIONS),
@@ -58,6 +58,7 @@ const LIBRARIES: [(u32, &[Function]); 15] = [
     (29, lists::SETS),
     (30, network::FUNCTIONS),
     (31, formats::FUNCTIONS),
+    (32, optionals::ON_LISTS),
     (33, versions::FUNCTIONS),
     (34, lists::EXTENSIONS),
 ];

@@ -19,6 +19,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
         on!(_ => [Optional(inner)] => inner.as_deref().cloned().ok_or(Stop::error("the optional has no value"))?),
     ),
     Function(
+        &[
+            "_[?_](list<A>, int) -> optional<A>",
+            "_[?_](map<A,B>, A) -> optional<B>",
+            "_[?_](optional<list<A>>, int) -> optional<A>",
+            "_[?_](optional<map<A,B>>, A) -> optional<B>",
+        ],
+        on!(meter => [holder, key] => holder.index(key, true, meter)?),
+    ),
+];
+
+pub(super) const ON_LISTS: &[Function] = &[
+    Function(
         &["list<A>.first() -> optional<A>"],
         on!(_ => [List(items, _)] => Value::optional(items.first().cloned())),
     ),
@@ -29,15 +41,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let present = items.iter().filter_map(|item| item.as_optional().transpose());
             Value::list(present.collect::<Result<Vec<_>, _>>()?.into_iter().cloned())
         }),
-    ),
-    Function(
-        &[
-            "_[?_](list<A>, int) -> optional<A>",
-            "_[?_](map<A,B>, A) -> optional<B>",
-            "_[?_](optional<list<A>>, int) -> optional<A>",
-            "_[?_](optional<map<A,B>>, A) -> optional<B>",
-        ],
-        on!(meter => [holder, key] => holder.index(key, true, meter)?),
     ),
 ];
 

@@ -20,6 +20,7 @@ pub(in crate::custom) fn is_implicit_field(key: &str) -> bool {
 pub(in crate::custom) struct Admission<'c, 'f, 'r> {
     cx: &'c Context<'c>,
     faults: &'f mut Faults<'r>,
+    drops_status: bool,
     defaulted: usize,
 }
 
@@ -33,15 +34,18 @@ struct Surroundings<'a> {
     is_open: bool,
     /// It is part of a resource's metadata, which is pruned as ObjectMeta rather than by the schema.
     in_metadata: bool,
+    /// Here the server looks only for unknown fields.
+    in_dropped_status: bool,
 }
 
 impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
     pub fn new(cx: &'c Context<'c>, faults: &'f mut Faults<'r>) -> Self {
-        Self { cx, faults, defaulted: 0 }
+        Self { cx, faults, drops_status: false, defaulted: 0 }
     }
 
     /// The copy keeps the original's spans. A default gets the span of the node that it is put into.
-    pub fn admit_resource<'a>(mut self, object: &'a Node, schema: &'a Schema) -> Node<'a> {
+    pub fn admit_resource<'a>(mut self, object: &'a Node, schema: &'a Schema, drops_status: bool) -> Node<'a> {
+        self.drops_status = drops_status;
         let mut stored = self.prune(object, schema, Surroundings { is_root: true, ..Surroundings::default() });
         self.fill(&mut stored, schema);
         if self.defaulted > MAX_DEFAULTED_VALUES {
@@ -87,11 +91,9 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
                 return Some(entry.clone());
             }
             // A map where a scalar or a list belongs has the wrong type, which says more.
-            if schema.types.overlaps(Types::OBJECT) && !schema.int_or_string {
+            if around.in_dropped_status || (schema.types.overlaps(Types::OBJECT) && !schema.int_or_string) {
                 let around = unknown_field::Around { catalog: self.cx.catalog, schema, parent: around.parent };
                 unknown_field::report_in(map, entry, around, Severity::Error, self.faults);
-            } else if schema.format.is_some() || schema.is_never() {
-                return Some(entry.clone());
             }
             return None;
         };
@@ -99,8 +101,9 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
         if entry.value.is_null() && drops_null(field) && field.default.is_none() {
             return None;
         }
+        let in_dropped_status = around.in_dropped_status || (around.is_root && self.drops_status && entry.key == "status");
         let parent = if schema.properties.is_empty() { around.parent } else { Some(schema) };
-        let value = self.prune(&entry.value, field, Surroundings { parent, in_metadata, ..Surroundings::default() });
+        let value = self.prune(&entry.value, field, Surroundings { parent, in_metadata, in_dropped_status, ..Surroundings::default() });
         Some(Entry { key: entry.key.clone(), key_span: entry.key_span, value })
     }
 

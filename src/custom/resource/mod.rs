@@ -59,12 +59,13 @@ impl Definition {
         cx: &Context,
         faults: &mut Faults,
     ) -> Node<'a> {
+        let drops_status = version.subresources.status.is_some();
         let mut stored = match self.crd.preserve_unknown_fields {
             true => object.clone(),
-            false => Admission::new(cx, faults).admit_resource(object, schema),
+            false => Admission::new(cx, faults).admit_resource(object, schema, drops_status),
         };
         if let Value::Map(entries) = &mut stored.value {
-            entries.retain(|entry| entry.key != "status" || version.subresources.status.is_none());
+            entries.retain(|entry| !(drops_status && entry.key == "status"));
             entries
                 .iter_mut()
                 .filter(|entry| entry.key == "metadata")
