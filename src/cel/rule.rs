@@ -44,11 +44,11 @@ impl Environment {
         Self(server.minor.saturating_sub(1))
     }
 
-    pub(super) fn require(self, name: &str, since: u32) -> Result<(), Problem> {
+    pub(super) fn require(self, what: impl fmt::Display, since: u32) -> Result<(), Problem> {
         if since <= self.0 {
             return Ok(());
         }
-        Err(Problem::Refused(format!("`{name}` can be used in a new rule only from Kubernetes 1.{}", since + 1)))
+        Err(Problem::Refused(format!("{what} can be used in a new rule only from Kubernetes 1.{}", since + 1)))
     }
 
     pub(super) fn unknown_function(self, name: &str) -> Problem {

@@ -58,6 +58,12 @@ impl Fault {
         self
     }
 
+    /// Keeps it beside other findings on the same scalar.
+    pub fn distinct(&mut self) -> &mut Self {
+        self.is_in_scalar = false;
+        self
+    }
+
     /// Lengthens the path by a field that is not in the text.
     pub fn below(&mut self, field: &str) -> &mut Self {
         path::push_field(&mut self.path, field);

@@ -97,7 +97,7 @@ impl<'s> Checker<'s> {
             if !fits {
                 continue;
             }
-            if let Err(problem) = self.environment.require(name, overload.since) {
+            if let Err(problem) = self.environment.require(format_args!("`{name}`"), overload.since) {
                 too_new = Some(problem);
                 continue;
             }

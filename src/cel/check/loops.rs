@@ -102,8 +102,8 @@ impl<'s> Checker<'s> {
             Some(second) if second == first => {
                 return refuse(format!("both variables of `{name}` are called `{first}`"));
             }
-            Some(_) => self.environment.require(&format!("{name}(key, value, ...)"), TWO_VARIABLES_SINCE)?,
-            None => self.environment.require(name, SORT_BY_SINCE)?,
+            Some(_) => self.environment.require(format_args!("`{name}` with two variables"), TWO_VARIABLES_SINCE)?,
+            None => self.environment.require("`sortBy`", SORT_BY_SINCE)?,
         }
         let (filter, body) = ((arguments.len() == 4).then(|| &arguments[2]), &arguments[arguments.len() - 1]);
         self.each(&Macro { kind, range, first, second, filter, body })

@@ -173,7 +173,7 @@ impl<'s> Checker<'s> {
             return refuse(format!("CEL cannot see the field `{name}`, because it or its values have no type"));
         }
         if RESERVED.contains(&name) {
-            self.environment.require(&format!("{name}` in place of `{}", escape(name)), KEYWORD_FIELDS_SINCE)?;
+            self.environment.require(format_args!("`{name}` in place of `{}`", escape(name)), KEYWORD_FIELDS_SINCE)?;
         }
         self.uses.fields.push(field.schema);
         Ok(Type::of(field))

@@ -79,7 +79,7 @@ impl<'s> Rules<'s, '_, '_> {
         {
             (blamed, steps) = (written, &steps[1..]);
         }
-        let fault = self.faults.error(TOPIC.id, blamed, message);
+        let fault = self.faults.error(TOPIC.id, blamed, message).distinct();
         defaulted.iter().copied().chain(steps.iter().map(String::as_str)).for_each(|field| _ = fault.below(field));
     }
 }

@@ -33,6 +33,8 @@ pub(in crate::custom) fn check(
         }
     }
     for fault in found.finish(|fault| fault.severity == Severity::Error) {
-        faults.error(TOPIC.id, default, format_args!("the default breaks its own schema: {}", fault.message));
+        faults
+            .error(TOPIC.id, default, format_args!("the default breaks its own schema: {}", fault.message))
+            .distinct();
     }
 }

@@ -13,5 +13,5 @@ pub(crate) const TOPIC: Topic = Topic {
 };
 
 pub(in crate::custom) fn report(node: &Node, what: &str, why: impl Display, faults: &mut Faults) {
-    faults.warning(TOPIC.id, node, format_args!("{what} was not checked: {why}"));
+    faults.warning(TOPIC.id, node, format_args!("{what} was not checked: {why}")).distinct();
 }

@@ -101,9 +101,14 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
         if entry.value.is_null() && drops_null(field) && field.default.is_none() {
             return None;
         }
-        let in_dropped_status = around.in_dropped_status || (around.is_root && self.drops_status && entry.key == "status");
+        let in_dropped_status =
+            around.in_dropped_status || (around.is_root && self.drops_status && entry.key == "status");
         let parent = if schema.properties.is_empty() { around.parent } else { Some(schema) };
-        let value = self.prune(&entry.value, field, Surroundings { parent, in_metadata, in_dropped_status, ..Surroundings::default() });
+        let value = self.prune(
+            &entry.value,
+            field,
+            Surroundings { parent, in_metadata, in_dropped_status, ..Surroundings::default() },
+        );
         Some(Entry { key: entry.key.clone(), key_span: entry.key_span, value })
     }
 
