@@ -1,4 +1,4 @@
-//! The CRDs at hand. Each is kept as compact JSON, and compiled only if an object needs it.
+//! The CRDs at hand. Each is kept as text, and compiled only if an object needs it.
 
 use std::sync::{Arc, OnceLock};
 
@@ -17,7 +17,7 @@ pub(super) struct Crds {
 }
 
 struct Held {
-    json: String,
+    text: String,
     /// Those that hold this very CRD.
     files: Vec<Arc<str>>,
     compiled: OnceLock<Result<custom::Definition>>,
@@ -29,33 +29,34 @@ impl Crds {
         let mut first_error = None;
         for document in yaml::documents(text) {
             match document {
-                Ok(document) => self.add_all(file, &document.root),
+                Ok(document) => self.add_all(file, &document.root, text),
                 Err(error) => _ = first_error.get_or_insert_with(|| error.locate(file, text)),
             }
         }
         first_error
     }
 
-    fn add_all(&mut self, file: &Arc<str>, root: &Node) {
+    fn add_all(&mut self, file: &Arc<str>, root: &Node, text: &str) {
         let kind = root.text_at("kind");
         let inner = root.get(if kind == "Template" { "objects" } else { "items" }).map_or(&[][..], Node::items);
         let is_typed_list = kind.strip_suffix("List") == Some(KIND);
         for object in inner.iter().filter(|item| is_typed_list || item.text_at("kind") == KIND) {
-            self.add(file, object);
+            self.add(file, object, serde_json::to_string(object).unwrap_or_default());
         }
         if kind == KIND {
-            self.add(file, root);
+            // With the first line's indentation, a document can be read again by itself.
+            let start = text[..root.span.start as usize].trim_end_matches(' ').len();
+            self.add(file, root, text[start..root.span.end as usize].to_owned());
         }
     }
 
-    fn add(&mut self, file: &Arc<str>, crd: &Node) {
-        let text = |keys: &[&str]| crd.at(keys).and_then(Node::as_str).map(str::to_owned);
-        let Some(name) = text(&["spec", "group"]).zip(text(&["spec", "names", "kind"])) else { return };
-        let json = serde_json::to_string(crd).unwrap_or_default();
+    fn add(&mut self, file: &Arc<str>, crd: &Node, text: String) {
+        let field = |keys: &[&str]| crd.at(keys).and_then(Node::as_str).map(str::to_owned);
+        let Some(name) = field(&["spec", "group"]).zip(field(&["spec", "names", "kind"])) else { return };
         let known = self.definitions.entry(name).or_default();
-        let mut definition = match known.iter().position(|definition| definition.json == json) {
+        let mut definition = match known.iter().position(|definition| definition.text == text) {
             Some(index) => known.remove(index),
-            None => Held { json, files: Vec::new(), compiled: OnceLock::new() },
+            None => Held { text, files: Vec::new(), compiled: OnceLock::new() },
         };
         if definition.files.last() != Some(file) {
             definition.files.push(Arc::clone(file));
@@ -73,7 +74,7 @@ impl Crds {
         let is_beside = |definition: &&Held| known.len() > 1 && definition.files.iter().any(|it| **it == *file);
         let definition = known.iter().rfind(is_beside).or(known.last())?;
         Some(definition.compiled.get_or_init(|| {
-            let crd = yaml::documents(&definition.json).flatten().next().ok_or_else(|| Error::new("it is empty"));
+            let crd = yaml::documents(&definition.text).flatten().next().ok_or_else(|| Error::new("it is empty"));
             crd.and_then(|crd| custom::Definition::compile(&crd.root)).at(&definition.files[0])
         }))
     }

@@ -4,6 +4,7 @@ pub(crate) mod checks;
 mod context;
 mod crds;
 mod document;
+mod excerpt;
 mod fault;
 mod finding;
 mod input;

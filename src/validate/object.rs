@@ -10,6 +10,7 @@ use super::walk::Walker;
 use super::{Context, Fault, Faults, Severity, crds, pods, rules, secrets};
 use crate::catalog::{Catalog, Gvk, Kind};
 use crate::custom;
+use crate::error::Result;
 use crate::yaml::Node;
 
 /// Where an object stands.
@@ -48,50 +49,59 @@ struct Checker<'a, 'r> {
 
 impl<'a> Checker<'a, '_> {
     fn run(&mut self) -> Option<()> {
-        let (validator, gvk) = (self.session.validator, self.gvk);
-        let catalog = &validator.schemas.catalog;
+        self.dispatch().unwrap_or_else(|error| {
+            missing_schema::report_unusable(self.object, self.gvk, &error, self.faults);
+            Some(())
+        })
+    }
+
+    fn dispatch(&mut self) -> Result<Option<()>> {
+        let (schemas, gvk) = (&self.session.validator.schemas, self.gvk);
+        let is_foreign = !is_kubernetes_group(&gvk.group);
+        let has_status = || self.object.get("status").is_some_and(|status| !status.entries().is_empty());
+        let catalog = match &self.session.excerpt {
+            Some(excerpt) if is_foreign || (excerpt.kinds.contains_key(gvk) && !has_status()) => excerpt,
+            _ => schemas.catalog()?,
+        };
         let known = catalog.kinds.get(gvk);
         // A CRD knows more of its kind than a spec does.
-        if (known.is_none() || !is_kubernetes_group(&gvk.group))
+        if (known.is_none() || is_foreign)
             && gvk.group.contains('.')
             && let Some(crd) = self.session.crd_of(&gvk.group, &gvk.kind, self.setting.file)
         {
-            match crd {
-                Ok(crd) => crd.check(self.object, &self.context(catalog, &gvk.group, false), self.faults),
-                Err(error) => missing_schema::report_unusable(self.object, gvk, error, self.faults),
-            }
+            crd.as_ref().map_err(Clone::clone)?.check(
+                self.object,
+                &self.context(catalog, &gvk.group, false),
+                self.faults,
+            );
             self.check_custom_pods();
-            return Some(());
+            return Ok(Some(()));
         }
         if let Some(kind) = known {
-            return self.check_against(catalog, kind, false);
+            return Ok(self.check_against(catalog, kind, false));
         }
-        if gvk.is_openshift() || gvk.api_version() == "v1" {
-            match validator.schemas.fallback() {
-                Ok(Some(fallback)) => return self.check_openshift(fallback),
-                Ok(None) => {}
-                Err(error) => {
-                    missing_schema::report_unusable(self.object, gvk, &error, self.faults);
-                    return Some(());
-                }
-            }
+        if (gvk.is_openshift() || gvk.api_version() == "v1")
+            && let Some(fallback) = schemas.fallback()?
+        {
+            return Ok(self.check_openshift(fallback));
         }
-        self.report_unknown(catalog)
+        Ok(self.report_unknown(schemas.catalog()?))
     }
 
     fn check_openshift(&mut self, fallback: &'a Catalog) -> Option<()> {
-        let catalog = &self.session.validator.schemas.catalog;
-        let is_kubernetes_too = || catalog.kinds.keys().any(|known| known.kind == self.gvk.kind);
+        let is_kubernetes_too = || {
+            let mut namesakes = fallback.kinds.iter().filter(|(known, _)| known.kind == self.gvk.kind);
+            namesakes.any(|(known, kind)| !known.is_openshift() && kind.legacy_of.is_none())
+        };
         match fallback.kinds.get(self.gvk) {
-            Some(kind) if kind.legacy_of.is_some() && !self.setting.in_template && is_kubernetes_too() => {
-                self.report_unknown(catalog)
+            Some(kind) if kind.legacy_of.is_none() || self.setting.in_template || !is_kubernetes_too() => {
+                self.check_against(fallback, kind, true)
             }
-            Some(kind) => self.check_against(fallback, kind, true),
             None if self.gvk.is_openshift() => {
                 unknown_kind::warn_of_old_openshift(self.object, self.gvk, fallback, self.faults);
                 Some(())
             }
-            None => self.report_unknown(fallback),
+            _ => self.report_unknown(fallback),
         }
     }
 

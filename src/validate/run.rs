@@ -41,7 +41,12 @@ impl Validator {
                 crds.read(&piece.file, &piece.text);
             }
         };
-        let session = Session::new(self, &gather);
+        let mut session = Session::new(self, &gather);
+        let mut jobs = jobs(inputs.pieces());
+        let first: Vec<_> = jobs.by_ref().take(2).collect();
+        if let [only] = &first[..] {
+            session.excerpt = self.schemas.excerpt(only.iter().flatten().map(|piece| piece.text.as_str()));
+        }
         let check = |piece: Piece| Done {
             verdicts: document::check(&session, &piece),
             is_last: piece.is_last,
@@ -50,7 +55,7 @@ impl Validator {
         let mut summary = Summary::default();
         let mut holds_manifests = false;
         let work = |job: Vec<Result<Piece>>| job.into_iter().map(|piece| piece.map(check)).collect();
-        parallel::map_in_order(jobs(inputs.pieces()), work, |batch: Vec<Result<Done>>| {
+        parallel::map_in_order(first.into_iter().chain(jobs), work, |batch: Vec<Result<Done>>| {
             for done in batch {
                 let Ok(Done { file, verdicts, is_last }) = &done else {
                     (summary.unreadable_files, holds_manifests) = (summary.unreadable_files + 1, false);

@@ -2,15 +2,20 @@
 
 use std::sync::OnceLock;
 
+use super::excerpt;
 use crate::catalog::{Catalog, Gvk};
 use crate::error::Result;
+use crate::source::{self, Release};
 use crate::{Repairs, Sources};
 
 pub(super) const BUILT_IN_OPENSHIFT: &str = "3.11";
 
 pub(super) struct Schemas {
-    pub catalog: Catalog,
+    sources: Sources,
     pub repairs: Repairs,
+    /// Set if the sources are just one built-in Kubernetes. Its catalog then waits until it is needed.
+    built_in: Option<Release>,
+    catalog: OnceLock<Result<Catalog>>,
     /// What to load for OpenShift's kinds, unless the sources settle that themselves.
     fallback_sources: Option<Sources>,
     fallback: OnceLock<Result<Catalog>>,
@@ -18,12 +23,36 @@ pub(super) struct Schemas {
 
 impl Schemas {
     pub fn load(sources: &Sources, repairs: &Repairs) -> Result<Self> {
-        let catalog = repaired(sources, repairs)?;
-        let is_settled = sources.cluster.is_some() || catalog.kinds.keys().any(Gvk::is_openshift);
+        repairs.check_ids()?;
+        let is_plain = sources.specs.is_empty() && sources.cluster.is_none() && sources.openshift.is_none();
+        let built_in = match sources.releases()?[..] {
+            [release] if is_plain && source::is_built_in(release)? => Some(release),
+            _ => None,
+        };
+        let (catalog, fallback) = (OnceLock::new(), OnceLock::new());
+        let mut schemas = Self {
+            sources: sources.clone(),
+            repairs: repairs.clone(),
+            built_in,
+            catalog,
+            fallback_sources: None,
+            fallback,
+        };
+        let has_openshift = built_in.is_none() && schemas.catalog()?.kinds.keys().any(Gvk::is_openshift);
         // Standard input cannot be read again.
         let base = if sources.specs.iter().any(|spec| spec == "-") { sources.cleared() } else { sources.clone() };
-        let fallback_sources = (!is_settled).then(|| base.openshift(BUILT_IN_OPENSHIFT));
-        Ok(Self { catalog, repairs: repairs.clone(), fallback_sources, fallback: OnceLock::new() })
+        schemas.fallback_sources =
+            (!has_openshift && sources.cluster.is_none()).then(|| base.openshift(BUILT_IN_OPENSHIFT));
+        Ok(schemas)
+    }
+
+    pub fn catalog(&self) -> Result<&Catalog> {
+        self.catalog.get_or_init(|| repaired(&self.sources, &self.repairs)).as_ref().map_err(Clone::clone)
+    }
+
+    /// A smaller catalog that will likely do for the objects in `texts`.
+    pub fn excerpt<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Option<Catalog> {
+        excerpt::load(self.built_in?, &texts.flat_map(excerpt::kinds_mentioned).collect(), &self.repairs)
     }
 
     /// The chosen Kubernetes with the built-in OpenShift on top; `None` if the user chose an OpenShift.

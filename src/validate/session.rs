@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::Validator;
 use super::crds::Crds;
+use crate::catalog::Catalog;
 use crate::custom::Definition;
 use crate::error::Result;
 
@@ -12,11 +13,13 @@ pub(super) struct Session<'a> {
     /// Reads the whole input for its CRDs. That waits until an object needs one, which keeps most runs to one pass.
     gather: &'a (dyn Fn(&mut Crds) + Sync),
     from_input: OnceLock<Crds>,
+    /// For a short run.
+    pub excerpt: Option<Catalog>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(validator: &'a Validator, gather: &'a (dyn Fn(&mut Crds) + Sync)) -> Self {
-        Self { validator, gather, from_input: OnceLock::new() }
+        Self { validator, gather, from_input: OnceLock::new(), excerpt: None }
     }
 
     /// `--crd` wins over the input.

@@ -37,7 +37,7 @@ pub(super) fn objects_as_json(validator: &Validator, root: &mut Node) -> Result<
         }
     } else if template::is_template(root) {
         template::process(root, &validator.policy.parameters);
-        let catalog = validator.schemas.fallback()?.unwrap_or(&validator.schemas.catalog);
+        let catalog = validator.schemas.fallback()?.map_or_else(|| validator.schemas.catalog(), Ok)?;
         for object in root.get("objects").map_or(&[][..], Node::items) {
             let mut json = object.to_json();
             let gvk = Gvk::from_api_version(object.text_at("apiVersion"), object.text_at("kind"));

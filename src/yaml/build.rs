@@ -234,6 +234,7 @@ impl<'a> Builder<'a> {
             (self.read_to, self.brackets) = (end.min(start + 1), self.brackets + 1);
         } else {
             start = self.find_token(b"-").unwrap_or(start);
+            self.read_to = start;
         }
         let mut items = Vec::new();
         loop {

@@ -3,7 +3,7 @@
 use granit_parser::{ErrorKind, ScanError};
 
 use super::build::{self, Failure};
-use super::{Document, Notice, Span, SyntaxError};
+use super::{Document, Notice, Span, SyntaxError, common};
 
 /// Each respelling costs another reading, so together they may read this much.
 const MAX_REREAD_BYTES: usize = 64 << 20;
@@ -12,6 +12,11 @@ const MAX_REREAD_BYTES: usize = 64 << 20;
 pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxError> {
     let start = start + if text[start..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
     refuse_control_characters(text, start)?;
+    if memchr::memchr2(b'\t', b'\r', &text.as_bytes()[start..]).is_none()
+        && let Some(document) = common::document(text, start)
+    {
+        return Ok(document);
+    }
     match build::document(&text[start..], start) {
         Ok(document) => Ok(document),
         Err(Failure::Refused(error)) => Err(error),
@@ -21,7 +26,7 @@ pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxE
 
 fn refuse_control_characters(text: &str, start: usize) -> Result<(), SyntaxError> {
     // Without an early exit, this loop is vectorised.
-    let is_unusual = |byte: u8| (byte < b' ' && byte != b'\n' && byte != b'\r' && byte != b'\t') || byte >= 0x7f;
+    let is_unusual = |byte: u8| matches!(byte, 0..=8 | 11 | 12 | 14..=31 | 0x7f | 0xc2 | 0xef);
     if !text.as_bytes()[start..].iter().fold(false, |found, byte| found | is_unusual(*byte)) {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 //! [`decode`] turns bytes into text, and [`documents`] turns text into trees of [`Node`]s.
 
 mod build;
+mod common;
 mod convert;
 mod dialect;
 mod document;

@@ -192,3 +192,34 @@ fn any_text_gives_spans_inside_it() {
         }
     });
 }
+
+/// Whether the quick reader took `text`. If it did, the full parser must give the very same tree.
+fn quick_reader_agrees(text: &str) -> bool {
+    let Some(quick) = common::document(text, 0) else { return false };
+    let full = build::document(text, 0).unwrap_or_else(|_| panic!("only the quick reader takes {text:?}"));
+    assert_eq!(format!("{quick:?}"), format!("{full:?}"), "{text:?}");
+    true
+}
+
+#[test]
+fn the_quick_reader_takes_what_is_common() {
+    let text = "# c\na:\n- b: 'it''s' # c\n  \"c\": |\n    d\n\n     e\n  f:\n-\n- - 1.0\ng: [h, {i: \"j\\n\"}, {}]\non: k\n  l:m\n";
+    assert!(quick_reader_agrees(text));
+}
+
+#[test]
+fn the_quick_reader_never_differs() {
+    let pick = |words: &'static str| prop::sample::select(words.split(';').collect::<Vec<_>>());
+    let starts = pick("a: ;a: ;b: ;c:;c:;- ;- ;-;- a: ;- - ;'k': ;1: ;a b: ;a : ;<<: ;;;# ");
+    let parts = pick(
+        ";;;x;x y;é;xé;1.0;~;-1;--x;-;:;x:y;x: y; ;#; # c;'q';'q''q';\"q\\n\\\"\";\";';[];{};[x, 'y'];[x,];[x: y];[x:];\
+         {x: [1], x: y};{x:y};{x: };[x #];[;];,;|;|-;|+;>;&x;*x;?;.inf;...",
+    );
+    let line = (pick(";;;  ;  ;    ; "), starts, parts.clone(), prop::option::weighted(0.2, parts));
+    let line = line.prop_map(|(indent, start, part, more)| [indent, start, part, more.unwrap_or_default()].concat());
+    let taken = std::cell::Cell::new(0);
+    proptest!(seeded(15_000), |(lines in prop::collection::vec(line, 1..5), end in pick(";\n;\n\n;\n  "))| {
+        taken.set(taken.get() + usize::from(quick_reader_agrees(&format!("z:\n{}{end}", lines.join("\n")))));
+    });
+    assert!(taken.get() > 1000, "{}", taken.get());
+}
