@@ -4,7 +4,7 @@ use ::cel::IdedExpr;
 use ::cel::common::ast::{self, CallExpr, LiteralValue, operators};
 
 use super::{Checker, Typed, dotted_name, refuse};
-use crate::cel::expr::{Expr, Selection};
+use crate::cel::expr::{Element, Expr, Selection};
 use crate::cel::library::{self, Implementation};
 use crate::cel::types::Type;
 use crate::cel::value::Stop;
@@ -12,7 +12,7 @@ use crate::cel::{Meter, Pattern, Problem, eval};
 use crate::go_regex;
 
 /// The server evaluates these when it compiles, if the argument is a literal.
-const CONVERSIONS: [&str; 6] = ["int", "uint", "double", "bool", "duration", "timestamp"];
+const CONVERSIONS: [&str; 7] = ["string", "int", "uint", "double", "bool", "duration", "timestamp"];
 
 impl<'s> Checker<'s> {
     pub(super) fn call(&mut self, call: &CallExpr) -> Typed<'s> {
@@ -60,6 +60,19 @@ impl<'s> Checker<'s> {
         if let Some(typed) = self.extension_macro(name, target, arguments) {
             return typed;
         }
+        if let (
+            "format",
+            ast::Expr::Literal(template @ LiteralValue::String(text)),
+            [IdedExpr { expr: ast::Expr::List(list), .. }],
+        ) = (name, &target.expr, arguments)
+            && list.optional_indices.is_empty()
+        {
+            let (values, types) = self.arguments(name, &list.elements)?;
+            let (candidates, result) = self.resolve(name, true, &[Type::STRING, Type::Dyn])?;
+            library::check_template(text, &types).map_err(Problem::Refused)?;
+            let values = Expr::List(values.into_iter().map(|value| Element { value, optional: false }).collect());
+            return Ok((Expr::Call(candidates, vec![Expr::Literal(template.clone()), values]), result));
+        }
         match dotted_name(target).map(|prefix| format!("{prefix}.{name}")) {
             Some(qualified) if !library::overloads(&qualified).is_empty() => self.function(&qualified, None, arguments),
             _ => self.function(name, Some(target), arguments),
@@ -70,16 +83,23 @@ impl<'s> Checker<'s> {
         if library::overloads(name).is_empty() {
             return Err(self.environment.unknown_function(name));
         }
-        let was_in_format = self.in_format;
-        self.in_format |= name == "format";
-        let typed: Result<Vec<_>, _> =
-            target.into_iter().chain(arguments).map(|argument| self.check(argument)).collect();
-        self.in_format = was_in_format;
-        let (mut arguments, types): (Vec<_>, Vec<_>) = typed?.into_iter().unzip();
+        let (mut arguments, types) = self.arguments(name, target.into_iter().chain(arguments))?;
         let (candidates, result) = self.resolve(name, target.is_some(), &types)?;
         self.uses.unknown_fields |= name == "dyn";
         prepare_literals(name, &candidates, &mut arguments)?;
         Ok((Expr::Call(candidates, arguments), result))
+    }
+
+    fn arguments<'e>(
+        &mut self,
+        function: &str,
+        written: impl IntoIterator<Item = &'e IdedExpr>,
+    ) -> Result<(Vec<Expr>, Vec<Type<'s>>), Problem> {
+        let was_in_format = self.in_format;
+        self.in_format |= function == "format";
+        let typed = written.into_iter().map(|argument| self.check(argument)).collect();
+        self.in_format = was_in_format;
+        typed
     }
 
     fn resolve(

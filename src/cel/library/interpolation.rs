@@ -1,11 +1,13 @@
 //! `format` and `strings.quote`.
 
 use super::conversions::to_text;
-use super::{Function, on};
+use super::{Function, ORDERED, on};
 use crate::cel::Meter;
+use crate::cel::types::Type;
 use crate::cel::value::Stop;
 use crate::cel::value::Value::{self, Bool, Bytes, Double, Duration, Int, List, Map, Null, Object, Timestamp, Uint};
 
+const MALFORMED: &str = "the format string is malformed";
 const MAX_PRECISION: usize = 100;
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -31,32 +33,70 @@ fn quote(text: &str, all_controls: bool) -> String {
     quoted + "\""
 }
 
-fn interpolate(mut template: &str, values: &[Value<'_>], meter: &mut Meter) -> Result<String, Stop> {
-    let (mut result, mut values) = (String::new(), values.iter());
-    let malformed = || Stop::error("the format string is malformed");
+enum Piece<'t> {
+    Plain(&'t str),
+    Clause { verb: char, precision: usize },
+}
+
+/// `None` if the template is malformed.
+fn pieces(mut template: &str) -> Option<Vec<Piece<'_>>> {
+    let mut pieces = Vec::new();
     while let Some((plain, clause)) = template.split_once('%') {
-        result += plain;
-        if let Some(rest) = clause.strip_prefix('%') {
-            result.push('%');
-            template = rest;
-            continue;
-        }
         let (precision, rest) = match clause.strip_prefix('.') {
             Some(digits) => {
                 let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-                (digits[..digits.len() - rest.len()].parse().map_err(|_| malformed())?, rest)
+                (digits[..digits.len() - rest.len()].parse().ok()?, rest)
             }
             None => (6, clause),
         };
-        let mut rest = rest.chars();
-        let verb = rest.next().ok_or_else(malformed)?;
-        let value = values.next().ok_or(Stop::error("the format string has more clauses than values"))?;
-        let text = render(verb, precision, value, meter)?;
-        meter.charge_bytes(text.len())?;
-        result += &text;
-        template = rest.as_str();
+        let verb = rest.chars().next()?;
+        pieces.push(Piece::Plain(plain));
+        pieces.push(if clause.starts_with('%') { Piece::Plain("%") } else { Piece::Clause { verb, precision } });
+        template = &rest[verb.len_utf8()..];
     }
-    Ok(result + template)
+    pieces.push(Piece::Plain(template));
+    Some(pieces)
+}
+
+/// The server checks a literal template against the types of a literal list when it compiles.
+pub(in crate::cel) fn check_template(template: &str, types: &[Type<'_>]) -> Result<(), String> {
+    let clauses = pieces(template).ok_or(MALFORMED)?.into_iter();
+    let verbs: Vec<char> =
+        clauses.filter_map(|piece| if let Piece::Clause { verb, .. } = piece { Some(verb) } else { None }).collect();
+    if verbs.len() != types.len() {
+        return Err(format!("the format string takes {} and is given {}", verbs.len(), types.len()));
+    }
+    for (verb, given) in verbs.into_iter().zip(types) {
+        let takes: &[&str] = match verb {
+            's' if matches!(given, Type::List(_) | Type::Map(..) | Type::Simple("null" | "type")) => continue,
+            's' => &ORDERED,
+            'd' | 'o' => &["int", "uint"],
+            'b' => &["int", "uint", "bool"],
+            'x' | 'X' => &["int", "uint", "string", "bytes"],
+            'f' | 'e' => &["double", "string"],
+            _ => return Err(format!("`%{verb}` is no format clause")),
+        };
+        if !given.is_open() && !takes.iter().any(|name| *given == Type::Simple(name)) {
+            return Err(format!("`%{verb}` cannot format a value of type {given}"));
+        }
+    }
+    Ok(())
+}
+
+fn interpolate(template: &str, values: &[Value<'_>], meter: &mut Meter) -> Result<String, Stop> {
+    let (mut result, mut values) = (String::new(), values.iter());
+    for piece in pieces(template).ok_or(Stop::error(MALFORMED))? {
+        let before = result.len();
+        match piece {
+            Piece::Plain(text) => result += text,
+            Piece::Clause { verb, precision } => {
+                let value = values.next().ok_or(Stop::error("the format string has more clauses than values"))?;
+                result += &render(verb, precision, value, meter)?;
+            }
+        }
+        meter.charge_bytes(16 + result.len() - before)?;
+    }
+    Ok(result)
 }
 
 fn render(verb: char, precision: usize, value: &Value<'_>, meter: &mut Meter) -> Result<String, Stop> {

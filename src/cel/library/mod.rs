@@ -22,6 +22,7 @@ use super::Meter;
 use super::types::Type;
 use super::value::Outcome;
 pub(super) use formats::NamedFormat;
+pub(super) use interpolation::check_template;
 pub(super) use quantities::Amount;
 
 pub(super) type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Outcome<'a>;
