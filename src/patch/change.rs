@@ -7,8 +7,8 @@ use crate::yaml::{Entry, Node, Value};
 #[derive(Debug, Clone)]
 pub(super) struct Change {
     pub repair: &'static str,
-    /// Keys and list indices from the CRD to the map.
-    pub path: Vec<String>,
+    /// From the CRD to the map.
+    pub path: Vec<Key>,
     pub edits: Vec<Edit>,
 }
 
@@ -29,23 +29,46 @@ impl Edit {
     }
 }
 
+/// A map's key or a list's index.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub name: String,
+    /// Where to look first, which spares a search of a struct with thousands of fields.
+    place: usize,
+}
+
+impl Key {
+    pub fn new(name: &str, place: usize) -> Self {
+        Self { name: name.to_owned(), place }
+    }
+
+    pub fn index(index: usize) -> Self {
+        Self { name: index.to_string(), place: index }
+    }
+
+    fn place_in(&self, entries: &[Entry]) -> Option<usize> {
+        let is_named = |entry: &Entry| entry.key == self.name;
+        if entries.get(self.place).is_some_and(is_named) { Some(self.place) } else { entries.iter().position(is_named) }
+    }
+}
+
 /// The nodes along `path`, from `root` on. It ends early where the path leads nowhere.
-pub(super) fn trail<'n, 'a>(root: &'n Node<'a>, path: &[String]) -> impl Iterator<Item = &'n Node<'a>> {
-    let mut steps = path.iter();
-    std::iter::successors(Some(root), move |node| {
-        let step = steps.next()?;
-        node.get(step).or_else(|| node.items().get(step.parse::<usize>().ok()?))
+pub(super) fn trail<'n, 'a>(root: &'n Node<'a>, path: &[Key]) -> impl Iterator<Item = &'n Node<'a>> {
+    let mut keys = path.iter();
+    std::iter::successors(Some(root), move |node| match (&node.value, keys.next()?) {
+        (Value::Map(entries), key) => Some(&entries[key.place_in(entries)?].value),
+        (_, key) => node.items().get(key.place),
     })
 }
 
-pub(super) fn node_at<'n, 'a>(root: &'n Node<'a>, path: &[String]) -> Option<&'n Node<'a>> {
+pub(super) fn node_at<'n, 'a>(root: &'n Node<'a>, path: &[Key]) -> Option<&'n Node<'a>> {
     trail(root, path).nth(path.len())
 }
 
-pub(super) fn node_at_mut<'n, 'a>(root: &'n mut Node<'a>, path: &[String]) -> Option<&'n mut Node<'a>> {
-    path.iter().try_fold(root, |node, step| match &mut node.value {
-        Value::Map(entries) => entries.iter_mut().find(|entry| entry.key == *step).map(|entry| &mut entry.value),
-        Value::List(items) => items.get_mut(step.parse::<usize>().ok()?),
+pub(super) fn node_at_mut<'n, 'a>(root: &'n mut Node<'a>, path: &[Key]) -> Option<&'n mut Node<'a>> {
+    path.iter().try_fold(root, |node, key| match &mut node.value {
+        Value::Map(entries) => key.place_in(entries).map(|place| &mut entries[place].value),
+        Value::List(items) => items.get_mut(key.place),
         _ => None,
     })
 }

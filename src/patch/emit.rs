@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::Patched;
-use super::change::{self, Change};
+use super::change::{self, Change, Key};
 use crate::error::{Error, Result};
 use crate::yaml::{Node, Value};
 
@@ -84,8 +84,8 @@ fn is_zero(node: &Node) -> bool {
     }
 }
 
-fn pointer(path: &[String]) -> String {
-    path.iter().map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1"))).collect()
+fn pointer(path: &[Key]) -> String {
+    path.iter().map(|key| format!("/{}", key.name.replace('~', "~0").replace('/', "~1"))).collect()
 }
 
 /// The text of each CRD's patch, by the CRD's name.

@@ -1,5 +1,6 @@
 //! Walks the fields of a CRD's schemas, as they stand in the text.
 
+use super::change::Key;
 use crate::yaml::{Entry, Node, Span};
 
 pub(super) const PRESERVES: &str = "x-kubernetes-preserve-unknown-fields";
@@ -12,7 +13,8 @@ pub(super) struct Field<'f> {
     pub key_span: Span,
     pub step: Step<'f>,
     pub parent: Option<&'f Field<'f>>,
-    pub depth: usize,
+    /// A property's place among its siblings.
+    pub place: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,15 +27,17 @@ pub(super) enum Step<'f> {
 }
 
 impl Step<'_> {
-    /// Adds the keys that this step takes in the CRD.
-    pub fn extend(self, path: &mut Vec<String>) {
-        let mut push = |keys: &[&str]| path.extend(keys.iter().map(|key| (*key).to_owned()));
+    /// Adds the keys that this step takes in the CRD. `place` is a property's among its siblings.
+    pub fn extend(self, place: usize, path: &mut Vec<Key>) {
+        let key = |name: &str| Key::new(name, 0);
         match self {
-            Self::Root(None) => push(&["spec", "validation", "openAPIV3Schema"]),
-            Self::Root(Some(index)) => push(&["spec", "versions", &index.to_string(), "schema", "openAPIV3Schema"]),
-            Self::Property(name) => push(&["properties", name]),
-            Self::Items => push(&["items"]),
-            Self::Values => push(&["additionalProperties"]),
+            Self::Root(None) => path.extend(["spec", "validation", "openAPIV3Schema"].map(key)),
+            Self::Root(Some(index)) => {
+                path.extend([key("spec"), key("versions"), Key::index(index), key("schema"), key("openAPIV3Schema")]);
+            }
+            Self::Property(name) => path.extend([key("properties"), Key::new(name, place)]),
+            Self::Items => path.push(key("items")),
+            Self::Values => path.push(key("additionalProperties")),
         }
     }
 }
@@ -44,7 +48,7 @@ pub(super) fn visit_all(crd: &Node, visitor: &mut dyn FnMut(&Field)) {
     let holders = versions.iter().enumerate().map(|(index, version)| (Some(index), version.get("schema")));
     for (index, holder) in [(None, crd.at(&["spec", "validation"]))].into_iter().chain(holders) {
         if let Some(Entry { key_span, value, .. }) = holder.and_then(|holder| holder.entry("openAPIV3Schema")) {
-            Field { node: value, key_span: *key_span, step: Step::Root(index), parent: None, depth: 0 }.visit(visitor);
+            Field { node: value, key_span: *key_span, step: Step::Root(index), parent: None, place: 0 }.visit(visitor);
         }
     }
 }
@@ -55,15 +59,19 @@ impl<'f> Field<'f> {
             return;
         }
         visitor(self);
-        let mut descend = |entry: &Entry, step: Step| {
+        let mut descend = |entry: &Entry, step: Step, place: usize| {
             let (node, key_span) = (&entry.value, entry.key_span);
-            Field { node, key_span, step, parent: Some(self), depth: self.depth + 1 }.visit(visitor);
+            Field { node, key_span, step, place, parent: Some(self) }.visit(visitor);
         };
         for entry in self.node.entries() {
             match &*entry.key {
-                "properties" => entry.value.entries().iter().for_each(|one| descend(one, Step::Property(&one.key))),
-                "items" => descend(entry, Step::Items),
-                "additionalProperties" => descend(entry, Step::Values),
+                "properties" => {
+                    for (place, property) in entry.value.entries().iter().enumerate() {
+                        descend(property, Step::Property(&property.key), place);
+                    }
+                }
+                "items" => descend(entry, Step::Items, 0),
+                "additionalProperties" => descend(entry, Step::Values, 0),
                 _ => {}
             }
         }
@@ -74,13 +82,13 @@ impl<'f> Field<'f> {
         std::iter::successors(Some(self), |field| field.parent)
     }
 
-    fn steps(&self) -> impl Iterator<Item = Step<'f>> {
-        self.lineage().map(|field| field.step).collect::<Vec<_>>().into_iter().rev()
+    fn downwards(&self) -> impl Iterator<Item = &Self> {
+        self.lineage().collect::<Vec<_>>().into_iter().rev()
     }
 
     /// As users name it: `spec.containers[*].resources.limits.*`.
     pub fn name(&self) -> String {
-        let parts = self.steps().flat_map(|step| match step {
+        let parts = self.downwards().flat_map(|field| match field.step {
             Step::Root(_) => ["", ""],
             Step::Property(name) => [".", name],
             Step::Items => ["[*]", ""],
@@ -90,9 +98,9 @@ impl<'f> Field<'f> {
     }
 
     /// From the CRD to this node.
-    pub fn path(&self) -> Vec<String> {
+    pub fn path(&self) -> Vec<Key> {
         let mut path = Vec::new();
-        self.steps().for_each(|step| step.extend(&mut path));
+        self.downwards().for_each(|field| field.step.extend(field.place, &mut path));
         path
     }
 

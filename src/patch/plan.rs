@@ -2,6 +2,7 @@
 
 use super::change::{self, Change};
 use super::field::{self, Field};
+use super::note::Draft;
 use super::repairs::{self, Context, Proposal};
 use super::settings::{LEAVE, NamedField};
 use super::{NoteKind, Patcher, size};
@@ -15,7 +16,7 @@ pub(super) struct Plan<'a> {
     pub changes: Vec<Change>,
     /// The CRD with the changes made, if there are any.
     pub patched: Option<Node<'a>>,
-    pub notes: Vec<(NoteKind, Span, String)>,
+    pub notes: Vec<Draft>,
     /// The named fields that are meant for this CRD, and whether it has each.
     pub named: Vec<(NamedField, bool)>,
 }

@@ -1,17 +1,16 @@
 //! Patches the text of one file, and proves that the result says what was intended.
 
-use std::cell::LazyCell;
-
 use indexmap::IndexMap;
 
-use super::change::{self, Change, Edit};
+use super::change::{self, Change, Edit, Key};
+use super::note::{self, Draft};
 use super::plan::{Plan, plan};
 use super::splice::{self, Splice, Splicer};
 use super::{NamedField, Note, NoteKind, Patched, Patcher, emit};
 use crate::crd::{self, CrdFile};
 use crate::error::{Error, Result};
 use crate::files::Input;
-use crate::yaml::{Document, Lines, Node, Notice, Origin, Span, Style};
+use crate::yaml::{Document, Node, Notice, Origin, Span, Style};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Report {
@@ -31,25 +30,15 @@ pub(super) fn rewrite(patcher: &Patcher, input: Input) -> Result<Patched> {
 /// The new bytes, if anything changes.
 fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Option<Vec<u8>>> {
     let mut documents = file.documents()?;
-    let lines = LazyCell::new(|| Lines::new(&file.text));
+    let mut notes = Vec::new();
     let mut splices = Vec::new();
     for document in &mut documents {
-        for notice in &document.notices {
-            if let Notice::DroppedText { dropped, .. } = notice {
-                let place = format!("{}:{}", file.name, lines.position(dropped.start));
-                let text =
-                    format!("{place}: kubectl ignores this, as no `---` line comes before it; it is not patched");
-                report.notes.push(Note { kind: NoteKind::Warning, text });
-            }
-        }
+        notes.extend(document.notices.iter().filter_map(dropped_text));
         for path in crd_paths(&document.root) {
             let Some(crd) = change::node_at(&document.root, &path) else { continue };
-            let Plan { name, changes, patched, mut notes, named } = plan(patcher, file, crd)?;
-            notes.extend(unread_parts(document, crd));
-            report.notes.extend(notes.into_iter().map(|(kind, span, message)| Note {
-                kind,
-                text: format!("{}:{}: {name}: {message}", file.name, lines.position(span.start)),
-            }));
+            let Plan { name, changes, patched, notes: planned, named } = plan(patcher, file, crd)?;
+            let about_crd = planned.into_iter().chain(unread_parts(document, crd));
+            notes.extend(about_crd.map(|(kind, span, message)| (kind, span, format!("{name}: {message}"))));
             report.named.extend(named);
             report.has_crds = true;
             let Some(patched) = patched else { continue };
@@ -60,6 +49,7 @@ fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Optio
             }
         }
     }
+    report.notes = note::placed(file, notes);
     if report.patches.is_empty() {
         return Ok(None);
     }
@@ -74,14 +64,21 @@ fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Optio
     }
 }
 
-fn crd_paths(root: &Node) -> Vec<Vec<String>> {
+fn crd_paths(root: &Node) -> Vec<Vec<Key>> {
     let items = root.get("items").map_or(&[][..], Node::items);
-    let path = |crd: &Node| items.element_offset(crd).map_or(Vec::new(), |at| vec!["items".to_owned(), at.to_string()]);
+    let path =
+        |crd: &Node| items.element_offset(crd).map_or(Vec::new(), |at| vec![Key::new("items", 0), Key::index(at)]);
     crd::find(root).into_iter().map(path).collect()
 }
 
+fn dropped_text(notice: &Notice) -> Option<Draft> {
+    let Notice::DroppedText { dropped, .. } = notice else { return None };
+    let message = "kubectl ignores this, as no `---` line comes before it; it is not patched";
+    Some((NoteKind::Warning, *dropped, message.to_owned()))
+}
+
 /// A key that stands twice, as in both arms of a Helm `if`, hides its first value from every reader.
-fn unread_parts(document: &Document, crd: &Node) -> Vec<(NoteKind, Span, String)> {
+fn unread_parts(document: &Document, crd: &Node) -> Vec<Draft> {
     let spec = crd.get("spec").map(|spec| spec.span).unwrap_or_default();
     let unread = document.notices.iter().filter_map(|notice| match notice {
         Notice::DuplicateKey { key, lost, .. } if spec.contains(*lost) => {
@@ -93,7 +90,7 @@ fn unread_parts(document: &Document, crd: &Node) -> Vec<(NoteKind, Span, String)
 }
 
 fn crd_splices(file: &CrdFile, root: &Node, crd: &Node, changes: &[Change]) -> Result<Vec<Splice>> {
-    let mut by_map: IndexMap<&[String], Vec<&Edit>> = IndexMap::new();
+    let mut by_map: IndexMap<&[Key], Vec<&Edit>> = IndexMap::new();
     for change in changes {
         by_map.entry(&change.path).or_default().extend(&change.edits);
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::change::Key;
 use super::field::{Field, Step};
 use crate::cel::Needs;
 use crate::schema::Schema;
@@ -17,9 +18,9 @@ pub(super) fn has_rules(field: &Field) -> bool {
 #[derive(Default)]
 pub(super) struct RuleNeeds {
     /// The path of the topmost node with rules that was last analysed, and what its rules need.
-    scope: Vec<String>,
+    scope: Vec<Key>,
     /// From a field's path within the scope to a rule. `None` if the schema could not be read.
-    needed: Option<FxHashMap<Vec<String>, String>>,
+    needed: Option<FxHashMap<Vec<Key>, String>>,
 }
 
 impl RuleNeeds {
@@ -46,17 +47,17 @@ impl RuleNeeds {
     }
 }
 
-fn collect(needs: &Needs, schema: &Schema, path: &mut Vec<String>, needed: &mut FxHashMap<Vec<String>, String>) {
+fn collect(needs: &Needs, schema: &Schema, path: &mut Vec<Key>, needed: &mut FxHashMap<Vec<Key>, String>) {
     if let Some(rule) = needs.rule_for(schema) {
         needed.insert(path.clone(), rule.rule.clone());
     }
-    let properties = schema.properties.iter().map(|(name, field)| (Step::Property(name), field));
+    let properties =
+        schema.properties.iter().enumerate().map(|(place, (name, field))| (Step::Property(name), place, field));
     let others = [(Step::Items, &schema.items), (Step::Values, &schema.additional_properties)];
-    for (step, child) in
-        properties.chain(others.into_iter().filter_map(|(step, child)| Some((step, child.as_deref()?))))
-    {
+    let others = others.into_iter().filter_map(|(step, child)| Some((step, 0, child.as_deref()?)));
+    for (step, place, child) in properties.chain(others) {
         let length = path.len();
-        step.extend(path);
+        step.extend(place, path);
         collect(needs, child, path, needed);
         path.truncate(length);
     }

@@ -70,7 +70,7 @@ pub(super) fn trim(crd: &Node, must_stay: &dyn Fn(&Node) -> bool) -> Vec<Change>
     field::visit_all(crd, &mut |field| {
         let can_go = |description: &&Node| field.node.entries().len() > 1 && !must_stay(description);
         if let Some(text) = field.get("description").filter(can_go).and_then(Node::as_str) {
-            descriptions.push((field.depth, r#""description":,"#.len() + string_size(text), field.path()));
+            descriptions.push((field.lineage().count(), r#""description":,"#.len() + string_size(text), field.path()));
         }
     });
     descriptions.sort_by_key(|(depth, bytes, _)| Reverse((*depth, *bytes)));

@@ -126,5 +126,5 @@ fn raises_rule_cost(field: &Field) -> bool {
         (Step::Values, Some(map)) => map.get("maxProperties").is_none(),
         _ => false,
     };
-    is_required(field) && field.lineage().any(has_rules) && field.lineage().any(is_unbounded)
+    field.lineage().any(has_rules) && field.lineage().any(is_unbounded) && is_required(field)
 }

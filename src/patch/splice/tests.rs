@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::{Splicer, apply};
-use crate::patch::change::{Change, Edit, node_at};
+use crate::patch::change::{Change, Edit, Key, node_at};
 use crate::yaml::{self, Node};
 
 fn read(text: &str) -> Node<'_> {
@@ -11,7 +11,7 @@ fn read(text: &str) -> Node<'_> {
 
 /// Splices the edits into the map under `target`, and checks that the result reads as intended.
 fn spliced(text: &str, edits: Vec<Edit>) -> String {
-    let change = Change { repair: "", path: vec!["target".to_owned()], edits };
+    let change = Change { repair: "", path: vec![Key::new("target", 0)], edits };
     let mut tree = read(text);
     let map = node_at(&tree, &change.path).unwrap();
     let splices = Splicer::new(text, &tree).splices(map, &change.edits.iter().collect::<Vec<_>>());
@@ -128,7 +128,7 @@ proptest! {
     #[test]
     fn a_splice_changes_what_was_meant_and_keeps_the_rest(text in document(), mut edits in edits()) {
         let mut left = read(&text);
-        Change { repair: "", path: vec!["target".to_owned()], edits: edits.clone() }.apply(&mut left);
+        Change { repair: "", path: vec![Key::new("target", 0)], edits: edits.clone() }.apply(&mut left);
         // No repair leaves a map empty.
         if left.get("target").unwrap().entries().is_empty() {
             edits.push(Edit::set("e", 1));
