@@ -9,10 +9,10 @@ use crate::error::Error;
 /// The strings that the server decodes, for RE2 and JavaScript alike. Digits may be missing (`Gi` is stored as
 /// 0), except before `Pi`, `Ei` and exponents below -9. The class holds the spaces that reach Go's `TrimSpace`.
 pub(crate) const PATTERN: &str = concat!(
-    "^[ \u{85}\u{a0}\u{1680}\u{2000}-\u{200a}\u{202f}\u{205f}\u{3000}]*(?:",
+    "^[ \u{85}\u{a0}\u{1680}\u{2000}-\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}]*(?:",
     r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?0*[0-9]{1,19})?",
     r"|[+-]?\.?(?:[KMGT]i|[numkMGTPE]|[eE](?:\+?0*[0-9]{1,19}|-0*[0-9]))|[+-]\.?|\.",
-    ")[ \u{85}\u{a0}\u{1680}\u{2000}-\u{200a}\u{202f}\u{205f}\u{3000}]*$",
+    ")[ \u{85}\u{a0}\u{1680}\u{2000}-\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}]*$",
 );
 
 /// An amount such as `1.5`, `250m` or `2Gi`. Equality and order go by the exact value.
@@ -36,8 +36,8 @@ pub struct Quantity {
 
 /// A quantity's text, split: `-1.5` and `Gi`. The number may have no digits.
 pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
-    // The server trims before it unescapes JSON, so a space that JSON escapes is not trimmed.
-    let text = text.trim_matches(|c: char| c.is_whitespace() && c >= ' ' && !matches!(c, '\u{2028}' | '\u{2029}'));
+    // The server trims before it unescapes JSON, so a tab or a line break is not trimmed.
+    let text = text.trim_matches(|c: char| c.is_whitespace() && c >= ' ');
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     text.split_at(text.len() - suffix.len())

@@ -16,9 +16,6 @@ Examples:
 pub(super) struct Args {
     /// A repair's or a rule's id [default: list them all]
     id: Option<String>,
-    /// Print the whole reference as Markdown
-    #[arg(long, conflicts_with = "id")]
-    markdown: bool,
 }
 
 /// One id may stand in several sections: `quantity` repairs specs, patches CRDs and names a finding.
@@ -33,7 +30,6 @@ fn sections() -> [(&'static str, Vec<Topic>); 3] {
 pub(super) fn run(args: &Args) -> Result<Outcome> {
     output::print(match &args.id {
         Some(id) => explanation(id)?,
-        None if args.markdown => reference_page(),
         None => listing(),
     })?;
     Ok(Outcome::Clean)
@@ -69,7 +65,8 @@ fn explanation(id: &str) -> Result<String> {
     Ok(texts.join("\n"))
 }
 
-fn reference_page() -> String {
+/// Every topic, as Markdown.
+pub fn reference_page() -> String {
     let mut page = String::from(
         "# Repairs, patches and rules\n\n`cargo xtask regen` writes this page from the code. `kubemend explain ID` prints one entry.\n",
     );

@@ -18,6 +18,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::config::Config;
 use crate::emit::Bundle;
 use crate::error::Result;
+pub use explain::reference_page;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -106,4 +107,17 @@ fn report_omissions(bundles: &[Bundle<'_>]) -> Outcome {
     let omissions: Vec<String> = bundles.iter().flat_map(Bundle::omissions).collect();
     omissions.iter().for_each(output::error);
     if omissions.is_empty() { Outcome::Clean } else { Outcome::Failed }
+}
+
+/// The schemas of the settings file and of the JSON reports, by file name.
+pub fn own_schemas() -> Vec<(&'static str, String)> {
+    let schemas = [
+        (
+            "kubemend-config.json",
+            schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>(),
+        ),
+        ("validate-report.json", crate::report::json_schema()),
+        ("diff-report.json", crate::diff::report_schema()),
+    ];
+    schemas.into_iter().map(|(name, schema)| (name, format!("{:#}\n", schema.as_value()))).collect()
 }

@@ -6,6 +6,7 @@ mod conformance;
 mod consumer_tools;
 mod dist;
 mod project;
+mod regen;
 mod server;
 mod sources;
 mod tools;
@@ -15,6 +16,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Turn every offline source into bundles, reports and CRD patches in generated/
+    Regen(regen::Args),
     /// Capture the offline specs in upstream-specs/ from real servers
     Capture(capture::Args),
     /// Install the servers and clients that the checks need
@@ -32,6 +35,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Regen(args) => regen::run(&args),
         Task::Capture(args) => capture::run(&args),
         Task::Tools(args) => tools::run(&args).and_then(|()| consumer_tools::install()),
         Task::Conformance(options) => conformance::run(&options),
