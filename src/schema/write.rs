@@ -153,14 +153,9 @@ impl<'a> View<'a> {
         self.write_bound(map, "minimum", "exclusiveMinimum", schema.minimum.as_ref())?;
         self.write_bound(map, "maximum", "exclusiveMaximum", schema.maximum.as_ref())?;
         optional(map, "multipleOf", schema.multiple_of.as_ref())?;
-        // yaml-language-server shows these in place of the pattern or of "matches a schema that is not allowed".
-        match &schema.reason {
-            Some(reason) if is_draft7 && schema.pattern.is_some() => {
-                map.serialize_entry("patternErrorMessage", &reason.message)
-            }
-            Some(reason) if is_draft7 && schema.not.is_some() => map.serialize_entry("errorMessage", &reason.message),
-            _ => Ok(()),
-        }
+        // yaml-language-server shows this in place of the pattern.
+        let reason = schema.reason.as_ref().filter(|_| is_draft7 && schema.pattern.is_some());
+        optional(map, "patternErrorMessage", reason.map(|reason| &reason.message))
     }
 
     fn write_bound<M: SerializeMap>(
@@ -213,6 +208,16 @@ impl<'a> View<'a> {
         for (keyword, branches) in [("anyOf", &schema.any_of), ("oneOf", &schema.one_of)] {
             let views: Vec<Self> = branches.iter().map(|branch| self.branch(branch)).collect();
             optional(map, keyword, non_empty(&views))?;
+        }
+        if let (Some(refused), Some(reason), None) = (&schema.not, &schema.reason, &schema.condition)
+            && self.style.dialect == Dialect::Draft7
+        {
+            // No validator can explain a failed `not`, but each of them quotes a failed `const`.
+            map.serialize_entry("if", &self.branch(refused))?;
+            return map.serialize_entry(
+                "then",
+                &Entries([("const", &reason.message), ("errorMessage", &reason.message)].into_iter()),
+            );
         }
         for (keyword, branch) in
             [("not", &schema.not), ("if", &schema.condition), ("then", &schema.then), ("else", &schema.otherwise)]
