@@ -1,0 +1,90 @@
+//! The paths in a site. People's settings hold them, so they stay as they are.
+
+use std::collections::BTreeMap;
+
+use crate::catalog::Gvk;
+use crate::emit::{Flavor, is_safe_name};
+use crate::error::{Error, Result};
+
+pub(super) const INDEX: &str = "index.html";
+pub(super) const ALL: &str = "all.json";
+pub(super) const CATALOG: &str = "catalog.json";
+pub(super) const SUMS: &str = "SHA256SUMS";
+pub(super) const RECORD: &str = "kubemend-site.json";
+/// Without it, GitHub Pages leaves out `_definitions.json`.
+pub(super) const NO_JEKYLL: &str = ".nojekyll";
+pub(super) const CRDS: &str = "crds";
+pub(super) const GROUPS_ARCHIVE: &str = "archives/groups.tar.gz";
+/// Gives the pages of earlier runs today's base URL, as `baseUrl`.
+pub(super) const ADDRESS_SCRIPT: &str = "browse/address.js";
+
+const OWN_NAMES: [&str; 9] = [INDEX, ALL, CATALOG, SUMS, RECORD, CRDS, "archives", "browse", "openshift"];
+
+pub(super) fn archive(bundle: &str, flavor: Flavor) -> String {
+    format!("archives/{}.tar.gz", flavor.folder(bundle))
+}
+
+/// The folder of a bundle's pages; [`CRDS`] stands for the custom kinds.
+pub(super) fn pages(bundle: &str) -> String {
+    format!("browse/{bundle}")
+}
+
+pub(super) fn diff_page(bundle: &str) -> String {
+    format!("{}/diff.html", pages(bundle))
+}
+
+pub(super) fn kind_page(bundle: &str, gvk: &Gvk) -> String {
+    format!("{}/{}.html", pages(bundle), group_stem(gvk))
+}
+
+pub(super) fn group_file(gvk: &Gvk) -> String {
+    format!("{}.json", group_stem(gvk))
+}
+
+fn group_stem(gvk: &Gvk) -> String {
+    let group = if gvk.group.is_empty() { "core" } else { &gvk.group };
+    format!("{group}/{}_{}", gvk.kind, gvk.version).to_ascii_lowercase()
+}
+
+/// Where yaml-language-server's CRD store looks for OpenShift's groups, whatever the release.
+pub(super) fn openshift_store_file(gvk: &Gvk) -> Option<String> {
+    let path = format!("openshift/v4.15-strict/{}_{}_{}.json", gvk.kind, gvk.group, gvk.version).to_ascii_lowercase();
+    (gvk.group.contains("openshift.io") && is_inside(&path)).then_some(path)
+}
+
+/// Whether a kind's names can be those of its files.
+pub(super) fn is_nameable(gvk: &Gvk) -> bool {
+    let path = group_file(gvk);
+    is_inside(&path) && path.split('/').count() == 2
+}
+
+/// Whether a path stays in the site, on every system.
+pub(super) fn is_inside(path: &str) -> bool {
+    path == NO_JEKYLL || path.split('/').all(is_safe_name)
+}
+
+/// Bundles, API groups and the site's own files share the top folder, perhaps on a file system that ignores case.
+pub(super) struct TopLevel(BTreeMap<String, String>);
+
+impl TopLevel {
+    pub fn new<'a>(bundles: impl Iterator<Item = &'a str>) -> Result<Self> {
+        let mut names = Self(OWN_NAMES.map(|name| (name.to_ascii_lowercase(), "the site itself".to_owned())).into());
+        for bundle in bundles {
+            for flavor in Flavor::ALL {
+                names.claim(&flavor.folder(bundle), format!("the bundle {bundle}"))?;
+            }
+        }
+        Ok(names)
+    }
+
+    pub fn claim_for_group(&mut self, group: &str) -> Result<()> {
+        self.claim(group, format!("the API group {}", group.to_ascii_lowercase()))
+    }
+
+    fn claim(&mut self, name: &str, claimant: String) -> Result<()> {
+        match self.0.entry(name.to_ascii_lowercase()).or_insert_with(|| claimant.clone()) {
+            owner if *owner == claimant => Ok(()),
+            owner => Err(Error::new(format_args!("cannot publish {claimant}: {owner} needs the name `{name}`"))),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! `kubemend-site.json`: what a site holds. Every later release must open every earlier format.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::layout;
+use crate::emit::is_safe_name;
+use crate::error::{At, Error, Result};
+use crate::files::Input;
+
+const FORMAT: u64 = 1;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub bundles: BTreeMap<String, BundleRecord>,
+    /// The SHA-256 of each file that we wrote outside the bundles, which list their own.
+    pub files: BTreeMap<String, String>,
+    /// The paths and digests that an unfinished run set out to write.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub pending: BTreeSet<(String, String)>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct BundleRecord {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kubernetes: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub openshift: Option<String>,
+    /// The definitions that came from the site's CRDs, as they were when the bundle was written.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub custom: BTreeSet<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u64,
+    #[serde(flatten)]
+    rest: T,
+}
+
+#[derive(Deserialize)]
+struct Unread {}
+
+impl Record {
+    /// Empty for a new site.
+    pub fn read(site: &Path) -> Result<Self> {
+        let path = site.join(layout::RECORD);
+        if path.symlink_metadata().is_err() {
+            return Ok(Self::default());
+        }
+        let Input { name, bytes } = Input::read(&path)?;
+        let damaged = format!("{name}: not the record of a site; restore it, or publish into an empty folder");
+        let Versioned { format, rest: Unread {} } = serde_json::from_slice(&bytes).at(&damaged)?;
+        if format > FORMAT {
+            let cause = format!("this site has format {format}, and this kubemend knows only up to {FORMAT}");
+            return Err(Error::at(name, format_args!("{cause}; upgrade kubemend")));
+        }
+        let record: Self = serde_json::from_slice(&bytes).at(&damaged)?;
+        let odd_bundle = record.bundles.keys().map(String::as_str).find(|name| !is_safe_name(name));
+        if let Some(path) = odd_bundle.or_else(|| record.paths().find(|path| !layout::is_inside(path))) {
+            return Err(Error::at(damaged, format_args!("`{path}` is not a path in the site")));
+        }
+        Ok(record)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, rest: self });
+        (text.expect("a record has only string keys") + "\n").into_bytes()
+    }
+
+    /// Every file that we may have written, some of them more than once.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().chain(self.pending.iter().map(|(path, _)| path)).map(String::as_str)
+    }
+
+    pub fn paths_under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        self.paths().filter(move |path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
+    }
+
+    /// Whether a file with this content is as we left it.
+    pub fn wrote(&self, path: &str, digest: &str) -> bool {
+        self.files.get(path).is_some_and(|known| known == digest)
+            || self.pending.contains(&(path.to_owned(), digest.to_owned()))
+    }
+}
