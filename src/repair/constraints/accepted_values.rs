@@ -26,6 +26,11 @@ server enforces.",
 fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
     let release = release(catalog).unwrap_or(NEWEST_CHECKED).max(OLDEST_CHECKED);
     for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some()) {
+        for items in definition.properties.values_mut().filter_map(|field| field.items.as_deref_mut()) {
+            if items.reference.as_deref().and_then(declared).is_some_and(|rules| !refuses_empty(rules, release)) {
+                items.types = Types::ANY;
+            }
+        }
         match declared(name).or(is_status(name).then_some(&[])) {
             Some(rules) => keep_only_declared(definition, rules, release),
             None => definition.properties.values_mut().for_each(|field| admit(field, [""].into_iter())),
@@ -56,11 +61,6 @@ fn keep_only_declared(definition: &mut Schema, rules: Rules, release: u32) {
         stays
     });
     for (name, field) in properties.iter_mut() {
-        if let Some(items) = field.items.as_deref_mut()
-            && items.reference.as_deref().and_then(declared).is_some_and(|rules| !refuses_empty(rules, release))
-        {
-            items.types = Types::ANY;
-        }
         field.visit_skeleton_mut(&mut |node| {
             if node.enumeration.is_some() && node.reason.is_none() && !is_type_field(name) {
                 match rule_on(name, &|_, has_choices| has_choices) {
@@ -74,7 +74,9 @@ fn keep_only_declared(definition: &mut Schema, rules: Rules, release: u32) {
 
 /// A single value is a pin, not an enum.
 fn admit(field: &mut Schema, choices: impl Iterator<Item = &'static str>) {
-    if let Some(values) = field.enumeration.as_mut().filter(|values| values.iter().filter(|value| value.is_string()).count() > 1) {
+    if let Some(values) =
+        field.enumeration.as_mut().filter(|values| values.iter().filter(|value| value.is_string()).count() > 1)
+    {
         for choice in choices {
             if !values.iter().any(|value| value == choice) {
                 values.push(Json::from(choice));

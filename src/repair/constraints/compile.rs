@@ -3,7 +3,7 @@
 use super::rule::{Condition, GroupSize, Part, Rule, Rules, in_release};
 use super::server_constraints::ID;
 use super::value::{Value, enumerate};
-use crate::schema::{Schema, Types};
+use crate::schema::{Reason, Schema, Types};
 
 #[derive(Clone, Copy)]
 pub(super) struct Compiler<'a> {
@@ -55,6 +55,10 @@ impl Compiler<'_> {
             return;
         }
         let Some(field) = self.member(object, name) else { return };
+        if value.forbids_items() && !self.in_branch {
+            // A standalone schema need not spell out what cannot be there.
+            field.items = Some(Box::new(Schema { preserve_unknown_fields: true, ..Schema::default() }));
+        }
         let (node, admits_null) = match part {
             Part::Optional => (Some(field), true),
             Part::Required => (Some(field), false),
@@ -68,9 +72,14 @@ impl Compiler<'_> {
         if part == Part::Required && !object.requires(name) {
             if self.circumstance.is_empty() {
                 object.required.push(name.to_owned());
+                return;
+            }
+            let reason = reason(["must have `", name, "`", self.circumstance].concat());
+            let required = vec![name.to_owned()];
+            if object.reason.is_none() && object.required.is_empty() {
+                (object.required, object.reason) = (required, reason);
             } else {
-                let presence = Schema { required: vec![name.to_owned()], ..Schema::default() };
-                object.constrain(presence.because(ID, ["must have `", name, "`", self.circumstance].concat()));
+                object.constrain(Schema { required, reason, ..Schema::default() });
             }
         }
     }
@@ -92,7 +101,7 @@ impl Compiler<'_> {
             node.constrain(self.leaf(value, true));
         } else {
             value.write(node, node.types.contains(Types::NULL));
-            node.reason = Some(Box::new(crate::schema::Reason { id: ID, message: message.into() }));
+            node.reason = reason(message);
         }
     }
 
@@ -159,7 +168,11 @@ impl Compiler<'_> {
                 "at most one"
             }
         };
-        let listed = if names.len() > 8 { format!("`{}` and the like", names[..3].join("`, `")) } else { enumerate(&names, "and") };
+        let listed = if names.len() > 8 {
+            format!("`{}` and the like", names[..3].join("`, `"))
+        } else {
+            enumerate(&names, "and")
+        };
         object.constrain(branch.because(ID, ["must have ", amount, " of ", &listed, self.circumstance].concat()));
     }
 
@@ -184,8 +197,18 @@ impl Compiler<'_> {
             false => Schema { types: Types::OBJECT, required: vec![name.to_owned()], ..with_fields(&[name], &inner) },
         });
         let (then, otherwise) = (side(then, "` is "), side(otherwise, "` is not "));
-        object.constrain(Schema { condition: Some(Box::new(holds)), then, otherwise, ..Schema::default() });
+        let condition = Some(Box::new(holds));
+        // Validators take time by the node, so the first conditional goes on the object itself.
+        if object.condition.is_none() {
+            (object.condition, object.then, object.otherwise) = (condition, then, otherwise);
+        } else if (&object.condition, &object.then, &object.otherwise) != (&condition, &then, &otherwise) {
+            object.constrain(Schema { condition, then, otherwise, ..Schema::default() });
+        }
     }
+}
+
+fn reason(message: String) -> Option<Box<Reason>> {
+    Some(Box::new(Reason { id: ID, message: message.into() }))
 }
 
 /// A schema of `value` alone, without a message.

@@ -2,7 +2,7 @@
 
 use super::compile::Compiler;
 use super::rule::refuses_empty;
-use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, release, unvalidated};
+use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, go_type, release, unvalidated};
 use crate::catalog::Catalog;
 use crate::repair::Repair;
 use crate::schema::{Schema, Types};
@@ -48,11 +48,9 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
         ));
     }
     unvalidated::detach(catalog, release);
-    for (name, definition) in catalog.repairable() {
-        if let Some(rules) = declared(name) {
-            Compiler::new(release).apply(rules, definition);
-            forbid_null_items(definition, release);
-        }
+    for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some()) {
+        Compiler::new(release).apply(declared(name).unwrap_or_default(), definition);
+        forbid_null_items(definition, release);
     }
 }
 

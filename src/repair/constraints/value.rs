@@ -84,7 +84,8 @@ pub(super) const fn range(minimum: i64, maximum: i64) -> Value {
 }
 
 pub(super) const fn items(min: u64, max: u64) -> Value {
-    let (min_count, max_count) = (if min > 0 { Some(min) } else { None }, if max < u64::MAX { Some(max) } else { None });
+    let (min_count, max_count) =
+        (if min > 0 { Some(min) } else { None }, if max < u64::MAX { Some(max) } else { None });
     Value { types: Types::ARRAY, min_count, max_count, ..ANY }
 }
 
@@ -130,13 +131,18 @@ impl Value {
     /// Whether it admits what Go makes of null.
     pub fn admits_zero(&self) -> bool {
         self.or_empty
-            || (self.min_length.is_none() && !self.is_presence()
+            || (self.min_length.is_none()
+                && !self.is_presence()
                 && self.choices.is_empty()
                 && self.minimum.is_none_or(|minimum| minimum <= 0 && !self.exclusive))
     }
 
     pub fn is_unset(&self) -> bool {
         self.types == Types::NULL
+    }
+
+    pub fn forbids_items(&self) -> bool {
+        self.types == Types::ARRAY && self.max_count == Some(0)
     }
 
     /// Whether it asks for nothing but presence.
