@@ -109,8 +109,12 @@ fn list_type<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
     });
     (before != after).then(|| {
         let effect = Effect::of(!after.implies(&before), !before.implies(&after));
-        Difference::new(Aspect::ListType, effect, from_to("list type", before.describe(), after.describe()))
-            .shown_by([Target::Repeats])
+        let message = match (before.describe() == after.describe(), after.unique_items) {
+            (true, true) => "items must now be distinct".to_owned(),
+            (true, false) => "items need no longer be distinct".to_owned(),
+            (false, _) => from_to("list type", before.describe(), after.describe()),
+        };
+        Difference::new(Aspect::ListType, effect, message).shown_by([Target::Repeats])
     })
 }
 
@@ -135,9 +139,9 @@ impl Uniqueness<'_> {
     }
 
     fn describe(&self) -> Option<String> {
-        let keys = (!self.keys.is_empty()).then(|| format!("by {}", list(self.keys.iter().map(quote))));
-        let words = [self.list_type.map(quote), keys, self.unique_items.then(|| quote("uniqueItems"))];
-        Some(words.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|words| !words.is_empty())
+        let keys =
+            if self.keys.is_empty() { String::new() } else { format!(" by {}", list(self.keys.iter().map(quote))) };
+        self.list_type.map(|list_type| quote(list_type) + &keys)
     }
 }
 

@@ -19,7 +19,11 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
         let (dropped, added) = (unimplied(cx, &old.clauses, &new.clauses), unimplied(cx, &new.clauses, &old.clauses));
         let target = |clause: &Clause<'a>| Target::Against(old.of, clause.condition.clone());
         if let ([before], [after]) = (&dropped[..], &added[..]) {
-            let message = format!("rule was: {}; is now: {}", wording(before), wording(after));
+            let (mut was, mut now) = (wording(before), wording(after));
+            if was == now {
+                (was, now) = (before.condition.describe_exactly(), after.condition.describe_exactly());
+            }
+            let message = format!("rule was: {was}; is now: {now}");
             found.push(
                 Difference::new(Aspect::Constraint, Effect::Both, message).shown_by([target(before), target(after)]),
             );

@@ -7,14 +7,19 @@ use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::Shape;
 use crate::diff::phrase::prose;
 use crate::diff::witness::Target;
-use crate::schema::{Scalar, Types};
+use crate::schema::{Reason, Scalar, Types};
 
 pub(super) fn merge<'a>(shapes: &Shapes<'a>, mut found: Vec<Difference<'a>>) -> Vec<Difference<'a>> {
     quantity(shapes, &mut found);
     format(&mut found);
+    // A reason that both sides give explains no change, and null needs none unless it goes with a rule.
+    let gives = |shape: &Shape<'a>, reason| shape.parts.iter().any(|part| part.reason == Some(reason));
+    let rules: Vec<_> = found.iter().filter(|it| it.aspect != Aspect::Null).filter_map(|it| it.reason).collect();
+    let is_news =
+        |reason: &&'a Reason| rules.contains(reason) && !(gives(&shapes.old, *reason) && gives(&shapes.new, *reason));
     let mut merged: Vec<Difference<'a>> = Vec::with_capacity(found.len());
     for mut difference in found {
-        if let Some(reason) = difference.reason {
+        if let Some(reason) = difference.reason.filter(is_news) {
             let verb = if difference.effect == Effect::Widens { "rule dropped" } else { "new rule" };
             // The reason speaks of the node, whichever of its fields it names.
             (difference.field, difference.aspect) = (None, Aspect::Constraint);

@@ -5,6 +5,7 @@
 //! the type out, which is why spelling makes no difference. What remains is a [`Clause`].
 
 mod clause;
+mod describe;
 mod facet;
 mod limit;
 mod listing;

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::catalog::{Gvk, type_name};
+use crate::catalog::Gvk;
 use crate::diff::change::{Aspect, Side, Witness};
 use crate::diff::phrase::{counted, list_up_to, printable, prose, quote, quote_whole};
 use crate::diff::{Change, Effect, Report};
@@ -125,6 +125,11 @@ impl Builder<'_> {
             changes.iter().partition(|change| change.aspect <= Aspect::StorageVersion);
         let mut folded = Vec::new();
         if self.fold {
+            // Constraints differ in their reasons, which are what a reader is after.
+            let is_mechanical = |change: &Change| repair.is_some() && change.aspect != Aspect::Constraint;
+            folded.extend(take_runs(&mut rest, SIMILAR, |change| {
+                is_mechanical(change).then_some((change.effect, change.aspect))
+            }));
             // A field that comes or goes is news each time.
             let is_routine = |change: &Change| {
                 repair.is_some() || !matches!(change.aspect, Aspect::FieldAdded | Aspect::FieldRemoved)
@@ -132,17 +137,16 @@ impl Builder<'_> {
             folded.extend(take_runs(&mut rest, REPEATS, |change| {
                 is_routine(change).then_some((change.effect, &change.message))
             }));
-            // Constraints differ in their reasons, which are what a reader is after.
-            let is_mechanical = |change: &Change| repair.is_some() && change.aspect != Aspect::Constraint;
-            folded.extend(take_runs(&mut rest, SIMILAR, |change| {
-                is_mechanical(change).then_some((change.effect, change.aspect))
-            }));
         }
         let mut by_definition: BTreeMap<(&str, &[Arc<Gvk>]), Vec<Entry>> = BTreeMap::new();
         for change in rest {
             by_definition.entry((&change.definition, &change.kinds)).or_default().push(self.entry(change));
         }
-        let kind_entries = of_kinds.into_iter().map(|change| self.entry(change)).collect();
+        let kind_entries = if self.fold {
+            by_api_version(&of_kinds)
+        } else {
+            of_kinds.iter().map(|change| self.entry(change)).collect()
+        };
         let mut groups =
             vec![Group { title: "Kinds and versions".to_owned(), reach: String::new(), entries: kind_entries }];
         let entries = folded.iter().map(|run| self.folded_entry(run)).collect();
@@ -184,7 +188,7 @@ impl Builder<'_> {
         // Whoever upgrades needs every place that breaks.
         let named = match (example.effect.breaks(), example.repair) {
             (true, None) => usize::MAX,
-            _ if run.len() <= 40 => run.len(),
+            (breaks, _) if run.len() <= if breaks { 200 } else { 40 } => run.len(),
             _ => 10,
         };
         self.is_abridged |= named < run.len() || !is_uniform;
@@ -192,6 +196,32 @@ impl Builder<'_> {
         let notes = [list_up_to(named, run.iter().map(|change| place(change)))].into_iter().chain(witnesses).collect();
         Entry { effect: example.effect, text, notes, kinds: Vec::new() }
     }
+}
+
+/// Kinds come and go by the API version, and one's name says all that its witness would.
+fn by_api_version(changes: &[&Change]) -> Vec<Entry> {
+    let mut runs: BTreeMap<(String, Effect, &str), Vec<&Change>> = BTreeMap::new();
+    for &change in changes {
+        // The message of such a change is what happened, a colon, and the kind.
+        let what = change
+            .message
+            .split_once(": ")
+            .filter(|_| change.aspect <= Aspect::Served)
+            .map_or(&change.message[..], |(what, _)| what);
+        runs.entry((change.kinds[0].api_version(), change.effect, what)).or_default().push(change);
+    }
+    let entries = runs.into_iter().map(|((api_version, effect, what), run)| {
+        let text = match run[..] {
+            [only] => only.message.clone(),
+            _ => format!(
+                "{what}: {} {}",
+                quote(api_version),
+                list_up_to(usize::MAX, run.iter().map(|it| quote(&it.kinds[0].kind)))
+            ),
+        };
+        Entry { effect, text, notes: Vec::new(), kinds: Vec::new() }
+    });
+    entries.collect()
 }
 
 /// Takes out the changes that share a key with at least `least` in all.
@@ -209,16 +239,11 @@ fn take_runs<'a, K: Ord>(
     runs.into_values().collect()
 }
 
-/// `v1.PodSpec.hostname`.
+/// `core.v1.PodSpec.hostname`.
 fn place(change: &Change) -> String {
-    let name = type_name(&change.definition);
-    let version = change.definition.rsplit('.').nth(1).filter(|part| part.starts_with('v'));
+    let start = change.definition.rmatch_indices('.').nth(2).map_or(0, |(dot, _)| dot + 1);
     let dot = if change.path.is_empty() || change.path.starts_with('[') { "" } else { "." };
-    quote_whole(&format!(
-        "{}{name}{dot}{}",
-        version.map(|version| format!("{version}.")).unwrap_or_default(),
-        change.path
-    ))
+    quote_whole(&format!("{}{dot}{}", &change.definition[start..], change.path))
 }
 
 fn reach(kinds: &[Arc<Gvk>]) -> String {

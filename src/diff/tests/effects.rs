@@ -116,22 +116,22 @@ fn branches() {
     check(
         any_of(&["a", "b"]),
         any_of(&["a", "b", "c"]),
-        r#"widens : rule relaxed: must have at least one of `a`, `b`, `c` [{"c":"a"}]"#,
+        r#"widens : rule relaxed: at least one of: `a` is set; `b` is set; `c` is set [{"c":"a"}]"#,
     );
     check(
         json!({"type": "object"}),
         json!({"type": "object", "not": {"required": ["a", "b"]}}),
-        r#"narrows : new rule: must not have `a` with `b` [{"a":"a","b":"a"}]"#,
+        r#"narrows : new rule: refused if `a` is set and `b` is set [{"a":"a","b":"a"}]"#,
     );
     check(
         json!({}),
         json!({"if": {"required": ["a"]}, "then": {"required": ["b"]}}),
-        r#"narrows : new rule: must have `b` if it does have `a` [{"a":"a"}]"#,
+        r#"narrows : new rule: if `a` is set, then `b` is set [{"a":"a"}]"#,
     );
     check(
         json!({}),
         json!({"propertyNames": {"pattern": "^a"}}),
-        r#"narrows : new rule: keys must match `^a` [{"b":"a"}]"#,
+        r#"narrows : new rule: each key matches `^a` [{"b":"a"}]"#,
     );
 }
 

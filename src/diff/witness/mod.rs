@@ -66,6 +66,13 @@ impl<'a> Finder<'a> {
         targets: &[Target<'a>],
         path: &str,
     ) -> Vec<Witness> {
+        let mut targets: Vec<&Target<'a>> = targets.iter().collect();
+        // A wrong character tells more than a wrong length, and either more than null.
+        targets.sort_by_key(|target| match target {
+            Target::Sample(Types::NULL) => 2,
+            Target::Beyond(Types::STRING, _) => 1,
+            _ => 0,
+        });
         let ways = [(effect.widens(), Side::New, new, old), (effect.breaks(), Side::Old, old, new)];
         let witnesses = ways.into_iter().filter(|way| way.0).filter_map(|(_, accepted, accepting, refusing)| {
             self.fuel.set(MAX_NODES);

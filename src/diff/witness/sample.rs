@@ -82,7 +82,7 @@ impl<'a> Finder<'a> {
         };
         let mut found: Vec<Value> = example.into_iter().chain(WORDS).filter(is_wanted).map(Value::from).collect();
         if found.len() < 2 || !wanted.avoiding.is_empty() {
-            found.splice(0..0, self.string(wanted).filter(|_| example.is_none() || found.is_empty()));
+            found.extend(self.string(wanted));
         }
         found
     }

@@ -1,0 +1,164 @@
+//! Clauses in words.
+
+use super::facet::canonical;
+use super::{Condition, Node, Part, type_names};
+use crate::diff::phrase::{counted, list, prose, quote, quote_value, quote_whole};
+use crate::schema::{References, Schema, Style, Types};
+
+impl Condition<'_> {
+    /// For people. It may leave out a type that goes without saying.
+    pub fn describe(&self) -> String {
+        self.spell(conjunction)
+    }
+
+    /// With its schemas as JSON, so that clauses that differ read differently.
+    pub fn describe_exactly(&self) -> String {
+        self.spell(|schema, subject| format!("{} matches {}", subject.name(), quote_whole(&as_json(schema))))
+    }
+
+    fn spell(&self, say: impl Fn(&Schema, &Subject) -> String) -> String {
+        let it = Subject::new("it");
+        let choice = |how_many: &str, branches: &[Part<'_>]| {
+            let mut choices: Vec<String> = branches.iter().map(|branch| say(branch.schema, &it)).collect();
+            choices.sort();
+            format!("{how_many} of: {}", choices.join("; "))
+        };
+        match self {
+            Self::AnyOf(branches) => choice("at least one", branches),
+            Self::OneOf(branches) => choice("exactly one", branches),
+            Self::Not(part) => format!("refused if {}", say(part.schema, &it)),
+            Self::If { test, then, otherwise } => {
+                let arm = |word: &str, node: &Node<'_>| {
+                    Some(format!("{word} {}, then {}", say(test.schema, &it), say(node.parts.first()?.schema, &it)))
+                };
+                arm("if", then).into_iter().chain(arm("unless", otherwise)).collect::<Vec<_>>().join("; ")
+            }
+            Self::Contains(part) => format!("for some item, {}", say(part.schema, &it)),
+            Self::Names(part) => say(part.schema, &Subject::new("each key")),
+            Self::Keys { pattern, values, .. } => {
+                format!("under keys like {}, {}", quote(pattern), say(values.schema, &it))
+            }
+            Self::Foreign(keyword, value) => quote(format_args!("{keyword}: {}", canonical(value))),
+            Self::Dangling(name) => format!("it is a {}, which is not defined", quote(name)),
+        }
+    }
+}
+
+/// What a statement is about: the node, or a path below it.
+struct Subject {
+    node: &'static str,
+    path: String,
+}
+
+impl Subject {
+    fn new(node: &'static str) -> Self {
+        Self { node, path: String::new() }
+    }
+
+    fn below(&self, step: &str) -> Self {
+        let dot = if self.path.is_empty() || step == "[*]" { "" } else { "." };
+        Self { node: self.node, path: format!("{}{dot}{step}", self.path) }
+    }
+
+    fn name(&self) -> String {
+        if self.path.is_empty() { self.node.to_owned() } else { quote(&self.path) }
+    }
+}
+
+fn conjunction(schema: &Schema, subject: &Subject) -> String {
+    let mut all = statements(schema, subject, false);
+    all.dedup();
+    if all.is_empty() { format!("{} is anything", subject.name()) } else { all.join(" and ") }
+}
+
+/// `is_required`: "is set" has been said, which is enough of its type.
+fn statements(schema: &Schema, subject: &Subject, is_required: bool) -> Vec<String> {
+    let name = subject.name();
+    if let Some(reason) = &schema.reason {
+        return vec![format!("{name} {}", prose(&reason.message))];
+    }
+    if schema.is_never() {
+        return vec![format!("{name} is left out")];
+    }
+    let mut all: Vec<String> = predicates(schema).iter().map(|predicate| format!("{name} {predicate}")).collect();
+    let requires = |field: &str| schema.requires(field) || schema.all_of.iter().any(|member| member.requires(field));
+    for (field, inner) in &schema.properties {
+        all.extend(statements(inner, &subject.below(field), requires(field)));
+    }
+    // A field that has to be something is set, as a reader takes it.
+    let is_described = |field: &&String| schema.properties.get(*field).is_some_and(|inner| inner.enumeration.is_some());
+    let required = schema.required.iter().filter(|field| !is_described(field));
+    all.extend(required.map(|field| format!("{} is set", subject.below(field).name())));
+    for (step, inner) in [("[*]", &schema.items), ("*", &schema.additional_properties)] {
+        all.extend(inner.iter().flat_map(|inner| statements(inner, &subject.below(step), false)));
+    }
+    all.extend(schema.all_of.iter().flat_map(|member| statements(member, subject, true)));
+    for (how_many, branches) in [("at least one", &schema.any_of), ("exactly one", &schema.one_of)] {
+        let choices: Vec<String> = branches.iter().map(|branch| conjunction(branch, subject)).collect();
+        all.extend((!choices.is_empty()).then(|| format!("({how_many} of: {})", choices.join("; "))));
+    }
+    all.extend(schema.not.iter().map(|inner| format!("not ({})", conjunction(inner, subject))));
+    all.extend(
+        schema.contains.iter().map(|item| format!("(for some item, {})", conjunction(item, &subject.below("[*]")))),
+    );
+    all.extend(
+        schema
+            .property_names
+            .iter()
+            .map(|names| format!("(in {name}, {})", conjunction(names, &Subject::new("each key")))),
+    );
+    for (word, arm) in [("if", &schema.then), ("unless", &schema.otherwise)] {
+        let both = schema.condition.as_deref().zip(arm.as_deref());
+        all.extend(
+            both.map(|(test, arm)| {
+                format!("({word} {}, then {})", conjunction(test, subject), conjunction(arm, subject))
+            }),
+        );
+    }
+    if all.is_empty() && !is_required && schema.types != Types::ANY {
+        let types =
+            if schema.types | Types::NULL == Types::ANY { "not null".to_owned() } else { type_names(schema.types) };
+        all.push(format!("{name} is {types}"));
+    }
+    all
+}
+
+/// For the keywords that hold no schema.
+fn predicates(schema: &Schema) -> Vec<String> {
+    if [schema.max_length, schema.max_items, schema.max_properties] == [Some(0); 3] {
+        return vec!["is empty".to_owned()];
+    }
+    let mut all = Vec::from_iter(schema.reference.iter().map(|name| format!("is a {}", quote(name))));
+    all.extend(schema.enumeration.iter().map(|values| {
+        format!("is {}{}", if values.len() > 1 { "one of " } else { "" }, list(values.iter().map(quote_value)))
+    }));
+    all.extend(schema.pattern.iter().map(|pattern| format!("matches {}", quote(pattern))));
+    let counts = [
+        (schema.min_length, schema.max_length, "character"),
+        (schema.min_items, schema.max_items, "item"),
+        (schema.min_properties, schema.max_properties, "field"),
+    ];
+    for (least, most, noun) in counts {
+        let counted = |count: u64| counted(usize::try_from(count).unwrap_or(usize::MAX), noun);
+        all.extend(least.map(|count| {
+            if count == 1 { "is not empty".to_owned() } else { format!("has at least {}", counted(count)) }
+        }));
+        all.extend(most.map(|count| format!("has at most {}", counted(count))));
+    }
+    for (bound, inclusive, exclusive) in [(&schema.minimum, "at least", "above"), (&schema.maximum, "at most", "below")]
+    {
+        all.extend(
+            bound.iter().map(|it| format!("is {} {}", if it.exclusive { exclusive } else { inclusive }, it.value)),
+        );
+    }
+    all.extend(schema.multiple_of.iter().map(|divisor| format!("is a multiple of {divisor}")));
+    all.extend(schema.unique_items.then(|| "has distinct items".to_owned()));
+    all
+}
+
+fn as_json(schema: &Schema) -> String {
+    let mut plain = schema.clone();
+    plain.visit_mut(&mut |node| (node.description, node.reason) = (None, None));
+    let style = Style::draft7(References::Prefixed(""), false);
+    canonical(&serde_json::to_value(style.view(&plain)).unwrap_or_default()).to_string()
+}
