@@ -80,7 +80,11 @@ impl<'a> Assembly<'a> {
         if schema.all_of.iter().any(|member| member.reference.is_some()) {
             return;
         }
-        self.hoist_below(schema, definition);
+        // Where a field has keywords of its own, its type is inlined beside them.
+        match schema.all_of.first_mut() {
+            Some(wrapped) if schema.properties.is_empty() => self.hoist_below(wrapped, definition),
+            _ => self.hoist_below(schema, definition),
+        }
         // What differs from field to field stays with the field.
         let mut inlined = std::mem::take(schema);
         (schema.description, schema.default, schema.types) =

@@ -60,6 +60,9 @@ impl<'a> Part<'a> {
         if !self.skeleton || describes(host) || host.preserve_unknown_fields || host.empty_struct {
             return None;
         }
+        if let Some(index) = host.all_of.iter().position(|member| member.reference.is_some()) {
+            return Some(index);
+        }
         let mut members = host
             .all_of
             .iter()

@@ -19,6 +19,10 @@ use crate::topic::Topic;
 const REPEATS: usize = 6;
 /// So are this many changes that one repair makes to one aspect, even if their words differ.
 const SIMILAR: usize = 100;
+/// A folded entry names all of its places up to these, and else a sample.
+const MOST_BREAKING_PLACES: usize = 200;
+const MOST_PLACES: usize = 40;
+const SAMPLE_PLACES: usize = 10;
 const LONGEST_STRING: usize = 40;
 
 #[derive(Serialize)]
@@ -126,7 +130,10 @@ impl Builder<'_> {
         let mut folded = Vec::new();
         if self.fold {
             // Constraints differ in their reasons, which are what a reader is after.
-            let is_mechanical = |change: &Change| repair.is_some() && change.aspect != Aspect::Constraint;
+            let is_pin =
+                |change: &Change| change.aspect == Aspect::Enum && ["apiVersion", "kind"].contains(&&*change.path);
+            let is_mechanical =
+                |change: &Change| is_pin(change) || (repair.is_some() && change.aspect != Aspect::Constraint);
             folded.extend(take_runs(&mut rest, SIMILAR, |change| {
                 is_mechanical(change).then_some((change.effect, change.aspect))
             }));
@@ -186,11 +193,8 @@ impl Builder<'_> {
             format!("{} changes like {}: {}", run.len(), place(example), example.message)
         };
         // Whoever upgrades needs every place that breaks.
-        let named = match (example.effect.breaks(), example.repair) {
-            (true, None) => usize::MAX,
-            (breaks, _) if run.len() <= if breaks { 200 } else { 40 } => run.len(),
-            _ => 10,
-        };
+        let most = if example.effect.breaks() { MOST_BREAKING_PLACES } else { MOST_PLACES };
+        let named = if run.len() <= most { run.len() } else { SAMPLE_PLACES };
         self.is_abridged |= named < run.len() || !is_uniform;
         let witnesses = example.witnesses.iter().map(|it| format!("at {}, {}", place(example), witness(it)));
         let notes = [list_up_to(named, run.iter().map(|change| place(change)))].into_iter().chain(witnesses).collect();
