@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::bundle;
-use crate::catalog::{Catalog, type_name};
+use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::files::Input;
 use crate::patch::Patcher;
@@ -63,21 +63,20 @@ impl Operand {
         patch(&mut self.crds, repairs.clone()).map(drop)
     }
 
-    /// Both sides. A CRD does not spell out `metadata`, so it borrows the other side's.
-    pub fn into_catalogs([mut old, mut new]: [Self; 2]) -> Result<[Catalog; 2]> {
-        old.borrow_metadata(&new);
-        new.borrow_metadata(&old);
-        Ok([old.into_catalog()?, new.into_catalog()?])
-    }
-
-    fn borrow_metadata(&mut self, other: &Self) {
-        if self.catalog.definitions.is_empty() {
-            let lender = &other.catalog;
-            let names = lender.definitions.keys().map(String::as_str).filter(|name| type_name(name) == "ObjectMeta");
-            let used = lender.reachable_from(names);
-            let borrowed = lender.definitions.iter().filter(|(name, _)| used.contains(name.as_str()));
-            self.catalog.definitions.extend(borrowed.map(|(name, schema)| (name.clone(), schema.clone())));
+    /// Both sides. A CRD does not spell out `metadata`, so against anything but a CRD it is left out.
+    pub fn into_catalogs([old, new]: [Self; 2]) -> Result<[Catalog; 2]> {
+        let mut sides = [old.into_catalog()?, new.into_catalog()?];
+        let [old, new] = &sides;
+        let shared =
+            old.kinds.iter().filter_map(|(gvk, kind)| Some([&kind.definition, &new.kinds.get(gvk)?.definition]));
+        let mixed = shared.filter(|[before, after]| old.custom.contains(*before) != new.custom.contains(*after));
+        for names in mixed.map(|names| names.map(String::clone)).collect::<Vec<_>>() {
+            for (catalog, name) in sides.iter_mut().zip(names) {
+                let root = catalog.definitions.get_mut(&name);
+                root.and_then(|root| root.properties.get_mut("metadata")).map(std::mem::take);
+            }
         }
+        Ok(sides)
     }
 
     fn into_catalog(mut self) -> Result<Catalog> {

@@ -1,5 +1,7 @@
 //! The result of a comparison.
 
+use rustc_hash::FxHashSet;
+
 use super::{Change, Effect, Options};
 use crate::topic::Topic;
 
@@ -37,6 +39,12 @@ impl Report {
     /// How many changes have this effect.
     pub fn count(&self, effect: Effect) -> usize {
         self.changes.iter().filter(|change| change.effect == effect).count()
+    }
+
+    /// How many kinds the changes reach, whatever their versions.
+    pub(super) fn count_kinds(&self) -> usize {
+        let kinds = self.changes.iter().flat_map(|change| &change.kinds);
+        kinds.map(|gvk| (&gvk.group, &gvk.kind)).collect::<FxHashSet<_>>().len()
     }
 
     /// The report of the changes that have one of these effects.

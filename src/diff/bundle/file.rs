@@ -25,10 +25,20 @@ pub(in crate::diff) fn is_schema(input: &Input) -> bool {
 
 /// The messages that we write for editors were the reasons of constraints.
 pub(super) fn adopt_messages(schema: &mut Schema) {
+    let message = |node: &Schema, keyword: &str| {
+        node.unknown.iter().find(|(key, _)| key == keyword).and_then(|(_, text)| Some(text.as_str()?.to_owned()))
+    };
     schema.visit_mut(&mut |node| {
-        let messages = node.unknown.iter().filter(|(key, _)| key == "patternErrorMessage" || key == "errorMessage");
-        if let Some(message) = messages.filter_map(|(_, message)| message.as_str()).next() {
-            node.reason = Some(Box::new(Reason { id: "", message: message.to_owned().into() }));
+        // A `not` is written as an `if` whose `then` demands the message itself.
+        let refusal =
+            node.then.as_deref().filter(|_| node.not.is_none() && node.otherwise.is_none()).and_then(|then| {
+                message(then, "errorMessage").filter(|text| then.enumeration == Some(vec![text.as_str().into()]))
+            });
+        if refusal.is_some() {
+            (node.not, node.then) = (node.condition.take(), None);
+        }
+        if let Some(text) = refusal.or_else(|| message(node, "patternErrorMessage")) {
+            node.reason = Some(Box::new(Reason { id: "", message: text.into() }));
         }
     });
 }

@@ -165,10 +165,9 @@ fn rules<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
             found.push(Difference::new(Aspect::Cel, Effect::Neutral, message));
         }
     }
-    let mut report = |effect: Effect, before: Option<&CelRule>, after: Option<&CelRule>| {
+    let mut report = |effect: Effect, before: Option<&'a CelRule>, after: Option<&'a CelRule>| {
         let difference = Difference::new(Aspect::Cel, effect, from_to("CEL rule", before.map(shown), after.map(shown)));
-        let literals = before.into_iter().chain(after).map(|rule| rule.rule.clone()).collect();
-        found.push(difference.shown_by([Target::Rules(literals)]));
+        found.push(difference.shown_by([Target::Rules(before.into_iter().chain(after).collect())]));
     };
     if let ([before], [(_, after)]) = (&removed[..], &added[..]) {
         return report(Effect::Both, Some(before), Some(after));

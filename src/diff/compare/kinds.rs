@@ -86,7 +86,9 @@ fn serving(gvk: &Gvk, old: &Kind, new: &Kind, tell: &mut impl FnMut(Aspect, Effe
         (true, false) => tell(Aspect::Served, Effect::Widens, format!("now served: {name}")),
         _ => {}
     }
-    let Some((before, after)) = old.resource.as_ref().zip(new.resource.as_ref()) else { return };
+    let Some((before, after)) = old.resource.as_ref().zip(new.resource.as_ref()).filter(|_| !new.unserved) else {
+        return;
+    };
     if before.namespaced != after.namespaced {
         let (before, after) = (scope(before.namespaced), scope(after.namespaced));
         tell(Aspect::Scope, Effect::Both, format!("scope of {name} was {before}, is now {after}"));

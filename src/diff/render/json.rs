@@ -1,7 +1,5 @@
 //! `--format json`.
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
@@ -33,7 +31,7 @@ struct Summary {
     both: usize,
     widens: usize,
     neutral: usize,
-    /// How many kinds the changes reach, each version counted apart.
+    /// How many kinds the changes reach, whatever their versions.
     kinds: usize,
 }
 
@@ -86,7 +84,7 @@ pub(super) fn render(report: &Report) -> String {
         repair.map(|topic| Repair { id: topic.id, reason: topic.summary, changes: changes.len() })
     });
     let [narrows, both, widens, neutral] = Effect::ALL.map(|effect| report.count(effect));
-    let kinds = all.iter().flat_map(|change| &change.kinds).collect::<BTreeSet<_>>().len();
+    let kinds = report.count_kinds();
     let [old, new] = &report.options.labels;
     let summary = Summary { changes: all.len(), narrows, both, widens, neutral, kinds };
     let document = Document { version: 1, old, new, summary, repairs: repairs.collect(), changes: changes.collect() };

@@ -82,7 +82,7 @@ impl Outline {
         let mut builder = Builder { kinds: reached.into_iter().collect(), fold, is_abridged: false };
         let sections = report.sections().map(|(repair, changes)| builder.section(repair, changes)).collect();
         let [old, new] = report.options.labels.each_ref().map(quote);
-        let summary = match (report.changes().len(), builder.kinds.len()) {
+        let summary = match (report.changes().len(), report.count_kinds()) {
             (0, _) => "No changes.".to_owned(),
             (changes, 0) => format!("{}: {}.", counted(changes, "change"), tally(report.changes())),
             (changes, kinds) => {

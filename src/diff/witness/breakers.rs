@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::rules::words;
 use super::sample::{MAX_ENTRIES, integer, strings_of, variants};
 use super::{Finder, Target, fits_schema};
-use crate::diff::normal::{Condition, End, Facet, Node, Shape};
+use crate::diff::normal::{Condition, End, Facet, Node, Part, Shape};
 use crate::diff::patterns::Strings;
 use crate::schema::Types;
 
-const LONGEST_STRING: usize = 4100;
+pub(super) const LONGEST_STRING: usize = 4100;
 /// How many values are carried up from a field or an item.
 const MAX_BREAKERS: usize = 4;
 
@@ -54,7 +55,12 @@ impl<'a> Finder<'a> {
             }
             Target::Repeats => self.repeats(accepting, depth),
             Target::Against(of, condition) => self.against(accepting, *of, condition, depth),
-            Target::Rules(expressions) => self.around_rules(accepting, &words(expressions), depth),
+            Target::Rules(rules) => {
+                let both = Shape::of(&accepting.node.and(&refusing.node));
+                let mut values = self.around_rules(&both, &words(rules), depth);
+                values.retain(|value| refusing.parts.iter().any(|part| self.rules.is_broken(*part, rules, value)));
+                values
+            }
         }
     }
 
@@ -180,45 +186,32 @@ impl<'a> Finder<'a> {
             }
             Condition::Foreign(..) | Condition::Dangling(_) => Vec::new(),
         };
-        [self.candidates(accepting, of, depth), aimed].concat()
-    }
-
-    /// Samples, the rules' literals and their neighbours, and objects with one or two of the named fields set to such.
-    fn around_rules(&self, shape: &Shape<'a>, words: &[&str], depth: usize) -> Vec<Value> {
-        let numbers = words.iter().filter_map(|word| word.parse::<i64>().ok());
-        let sizes = numbers.clone().filter_map(|number| usize::try_from(number).ok()).flat_map(|size| [size, size + 1]);
-        let literals = numbers.flat_map(|number| [0, 1, -1].map(|step| integer(i128::from(number) + step))).flatten();
-        let mut values: Vec<Value> =
-            shape.facets.iter().flat_map(|facet| self.candidates(shape, facet.of, depth)).collect();
-        values.extend(literals.chain(words.iter().map(|word| Value::from(*word))));
-        values.extend(sizes.clone().filter(|size| *size <= LONGEST_STRING).map(|size| "a".repeat(size).into()));
-        if let Some(list) = shape.facet(Types::ARRAY) {
-            values.extend([1, 2].into_iter().chain(sizes).filter_map(|size| self.array(list, size, depth)));
-        }
-        values.retain(|value| !value.is_null() && fits_schema(&shape.node, value));
-        let (Some(facet), Some(base)) =
-            (shape.facet(Types::OBJECT), values.iter().find(|value| value.is_object()).cloned())
-        else {
-            return values;
-        };
-        let named = facet.field_names().filter(|name| words.contains(name) && self.may_go_on(depth));
-        let settings: Vec<(&str, Value)> = named
-            .filter_map(|name| Some((name, Shape::of(&facet.field(name, &self.patterns).ok()?))))
-            .flat_map(|(name, field)| {
-                self.around_rules(&field, words, depth + 1).into_iter().take(10).map(move |value| (name, value))
-            })
-            .take(MAX_ENTRIES)
-            .collect();
-        values.extend(settings.iter().map(|(name, value)| with(&base, name, value)));
-        for (index, (name, value)) in settings.iter().enumerate() {
-            let others = settings[index..].iter().filter(|(other, _)| other != name);
-            values.extend(others.map(|(other, more)| with(&with(&base, name, value), other, more)));
-        }
-        values
+        self.candidates(accepting, of, depth)
+            .into_iter()
+            .chain(aimed)
+            .filter(|value| !meets(condition, value))
+            .collect()
     }
 }
 
-fn with(object: &Value, name: &str, value: &Value) -> Value {
+/// True only if it surely does. A value that another rule refuses would be a witness of the wrong change.
+fn meets(condition: &Condition<'_>, value: &Value) -> bool {
+    let fits = |part: &Part<'_>, value: &Value| fits_schema(&(*part).into(), value);
+    match condition {
+        Condition::AnyOf(branches) => branches.iter().any(|branch| fits(branch, value)),
+        Condition::OneOf(branches) => branches.iter().filter(|branch| fits(branch, value)).count() == 1,
+        Condition::Not(part) => !fits(part, value),
+        Condition::If { test, then, otherwise } => fits_schema(if fits(test, value) { then } else { otherwise }, value),
+        Condition::Contains(part) => value.as_array().is_none_or(|items| items.iter().any(|item| fits(part, item))),
+        Condition::Names(part) => {
+            value.as_object().is_none_or(|fields| fields.keys().all(|key| fits(part, &json!(key))))
+        }
+        Condition::Keys { .. } => false,
+        Condition::Foreign(..) | Condition::Dangling(_) => true,
+    }
+}
+
+pub(super) fn with(object: &Value, name: &str, value: &Value) -> Value {
     let mut fields = object.as_object().cloned().unwrap_or_default();
     fields.insert(name.to_owned(), value.clone());
     fields.into()
@@ -236,12 +229,4 @@ fn targets_in<'a>(facet: &Facet<'a>) -> Vec<Target<'a>> {
     targets.extend(facet.has_unique_items().then_some(Target::Repeats));
     targets.extend(facet.clauses.iter().map(|clause| Target::Against(facet.of, clause.condition.clone())));
     targets
-}
-
-/// Names, numbers and the words of strings, each once.
-fn words(expressions: &[String]) -> Vec<&str> {
-    let all = expressions.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-'));
-    let words: indexmap::IndexSet<&str> =
-        all.filter(|word| !["", "self", "oldSelf", "has", "size"].contains(word)).collect();
-    words.into_iter().take(MAX_ENTRIES).collect()
 }

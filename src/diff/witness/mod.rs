@@ -3,6 +3,7 @@
 //! Candidates are guesses, led by the change. Only the check against both sides makes one a witness.
 
 mod breakers;
+mod rules;
 mod sample;
 mod server;
 
@@ -15,7 +16,7 @@ use super::change::{Effect, Side, Witness};
 use super::normal::{Condition, End, Node, Shape};
 use super::patterns::Patterns;
 use crate::catalog::Gvk;
-use crate::schema::Types;
+use crate::schema::{CelRule, Types};
 use crate::validate;
 
 /// How many nodes the search for one witness may look at, and how far down.
@@ -37,8 +38,8 @@ pub(super) enum Target<'a> {
     UnknownField,
     Repeats,
     Against(Types, Condition<'a>),
-    /// Made of the fields and literals that these CEL expressions name.
-    Rules(Vec<String>),
+    /// Breaking one of these CEL rules.
+    Rules(Vec<&'a CelRule>),
 }
 
 /// The valid values found for a node, by its identity.

@@ -9,7 +9,7 @@ use super::Finder;
 use crate::cel::strfmt::Format;
 use crate::cel::{Environment, Meter, Place, Program, Verdict};
 use crate::diff::normal::{Node, Part, Shape};
-use crate::schema::{Schema, Types};
+use crate::schema::{CelRule, Schema, Types};
 use crate::yaml;
 
 /// By the address of the schema that holds them.
@@ -36,7 +36,10 @@ impl<'a> Finder<'a> {
             _ => Vec::new(),
         };
         let own = Some(has_format(&shape, value) && has_distinct_items(&shape, value));
-        all(below.into_iter().chain([own]).chain(shape.parts.iter().map(|part| self.rules.hold(*part, value))))
+        all(below
+            .into_iter()
+            .chain([own])
+            .chain(shape.parts.iter().map(|part| self.rules.hold(*part, value, |_| true))))
     }
 }
 
@@ -70,8 +73,12 @@ fn has_distinct_items(shape: &Shape<'_>, value: &Value) -> bool {
 }
 
 impl Rules {
-    fn hold(&self, Part { schema, .. }: Part<'_>, value: &Value) -> Option<bool> {
-        if schema.validations.is_empty() {
+    pub fn is_broken(&self, part: Part<'_>, rules: &[&CelRule], value: &Value) -> bool {
+        self.hold(part, value, |rule| rules.contains(&rule)) == Some(false)
+    }
+
+    fn hold(&self, Part { schema, .. }: Part<'_>, value: &Value, counts: impl Fn(&CelRule) -> bool) -> Option<bool> {
+        if !schema.validations.iter().any(&counts) {
             return Some(true);
         }
         let mut known = self.0.borrow_mut();
@@ -79,13 +86,19 @@ impl Rules {
         let mut value = value.clone();
         apply_defaults(schema, &mut value);
         let node = yaml::Node::from_json(&value, yaml::Span::default());
-        all(schema.validations.iter().zip(&compiled.programs).map(|(rule, program)| {
-            match program.as_ref()?.run(rule, &node, place(&compiled.structure), false, &mut Meter::default()) {
+        all(schema.validations.iter().zip(&compiled.programs).filter(|(rule, _)| counts(rule)).map(
+            |(rule, program)| match program.as_ref()?.run(
+                rule,
+                &node,
+                place(&compiled.structure),
+                false,
+                &mut Meter::default(),
+            ) {
                 Verdict::Holds => Some(true),
                 Verdict::Broken(_) | Verdict::Failed(_) => Some(false),
                 Verdict::Unchecked(_) => None,
-            }
-        }))
+            },
+        ))
     }
 }
 
