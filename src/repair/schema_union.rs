@@ -1,5 +1,5 @@
-use super::{Repair, redefine};
-use crate::catalog::{Catalog, type_name};
+use super::{Repair, any_json, redefine};
+use crate::catalog::{Catalog, is_go_type, type_name};
 use crate::schema::{Schema, Types};
 use crate::topic::Topic;
 
@@ -16,15 +16,40 @@ pub(super) const REPAIR: Repair = Repair {
 };
 
 fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
-    catalog.change_types(
-        |name| name.starts_with("JSONSchemaPropsOr"),
-        |name, schema| {
-            let union = match type_name(name) {
-                "JSONSchemaPropsOrBool" => Schema::of(Types::OBJECT | Types::BOOLEAN),
-                // The other two decode a value of any other type as nothing at all.
-                _ => Schema::default(),
-            };
-            redefine(schema, Schema { preserve_unknown_fields: true, ..union });
-        },
-    );
+    let unions =
+        catalog.definitions.keys().filter(|name| type_name(name).starts_with("JSONSchemaPropsOr") && is_go_type(name));
+    for name in unions.cloned().collect::<Vec<String>>() {
+        let package = name.rsplit_once('.').map_or("", |(package, _)| package);
+        let union = match type_name(&name) {
+            "JSONSchemaPropsOrBool" => {
+                Schema { types: Types::OBJECT | Types::BOOLEAN, ..lenient_schema(catalog, package) }
+            }
+            "JSONSchemaPropsOrArray" => Schema {
+                types: Types::OBJECT | Types::ARRAY,
+                items: Some(Box::new(Schema::of(Types::OBJECT))),
+                ..lenient_schema(catalog, package)
+            },
+            _ => Schema { types: Types::OBJECT | Types::ARRAY, ..any_json() },
+        };
+        if let Some(schema) = catalog.definitions.get_mut(&name).filter(|schema| schema.reference.is_none()) {
+            redefine(schema, union);
+        }
+    }
+}
+
+/// JSONSchemaProps, open at every level. The schemas inside it are the boolean union, less the boolean.
+fn lenient_schema(catalog: &Catalog, package: &str) -> Schema {
+    let nested = format!("{package}.JSONSchemaPropsOrBool");
+    let strict = catalog.definitions.get(&format!("{package}.JSONSchemaProps"));
+    let Some(mut lenient) = strict.filter(|_| catalog.definitions.contains_key(&nested)).cloned() else {
+        return any_json();
+    };
+    lenient.visit_skeleton_mut(&mut |schema| match schema.reference.as_deref().map(type_name) {
+        Some("JSONSchemaProps") => (schema.reference, schema.types) = (Some(nested.clone()), Types::OBJECT),
+        Some("ExternalDocumentation" | "ValidationRule") => {
+            redefine(schema, Schema { types: Types::OBJECT, ..any_json() })
+        }
+        _ => {}
+    });
+    Schema { preserve_unknown_fields: true, ..lenient }
 }

@@ -97,8 +97,8 @@ fn only_the_strict_flavour_refuses_unknown_fields() {
 fn references_are_relative_unless_the_plain_flavour_has_a_base_url() {
     let catalog = repaired(Sources::default());
     let bundle = Bundle::new(&catalog).unwrap().named("v9.9.9").base_url("https://example.com/schemas/");
-    let pointer = "_definitions.json#/definitions/io.k8s.api.core.v1.ResourceRequirements";
-    let reference = |flavor| schema(&bundle, flavor, "container.json")["properties"]["resources"]["$ref"].clone();
+    let pointer = "_definitions.json#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta";
+    let reference = |flavor| schema(&bundle, flavor, "list.json")["properties"]["metadata"]["$ref"].clone();
     assert_eq!(reference(Flavor::Local), pointer);
     assert_eq!(reference(Flavor::Plain), format!("https://example.com/schemas/v9.9.9/{pointer}"));
 }

@@ -36,8 +36,8 @@ fn free_json_and_schema_union() {
     let nested = json!({"type": "object", "default": {"a": 1}, "properties": {"a": {"type": "array", "enum": [[1]], "items": {"type": "string"}}}});
     judge(
         &strict("jsonschemaprops.json"),
-        json!([nested, {"additionalProperties": true}, {"additionalProperties": {"type": "string"}}]),
-        json!([{"properties": {"a": {"tpye": "string"}}}, {"additionalProperties": "yes"}]),
+        json!([nested, {"additionalProperties": true}, {"additionalProperties": {"type": "string"}}, {"items": {"properties": {"a": {"tpye": 1}}}}]),
+        json!([{"properties": {"a": {"tpye": "string"}}}, {"additionalProperties": "yes"}, {"items": 5}, {"items": {"properties": {"a": {"type": 5}}}}]),
     );
 }
 

@@ -87,10 +87,8 @@ fn headline(bundle: &Strict, cases: &[(&str, bool)]) -> Result<()> {
 fn kubeconform(bundle: &Strict, files: &[PathBuf]) -> Result<Option<String>> {
     let Ok(program) = tools::find("kubeconform") else { return Ok(None) };
     let mut command = Command::new(program);
-    command
-        .args(["-strict", "-kubernetes-version", Strict::VERSION, "-schema-location"])
-        .arg(bundle.0.path())
-        .args(files);
+    // Not `-strict`: that also makes its YAML reader refuse a repeated key, which kubectl reads.
+    command.arg("-schema-location").arg(bundle.folder().join("{{.ResourceKind}}{{.KindSuffix}}.json")).args(files);
     let output = project::output(&mut command)?;
     let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     ensure!(output.status.success() == report.is_empty(), "kubeconform ended with {}: {report}", output.status);

@@ -32,22 +32,19 @@ pub fn run(options: &Options) -> Result<()> {
 struct Strict(TempDir);
 
 impl Strict {
-    /// kubeconform takes no other kind of name than three numbers.
-    const VERSION: &str = "0.0.0";
-
     fn generate(sources: &[impl AsRef<OsStr>]) -> Result<Self> {
         Self::generate_with(project::kubemend()?, sources)
     }
 
     fn generate_with(mut kubemend: std::process::Command, sources: &[impl AsRef<OsStr>]) -> Result<Self> {
         let output = tempfile::tempdir()?;
-        kubemend.args(["generate", "--flavor", "standalone-strict", "--name", &format!("v{}", Self::VERSION)]);
+        kubemend.args(["generate", "--flavor", "standalone-strict", "--name", "ours"]);
         project::succeed(kubemend.args(sources).arg("-o").arg(output.path()))?;
         Ok(Self(output))
     }
 
     fn folder(&self) -> PathBuf {
-        self.0.path().join(format!("v{}-standalone-strict", Self::VERSION))
+        self.0.path().join("ours-standalone-strict")
     }
 
     fn validator(&self, file: &str) -> Result<Validator> {
