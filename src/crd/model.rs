@@ -11,7 +11,6 @@ pub(crate) struct Crd {
     pub name: String,
     pub group: String,
     pub kind: String,
-    pub list_kind: String,
     pub plural: String,
     pub namespaced: bool,
     /// The `v1beta1` default: nothing is pruned, so no field is unknown.
@@ -67,7 +66,6 @@ struct Spec {
 #[serde(rename_all = "camelCase")]
 struct Names {
     kind: String,
-    list_kind: Option<String>,
     plural: String,
 }
 
@@ -115,7 +113,6 @@ impl Crd {
         Ok(Self {
             versions: versions.collect(),
             name: format!("{}.{}", spec.names.plural, spec.group),
-            list_kind: spec.names.list_kind.unwrap_or_else(|| format!("{}List", spec.names.kind)),
             group: spec.group,
             kind: spec.names.kind,
             plural: spec.names.plural,
