@@ -12,6 +12,7 @@ use crate::catalog::{Catalog, Gvk};
 use crate::crd::{self, Crd, CrdFile};
 use crate::error::{At, Error, Result};
 use crate::files::Input;
+use crate::source::sha256_hex;
 
 /// What shapes a schema. The rest, such as annotations and a webhook's address, is not for the public.
 const PUBLISHED_FIELDS: [&str; 8] =
@@ -73,6 +74,12 @@ impl Crds {
     /// Their notes were given when they were first read.
     pub(super) fn add_to(&self, catalog: &mut Catalog) -> Result<()> {
         crd::add_to_catalog(catalog, &self.0.values().cloned().collect::<Vec<_>>()).map(drop)
+    }
+
+    /// Whether one is new to the site, has changed, or has been withdrawn.
+    pub(super) fn differ_from(&self, old: &Record) -> bool {
+        self.0.iter().any(|(path, input)| !old.wrote(path, &sha256_hex(&input.bytes)))
+            || old.paths_under(layout::CRDS).any(|path| !self.0.contains_key(path))
     }
 
     pub(super) fn groups(&self) -> impl Iterator<Item = &str> {

@@ -19,7 +19,6 @@ pub(super) struct Whole {
     pub catalog: Catalog,
     /// The kinds that have a file by group.
     pub grouped: BTreeSet<Gvk>,
-    pub omissions: Vec<String>,
 }
 
 /// `bundles` are newest first. A kind's file comes from its CRD, else from the newest bundle that has it.
@@ -31,7 +30,7 @@ pub(super) fn add(
 ) -> Result<Whole> {
     let mut catalog = bundles.first().map(|newest| newest.catalog.clone()).unwrap_or_default();
     crds.add_to(&mut catalog)?;
-    let (mut files, mut grouped, mut omissions) = (Vec::new(), BTreeSet::new(), Vec::new());
+    let (mut files, mut grouped) = (Vec::new(), BTreeSet::new());
     let mut add_kinds = |source: &Catalog, wanted: &dyn Fn(&Gvk, &Kind) -> bool| -> Result<Vec<Gvk>> {
         let is_new = |gvk: &Gvk, kind: &Kind| wanted(gvk, kind) && !kind.unserved && !grouped.contains(gvk);
         let kinds: Vec<Gvk> =
@@ -40,7 +39,6 @@ pub(super) fn add(
             return Ok(kinds);
         }
         let bundle = Bundle::by_group(source, is_new)?;
-        omissions.extend(bundle.omissions());
         let own = bundle.file_names().into_iter().filter(|path| path.contains('/'));
         let stores = kinds.iter().filter_map(|gvk| Some((layout::openshift_store_file(gvk)?, layout::group_file(gvk))));
         for (group, _) in own.clone().filter_map(|path| path.split_once('/')) {
@@ -69,7 +67,14 @@ pub(super) fn add(
     }
     let all = Bundle::by_group(&catalog, |_, _| false)?.file(Flavor::StandaloneStrict, layout::ALL);
     content.add(layout::ALL, all.unwrap_or_default());
-    Ok(Whole { catalog, grouped, omissions })
+    Ok(Whole { catalog, grouped })
+}
+
+/// Why some kinds of `catalog` will have no file by group.
+pub(super) fn omissions(catalog: &Catalog) -> impl Iterator<Item = String> {
+    let unnamable =
+        catalog.kinds.iter().filter(|(gvk, kind)| extends_kubernetes(gvk, kind) && !layout::is_nameable(gvk));
+    unnamable.map(|(gvk, _)| format!("{:?} has no file by group: its name cannot be a file's", gvk.to_string()))
 }
 
 /// OpenShift's kinds, and those that a cluster's spec has from CRDs and other API servers.

@@ -16,6 +16,7 @@ mod store;
 use std::path::Path;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::catalog::Catalog;
 use crate::emit::{Bundle, Flavor, Transaction};
@@ -61,6 +62,11 @@ impl Site<'_> {
         let mut top_level = layout::TopLevel::new(names)?;
         crds.groups().try_for_each(|group| top_level.claim_for_group(group))?;
 
+        if crds.differ_from(&old) {
+            let note = |name| format!("{name} lacks this change of CRDs until it is published again; all.json has it");
+            summary.notes.extend(kept.iter().map(|(name, _)| note(name)));
+        }
+
         let keep = |(name, record): &(&str, &BundleRecord)| bundles::read_kept(self, name, record, &old);
         let mut published = Vec::new();
         for (bundle, files) in kept.par_iter().map(keep).collect::<Result<Vec<_>>>()? {
@@ -77,20 +83,22 @@ impl Site<'_> {
             summary.notes.extend(catalog.notes.iter().cloned().chain(notes));
             let bundle = Bundle::new(&catalog)?.base_url(self.base_url);
             bundle.stage(&mut transaction, Flavor::ALL)?;
-            summary.omissions.extend(bundle.omissions());
+            summary.omissions.extend(bundle.omissions().into_iter().chain(groups::omissions(&catalog)));
             published.push(bundles::add(&catalog, &bundle, &mut content)?);
             pages.add_built_in_kinds(&catalog, &bundle, &mut content)?;
         }
         published.sort_by(Published::newest_first);
 
         let whole = groups::add(&published, &crds, &mut top_level, &mut content)?;
-        summary.omissions.extend(whole.omissions.iter().cloned());
         pages.add_custom_kinds(&whole.catalog, &mut content)?;
         pages.add_index(self.base_url, &published, &whole, &mut content)?;
         content.add(layout::CATALOG, store::catalog(self.base_url, &published, &whole));
 
         summary.crds = crds.count();
         summary.bundles = published.iter().map(|bundle| bundle.name.clone()).collect();
+        // Each version gives the same notes on the sources that they share.
+        let mut seen = FxHashSet::default();
+        summary.notes.retain(|note| seen.insert(note.clone()));
         content.write(self, old, published.into_iter().map(|bundle| (bundle.name, bundle.record)).collect())?;
         transaction.commit()?;
         Ok(summary)

@@ -51,14 +51,9 @@ pub fn node() -> Result<Command> {
 }
 
 fn npm_prefix() -> Result<PathBuf> {
-    Ok(home()?.join("npm"))
+    Ok(tools::home()?.join("npm"))
 }
 
 fn python_prefix() -> Result<PathBuf> {
-    Ok(home()?.join("python"))
-}
-
-fn home() -> Result<PathBuf> {
-    let default = || Some(std::env::home_dir()?.join(".cache/kubemend-tools"));
-    std::env::var_os("KUBEMEND_TOOLS").map(PathBuf::from).or_else(default).context("set KUBEMEND_TOOLS or HOME")
+    Ok(tools::home()?.join("python"))
 }

@@ -17,6 +17,7 @@ const ROW_BYTES: usize = 150;
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
     name: &'a str,
+    /// `.spec.replicas`. It is the row's id, and the first dot keeps it apart from the page's own ids.
     path: String,
     label: String,
     required: bool,
@@ -69,7 +70,7 @@ impl<'a> Tree<'a> {
                 opens = false;
                 facts.push(Fact::text("Too large to show here: its fields are in the schema"));
             }
-            let path = format!("{prefix}{name}");
+            let path = format!("{prefix}.{name}");
             let description = field.description.as_ref().or(self.catalog.resolve(field).description.as_ref());
             self.bytes += ROW_BYTES + path.len() + description.map_or(0, String::len);
             self.bytes +=
@@ -79,7 +80,7 @@ impl<'a> Tree<'a> {
             if opens {
                 let outside = self.open.len();
                 self.open.extend(definition);
-                self.add_fields(element, &format!("{path}."), depth + 1);
+                self.add_fields(element, &path, depth + 1);
                 self.open.truncate(outside);
                 self.rows.last_mut().into_iter().for_each(|last| last.closes += 1);
             }
@@ -185,5 +186,32 @@ impl Fact {
 
     fn code(text: &str, code: impl ToString) -> Self {
         Self { text: text.to_owned(), code: Some(code.to_string()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn references_that_multiply_give_a_bounded_page() {
+        let mut catalog = Catalog::default();
+        for level in 0..1000 {
+            let next = Schema::reference_to(format!("Level{}", level + 1));
+            let fields = Schema::with_properties([("left", next.clone()), ("right", next)]);
+            catalog.definitions.insert(format!("Level{level}"), fields);
+        }
+        let rows = rows(&catalog, "Level0");
+        assert!(rows.len() < MAX_PAGE_BYTES / ROW_BYTES);
+        assert!(rows.iter().any(|row| row.facts.iter().any(|fact| fact.text.starts_with("Too large"))));
+        assert_eq!(rows.iter().filter(|row| row.opens).count(), rows.iter().map(|row| row.closes).sum::<usize>());
+    }
+
+    #[test]
+    fn a_list_of_itself_ends() {
+        let mut catalog = Catalog::default();
+        catalog.definitions.insert("Nest".into(), Schema::array_of(Schema::reference_to("Nest")));
+        catalog.definitions.insert("Kind".into(), Schema::with_properties([("nest", Schema::reference_to("Nest"))]));
+        assert_eq!(rows(&catalog, "Kind")[0].label, "list of ".repeat(MAX_WRAPPERS) + "Nest");
     }
 }

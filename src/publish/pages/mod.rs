@@ -119,7 +119,8 @@ impl Pages {
 
     fn render(&self, template: &str, page: &impl Serialize) -> Result<String> {
         let page = self.0.get_template(template).and_then(|template| template.render(Serde(page)));
-        page.map(|page| page + "\n").at("cannot render a page")
+        // A slash needs no escape in HTML, and addresses should be found by whoever searches the text.
+        page.map(|page| page.replace("&#x2f;", "/") + "\n").at("cannot render a page")
     }
 }
 

@@ -60,7 +60,8 @@ function findFields(words) {
   for (const { field, path, name } of fields) {
     field.classList.toggle("found", !!last && name.includes(last) && parts.every(part => path.includes(part)));
     field.hidden = !!last && !field.closest(".found");
-    if (field instanceof HTMLDetailsElement) field.open = !last && path === "spec";
+    field.classList.toggle("passed", field.hidden);
+    if (field instanceof HTMLDetailsElement) field.open = !last && path === ".spec";
   }
   const found = all(".found");
   found.forEach(reveal);

@@ -1,5 +1,113 @@
-//! The `consumers` suite.
+//! A published site on loopback, read by a browser, an editor's language server and validators.
+//!
+//! Each tool is set up with the text that the browser copies from the site's front page.
 
-pub fn run(_options: &super::Options) -> anyhow::Result<()> {
-    anyhow::bail!("not available yet")
+mod editor;
+mod lsp;
+mod validators;
+mod web;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{consumer_tools, project, tools};
+
+/// The corpus has its published spec, for the descriptions.
+const KUBERNETES: &str = "1.33";
+
+struct Site {
+    /// It holds the site, and is the tools' working folder.
+    scratch: PathBuf,
+    server: web::Server,
+    /// By the page's `data-recipe`.
+    recipes: BTreeMap<String, String>,
+}
+
+pub fn run(_options: &super::Options) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let folder = scratch.path().join("site");
+    let server = web::Server::start(&folder)?;
+    publish(&folder, &server.url)?;
+    let recipes = browse(&folder, &server.url)?;
+    let site = Site { scratch: scratch.path().to_owned(), server, recipes };
+    let (editor, validators) = rayon::join(|| editor::check(&site), || validators::check(&site));
+    let failures: Vec<String> =
+        [editor, validators].into_iter().filter_map(|result| Some(format!("{:#}", result.err()?))).collect();
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
+}
+
+/// In two runs, so that the tools also prove that the second kept what the first wrote.
+fn publish(folder: &Path, url: &str) -> Result<()> {
+    let cache = tempfile::tempdir()?;
+    let published = project::corpus()?.join(format!("specs/kubernetes/v{KUBERNETES}.0-swagger.json"));
+    fs::copy(&published, cache.path().join(format!("kubernetes-v{KUBERNETES}.0.json")))
+        .with_context(|| format!("cannot copy {}", published.display()))?;
+    let run = |sources: &[&str]| {
+        let mut command = project::kubemend()?;
+        command.env("KUBEMEND_CACHE", cache.path()).current_dir(own_folder());
+        project::succeed(command.args(["publish", "--base-url", url, "--output"]).arg(folder).args(sources))
+    };
+    run(&["--openshift", "3.11", "--crd", "samples/gadgets.crd.yaml"])?;
+    run(&["--kubernetes", KUBERNETES, "--descriptions"]).map(drop)
+}
+
+fn browse(folder: &Path, url: &str) -> Result<BTreeMap<String, String>> {
+    let mut node = consumer_tools::node()?;
+    node.arg(own_folder().join("browser.js")).arg(tools::find("chromium")?).arg(url).arg(folder);
+    let recipes = serde_json::from_str(&project::succeed(&mut node)?)?;
+    println!("Chromium: search, fields, diff and copying work from a sub-path and from file://");
+    Ok(recipes)
+}
+
+fn own_folder() -> PathBuf {
+    project::root().join("xtask/src/conformance/consumers")
+}
+
+impl Site {
+    fn recipe(&self, id: &str) -> Result<&str> {
+        self.recipes.get(id).map(String::as_str).with_context(|| format!("the front page has no set-up for {id}"))
+    }
+}
+
+/// A valid manifest, and what a tool must say once a piece of it is replaced.
+struct Sample {
+    name: &'static str,
+    valid: &'static str,
+    faults: &'static [Fault],
+}
+
+struct Fault {
+    right: &'static str,
+    wrong: &'static str,
+    /// What the message must hold.
+    says: &'static str,
+}
+
+const DEPLOYMENT: Sample = Sample {
+    name: "deployment",
+    valid: include_str!("samples/deployment.yaml"),
+    faults: &[
+        Fault { right: "replicas: 2", wrong: "replcas: 2", says: "replcas" },
+        Fault { right: "memory: 400Mi", wrong: "memory: 400m", says: "write 400Mi or 400M" },
+    ],
+};
+const GADGET: Sample = Sample {
+    name: "gadget",
+    valid: include_str!("samples/gadget.yaml"),
+    faults: &[Fault { right: "colour: red", wrong: "color: red", says: "color" }],
+};
+const ROUTE: Sample = Sample {
+    name: "route",
+    valid: include_str!("samples/route.yaml"),
+    faults: &[Fault { right: "host: ", wrong: "hostname: ", says: "hostname" }],
+};
+
+impl Sample {
+    fn with(&self, fault: &Fault) -> String {
+        self.valid.replace(fault.right, fault.wrong)
+    }
 }

@@ -1,0 +1,59 @@
+//! Runs the front page's commands, as they stand, on valid and on faulty manifests.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Result, ensure};
+
+use super::{DEPLOYMENT, GADGET, ROUTE, Sample, Site};
+use crate::{consumer_tools, project, tools};
+
+pub fn check(site: &Site) -> Result<()> {
+    // Both stop at a schema that does not compile, and `all.json` holds every kind.
+    let ajv = format!("{} --all-errors", site.recipe("ajv")?);
+    judge(site, "ajv", consumer_tools::find("ajv")?, &ajv, &[&DEPLOYMENT, &GADGET])?;
+    let (program, recipe) = (consumer_tools::find("check-jsonschema")?, site.recipe("check-jsonschema")?);
+    judge(site, "check-jsonschema", program, recipe, &[&DEPLOYMENT, &GADGET])?;
+    let Ok(kubeconform) = tools::find("kubeconform") else {
+        println!("kubeconform: NOT RUN, because it is not on PATH");
+        return Ok(());
+    };
+    for (name, recipe) in [("kubeconform over HTTP", "kubeconform"), ("kubeconform on the archives", "air-gapped")] {
+        judge(site, name, kubeconform.clone(), site.recipe(recipe)?, &[&DEPLOYMENT, &GADGET, &ROUTE])?;
+    }
+    Ok(())
+}
+
+fn judge(site: &Site, name: &str, program: PathBuf, script: &str, samples: &[&Sample]) -> Result<()> {
+    let folder = tempfile::tempdir_in(&site.scratch)?;
+    let manifests = folder.path().join("manifests");
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(program.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&inherited)))?;
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", script]).current_dir(folder.path()).env("PATH", path).env("XDG_CACHE_HOME", folder.path());
+    shell.env("no_proxy", "127.0.0.1").env("NO_PROXY", "127.0.0.1");
+
+    fs::create_dir(&manifests)?;
+    for sample in samples {
+        fs::write(manifests.join(format!("{}.yaml", sample.name)), sample.valid)?;
+    }
+    project::succeed(&mut shell)?;
+
+    let faults: Vec<_> =
+        samples.iter().flat_map(|sample| sample.faults.iter().map(move |fault| (sample, fault))).collect();
+    for (index, (sample, fault)) in faults.iter().enumerate() {
+        fs::write(manifests.join(format!("faulty-{index}.yaml")), sample.with(fault))?;
+    }
+    let output = project::output(&mut shell)?;
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    for (_, fault) in &faults {
+        ensure!(
+            output.status.code() == Some(1) && said.contains(fault.says),
+            "{name} misses `{}`:\n{said}",
+            fault.wrong
+        );
+    }
+    println!("{name}: {} valid manifests pass, and {} faults are named", samples.len(), faults.len());
+    Ok(())
+}
