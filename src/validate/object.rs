@@ -7,7 +7,7 @@ use super::checks::{
 use super::schemas::is_kubernetes_group;
 use super::session::Session;
 use super::walk::Walker;
-use super::{Context, Fault, Faults, Severity, crds, pods, rules, secrets};
+use super::{Context, Fault, Faults, crds, pods, rules, secrets};
 use crate::catalog::{Catalog, Gvk, Kind};
 use crate::custom;
 use crate::error::Result;
@@ -153,20 +153,18 @@ impl<'a> Checker<'a, '_> {
             }
         }
         if let Some(pod) = pods::pod_spec(object, cx.kind) {
-            self.check_pod(pod, request_over_limit::severity_in(&cx));
+            self.check_pod(pod, Some(&cx));
             validator.policy.kube_linter.check(object, pod, self.faults);
         }
         Some(())
     }
 
     fn check_custom_pods(&mut self) {
-        pods::embedded_pod_specs(self.object).into_iter().for_each(|pod| self.check_pod(pod, Severity::Warning));
+        pods::embedded_pod_specs(self.object).into_iter().for_each(|pod| self.check_pod(pod, None));
     }
 
-    fn check_pod(&mut self, pod: &Node, over_limit: Severity) {
-        for resources in pods::containers(pod).chain([pod]).filter_map(|holder| holder.get("resources")) {
-            request_over_limit::check(resources, over_limit, self.faults);
-        }
+    fn check_pod(&mut self, pod: &Node, cx: Option<&Context>) {
+        request_over_limit::check(pod, cx, self.faults);
         pods::containers(pod).for_each(|it| self.session.validator.policy.bounds.check(it, self.faults));
     }
 }

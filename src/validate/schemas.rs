@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::checks::unknown_kind;
 use super::excerpt;
 use crate::catalog::{Catalog, Gvk};
 use crate::error::Result;
@@ -48,6 +49,17 @@ impl Schemas {
 
     pub fn catalog(&self) -> Result<&Catalog> {
         self.catalog.get_or_init(|| repaired(&self.sources, &self.repairs)).as_ref().map_err(Clone::clone)
+    }
+
+    /// Says so if only types can be checked, because the server's rules are not known for this release.
+    pub fn lack_of_rules(&self) -> Option<String> {
+        let catalog = self.catalog.get()?.as_ref().ok()?;
+        (catalog.kubernetes.is_some() && catalog.release_with_rules().is_none() && self.repairs.narrows()).then(|| {
+            format!(
+                "the server's rules on values are not known for {}, and are not checked",
+                unknown_kind::server(catalog)
+            )
+        })
     }
 
     /// A smaller catalog that will likely do for the objects in `texts`.

@@ -66,7 +66,8 @@ impl Validator {
             let nothing = || Error::at(sources.crds.join(", "), "holds no CustomResourceDefinition");
             return Err(unreadable.into_iter().next().unwrap_or_else(nothing));
         }
-        let warnings = unreadable.iter().map(|error| format!("a document under --crd is left out: {error}")).collect();
+        let left_out = unreadable.iter().map(|error| format!("a document under --crd is left out: {error}"));
+        let warnings = left_out.chain(schemas.lack_of_rules()).collect();
         Ok(Self { schemas, crds, policy: Policy::default(), warnings })
     }
 

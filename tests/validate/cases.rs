@@ -46,6 +46,7 @@ fn quantities_say_what_was_meant() {
     let fine = ["cpu: 1.5", "memory: 129e6", "memory: 1.5Gi", "memory: 0", "memory: 134217728", "cpu: null"];
     let mut text: String = values.iter().chain(&fine).map(|value| pod(&format!("{{limits: {{{value}}}}}"))).collect();
     text += &pod("{requests: {cpu: 1001m, memory: 1024Mi}, limits: {cpu: 1, memory: 1Gi}}");
+    text += &pod("{requests: {cpu: 1}, limits: {cpu: null}}");
     text += &pod("{requests: {memory: 300Mi}, limits: {memory: 400m}}");
     text += "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: all}\nspec: {hard: {limits.memory: 400m}}";
     let expected = [
@@ -57,6 +58,7 @@ fn quantities_say_what_was_meant() {
         "warning...107374182.4 bytes...`102Mi`",
         "error...must be a quantity",
         "error...cpu request of 1001m is above its limit of 1...[request-over-limit]",
+        "error...cpu request of 1 is above its limit of 0",
         "error...[memory-unit]",
         "error...spec.hard[\"limits.memory\"]...[memory-unit]",
     ];

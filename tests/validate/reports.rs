@@ -41,10 +41,11 @@ fn each_format_is_as_expected() {
     sandbox.write("a,b.yaml", faulty).write("valid.yaml", valid);
     for format in FORMATS {
         let run = sandbox.run(&["validate", "--format", format, "."]).exits(1);
-        let report = run.stdout.replace(env!("CARGO_PKG_VERSION"), "VERSION");
+        // SARIF's `tool` repeats the version and the rules' descriptions.
+        let report: String = run.stdout.split_inclusive('\n').filter(|line| !line.starts_with("  \"tool\"")).collect();
         assert_expected(&format!("validate/reports/expected.{format}"), &report);
-        if matches!(format, "json" | "sarif") {
-            assert!(run.json().is_object());
+        if format == "sarif" {
+            assert_eq!(run.json()["runs"][0]["tool"]["driver"]["rules"][1]["id"], "memory-unit");
         }
     }
 }

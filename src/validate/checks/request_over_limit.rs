@@ -1,6 +1,7 @@
 use super::quantity;
+use crate::quantity::Quantity;
 use crate::topic::Topic;
-use crate::validate::{Context, Faults, Severity};
+use crate::validate::{Context, Faults, Severity, pods};
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -11,24 +12,31 @@ pub(crate) const TOPIC: Topic = Topic {
               pods that a controller makes from it.",
 };
 
-/// Before 1.34 the server did not look into a StatefulSet's pod template.
-pub(crate) fn severity_in(cx: &Context) -> Severity {
-    let is_unchecked = cx.kind == "StatefulSet" && cx.kubernetes().is_some_and(|version| version.series() < (1, 34));
-    if is_unchecked { Severity::Warning } else { Severity::Error }
+/// `cx` is `None` for a pod in a custom resource.
+pub(crate) fn check(pod: &Node, cx: Option<&Context>, faults: &mut Faults) {
+    // Before 1.34 the server looked neither into a StatefulSet's pod template nor at a pod's own resources.
+    let is_recent = |cx: &Context| cx.kubernetes().is_none_or(|version| version.series() >= (1, 34));
+    let severity = |is_refused: bool| if is_refused { Severity::Error } else { Severity::Warning };
+    let in_containers = severity(cx.is_some_and(|cx| is_recent(cx) || cx.kind != "StatefulSet"));
+    for resources in pods::containers(pod).filter_map(|container| container.get("resources")) {
+        compare(resources, in_containers, faults);
+    }
+    if let Some(resources) = pod.get("resources") {
+        compare(resources, severity(cx.is_some_and(is_recent)), faults);
+    }
 }
 
-/// `resources` holds `requests` and `limits`.
-pub(crate) fn check(resources: &Node, severity: Severity, faults: &mut Faults) {
+fn compare(resources: &Node, severity: Severity, faults: &mut Faults) {
     let (Some(requests), Some(limits)) = (resources.get("requests"), resources.get("limits")) else { return };
     for request in requests.entries() {
         let Some(limit) = limits.get(&request.key) else { continue };
-        // The server rounds up to thousandths before it compares.
-        let thousandths = |node| Some(quantity::value_of(node)?.nanos()?.checked_add(999_999)? / 1_000_000);
+        // The server takes null for 0, and rounds up to thousandths before it compares.
+        let text = |node| quantity::text_of(node).unwrap_or(if Node::is_null(node) { "0" } else { "" }.into());
+        let thousandths = |node| Some(Quantity::parse(&text(node))?.nanos()?.checked_add(999_999)? / 1_000_000);
         let Some((asked, allowed)) = thousandths(&request.value).zip(thousandths(limit)) else { continue };
         // A limit that is wrong in itself has its own finding.
         if asked > allowed && !faults.iter().any(|fault| fault.span == limit.span && fault.severity == Severity::Error)
         {
-            let text = |node| quantity::text_of(node).unwrap_or_default();
             let message = format!(
                 "the {} request of {} is above its limit of {}",
                 request.key,

@@ -51,7 +51,7 @@ pub(crate) fn warn_of_old_openshift(object: &Node, gvk: &Gvk, catalog: &Catalog,
     faults.warning(TOPIC.id, object.get("kind").unwrap_or(object), message).help = help;
 }
 
-pub(super) fn server(catalog: &Catalog) -> String {
+pub(crate) fn server(catalog: &Catalog) -> String {
     catalog
         .kubernetes
         .map_or("the spec".to_owned(), |version| format!("Kubernetes {}.{}", version.major, version.minor))
