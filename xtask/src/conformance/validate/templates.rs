@@ -70,7 +70,7 @@ fn with_every_value(file: &Path) -> Result<Value> {
     Ok(template)
 }
 
-/// The processed objects that may hold `error`. A DeploymentConfig's pod goes to the server in a PodTemplate.
+/// The processed objects that may hold `error`. OpenShift's lend their pod or their metadata to a Kubernetes kind.
 fn questions(error: &Finding, objects: &[Value]) -> Vec<Value> {
     let question = |object: &Value| match object["apiVersion"].as_str()? {
         "apps.openshift.io/v1" if error.path.starts_with("spec.template.") => Some(json!({
@@ -80,6 +80,9 @@ fn questions(error: &Finding, objects: &[Value]) -> Vec<Value> {
             "template": object["spec"]["template"],
         })),
         "v1" | "apps/v1" => Some(object.clone()),
+        _ if error.path.starts_with("metadata.") => {
+            Some(json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": object["metadata"]}))
+        }
         _ => None,
     };
     objects.iter().filter_map(question).collect()
