@@ -69,6 +69,9 @@ enum Conjunct<'a> {
     Reference {
         #[serde(rename = "$ref")]
         target: String,
+        /// The field's own, once more: an editor shows the innermost description, which would be the type's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        description: Option<&'a str>,
     },
 }
 
@@ -90,7 +93,8 @@ impl<'a> View<'a> {
             (Some(name), None)
                 if site.has_own_keywords() || site.types != Types::ANY || self.branches().next().is_some() =>
             {
-                conjuncts.push(Conjunct::Reference { target: self.address(name) });
+                let description = site.description.as_deref().filter(|_| self.style.dialect == Dialect::Draft7);
+                conjuncts.push(Conjunct::Reference { target: self.address(name), description });
             }
             (Some(name), None) => map.serialize_entry("$ref", &self.address(name))?,
             (None, None) => {}
