@@ -1,6 +1,7 @@
 //! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
 
 use super::checks::{dropped_document, duplicate_key, not_a_manifest, template_parameter, wrong_type, yaml_syntax};
+use super::fault::MAX_FAULTS_PER_OBJECT;
 use super::finding::Verdict;
 use super::input::Piece;
 use super::locate::Locator;
@@ -32,7 +33,7 @@ pub(super) fn check(session: &Session, piece: &Piece) -> Option<Vec<Verdict>> {
                 if !root.is_null() && (piece.is_named || !not_a_manifest::is_tool_config(&root)) {
                     checker.any(&mut root, Setting { file: &piece.file, in_template: false }, false);
                 }
-                notices.into_iter().for_each(|notice| checker.notice(&root, notice));
+                notices.into_iter().take(MAX_FAULTS_PER_OBJECT).for_each(|notice| checker.notice(&root, notice));
                 locator.locate(Some(&root), checker.checked, &mut verdicts);
             }
             Err(error) => {

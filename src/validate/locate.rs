@@ -15,20 +15,18 @@ use crate::yaml::{Lines, Node, Position, Span};
 pub(super) struct Locator<'a> {
     piece: &'a Piece,
     lines: OnceCell<Lines<'a>>,
-    /// Whether the text so much as mentions a Secret.
-    may_hold_secret: OnceCell<bool>,
 }
 
 /// How much of a document's text may be shown.
 enum Source {
     All(Span),
     Masked(Span, Mask),
-    Nothing,
+    Unread,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(piece: &'a Piece) -> Self {
-        Self { piece, lines: OnceCell::new(), may_hold_secret: OnceCell::new() }
+        Self { piece, lines: OnceCell::new() }
     }
 
     /// `root` is `None` for a document that could not be read.
@@ -52,16 +50,17 @@ impl<'a> Locator<'a> {
     }
 
     fn source(&self, root: Option<&Node>) -> Source {
-        match root {
-            Some(root) => Mask::of(root).map_or(Source::All(root.span), |mask| Source::Masked(root.span, mask)),
-            None if self.may_hold_secret() => Source::Nothing,
-            None => Source::All(Span::new(0, self.piece.text.len())),
-        }
+        let read = |root: &Node| Mask::of(root).map_or(Source::All(root.span), |mask| Source::Masked(root.span, mask));
+        root.map_or(Source::Unread, read)
     }
 
-    fn may_hold_secret(&self) -> bool {
-        let mentions = |word: &&str| memmem::find(self.piece.text.as_bytes(), word.as_bytes()).is_some();
-        *self.may_hold_secret.get_or_init(|| ["Secret", "stringData"].iter().any(mentions))
+    /// Whether the text between the `---` lines around `span` so much as mentions a Secret.
+    fn may_be_secret(&self, span: Span) -> bool {
+        let (text, at) = (self.piece.text.as_bytes(), span.start as usize);
+        let start = memmem::rfind(&text[..at], b"\n---").unwrap_or(0);
+        let text = &text[start..memmem::find(&text[at..], b"\n---").map_or(text.len(), |end| at + end)];
+        let is_word = |at: usize| !text.get(at + "Secret".len()).is_some_and(u8::is_ascii_lowercase);
+        memmem::find_iter(text, "Secret").any(is_word) || memmem::find(text, b"stringData").is_some()
     }
 
     fn finding(&self, fault: Fault, object: Option<&Object>, source: &Source) -> Finding {
@@ -72,9 +71,9 @@ impl<'a> Locator<'a> {
             let snippet = match source {
                 Source::All(document) if span.start <= document.end => cut(document, None),
                 Source::Masked(document, mask) => cut(document, Some(mask)),
-                // What follows a document's end was never parsed.
-                Source::All(document) if !self.may_hold_secret() => cut(document, None),
-                Source::All(_) | Source::Nothing => None,
+                // What follows a document's end was never parsed either.
+                Source::All(_) | Source::Unread if self.may_be_secret(span) => None,
+                Source::All(_) | Source::Unread => cut(&Span::new(0, self.piece.text.len()), None),
             };
             (start.line + line - 1, if line == 1 { start.column + column - 1 } else { column }, snippet)
         };

@@ -97,7 +97,7 @@ impl<'a> Checker<'a, '_> {
             Some(kind) if kind.legacy_of.is_none() || self.setting.in_template || !is_kubernetes_too() => {
                 self.check_against(fallback, kind, true)
             }
-            None if self.gvk.is_openshift() => {
+            None if !self.gvk.group.is_empty() => {
                 unknown_kind::warn_of_old_openshift(self.object, self.gvk, fallback, self.faults);
                 Some(())
             }

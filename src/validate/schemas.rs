@@ -42,6 +42,8 @@ impl Schemas {
         let has_openshift = built_in.is_none() && schemas.catalog()?.kinds.keys().any(Gvk::is_openshift);
         // Standard input cannot be read again.
         let base = if sources.specs.iter().any(|spec| spec == "-") { sources.cleared() } else { sources.clone() };
+        // Unless it is named, the default Kubernetes gives way to the one in OpenShift 3's spec.
+        let base = built_in.into_iter().fold(base, |base, release| base.kubernetes(release.version.to_string()));
         schemas.fallback_sources =
             (!has_openshift && sources.cluster.is_none()).then(|| base.openshift(BUILT_IN_OPENSHIFT));
         Ok(schemas)

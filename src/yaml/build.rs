@@ -173,7 +173,7 @@ impl<'a> Builder<'a> {
             self.refuse_json_escapes(start)?;
         }
         if self.brackets > 0 && style == Style::Plain && !is_omitted {
-            if text.contains('?') || text.starts_with(':') {
+            if text.trim_start_matches('?').contains('?') || text.starts_with(':') {
                 return Err(refused(span, "in brackets, kubectl needs quotes around a `?` or a leading `:`"));
             }
             if matches!(self.text.as_bytes()[end..], [b':', b',' | b']' | b'}', ..]) {

@@ -46,7 +46,8 @@ pub(super) fn refuse_leading_tabs(text: &str, base: usize, verbatim: Vec<Span>) 
     for at in memchr::memchr_iter(b'\t', text.as_bytes()) {
         let span = Span::new(base + at, base + at + 1);
         while verbatim.next_if(|passed| passed.end <= span.start).is_some() {}
-        let before = text[..at].strip_suffix('-').map_or(&text[..at], |before| before.trim_end_matches(' '));
+        let before = text[..at].trim_end_matches(' ').strip_suffix('-');
+        let before = before.map_or(&text[..at], |before| before.trim_end_matches([' ', '-']));
         if before.ends_with('\n') && !verbatim.peek().is_some_and(|around| around.contains(span)) {
             return Err(SyntaxError::new(span, "kubectl takes no tab here; indent with spaces"));
         }

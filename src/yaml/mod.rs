@@ -21,7 +21,7 @@ pub(crate) use document::{Document, Notice, SyntaxError};
 pub(crate) use node::{Entry, Node, Origin, Span, Style, Value};
 pub(crate) use position::{Lines, Position};
 pub(crate) use scalar::reads_as_string;
-pub(crate) use stream::{documents, read_json};
+pub(crate) use stream::documents;
 pub(crate) use text::{Encoding, decode};
 
 /// How deep collections may nest, aliases included. Whatever walks a [`Node`] may recurse.

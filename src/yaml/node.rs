@@ -117,6 +117,14 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// As [`Self::insert`], for many.
+    pub fn extend(&mut self, more: impl IntoIterator<Item = Entry<'a>>) {
+        if let Value::Map(entries) = &mut self.value {
+            entries.extend(more);
+            super::entries::settle(entries, &mut Vec::new());
+        }
+    }
+
     pub fn remove(&mut self, key: &str) {
         if let Value::Map(entries) = &mut self.value {
             entries.retain(|entry| entry.key != key);

@@ -1,5 +1,6 @@
 //! From byte offsets to lines and columns.
 
+use std::cell::Cell;
 use std::fmt;
 
 use super::Span;
@@ -43,17 +44,27 @@ fn line_starts(text: &str) -> impl Iterator<Item = usize> {
 pub(crate) struct Lines<'a> {
     text: &'a str,
     starts: Vec<u32>,
+    /// The last answer. Minified JSON is one line, which must not be counted from its start each time.
+    last: Cell<(usize, Position)>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, starts: std::iter::once(0).chain(line_starts(text)).map(|start| start as u32).collect() }
+        let starts = std::iter::once(0).chain(line_starts(text)).map(|start| start as u32).collect();
+        Self { text, starts, last: Cell::new((0, Position::START)) }
     }
 
     pub fn position(&self, offset: u32) -> Position {
         let line = self.starts.partition_point(|start| *start <= offset);
-        let before = &self.text[self.starts[line - 1] as usize..self.text.floor_char_boundary(offset as usize)];
-        Position { line, column: before.chars().count() + 1 }
+        let offset = self.text.floor_char_boundary(offset as usize);
+        let count = |from: usize, to: usize| self.text[from..to].chars().count();
+        let column = match self.last.get() {
+            (at, last) if last.line == line && at <= offset => last.column + count(at, offset),
+            (at, last) if last.line == line => last.column - count(offset, at),
+            _ => 1 + count(self.starts[line - 1] as usize, offset),
+        };
+        self.last.set((offset, Position { line, column }));
+        Position { line, column }
     }
 
     /// The line around `offset`, without its line end.

@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::{Document, Notice, Span, SyntaxError, decode, dialect, json};
-use crate::error::Result;
-use crate::files::Input;
+use super::{Document, Notice, Span, SyntaxError, dialect, json};
 
 static SEPARATOR: LazyLock<Finder> = LazyLock::new(|| Finder::new("\n---"));
 static END_MARKER: LazyLock<Finder> = LazyLock::new(|| Finder::new("\n..."));
@@ -16,15 +14,6 @@ pub(crate) fn documents(text: &str) -> impl Iterator<Item = Result<Document<'_>,
     let mut stream = Stream { text, at: 0, json_values: text.trim_start().starts_with('{').then_some(0) };
     let is_empty = |document: &Document| document.root.is_null() && document.notices.is_empty();
     std::iter::from_fn(move || stream.next()).filter(move |document| !document.as_ref().is_ok_and(is_empty))
-}
-
-/// Each document of a file that is not empty, as JSON.
-pub(crate) fn read_json(input: &Input) -> Result<Vec<serde_json::Value>> {
-    let text = decode(&input.bytes).text;
-    let roots = documents(&text).map(|document| document.map(|document| document.root));
-    (roots.filter(|root| !root.as_ref().is_ok_and(|root| root.is_null())))
-        .map(|root| root.map(|root| root.to_json()).map_err(|error| error.locate(&input.name, &text)))
-        .collect()
 }
 
 struct Stream<'a> {
@@ -101,7 +90,8 @@ pub(super) fn dropped_text(text: &str, end: Span) -> Option<Notice> {
     let mut at = end.end as usize;
     for line in text[at..].split_inclusive(['\n', '\r']) {
         let content = line.trim();
-        if !content.is_empty() && !content.starts_with(['#', '%']) && content != "..." {
+        let is_no_content = ["#", "%YAML ", "%TAG "].iter().any(|start| content.starts_with(start));
+        if !content.is_empty() && !is_no_content && content != "..." {
             let start = at + line.len() - line.trim_start().len();
             return Some(Notice::DroppedText { end, dropped: Span::new(start, start + content.len()) });
         }

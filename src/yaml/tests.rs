@@ -52,6 +52,7 @@ fn refusals_say_why() {
         ("a: &b.c d", "anchor's name"),
         ("a: b\n\t\nc: d", "tab"),
         ("a:\n  -\tb", "tab"),
+        ("a:\n- - \tb", "tab"),
         ("a: .inf", "infinity"),
         ("~: a", "null"),
         ("[a]: b", "list or a map"),

@@ -71,3 +71,11 @@ fn the_old_openshift_spec_warns_but_hides_no_kubernetes_mistake() {
     assert_findings(&check(&text, &[]).exits(1), &expected);
     assert_findings(&check(route, &["--openshift=3.11"]).exits(1), &[expected[0], "error...`httpHeaders`"]);
 }
+
+#[test]
+fn openshift_kinds_embed_the_types_of_the_chosen_kubernetes() {
+    let text = "apiVersion: apps.openshift.io/v1\nkind: DeploymentConfig\nmetadata: {name: a}\nspec: {template: {metadata: \
+                {labels: {a: b}}, spec: {hostnameOverride: a, containers: [{name: a, image: a}]}}}";
+    assert_findings(&check(text, &[]).exits(0), &[]);
+    assert_findings(&check(text, &["-k", "1.33"]).exits(1), &["error...unknown field `hostnameOverride`"]);
+}

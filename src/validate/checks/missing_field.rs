@@ -12,5 +12,9 @@ pub(crate) const TOPIC: Topic = Topic {
 
 pub(crate) fn report<'f>(map: &Node, field: &str, faults: &'f mut Faults) -> &'f mut Fault {
     let message = format!("{} lacks the required field `{field}`", faults.name(map));
-    faults.error(TOPIC.id, map, message).below(field)
+    let fault = faults.error(TOPIC.id, map, message).below(field);
+    if fault.path == "metadata" {
+        fault.help("give it a `metadata.name`");
+    }
+    fault
 }

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use super::quantity;
 use crate::quantity::Quantity;
 use crate::topic::Topic;
@@ -28,8 +30,9 @@ pub(crate) fn check(pod: &Node, cx: Option<&Context>, faults: &mut Faults) {
 
 fn compare(resources: &Node, severity: Severity, faults: &mut Faults) {
     let (Some(requests), Some(limits)) = (resources.get("requests"), resources.get("limits")) else { return };
+    let limits: FxHashMap<&str, &Node> = limits.entries().iter().map(|limit| (&*limit.key, &limit.value)).collect();
     for request in requests.entries() {
-        let Some(limit) = limits.get(&request.key) else { continue };
+        let Some(&limit) = limits.get(&*request.key) else { continue };
         // The server takes null for 0, and rounds up to thousandths before it compares.
         let text = |node| quantity::text_of(node).unwrap_or(if Node::is_null(node) { "0" } else { "" }.into());
         let thousandths = |node| Some(Quantity::parse(&text(node))?.nanos()?.checked_add(999_999)? / 1_000_000);

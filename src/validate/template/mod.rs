@@ -18,10 +18,9 @@ pub(super) fn is_template(object: &Node) -> bool {
 pub(super) fn process(template: &mut Node, given: &Parameters) -> Vec<Fault> {
     let mut substitution = Substitution::new(given.values_for(template));
     substitution.faults.extend(template_parameter::check_generators(template));
-    let labels = template.get("labels").cloned().map(|mut labels| {
-        substitution.apply_as_text(&mut labels);
-        labels
-    });
+    let labels = template.get("labels").map_or(Vec::new(), |labels| substitution.labels(labels));
+    let size = |label: &Entry| size_of::<Entry>() + label.key.len() + label.value.as_str().map_or(0, str::len);
+    let size_of_labels = labels.iter().map(size).sum();
     for object in template.get_mut("objects").map_or(&mut [][..], Node::items_mut) {
         if let Some(metadata) = object.get_mut("metadata")
             && references(metadata.text_at("namespace")).next().is_none()
@@ -30,13 +29,11 @@ pub(super) fn process(template: &mut Node, given: &Parameters) -> Vec<Fault> {
             metadata.remove("namespace");
         }
         substitution.apply(object);
-        // The Template's own check reports a label that is no string.
-        let labels = labels.iter().flat_map(Node::entries).filter(|label| label.value.as_str().is_some());
-        for label in labels.take_while(|label| substitution.afford(label.value.span, size_of::<Entry>())) {
-            map_at(object, "metadata")
-                .and_then(|it| map_at(it, "labels"))
-                .into_iter()
-                .for_each(|it| it.insert(label.clone()));
+        if !labels.is_empty()
+            && substitution.afford(object.span, size_of_labels)
+            && let Some(own) = map_at(object, "metadata").and_then(|metadata| map_at(metadata, "labels"))
+        {
+            own.extend(labels.iter().cloned());
         }
     }
     substitution.faults

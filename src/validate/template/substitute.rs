@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::validate::checks::template_parameter;
 use crate::validate::{Fault, unknown};
-use crate::yaml::{Node, Span, Style, Value};
+use crate::yaml::{Entry, Node, Span, Style, Value};
 
 /// How many bytes the parameters and labels of one Template may add.
 const MAX_ADDED_BYTES: usize = 64 << 20;
@@ -67,17 +67,16 @@ impl Substitution {
         }
     }
 
-    /// For a Template's own labels, which stay strings.
-    pub fn apply_as_text(&mut self, labels: &mut Node) {
-        let Value::Map(entries) = &mut labels.value else { return };
-        for entry in entries {
-            entry.key = self.fill(&entry.key, entry.key_span).into();
-            if let Value::String(text) = &mut entry.value.value {
-                let plain = whole_reference(text).filter(|name| self.values.contains_key(*name));
-                let plain = plain.map_or_else(|| text.to_string(), |name| format!("${{{name}}}"));
-                *text = self.fill(&plain, entry.value.span).into();
-            }
-        }
+    /// A Template's own labels, which stay strings. Its own check reports any that is none.
+    pub fn labels<'a>(&mut self, labels: &Node<'a>) -> Vec<Entry<'a>> {
+        let fill = |Entry { key, key_span, value }: &Entry<'a>| {
+            let text = value.as_str()?;
+            let plain = whole_reference(text).filter(|name| self.values.contains_key(*name));
+            let text = self.fill(&plain.map_or_else(|| text.to_owned(), |name| format!("${{{name}}}")), value.span);
+            let value = Node::new(Value::String(text.into()), value.span);
+            Some(Entry { key: self.fill(key, *key_span).into(), key_span: *key_span, value })
+        };
+        labels.entries().iter().filter_map(fill).collect()
     }
 
     /// The value of a whole `${{NAME}}`: JSON if it reads as such, else a string.
