@@ -22,6 +22,8 @@ pub(crate) use node::{Entry, Node, Origin, Span, Style, Value};
 pub(crate) use position::{Lines, Position};
 pub(crate) use scalar::reads_as_string;
 pub(crate) use stream::documents;
+#[cfg(test)]
+pub(crate) use stream::read_json;
 pub(crate) use text::{Encoding, decode};
 
 /// How deep collections may nest, aliases included. Whatever walks a [`Node`] may recurse.
