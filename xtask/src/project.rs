@@ -37,8 +37,9 @@ pub fn kubemend() -> Result<Command> {
     Ok(command)
 }
 
+/// The release build, or the binary that `KUBEMEND_BINARY` names.
 pub fn release_binary() -> Result<PathBuf> {
-    build(&["--release"], "release")
+    std::env::var_os("KUBEMEND_BINARY").map_or_else(|| build(&["--release"], "release"), |named| Ok(named.into()))
 }
 
 fn build(flags: &[&str], folder: &str) -> Result<PathBuf> {
