@@ -55,6 +55,7 @@ fn work_and_depth_are_bounded() {
         "lists.range(2000).all(a, lists.range(2000).all(b, lists.range(2000).size() > 0))".to_owned(),
         doubled(".map(x, x + x)", "'ab'"),
         doubled(".map(x, x + x)", "[1]"),
+        r"'a'.matches('(\\pL{30}){30}' + '|a')".to_owned(),
         doubled(".map(x, x.replace('', x))", "'ab'"),
         doubled(".map(x, {x: x})", "1"),
         format!("1{} > 0", " + 1".repeat(20_000)),

@@ -7,6 +7,7 @@ accepted:
 - spec: {type: object, properties: {type: {type: string}, properties: {type: object}, description: {type: string}}}
 - spec: {type: object, properties: {a: {type: string}}, additionalProperties: true, required: [z]}
 - spec: {type: object, additionalProperties: false}
+- spec: {type: array, items: {type: string, noSuchKeyword: 1}}
 - spec: {type: string, properties: {a: {type: string}}, items: {type: string}}
 - spec: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}
 - spec: {x-kubernetes-int-or-string: true, allOf: [{anyOf: [{type: integer}, {type: string}]}, {minimum: 1}]}
@@ -140,5 +141,12 @@ crd-rule:
 - spec: {type: object, properties: {a: {type: string}}, x-kubernetes-validations: [{rule: "true", fieldPath: a}]}
 - spec: {type: array, maxItems: 9, items: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}}
 - root: {type: object, x-kubernetes-validations: [{rule: has(self.metadata.labels)}]}
+- spec: {type: array, items: {type: integer, x-kubernetes-validations: [{rule: "true", reason: Invalid}]}}
+wrong-type:
+- spec: {type: array, items: {type: string, maxLength: "5"}}
+- spec: {type: array, items: {type: integer, minimum: 1, exclusiveMinimum: 1}}
+- spec: {type: array, items: {type: object, properties: {a: {type: string, required: true}}}}
+- spec: {type: object, additionalProperties: {type: [string, "null"]}}
+- spec: {type: object, additionalProperties: {type: string, x-kubernetes-validations: [{rule: true}]}}
 invalid-value:
 - spec: {type: integer, x-kubernetes-validations: [{rule: "true", reason: Invalid}]}

@@ -8,9 +8,6 @@ use crate::cel::value::Value::{self, Bool, Int};
 use crate::cel::value::{Outcome, Stop};
 use crate::cel::{Meter, Pattern, Problem};
 
-/// Compiling costs far more than matching, and counted repeats make even a short pattern large.
-const STEPS_TO_COMPILE: usize = 20_000;
-
 pub(super) const FUNCTIONS: &[Function] = &[
     Function(
         &["matches(string, string) -> bool", "string.matches(string) -> bool"],
@@ -43,7 +40,7 @@ fn apply<'a>(
     let pattern = match pattern {
         Value::Pattern(pattern) => *pattern,
         Value::String(source) => {
-            meter.charge(STEPS_TO_COMPILE + source.len())?;
+            meter.charge(steps_to_compile(source))?;
             computed = Pattern::new(source);
             &computed
         }
@@ -62,6 +59,15 @@ fn find_all<'a>(regex: &Regex, text: &str, limit: i64, meter: &mut Meter) -> Out
     let found = regex
         .find_iter(text)
         .take(at_most(limit))
-        .map(|found| meter.charge(1 + (text.len() - found.start()) / 64).map(|()| Value::text(found.as_str())));
+        .map(|found| meter.charge(1 + (text.len() - found.start()) / 8).map(|()| Value::text(found.as_str())));
     Ok(Value::list(found.collect::<Result<Vec<_>, _>>()?))
+}
+
+/// Counted repeats and Unicode classes make even a short pattern large.
+fn steps_to_compile(source: &str) -> usize {
+    const GO_REPEAT_LIMIT: usize = 1000;
+    let counts = source.split('{').skip(1).filter_map(|rest| rest.split('}').next()?.split(',').flat_map(str::parse::<usize>).max());
+    let repeats = counts.fold(1, |product: usize, count| product.saturating_mul(count.max(1))).min(GO_REPEAT_LIMIT);
+    let per_byte = if source.contains(r"\p") || source.contains(r"\P") { 2000 } else { 10 };
+    source.len().saturating_mul(repeats * per_byte).saturating_add(2000)
 }

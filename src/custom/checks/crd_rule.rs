@@ -3,7 +3,7 @@ use crate::cel::{Environment, FieldPath, Place, Problem, Program};
 use crate::custom::definition::{Site, Written};
 use crate::schema::CelRule;
 use crate::topic::Topic;
-use crate::validate::{Context, Faults};
+use crate::validate::{Context, Faults, wording};
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -15,6 +15,7 @@ pub(crate) const TOPIC: Topic = Topic {
               one.\n\nThe server also refuses rules whose estimated cost is too high. That estimate is not checked.",
 };
 
+const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 /// Earlier servers drop the field.
 const OPTIONAL_OLD_SELF_SINCE: u32 = 30;
 
@@ -66,6 +67,9 @@ fn malformed_field(rule: &CelRule, place: Place) -> Option<(&'static str, String
     ];
     if let Some((_, field, demand)) = checks.into_iter().find(|(is_wrong, ..)| *is_wrong) {
         return Some((field, demand.to_owned()));
+    }
+    if rule.reason.as_deref().is_some_and(|reason| !REASONS.contains(&reason)) {
+        return Some(("reason", format!("must be {}", wording::alternatives(REASONS))));
     }
     Some(("fieldPath", FieldPath::resolve(rule.field_path.as_deref()?, place.schema).err()?))
 }

@@ -1,7 +1,9 @@
 use crate::custom::definition::Written;
 use crate::go_regex;
 use crate::topic::Topic;
-use crate::validate::Faults;
+use crate::schema::Types;
+use crate::validate::checks::wrong_type;
+use crate::validate::{Faults, type_of};
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -54,6 +56,7 @@ fn forbid_defaults(schema: &Node, field: &str, faults: &mut Faults) {
 
 /// One schema's own keywords, in the skeleton or in a branch.
 pub(in crate::custom) fn check(schema: &Node, faults: &mut Faults) {
+    check_types(schema, faults);
     for (keyword, node) in schema.keywords() {
         match (keyword, node.as_str()) {
             (
@@ -94,4 +97,42 @@ pub(in crate::custom) fn check(schema: &Node, faults: &mut Faults) {
     {
         faults.must(TOPIC.id, flag, "must be true or left out");
     }
+}
+
+/// Inside `items` and `additionalProperties` the server forgives unknown keywords, so the schema of CRDs stops there.
+/// It still decodes the keywords that it knows.
+fn check_types(holder: &Node, faults: &mut Faults) {
+    for entry in holder.entries() {
+        let (own, children) = match &*entry.key {
+            "type" | "format" | "pattern" | "title" | "description" | "x-kubernetes-list-type" | "x-kubernetes-map-type" => (Types::STRING, Types::ANY),
+            "nullable" | "uniqueItems" | "exclusiveMinimum" | "exclusiveMaximum" | "x-kubernetes-int-or-string" | "x-kubernetes-embedded-resource" | "x-kubernetes-preserve-unknown-fields" => (Types::BOOLEAN, Types::ANY),
+            "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => (Types::INTEGER, Types::ANY),
+            "minimum" | "maximum" | "multipleOf" => (Types::NUMBER, Types::ANY),
+            "enum" => (Types::ARRAY, Types::ANY),
+            "required" | "x-kubernetes-list-map-keys" => (Types::ARRAY, Types::STRING),
+            "allOf" | "anyOf" | "oneOf" | "x-kubernetes-validations" => (Types::ARRAY, Types::OBJECT),
+            "properties" => (Types::OBJECT, Types::OBJECT),
+            "not" | "externalDocs" => (Types::OBJECT, Types::ANY),
+            "additionalProperties" => (Types::OBJECT | Types::BOOLEAN, Types::ANY),
+            _ => continue,
+        };
+        if has_type(&entry.value, own, faults) && children != Types::ANY {
+            entry.value.children().for_each(|child| _ = has_type(child, children, faults));
+        }
+    }
+    for entry in holder.list("x-kubernetes-validations").iter().flat_map(Node::entries) {
+        match &*entry.key {
+            "rule" | "message" | "messageExpression" | "reason" | "fieldPath" => _ = has_type(&entry.value, Types::STRING, faults),
+            "optionalOldSelf" => _ = has_type(&entry.value, Types::BOOLEAN, faults),
+            _ => {}
+        }
+    }
+}
+
+fn has_type(node: &Node, allowed: Types, faults: &mut Faults) -> bool {
+    let fits = node.is_null() || allowed.overlaps(type_of(node));
+    if !fits {
+        wrong_type::report(node, allowed, faults);
+    }
+    fits
 }
