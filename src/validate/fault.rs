@@ -178,6 +178,13 @@ impl<'a> Faults<'a> {
         })
     }
 
+    /// Runs `check` with paths and names taken from `copy`, a reworked copy of the object.
+    pub fn on_copy(&mut self, copy: &Node, check: impl FnOnce(&mut Faults)) {
+        let mut inner = Faults { root: copy, found: std::mem::take(&mut self.found), overflow: None, ..*self };
+        check(&mut inner);
+        (self.found, self.errors) = (inner.found, inner.errors);
+    }
+
     /// Those found so far, in order.
     pub fn iter(&self) -> impl Iterator<Item = &Fault> {
         self.found.iter().filter(|fault| fault.is_certain || !fault.touches_unknown)

@@ -37,14 +37,10 @@ crd-names:
 - crd: {metadata: {name: things.k8s.io, annotations: {api-approved.kubernetes.io: "true"}}, spec: {group: k8s.io}}
 crd-versions:
 - version: {storage: false}
-- version: {schema: null}
-- version: {deprecationWarning: Old.}
 - version: {deprecated: true, deprecationWarning: "two\nlines"}
-- version: {deprecated: true, deprecationWarning: ""}
 - version: {selectableFields: [{jsonPath: .other}]}
 - version: {selectableFields: [{jsonPath: .spec}, {jsonPath: .spec}]}
 - {spec: {type: number}, version: {selectableFields: [{jsonPath: .spec}]}}
-- crd: {spec: {preserveUnknownFields: true}}
 - crd: {spec: {versions: [&v {name: v1, served: true, storage: true, schema: &s {openAPIV3Schema: {type: object}}}, {name: v1, served: true, storage: false, schema: *s}]}}
 - crd: {spec: {versions: [*v, {name: v2, served: true, storage: true, schema: *s}]}}
 crd-schema:
@@ -143,6 +139,7 @@ crd-rule:
 - root: {type: object, x-kubernetes-validations: [{rule: has(self.metadata.labels)}]}
 - spec: {type: array, items: {type: integer, x-kubernetes-validations: [{rule: "true", reason: Invalid}]}}
 wrong-type:
+- version: {schema: null}
 - spec: {type: array, items: {type: string, maxLength: "5"}}
 - spec: {type: array, items: {type: integer, minimum: 1, exclusiveMinimum: 1}}
 - spec: {type: array, items: {type: object, properties: {a: {type: string, required: true}}}}
@@ -150,3 +147,7 @@ wrong-type:
 - spec: {type: object, additionalProperties: {type: string, x-kubernetes-validations: [{rule: true}]}}
 invalid-value:
 - spec: {type: integer, x-kubernetes-validations: [{rule: "true", reason: Invalid}]}
+server-constraints:
+- version: {deprecationWarning: Old.}
+- version: {deprecated: true, deprecationWarning: ""}
+- crd: {spec: {preserveUnknownFields: true}}

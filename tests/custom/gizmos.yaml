@@ -51,3 +51,10 @@ metadata: {name: unserved}
 apiVersion: example.com/v2
 kind: Gizmo
 metadata: {name: unknown}
+---
+apiVersion: example.com/v1
+kind: Gizmo
+metadata: {name: alias}
+spec:
+  mode: Local
+  ports: [&web {port: http}, *web]

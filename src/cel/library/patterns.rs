@@ -66,7 +66,10 @@ fn find_all<'a>(regex: &Regex, text: &str, limit: i64, meter: &mut Meter) -> Out
 /// Counted repeats and Unicode classes make even a short pattern large.
 fn steps_to_compile(source: &str) -> usize {
     const GO_REPEAT_LIMIT: usize = 1000;
-    let counts = source.split('{').skip(1).filter_map(|rest| rest.split('}').next()?.split(',').flat_map(str::parse::<usize>).max());
+    let counts = source
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split('}').next()?.split(',').flat_map(str::parse::<usize>).max());
     let repeats = counts.fold(1, |product: usize, count| product.saturating_mul(count.max(1))).min(GO_REPEAT_LIMIT);
     let per_byte = if source.contains(r"\p") || source.contains(r"\P") { 2000 } else { 10 };
     source.len().saturating_mul(repeats * per_byte).saturating_add(2000)

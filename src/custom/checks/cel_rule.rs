@@ -19,7 +19,7 @@ pub(crate) const TOPIC: Topic = Topic {
 /// Runs the rules at `place` and below it. With `unchanged`, `oldSelf` is `self`.
 pub(in crate::custom) fn check(node: &Node, place: Place, compiled: &Compiled, unchanged: bool, faults: &mut Faults) {
     if compiled.has_rules() {
-        Rules { compiled, unchanged, faults, meter: Meter::default(), unchecked: Vec::new() }.walk(node, place, &[]);
+        Rules { compiled, unchanged, faults, meter: Meter::default(), unchecked: Vec::new() }.walk(node, place);
     }
 }
 
@@ -33,25 +33,23 @@ struct Rules<'s, 'f, 'r> {
 }
 
 impl<'s> Rules<'s, '_, '_> {
-    /// `defaulted` are the fields that lead here from the last node that is in the text.
-    fn walk(&mut self, node: &Node, place: Place<'s>, defaulted: &[&str]) {
+    fn walk(&mut self, node: &Node, place: Place<'s>) {
         if node.is_null() {
             return;
         }
         let schema = place.schema;
-        schema.validations.iter().for_each(|rule| self.run(rule, node, place, defaulted));
+        schema.validations.iter().for_each(|rule| self.run(rule, node, place));
         for entry in node.entries() {
             if let Some(field) = schema.properties.get(&*entry.key).or(schema.additional_properties.as_deref()) {
-                let below = if entry.key_span == node.span { [defaulted, &[&entry.key]].concat() } else { Vec::new() };
-                self.walk(&entry.value, Place::inner(field), &below);
+                self.walk(&entry.value, Place::inner(field));
             }
         }
         if let Some(each) = &schema.items {
-            node.items().iter().for_each(|item| self.walk(item, Place::inner(each), defaulted));
+            node.items().iter().for_each(|item| self.walk(item, Place::inner(each)));
         }
     }
 
-    fn run(&mut self, rule: &'s CelRule, node: &Node, place: Place, defaulted: &[&str]) {
+    fn run(&mut self, rule: &'s CelRule, node: &Node, place: Place) {
         let verdict = match self.compiled.program(rule, place) {
             Ok(program) => program.run(rule, node, place, self.unchanged, &mut self.meter),
             Err(problem) => Verdict::Unchecked(problem.to_string()),
@@ -74,13 +72,11 @@ impl<'s> Rules<'s, '_, '_> {
         }
         let steps = field_path.and_then(|path| FieldPath::resolve(path, place.schema).ok()).map(|path| path.steps);
         let (mut blamed, mut steps) = (node, steps.as_deref().unwrap_or_default());
-        while let Some(written) =
-            steps.first().and_then(|step| blamed.get(step)).filter(|child| child.span != blamed.span)
-        {
-            (blamed, steps) = (written, &steps[1..]);
+        while let Some(field) = steps.first().and_then(|step| blamed.get(step)) {
+            (blamed, steps) = (field, &steps[1..]);
         }
         let fault = self.faults.error(TOPIC.id, blamed, message).distinct();
-        defaulted.iter().copied().chain(steps.iter().map(String::as_str)).for_each(|field| _ = fault.below(field));
+        steps.iter().for_each(|field| _ = fault.below(field));
     }
 }
 

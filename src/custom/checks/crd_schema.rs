@@ -1,7 +1,7 @@
 use crate::custom::definition::Written;
 use crate::go_regex;
-use crate::topic::Topic;
 use crate::schema::Types;
+use crate::topic::Topic;
 use crate::validate::checks::wrong_type;
 use crate::validate::{Faults, type_of};
 use crate::yaml::Node;
@@ -104,9 +104,23 @@ pub(in crate::custom) fn check(schema: &Node, faults: &mut Faults) {
 fn check_types(holder: &Node, faults: &mut Faults) {
     for entry in holder.entries() {
         let (own, children) = match &*entry.key {
-            "type" | "format" | "pattern" | "title" | "description" | "x-kubernetes-list-type" | "x-kubernetes-map-type" => (Types::STRING, Types::ANY),
-            "nullable" | "uniqueItems" | "exclusiveMinimum" | "exclusiveMaximum" | "x-kubernetes-int-or-string" | "x-kubernetes-embedded-resource" | "x-kubernetes-preserve-unknown-fields" => (Types::BOOLEAN, Types::ANY),
-            "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => (Types::INTEGER, Types::ANY),
+            "type"
+            | "format"
+            | "pattern"
+            | "title"
+            | "description"
+            | "x-kubernetes-list-type"
+            | "x-kubernetes-map-type" => (Types::STRING, Types::ANY),
+            "nullable"
+            | "uniqueItems"
+            | "exclusiveMinimum"
+            | "exclusiveMaximum"
+            | "x-kubernetes-int-or-string"
+            | "x-kubernetes-embedded-resource"
+            | "x-kubernetes-preserve-unknown-fields" => (Types::BOOLEAN, Types::ANY),
+            "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => {
+                (Types::INTEGER, Types::ANY)
+            }
             "minimum" | "maximum" | "multipleOf" => (Types::NUMBER, Types::ANY),
             "enum" => (Types::ARRAY, Types::ANY),
             "required" | "x-kubernetes-list-map-keys" => (Types::ARRAY, Types::STRING),
@@ -122,7 +136,9 @@ fn check_types(holder: &Node, faults: &mut Faults) {
     }
     for entry in holder.list("x-kubernetes-validations").iter().flat_map(Node::entries) {
         match &*entry.key {
-            "rule" | "message" | "messageExpression" | "reason" | "fieldPath" => _ = has_type(&entry.value, Types::STRING, faults),
+            "rule" | "message" | "messageExpression" | "reason" | "fieldPath" => {
+                _ = has_type(&entry.value, Types::STRING, faults)
+            }
             "optionalOldSelf" => _ = has_type(&entry.value, Types::BOOLEAN, faults),
             _ => {}
         }

@@ -9,22 +9,15 @@ use crate::yaml::Node;
 pub(crate) const TOPIC: Topic = Topic {
     id: "crd-versions",
     summary: "A CRD's versions are not as the server needs them",
-    details: "Versions have distinct names, exactly one is the storage version, and each has a schema. Only a \
-              deprecated version may have a `deprecationWarning`, of one line. `selectableFields` name at most eight \
-              distinct strings, integers or booleans outside `metadata`.",
+    details: "Versions have distinct names, and exactly one is the storage version. A `deprecationWarning` is one line. \
+              `selectableFields` name at most eight distinct strings, integers or booleans outside `metadata`.",
 };
 
-const MAX_WARNING_BYTES: usize = 256;
 const MAX_SELECTABLE_FIELDS: usize = 8;
 /// Earlier servers drop the field.
 const SELECTABLE_FIELDS_SINCE: u32 = 31;
 
 pub(in crate::custom) fn check(spec: &Node, is_beta: bool, cx: &Context, faults: &mut Faults) {
-    if let Some(preserves) = spec.set("preserveUnknownFields").filter(|_| !is_beta) {
-        faults
-            .must(TOPIC.id, preserves, "must be false")
-            .help("use `x-kubernetes-preserve-unknown-fields` in the schema");
-    }
     let Some(list) = spec.present("versions").filter(|list| !(is_beta && list.items().is_empty())) else { return };
     let stored = list.items().iter().filter(|version| version.has("storage")).count();
     if stored != 1 {
@@ -38,30 +31,21 @@ pub(in crate::custom) fn check(spec: &Node, is_beta: bool, cx: &Context, faults:
             faults.must(TOPIC.id, name, "must differ from that of every other version");
         }
         check_warning(version, faults);
-        match version.get("schema").and_then(|schema| schema.present("openAPIV3Schema")) {
-            Some(root) if cx.kubernetes().is_none_or(|server| server.minor >= SELECTABLE_FIELDS_SINCE) => {
-                check_selectable(version, root, faults)
-            }
-            None if !is_beta => _ = faults.error(TOPIC.id, version, "a version must have a `schema.openAPIV3Schema`"),
-            _ => {}
+        if let Some(root) = version.at(&["schema", "openAPIV3Schema"])
+            && cx.kubernetes().is_none_or(|server| server.minor >= SELECTABLE_FIELDS_SINCE)
+        {
+            check_selectable(version, root, faults);
         }
     }
 }
 
 fn check_warning(version: &Node, faults: &mut Faults) {
-    let Some(warning) = version.present("deprecationWarning") else { return };
-    let text = version.text("deprecationWarning");
-    if !version.has("deprecated") {
-        faults.error(TOPIC.id, warning, "only a version with `deprecated: true` may have a `deprecationWarning`");
-    } else if text.is_empty()
-        || text.len() > MAX_WARNING_BYTES
-        || text.contains(|c: char| c.is_control() || (c.is_whitespace() && c != ' '))
+    let is_unprintable = |c: char| c.is_control() || (c.is_whitespace() && c != ' ');
+    if let Some(warning) = version
+        .get("deprecationWarning")
+        .filter(|warning| warning.as_str().is_some_and(|text| text.contains(is_unprintable)))
     {
-        faults.must(
-            TOPIC.id,
-            warning,
-            format_args!("must be one line of printable text, of 1 to {MAX_WARNING_BYTES} bytes"),
-        );
+        faults.must(TOPIC.id, warning, "must be one line of printable text");
     }
 }
 

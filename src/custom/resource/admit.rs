@@ -43,15 +43,16 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
         Self { cx, faults, drops_status: false, defaulted: 0 }
     }
 
-    /// The copy keeps the original's spans. A default gets the span of the node that it is put into.
-    pub fn admit_resource<'a>(mut self, object: &'a Node, schema: &'a Schema, drops_status: bool) -> Node<'a> {
+    /// The copy keeps the original's spans. A default gets the span of the nearest key above.
+    pub fn admit_resource<'a>(mut self, object: &'a Node, schema: &'a Schema, drops_status: bool) -> Option<Node<'a>> {
         self.drops_status = drops_status;
         let mut stored = self.prune(object, schema, Surroundings { is_root: true, ..Surroundings::default() });
-        self.fill(&mut stored, schema);
+        self.fill(&mut stored, schema, object.get("kind").unwrap_or(object).span);
         if self.defaulted > MAX_DEFAULTED_VALUES {
             self.faults.error(invalid_value::TOPIC.id, object, "the CRD's defaults make the object too large to store");
+            return None;
         }
-        stored
+        Some(stored)
     }
 
     pub fn report_unknown_fields(mut self, node: &Node, schema: &Schema) {
@@ -112,18 +113,17 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
         Some(Entry { key: entry.key.clone(), key_span: entry.key_span, value })
     }
 
-    fn fill<'a>(&mut self, node: &mut Node<'a>, schema: &'a Schema) {
+    fn fill<'a>(&mut self, node: &mut Node<'a>, schema: &'a Schema, span: Span) {
         if node.is_null()
             && !schema.nullable
             && let Some(default) = self.default_of(schema, node.span)
         {
             *node = default;
         }
-        let span = node.span;
         match &mut node.value {
             Value::List(items) => {
                 if let Some(each) = &schema.items {
-                    items.iter_mut().for_each(|item| self.fill(item, each));
+                    items.iter_mut().for_each(|item| self.fill(item, each, item.span));
                 }
             }
             Value::Map(entries) => {
@@ -139,7 +139,7 @@ impl<'c, 'f, 'r> Admission<'c, 'f, 'r> {
                 for entry in entries {
                     if let Some(field) = schema.properties.get(&*entry.key).or(schema.additional_properties.as_deref())
                     {
-                        self.fill(&mut entry.value, field);
+                        self.fill(&mut entry.value, field, entry.key_span);
                     }
                 }
             }

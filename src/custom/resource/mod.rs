@@ -43,12 +43,14 @@ impl Definition {
         object_metadata::check_root(object, self.crd.namespaced, cx, faults);
         let Some(schema) = &version.schema else { return };
         let compiled = compiled.get_or_init(|| Compiled::new(schema));
-        let stored = self.stored_form(object, version, schema, cx, faults);
-        let allows_rules = Walk::new(compiled, cx, faults).check(&stored, schema);
-        check_replicas(&stored, version, faults);
-        if allows_rules {
-            cel_rule::check(&stored, Place::root(schema), compiled, false, faults);
-        }
+        let Some(stored) = self.stored_form(object, version, schema, cx, faults) else { return };
+        faults.on_copy(&stored, |faults| {
+            let allows_rules = Walk::new(compiled, cx, faults).check(&stored, schema);
+            check_replicas(&stored, version, faults);
+            if allows_rules {
+                cel_rule::check(&stored, Place::root(schema), compiled, false, faults);
+            }
+        });
     }
 
     fn stored_form<'a>(
@@ -58,11 +60,11 @@ impl Definition {
         schema: &'a Schema,
         cx: &Context,
         faults: &mut Faults,
-    ) -> Node<'a> {
+    ) -> Option<Node<'a>> {
         let drops_status = version.subresources.status.is_some();
         let mut stored = match self.crd.preserve_unknown_fields {
             true => object.clone(),
-            false => Admission::new(cx, faults).admit_resource(object, schema, drops_status),
+            false => Admission::new(cx, faults).admit_resource(object, schema, drops_status)?,
         };
         if let Value::Map(entries) = &mut stored.value {
             entries.retain(|entry| !(drops_status && entry.key == "status"));
@@ -71,7 +73,7 @@ impl Definition {
                 .filter(|entry| entry.key == "metadata")
                 .for_each(|entry| object_metadata::generate_name(&mut entry.value));
         }
-        stored
+        Some(stored)
     }
 }
 

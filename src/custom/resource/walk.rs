@@ -71,7 +71,7 @@ impl<'c, 'f, 'r> Walk<'c, 'f, 'r> {
                 continue;
             };
             self.walk(&entry.value, field);
-            let is_written = !self.is_default && entry.value.span != map.span;
+            let is_written = !self.is_default && entry.value.span != entry.key_span;
             if is_written && is_quantity(field) {
                 self.quantity(&entry.key, &entry.value);
             } else if is_written && matches!(&*entry.key, "requests" | "limits") {
