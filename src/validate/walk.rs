@@ -53,7 +53,7 @@ impl<'a, 'f, 'r> Walker<'a, 'f, 'r> {
         }
         match self.judge.own_keywords(node, schema, place.hops) {
             Ok(_) if schema.scalar == Some(Scalar::Quantity) => {
-                quantity::check_in_custom_resource(place.key, node, self.cx, self.faults)
+                quantity::check_meaning(place.key, node, self.cx, self.faults)
             }
             Ok(_) => {}
             Err(broken) => {

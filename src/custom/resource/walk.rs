@@ -89,7 +89,7 @@ impl<'c, 'f, 'r> Walk<'c, 'f, 'r> {
 
     fn quantity(&mut self, key: &str, node: &Node) {
         if quantity::value_of(node).is_some() {
-            quantity::check_in_custom_resource(key, node, self.cx, self.faults);
+            quantity::check_meaning(key, node, self.cx, self.faults);
         }
     }
 

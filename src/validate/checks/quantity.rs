@@ -32,7 +32,7 @@ pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
 }
 
 /// Reports a quantity that is valid but surely not what was meant. `key` is the resource's or the field's name.
-pub(crate) fn check_in_custom_resource(key: &str, node: &Node, cx: &Context, faults: &mut Faults) {
+pub(crate) fn check_meaning(key: &str, node: &Node, cx: &Context, faults: &mut Faults) {
     if cx.refuses_millibytes && memory_unit::applies(key, node) {
         memory_unit::report(node, faults);
     } else if let Some(text) = text_of(node) {
