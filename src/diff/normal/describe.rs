@@ -8,6 +8,14 @@ use crate::schema::{References, Schema, Style, Types};
 impl Condition<'_> {
     /// For people. It may leave out a type that goes without saying.
     pub fn describe(&self) -> String {
+        // The reasons in the arms of a repair's condition say when they apply.
+        let mut reasons = Vec::new();
+        if let Self::If { then, otherwise, .. } = self
+            && (then.parts.iter().chain(&otherwise.parts))
+                .all(|arm| explain(arm.schema, &Subject::new("it"), &mut reasons))
+        {
+            return reasons.join("; ");
+        }
         self.spell(conjunction)
     }
 
@@ -63,6 +71,22 @@ impl Subject {
     fn name(&self) -> String {
         if self.path.is_empty() { self.node.to_owned() } else { quote(&self.path) }
     }
+}
+
+/// Collects its reasons, and tells whether they cover all that it asks.
+fn explain(schema: &Schema, subject: &Subject, reasons: &mut Vec<String>) -> bool {
+    if let Some(reason) = &schema.reason {
+        reasons.push(format!("{} {}", subject.name(), prose(&reason.message)));
+        return true;
+    }
+    let known = reasons.len();
+    let fields = schema.properties.iter().map(|(field, inner)| (subject.below(field), inner));
+    let items = schema.items.iter().map(|inner| (subject.below("[*]"), &**inner));
+    let values = schema.additional_properties.iter().map(|inner| (subject.below("*"), &**inner));
+    let mut in_place = schema.all_of.iter().chain(schema.then.as_deref()).chain(schema.otherwise.as_deref());
+    fields.chain(items).chain(values).all(|(subject, inner)| explain(inner, &subject, reasons))
+        && in_place.all(|inner| explain(inner, subject, reasons))
+        && reasons.len() > known
 }
 
 fn conjunction(schema: &Schema, subject: &Subject) -> String {
