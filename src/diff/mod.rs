@@ -86,14 +86,19 @@ pub(crate) fn repairs_and_patches(
         let mut catalog = Catalog::default();
         crd::add_for_comparison(&mut catalog, inputs).map(|_| catalog)
     };
-    let (mut inputs, mut custom_before) = (crds.to_vec(), custom(crds)?);
+    options.check(before.kinds.keys().chain(custom(crds)?.kinds.keys()))?;
+    // Most CRDs need no patch, and reading them again for each would be most of the work.
+    let mut inputs = Vec::new();
+    for input in crds {
+        inputs.extend(operand::patch(&mut [input.clone()], repairs.clone())?.then(|| input.clone()));
+    }
+    let mut before = custom(&inputs)?;
     for topic in patch::topics().into_iter().filter(|topic| repairs.includes(topic.id)) {
         if operand::patch(&mut inputs, Repairs::default().only(topic.id))? {
             let after = custom(&inputs)?;
-            report.add(Some(topic), compare::changes(&custom_before, &after, options)?);
-            custom_before = after;
+            report.add(Some(topic), compare::changes(&before, &after, options)?);
+            before = after;
         }
     }
-    options.check(before.kinds.keys().chain(custom_before.kinds.keys()))?;
     Ok(report)
 }

@@ -30,12 +30,12 @@ impl Operand {
         }
         let (mut schemas, mut specs, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for input in sources.inputs(location)? {
-            // Its `components` and `openapi` are not a spec's.
-            let is_kustomization = Path::new(&input.name).file_stem().is_some_and(|stem| stem == "kustomization");
-            match () {
-                () if bundle::is_schema(&input) => schemas.push(input),
-                () if !is_kustomization && spec::looks_like_spec(&input) => specs.push(input),
-                () => others.push(input),
+            if bundle::is_schema(&input) {
+                schemas.push(input);
+            } else if is_spec(&input) {
+                specs.push(input);
+            } else {
+                others.push(input);
             }
         }
         let has_crds = others.iter().any(|input| yaml::decode(&input.bytes).text.contains("CustomResourceDefinition"));
@@ -86,6 +86,13 @@ impl Operand {
         }
         Ok(self.catalog)
     }
+}
+
+/// A kustomization has `components` and `openapi` too, and a Helm directive starts as JSON does.
+fn is_spec(input: &Input) -> bool {
+    Path::new(&input.name).file_stem().is_none_or(|stem| stem != "kustomization")
+        && !yaml::decode(&input.bytes).text.trim_start().starts_with("{{")
+        && spec::looks_like_spec(input)
 }
 
 /// Tells whether any of them changed.

@@ -104,10 +104,18 @@ impl<'a> Shapes<'a> {
         self.old.facet(of).zip(self.new.facet(of))
     }
 
+    /// Against a side that takes anything, that the other has a type says which way all below it goes.
+    fn is_told_by_type(&self) -> bool {
+        let takes_anything =
+            |shape: &Shape<'a>| shape.types() == Types::ANY && shape.facets.iter().all(Facet::accepts_all);
+        self.old.types() | Types::NULL != self.new.types() | Types::NULL
+            && (takes_anything(&self.old) || takes_anything(&self.new))
+    }
+
     pub fn differences(&self, cx: &Context<'a>) -> Vec<Difference<'a>> {
         let mut found = Vec::new();
         keywords::compare(cx, self, &mut found);
-        if let Some((old, new)) = self.facets(Types::OBJECT) {
+        if let Some((old, new)) = self.facets(Types::OBJECT).filter(|_| !self.is_told_by_type()) {
             fields::compare(cx, old, new, &mut found);
         }
         clauses::compare(cx, self, &mut found);
@@ -117,6 +125,9 @@ impl<'a> Shapes<'a> {
 
     /// The places below that both sides have, unless they are written alike.
     pub fn children(&self, cx: &Context<'a>) -> Vec<(Step<'a>, Pair<'a>)> {
+        if self.is_told_by_type() {
+            return Vec::new();
+        }
         let objects = self.facets(Types::OBJECT).into_iter();
         let names: IndexSet<&str> = objects.flat_map(|(old, new)| new.field_names().chain(old.field_names())).collect();
         let steps = names.into_iter().map(Step::Field).chain([Step::Items, Step::OtherFields]);

@@ -150,7 +150,7 @@ impl<'a> Facet<'a> {
             && self.required().is_empty()
     }
 
-    pub(super) fn accepts_all(&self) -> bool {
+    pub fn accepts_all(&self) -> bool {
         self.values.is_none() && self.has_only_values()
     }
 

@@ -15,8 +15,9 @@ use crate::diff::phrase::{counted, list_up_to, printable, prose, quote, quote_wh
 use crate::diff::{Change, Effect, Report};
 use crate::topic::Topic;
 
-/// The same words in this many places are folded.
-const REPEATS: usize = 6;
+/// The same words in this many places are folded: within a repair, and between two sources.
+const REPAIR_REPEATS: usize = 6;
+const REPEATS: usize = 25;
 /// So are this many changes that one repair makes to one aspect, even if their words differ.
 const SIMILAR: usize = 100;
 /// A folded entry names all of its places up to these, and else a sample.
@@ -141,7 +142,7 @@ impl Builder<'_> {
             let is_routine = |change: &Change| {
                 repair.is_some() || !matches!(change.aspect, Aspect::FieldAdded | Aspect::FieldRemoved)
             };
-            folded.extend(take_runs(&mut rest, REPEATS, |change| {
+            folded.extend(take_runs(&mut rest, if repair.is_some() { REPAIR_REPEATS } else { REPEATS }, |change| {
                 is_routine(change).then_some((change.effect, &change.message))
             }));
         }

@@ -8,6 +8,7 @@ use crate::diff::phrase::{bare, with_backticks};
 
 /// The width of `  narrows  `.
 const INDENT: usize = 11;
+const WIDTH: usize = 120;
 
 pub(super) fn paint(colour: bool, style: Style, text: &str) -> String {
     if colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
@@ -34,7 +35,8 @@ pub(super) fn render(outline: &Outline, colour: bool) -> String {
                     paint(colour, style_of(*effect), &format!("{effect:7}")),
                     with_backticks(text)
                 ));
-                lines.extend(notes.iter().map(|note| format!("{:INDENT$}{}", "", dim(&with_backticks(note)))));
+                let notes = notes.iter().flat_map(|note| wrapped(&with_backticks(note)));
+                lines.extend(notes.map(|note| format!("{:INDENT$}{}", "", dim(&note))));
             }
         }
     }
@@ -42,6 +44,18 @@ pub(super) fn render(outline: &Outline, colour: bool) -> String {
         lines.push(format!("\n{}", dim("Repeated changes are folded; --all lists each.")));
     }
     lines.join("\n") + "\n"
+}
+
+/// Breaks a long list of places between its items.
+fn wrapped(note: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for item in note.split_inclusive("`, ") {
+        match lines.last_mut() {
+            Some(line) if INDENT + line.len() + item.len() <= WIDTH => *line += item,
+            _ => lines.push(item.to_owned()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end().to_owned()).collect()
 }
 
 fn style_of(effect: Effect) -> Style {

@@ -82,6 +82,12 @@ fn fields_are_judged_strictly() {
 }
 
 #[test]
+fn a_type_in_place_of_anything_is_one_change() {
+    let nested = json!({"type": "object", "properties": {"a": {"type": "array", "items": {"type": "string"}}}});
+    check(json!({}), nested, r#"narrows : type was anything, is now object ["a"]"#);
+}
+
+#[test]
 fn enums_and_bounds() {
     check(json!({"enum": ["a", "b"]}), json!({"enum": ["a", "c"]}), r#"both : enum gains `c` and loses `b` ["c","b"]"#);
     check(json!({"type": "string"}), json!({"enum": ["a", ""]}), r#"narrows : now limited to `""`, `a` ["b"]"#);
