@@ -35,20 +35,29 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 /// The time in the zone given, as a name or as `-08:00`; else in UTC.
 fn wall_clock(arguments: &[Value<'_>]) -> Result<NaiveDateTime, Stop> {
-    let (time, zone) = match arguments {
-        [Timestamp(time)] => return Ok(time.utc.naive_utc()),
-        [Timestamp(time), Value::String(zone)] => (time.utc, &**zone),
-        _ => return Err(Stop::NoOverload),
-    };
-    let unknown = || Stop::not_a("a time zone", zone);
-    let Some((hours, minutes)) = zone.split_once(':') else {
-        return match zone {
-            "" => Ok(time.naive_utc()),
-            "Local" => Err(Stop::Unchecked("it depends on the server's time zone".into())),
-            _ => Ok(time.with_timezone(&zone.parse::<chrono_tz::Tz>().map_err(|_| unknown())?).naive_local()),
-        };
-    };
-    let number = |text: &str| text.parse::<i32>().map(i64::from).map_err(|_| unknown());
-    let minutes = number(hours)? * 60 + number(minutes)? * if zone.starts_with('-') { -1 } else { 1 };
-    in_range(time.naive_utc().checked_add_signed(TimeDelta::minutes(minutes)))
+    match arguments {
+        [Timestamp(time)] => Ok(time.utc.naive_utc()),
+        [Timestamp(_), Value::String(zone)] if &**zone == "Local" => {
+            Err(Stop::Unchecked("it depends on the server's time zone".into()))
+        }
+        [Timestamp(time), Value::String(zone)] => {
+            let offset = offset_in(zone, time.utc.timestamp()).ok_or_else(|| Stop::not_a("a time zone", zone))?;
+            in_range(time.utc.naive_utc().checked_add_signed(offset))
+        }
+        _ => Err(Stop::NoOverload),
+    }
+}
+
+fn offset_in(zone: &str, second: i64) -> Option<TimeDelta> {
+    if let Some((hours, minutes)) = zone.split_once(':') {
+        let number = |text: &str| text.parse::<i32>().ok().map(i64::from);
+        return Some(TimeDelta::minutes(
+            number(hours)? * 60 + number(minutes)? * if zone.starts_with('-') { -1 } else { 1 },
+        ));
+    }
+    let name = if zone.is_empty() { "UTC" } else { zone };
+    // The server finds a zone by its file, so case counts.
+    let rules = jiff::tz::TimeZone::get(name).ok().filter(|rules| rules.iana_name() == Some(name))?;
+    let moment = jiff::Timestamp::from_second(second).unwrap_or(jiff::Timestamp::MAX);
+    Some(TimeDelta::seconds(rules.to_offset(moment).seconds().into()))
 }

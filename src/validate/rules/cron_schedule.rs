@@ -47,12 +47,13 @@ fn check(subject: &Subject, faults: &mut Faults) {
         faults.must(ID, schedule, &demand);
     }
     if let Some(zone) = spec.find("timeZone") {
-        let names = || chrono_tz::TZ_VARIANTS.iter().map(|zone| zone.name());
         // Some systems' databases have these folders and files besides.
         let name = zone.text("").trim_start_matches("posix/").trim_start_matches("right/");
-        if !["Factory", "posixrules", "localtime"].contains(&name) && name.parse::<chrono_tz::Tz>().is_err() {
+        let is_known = jiff::tz::TimeZone::get(name).is_ok_and(|found| found.iana_name() == Some(name));
+        if !is_known && !["Factory", "posixrules", "localtime"].contains(&name) {
+            let names: Vec<_> = jiff::tz::db().available().collect();
             let fault = faults.must(ID, zone, "must be an IANA time zone, such as `Europe/Paris` or `Etc/UTC`");
-            if let Some((_, meant)) = wording::closest(name, names()) {
+            if let Some((_, meant)) = wording::closest(name, names.iter().map(|known| known.as_str())) {
                 fault.help(format_args!("did you mean `{meant}`?"));
             }
         }
@@ -65,12 +66,18 @@ fn parse(schedule: &str) -> Result<(), String> {
         _ if schedule.contains("TZ") => Err("must not name a time zone: that goes in `timeZone`".to_owned()),
         "@yearly" | "@annually" | "@monthly" | "@weekly" | "@daily" | "@midnight" | "@hourly" => Ok(()),
         _ if schedule.strip_prefix("@every ").is_some_and(is_duration) => Ok(()),
-        _ if schedule.starts_with('@') => Err("must be five fields, or a word such as `@daily` or `@every 90m`".to_owned()),
-        _ if fields.len() != FIELDS.len() => Err("must have five fields: minute, hour, day of month, month and day of week".to_owned()),
+        _ if schedule.starts_with('@') => {
+            Err("must be five fields, or a word such as `@daily` or `@every 90m`".to_owned())
+        }
+        _ if fields.len() != FIELDS.len() => {
+            Err("must have five fields: minute, hour, day of month, month and day of week".to_owned())
+        }
         _ => FIELDS.iter().zip(fields).try_for_each(|(field, text)| {
             let bad = text.split(',').find(|range| !range.is_empty() && field.range(range).is_none());
             let Field { name, first, last, .. } = field;
-            bad.map_or(Ok(()), |range| Err(format!("has `{range}` for the {name}, which takes rising ranges from {first} to {last}")))
+            bad.map_or(Ok(()), |range| {
+                Err(format!("has `{range}` for the {name}, which takes rising ranges from {first} to {last}"))
+            })
         }),
     }
 }
@@ -91,7 +98,10 @@ impl Field {
 
     fn number(&self, text: &str) -> Option<u32> {
         let named = (self.first..).zip(self.words).find(|(_, word)| word.eq_ignore_ascii_case(text));
-        named.map(|(number, _)| number).or_else(|| text.parse().ok()).filter(|number| (self.first..=self.last).contains(number))
+        named
+            .map(|(number, _)| number)
+            .or_else(|| text.parse().ok())
+            .filter(|number| (self.first..=self.last).contains(number))
     }
 }
 
@@ -99,10 +109,20 @@ impl Field {
 mod tests {
     #[test]
     fn reads_schedules_as_the_server_does() {
-        for good in ["* * * * *", "*/5 1-3,7 ? JAN mon-fri", " 0  0 31 12 0 ", "5/90 * * * *", "@daily", "@every 1h30m"] {
+        for good in ["* * * * *", "*/5 1-3,7 ? JAN mon-fri", " 0  0 31 12 0 ", "5/90 * * * *", "@daily", "@every 1h30m"]
+        {
             assert_eq!(super::parse(good), Ok(()), "{good}");
         }
-        let bad = ["* * * *", "0 0 * * * *", "60 * * * *", "* * 0 * *", "* * * * 7", "5-1 * * * *", "*/0 * * * *", "* * L * *"];
+        let bad = [
+            "* * * *",
+            "0 0 * * * *",
+            "60 * * * *",
+            "* * 0 * *",
+            "* * * * 7",
+            "5-1 * * * *",
+            "*/0 * * * *",
+            "* * L * *",
+        ];
         for bad in bad.into_iter().chain(["@reboot", "@every day", "TZ=UTC * * * * *", "1-2-3 * * * *"]) {
             assert!(super::parse(bad).is_err(), "{bad}");
         }
