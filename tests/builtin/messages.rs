@@ -49,15 +49,15 @@ fn a_deployment_config_may_leave_its_image_to_a_trigger() {
              spec: {{template: {{spec: {{containers: [{container}]}}}}}}"
         )
     };
-    validate(&["--openshift", "4.20"], &config("{name: app}")).exits(0);
-    validate(&["--openshift", "4.20"], &config("{name: App}")).exits(1).prints("DNS label");
+    validate(&[], &config("{name: app}")).exits(0);
+    validate(&[], &config("{name: App}")).exits(1).prints("DNS label");
 }
 
 #[test]
 fn openshift_types_do_not_inherit_the_rules_of_the_types_that_they_borrow() {
     let build = "apiVersion: build.openshift.io/v1\nkind: BuildConfig\nmetadata: {name: web}\n\
                  spec: {strategy: {sourceStrategy: {env: [{name: 'a=b', valueFrom: {}}]}}}";
-    validate(&["--openshift", "4.20"], build).exits(0);
+    validate(&[], build).exits(0);
 }
 
 #[test]

@@ -4,7 +4,8 @@ use super::*;
 
 pub(super) const REVIEW_VERSIONS: Value = holding(&["v1", "v1beta1"]);
 pub(super) const CLIENT_CONFIG: Rules = &[exactly_one(SET, &["url", "service"]), field("url", WEBHOOK_URL)];
-pub(super) const SERVICE: Rules = &[required("name", TEXT), required("namespace", TEXT), field("port", PORT), field("path", WEBHOOK_PATH)];
+pub(super) const SERVICE: Rules =
+    &[required("name", TEXT), required("namespace", TEXT), field("port", PORT), field("path", WEBHOOK_PATH)];
 
 const FAILURE_POLICY: Rule = field("failurePolicy", one_of(&["Fail", "Ignore"]));
 const MATCH_POLICY: Rule = field("matchPolicy", one_of(&["Equivalent", "Exact"]));
@@ -36,6 +37,7 @@ const RULE: Rule = all(&[
     when(matches("resources", holding(&["*/*"])), &[field("resources", ALONE)]),
 ]);
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("ValidatingWebhookConfiguration MutatingWebhookConfiguration", &[CLUSTER_WIDE_WITH_ANY_FINALIZER]),
     on("ValidatingWebhook", &[WEBHOOK]),
@@ -45,7 +47,10 @@ pub(super) const TYPES: &[Declaration] = &[
     on("RuleWithOperations", &[RULE]),
     on("MatchCondition", &[required("name", QUALIFIED_NAME), required("expression", NOT_BLANK)]),
 
-    on("ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding", &[CLUSTER_WIDE_WITH_ANY_FINALIZER, required("spec", OBJECT)]),
+    on("ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding", &[
+        CLUSTER_WIDE_WITH_ANY_FINALIZER,
+        required("spec", OBJECT),
+    ]),
     on("ValidatingAdmissionPolicySpec", &[
         FAILURE_POLICY,
         required("matchConstraints", OBJECT),
@@ -54,9 +59,16 @@ pub(super) const TYPES: &[Declaration] = &[
         field("matchConditions", items(0, 64)),
     ]),
     on("MatchResources", &[MATCH_POLICY]),
-    on("NamedRuleWithOperations", &[RULE, each("resourceNames", PATH_SEGMENT.or_empty()), field("resourceNames", DISTINCT)]),
+    on("NamedRuleWithOperations", &[
+        RULE,
+        each("resourceNames", PATH_SEGMENT.or_empty()),
+        field("resourceNames", DISTINCT),
+    ]),
     on("ParamKind", &[
-        required("apiVersion", text("^([-a-z0-9.]*/)?[a-z][-a-z0-9]{0,62}$", "a version, with or without a group, such as `apps/v1`")),
+        required("apiVersion", text(
+            "^([-a-z0-9.]*/)?[a-z][-a-z0-9]{0,62}$",
+            "a version, with or without a group, such as `apps/v1`",
+        )),
         required("kind", extensions::KIND),
     ]),
     on("Validation", &[
@@ -73,7 +85,9 @@ pub(super) const TYPES: &[Declaration] = &[
         required("validationActions", LIST),
         field("validationActions", DISTINCT),
         each("validationActions", one_of(&["Deny", "Warn", "Audit"])),
-        when(matches("validationActions", holding(&["Deny"])), &[each("validationActions", one_of(&["Deny", "Audit"]))]),
+        when(matches("validationActions", holding(&[
+            "Deny",
+        ])), &[each("validationActions", one_of(&["Deny", "Audit"]))]),
     ]),
     on("ParamRef", &[
         exactly_one(FILLED, &["name", "selector"]),

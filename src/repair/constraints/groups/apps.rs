@@ -13,148 +13,107 @@ const CONTROLS_PODS: Rule = all(&[HAS_SELECTOR, within("template.spec", &[IMAGES
 const RETENTION: Value = one_of(&["Retain", "Delete"]).or_empty();
 const UPDATE_TYPE: Rule = field("type", one_of(&["RollingUpdate", "OnDelete"]).or_empty());
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("Deployment DaemonSet ReplicaSet", &[NAMESPACED, required("spec", OBJECT)]),
-    on(
-        "DeploymentSpec",
-        &[
-            CONTROLS_PODS,
-            field("replicas", NON_NEGATIVE),
-            field("revisionHistoryLimit", NON_NEGATIVE),
-            field("progressDeadlineSeconds", POSITIVE),
-        ],
-    ),
-    on(
-        "DeploymentStrategy",
-        &[
-            field("type", one_of(&["RollingUpdate", "Recreate"]).or_empty()),
-            when(is("type", &["Recreate"]), &[forbidden("rollingUpdate")]),
-        ],
-    ),
-    on(
-        "RollingUpdateDeployment",
-        &[
-            field("maxSurge", COUNT_OR_PERCENT),
-            field("maxUnavailable", COUNT_OR_SHARE),
-            when(matches("maxSurge", ZERO), &[field("maxUnavailable", NOT_ZERO)]),
-        ],
-    ),
+    on("DeploymentSpec", &[
+        CONTROLS_PODS,
+        field("replicas", NON_NEGATIVE),
+        field("revisionHistoryLimit", NON_NEGATIVE),
+        field("progressDeadlineSeconds", POSITIVE),
+    ]),
+    on("DeploymentStrategy", &[
+        field("type", one_of(&["RollingUpdate", "Recreate"]).or_empty()),
+        when(is("type", &["Recreate"]), &[forbidden("rollingUpdate")]),
+    ]),
+    on("RollingUpdateDeployment", &[
+        field("maxSurge", COUNT_OR_PERCENT),
+        field("maxUnavailable", COUNT_OR_SHARE),
+        when(matches("maxSurge", ZERO), &[field("maxUnavailable", NOT_ZERO)]),
+    ]),
     on("ReplicaSetSpec", &[CONTROLS_PODS, field("replicas", NON_NEGATIVE)]),
     on("DaemonSetSpec", &[CONTROLS_PODS, field("revisionHistoryLimit", NON_NEGATIVE)]),
-    on(
-        "DaemonSetUpdateStrategy",
-        &[
-            UPDATE_TYPE,
-            unless(
-                is("type", &["OnDelete"]),
-                &[within(
-                    "rollingUpdate",
-                    &[
-                        field("maxSurge", COUNT_OR_SHARE),
-                        field("maxUnavailable", COUNT_OR_SHARE),
-                        either(
-                            matches("maxSurge", NOT_ZERO),
-                            &[required("maxUnavailable", ZERO)],
-                            &[field("maxUnavailable", NOT_ZERO)],
-                        ),
-                    ],
-                )],
+    on("DaemonSetUpdateStrategy", &[
+        UPDATE_TYPE,
+        unless(is("type", &["OnDelete"]), &[within("rollingUpdate", &[
+            field("maxSurge", COUNT_OR_SHARE),
+            field("maxUnavailable", COUNT_OR_SHARE),
+            either(
+                matches("maxSurge", NOT_ZERO),
+                &[required("maxUnavailable", ZERO)],
+                &[field("maxUnavailable", NOT_ZERO)],
             ),
-        ],
-    ),
-    on(
-        "StatefulSet",
-        &[
-            HAS_METADATA,
-            within(
-                "metadata",
-                &[
-                    HAS_NAME,
-                    field("name", DNS_LABEL.or_empty()),
-                    field("generateName", DNS_NAME_PREFIX),
-                    IN_NAMESPACE,
-                    DOMAIN_FINALIZERS,
-                ],
-            ),
-            required("spec", OBJECT),
-        ],
-    ),
-    on(
-        "StatefulSetSpec",
-        &[
-            HAS_SELECTOR,
-            // Older servers store any pod template and any claim, and the controller then fails to create them.
-            until(
-                33,
-                &[
-                    unvalidated("template"),
-                    within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
-                    within("template.spec", &[KEEPS_RUNNING]),
-                    unvalidated("volumeClaimTemplates"),
-                ],
-            ),
-            since(
-                34,
-                &[
-                    within("template.spec", &[IMAGES, KEEPS_RUNNING]),
-                    unvalidated("volumeClaimTemplates[].metadata"),
-                    within(
-                        "volumeClaimTemplates[]",
-                        &[
-                            required("metadata", OBJECT),
-                            within("metadata", &[required("name", DNS_LABEL)]),
-                            required("spec", OBJECT),
-                            within("spec.dataSource", storage::DATA_SOURCE),
-                        ],
-                    ),
-                ],
-            ),
-            since(33, &[field("serviceName", DNS_LABEL.or_empty())]),
-            field("replicas", NON_NEGATIVE),
-            field("podManagementPolicy", one_of(&["OrderedReady", "Parallel"]).or_empty()),
-        ],
-    ),
+        ])]),
+    ]),
+
+    on("StatefulSet", &[
+        HAS_METADATA,
+        within("metadata", &[
+            HAS_NAME,
+            field("name", DNS_LABEL.or_empty()),
+            field("generateName", DNS_NAME_PREFIX),
+            IN_NAMESPACE,
+            DOMAIN_FINALIZERS,
+        ]),
+        required("spec", OBJECT),
+    ]),
+    on("StatefulSetSpec", &[
+        HAS_SELECTOR,
+        // Older servers store any pod template and any claim, and the controller then fails to create them.
+        until(33, &[
+            unvalidated("template"),
+            within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
+            within("template.spec", &[KEEPS_RUNNING]),
+            unvalidated("volumeClaimTemplates"),
+        ]),
+        since(34, &[
+            within("template.spec", &[IMAGES, KEEPS_RUNNING]),
+            unvalidated("volumeClaimTemplates[].metadata"),
+            within("volumeClaimTemplates[]", &[
+                required("metadata", OBJECT),
+                within("metadata", &[required("name", DNS_LABEL)]),
+                required("spec", OBJECT),
+                within("spec.dataSource", storage::DATA_SOURCE),
+            ]),
+        ]),
+        since(33, &[field("serviceName", DNS_LABEL.or_empty())]),
+        field("replicas", NON_NEGATIVE),
+        field("podManagementPolicy", one_of(&["OrderedReady", "Parallel"]).or_empty()),
+    ]),
     on("StatefulSetUpdateStrategy", &[UPDATE_TYPE, when(is("type", &["OnDelete"]), &[forbidden("rollingUpdate")])]),
     on("RollingUpdateStatefulSetStrategy", &[field("partition", NON_NEGATIVE)]),
     on("StatefulSetOrdinals", &[field("start", NON_NEGATIVE)]),
-    on(
-        "StatefulSetPersistentVolumeClaimRetentionPolicy",
-        &[field("whenDeleted", RETENTION), field("whenScaled", RETENTION)],
-    ),
-    on(
-        "ControllerRevision",
-        &[
-            NAMESPACED,
-            until(30, &[required("data", SET)]),
-            since(31, &[required("data", OBJECT)]),
-            field("revision", NON_NEGATIVE),
-        ],
-    ),
+    on("StatefulSetPersistentVolumeClaimRetentionPolicy", &[
+        field("whenDeleted", RETENTION),
+        field("whenScaled", RETENTION),
+    ]),
+    on("ControllerRevision", &[
+        NAMESPACED,
+        until(30, &[required("data", SET)]),
+        since(31, &[required("data", OBJECT)]),
+        field("revision", NON_NEGATIVE),
+    ]),
 ];
 
+#[rustfmt::skip]
 pub(super) const CORE: &[Declaration] = &[
     on("ReplicationController", &[NAMESPACED, required("spec", OBJECT)]),
-    on(
-        "ReplicationControllerSpec",
-        &[
-            required("template", OBJECT),
-            within("template.spec", &[IMAGES, OWN_IDENTITY, KEEPS_RUNNING]),
-            field("replicas", NON_NEGATIVE),
-            field("minReadySeconds", NON_NEGATIVE),
-        ],
-    ),
+    on("ReplicationControllerSpec", &[
+        required("template", OBJECT),
+        within("template.spec", &[IMAGES, OWN_IDENTITY, KEEPS_RUNNING]),
+        field("replicas", NON_NEGATIVE),
+        field("minReadySeconds", NON_NEGATIVE),
+    ]),
 ];
 
+#[rustfmt::skip]
 pub(super) const POLICY: &[Declaration] = &[
     on("PodDisruptionBudget", &[HAS_METADATA, within("metadata", &[FREELY_NAMED, IN_NAMESPACE])]),
-    on(
-        "PodDisruptionBudgetSpec",
-        &[
-            field("minAvailable", COUNT_OR_SHARE),
-            field("maxUnavailable", COUNT_OR_SHARE),
-            at_most_one(SET, &["minAvailable", "maxUnavailable"]),
-            field("unhealthyPodEvictionPolicy", one_of(&["IfHealthyBudget", "AlwaysAllow"])),
-        ],
-    ),
+    on("PodDisruptionBudgetSpec", &[
+        field("minAvailable", COUNT_OR_SHARE),
+        field("maxUnavailable", COUNT_OR_SHARE),
+        at_most_one(SET, &["minAvailable", "maxUnavailable"]),
+        field("unhealthyPodEvictionPolicy", one_of(&["IfHealthyBudget", "AlwaysAllow"])),
+    ]),
     on("Eviction", &[unvalidated("metadata")]),
 ];

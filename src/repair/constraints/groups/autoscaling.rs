@@ -4,9 +4,13 @@ use super::*;
 
 const SCALES: Rule = all(&[
     required("scaleTargetRef", OBJECT),
-    since(34, &[within("scaleTargetRef", &[
-        unless(is("kind", &["ReplicationController"]), &[required("apiVersion", GROUP_AND_VERSION)]),
-    ])]),
+    since(
+        34,
+        &[within(
+            "scaleTargetRef",
+            &[unless(is("kind", &["ReplicationController"]), &[required("apiVersion", GROUP_AND_VERSION)])],
+        )],
+    ),
     required("maxReplicas", POSITIVE),
     field("minReplicas", POSITIVE),
 ]);
@@ -14,19 +18,27 @@ const TARGET: Rule = required("target", OBJECT);
 const METRIC: Rule = required("metric", OBJECT);
 const RESOURCE_TARGET: Rule = within("target", &[exactly_one(SET, &["averageUtilization", "averageValue"])]);
 
+#[rustfmt::skip]
 pub(super) const COMMON: &[Declaration] = &[
     on("HorizontalPodAutoscaler", &[NAMESPACED, required("spec", OBJECT)]),
     on("CrossVersionObjectReference", &[
         required("kind", PATH_SEGMENT),
         required("name", PATH_SEGMENT),
-        since(34, &[field("apiVersion", text("^[^/]*/?[^/]*$", "a version, with or without a group, such as `apps/v1`").or_empty())]),
+        since(34, &[
+            field("apiVersion", text(
+                "^[^/]*/?[^/]*$",
+                "a version, with or without a group, such as `apps/v1`",
+            ).or_empty()),
+        ]),
     ]),
 ];
 
+#[rustfmt::skip]
 pub(super) const V1: &[Declaration] = &[
     on("HorizontalPodAutoscalerSpec", &[SCALES, field("targetCPUUtilizationPercentage", POSITIVE)]),
 ];
 
+#[rustfmt::skip]
 pub(super) const V2: &[Declaration] = &[
     on("HorizontalPodAutoscalerSpec", &[SCALES]),
     on("MetricSpec", &[
@@ -39,7 +51,12 @@ pub(super) const V2: &[Declaration] = &[
         when(is("type", &["External"]), &[required("external", OBJECT)]),
     ]),
     on("ResourceMetricSource", &[required("name", TEXT), TARGET, RESOURCE_TARGET]),
-    on("ContainerResourceMetricSource", &[required("name", CONTAINER_RESOURCE), required("container", DNS_LABEL), TARGET, RESOURCE_TARGET]),
+    on("ContainerResourceMetricSource", &[
+        required("name", CONTAINER_RESOURCE),
+        required("container", DNS_LABEL),
+        TARGET,
+        RESOURCE_TARGET,
+    ]),
     on("PodsMetricSource", &[METRIC, TARGET, within("target", &[required("averageValue", SET)])]),
     on("ObjectMetricSource", &[
         required("describedObject", OBJECT),

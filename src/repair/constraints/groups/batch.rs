@@ -3,6 +3,7 @@
 use super::pod::{IMAGES, OWN_IDENTITY};
 use super::*;
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("Job", &[
         NAMESPACED,
@@ -68,7 +69,9 @@ pub(super) const TYPES: &[Declaration] = &[
         HAS_METADATA,
         within("metadata", &[
             DNS_NAMED,
-            field("name", TEXT.up_to(52).or_empty().called("at most 52 characters long, to leave room in its Jobs' names")),
+            field("name", TEXT.up_to(52).or_empty().called(
+                "at most 52 characters long, to leave room in its Jobs' names",
+            )),
             IN_NAMESPACE,
             DOMAIN_FINALIZERS,
         ]),
@@ -77,7 +80,10 @@ pub(super) const TYPES: &[Declaration] = &[
     on("CronJobSpec", &[
         required("schedule", TEXT),
         required("jobTemplate", OBJECT),
-        field("timeZone", text(r"^([\w.+][-\w.+]{0,13}(/[\w.+][-\w.+]{0,13})*)?$", "a time zone, such as `Europe/Paris`")),
+        field("timeZone", text(
+            r"^([\w.+][-\w.+]{0,13}(/[\w.+][-\w.+]{0,13})*)?$",
+            "a time zone, such as `Europe/Paris`",
+        )),
         field("concurrencyPolicy", one_of(&["Allow", "Forbid", "Replace"]).or_empty()),
         field("startingDeadlineSeconds", NON_NEGATIVE),
         field("successfulJobsHistoryLimit", NON_NEGATIVE),

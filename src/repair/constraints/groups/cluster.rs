@@ -2,6 +2,7 @@
 
 use super::*;
 
+#[rustfmt::skip]
 pub(super) const CORE: &[Declaration] = &[
     on("Node", &[CLUSTER_WIDE]),
     on("NodeSpec", &[field("podCIDR", CIDR.or_empty()), unless(is_filled("podCIDR"), &[each("podCIDRs", CIDR)])]),
@@ -13,6 +14,7 @@ pub(super) const CORE: &[Declaration] = &[
 
 const SHORT_TEXT: Value = TEXT.up_to(128).called("a string of 1 to 128 characters");
 
+#[rustfmt::skip]
 pub(super) const EVENTS: &[Declaration] = &[
     on("Event", &[
         NAMESPACED,
@@ -26,27 +28,42 @@ pub(super) const EVENTS: &[Declaration] = &[
     on("EventSeries", &[required("count", at_least(2)), required("lastObservedTime", SET)]),
 ];
 
+#[rustfmt::skip]
 pub(super) const SCHEDULING: &[Declaration] = &[
     on("PriorityClass", &[
         CLUSTER_WIDE,
         field("preemptionPolicy", pod::PREEMPTION_POLICY),
-        unless(matches("metadata.name", text("^system-", "`system-...`")), &[field("value", range(-2_147_483_648, 1_000_000_000))]),
+        unless(matches("metadata.name", text("^system-", "`system-...`")), &[
+            field("value", range(-2_147_483_648, 1_000_000_000)),
+        ]),
     ]),
 ];
 
+#[rustfmt::skip]
 pub(super) const NODE: &[Declaration] = &[
     on("RuntimeClass", &[CLUSTER_WIDE_WITH_ANY_FINALIZER, required("handler", DNS_LABEL)]),
     on("Overhead", &[keys("podFixed", CONTAINER_RESOURCE), values("podFixed", NON_NEGATIVE_QUANTITY)]),
-    on("Scheduling", &[keys("nodeSelector", QUALIFIED_NAME), values("nodeSelector", LABEL_VALUE), field("tolerations", DISTINCT), each("tolerations", OBJECT)]),
+    on("Scheduling", &[
+        keys("nodeSelector", QUALIFIED_NAME),
+        values("nodeSelector", LABEL_VALUE),
+        field("tolerations", DISTINCT),
+        each("tolerations", OBJECT),
+    ]),
 ];
 
+#[rustfmt::skip]
 pub(super) const COORDINATION: &[Declaration] = &[
     on("Lease", &[HAS_METADATA, within("metadata", &[DNS_NAMED, IN_NAMESPACE])]),
     on("LeaseSpec", &[field("leaseDurationSeconds", POSITIVE), field("leaseTransitions", NON_NEGATIVE)]),
 ];
 
+#[rustfmt::skip]
 pub(super) const CERTIFICATES: &[Declaration] = &[
-    on("CertificateSigningRequest", &[HAS_METADATA, within("metadata", &[FREELY_NAMED, DOMAIN_FINALIZERS]), required("spec", OBJECT)]),
+    on("CertificateSigningRequest", &[
+        HAS_METADATA,
+        within("metadata", &[FREELY_NAMED, DOMAIN_FINALIZERS]),
+        required("spec", OBJECT),
+    ]),
     on("CertificateSigningRequestSpec", &[
         required("request", FILLED),
         required("signerName", SIGNER_NAME),
@@ -64,16 +81,26 @@ pub(super) const CERTIFICATES: &[Declaration] = &[
 
 const VERBS: Rule = all(&[
     required("verbs", LIST),
-    each("verbs", one_of(&["get", "list", "create", "update", "delete", "deletecollection", "patch", "watch", "proxy", "*"])),
+    each(
+        "verbs",
+        one_of(&["get", "list", "create", "update", "delete", "deletecollection", "patch", "watch", "proxy", "*"]),
+    ),
     when(matches("verbs", holding(&["*"])), &[field("verbs", items(1, 1))]),
 ]);
 
+#[rustfmt::skip]
 pub(super) const FLOW_CONTROL: &[Declaration] = &[
     on("FlowSchema PriorityLevelConfiguration", &[CLUSTER_WIDE, required("spec", OBJECT)]),
-    on("FlowSchemaSpec", &[required("priorityLevelConfiguration", OBJECT), field("matchingPrecedence", range(0, 10_000))]),
+    on("FlowSchemaSpec", &[
+        required("priorityLevelConfiguration", OBJECT),
+        field("matchingPrecedence", range(0, 10_000)),
+    ]),
     on("PriorityLevelConfigurationReference", &[required("name", DNS_NAME)]),
     on("FlowDistinguisherMethod", &[required("type", one_of(&["ByUser", "ByNamespace"]))]),
-    on("PolicyRulesWithSubjects", &[required("subjects", LIST), at_least_one(LIST, &["resourceRules", "nonResourceRules"])]),
+    on("PolicyRulesWithSubjects", &[
+        required("subjects", LIST),
+        at_least_one(LIST, &["resourceRules", "nonResourceRules"]),
+    ]),
     on("Subject", &[
         required("kind", one_of(&["ServiceAccount", "User", "Group"])),
         at_most_one(OBJECT, &["serviceAccount", "user", "group"]),

@@ -3,12 +3,18 @@
 use super::*;
 
 const SCOPE: Value = one_of(&[
-    "Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass", "CrossNamespacePodAffinity",
+    "Terminating",
+    "NotTerminating",
+    "BestEffort",
+    "NotBestEffort",
+    "PriorityClass",
+    "CrossNamespacePodAffinity",
     "VolumeAttributesClass",
 ]);
 const SECURITY_LEVEL: Value = one_of(&["privileged", "baseline", "restricted"]);
 const SECURITY_VERSION: Value = text(r"^(latest|v1\.(0|[1-9]\d*))?$", "`latest` or a release, such as `v1.34`");
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("ConfigMap", &[NAMESPACED, keys("data", DATA_KEY), keys("binaryData", DATA_KEY)]),
     on("Secret", &[NAMESPACED, keys("data", DATA_KEY), keys("stringData", DATA_KEY)]),
@@ -35,7 +41,11 @@ pub(super) const TYPES: &[Declaration] = &[
     on("ResourceQuota", &[NAMESPACED]),
     // The server makes up a name if there is none.
     on("LimitRange", &[within("metadata", &[field("name", DNS_NAME.or_empty()), IN_NAMESPACE, DOMAIN_FINALIZERS])]),
-    on("ResourceQuotaSpec", &[keys("hard", QUOTA_RESOURCE), values("hard", NON_NEGATIVE_QUANTITY), each("scopes", SCOPE)]),
+    on("ResourceQuotaSpec", &[
+        keys("hard", QUOTA_RESOURCE),
+        values("hard", NON_NEGATIVE_QUANTITY),
+        each("scopes", SCOPE),
+    ]),
     on("ScopeSelector LimitRangeSpec", &[]),
     on("ScopedResourceSelectorRequirement", &[
         required("scopeName", SCOPE),
@@ -45,7 +55,10 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("LimitRangeItem", &[
         required("type", QUALIFIED_NAME),
-        field("type", text("/|^(Container|Pod|PersistentVolumeClaim)?$", "`Container`, `Pod`, `PersistentVolumeClaim` or a name with a domain")),
+        field("type", text(
+            "/|^(Container|Pod|PersistentVolumeClaim)?$",
+            "`Container`, `Pod`, `PersistentVolumeClaim` or a name with a domain",
+        )),
         when(is("type", &["Container", "Pod"]), &[
             keys("min", CONTAINER_RESOURCE),
             keys("max", CONTAINER_RESOURCE),

@@ -6,9 +6,11 @@ const PULL_POLICY: Value = one_of(&["Always", "IfNotPresent", "Never"]).or_empty
 const SUCCEEDS_ONCE: Rules = &[field("successThreshold", range(1, 1).or_empty())];
 const ONE_SOURCE: Rules = &[exactly_one(OBJECT, &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"])];
 const OLD_ENV_NAME: Value =
-    text(r"^(\.?[-\w][-\w.]*)?$", "a name of letters, digits, `-`, `_` and `.` that starts with no digit").but_not(r"^\d");
+    text(r"^(\.?[-\w][-\w.]*)?$", "a name of letters, digits, `-`, `_` and `.` that starts with no digit")
+        .but_not(r"^\d");
 const ENV_NAME: Value = text("^[ -<>-~]*$", "a name of printable ASCII characters other than `=`");
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("Container", &[
         required("name", DNS_LABEL),
@@ -101,7 +103,10 @@ pub(super) const TYPES: &[Declaration] = &[
     on("HTTPHeader", &[required("name", text("^[-A-Za-z0-9]*$", "a header name of letters, digits and `-`"))]),
     on("TCPSocketAction", &[required("port", PORT_OR_NAME)]),
     on("GRPCAction", &[required("port", PORT)]),
-    on("SleepAction", &[between(30, 32, &[required("seconds", POSITIVE)]), since(33, &[field("seconds", NON_NEGATIVE)])]),
+    on("SleepAction", &[
+        between(30, 32, &[required("seconds", POSITIVE)]),
+        since(33, &[field("seconds", NON_NEGATIVE)]),
+    ]),
 
     on("SecurityContext", &[
         field("runAsUser", USER_ID),

@@ -9,8 +9,10 @@ const ALLOCATION: Rule = all(&[
     when(is("allocationMode", &["All"]), &[field("count", EMPTY)]),
     field("selectors", items(0, 32)),
 ]);
-const ATTRIBUTE: Value = text(r"^(([-A-Za-z0-9.]+/)?[A-Za-z_]\w{0,31})?$", "an identifier of up to 32 characters, with or without a domain");
+const ATTRIBUTE: Value =
+    text(r"^(([-A-Za-z0-9.]+/)?[A-Za-z_]\w{0,31})?$", "an identifier of up to 32 characters, with or without a domain");
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("DeviceClass", &[CLUSTER_WIDE]),
     on("DeviceClassSpec", &[field("selectors", items(0, 32)), field("config", items(0, 32))]),
@@ -21,13 +23,20 @@ pub(super) const TYPES: &[Declaration] = &[
 
     on("ResourceClaim ResourceClaimTemplate", &[NAMESPACED]),
     on("ResourceClaimTemplateSpec", &[TEMPLATE_METADATA]),
-    on("DeviceClaim", &[field("requests", items(0, 32)), field("constraints", items(0, 32)), field("config", items(0, 32))]),
+    on("DeviceClaim", &[
+        field("requests", items(0, 32)),
+        field("constraints", items(0, 32)),
+        field("config", items(0, 32)),
+    ]),
     on("DeviceRequest", &[required("name", DNS_LABEL), exactly_one(FILLED, &["exactly", "firstAvailable"])]),
     on("ExactDeviceRequest", &[ALLOCATION]),
     on("DeviceSubRequest", &[required("name", DNS_LABEL), ALLOCATION]),
     on("DeviceConstraint", &[
         at_least_one(SET, &["matchAttribute", "distinctAttribute"]),
-        field("matchAttribute", text(r"^([-A-Za-z0-9.]+/[A-Za-z_]\w{0,31})?$|/.*/", "a domain and an identifier, such as `example.com/numa`")),
+        field("matchAttribute", text(
+            r"^([-A-Za-z0-9.]+/[A-Za-z_]\w{0,31})?$|/.*/",
+            "a domain and an identifier, such as `example.com/numa`",
+        )),
         each("requests", text("^[-a-z0-9/]*$", "the name of a request")),
         field("requests", DISTINCT),
     ]),
@@ -52,11 +61,20 @@ pub(super) const TYPES: &[Declaration] = &[
         field("generation", NON_NEGATIVE),
         required("resourceSliceCount", POSITIVE),
     ]),
-    on("Device", &[required("name", DNS_LABEL), keys("attributes", ATTRIBUTE), values("attributes", OBJECT), keys("capacity", ATTRIBUTE), unvalidated("nodeSelector")]),
+    on("Device", &[
+        required("name", DNS_LABEL),
+        keys("attributes", ATTRIBUTE),
+        values("attributes", OBJECT),
+        keys("capacity", ATTRIBUTE),
+        unvalidated("nodeSelector"),
+    ]),
     on("DeviceAttribute", &[
         until(35, &[exactly_one(SET, &["bool", "int", "string", "version"])]),
         field("string", TEXT.up_to(64).or_empty().called("a string of up to 64 characters")),
-        field("version", text(r"^(\d+\.\d+\.\d+([-+][-+.A-Za-z0-9]+)?)?$", "a semantic version, such as `1.2.3`").up_to(64)),
+        field("version", text(
+            r"^(\d+\.\d+\.\d+([-+][-+.A-Za-z0-9]+)?)?$",
+            "a semantic version, such as `1.2.3`",
+        ).up_to(64)),
     ]),
     on("DeviceTaint", &[since(35, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]))])]),
     on("DeviceCapacity CapacityRequestPolicyRange Counter CounterSet DeviceCounterConsumption", &[]),

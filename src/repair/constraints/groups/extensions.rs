@@ -5,8 +5,10 @@ use super::*;
 pub(super) const KIND: Value = text(
     "^([A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?)?$",
     "a name of up to 63 letters, digits and `-` that starts with a letter",
-).up_to(63);
+)
+.up_to(63);
 
+#[rustfmt::skip]
 pub(super) const CRDS: &[Declaration] = &[
     on("CustomResourceDefinition", &[CLUSTER_WIDE_WITH_ANY_FINALIZER, required("spec", OBJECT)]),
     on("CustomResourceDefinitionSpec", &[
@@ -22,7 +24,9 @@ pub(super) const CRDS: &[Declaration] = &[
         ]),
         required("scope", one_of(&["Namespaced", "Cluster"])),
         required("versions", LIST),
-        field("preserveUnknownFields", FALSE.called("false: set `x-kubernetes-preserve-unknown-fields` in the schema instead")),
+        field("preserveUnknownFields", FALSE.called(
+            "false: set `x-kubernetes-preserve-unknown-fields` in the schema instead",
+        )),
     ]),
     // Its rules stand above, since a CRD's status has this type too.
     on("CustomResourceDefinitionNames", &[]),
@@ -36,28 +40,41 @@ pub(super) const CRDS: &[Declaration] = &[
     on("CustomResourceColumnDefinition", &[
         required("name", TEXT),
         required("type", one_of(&["string", "integer", "number", "boolean", "date"])),
-        field("format", one_of(&["int32", "int64", "float", "double", "byte", "date", "date-time", "password"]).or_empty()),
+        field("format", one_of(&[
+            "int32", "int64", "float", "double", "byte", "date", "date-time", "password",
+        ]).or_empty()),
         required("jsonPath", text(r"^\.", "a JSON path that starts with `.`")),
     ]),
+    on("SelectableField", &[since(31, &[required("jsonPath", TEXT)])]),
     on("CustomResourceSubresourceScale", &[
         required("specReplicasPath", text(r"^\.spec\.", "a JSON path under `.spec`")),
         required("statusReplicasPath", text(r"^\.status\.", "a JSON path under `.status`")),
-        field("labelSelectorPath", text(r"^(\.(spec|status)\.|$)", "a JSON path under `.spec` or `.status`").or_empty()),
+        field("labelSelectorPath", text(
+            r"^(\.(spec|status)\.|$)",
+            "a JSON path under `.spec` or `.status`",
+        ).or_empty()),
     ]),
     on("CustomResourceConversion", &[
         required("strategy", one_of(&["None", "Webhook"])),
         either(is("strategy", &["Webhook"]), &[
             required("webhook", OBJECT),
-            within("webhook", &[required("clientConfig", OBJECT), required("conversionReviewVersions", admission::REVIEW_VERSIONS)]),
+            within("webhook", &[
+                required("clientConfig", OBJECT),
+                required("conversionReviewVersions", admission::REVIEW_VERSIONS),
+            ]),
         ], &[
             within("webhook", &[forbidden("clientConfig"), field("conversionReviewVersions", EMPTY)]),
         ]),
     ]),
-    on("WebhookConversion", &[each("conversionReviewVersions", LETTER_LABEL), field("conversionReviewVersions", DISTINCT)]),
+    on("WebhookConversion", &[
+        each("conversionReviewVersions", LETTER_LABEL),
+        field("conversionReviewVersions", DISTINCT),
+    ]),
     on("WebhookClientConfig", admission::CLIENT_CONFIG),
     on("ServiceReference", admission::SERVICE),
 ];
 
+#[rustfmt::skip]
 pub(super) const API_SERVICES: &[Declaration] = &[
     on("APIService", &[HAS_METADATA, within("metadata", &[FREELY_NAMED]), required("spec", OBJECT)]),
     on("APIServiceSpec", &[

@@ -4,13 +4,15 @@ use super::*;
 
 pub(super) const HAS_NAME: Rule = at_least_one(TEXT, &["name", "generateName"]);
 pub(super) const HAS_METADATA: Rule = required("metadata", OBJECT);
-pub(super) const DNS_NAMED: Rule = all(&[HAS_NAME, field("name", DNS_NAME.or_empty()), field("generateName", DNS_NAME_PREFIX)]);
+pub(super) const DNS_NAMED: Rule =
+    all(&[HAS_NAME, field("name", DNS_NAME.or_empty()), field("generateName", DNS_NAME_PREFIX)]);
 pub(super) const IN_NAMESPACE: Rule = field("namespace", DNS_LABEL.or_empty());
 /// The older groups ask this of a finalizer besides.
 pub(super) const DOMAIN_FINALIZERS: Rule = each("finalizers", DOMAIN_FINALIZER);
 
 /// The metadata of most kinds. The server ignores the namespace of one that has none.
-pub(super) const NAMESPACED: Rule = all(&[HAS_METADATA, within("metadata", &[DNS_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS])]);
+pub(super) const NAMESPACED: Rule =
+    all(&[HAS_METADATA, within("metadata", &[DNS_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS])]);
 pub(super) const CLUSTER_WIDE: Rule = all(&[HAS_METADATA, within("metadata", &[DNS_NAMED, DOMAIN_FINALIZERS])]);
 pub(super) const CLUSTER_WIDE_WITH_ANY_FINALIZER: Rule = all(&[HAS_METADATA, within("metadata", &[DNS_NAMED])]);
 /// For the kinds whose name only has to fit in a URL.
@@ -22,12 +24,14 @@ pub(super) const LABELS_AND_ANNOTATIONS: Rule = all(&[
     keys("annotations", QUALIFIED_NAME_OF_ANY_CASE),
 ]);
 /// Of a template's metadata, the server looks at nothing else.
-pub(super) const TEMPLATE_METADATA: Rule = all(&[unvalidated("metadata"), within("metadata", &[LABELS_AND_ANNOTATIONS])]);
+pub(super) const TEMPLATE_METADATA: Rule =
+    all(&[unvalidated("metadata"), within("metadata", &[LABELS_AND_ANNOTATIONS])]);
 pub(super) const VALUES_FIT_OPERATOR: Rule = all(&[
     when(is("operator", &["In", "NotIn"]), &[required("values", LIST)]),
     when(is("operator", &["Exists", "DoesNotExist"]), &[field("values", EMPTY)]),
 ]);
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("ObjectMeta", &[LABELS_AND_ANNOTATIONS, each("finalizers", QUALIFIED_NAME)]),
     on("OwnerReference", &[
@@ -36,6 +40,7 @@ pub(super) const TYPES: &[Declaration] = &[
         required("name", TEXT),
         required("uid", TEXT),
     ]),
+    on("FieldSelectorRequirement", &[]),
     on("LabelSelector", &[keys("matchLabels", QUALIFIED_NAME), values("matchLabels", LABEL_VALUE)]),
     on("LabelSelectorRequirement", &[
         required("key", QUALIFIED_NAME),

@@ -1,21 +1,21 @@
 //! What the API server asks of each Go type when an object is created, by API group.
 
-#[rustfmt::skip] mod admission;
-#[rustfmt::skip] mod apps;
-#[rustfmt::skip] mod autoscaling;
-#[rustfmt::skip] mod batch;
-#[rustfmt::skip] mod cluster;
-#[rustfmt::skip] mod config;
-#[rustfmt::skip] mod container;
-#[rustfmt::skip] mod devices;
-#[rustfmt::skip] mod extensions;
-#[rustfmt::skip] mod meta;
-#[rustfmt::skip] mod networking;
-#[rustfmt::skip] mod pod;
-#[rustfmt::skip] mod rbac;
-#[rustfmt::skip] mod service;
-#[rustfmt::skip] mod storage;
-#[rustfmt::skip] mod volume;
+mod admission;
+mod apps;
+mod autoscaling;
+mod batch;
+mod cluster;
+mod config;
+mod container;
+mod devices;
+mod extensions;
+mod meta;
+mod networking;
+mod pod;
+mod rbac;
+mod service;
+mod storage;
+mod volume;
 
 use super::formats::*;
 use super::rule::*;

@@ -2,10 +2,12 @@
 
 use super::*;
 
-const OBJECT_REFERENCE: Rule = all(&[field("apiGroup", DNS_NAME), required("kind", PATH_SEGMENT), required("name", PATH_SEGMENT)]);
-const ROUTE_PATH: Value = text("^/", "a path that starts with `/` and has no `//`, `/./`, `/../` or `%2f`")
-    .but_not(r"//|/\.\.?(/|$)|%2[fF]");
+const OBJECT_REFERENCE: Rule =
+    all(&[field("apiGroup", DNS_NAME), required("kind", PATH_SEGMENT), required("name", PATH_SEGMENT)]);
+const ROUTE_PATH: Value =
+    text("^/", "a path that starts with `/` and has no `//`, `/./`, `/../` or `%2f`").but_not(r"//|/\.\.?(/|$)|%2[fF]");
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("Ingress", &[NAMESPACED, required("spec", OBJECT)]),
     on("IngressSpec", &[at_least_one(FILLED, &["rules", "defaultBackend"]), field("ingressClassName", DNS_NAME)]),
@@ -54,7 +56,11 @@ pub(super) const TYPES: &[Declaration] = &[
 
     on("ServiceCIDR", &[CLUSTER_WIDE, required("spec", OBJECT)]),
     on("ServiceCIDRSpec", &[required("cidrs", items(1, 2)), each("cidrs", CIDR)]),
-    on("IPAddress", &[HAS_METADATA, within("metadata", &[required("name", IP), DOMAIN_FINALIZERS]), required("spec", OBJECT)]),
+    on("IPAddress", &[
+        HAS_METADATA,
+        within("metadata", &[required("name", IP), DOMAIN_FINALIZERS]),
+        required("spec", OBJECT),
+    ]),
     on("IPAddressSpec", &[required("parentRef", OBJECT)]),
     on("ParentReference", &[
         field("group", DNS_NAME.or_empty()),

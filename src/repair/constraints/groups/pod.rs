@@ -35,252 +35,170 @@ const NODE_INCLUSION: Value = one_of(&["Honor", "Ignore"]);
 const WEIGHT: Value = range(1, 100);
 const POD_RESOURCE: Value = text("^(cpu|memory|hugepages-.+)?$", "`cpu`, `memory` or `hugepages-SIZE`");
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
-    on(
-        "Pod",
-        &[
-            HAS_METADATA,
-            within("metadata", &[DNS_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS]),
-            POD_ANNOTATIONS,
-            required("spec", OBJECT),
-            within(
-                "spec",
-                &[
-                    within("containers[]", &[required("image", TRIMMED)]),
-                    within("initContainers[]", &[required("image", TRIMMED)]),
-                    OWN_IDENTITY,
-                    when(is_filled("schedulingGates"), &[field("nodeName", EMPTY)]),
-                ],
-            ),
-        ],
-    ),
+    on("Pod", &[
+        HAS_METADATA,
+        within("metadata", &[DNS_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS]),
+        POD_ANNOTATIONS,
+        required("spec", OBJECT),
+        within("spec", &[
+            within("containers[]", &[required("image", TRIMMED)]),
+            within("initContainers[]", &[required("image", TRIMMED)]),
+            OWN_IDENTITY,
+            when(is_filled("schedulingGates"), &[field("nodeName", EMPTY)]),
+        ]),
+    ]),
     on("PodTemplate", &[NAMESPACED, required("template", OBJECT), within("template.spec", &[IMAGES, OWN_IDENTITY])]),
     on("PodTemplateSpec", &[TEMPLATE_METADATA, required("spec", OBJECT)]),
-    on(
-        "PodSpec",
-        &[
-            required("containers", LIST),
-            until(33, &[within("containers[]", &[forbidden("restartPolicy")])]),
-            within(
-                "initContainers[]",
-                &[
-                    until(33, &[field("restartPolicy", one_of(&["Always"]))]),
-                    unless(
-                        is("restartPolicy", &["Always"]),
-                        &[
-                            since(30, &[forbidden("lifecycle")]),
-                            forbidden("livenessProbe"),
-                            forbidden("readinessProbe"),
-                            forbidden("startupProbe"),
-                        ],
-                    ),
-                ],
-            ),
-            field(
-                "ephemeralContainers",
-                items(0, 0).called("left out: only `kubectl debug` and the like can add them"),
-            ),
-            field("restartPolicy", one_of(&["Always", "OnFailure", "Never"]).or_empty()),
-            field("activeDeadlineSeconds", range(1, 2_147_483_647)),
-            field("dnsPolicy", one_of(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]).or_empty()),
-            when(
-                is("dnsPolicy", &["None"]),
-                &[required("dnsConfig", OBJECT), within("dnsConfig", &[required("nameservers", LIST)])],
-            ),
-            keys("nodeSelector", QUALIFIED_NAME),
-            values("nodeSelector", LABEL_VALUE),
-            field("serviceAccountName", DNS_NAME.or_empty()),
-            unless(is_filled("serviceAccountName"), &[field("serviceAccount", DNS_NAME.or_empty())]),
-            field("nodeName", DNS_NAME.or_empty()),
-            each("tolerations", OBJECT),
-            field("priorityClassName", DNS_NAME.or_empty()),
-            field("runtimeClassName", DNS_NAME),
-            field("preemptionPolicy", PREEMPTION_POLICY),
-            keys("overhead", CONTAINER_RESOURCE),
-            values("overhead", NON_NEGATIVE_QUANTITY),
-            when(
-                is("os.name", &["windows"]),
-                &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace")],
-            ),
-            when(is_true("hostPID"), &[field("shareProcessNamespace", FALSE)]),
-            between(
-                33,
-                34,
-                &[when(
-                    matches("hostUsers", FALSE),
-                    &[field("hostNetwork", FALSE), field("hostPID", FALSE), field("hostIPC", FALSE)],
-                )],
-            ),
-            since(
-                34,
-                &[within(
-                    "resources",
-                    &[
-                        forbidden("claims"),
-                        keys("limits", POD_RESOURCE),
-                        keys("requests", POD_RESOURCE),
-                        values("limits", NON_NEGATIVE_QUANTITY),
-                        values("requests", NON_NEGATIVE_QUANTITY),
-                    ],
-                )],
-            ),
-            until(33, &[unvalidated("resourceClaims")]),
-        ],
-    ),
+    on("PodSpec", &[
+        required("containers", LIST),
+        until(33, &[within("containers[]", &[forbidden("restartPolicy")])]),
+        within("initContainers[]", &[
+            until(33, &[field("restartPolicy", one_of(&["Always"]))]),
+            unless(is("restartPolicy", &["Always"]), &[
+                since(30, &[forbidden("lifecycle")]),
+                forbidden("livenessProbe"),
+                forbidden("readinessProbe"),
+                forbidden("startupProbe"),
+            ]),
+        ]),
+        field("ephemeralContainers", items(0, 0).called("left out: only `kubectl debug` and the like can add them")),
+        field("restartPolicy", one_of(&["Always", "OnFailure", "Never"]).or_empty()),
+        field("activeDeadlineSeconds", range(1, 2_147_483_647)),
+        field("dnsPolicy", one_of(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]).or_empty()),
+        when(is("dnsPolicy", &[
+            "None",
+        ]), &[required("dnsConfig", OBJECT), within("dnsConfig", &[required("nameservers", LIST)])]),
+        keys("nodeSelector", QUALIFIED_NAME),
+        values("nodeSelector", LABEL_VALUE),
+        field("serviceAccountName", DNS_NAME.or_empty()),
+        unless(is_filled("serviceAccountName"), &[field("serviceAccount", DNS_NAME.or_empty())]),
+        field("nodeName", DNS_NAME.or_empty()),
+        each("tolerations", OBJECT),
+        field("priorityClassName", DNS_NAME.or_empty()),
+        field("runtimeClassName", DNS_NAME),
+        field("preemptionPolicy", PREEMPTION_POLICY),
+        keys("overhead", CONTAINER_RESOURCE),
+        values("overhead", NON_NEGATIVE_QUANTITY),
+        when(is("os.name", &[
+            "windows",
+        ]), &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace")]),
+        when(is_true("hostPID"), &[field("shareProcessNamespace", FALSE)]),
+        between(33, 34, &[
+            when(matches("hostUsers", FALSE), &[
+                field("hostNetwork", FALSE),
+                field("hostPID", FALSE),
+                field("hostIPC", FALSE),
+            ]),
+        ]),
+        since(34, &[within("resources", &[
+            forbidden("claims"),
+            keys("limits", POD_RESOURCE),
+            keys("requests", POD_RESOURCE),
+            values("limits", NON_NEGATIVE_QUANTITY),
+            values("requests", NON_NEGATIVE_QUANTITY),
+        ])]),
+        until(33, &[unvalidated("resourceClaims")]),
+    ]),
     on("PodOS", &[required("name", one_of(&["linux", "windows"]))]),
-    on(
-        "PodDNSConfig",
-        &[
-            field("nameservers", items(0, 3)),
-            each("nameservers", IP),
-            field("searches", items(0, 32)),
-            until(32, &[each("searches", ABSOLUTE_DNS_NAME)]),
-            since(33, &[each("searches", SEARCH_DOMAIN)]),
-        ],
-    ),
+    on("PodDNSConfig", &[
+        field("nameservers", items(0, 3)),
+        each("nameservers", IP),
+        field("searches", items(0, 32)),
+        until(32, &[each("searches", ABSOLUTE_DNS_NAME)]),
+        since(33, &[each("searches", SEARCH_DOMAIN)]),
+    ]),
     on("PodDNSConfigOption", &[required("name", TEXT)]),
     on("HostAlias", &[required("ip", IP), each("hostnames", DNS_NAME)]),
     on("PodReadinessGate", &[required("conditionType", QUALIFIED_NAME)]),
     on("PodSchedulingGate", &[required("name", QUALIFIED_NAME)]),
-    on(
-        "PodResourceClaim",
-        &[since(
-            34,
-            &[
-                required("name", DNS_LABEL),
-                field("resourceClaimName", DNS_NAME),
-                field("resourceClaimTemplateName", DNS_NAME),
-                exactly_one(SET, &["resourceClaimName", "resourceClaimTemplateName"]),
-            ],
-        )],
-    ),
-    on(
-        "Toleration",
-        &[
-            field("key", QUALIFIED_NAME.or_empty()),
-            until(34, &[field("operator", one_of(&["Equal", "Exists"]).or_empty())]),
-            since(35, &[field("operator", one_of(&["Equal", "Exists", "Gt", "Lt"]).or_empty())]),
-            field("effect", TAINT_EFFECT.or_empty()),
-            either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[required("key", TEXT)]),
-            when(is_by_default("operator", &["Equal"]), &[field("value", LABEL_VALUE)]),
-            when(has("tolerationSeconds"), &[required("effect", one_of(&["NoExecute"]))]),
-        ],
-    ),
-    on(
-        "TopologySpreadConstraint",
-        &[
-            required("maxSkew", POSITIVE),
-            required("topologyKey", TEXT),
-            required("whenUnsatisfiable", one_of(&["DoNotSchedule", "ScheduleAnyway"])),
-            field("minDomains", POSITIVE),
-            when(is("whenUnsatisfiable", &["ScheduleAnyway"]), &[forbidden("minDomains")]),
-            field("nodeAffinityPolicy", NODE_INCLUSION),
-            field("nodeTaintsPolicy", NODE_INCLUSION),
-            each("matchLabelKeys", QUALIFIED_NAME),
-            when(is_filled("matchLabelKeys"), &[required("labelSelector", OBJECT)]),
-        ],
-    ),
-    on(
-        "NodeSelector",
-        &[
-            required("nodeSelectorTerms", LIST),
-            since(33, &[within("nodeSelectorTerms[].matchExpressions[]", &[each("values", LABEL_VALUE)])]),
-        ],
-    ),
-    on(
-        "NodeSelectorTerm",
-        &[within(
-            "matchFields[]",
-            &[
-                field("key", one_of(&["metadata.name"])),
-                field("operator", one_of(&["In", "NotIn"])),
-                field("values", items(1, 1)),
-                each("values", DNS_NAME),
-            ],
-        )],
-    ),
-    on(
-        "NodeSelectorRequirement",
-        &[
-            required("key", QUALIFIED_NAME),
-            required("operator", one_of(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])),
-            VALUES_FIT_OPERATOR,
-            when(is("operator", &["Gt", "Lt"]), &[required("values", items(1, 1))]),
-        ],
-    ),
+    on("PodResourceClaim", &[since(34, &[
+        required("name", DNS_LABEL),
+        field("resourceClaimName", DNS_NAME),
+        field("resourceClaimTemplateName", DNS_NAME),
+        exactly_one(SET, &["resourceClaimName", "resourceClaimTemplateName"]),
+    ])]),
+
+    on("Toleration", &[
+        field("key", QUALIFIED_NAME.or_empty()),
+        until(34, &[field("operator", one_of(&["Equal", "Exists"]).or_empty())]),
+        since(35, &[field("operator", one_of(&["Equal", "Exists", "Gt", "Lt"]).or_empty())]),
+        field("effect", TAINT_EFFECT.or_empty()),
+        either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[required("key", TEXT)]),
+        when(is_by_default("operator", &["Equal"]), &[field("value", LABEL_VALUE)]),
+        when(has("tolerationSeconds"), &[required("effect", one_of(&["NoExecute"]))]),
+    ]),
+    on("TopologySpreadConstraint", &[
+        required("maxSkew", POSITIVE),
+        required("topologyKey", TEXT),
+        required("whenUnsatisfiable", one_of(&["DoNotSchedule", "ScheduleAnyway"])),
+        field("minDomains", POSITIVE),
+        when(is("whenUnsatisfiable", &["ScheduleAnyway"]), &[forbidden("minDomains")]),
+        field("nodeAffinityPolicy", NODE_INCLUSION),
+        field("nodeTaintsPolicy", NODE_INCLUSION),
+        each("matchLabelKeys", QUALIFIED_NAME),
+        when(is_filled("matchLabelKeys"), &[required("labelSelector", OBJECT)]),
+    ]),
+    on("NodeSelector", &[
+        required("nodeSelectorTerms", LIST),
+        since(33, &[within("nodeSelectorTerms[].matchExpressions[]", &[each("values", LABEL_VALUE)])]),
+    ]),
+    on("NodeSelectorTerm", &[within("matchFields[]", &[
+        field("key", one_of(&["metadata.name"])),
+        field("operator", one_of(&["In", "NotIn"])),
+        field("values", items(1, 1)),
+        each("values", DNS_NAME),
+    ])]),
+    on("NodeSelectorRequirement", &[
+        required("key", QUALIFIED_NAME),
+        required("operator", one_of(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])),
+        VALUES_FIT_OPERATOR,
+        when(is("operator", &["Gt", "Lt"]), &[required("values", items(1, 1))]),
+    ]),
     on("PreferredSchedulingTerm", &[required("weight", WEIGHT)]),
     on("WeightedPodAffinityTerm", &[required("weight", WEIGHT), required("podAffinityTerm", OBJECT)]),
-    on(
-        "PodAffinityTerm",
-        &[
-            required("topologyKey", QUALIFIED_NAME),
-            each("namespaces", DNS_LABEL),
-            since(
-                31,
-                &[
-                    each("matchLabelKeys", QUALIFIED_NAME),
-                    each("mismatchLabelKeys", QUALIFIED_NAME),
-                    unless(has("labelSelector"), &[field("matchLabelKeys", EMPTY), field("mismatchLabelKeys", EMPTY)]),
-                ],
-            ),
-        ],
-    ),
-    on(
-        "PodSecurityContext",
-        &[
-            field("runAsUser", USER_ID),
-            field("runAsGroup", USER_ID),
-            field("fsGroup", USER_ID),
-            each("supplementalGroups", USER_ID),
-            field("fsGroupChangePolicy", one_of(&["OnRootMismatch", "Always"])),
-            since(
-                33,
-                &[
-                    field("supplementalGroupsPolicy", one_of(&["Merge", "Strict"])),
-                    field("seLinuxChangePolicy", one_of(&["Recursive", "MountOption"])),
-                ],
-            ),
-        ],
-    ),
-    on(
-        "Sysctl",
-        &[required(
-            "name",
-            text(
-                r"^([a-z0-9]([-_a-z0-9]*[a-z0-9])?([./][a-z0-9]([-_a-z0-9]*[a-z0-9])?)*)?$",
-                "a lower-case sysctl name, such as `net.core.somaxconn`",
-            )
-            .up_to(253),
-        )],
-    ),
-    on(
-        "SeccompProfile",
-        &[
-            PROFILE_TYPE,
-            field("localhostProfile", RELATIVE_PATH.or_empty()),
-            either(is("type", &["Localhost"]), &[required("localhostProfile", SET)], &[forbidden("localhostProfile")]),
-        ],
-    ),
-    on(
-        "AppArmorProfile",
-        &[
-            PROFILE_TYPE,
-            field("localhostProfile", TRIMMED.up_to(4095)),
-            either(is("type", &["Localhost"]), &[required("localhostProfile", SET)], &[forbidden("localhostProfile")]),
-        ],
-    ),
-    on(
-        "WindowsSecurityContextOptions",
-        &[
-            field("gmsaCredentialSpecName", DNS_NAME),
-            field("gmsaCredentialSpec", TEXT),
-            field(
-                "runAsUserName",
-                text(
-                    r#"^(([^\\/:*?"<>|]+\\)?[^"/\\:;|=,+*?<>@\[\]]{1,104})?$"#,
-                    r"a Windows user of up to 104 characters, as `USER` or `DOMAIN\USER`",
-                ),
-            ),
-        ],
-    ),
+    on("PodAffinityTerm", &[
+        required("topologyKey", QUALIFIED_NAME),
+        each("namespaces", DNS_LABEL),
+        since(31, &[
+            each("matchLabelKeys", QUALIFIED_NAME),
+            each("mismatchLabelKeys", QUALIFIED_NAME),
+            unless(has("labelSelector"), &[field("matchLabelKeys", EMPTY), field("mismatchLabelKeys", EMPTY)]),
+        ]),
+    ]),
+
+    on("PodSecurityContext", &[
+        field("runAsUser", USER_ID),
+        field("runAsGroup", USER_ID),
+        field("fsGroup", USER_ID),
+        each("supplementalGroups", USER_ID),
+        field("fsGroupChangePolicy", one_of(&["OnRootMismatch", "Always"])),
+        since(33, &[
+            field("supplementalGroupsPolicy", one_of(&["Merge", "Strict"])),
+            field("seLinuxChangePolicy", one_of(&["Recursive", "MountOption"])),
+        ]),
+    ]),
+    on("Sysctl", &[required("name", text(
+        r"^([a-z0-9]([-_a-z0-9]*[a-z0-9])?([./][a-z0-9]([-_a-z0-9]*[a-z0-9])?)*)?$",
+        "a lower-case sysctl name, such as `net.core.somaxconn`",
+    ).up_to(253))]),
+    on("SeccompProfile", &[
+        PROFILE_TYPE,
+        field("localhostProfile", RELATIVE_PATH.or_empty()),
+        either(is("type", &["Localhost"]), &[required("localhostProfile", SET)], &[forbidden("localhostProfile")]),
+    ]),
+    on("AppArmorProfile", &[
+        PROFILE_TYPE,
+        field("localhostProfile", TRIMMED.up_to(4095)),
+        either(is("type", &["Localhost"]), &[required("localhostProfile", SET)], &[forbidden("localhostProfile")]),
+    ]),
+    on("WindowsSecurityContextOptions", &[
+        field("gmsaCredentialSpecName", DNS_NAME),
+        field("gmsaCredentialSpec", TEXT),
+        field("runAsUserName", text(
+            r#"^(([^\\/:*?"<>|]+\\)?[^"/\\:;|=,+*?<>@\[\]]{1,104})?$"#,
+            r"a Windows user of up to 104 characters, as `USER` or `DOMAIN\USER`",
+        )),
+    ]),
 ];

@@ -6,6 +6,7 @@ const RBAC_GROUP: Value = one_of(&["rbac.authorization.k8s.io"]).or_empty();
 const IN_A_NAMESPACE: Rule = all(&[HAS_METADATA, within("metadata", &[FREELY_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS])]);
 const IN_THE_CLUSTER: Rule = all(&[HAS_METADATA, within("metadata", &[FREELY_NAMED, DOMAIN_FINALIZERS])]);
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("Role", &[
         IN_A_NAMESPACE,
@@ -28,7 +29,11 @@ pub(super) const TYPES: &[Declaration] = &[
         within("roleRef", &[field("kind", one_of(&["ClusterRole"]))]),
         within("subjects[]", &[when(is("kind", &["ServiceAccount"]), &[required("namespace", TEXT)])]),
     ]),
-    on("RoleRef", &[field("apiGroup", RBAC_GROUP), required("kind", one_of(&["Role", "ClusterRole"])), required("name", PATH_SEGMENT)]),
+    on("RoleRef", &[
+        field("apiGroup", RBAC_GROUP),
+        required("kind", one_of(&["Role", "ClusterRole"])),
+        required("name", PATH_SEGMENT),
+    ]),
     on("Subject", &[
         required("kind", one_of(&["ServiceAccount", "User", "Group"])),
         required("name", TEXT),
@@ -41,12 +46,15 @@ pub(super) const TYPES: &[Declaration] = &[
 const REVIEW: Rule = all(&[unvalidated("metadata"), required("spec", OBJECT)]);
 const ONE_QUESTION: Rule = exactly_one(OBJECT, &["resourceAttributes", "nonResourceAttributes"]);
 
+#[rustfmt::skip]
 pub(super) const AUTHENTICATION: &[Declaration] = &[
     on("TokenReview", &[REVIEW]),
     on("TokenReviewSpec", &[required("token", TEXT)]),
+    on("TokenRequestSpec", &[]),
     on("SelfSubjectReview TokenRequest", &[unvalidated("metadata")]),
 ];
 
+#[rustfmt::skip]
 pub(super) const AUTHORIZATION: &[Declaration] = &[
     on("SubjectAccessReview SelfSubjectAccessReview LocalSubjectAccessReview SelfSubjectRulesReview", &[REVIEW]),
     on("SubjectAccessReviewSpec", &[ONE_QUESTION, at_least_one(FILLED, &["user", "groups"])]),

@@ -17,151 +17,103 @@ pub(super) const DATA_SOURCE: Rules = &[
     unless(is_filled("apiGroup"), &[field("kind", one_of(&["PersistentVolumeClaim"]))]),
 ];
 
+#[rustfmt::skip]
 pub(super) const CORE: &[Declaration] = &[
     on("PersistentVolumeClaim", &[NAMESPACED, required("spec", OBJECT)]),
-    on(
-        "PersistentVolumeClaimSpec",
-        &[
-            ACCESS_MODES,
-            CLASS_AND_MODE,
-            since(34, &[field("volumeAttributesClassName", DNS_NAME.or_empty())]),
-            required("resources", OBJECT),
-            within(
-                "resources",
-                &[required("requests", OBJECT), within("requests", &[required("storage", POSITIVE_QUANTITY)])],
-            ),
-            within(
-                "dataSource",
-                &[
-                    when(
-                        is("apiGroup", &["snapshot.storage.k8s.io"]),
-                        &[when(is("kind", &["VolumeSnapshot"]), &[required("name", TEXT)])],
-                    ),
-                    unless(
-                        is_filled("apiGroup"),
-                        &[when(is("kind", &["PersistentVolumeClaim"]), &[required("name", TEXT)])],
-                    ),
-                ],
-            ),
-            // A reference to another namespace is dropped, since its feature gate is off.
-            within("dataSourceRef", &[unless(is_filled("namespace"), DATA_SOURCE)]),
-        ],
-    ),
+    on("PersistentVolumeClaimSpec", &[
+        ACCESS_MODES,
+        CLASS_AND_MODE,
+        since(34, &[field("volumeAttributesClassName", DNS_NAME.or_empty())]),
+        required("resources", OBJECT),
+        within("resources", &[
+            required("requests", OBJECT),
+            within("requests", &[required("storage", POSITIVE_QUANTITY)]),
+        ]),
+        within("dataSource", &[
+            when(is("apiGroup", &[
+                "snapshot.storage.k8s.io",
+            ]), &[when(is("kind", &["VolumeSnapshot"]), &[required("name", TEXT)])]),
+            unless(is_filled("apiGroup"), &[when(is("kind", &["PersistentVolumeClaim"]), &[required("name", TEXT)])]),
+        ]),
+        // A reference to another namespace is dropped, since its feature gate is off.
+        within("dataSourceRef", &[unless(is_filled("namespace"), DATA_SOURCE)]),
+    ]),
     on("TypedLocalObjectReference TypedObjectReference", &[]),
-    on(
-        "PersistentVolume",
-        &[
-            CLUSTER_WIDE,
-            required("spec", OBJECT),
-            within(
-                "spec",
-                &[
-                    since(34, &[field("volumeAttributesClassName", DNS_NAME)]),
-                    required("capacity", entries(1, 1).called("a map with `storage` alone")),
-                    within("capacity", &[required("storage", POSITIVE_QUANTITY)]),
-                ],
-            ),
-        ],
-    ),
-    on(
-        "PersistentVolumeSpec",
-        &[
-            ACCESS_MODES,
-            CLASS_AND_MODE,
-            field("persistentVolumeReclaimPolicy", one_of(&["Retain", "Delete", "Recycle"]).or_empty()),
-            exactly_one(
-                OBJECT,
-                &[
-                    "csi",
-                    "local",
-                    "nfs",
-                    "awsElasticBlockStore",
-                    "azureDisk",
-                    "azureFile",
-                    "cephfs",
-                    "cinder",
-                    "fc",
-                    "flexVolume",
-                    "flocker",
-                    "gcePersistentDisk",
-                    "glusterfs",
-                    "hostPath",
-                    "iscsi",
-                    "photonPersistentDisk",
-                    "portworxVolume",
-                    "quobyte",
-                    "rbd",
-                    "scaleIO",
-                    "storageos",
-                    "vsphereVolume",
-                ],
-            ),
-            when(has("local"), &[required("nodeAffinity", OBJECT)]),
-        ],
-    ),
+    on("PersistentVolume", &[
+        CLUSTER_WIDE,
+        required("spec", OBJECT),
+        within("spec", &[
+            since(34, &[field("volumeAttributesClassName", DNS_NAME)]),
+            required("capacity", entries(1, 1).called("a map with `storage` alone")),
+            within("capacity", &[required("storage", POSITIVE_QUANTITY)]),
+        ]),
+    ]),
+    on("PersistentVolumeSpec", &[
+        ACCESS_MODES,
+        CLASS_AND_MODE,
+        field("persistentVolumeReclaimPolicy", one_of(&["Retain", "Delete", "Recycle"]).or_empty()),
+        exactly_one(OBJECT, &[
+            "csi", "local", "nfs", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "fc",
+            "flexVolume", "flocker", "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "photonPersistentDisk",
+            "portworxVolume", "quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume",
+        ]),
+        when(has("local"), &[required("nodeAffinity", OBJECT)]),
+    ]),
     on("VolumeNodeAffinity", &[required("required", OBJECT)]),
     on("TopologySelectorTerm", &[]),
-    on(
-        "TopologySelectorLabelRequirement",
-        &[required("key", QUALIFIED_NAME), required("values", LIST), field("values", DISTINCT)],
-    ),
+    on("TopologySelectorLabelRequirement", &[
+        required("key", QUALIFIED_NAME),
+        required("values", LIST),
+        field("values", DISTINCT),
+    ]),
 ];
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
-    on(
-        "StorageClass",
-        &[
-            CLUSTER_WIDE,
-            required("provisioner", QUALIFIED_NAME_OF_ANY_CASE),
-            keys("parameters", TEXT),
-            field("reclaimPolicy", one_of(&["Delete", "Retain"]).or_empty()),
-            field("volumeBindingMode", one_of(&["Immediate", "WaitForFirstConsumer"])),
-            field("allowedTopologies", DISTINCT),
-            each("allowedTopologies", OBJECT),
-            within("allowedTopologies[]", &[required("matchLabelExpressions", LIST)]),
-        ],
-    ),
-    on(
-        "VolumeAttributesClass",
-        &[
-            CLUSTER_WIDE,
-            required("driverName", QUALIFIED_NAME_OF_ANY_CASE),
-            required("parameters", entries(1, 512)),
-            keys("parameters", TEXT),
-        ],
-    ),
+    on("StorageClass", &[
+        CLUSTER_WIDE,
+        required("provisioner", QUALIFIED_NAME_OF_ANY_CASE),
+        keys("parameters", TEXT),
+        field("reclaimPolicy", one_of(&["Delete", "Retain"]).or_empty()),
+        field("volumeBindingMode", one_of(&["Immediate", "WaitForFirstConsumer"])),
+        field("allowedTopologies", DISTINCT),
+        each("allowedTopologies", OBJECT),
+        within("allowedTopologies[]", &[required("matchLabelExpressions", LIST)]),
+    ]),
+    on("VolumeAttributesClass", &[
+        CLUSTER_WIDE,
+        required("driverName", QUALIFIED_NAME_OF_ANY_CASE),
+        required("parameters", entries(1, 512)),
+        keys("parameters", TEXT),
+    ]),
     on("CSIDriver", &[CLUSTER_WIDE]),
-    on(
-        "CSIDriverSpec",
-        &[
-            field("fsGroupPolicy", one_of(&["ReadWriteOnceWithFSType", "File", "None"])),
-            each("volumeLifecycleModes", one_of(&["Persistent", "Ephemeral"])),
-        ],
-    ),
+    on("CSIDriverSpec", &[
+        field("fsGroupPolicy", one_of(&["ReadWriteOnceWithFSType", "File", "None"])),
+        each("volumeLifecycleModes", one_of(&["Persistent", "Ephemeral"])),
+    ]),
     on("TokenRequest", &[field("expirationSeconds", range(600, 1 << 32))]),
     on("CSINode", &[CLUSTER_WIDE]),
     on("CSINodeSpec", &[]),
-    on(
-        "CSINodeDriver",
-        &[
-            required("name", DRIVER_NAME),
-            required("nodeID", TEXT.up_to(256).called("a string of 1 to 256 characters")),
-            each("topologyKeys", QUALIFIED_NAME),
-            field("topologyKeys", DISTINCT),
-        ],
-    ),
+    on("CSINodeDriver", &[
+        required("name", DRIVER_NAME),
+        required("nodeID", TEXT.up_to(256).called("a string of 1 to 256 characters")),
+        each("topologyKeys", QUALIFIED_NAME),
+        field("topologyKeys", DISTINCT),
+    ]),
     on("VolumeNodeResources", &[field("count", NON_NEGATIVE)]),
-    on(
-        "CSIStorageCapacity",
-        &[NAMESPACED, required("storageClassName", DNS_NAME), field("capacity", NON_NEGATIVE_QUANTITY)],
-    ),
+    on("CSIStorageCapacity", &[
+        NAMESPACED,
+        required("storageClassName", DNS_NAME),
+        field("capacity", NON_NEGATIVE_QUANTITY),
+    ]),
     on("VolumeAttachment", &[CLUSTER_WIDE, required("spec", OBJECT)]),
-    on(
-        "VolumeAttachmentSpec",
-        &[required("attacher", DRIVER_NAME), required("nodeName", DNS_NAME), required("source", OBJECT)],
-    ),
-    on(
-        "VolumeAttachmentSource",
-        &[exactly_one(SET, &["persistentVolumeName", "inlineVolumeSpec"]), field("persistentVolumeName", DNS_NAME)],
-    ),
+    on("VolumeAttachmentSpec", &[
+        required("attacher", DRIVER_NAME),
+        required("nodeName", DNS_NAME),
+        required("source", OBJECT),
+    ]),
+    on("VolumeAttachmentSource", &[
+        exactly_one(SET, &["persistentVolumeName", "inlineVolumeSpec"]),
+        field("persistentVolumeName", DNS_NAME),
+    ]),
 ];

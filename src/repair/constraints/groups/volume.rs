@@ -19,190 +19,124 @@ const NAMED: Rules = &[required("name", TEXT)];
 const NAMED_IN_NAMESPACE: Rules = &[required("name", TEXT), required("namespace", TEXT)];
 const CSI_SECRET: Rules = &[required("name", DNS_NAME), required("namespace", DNS_LABEL)];
 
+#[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
-    on(
-        "Volume",
-        &[
-            required("name", DNS_LABEL),
-            // With none, it is an `emptyDir`. `image` is behind a feature gate.
-            at_most_one(
-                OBJECT,
-                &[
-                    "configMap",
-                    "emptyDir",
-                    "secret",
-                    "awsElasticBlockStore",
-                    "azureDisk",
-                    "azureFile",
-                    "cephfs",
-                    "cinder",
-                    "csi",
-                    "downwardAPI",
-                    "ephemeral",
-                    "fc",
-                    "flexVolume",
-                    "flocker",
-                    "gcePersistentDisk",
-                    "gitRepo",
-                    "glusterfs",
-                    "hostPath",
-                    "iscsi",
-                    "nfs",
-                    "persistentVolumeClaim",
-                    "photonPersistentDisk",
-                    "portworxVolume",
-                    "projected",
-                    "quobyte",
-                    "rbd",
-                    "scaleIO",
-                    "storageos",
-                    "vsphereVolume",
-                ],
-            ),
-        ],
-    ),
+    on("Volume", &[
+        required("name", DNS_LABEL),
+        // With none, it is an `emptyDir`. `image` is behind a feature gate.
+        at_most_one(OBJECT, &[
+            "configMap", "emptyDir", "secret", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder",
+            "csi", "downwardAPI", "ephemeral", "fc", "flexVolume", "flocker", "gcePersistentDisk", "gitRepo",
+            "glusterfs", "hostPath", "iscsi", "nfs", "persistentVolumeClaim", "photonPersistentDisk", "portworxVolume",
+            "projected", "quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume",
+        ]),
+    ]),
     on("EmptyDirVolumeSource", &[field("sizeLimit", NON_NEGATIVE_QUANTITY)]),
-    on(
-        "HostPathVolumeSource",
-        &[
-            required("path", PATH),
-            field(
-                "type",
-                one_of(&[
-                    "DirectoryOrCreate",
-                    "Directory",
-                    "FileOrCreate",
-                    "File",
-                    "Socket",
-                    "CharDevice",
-                    "BlockDevice",
-                ])
-                .or_empty(),
-            ),
-        ],
-    ),
+    on("HostPathVolumeSource", &[
+        required("path", PATH),
+        field("type", one_of(&[
+            "DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice",
+        ]).or_empty()),
+    ]),
     on("LocalVolumeSource", &[required("path", PATH)]),
     on("SecretVolumeSource", &[required("secretName", TEXT), field("defaultMode", FILE_MODE)]),
     on("ConfigMapVolumeSource", &[required("name", TEXT), field("defaultMode", FILE_MODE)]),
     on("KeyToPath", &[required("key", TEXT), required("path", PROJECTED_PATH), field("mode", FILE_MODE)]),
     on("PersistentVolumeClaimVolumeSource", &[]),
     on("DownwardAPIVolumeSource ProjectedVolumeSource", &[field("defaultMode", FILE_MODE)]),
-    on(
-        "DownwardAPIVolumeFile",
-        &[
-            required("path", PROJECTED_PATH),
-            field("mode", FILE_MODE),
-            exactly_one(OBJECT, &["fieldRef", "resourceFieldRef"]),
-            within("fieldRef", &[field("fieldPath", VOLUME_FIELD_PATH)]),
-            within("resourceFieldRef", &[required("containerName", TEXT)]),
-        ],
-    ),
-    on(
-        "VolumeProjection",
-        &[
-            at_most_one(OBJECT, &["secret", "configMap", "downwardAPI", "serviceAccountToken"]),
-            unvalidated("clusterTrustBundle"),
-        ],
-    ),
+    on("DownwardAPIVolumeFile", &[
+        required("path", PROJECTED_PATH),
+        field("mode", FILE_MODE),
+        exactly_one(OBJECT, &["fieldRef", "resourceFieldRef"]),
+        within("fieldRef", &[field("fieldPath", VOLUME_FIELD_PATH)]),
+        within("resourceFieldRef", &[required("containerName", TEXT)]),
+    ]),
+    on("VolumeProjection", &[
+        at_most_one(OBJECT, &["secret", "configMap", "downwardAPI", "serviceAccountToken"]),
+        unvalidated("clusterTrustBundle"),
+    ]),
     on("SecretProjection ConfigMapProjection", NAMED),
-    on(
-        "ServiceAccountTokenProjection",
-        &[
-            until(29, &[required("path", TEXT)]),
-            since(30, &[required("path", PROJECTED_PATH)]),
-            field("expirationSeconds", range(600, 1 << 32)),
-        ],
-    ),
+    on("ServiceAccountTokenProjection", &[
+        until(29, &[required("path", TEXT)]),
+        since(30, &[required("path", PROJECTED_PATH)]),
+        field("expirationSeconds", range(600, 1 << 32)),
+    ]),
     // Behind feature gates that are off, the server drops these before it validates.
     on("ClusterTrustBundleProjection PodCertificateProjection ImageVolumeSource", &[]),
     on("EphemeralVolumeSource", &[required("volumeClaimTemplate", OBJECT)]),
-    on(
-        "PersistentVolumeClaimTemplate",
-        &[
-            TEMPLATE_METADATA,
-            within("metadata", &[field("name", EMPTY), field("namespace", EMPTY)]),
-            required("spec", OBJECT),
-            within("spec.dataSource", storage::DATA_SOURCE),
-        ],
-    ),
+    on("PersistentVolumeClaimTemplate", &[
+        TEMPLATE_METADATA,
+        within("metadata", &[field("name", EMPTY), field("namespace", EMPTY)]),
+        required("spec", OBJECT),
+        within("spec.dataSource", storage::DATA_SOURCE),
+    ]),
     on("NFSVolumeSource", &[required("server", TEXT), required("path", text("^/", "an absolute path"))]),
-    on(
-        "CSIVolumeSource",
-        &[required("driver", DRIVER_NAME), within("nodePublishSecretRef", &[required("name", DNS_NAME)])],
-    ),
-    on(
-        "CSIPersistentVolumeSource",
-        &[
-            required("driver", DRIVER_NAME),
-            required("volumeHandle", TEXT),
-            within("controllerPublishSecretRef", CSI_SECRET),
-            within("controllerExpandSecretRef", CSI_SECRET),
-            within("nodePublishSecretRef", CSI_SECRET),
-            within("nodeExpandSecretRef", CSI_SECRET),
-        ],
-    ),
+    on("CSIVolumeSource", &[
+        required("driver", DRIVER_NAME),
+        within("nodePublishSecretRef", &[required("name", DNS_NAME)]),
+    ]),
+    on("CSIPersistentVolumeSource", &[
+        required("driver", DRIVER_NAME),
+        required("volumeHandle", TEXT),
+        within("controllerPublishSecretRef", CSI_SECRET),
+        within("controllerExpandSecretRef", CSI_SECRET),
+        within("nodePublishSecretRef", CSI_SECRET),
+        within("nodeExpandSecretRef", CSI_SECRET),
+    ]),
+
     on("AWSElasticBlockStoreVolumeSource", &[required("volumeID", TEXT), field("partition", range(0, 255))]),
-    on(
-        "AzureDiskVolumeSource",
-        &[
-            required("diskName", TEXT),
-            required("diskURI", TEXT),
-            field("cachingMode", one_of(&["None", "ReadOnly", "ReadWrite"])),
-            field("kind", one_of(&["Shared", "Dedicated", "Managed"])),
-            either(
-                is("kind", &["Managed"]),
-                &[field("diskURI", text("^/subscriptions/", "a path under `/subscriptions/`"))],
-                &[field("diskURI", text("^https://", "an `https://` URL"))],
-            ),
-        ],
-    ),
+    on("AzureDiskVolumeSource", &[
+        required("diskName", TEXT),
+        required("diskURI", TEXT),
+        field("cachingMode", one_of(&["None", "ReadOnly", "ReadWrite"])),
+        field("kind", one_of(&["Shared", "Dedicated", "Managed"])),
+        either(
+            is("kind", &["Managed"]),
+            &[field("diskURI", text("^/subscriptions/", "a path under `/subscriptions/`"))],
+            &[field("diskURI", text("^https://", "an `https://` URL"))],
+        ),
+    ]),
     on("AzureFileVolumeSource", &[required("secretName", TEXT), required("shareName", TEXT)]),
-    on(
-        "AzureFilePersistentVolumeSource",
-        &[required("secretName", TEXT), required("shareName", TEXT), field("secretNamespace", TEXT)],
-    ),
+    on("AzureFilePersistentVolumeSource", &[
+        required("secretName", TEXT),
+        required("shareName", TEXT),
+        field("secretNamespace", TEXT),
+    ]),
     on("CephFSVolumeSource CephFSPersistentVolumeSource", &[required("monitors", LIST)]),
     on("CinderVolumeSource", &[required("volumeID", TEXT), within("secretRef", NAMED)]),
     on("CinderPersistentVolumeSource", &[required("volumeID", TEXT), within("secretRef", NAMED_IN_NAMESPACE)]),
-    on(
-        "FCVolumeSource",
-        &[
-            exactly_one(LIST, &["targetWWNs", "wwids"]),
-            when(is_filled("targetWWNs"), &[required("lun", range(0, 255))]),
-        ],
-    ),
+    on("FCVolumeSource", &[
+        exactly_one(LIST, &["targetWWNs", "wwids"]),
+        when(is_filled("targetWWNs"), &[required("lun", range(0, 255))]),
+    ]),
     on("FlexVolumeSource FlexPersistentVolumeSource", &[required("driver", TEXT)]),
-    on(
-        "FlockerVolumeSource",
-        &[
-            exactly_one(TEXT, &["datasetName", "datasetUUID"]),
-            field("datasetName", text("^[^/]*$", "a name without `/`").or_empty()),
-        ],
-    ),
+    on("FlockerVolumeSource", &[
+        exactly_one(TEXT, &["datasetName", "datasetUUID"]),
+        field("datasetName", text("^[^/]*$", "a name without `/`").or_empty()),
+    ]),
     on("GCEPersistentDiskVolumeSource", &[required("pdName", TEXT), field("partition", range(0, 255))]),
     on("GitRepoVolumeSource", &[required("repository", TEXT), field("directory", RELATIVE_PATH.or_empty())]),
     on("GlusterfsVolumeSource", &[required("endpoints", TEXT), required("path", TEXT)]),
-    on(
-        "GlusterfsPersistentVolumeSource",
-        &[required("endpoints", TEXT), required("path", TEXT), field("endpointsNamespace", DNS_LABEL)],
-    ),
+    on("GlusterfsPersistentVolumeSource", &[
+        required("endpoints", TEXT),
+        required("path", TEXT),
+        field("endpointsNamespace", DNS_LABEL),
+    ]),
     on("ISCSIVolumeSource", &[ISCSI]),
     on("ISCSIPersistentVolumeSource", &[ISCSI, within("secretRef", NAMED)]),
     on("PhotonPersistentDiskVolumeSource", &[required("pdID", TEXT)]),
     on("PortworxVolumeSource", &[required("volumeID", TEXT)]),
-    on(
-        "QuobyteVolumeSource",
-        &[
-            required("registry", text(":", "`HOST:PORT`, or several such with commas between")),
-            required("volume", TEXT),
-            field("tenant", TEXT.up_to(64).or_empty().called("a string of up to 64 characters")),
-        ],
-    ),
+    on("QuobyteVolumeSource", &[
+        required("registry", text(":", "`HOST:PORT`, or several such with commas between")),
+        required("volume", TEXT),
+        field("tenant", TEXT.up_to(64).or_empty().called("a string of up to 64 characters")),
+    ]),
     on("RBDVolumeSource RBDPersistentVolumeSource", &[required("monitors", LIST), required("image", TEXT)]),
-    on(
-        "ScaleIOVolumeSource ScaleIOPersistentVolumeSource",
-        &[required("gateway", TEXT), required("system", TEXT), required("volumeName", TEXT)],
-    ),
+    on("ScaleIOVolumeSource ScaleIOPersistentVolumeSource", &[
+        required("gateway", TEXT),
+        required("system", TEXT),
+        required("volumeName", TEXT),
+    ]),
     on("StorageOSVolumeSource", &[STORAGE_OS, within("secretRef", NAMED)]),
     on("StorageOSPersistentVolumeSource", &[STORAGE_OS, within("secretRef", NAMED_IN_NAMESPACE)]),
     on("VsphereVirtualDiskVolumeSource", &[required("volumePath", TEXT)]),
