@@ -27,7 +27,9 @@ fn each_mistake_gets_its_rule_and_a_message_to_act_on() {
 fn a_configmap_may_hold_one_mebibyte() {
     let holding = |bytes: usize| {
         let data = json!({"text": "a".repeat(bytes - 4)});
-        json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "big"}, "data": data, "binaryData": {"logo": "dGVhbA=="}}).to_string()
+        let (metadata, binary) = (json!({"name": "big"}), json!({"logo": "dGVhbA=="}));
+        json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data, "binaryData": binary})
+            .to_string()
     };
     validate(&[], &holding(1 << 20)).exits(0);
     validate(&[], &holding((1 << 20) + 1)).exits(1).prints("data-size");
@@ -35,7 +37,8 @@ fn a_configmap_may_hold_one_mebibyte() {
 
 #[test]
 fn one_flag_lets_partial_objects_through() {
-    let patch = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}},
+    let patch =
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}},
         template: {spec: {containers: [{name: app, volumeMounts: [{name: data, mountPath: /data}]}]}}}}";
     validate(&[], &format!("---\n{patch}")).exits(1);
     validate(&["--no-narrowing"], &format!("---\n{patch}")).exits(0);
@@ -64,7 +67,8 @@ fn openshift_types_do_not_inherit_the_rules_of_the_types_that_they_borrow() {
 fn every_case_of_a_server_rule_gets_its_verdict() {
     let table = fs::read_to_string(fixture("cases/cases.tsv")).unwrap();
     let faults = ["server-only-rules", "required-too-strict", "required-too-loose", "enums", "names-and-labels"];
-    let rows: Vec<Vec<&str>> = table.lines().map(|row| row.split('\t').collect::<Vec<_>>()).filter(|row| faults.contains(&row[1])).collect();
+    let rows: Vec<Vec<&str>> =
+        table.lines().map(|row| row.split('\t').collect::<Vec<_>>()).filter(|row| faults.contains(&row[1])).collect();
     assert!(rows.len() > 10);
     for row in rows {
         let run = Sandbox::new().run(&["validate", &fixture(&format!("cases/{}.yaml", row[0]))]);

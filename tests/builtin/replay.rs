@@ -19,10 +19,15 @@ fn recorded(version: &str) -> Vec<Case> {
     let record = fs::read_to_string(fixture("builtin/verdicts.tsv")).unwrap();
     let mut cases = Vec::new();
     for line in record.lines().skip(1) {
-        let [origin, patch, accepted_by, refused_by] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [origin, patch, accepted_by, refused_by] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         if accepted_by.contains(version) || refused_by.contains(version) {
             let (file, position) = origin.split_once('#').unwrap();
-            let read = || serde_saphyr::from_multiple(&fs::read_to_string(fixture(&format!("builtin/objects/{file}"))).unwrap()).unwrap();
+            let read = || {
+                serde_saphyr::from_multiple(&fs::read_to_string(fixture(&format!("builtin/objects/{file}"))).unwrap())
+                    .unwrap()
+            };
             let mut object = files.entry(file).or_insert_with(read)[position.parse::<usize>().unwrap()].clone();
             json_patch::patch(&mut object, &[serde_json::from_str(patch).unwrap()]).unwrap();
             cases.push(Case { line: line.to_owned(), object, accepted: accepted_by.contains(version) });
@@ -39,7 +44,11 @@ fn replay(version: &str) {
     let report = Sandbox::new().run_with_stdin(&arguments, lines.join("\n")).exits(1).json();
     let errors = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error");
     let refused: BTreeSet<u64> = errors.map(|finding| finding["line"].as_u64().unwrap()).collect();
-    let wrong: Vec<&str> = (1..).zip(&cases).filter(|(at, case)| case.accepted == refused.contains(at)).map(|(_, case)| &*case.line).collect();
+    let wrong: Vec<&str> = (1..)
+        .zip(&cases)
+        .filter(|(at, case)| case.accepted == refused.contains(at))
+        .map(|(_, case)| &*case.line)
+        .collect();
     assert!(wrong.is_empty(), "validate disagrees with {version} on:\n{}", wrong.join("\n"));
 }
 

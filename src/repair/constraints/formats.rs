@@ -7,62 +7,88 @@ macro_rules! whole {
     ($($part:expr),+) => { concat!("^(", $($part),+, ")?$") };
 }
 macro_rules! label {
-    () => { "[a-z0-9]([-a-z0-9]*[a-z0-9])?" };
+    () => {
+        "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
+    };
 }
 macro_rules! subdomain {
-    () => { concat!(label!(), r"(\.", label!(), ")*") };
+    () => {
+        concat!(label!(), r"(\.", label!(), ")*")
+    };
 }
 macro_rules! subdomain_of_any_case {
-    () => { r"[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?(\.[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?)*" };
+    () => {
+        r"[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?(\.[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?)*"
+    };
 }
 /// What follows the slash in a qualified name.
 macro_rules! name {
-    () => { r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?" };
+    () => {
+        r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?"
+    };
 }
 /// One segment of a path, other than `..`.
 macro_rules! segment {
-    () => { r"([^/.][^/]*|\.([^/.][^/]*)?|\.\.[^/]+)" };
+    () => {
+        r"([^/.][^/]*|\.([^/.][^/]*)?|\.\.[^/]+)"
+    };
 }
 /// The server takes leading zeros.
 macro_rules! ipv4 {
-    () => { r"0*(25[0-5]|(2[0-4]|1\d|[1-9])?\d)(\.0*(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3}" };
+    () => {
+        r"0*(25[0-5]|(2[0-4]|1\d|[1-9])?\d)(\.0*(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3}"
+    };
 }
 macro_rules! ipv6 {
-    () => { r"(0*([1-9A-Fa-f][\dA-Fa-f]{0,3})?:){2,}(0*([1-9A-Fa-f][\dA-Fa-f]{0,3})?|\d+\.[\d.]+)" };
+    () => {
+        r"(0*([1-9A-Fa-f][\dA-Fa-f]{0,3})?:){2,}(0*([1-9A-Fa-f][\dA-Fa-f]{0,3})?|\d+\.[\d.]+)"
+    };
 }
 macro_rules! cidr {
-    () => { concat!(ipv4!(), r"/0*(3[0-2]|[12]?\d)|", ipv6!(), r"/0*(12[0-8]|(1[01]|[1-9])?\d)") };
+    () => {
+        concat!(ipv4!(), r"/0*(3[0-2]|[12]?\d)|", ipv6!(), r"/0*(12[0-8]|(1[01]|[1-9])?\d)")
+    };
 }
 macro_rules! subscripted_field {
-    () => { concat!(r"metadata\.(labels|annotations)\['([-A-Za-z0-9.]+/)?", name!(), r"'\]") };
+    () => {
+        concat!(r"metadata\.(labels|annotations)\['([-A-Za-z0-9.]+/)?", name!(), r"'\]")
+    };
 }
 
 pub(super) const DNS_LABEL: Value = text(
     whole!(label!()),
     "a DNS label (up to 63 lower-case letters, digits and `-`, with a letter or digit at each end)",
-).up_to(63);
+)
+.up_to(63);
 pub(super) const LETTER_LABEL: Value = text(
     whole!("[a-z]([-a-z0-9]*[a-z0-9])?"),
     "a DNS label that starts with a letter (up to 63 lower-case letters, digits and `-`, with no `-` at the end)",
-).up_to(63);
+)
+.up_to(63);
 pub(super) const DNS_NAME: Value = text(
     whole!(subdomain!()),
     "a DNS name (up to 253 lower-case letters, digits, `-` and `.`, with a letter or digit at each end of each part)",
-).up_to(253);
+)
+.up_to(253);
 pub(super) const DNS_NAME_PREFIX: Value =
-    text("^[-a-z0-9.]*(.-)?$", "the start of a DNS name (lower-case letters, digits, `-` and `.`)").up_to(254).or_empty();
+    text("^[-a-z0-9.]*(.-)?$", "the start of a DNS name (lower-case letters, digits, `-` and `.`)")
+        .up_to(254)
+        .or_empty();
 pub(super) const ABSOLUTE_DNS_NAME: Value =
     text(whole!(subdomain!(), r"\.?"), "a DNS name (lower-case letters, digits, `-` and `.`)").up_to(254);
 pub(super) const SEARCH_DOMAIN: Value =
     text(whole!(r"\.|[a-z0-9_][-a-z0-9_.]*"), "a DNS name (lower-case letters, digits, `-`, `_` and `.`)").up_to(254);
 pub(super) const DOMAIN: Value =
-    text(whole!(label!(), r"(\.", label!(), r")+\.?"), "a lower-case domain with a dot, such as `example.com`").up_to(254);
+    text(whole!(label!(), r"(\.", label!(), r")+\.?"), "a lower-case domain with a dot, such as `example.com`")
+        .up_to(254);
 pub(super) const WEBHOOK_NAME: Value = text(
     whole!(label!(), r"(\.", label!(), "){2,}"),
     "a lower-case domain of at least three parts, such as `check.example.com`",
-).up_to(253);
+)
+.up_to(253);
 pub(super) const HOST: Value =
-    text(whole!(r"(\*\.)?", subdomain!()), "a lower-case host name, such as `example.com` or `*.example.com`").up_to(253);
+    text(whole!(r"(\*\.)?", subdomain!()), "a lower-case host name, such as `example.com` or `*.example.com`")
+        .up_to(253);
 pub(super) const HOST_BUT_NO_IP: Value = HOST.but_not(concat!("^", ipv4!(), "$"));
 pub(super) const DRIVER_NAME: Value =
     text(whole!(subdomain_of_any_case!()), "a DNS name of up to 63 characters, such as `csi.example.com`").up_to(63);
@@ -71,22 +97,27 @@ pub(super) const DOMAIN_AND_PATH: Value =
 pub(super) const SIGNER_NAME: Value = text(
     whole!(label!(), r"(\.", label!(), ")+/", subdomain!()),
     "a lower-case domain and a name, such as `example.com/signer`",
-).up_to(571);
+)
+.up_to(571);
 
 pub(super) const QUALIFIED_NAME: Value = text(
     whole!("(", subdomain!(), "/)?", name!()),
     "a name such as `app` or `example.com/app` (after the optional lower-case domain, up to 63 letters, digits, `-`, \
      `_` and `.`, with a letter or digit at each end)",
-).up_to(317);
+)
+.up_to(317);
 pub(super) const QUALIFIED_NAME_OF_ANY_CASE: Value = text(
     whole!("(", subdomain_of_any_case!(), "/)?", name!()),
     "a name such as `note` or `example.com/note` (after the optional domain, up to 63 letters, digits, `-`, `_` and \
      `.`, with a letter or digit at each end)",
-).up_to(317);
+)
+.up_to(317);
 pub(super) const LABEL_VALUE: Value = text(
     whole!(r"[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?"),
     "a label value (up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end)",
-).up_to(63).or_empty();
+)
+.up_to(63)
+.or_empty();
 pub(super) const DOMAIN_FINALIZER: Value =
     text("/|^(kubernetes|orphan|foregroundDeletion)?$", "a name with a domain, such as `example.com/cleanup`");
 pub(super) const PATH_SEGMENT: Value =
@@ -94,15 +125,18 @@ pub(super) const PATH_SEGMENT: Value =
 pub(super) const DATA_KEY: Value = text(
     whole!(r"\.?[-\w][-\w.]*"),
     "a key of up to 253 letters, digits, `-`, `_` and `.` that does not start with `..`",
-).up_to(253);
-pub(super) const API_VERSION: Value = text(whole!("([^/]*/)?[^/]+"), "a version, with or without a group, such as `apps/v1`");
+)
+.up_to(253);
+pub(super) const API_VERSION: Value =
+    text(whole!("([^/]*/)?[^/]+"), "a version, with or without a group, such as `apps/v1`");
 pub(super) const GROUP_AND_VERSION: Value = text(whole!("[^/]+/[^/]*"), "a group and a version, such as `apps/v1`");
 
 pub(super) const PORT: Value = range(1, 65_535).called("a port number from 1 to 65535");
 pub(super) const PORT_NAME: Value = text(
     whole!(r"(\d-?)*[a-z](-?[a-z0-9])*"),
     "a port name (up to 15 lower-case letters, digits and single inner hyphens, with at least one letter)",
-).up_to(15);
+)
+.up_to(15);
 pub(super) const PORT_OR_NAME: Value = PORT_NAME.or_number(PORT).called(
     "a port number from 1 to 65535, without quotes, or a port name (up to 15 lower-case letters, digits and `-`)",
 );
@@ -129,7 +163,8 @@ pub(super) const FILE_MODE: Value = range(0, 0o777).called("a file mode from 0 t
 pub(super) const COUNT_OR_PERCENT: Value =
     text(whole!(r"\d+%"), "a number from 0 up, without quotes, or a percentage such as `25%`").or_number(NON_NEGATIVE);
 pub(super) const COUNT_OR_SHARE: Value =
-    text(whole!(r"0*(100|\d?\d)%"), "a number from 0 up, without quotes, or a percentage up to `100%`").or_number(NON_NEGATIVE);
+    text(whole!(r"0*(100|\d?\d)%"), "a number from 0 up, without quotes, or a percentage up to `100%`")
+        .or_number(NON_NEGATIVE);
 pub(super) const ZERO: Value = text(whole!("0+%"), "0").or_number(range(0, 0));
 pub(super) const NOT_ZERO: Value = text("[1-9]", "more than 0").or_number(POSITIVE);
 pub(super) const NON_NEGATIVE_QUANTITY: Value =
@@ -138,7 +173,8 @@ pub(super) const POSITIVE_QUANTITY: Value =
     text(r"^\s*\+?[0.]*[1-9]", "a quantity above zero").or_number(NON_NEGATIVE).exclusive();
 
 pub(super) const PATH: Value = text(concat!("^", segment!(), "?(/", segment!(), "?)*$"), "a path without `..`");
-pub(super) const RELATIVE_PATH: Value = text(whole!(segment!(), "(/", segment!(), "?)*"), "a relative path without `..`");
+pub(super) const RELATIVE_PATH: Value =
+    text(whole!(segment!(), "(/", segment!(), "?)*"), "a relative path without `..`");
 /// The kubelet keeps names that start with `..` for itself.
 pub(super) const PROJECTED_PATH: Value =
     text(whole!(r"([^/.][^/]*|\.([^/.][^/]*)?)(/", segment!(), "?)*"), "a relative path without `..`");
@@ -152,14 +188,21 @@ pub(super) const CONTAINER_RESOURCE: Value = text(
 );
 pub(super) const QUOTA_RESOURCE: Value = text(
     whole!(
-        r"((requests|limits)\.)?(cpu|memory|ephemeral-storage)|requests\.storage|(requests\.)?hugepages-[-\w.]{1,53}|pods|",
+        r"((requests|limits)\.)?(cpu|memory|ephemeral-storage)|requests\.storage|pods|",
+        r"(requests\.)?hugepages-[-\w.]{1,53}|",
         r"services(\.nodeports|\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|",
-        "persistentvolumeclaims|", subdomain!(), "/", name!()
+        "persistentvolumeclaims|",
+        subdomain!(),
+        "/",
+        name!()
     ),
     "a resource that quotas know, such as `requests.cpu` or `pods`, or a name with a slash, such as `count/jobs.batch`",
 );
 pub(super) const ENV_FIELD_PATH: Value = text(
-    whole!(r"metadata\.(name|namespace|uid)|spec\.(nodeName|host|serviceAccountName)|status\.(host|pod)IPs?|", subscripted_field!()),
+    whole!(
+        r"metadata\.(name|namespace|uid)|spec\.(nodeName|host|serviceAccountName)|status\.(host|pod)IPs?|",
+        subscripted_field!()
+    ),
     "`metadata.name`, `metadata.namespace`, `metadata.uid`, `metadata.labels['KEY']`, `metadata.annotations['KEY']`, \
      `spec.nodeName`, `spec.serviceAccountName`, `status.hostIP(s)` or `status.podIP(s)`",
 );

@@ -23,8 +23,15 @@ fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
     for (_, definition) in catalog.repairable().filter(|(name, _)| is_go_type(name)) {
         definition.visit_skeleton_mut(&mut |node| {
             if node.format.as_deref() == Some("int32") {
-                if node.reason.is_none() && node.minimum.is_none() && node.maximum.is_none() && node.enumeration.is_none() {
-                    node.reason = Some(Box::new(Reason { id: ID, message: "must be a whole number that fits in 32 bits".into() }));
+                if node.reason.is_none()
+                    && node.minimum.is_none()
+                    && node.maximum.is_none()
+                    && node.enumeration.is_none()
+                {
+                    node.reason = Some(Box::new(Reason {
+                        id: ID,
+                        message: "must be a whole number that fits in 32 bits".into(),
+                    }));
                 }
                 node.minimum.get_or_insert(Bound::inclusive(i32::MIN));
                 node.maximum.get_or_insert(Bound::inclusive(i32::MAX));

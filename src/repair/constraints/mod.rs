@@ -41,8 +41,7 @@ impl Catalog {
 
 /// The package and name of one of Kubernetes' own types: `core.v1` and `Pod`.
 fn go_type(definition: &str) -> Option<(&str, &str)> {
-    const MODULES: [&str; 4] =
-        ["api.", "apimachinery.pkg.", "apiextensions-apiserver.pkg.", "kube-aggregator.pkg."];
+    const MODULES: [&str; 4] = ["api.", "apimachinery.pkg.", "apiextensions-apiserver.pkg.", "kube-aggregator.pkg."];
     let path = definition.strip_prefix("io.k8s.")?;
     let path = MODULES.iter().find_map(|module| path.strip_prefix(module))?;
     without_duplicate_suffix(path.strip_prefix("apis.").unwrap_or(path)).rsplit_once('.')
@@ -54,8 +53,11 @@ fn is_status(definition: &str) -> bool {
 
 fn declared(definition: &str) -> Option<Rules> {
     static BY_TYPE: LazyLock<FxHashMap<(&str, &str), Rules>> = LazyLock::new(|| {
-        let declarations = groups::PACKAGES.iter().flat_map(|package| package.types.iter().map(|on| (package.name, on)));
-        declarations.flat_map(|(package, on)| on.types.split(' ').map(move |name| ((package, name), on.rules))).collect()
+        let declarations =
+            groups::PACKAGES.iter().flat_map(|package| package.types.iter().map(|on| (package.name, on)));
+        declarations
+            .flat_map(|(package, on)| on.types.split(' ').map(move |name| ((package, name), on.rules)))
+            .collect()
     });
     BY_TYPE.get(&go_type(definition)?).copied()
 }

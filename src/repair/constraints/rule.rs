@@ -160,7 +160,9 @@ pub(super) const fn is_true(path: &'static str) -> Condition {
 pub(super) fn in_release(rules: Rules, release: u32, visit: &mut dyn FnMut(&'static Rule)) {
     for rule in rules {
         match rule {
-            Rule::Releases { first, last, rules } if (*first..=*last).contains(&release) => in_release(rules, release, visit),
+            Rule::Releases { first, last, rules } if (*first..=*last).contains(&release) => {
+                in_release(rules, release, visit)
+            }
             Rule::Releases { .. } => {}
             rule => visit(rule),
         }
@@ -171,7 +173,11 @@ pub(super) fn in_release(rules: Rules, release: u32, visit: &mut dyn FnMut(&'sta
 pub(super) fn refuses_empty(rules: Rules, release: u32) -> bool {
     let mut refuses = false;
     in_release(rules, release, &mut |rule| {
-        refuses |= matches!(rule, Rule::Field { part: Part::Required, .. } | Rule::Group { size: GroupSize::ExactlyOne | GroupSize::AtLeastOne, .. });
+        refuses |= match *rule {
+            Rule::Field { part, .. } => part == Part::Required,
+            Rule::Group { size, .. } => size != GroupSize::AtMostOne,
+            _ => false,
+        };
     });
     refuses
 }

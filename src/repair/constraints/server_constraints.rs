@@ -43,8 +43,8 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
     };
     if release > NEWEST_CHECKED {
         notes.push(format!(
-            "the server's rules on values are unverified for Kubernetes 1.{release}: they are those of 1.{NEWEST_CHECKED}, \
-             with the later changes that we know of"
+            "the server's rules on values are unverified for Kubernetes 1.{release}: \
+             they are those of 1.{NEWEST_CHECKED}, with the later changes that we know of"
         ));
     }
     unvalidated::detach(catalog, release);
@@ -55,9 +55,11 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
 }
 
 fn forbid_null_items(definition: &mut Schema, release: u32) {
-    for items in definition.properties.values_mut().filter_map(|field| field.items.as_deref_mut()) {
-        if items.reference.as_deref().and_then(declared).is_some_and(|rules| refuses_empty(rules, release)) {
+    definition.visit_skeleton_mut(&mut |node| {
+        if let Some(items) = node.items.as_deref_mut()
+            && items.reference.as_deref().and_then(declared).is_some_and(|rules| refuses_empty(rules, release))
+        {
             items.types = Types::OBJECT;
         }
-    }
+    });
 }

@@ -30,13 +30,16 @@ fn accepts(catalog: &Catalog, core_type: &str, value: Json) -> bool {
 /// Every path that rules name, with `[]` for a list's items and `{}` for a map's.
 fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'static str>>) {
     let steps = |path: &'static str| {
-        let steps = path.split('.').flat_map(|step| step.strip_suffix("[]").map_or(vec![step], |list| vec![list, "[]"]));
+        let steps =
+            path.split('.').flat_map(|step| step.strip_suffix("[]").map_or(vec![step], |list| vec![list, "[]"]));
         prefix.iter().copied().chain(steps).collect::<Vec<_>>()
     };
     for rule in rules {
         match *rule {
             Rule::Field { name, part: Part::Items, .. } => _ = found.insert([prefix, &[name, "[]"]].concat()),
-            Rule::Field { name, part: Part::Keys | Part::Values, .. } => _ = found.insert([prefix, &[name, "{}"]].concat()),
+            Rule::Field { name, part: Part::Keys | Part::Values, .. } => {
+                _ = found.insert([prefix, &[name, "{}"]].concat())
+            }
             Rule::Field { name, .. } => _ = found.insert([prefix, &[name]].concat()),
             Rule::Group { names, .. } => found.extend(names.iter().map(|name| [prefix, &[name]].concat())),
             Rule::Within { path, rules } => paths(rules, &steps(path), found),
@@ -69,8 +72,13 @@ fn every_declaration_matches_a_built_in_spec() {
     for package in groups::PACKAGES {
         for (name, rules) in package.types.iter().flat_map(|on| on.types.split(' ').map(|name| (name, on.rules))) {
             assert!(seen.insert((package.name, name)), "{}.{name} is declared twice", package.name);
-            let definition = |catalog: &'_ Catalog| catalog.definitions.keys().position(|key| go_type(key) == Some((package.name, name)));
-            let definitions: Vec<_> = catalogs.iter().filter_map(|catalog| Some((catalog, &catalog.definitions[definition(catalog)?]))).collect();
+            let definition = |catalog: &'_ Catalog| {
+                catalog.definitions.keys().position(|key| go_type(key) == Some((package.name, name)))
+            };
+            let definitions: Vec<_> = catalogs
+                .iter()
+                .filter_map(|catalog| Some((catalog, &catalog.definitions[definition(catalog)?])))
+                .collect();
             let mut named = BTreeSet::from([Vec::new()]);
             paths(rules, &[], &mut named);
             named.retain(|path| !definitions.iter().any(|(catalog, definition)| exists(catalog, definition, path)));

@@ -11,24 +11,34 @@ use crate::schema::{Map, Schema};
 
 pub(super) fn detach(catalog: &mut Catalog, release: u32) {
     let mut copier = Copier { definitions: &catalog.definitions, constrained: FxHashMap::default() };
-    let mut copies: Vec<(usize, usize, Schema)> = Vec::new();
+    let mut copies: Vec<(usize, Schema)> = Vec::new();
     for (position, (name, definition)) in catalog.definitions.iter().enumerate() {
         if let Some(rules) = declared(name) {
+            let mut paths = Vec::new();
             in_release(rules, release, &mut |rule| {
-                if let Rule::Unvalidated { path } = rule
-                    && let Some((at, copy)) = copier.field_at(definition, path)
-                {
-                    copies.push((position, at, copy));
+                if let Rule::Unvalidated { path } = rule {
+                    paths.push(path.split('.').collect::<Vec<_>>());
                 }
             });
+            if !paths.is_empty() {
+                let mut copy = definition.clone();
+                paths.iter().for_each(|path| _ = copier.detach_at(&mut copy, path));
+                copies.push((position, copy));
+            }
         } else if is_opaque(name) && !catalog.custom.contains(name) {
-            let fields = definition.properties.iter().enumerate();
-            let fields = fields.filter(|(_, (field, _))| !is_validated_as_in_kubernetes(name, definition, field));
-            copies.extend(fields.filter_map(|(at, (_, field))| Some((position, at, copier.copy(field)?))));
+            let fields = definition.properties.iter();
+            let fields = fields.filter(|(field, _)| !is_validated_as_in_kubernetes(name, definition, field));
+            let borrowed: Vec<&str> =
+                fields.filter(|(_, field)| copier.refers_to_constrained(field)).map(|(field, _)| &**field).collect();
+            if !borrowed.is_empty() {
+                let mut copy = definition.clone();
+                borrowed.chunks(1).for_each(|path| _ = copier.detach_at(&mut copy, path));
+                copies.push((position, copy));
+            }
         }
     }
-    for (position, at, copy) in copies {
-        catalog.definitions[position].properties[at] = copy;
+    for (position, copy) in copies {
+        catalog.definitions[position] = copy;
     }
 }
 
@@ -51,54 +61,51 @@ struct Copier<'a> {
     constrained: FxHashMap<&'a str, bool>,
 }
 
-impl<'a> Copier<'a> {
-    /// The new content of the field where `path` begins, and that field's position. Only the end may be a reference.
-    fn field_at(&mut self, definition: &'a Schema, path: &str) -> Option<(usize, Schema)> {
-        let (name, inner) = path.split_once("[].").map_or((path, None), |(name, inner)| (name, Some(inner)));
-        let (at, _, field) = definition.properties.get_full(name)?;
-        let Some(inner) = inner else { return Some((at, self.copy(field)?)) };
-        let items = field.items.as_deref()?;
-        let items = items.reference.as_deref().map_or(Some(items), |name| self.definitions.get(name))?;
-        let (inner_at, copy) = self.field_at(items, inner)?;
-        let mut items = items.clone();
-        items.properties[inner_at] = copy;
-        Some((at, Schema { items: Some(Box::new(items)), ..field.clone() }))
-    }
-
-    /// `field` without references to constrained definitions, if it has any.
-    fn copy(&mut self, field: &'a Schema) -> Option<Schema> {
-        if !self.refers_to_constrained(field) {
-            return None;
+impl Copier<'_> {
+    /// The types on the way to the end of `path` are inlined too, so their rules must be declared again by place.
+    fn detach_at(&mut self, object: &mut Schema, path: &[&str]) -> Option<()> {
+        let (step, rest) = path.split_first()?;
+        let node = match step.strip_suffix("[]") {
+            Some(list) => object.properties.get_mut(list)?.items.as_deref_mut()?,
+            None => object.properties.get_mut(*step)?,
+        };
+        if !rest.is_empty() {
+            self.inline(node);
+            return self.detach_at(node, rest);
         }
-        let mut copy = field.clone();
-        // The visit goes on into what it has inlined. No constrained type contains itself.
-        copy.visit_skeleton_mut(&mut |node| {
-            let target = node.reference.as_deref().and_then(|name| self.definitions.get_key_value(name));
-            if let Some((_, target)) = target.filter(|(name, _)| self.is_constrained(name)) {
-                let description = node.description.take().or_else(|| target.description.clone());
-                *node = Schema { description, kind_markers: Vec::new(), ..target.clone() };
-            }
-            node.required.clear();
-            node.enumeration = None;
-            node.allow_null();
-        });
-        Some(copy)
+        if self.refers_to_constrained(node) {
+            // The visit goes on into what it has inlined. No constrained type contains itself.
+            node.visit_skeleton_mut(&mut |node| {
+                self.inline(node);
+                node.required.clear();
+                node.enumeration = None;
+                node.allow_null();
+            });
+        }
+        Some(())
     }
 
-    fn refers_to_constrained(&mut self, node: &'a Schema) -> bool {
+    fn inline(&mut self, node: &mut Schema) {
+        let constrained = node.reference.as_deref().filter(|name| self.is_constrained(name));
+        if let Some(target) = constrained.and_then(|name| self.definitions.get(name)) {
+            let description = node.description.take().or_else(|| target.description.clone());
+            *node = Schema { description, kind_markers: Vec::new(), ..target.clone() };
+        }
+    }
+
+    fn refers_to_constrained(&mut self, node: &Schema) -> bool {
         node.reference.as_deref().is_some_and(|name| self.is_constrained(name))
             || node.children().any(|child| self.refers_to_constrained(child))
     }
 
-    fn is_constrained(&mut self, name: &'a str) -> bool {
-        if let Some(known) = self.constrained.get(name) {
+    fn is_constrained(&mut self, name: &str) -> bool {
+        let Some((name, definition)) = self.definitions.get_key_value(name) else { return false };
+        if let Some(known) = self.constrained.get(name.as_str()) {
             return *known;
         }
         self.constrained.insert(name, false);
         let constrained = !is_opaque(name)
-            && self.definitions.get(name).is_some_and(|definition| {
-                declared(name).is_some_and(|rules| !rules.is_empty()) || self.refers_to_constrained(definition)
-            });
+            && (declared(name).is_some_and(|rules| !rules.is_empty()) || self.refers_to_constrained(definition));
         self.constrained.insert(name, constrained);
         constrained
     }

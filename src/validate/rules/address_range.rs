@@ -28,9 +28,10 @@ fn check(subject: &Subject, faults: &mut Faults) {
             object.each(blocks, &mut |block| exceptions(block, faults));
         }),
         "Service" => object.each("spec", &mut |spec| cluster_ips(spec, faults)),
-        
+
         "ServiceCIDR" => one_per_family(object.list("spec.cidrs"), faults),
-        "EndpointSlice" => object.each("endpoints[].addresses[]", &mut |address| of_family(address, object.text("addressType"), faults)),
+        "EndpointSlice" => object
+            .each("endpoints[].addresses[]", &mut |address| of_family(address, object.text("addressType"), faults)),
         _ => {}
     }
 }
@@ -38,7 +39,8 @@ fn check(subject: &Subject, faults: &mut Faults) {
 /// The address of `192.0.2.1` or `192.0.2.0/24`. The server takes leading zeros in IPv4.
 fn address(node: &Node) -> Option<IpAddr> {
     let text = node.as_str()?.split('/').next()?;
-    let octets = || <[u8; 4]>::try_from(text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u8>>>()?).ok();
+    let octets =
+        || <[u8; 4]>::try_from(text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u8>>>()?).ok();
     text.parse::<IpAddr>().ok().map(|address| address.to_canonical()).or_else(|| Some(Ipv4Addr::from(octets()?).into()))
 }
 
@@ -87,7 +89,11 @@ fn one_per_family(list: &[Node], faults: &mut Faults) {
     if let [first, second, rest @ ..] = list
         && (!rest.is_empty() || (family(first).is_some() && family(first) == family(second)))
     {
-        faults.must(ID, rest.first().unwrap_or(second), "must not repeat an IP family: the list takes one IPv4 and one IPv6");
+        faults.must(
+            ID,
+            rest.first().unwrap_or(second),
+            "must not repeat an IP family: the list takes one IPv4 and one IPv6",
+        );
     }
 }
 

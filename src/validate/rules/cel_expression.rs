@@ -22,7 +22,9 @@ const ADMISSION: &[&str] = &["object", "oldObject", "request", "authorizer", "na
 
 fn check(subject: &Subject, faults: &mut Faults) {
     let (paths, variables): (&[&str], &[&str]) = match subject.kind {
-        "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => (&["webhooks[].matchConditions[].expression"], ADMISSION),
+        "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => {
+            (&["webhooks[].matchConditions[].expression"], ADMISSION)
+        }
         "ValidatingAdmissionPolicy" => (
             &[
                 "spec.matchConditions[].expression",

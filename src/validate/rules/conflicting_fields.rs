@@ -38,11 +38,17 @@ fn check(subject: &Subject, faults: &mut Faults) {
         }
         "Ingress" => {
             let annotation = object.keyed("metadata.annotations", "kubernetes.io/ingress.class");
-            same(object.find("spec.ingressClassName"), annotation, "the annotation `kubernetes.io/ingress.class`", faults);
+            same(
+                object.find("spec.ingressClassName"),
+                annotation,
+                "the annotation `kubernetes.io/ingress.class`",
+                faults,
+            );
         }
         "PersistentVolumeClaim" if object.text("spec.dataSourceRef.namespace").is_empty() => {
             for field in ["kind", "name"] {
-                let [source, reference] = ["spec.dataSource", "spec.dataSourceRef"].map(|source| object.keyed(source, field));
+                let [source, reference] =
+                    ["spec.dataSource", "spec.dataSourceRef"].map(|source| object.keyed(source, field));
                 same(source, reference, "that of `dataSourceRef`", faults);
             }
         }
@@ -63,7 +69,8 @@ fn same(one: Option<&Node>, other: Option<&Node>, what: &str, faults: &mut Fault
 }
 
 fn ownership(metadata: &Node, faults: &mut Faults) {
-    let mut controllers = metadata.list("ownerReferences").iter().filter(|owner| owner.flag("controller") == Some(true));
+    let mut controllers =
+        metadata.list("ownerReferences").iter().filter(|owner| owner.flag("controller") == Some(true));
     // The server drops exact repeats first.
     if let Some(first) = controllers.next()
         && let Some(second) = controllers.find(|owner| *owner != first)

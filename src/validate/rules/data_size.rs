@@ -25,7 +25,11 @@ fn check(subject: &Subject, faults: &mut Faults) {
     if let Some(annotations) = object.find("metadata.annotations") {
         let size: usize = annotations.entries().iter().map(|entry| entry.key.len() + entry.value.text("").len()).sum();
         if size > MAX_ANNOTATIONS {
-            faults.error(ID, annotations, format!("the annotations take {size} bytes, and the limit is {MAX_ANNOTATIONS}"));
+            faults.error(
+                ID,
+                annotations,
+                format!("the annotations take {size} bytes, and the limit is {MAX_ANNOTATIONS}"),
+            );
         }
     }
     let (plain, encoded) = match subject.kind {
@@ -39,7 +43,8 @@ fn check(subject: &Subject, faults: &mut Faults) {
         return;
     }
     let kept = entries(encoded).iter().filter(|entry| object.keyed(plain, &entry.key).is_none());
-    let decoded = kept.map(|entry| entry.value.text("").bytes().filter(|byte| !b"=\r\n".contains(byte)).count() * 3 / 4);
+    let decoded =
+        kept.map(|entry| entry.value.text("").bytes().filter(|byte| !b"=\r\n".contains(byte)).count() * 3 / 4);
     let size = written(plain) + decoded.sum::<usize>();
     if size > MAX_DATA {
         faults.error(ID, object, format!("the {} holds {size} bytes, and the limit is {MAX_DATA}", subject.kind));

@@ -50,11 +50,18 @@ fn check(subject: &Subject, faults: &mut Faults) {
     match subject.kind {
         "Service" => {
             for field in ["port", "nodePort"] {
-                let ports = object.list("spec.ports").iter().filter_map(|port| Some((number(port, field)?, protocol(port))));
-                distinct(ports.map(|((node, number), protocol)| (node, (number, protocol))), " with the same protocol", faults);
+                let ports =
+                    object.list("spec.ports").iter().filter_map(|port| Some((number(port, field)?, protocol(port))));
+                distinct(
+                    ports.map(|((node, number), protocol)| (node, (number, protocol))),
+                    " with the same protocol",
+                    faults,
+                );
             }
         }
-        "EndpointSlice" => distinct(object.list("ports").iter().map(|port| (port, port.text("name"))), " by name", faults),
+        "EndpointSlice" => {
+            distinct(object.list("ports").iter().map(|port| (port, port.text("name"))), " by name", faults)
+        }
         "Node" => pairs(object.list("spec.taints"), "key", "effect", faults),
         "ConfigMap" => {
             for entry in object.find("binaryData").map_or(&[][..], Node::entries) {
@@ -72,16 +79,15 @@ fn check(subject: &Subject, faults: &mut Faults) {
 
 fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
     names(subject.containers(), "name", faults);
-    // A StatefulSet's claim takes the place of every volume of its name.
-    let claims = subject.object.list("spec.volumeClaimTemplates");
-    let is_kept = |volume: &&Node| claims.iter().all(|claim| claim.text("metadata.name") != volume.text("name"));
-    names(pod.list("volumes").iter().filter(is_kept), "name", faults);
+    names(subject.volumes(), "name", faults);
     for list in ["schedulingGates", "securityContext.sysctls"] {
         names(pod.list(list), "name", faults);
     }
     pairs(pod.list("topologySpreadConstraints"), "topologyKey", "whenUnsatisfiable", faults);
-    for sources in pod.list("volumes").iter().map(|volume| volume.list("projected.sources")) {
-        let files = sources.iter().flat_map(|source| ["secret.items", "configMap.items", "downwardAPI.items"].map(|items| source.list(items)));
+    for sources in subject.volumes().map(|volume| volume.list("projected.sources")) {
+        let files = sources.iter().flat_map(|source| {
+            ["secret.items", "configMap.items", "downwardAPI.items"].map(|items| source.list(items))
+        });
         names(files.flatten(), "path", faults);
     }
     // On the host's network, a Pod's ports become host ports.
@@ -111,7 +117,8 @@ fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
 
 fn host_ports(containers: &[Node], is_on_host: bool, faults: &mut Faults) {
     let ports = containers.iter().flat_map(|container| container.list("ports")).filter_map(|port| {
-        let (node, number) = number(port, "hostPort").or_else(|| number(port, "containerPort").filter(|_| is_on_host))?;
+        let (node, number) =
+            number(port, "hostPort").or_else(|| number(port, "containerPort").filter(|_| is_on_host))?;
         Some((node, (number, protocol(port), port.text("hostIP"))))
     });
     distinct(ports, " on the host with the same protocol", faults);
@@ -135,7 +142,8 @@ fn names<'a>(items: impl IntoIterator<Item = &'a Node<'a>>, field: &str, faults:
 
 fn pairs(items: &[Node], field: &str, second: &str, faults: &mut Faults) {
     if items.len() > 1 {
-        let keyed = items.iter().filter_map(|item| name(item, field).map(|(node, name)| (node, (name, item.text(second)))));
+        let keyed =
+            items.iter().filter_map(|item| name(item, field).map(|(node, name)| (node, (name, item.text(second)))));
         distinct(keyed, &format!(" with the same `{second}`"), faults);
     }
 }

@@ -33,7 +33,8 @@ fn check(subject: &Subject, faults: &mut Faults) {
             }
         }),
         "Deployment" => {
-            if let (Some(ready), Some(deadline)) = (spec.find("minReadySeconds"), integer_or(spec, "progressDeadlineSeconds", 600))
+            if let (Some(ready), Some(deadline)) =
+                (spec.find("minReadySeconds"), integer_or(spec, "progressDeadlineSeconds", 600))
                 && ready.as_i64() >= Some(deadline)
             {
                 faults.must(ID, ready, &format!("must be below `progressDeadlineSeconds`, which is {deadline}"));
@@ -49,7 +50,9 @@ fn check(subject: &Subject, faults: &mut Faults) {
         && subject.release >= 30
     {
         for lifecycle in subject.containers().filter_map(|container| container.find("lifecycle")) {
-            let sleeps = ["postStart.sleep.seconds", "preStop.sleep.seconds"].into_iter().filter_map(|hook| lifecycle.find(hook));
+            let sleeps = ["postStart.sleep.seconds", "preStop.sleep.seconds"]
+                .into_iter()
+                .filter_map(|hook| lifecycle.find(hook));
             // The server makes a negative grace period one second.
             for seconds in sleeps.filter(|seconds| seconds.as_i64() > Some(if grace < 0 { 1 } else { grace })) {
                 faults.must(ID, seconds, &format!("must be at most `terminationGracePeriodSeconds`, which is {grace}"));
@@ -73,11 +76,13 @@ fn at_most(parent: &Node, low: &str, high: &str, faults: &mut Faults) {
 
 fn limit_range(item: &Node, faults: &mut Faults) {
     const ORDER: [&str; 4] = ["min", "defaultRequest", "default", "max"];
-    let amount = |field: &str, resource: &str| item.keyed(field, resource).and_then(|node| Some((node, node.amount()?)));
+    let amount =
+        |field: &str, resource: &str| item.keyed(field, resource).and_then(|node| Some((node, node.amount()?)));
     for (at, low) in ORDER.iter().enumerate() {
         for entry in item.find(low).map_or(&[][..], Node::entries) {
             let mut bounds = ORDER[at + 1..].iter().filter_map(|high| Some((high, amount(high, &entry.key)?)));
-            if let Some((high, (node, _))) = bounds.find(|(_, (_, bound))| entry.value.amount().as_ref() > Some(bound)) {
+            if let Some((high, (node, _))) = bounds.find(|(_, (_, bound))| entry.value.amount().as_ref() > Some(bound))
+            {
                 let demand = format!("in `{low}` must be at most that in `{high}`, which is {}", faults.show(node));
                 faults.must(ID, &entry.value, &demand);
             }
@@ -98,7 +103,9 @@ fn indexes(job: &Node, release: u32, faults: &mut Faults) {
     at_most(job, "maxFailedIndexes", "completions", faults);
     job.each("podFailurePolicy.rules[].onExitCodes", &mut |requirement| {
         let codes = requirement.list("values");
-        if let Some(pair) = codes.windows(2).find(|pair| pair[1].as_i64().is_some_and(|next| pair[0].as_i64() > Some(next))) {
+        if let Some(pair) =
+            codes.windows(2).find(|pair| pair[1].as_i64().is_some_and(|next| pair[0].as_i64() > Some(next)))
+        {
             faults.must(ID, &pair[1], "must not be below the exit code before it");
         }
         if let Some(zero) = codes.iter().find(|code| code.as_i64() == Some(0) && requirement.text("operator") == "In") {

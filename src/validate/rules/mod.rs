@@ -15,6 +15,9 @@ mod select;
 mod selector_mismatch;
 mod unknown_reference;
 
+use rustc_hash::FxHashSet;
+
+use super::walk::Walker;
 use super::{Context, Faults, pods};
 use crate::topic::Topic;
 use crate::yaml::Node;
@@ -55,6 +58,16 @@ impl<'a> Subject<'a> {
         self.pod.into_iter().flat_map(pods::containers)
     }
 
+    /// Its pod's volumes, less those that a StatefulSet's claim of the same name replaces.
+    fn volumes(&self) -> impl Iterator<Item = &'a Node<'a>> {
+        let claims = self.object.list("spec.volumeClaimTemplates");
+        let claimed: FxHashSet<&str> = claims.iter().map(|claim| claim.text("metadata.name")).collect();
+        self.pod
+            .into_iter()
+            .flat_map(|pod| pod.list("volumes"))
+            .filter(move |volume| !claimed.contains(volume.text("name")))
+    }
+
     /// The spec of a Job, or of a CronJob's Jobs.
     fn job(&self) -> Option<&'a Node<'a>> {
         match self.kind {
@@ -71,6 +84,17 @@ pub(super) fn check(object: &Node, cx: &Context, faults: &mut Faults) {
     let pod = pods::pod_spec(object, cx.kind).filter(|_| cx.kind != "StatefulSet" || release >= 34);
     let subject = Subject { object, kind: cx.kind, release, pod };
     RULES.iter().for_each(|rule| (rule.check)(&subject, faults));
+    if cx.kind == "StatefulSet" {
+        check_volumes(&subject, cx, faults);
+    }
+}
+
+/// A StatefulSet's schema leaves its volumes unconstrained, since it cannot tell which of them the server keeps.
+fn check_volumes(subject: &Subject, cx: &Context, faults: &mut Faults) {
+    const VOLUME: &str = "io.k8s.api.core.v1.Volume";
+    if let Some(schema) = cx.catalog.definitions.get(VOLUME) {
+        subject.volumes().for_each(|volume| Walker::new(cx, faults).check(volume, schema, VOLUME));
+    }
 }
 
 pub(super) fn topics() -> Vec<Topic> {

@@ -110,7 +110,12 @@ fn operating_system(subject: &Subject, pod: &Node, faults: &mut Faults) {
 
 fn host_processes(subject: &Subject, pod: &Node, faults: &mut Faults) {
     const FLAG: &str = "securityContext.windowsOptions.hostProcess";
-    let Some(on) = subject.containers().chain([pod]).filter_map(|holder| holder.find(FLAG)).find(|flag| flag.as_bool() == Some(true)) else {
+    let Some(on) = subject
+        .containers()
+        .chain([pod])
+        .filter_map(|holder| holder.find(FLAG))
+        .find(|flag| flag.as_bool() == Some(true))
+    else {
         return;
     };
     let is_ordinary = |container: &Node| is_off(if container.find(FLAG).is_some() { container } else { pod }, FLAG);

@@ -31,7 +31,9 @@ fn check(subject: &Subject, faults: &mut Faults) {
             if let Some(resource) = resources.find(|resource| !applies(name, &resource.key)) {
                 faults.error(ID, scope, format!("the scope `{name}` does not apply to `{}`", resource.key));
             }
-            if let Some(opposite) = name.strip_prefix("Not").filter(|opposite| scopes.iter().any(|other| other.text("") == *opposite)) {
+            if let Some(opposite) =
+                name.strip_prefix("Not").filter(|opposite| scopes.iter().any(|other| other.text("") == *opposite))
+            {
                 faults.error(ID, scope, format!("no pod is both `{opposite}` and `{name}`"));
             }
         }

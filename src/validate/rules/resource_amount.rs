@@ -43,8 +43,8 @@ fn check(subject: &Subject, faults: &mut Faults) {
         container.each("resources", &mut |resources| requirements(resources, faults));
         container.each("env[].valueFrom.resourceFieldRef", &mut |selector| divisor(selector, faults));
     }
-    for items in ["volumes[].downwardAPI.items[].resourceFieldRef", "volumes[].projected.sources[].downwardAPI.items[].resourceFieldRef"] {
-        pod.each(items, &mut |selector| divisor(selector, faults));
+    for items in ["downwardAPI.items[].resourceFieldRef", "projected.sources[].downwardAPI.items[].resourceFieldRef"] {
+        subject.volumes().for_each(|volume| volume.each(items, &mut |selector| divisor(selector, faults)));
     }
     if let Some(resources) = pod.find("resources").filter(|_| subject.release >= 34) {
         pod_level(resources, pod.list("containers"), faults);
@@ -76,7 +76,8 @@ fn requirements(resources: &Node, faults: &mut Faults) {
     for entry in all() {
         whole(entry, faults);
         let Some(size) = entry.key.strip_prefix("hugepages-") else { continue };
-        let page = Quantity::parse(size).and_then(|size| size.nanos()).filter(|size| *size > 0).map(|size| size / 1_000_000);
+        let page =
+            Quantity::parse(size).and_then(|size| size.nanos()).filter(|size| *size > 0).map(|size| size / 1_000_000);
         let is_multiple = |amount: i128| page.and_then(|page| amount.checked_rem(page)) == Some(0);
         if !millis(&entry.value).is_none_or(is_multiple) {
             faults.must(ID, &entry.value, &format!("must be a multiple of the page size, {size}"));
@@ -84,10 +85,14 @@ fn requirements(resources: &Node, faults: &mut Faults) {
             faults.key_error(ID, entry, "huge pages need a request or a limit for `cpu` or `memory` beside them");
         }
     }
-    for request in entries(resources, "requests").iter().filter(|entry| is_extended(&entry.key) || entry.key.starts_with("hugepages-")) {
+    for request in entries(resources, "requests")
+        .iter()
+        .filter(|entry| is_extended(&entry.key) || entry.key.starts_with("hugepages-"))
+    {
         let limit = resources.keyed("limits", &request.key);
-        if limit.is_none_or(|limit| millis(&request.value).zip(millis(limit)).is_some_and(|(request, limit)| request != limit))
-            && !resources.holds_unknown()
+        if limit.is_none_or(|limit| {
+            millis(&request.value).zip(millis(limit)).is_some_and(|(request, limit)| request != limit)
+        }) && !resources.holds_unknown()
         {
             faults.must(ID, &request.value, "cannot be overcommitted, so its request must have an equal limit");
         }
@@ -103,7 +108,8 @@ fn pod_level(resources: &Node, containers: &[Node], faults: &mut Faults) {
         }
     }
     for limit in entries(resources, "limits") {
-        let highest = containers.iter().filter_map(|container| millis(container.keyed("resources.limits", &limit.key)?)).max();
+        let highest =
+            containers.iter().filter_map(|container| millis(container.keyed("resources.limits", &limit.key)?)).max();
         if millis(&limit.value).is_some_and(|amount| Some(amount) < highest) {
             faults.must(ID, &limit.value, "must be at least each container's limit");
         }

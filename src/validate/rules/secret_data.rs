@@ -38,7 +38,9 @@ fn check(subject: &Subject, faults: &mut Faults) {
         "ssh-auth" if !is_filled(value("ssh-privatekey")) => "a key under `ssh-privatekey`",
         "dockercfg" if !holds_json(secret, ".dockercfg") => "a JSON object under `.dockercfg`",
         "dockerconfigjson" if !holds_json(secret, ".dockerconfigjson") => "a JSON object under `.dockerconfigjson`",
-        "service-account-token" if !is_filled(secret.keyed("metadata.annotations", "kubernetes.io/service-account.name")) => {
+        "service-account-token"
+            if !is_filled(secret.keyed("metadata.annotations", "kubernetes.io/service-account.name")) =>
+        {
             "the annotation `kubernetes.io/service-account.name`"
         }
         _ => return,
@@ -50,10 +52,12 @@ fn check(subject: &Subject, faults: &mut Faults) {
 fn holds_json(secret: &Node, key: &str) -> bool {
     let bytes = match (secret.keyed("stringData", key), secret.keyed("data", key)) {
         (Some(text), _) => Cow::Borrowed(text.text("").as_bytes()),
-        (None, Some(encoded)) => match base64::engine::general_purpose::STANDARD.decode(encoded.text("").replace(['\r', '\n'], "")) {
-            Ok(bytes) => Cow::Owned(bytes),
-            Err(_) => return true,
-        },
+        (None, Some(encoded)) => {
+            match base64::engine::general_purpose::STANDARD.decode(encoded.text("").replace(['\r', '\n'], "")) {
+                Ok(bytes) => Cow::Owned(bytes),
+                Err(_) => return true,
+            }
+        }
         (None, None) => return false,
     };
     type Object = std::collections::HashMap<String, serde::de::IgnoredAny>;

@@ -31,8 +31,13 @@ fn check(subject: &Subject, faults: &mut Faults) {
         ("ReplicationController", Some(selector)) => match_labels(selector, labels, faults),
         ("Job", Some(selector)) if spec.flag("manualSelector") != Some(true) => {
             let is_generated = |key: &str| key.ends_with("controller-uid") || key.ends_with("job-name");
-            if selector.find("matchLabels").is_some_and(|wanted| wanted.entries().iter().any(|entry| !is_generated(&entry.key))) {
-                faults.error(ID, selector, "the server makes a Job's `selector`").help("remove it, or set `manualSelector: true`");
+            if selector
+                .find("matchLabels")
+                .is_some_and(|wanted| wanted.entries().iter().any(|entry| !is_generated(&entry.key)))
+            {
+                faults
+                    .error(ID, selector, "the server makes a Job's `selector`")
+                    .help("remove it, or set `manualSelector: true`");
             }
         }
         ("Deployment" | "ReplicaSet" | "DaemonSet" | "StatefulSet" | "Job", Some(selector)) => {
@@ -53,10 +58,17 @@ fn match_labels(wanted: &Node, labels: Option<&Node>, faults: &mut Faults) {
             Some(label) if label.text("") == entry.value.text("") => {}
             Some(label) => {
                 let (wanted, found) = (faults.show(&entry.value), faults.show(label));
-                let message = format!("the selector wants `{}` to be {wanted}, but the template's label is {found}", entry.key);
+                let message =
+                    format!("the selector wants `{}` to be {wanted}, but the template's label is {found}", entry.key);
                 faults.error(ID, &entry.value, message).related(label.span, "the template's label");
             }
-            None => _ = faults.error(ID, &entry.value, format!("the selector wants the label `{}`, which the template lacks", entry.key)),
+            None => {
+                _ = faults.error(
+                    ID,
+                    &entry.value,
+                    format!("the selector wants the label `{}`, which the template lacks", entry.key),
+                )
+            }
         }
     }
 }
@@ -64,7 +76,8 @@ fn match_labels(wanted: &Node, labels: Option<&Node>, faults: &mut Faults) {
 fn match_expression(expression: &Node, labels: Option<&Node>, faults: &mut Faults) {
     let key = expression.text("key");
     let label = labels.and_then(|labels| labels.get(key));
-    let is_listed = label.is_some_and(|label| expression.list("values").iter().any(|value| value.text("") == label.text("")));
+    let is_listed =
+        label.is_some_and(|label| expression.list("values").iter().any(|value| value.text("") == label.text("")));
     let holds = match expression.text("operator") {
         "In" => is_listed,
         "NotIn" => !is_listed,
@@ -73,6 +86,10 @@ fn match_expression(expression: &Node, labels: Option<&Node>, faults: &mut Fault
         _ => true,
     };
     if !holds {
-        faults.error(ID, expression, format!("the template's labels do not satisfy the selector's expression on `{key}`"));
+        faults.error(
+            ID,
+            expression,
+            format!("the template's labels do not satisfy the selector's expression on `{key}`"),
+        );
     }
 }

@@ -59,14 +59,21 @@ fn check(subject: &Subject, faults: &mut Faults) {
     if ["volumes", "resourceClaims"].iter().filter_map(|list| pod.get(list)).any(Node::is_unknown) {
         return;
     }
-    let volumes = Declared::new("volume", pod.list("volumes").iter().chain(subject.object.list("spec.volumeClaimTemplates")));
+    let volumes =
+        Declared::new("volume", pod.list("volumes").iter().chain(subject.object.list("spec.volumeClaimTemplates")));
     let claims = Declared::new("entry of `resourceClaims`", pod.list("resourceClaims"));
     for container in subject.containers() {
         volumes.resolve_all(container, "volumeMounts[].name", faults);
         container.each("volumeDevices[].name", &mut |name| {
-            let is_claim = |volume: &Node| ["persistentVolumeClaim", "ephemeral", "spec"].iter().any(|source| volume.find(source).is_some());
+            let is_claim = |volume: &Node| {
+                ["persistentVolumeClaim", "ephemeral", "spec"].iter().any(|source| volume.find(source).is_some())
+            };
             if volumes.resolve(name.text(""), name, faults).is_some_and(|volume| !is_claim(volume)) {
-                faults.must(ID, name, "must name a `persistentVolumeClaim` or `ephemeral` volume, to be a block device");
+                faults.must(
+                    ID,
+                    name,
+                    "must name a `persistentVolumeClaim` or `ephemeral` volume, to be a block device",
+                );
             }
         });
         if subject.release >= 34 {
@@ -79,7 +86,9 @@ fn check(subject: &Subject, faults: &mut Faults) {
         containers().resolve_all(policy, "rules[].onExitCodes.containerName", faults);
     }
     let template = subject.job().or(subject.object.find("spec")).and_then(|spec| spec.find("template"));
-    let annotations = template.or(Some(subject.object).filter(|_| subject.kind == "Pod")).and_then(|pod| pod.find("metadata.annotations"));
+    let annotations = template
+        .or(Some(subject.object).filter(|_| subject.kind == "Pod"))
+        .and_then(|pod| pod.find("metadata.annotations"));
     for entry in annotations.map_or(&[][..], Node::entries) {
         if let Some(name) = entry.key.strip_prefix("container.apparmor.security.beta.kubernetes.io/") {
             containers().resolve(name, &entry.value, faults);

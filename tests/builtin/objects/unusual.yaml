@@ -144,7 +144,7 @@ spec:
   matchConditions: [{name: example.com/users, expression: "!authorizer.group('').resource('pods').check('get').allowed()"}]
   validations:
   - expression: >
-      object.spec.containers.all(c, c.?resources.?limits.hasValue() && quantity(c.resources.limits.cpu).sign() > 0)
+      object.spec.containers.all(c, c.?resources.?limits.hasValue() && quantity(c.resources.limits.cpu).isInteger())
       && type(params.max) == int && sets.contains([1], [1]) && optional.of(namespaceObject).hasValue()
     messageExpression: "'%s is refused'.format([request.name])"
 ---

@@ -1,15 +1,15 @@
 //! Workloads that keep running, and their disruption budgets.
 
-use super::pod::{IMAGES, OWN_IDENTITY};
+use super::pod::{IMAGES, POD_SPEC};
 use super::*;
 
 const KEEPS_RUNNING: Rule = all(&[
     field("restartPolicy", one_of(&["Always"]).or_empty().called("`Always`: only Jobs and bare Pods may end")),
     forbidden("activeDeadlineSeconds"),
 ]);
-const HAS_SELECTOR: Rule =
-    all(&[required("selector", OBJECT), required("template", OBJECT), field("minReadySeconds", NON_NEGATIVE)]);
-const CONTROLS_PODS: Rule = all(&[HAS_SELECTOR, within("template.spec", &[IMAGES, OWN_IDENTITY, KEEPS_RUNNING])]);
+const HAS_SELECTOR: Rule = all(&[required("selector", OBJECT), field("minReadySeconds", NON_NEGATIVE)]);
+const CONTROLS_PODS: Rule =
+    all(&[HAS_SELECTOR, required("template", OBJECT), within("template.spec", &[IMAGES, KEEPS_RUNNING])]);
 const RETENTION: Value = one_of(&["Retain", "Delete"]).or_empty();
 const UPDATE_TYPE: Rule = field("type", one_of(&["RollingUpdate", "OnDelete"]).or_empty());
 
@@ -60,14 +60,13 @@ pub(super) const TYPES: &[Declaration] = &[
     on("StatefulSetSpec", &[
         HAS_SELECTOR,
         // Older servers store any pod template and any claim, and the controller then fails to create them.
-        until(33, &[
-            unvalidated("template"),
-            within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
-            within("template.spec", &[KEEPS_RUNNING]),
-            unvalidated("volumeClaimTemplates"),
-        ]),
+        until(33, &[unvalidated("template"), unvalidated("volumeClaimTemplates")]),
         since(34, &[
-            within("template.spec", &[IMAGES, KEEPS_RUNNING]),
+            // A claim replaces the volume of its name, so `validate` checks the other volumes by a rule.
+            unvalidated("template.spec.volumes"),
+            unvalidated("template.metadata"),
+            required("template", OBJECT),
+            within("template", &[required("spec", OBJECT), within("spec", &[POD_SPEC, IMAGES])]),
             unvalidated("volumeClaimTemplates[].metadata"),
             within("volumeClaimTemplates[]", &[
                 required("metadata", OBJECT),
@@ -76,6 +75,8 @@ pub(super) const TYPES: &[Declaration] = &[
                 within("spec.dataSource", storage::DATA_SOURCE),
             ]),
         ]),
+        within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
+        within("template.spec", &[KEEPS_RUNNING]),
         since(33, &[field("serviceName", DNS_LABEL.or_empty())]),
         field("replicas", NON_NEGATIVE),
         field("podManagementPolicy", one_of(&["OrderedReady", "Parallel"]).or_empty()),
@@ -100,7 +101,7 @@ pub(super) const CORE: &[Declaration] = &[
     on("ReplicationController", &[NAMESPACED, required("spec", OBJECT)]),
     on("ReplicationControllerSpec", &[
         required("template", OBJECT),
-        within("template.spec", &[IMAGES, OWN_IDENTITY, KEEPS_RUNNING]),
+        within("template.spec", &[IMAGES, KEEPS_RUNNING]),
         field("replicas", NON_NEGATIVE),
         field("minReadySeconds", NON_NEGATIVE),
     ]),

@@ -1,6 +1,6 @@
 //! Jobs and CronJobs.
 
-use super::pod::{IMAGES, OWN_IDENTITY};
+use super::pod::IMAGES;
 use super::*;
 
 #[rustfmt::skip]
@@ -17,7 +17,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("JobSpec", &[
         required("template", OBJECT),
-        within("template.spec", &[IMAGES, OWN_IDENTITY, required("restartPolicy", one_of(&["OnFailure", "Never"]))]),
+        within("template.spec", &[IMAGES, required("restartPolicy", one_of(&["OnFailure", "Never"]))]),
         field("parallelism", NON_NEGATIVE),
         field("completions", NON_NEGATIVE),
         field("activeDeadlineSeconds", NON_NEGATIVE),

@@ -5,12 +5,6 @@ use super::*;
 /// Declared by place, since OpenShift lets a trigger fill in the image of a DeploymentConfig.
 pub(super) const IMAGES: Rule =
     all(&[within("containers[]", &[required("image", TEXT)]), within("initContainers[]", &[required("image", TEXT)])]);
-/// Declared by place, since a StatefulSet overwrites these, and a volume named as one of its claims.
-pub(super) const OWN_IDENTITY: Rule = all(&[
-    field("hostname", DNS_LABEL.or_empty()),
-    field("subdomain", DNS_LABEL.or_empty()),
-    within("volumes[].persistentVolumeClaim", &[required("claimName", TEXT)]),
-]);
 pub(super) const TAINT_EFFECT: Value = one_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
 pub(super) const PREEMPTION_POLICY: Value = one_of(&["PreemptLowerPriority", "Never"]);
 
@@ -35,6 +29,59 @@ const NODE_INCLUSION: Value = one_of(&["Honor", "Ignore"]);
 const WEIGHT: Value = range(1, 100);
 const POD_RESOURCE: Value = text("^(cpu|memory|hugepages-.+)?$", "`cpu`, `memory` or `hugepages-SIZE`");
 
+/// All but the host name, which a StatefulSet overwrites.
+#[rustfmt::skip]
+pub(super) const POD_SPEC: Rule = all(&[
+    required("containers", LIST),
+    until(33, &[within("containers[]", &[forbidden("restartPolicy")])]),
+    within("initContainers[]", &[
+        until(33, &[field("restartPolicy", one_of(&["Always"]))]),
+        unless(is("restartPolicy", &["Always"]), &[
+            since(30, &[forbidden("lifecycle")]),
+            forbidden("livenessProbe"),
+            forbidden("readinessProbe"),
+            forbidden("startupProbe"),
+        ]),
+    ]),
+    field("ephemeralContainers", items(0, 0).called("left out: only `kubectl debug` and the like can add them")),
+    field("restartPolicy", one_of(&["Always", "OnFailure", "Never"]).or_empty()),
+    field("activeDeadlineSeconds", range(1, 2_147_483_647)),
+    field("dnsPolicy", one_of(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]).or_empty()),
+    when(is("dnsPolicy", &[
+        "None",
+    ]), &[required("dnsConfig", OBJECT), within("dnsConfig", &[required("nameservers", LIST)])]),
+    keys("nodeSelector", QUALIFIED_NAME),
+    values("nodeSelector", LABEL_VALUE),
+    field("serviceAccountName", DNS_NAME.or_empty()),
+    unless(is_filled("serviceAccountName"), &[field("serviceAccount", DNS_NAME.or_empty())]),
+    field("nodeName", DNS_NAME.or_empty()),
+    each("tolerations", OBJECT),
+    field("priorityClassName", DNS_NAME.or_empty()),
+    field("runtimeClassName", DNS_NAME),
+    field("preemptionPolicy", PREEMPTION_POLICY),
+    keys("overhead", CONTAINER_RESOURCE),
+    values("overhead", NON_NEGATIVE_QUANTITY),
+    when(is("os.name", &[
+        "windows",
+    ]), &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace")]),
+    when(is_true("hostPID"), &[field("shareProcessNamespace", FALSE)]),
+    between(33, 34, &[
+        when(matches("hostUsers", FALSE), &[
+            field("hostNetwork", FALSE),
+            field("hostPID", FALSE),
+            field("hostIPC", FALSE),
+        ]),
+    ]),
+    since(34, &[within("resources", &[
+        forbidden("claims"),
+        keys("limits", POD_RESOURCE),
+        keys("requests", POD_RESOURCE),
+        values("limits", NON_NEGATIVE_QUANTITY),
+        values("requests", NON_NEGATIVE_QUANTITY),
+    ])]),
+    until(33, &[unvalidated("resourceClaims")]),
+]);
+
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("Pod", &[
@@ -45,62 +92,12 @@ pub(super) const TYPES: &[Declaration] = &[
         within("spec", &[
             within("containers[]", &[required("image", TRIMMED)]),
             within("initContainers[]", &[required("image", TRIMMED)]),
-            OWN_IDENTITY,
             when(is_filled("schedulingGates"), &[field("nodeName", EMPTY)]),
         ]),
     ]),
-    on("PodTemplate", &[NAMESPACED, required("template", OBJECT), within("template.spec", &[IMAGES, OWN_IDENTITY])]),
+    on("PodTemplate", &[NAMESPACED, required("template", OBJECT), within("template.spec", &[IMAGES])]),
     on("PodTemplateSpec", &[TEMPLATE_METADATA, required("spec", OBJECT)]),
-    on("PodSpec", &[
-        required("containers", LIST),
-        until(33, &[within("containers[]", &[forbidden("restartPolicy")])]),
-        within("initContainers[]", &[
-            until(33, &[field("restartPolicy", one_of(&["Always"]))]),
-            unless(is("restartPolicy", &["Always"]), &[
-                since(30, &[forbidden("lifecycle")]),
-                forbidden("livenessProbe"),
-                forbidden("readinessProbe"),
-                forbidden("startupProbe"),
-            ]),
-        ]),
-        field("ephemeralContainers", items(0, 0).called("left out: only `kubectl debug` and the like can add them")),
-        field("restartPolicy", one_of(&["Always", "OnFailure", "Never"]).or_empty()),
-        field("activeDeadlineSeconds", range(1, 2_147_483_647)),
-        field("dnsPolicy", one_of(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]).or_empty()),
-        when(is("dnsPolicy", &[
-            "None",
-        ]), &[required("dnsConfig", OBJECT), within("dnsConfig", &[required("nameservers", LIST)])]),
-        keys("nodeSelector", QUALIFIED_NAME),
-        values("nodeSelector", LABEL_VALUE),
-        field("serviceAccountName", DNS_NAME.or_empty()),
-        unless(is_filled("serviceAccountName"), &[field("serviceAccount", DNS_NAME.or_empty())]),
-        field("nodeName", DNS_NAME.or_empty()),
-        each("tolerations", OBJECT),
-        field("priorityClassName", DNS_NAME.or_empty()),
-        field("runtimeClassName", DNS_NAME),
-        field("preemptionPolicy", PREEMPTION_POLICY),
-        keys("overhead", CONTAINER_RESOURCE),
-        values("overhead", NON_NEGATIVE_QUANTITY),
-        when(is("os.name", &[
-            "windows",
-        ]), &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace")]),
-        when(is_true("hostPID"), &[field("shareProcessNamespace", FALSE)]),
-        between(33, 34, &[
-            when(matches("hostUsers", FALSE), &[
-                field("hostNetwork", FALSE),
-                field("hostPID", FALSE),
-                field("hostIPC", FALSE),
-            ]),
-        ]),
-        since(34, &[within("resources", &[
-            forbidden("claims"),
-            keys("limits", POD_RESOURCE),
-            keys("requests", POD_RESOURCE),
-            values("limits", NON_NEGATIVE_QUANTITY),
-            values("requests", NON_NEGATIVE_QUANTITY),
-        ])]),
-        until(33, &[unvalidated("resourceClaims")]),
-    ]),
+    on("PodSpec", &[POD_SPEC, field("hostname", DNS_LABEL.or_empty()), field("subdomain", DNS_LABEL.or_empty())]),
     on("PodOS", &[required("name", one_of(&["linux", "windows"]))]),
     on("PodDNSConfig", &[
         field("nameservers", items(0, 3)),

@@ -42,7 +42,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("SecretVolumeSource", &[required("secretName", TEXT), field("defaultMode", FILE_MODE)]),
     on("ConfigMapVolumeSource", &[required("name", TEXT), field("defaultMode", FILE_MODE)]),
     on("KeyToPath", &[required("key", TEXT), required("path", PROJECTED_PATH), field("mode", FILE_MODE)]),
-    on("PersistentVolumeClaimVolumeSource", &[]),
+    on("PersistentVolumeClaimVolumeSource", &[required("claimName", TEXT)]),
     on("DownwardAPIVolumeSource ProjectedVolumeSource", &[field("defaultMode", FILE_MODE)]),
     on("DownwardAPIVolumeFile", &[
         required("path", PROJECTED_PATH),

@@ -84,7 +84,12 @@ pub fn run(options: &Options) -> Result<()> {
 fn confirm_mistakes() -> Result<()> {
     let mistakes = read(&project::root().join("tests/builtin/mistakes"), true)?;
     let verdicts = Judge::new(NEWEST)?.verdicts(mistakes.iter().map(|mistake| &mistake.object))?;
-    let accepted: Vec<&str> = mistakes.iter().zip(verdicts).filter(|(_, verdict)| verdict.accepted).map(|(mistake, _)| &*mistake.name).collect();
+    let accepted: Vec<&str> = mistakes
+        .iter()
+        .zip(verdicts)
+        .filter(|(_, verdict)| verdict.accepted)
+        .map(|(mistake, _)| &*mistake.name)
+        .collect();
     ensure!(accepted.is_empty(), "the server accepts these mistakes: {}", accepted.join(", "));
     Ok(())
 }
@@ -117,11 +122,13 @@ fn try_all<'a>(version: &str, originals: &'a [Original], quick: bool) -> Result<
     let verdicts = judge.verdicts(originals.iter().map(|original| &original.object))?;
     let (valid, refused): (Vec<_>, Vec<_>) = originals.iter().zip(&verdicts).partition(|(_, verdict)| verdict.accepted);
     let broken = refused.iter().filter(|(original, _)| original.is_ours && judge.version().starts_with(NEWEST));
-    let broken: Vec<String> = broken.map(|(original, verdict)| format!("{}: {}", original.name, verdict.message)).collect();
+    let broken: Vec<String> =
+        broken.map(|(original, verdict)| format!("{}: {}", original.name, verdict.message)).collect();
     ensure!(broken.is_empty(), "the server refuses objects that should be valid:\n{}", broken.join("\n"));
 
     let sources = ["--kubernetes", version];
-    let bundle = ours::StrictBundle::new(&sources, &valid.iter().map(|(original, _)| &original.object).collect::<Vec<_>>())?;
+    let bundle =
+        ours::StrictBundle::new(&sources, &valid.iter().map(|(original, _)| &original.object).collect::<Vec<_>>())?;
     let (mut questions, mut seen) = (Vec::new(), HashSet::new());
     for (Original { name, object, .. }, _) in &valid {
         let damages = damage::all(object).into_iter().chain(addition::all(object, bundle.schema_of(object)));
@@ -129,12 +136,19 @@ fn try_all<'a>(version: &str, originals: &'a [Original], quick: bool) -> Result<
         let new = [Damage::none(object)].into_iter().chain(asked).filter(|damage| seen.insert(damage.fingerprint));
         questions.extend(new.map(|damage| (name.as_str(), damage)));
     }
-    println!("{version}: {} of {} objects are valid, which makes {} questions", valid.len(), originals.len(), questions.len());
+    println!(
+        "{version}: {} of {} objects are valid, which makes {} questions",
+        valid.len(),
+        originals.len(),
+        questions.len()
+    );
 
     let objects: Vec<&Value> = questions.iter().map(|(_, damage)| &damage.object).collect();
     let server = judge.verdicts(objects.iter().copied())?;
     drop(judge);
     let ours = ours::validate(&sources, &objects)?.into_iter().zip(bundle.objections(&objects));
     let trials = questions.into_iter().zip(server).zip(ours);
-    Ok(trials.map(|(((origin, damage), server), (validate, bundle))| Trial { origin, damage, server, validate, bundle }).collect())
+    Ok(trials
+        .map(|(((origin, damage), server), (validate, bundle))| Trial { origin, damage, server, validate, bundle })
+        .collect())
 }

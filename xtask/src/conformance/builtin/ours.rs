@@ -24,13 +24,18 @@ pub fn validate(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec
     let mut command = project::kubemend()?;
     command.args(["validate", "--format", "json", "--skip-repair", "memory-unit"]).args(sources).arg(folder.path());
     let output = project::output(&mut command)?;
-    ensure!(matches!(output.status.code(), Some(0 | 1)), "validate failed: {}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "validate failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let report: Value = serde_json::from_slice(&output.stdout)?;
     let mut objections = vec![None; objects.len()];
     for finding in report["findings"].as_array().context("the report has no findings")? {
         let text = |field: &str| finding[field].as_str().unwrap_or_default();
         if text("severity") == "error" {
-            let file: usize = Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
+            let file: usize =
+                Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
             let line = finding["line"].as_u64().context("a finding has no line")? as usize;
             let objection = || format!("{} {} [{}]", text("path"), text("message"), text("rule"));
             objections[file * PER_FILE + line - 1].get_or_insert_with(objection);
@@ -51,7 +56,8 @@ impl StrictBundle {
     /// Generates the bundle of `sources`, and keeps the schemas for the kinds of `objects`.
     pub fn new(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        let flags = ["generate", "--flavor", "standalone-strict", "--name", "ours", "--skip-repair", "memory-unit", "-o"];
+        let flags =
+            ["generate", "--flavor", "standalone-strict", "--name", "ours", "--skip-repair", "memory-unit", "-o"];
         project::succeed(project::kubemend()?.args(flags).arg(folder.path()).args(sources))?;
         let load = |name: String| {
             let text = fs::read(folder.path().join("ours-standalone-strict").join(&name)).context(name.clone())?;
