@@ -17,7 +17,8 @@ pub(super) const RULE: Rule = Rule {
         summary: "Two items of a list have the same name, port or path.",
         details: "\
 The server refuses a repeat among a pod's containers, volumes and host ports, a container's port names and mount \
-paths, a Service's ports, a configuration's webhooks, and some other lists. Rename or remove one of the two.",
+paths, a Service's ports, a configuration's webhooks, and some other lists. Rename or remove one of the two. A \
+repeated environment variable is a warning.",
     },
     check,
 };
@@ -96,6 +97,7 @@ fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
     pod.list("initContainers").chunks(1).for_each(|alone| host_ports(alone, is_on_host, faults));
     for container in subject.containers() {
         names(container.list("ports"), "name", faults);
+        hidden_variables(container.list("env"), faults);
         let (mounts, devices) = (container.list("volumeMounts"), container.list("volumeDevices"));
         let paths = mounts.iter().filter_map(|mount| name(mount, "mountPath"));
         distinct(paths.chain(devices.iter().filter_map(|device| name(device, "devicePath"))), "", faults);
@@ -112,6 +114,20 @@ fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
     }
     if subject.release >= 34 {
         names(pod.list("resourceClaims"), "name", faults);
+    }
+}
+
+/// The server only warns of these. One that builds on the earlier value, as in `$(PATH):/bin`, is meant.
+fn hidden_variables(variables: &[Node], faults: &mut Faults) {
+    let mut seen = FxHashMap::default();
+    for variable in variables {
+        if let Some((node, name)) = name(variable, "name")
+            && let Some(earlier) = seen.insert(name, node)
+            && !variable.text("value").contains(&format!("$({name})"))
+        {
+            let message = format!("the variable {} is set twice, and the last one wins", faults.show(node));
+            faults.warning(ID, node, message).related(earlier.span, "also set here");
+        }
     }
 }
 

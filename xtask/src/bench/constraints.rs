@@ -15,10 +15,10 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     project::succeed(generate.arg(peers::spec()?).arg("-o").arg(ours.path()))?;
 
     // With one file, compiling the schema is all; with many, validating counts too.
-    let one = project::root().join("tests/cases/resources-limit-only.yaml");
+    let one = project::root().join("tests/cases/selector-mismatch.yaml");
     let corpus = project::corpus()?.join("manifests");
     for (what, inputs) in
-        [("one Pod", vec![&one]), ("the corpus", vec![&corpus]), ("the corpus ten times", vec![&corpus; 10])]
+        [("one Deployment", vec![&one]), ("the corpus", vec![&corpus]), ("the corpus ten times", vec![&corpus; 10])]
     {
         let time = |bundle: &Path| {
             let mut command = Command::new(tools::find("kubeconform")?);

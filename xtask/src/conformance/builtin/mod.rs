@@ -70,7 +70,8 @@ pub fn run(options: &Options) -> Result<()> {
         bundle_alone.print_disagreements("strict bundle");
         for (checker, tally, goal) in [("validate", &validate, 96.0), ("strict bundle", &bundle, 90.0)] {
             println!("{version}: {checker} {}", tally.summary());
-            if tally.false_errors > 0 || tally.percent_caught() < goal {
+            // The goals are for all kinds together.
+            if tally.false_errors > 0 || (tally.percent_caught() < goal && options.kind.is_empty()) {
                 failures.push(format!("on {version}, {checker} must catch {goal}% and wrongly refuse none"));
             }
         }
