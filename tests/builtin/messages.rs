@@ -59,7 +59,7 @@ fn a_deployment_config_may_leave_its_image_to_a_trigger() {
 #[test]
 fn openshift_types_do_not_inherit_the_rules_of_the_types_that_they_borrow() {
     let build = "apiVersion: build.openshift.io/v1\nkind: BuildConfig\nmetadata: {name: web}\n\
-                 spec: {strategy: {sourceStrategy: {env: [{name: 'a=b', valueFrom: {}}]}}}";
+                 spec: {strategy: {dockerStrategy: {env: [{name: 'a=b', valueFrom: {}}]}}}";
     validate(&[], build).exits(0);
 }
 
