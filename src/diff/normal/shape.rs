@@ -39,7 +39,10 @@ impl<'a> Shape<'a> {
     pub fn of(node: &Node<'a>) -> Self {
         let mut parts = Vec::new();
         expand(&node.parts, &mut parts);
-        let facets = JSON_TYPES.iter().filter_map(|&of| Builder { of, fuel: MAX_BRANCHES }.build(&parts, 0)).collect();
+        let facets = JSON_TYPES
+            .iter()
+            .filter_map(|&of| Builder { of, fuel: MAX_BRANCHES, open: Vec::new() }.build(&parts, 0))
+            .collect();
         Self { node: node.clone(), parts, facets }
     }
 
@@ -134,6 +137,8 @@ enum Verdict {
 struct Builder {
     of: Types,
     fuel: usize,
+    /// The branches being judged. One that comes back to itself stays a clause.
+    open: Vec<(usize, bool)>,
 }
 
 impl Builder {
@@ -174,13 +179,16 @@ impl Builder {
     }
 
     fn verdict(&mut self, branch: Part<'_>, depth: usize) -> Verdict {
-        if depth > MAX_BRANCH_DEPTH || self.fuel == 0 {
+        if depth > MAX_BRANCH_DEPTH || self.fuel == 0 || self.open.contains(&branch.identity()) {
             return Verdict::Depends;
         }
         self.fuel -= 1;
         let mut parts = Vec::new();
         expand(&[branch], &mut parts);
-        match self.build(&parts, depth + 1) {
+        self.open.push(branch.identity());
+        let facet = self.build(&parts, depth + 1);
+        self.open.pop();
+        match facet {
             None => Verdict::Refuses,
             Some(facet) if facet.accepts_all() => Verdict::Accepts,
             Some(facet) if facet.has_only_values() => facet.values.map_or(Verdict::Depends, Verdict::Lists),

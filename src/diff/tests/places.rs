@@ -68,6 +68,10 @@ fn recursive_types_end() {
     assert_eq!(places(&tree("integer"), &tree("number")), ["widens Kind.either Kind", "widens Kind.leaf Kind"]);
     let unrolled = json!({"Kind": object(json!({"next": object(json!({"next": to("Kind")}))}))});
     assert_eq!(places(&json!({"Kind": object(json!({"next": to("Kind")}))}), &unrolled), [""; 0]);
+}
+
+#[test]
+fn a_branch_that_is_its_own_schema_ends() {
     let unguarded = |name: &str| json!({"Kind": {"anyOf": [to("Kind"), to("Kind"), {"type": name}]}});
     assert!(!places(&unguarded("string"), &unguarded("integer")).is_empty());
 }
