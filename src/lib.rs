@@ -1,4 +1,21 @@
 //! Makes Kubernetes and OpenShift schemas tell the truth.
+//!
+//! [`Sources`] loads specs and CRDs into a [`Catalog`], and [`Repairs`] mends it. [`emit`] writes a catalog as JSON Schemas or
+//! OpenAPI, and [`diff`] compares two. [`validate`] gives the API server's verdict on manifests, and [`patch`] edits CRDs.
+//!
+//! ```
+//! use kubemend::emit::{Bundle, Flavor};
+//! use kubemend::{Repairs, Sources};
+//!
+//! let mut catalog = Sources::default().kubernetes("1.34").load()?;
+//! Repairs::default().apply(&mut catalog)?;
+//! let schemas = tempfile::tempdir()?;
+//! Bundle::new(&catalog)?.write(&schemas, &[Flavor::Local])?;
+//! assert!(schemas.path().join("v1.34.3-local/deployment-apps-v1.json").is_file());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![warn(missing_docs)]
 
 mod catalog;
 mod cel;

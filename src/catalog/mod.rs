@@ -70,10 +70,6 @@ impl Catalog {
         &self.notes
     }
 
-    pub(crate) fn schema_of(&self, gvk: &Gvk) -> Option<&Schema> {
-        self.definitions.get(&self.kinds.get(gvk)?.definition)
-    }
-
     /// The end of `schema`'s chain of references; `schema` itself if it has none or it dangles.
     pub(crate) fn resolve<'a>(&'a self, mut schema: &'a Schema) -> &'a Schema {
         while let Some(target) = schema.reference.as_deref().and_then(|name| self.definitions.get(name)) {

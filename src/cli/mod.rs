@@ -72,6 +72,7 @@ pub fn command() -> clap::Command {
     Cli::command()
 }
 
+/// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     let outcome = run(Cli::parse()).unwrap_or_else(|error| {
         output::error(error);

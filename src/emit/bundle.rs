@@ -59,6 +59,15 @@ impl Flavor {
 }
 
 /// The schema files of a catalog. They are rendered on demand, so it takes little memory.
+///
+/// ```
+/// use kubemend::emit::{Bundle, Flavor};
+///
+/// let catalog = kubemend::Sources::default().load()?;
+/// let schema = Bundle::new(&catalog)?.file(Flavor::StandaloneStrict, "deployment-apps-v1.json");
+/// assert!(schema.is_some_and(|text| text.contains("replicas")));
+/// # Ok::<(), kubemend::Error>(())
+/// ```
 pub struct Bundle<'a> {
     catalog: &'a Catalog,
     name: String,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::catalog::{Catalog, Graph};
 use crate::schema::Schema;
 
-/// A file that would be larger or deeper keeps every definition internal. The largest real one is about 1.5 MB.
+/// A file that would be larger or deeper keeps every definition internal. The largest real one is under 1 MB.
 const MAX_INLINED_BYTES: u64 = 8 << 20;
 /// In schemas; a field takes two levels of JSON, and many parsers stop at 128.
 const MAX_INLINED_DEPTH: u64 = 48;

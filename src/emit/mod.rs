@@ -1,15 +1,4 @@
 //! Writes a catalog as JSON Schema bundles or as an OpenAPI document.
-//!
-//! ```
-//! use kubemend::emit::{Bundle, Flavor};
-//! use kubemend::{Repairs, Sources};
-//!
-//! let mut catalog = Sources::default().load()?;
-//! Repairs::default().apply(&mut catalog)?;
-//! let schema = Bundle::new(&catalog)?.file(Flavor::StandaloneStrict, "deployment-apps-v1.json");
-//! assert!(schema.is_some_and(|text| text.contains("replicas")));
-//! # Ok::<(), kubemend::Error>(())
-//! ```
 
 mod bundle;
 mod excerpt;

@@ -160,10 +160,6 @@ impl Schema {
         Self { items: Some(Box::new(items)), ..Self::of(Types::ARRAY) }
     }
 
-    pub fn map_of(values: Self) -> Self {
-        Self { additional_properties: Some(Box::new(values)), ..Self::of(Types::OBJECT) }
-    }
-
     /// A branch that constrains the named fields.
     pub fn with_properties<'a>(properties: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
         let properties = properties.into_iter().map(|(name, schema)| (name.to_owned(), schema));

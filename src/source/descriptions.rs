@@ -1,6 +1,6 @@
 //! The built-in specs hold structure only. Their descriptions come from the published ones.
 
-use super::{Project, Sources, is_built_in};
+use super::{Sources, is_built_in};
 use crate::catalog::Catalog;
 use crate::error::{At, Result};
 use crate::schema::Schema;
@@ -12,10 +12,8 @@ impl Sources {
             if !is_built_in(release)? {
                 continue;
             }
-            // Any patch release will do, and OpenShift 3.11 has only the one tag.
-            if release.project == Project::OpenShift || self.fetcher.offline {
-                release.version.patch = None;
-            }
+            // Any patch release will do, so one that is already cached serves.
+            release.version.patch = None;
             let (_, _, published) = self.fetcher.published(release).at("--descriptions needs the published spec")?;
             for (name, definition) in catalog.repairable() {
                 if let Some(described) = published.definitions.get(name) {

@@ -96,6 +96,7 @@ fn agent() -> Result<ureq::Agent> {
         }
         Err(_) => SILENCE,
     });
+    #[expect(deprecated, reason = "the other provider, aws-lc, adds minutes to a cold build")]
     let tls = TlsConfig::builder()
         .root_certs(root_certificates()?)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));

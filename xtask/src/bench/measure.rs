@@ -53,7 +53,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let started = Instant::now();
-    let mut child = Command::new(&args.program)
+    let child = Command::new(&args.program)
         .args(&args.arguments)
         .stdout(Stdio::null())
         .spawn()
