@@ -269,9 +269,7 @@ impl<'a> Builder<'a> {
             let is_merge = key.style == Style::Plain && key.as_str() == Some("<<");
             let key_span = key.span;
             let key = scalar::key(key.value).map_err(|message| match key.style {
-                Style::Flow if is_flow => {
-                    refused(key_span, "`{{ }}` is not YAML: render the template first, or put the value in quotes")
-                }
+                Style::Flow if is_flow => refused(key_span, dialect::UNRENDERED),
                 _ => refused(key_span, message),
             })?;
             let token = self.next()?;

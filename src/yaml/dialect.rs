@@ -8,6 +8,8 @@ use super::{Document, Notice, Span, SyntaxError, common};
 /// Each respelling costs another reading, so together they may read this much.
 const MAX_REREAD_BYTES: usize = 64 << 20;
 
+pub(super) const UNRENDERED: &str = "`{{ }}` is not YAML: render the template first, or put the value in quotes";
+
 /// Reads the one YAML document that runs from `start` to the end of `text`.
 pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxError> {
     let start = start + if text[start..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
@@ -161,8 +163,12 @@ fn explain(text: &str, error: &ScanError) -> SyntaxError {
         let message = "kubectl cannot read a `%` directive, since it cuts the file at `---` first; remove this line";
         return SyntaxError::new(Span::new(at, at + directive.len()), message);
     }
+    let line_start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let has_directive = line.split_once("{{").is_some_and(|(before, _)| !before.contains(['"', '\'', '$']));
     match error.kind() {
         ErrorKind::RecursionLimitExceeded => SyntaxError::too_deep(span),
+        _ if has_directive => SyntaxError::new(span, UNRENDERED),
         ErrorKind::UnknownAnchor => {
             SyntaxError::new(span, "this alias has no anchor before it; anchors do not reach across `---`")
         }

@@ -53,6 +53,7 @@ fn refusals_say_why() {
         ("a: b\n\t\nc: d", "tab"),
         ("a:\n  -\tb", "tab"),
         ("a:\n- - \tb", "tab"),
+        ("{{- if .Values.on }}\na: b", "template"),
         ("a: .inf", "infinity"),
         ("~: a", "null"),
         ("[a]: b", "list or a map"),
