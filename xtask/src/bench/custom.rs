@@ -35,12 +35,13 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     fs::write(&once, as_yaml(&routes)?)?;
     fs::write(&many, as_yaml(&routes)?.repeat(1 + COPIES))?;
 
-    // Without a kind, a file in a folder is parsed and then skipped.
+    // Without a kind, a file in a folder is parsed and then skipped. One that mentions CRDs would be parsed twice.
     fs::create_dir(&unknown)?;
     for (index, path) in project::files_in(&crds, &["yaml"])?.iter().enumerate() {
         let text = format!("\n{}", fs::read_to_string(path)?)
             .replace("\nkind:", "\nsort:")
-            .replace("\napiVersion:", "\nversion:");
+            .replace("\napiVersion:", "\nversion:")
+            .replace("CustomResourceDefinition", "Other");
         fs::write(unknown.join(format!("{index}.yaml")), text)?;
     }
     let validate = |crds: Option<&Path>, input: &Path| -> Result<Usage> {
