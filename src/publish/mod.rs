@@ -93,6 +93,10 @@ impl Site<'_> {
         pages.add_custom_kinds(&whole.catalog, &mut content)?;
         pages.add_index(self.base_url, &published, &whole, &mut content)?;
         content.add(layout::CATALOG, store::catalog(self.base_url, &published, &whole));
+        // Only its presence counts, so anybody's will do.
+        if content::read(&self.folder.join(layout::NO_JEKYLL))?.is_none_or(|bytes| bytes.is_empty()) {
+            content.add(layout::NO_JEKYLL, "");
+        }
 
         summary.crds = crds.count();
         summary.bundles = published.iter().map(|bundle| bundle.name.clone()).collect();

@@ -5,8 +5,14 @@ use super::*;
 #[test]
 fn other_files_stay_and_are_not_summed() {
     let sandbox = sandbox();
-    let foreign =
-        ["CNAME", "v1.30.0/notes.txt", "example.com/theirs_v1.json", "browse/v1.30.0/extra.html", "crds/theirs.json"];
+    let foreign = [
+        "CNAME",
+        ".nojekyll",
+        "v1.30.0/notes.txt",
+        "example.com/theirs_v1.json",
+        "browse/v1.30.0/extra.html",
+        "crds/theirs.json",
+    ];
     for path in foreign {
         sandbox.write(&format!("site/{path}"), "theirs");
     }

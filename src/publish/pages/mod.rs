@@ -111,7 +111,6 @@ impl Pages {
     pub fn add_index(&self, base_url: &str, bundles: &[Published], whole: &Whole, content: &mut Content) -> Result<()> {
         let page = self.render("index.html", &index::Index::new(base_url, bundles, whole, content))?;
         content.add(layout::INDEX, page);
-        content.add(layout::NO_JEKYLL, "");
         content.add(layout::ADDRESS_SCRIPT, format!("const baseUrl = {};\n", serde_json::Value::from(base_url)));
         add_assets("browse", content);
         Ok(())

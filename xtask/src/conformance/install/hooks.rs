@@ -1,6 +1,6 @@
 //! `.pre-commit-hooks.yaml`, run by pre-commit itself.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
@@ -11,8 +11,11 @@ use crate::{consumer_tools, project};
 const HOOKS: &str = ".pre-commit-hooks.yaml";
 
 pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
+    let bin = scratch.join("bin");
+    fs::create_dir(&bin)?;
+    fs::copy(binary, bin.join("kubemend"))?;
     let inherited = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths(binary.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&inherited)))?;
+    let path = env::join_paths([bin].into_iter().chain(env::split_paths(&inherited)))?;
     let (hooks, user) = (scratch.join("hooks"), scratch.join("user"));
     let pre_commit = || -> Result<Command> {
         let mut command = Command::new(consumer_tools::find("pre-commit")?);

@@ -16,7 +16,7 @@ pub fn run(options: &super::Options) -> Result<()> {
     let binary = Path::new(project::kubemend()?.get_program()).canonicalize()?;
     workflows()?;
     hooks::check(&binary, scratch.path())?;
-    release_archive(&binary, scratch.path())?;
+    release_archive(&if options.quick { launcher(&binary, scratch.path())? } else { binary }, scratch.path())?;
     let unpacked = package::check(scratch.path())?;
     if options.quick {
         println!("cargo install: NOT RUN, because of --quick");
@@ -31,6 +31,13 @@ fn workflows() -> Result<()> {
     project::succeed(Command::new(tools::find("actionlint")?).args(&files).current_dir(project::root()))?;
     println!("actionlint accepts the workflows");
     Ok(())
+}
+
+/// A script that stands in for the debug binary, which takes long to compress.
+fn launcher(binary: &Path, scratch: &Path) -> Result<PathBuf> {
+    let path = scratch.join("launcher");
+    fs::write(&path, format!("#!/bin/sh\nexec '{}' \"$@\"\n", binary.display()))?;
+    Ok(path)
 }
 
 fn release_archive(binary: &Path, scratch: &Path) -> Result<()> {
