@@ -149,19 +149,19 @@ impl Compiler<'_> {
         let mut branch = Schema::default();
         let amount = match (size, names.len()) {
             (_, 0) => return,
-            (GroupSize::ExactlyOne, _) => {
+            (GroupSize::Exactly, _) => {
                 branch.one_of = members_or(Schema::of(Types::NULL));
                 "exactly one"
             }
-            (GroupSize::AtLeastOne, _) => {
+            (GroupSize::AtLeast, _) => {
                 branch.any_of = members_or(Schema::of(Types::NULL));
                 "at least one"
             }
-            (GroupSize::AtMostOne, 2) => {
+            (GroupSize::AtMost, 2) => {
                 branch.not = Some(Box::new(holding(&names)));
                 "at most one"
             }
-            (GroupSize::AtMostOne, _) => {
+            (GroupSize::AtMost, _) => {
                 let any_member = format!("^({})$", names.join("|"));
                 let none = vec![(any_member.into(), Schema::of(Types::NULL))];
                 branch.one_of = members_or(Schema { pattern_properties: none, ..Schema::default() });

@@ -35,11 +35,12 @@ pub(super) enum Part {
     Values,
 }
 
+/// How many of a group are set, compared with one.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum GroupSize {
-    ExactlyOne,
-    AtMostOne,
-    AtLeastOne,
+    Exactly,
+    AtMost,
+    AtLeast,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -82,15 +83,15 @@ pub(super) const fn values(map: &'static str, value: Value) -> Rule {
 
 /// A member counts if it is `value`.
 pub(super) const fn exactly_one(value: Value, names: &'static [&'static str]) -> Rule {
-    Rule::Group { size: GroupSize::ExactlyOne, value, names }
+    Rule::Group { size: GroupSize::Exactly, value, names }
 }
 
 pub(super) const fn at_most_one(value: Value, names: &'static [&'static str]) -> Rule {
-    Rule::Group { size: GroupSize::AtMostOne, value, names }
+    Rule::Group { size: GroupSize::AtMost, value, names }
 }
 
 pub(super) const fn at_least_one(value: Value, names: &'static [&'static str]) -> Rule {
-    Rule::Group { size: GroupSize::AtLeastOne, value, names }
+    Rule::Group { size: GroupSize::AtLeast, value, names }
 }
 
 /// Rules that hold of a type only in this place, such as `template.spec.containers[]`.
@@ -175,7 +176,7 @@ pub(super) fn refuses_empty(rules: Rules, release: u32) -> bool {
     in_release(rules, release, &mut |rule| {
         refuses |= match *rule {
             Rule::Field { part, .. } => part == Part::Required,
-            Rule::Group { size, .. } => size != GroupSize::AtMostOne,
+            Rule::Group { size, .. } => size != GroupSize::AtMost,
             _ => false,
         };
     });

@@ -61,7 +61,7 @@ fn exceptions(block: &Node, faults: &mut Faults) {
             its_family == family && its_length > length && (its_bits ^ bits).leading_zeros() >= length
         };
         if !range(exception).is_none_or(is_inside) {
-            faults.must(ID, exception, &format!("must be a smaller range inside {}", block.text("cidr")));
+            faults.must(ID, exception, format!("must be a smaller range inside {}", block.text("cidr")));
         }
     }
 }
@@ -99,6 +99,6 @@ fn one_per_family(list: &[Node], faults: &mut Faults) {
 
 fn of_family(node: &Node, family: &str, faults: &mut Faults) {
     if let (Some(IpAddr::V4(_)), "IPv6") | (Some(IpAddr::V6(_)), "IPv4") = (address(node), family) {
-        faults.must(ID, node, &format!("must be an {family} address"));
+        faults.must(ID, node, format!("must be an {family} address"));
     }
 }

@@ -28,7 +28,7 @@ fn check(subject: &Subject, faults: &mut Faults) {
         "APIService" => {
             let expected = format!("{}.{}", object.text("spec.version"), object.text("spec.group"));
             if let Some(name) = object.find("metadata.name").filter(|name| name.text("") != expected) {
-                faults.must(ID, name, &format!("must be the version and the group, `{expected}`"));
+                faults.must(ID, name, format!("must be the version and the group, `{expected}`"));
             }
         }
         "Event" if object.find("eventTime").is_none() => {
@@ -64,7 +64,7 @@ fn same(one: Option<&Node>, other: Option<&Node>, what: &str, faults: &mut Fault
         && one.text("") != other.text("")
         && !other.is_unknown()
     {
-        faults.must(ID, one, &format!("must be the same as {what}")).related(other.span, "the other value");
+        faults.must(ID, one, format!("must be the same as {what}")).related(other.span, "the other value");
     }
 }
 

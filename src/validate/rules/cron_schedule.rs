@@ -44,7 +44,7 @@ fn check(subject: &Subject, faults: &mut Faults) {
     if let Some(schedule) = spec.find("schedule")
         && let Err(demand) = parse(schedule.text(""))
     {
-        faults.must(ID, schedule, &demand);
+        faults.must(ID, schedule, demand);
     }
     if let Some(zone) = spec.find("timeZone") {
         // Some systems' databases have these folders and files besides.

@@ -37,7 +37,7 @@ fn check(subject: &Subject, faults: &mut Faults) {
                 (spec.find("minReadySeconds"), integer_or(spec, "progressDeadlineSeconds", 600))
                 && ready.as_i64() >= Some(deadline)
             {
-                faults.must(ID, ready, &format!("must be below `progressDeadlineSeconds`, which is {deadline}"));
+                faults.must(ID, ready, format!("must be below `progressDeadlineSeconds`, which is {deadline}"));
             }
         }
         "LimitRange" => spec.list("limits").iter().for_each(|item| limit_range(item, faults)),
@@ -55,7 +55,7 @@ fn check(subject: &Subject, faults: &mut Faults) {
                 .filter_map(|hook| lifecycle.find(hook));
             // The server makes a negative grace period one second.
             for seconds in sleeps.filter(|seconds| seconds.as_i64() > Some(if grace < 0 { 1 } else { grace })) {
-                faults.must(ID, seconds, &format!("must be at most `terminationGracePeriodSeconds`, which is {grace}"));
+                faults.must(ID, seconds, format!("must be at most `terminationGracePeriodSeconds`, which is {grace}"));
             }
         }
     }
@@ -70,7 +70,7 @@ fn at_most(parent: &Node, low: &str, high: &str, faults: &mut Faults) {
     if let (Some(node), Some(bound)) = (parent.find(low), parent.integer(high))
         && node.as_i64() > Some(bound)
     {
-        faults.must(ID, node, &format!("must be at most `{high}`, which is {bound}"));
+        faults.must(ID, node, format!("must be at most `{high}`, which is {bound}"));
     }
 }
 
@@ -84,7 +84,7 @@ fn limit_range(item: &Node, faults: &mut Faults) {
             if let Some((high, (node, _))) = bounds.find(|(_, (_, bound))| entry.value.amount().as_ref() > Some(bound))
             {
                 let demand = format!("in `{low}` must be at most that in `{high}`, which is {}", faults.show(node));
-                faults.must(ID, &entry.value, &demand);
+                faults.must(ID, &entry.value, demand);
             }
         }
     }
@@ -117,13 +117,13 @@ fn indexes(job: &Node, release: u32, faults: &mut Faults) {
         let mut available = completions;
         if let Some(node) = rule.find("succeededIndexes") {
             let Some(count) = count_indexes(node.text(""), completions) else {
-                faults.must(ID, node, &format!("must be rising indexes below `completions`, which is {completions}"));
+                faults.must(ID, node, format!("must be rising indexes below `completions`, which is {completions}"));
                 continue;
             };
             available = count;
         }
         if let Some(count) = rule.find("succeededCount").filter(|count| count.as_i64() > Some(available)) {
-            faults.must(ID, count, &format!("must be at most the number of indexes, which is {available}"));
+            faults.must(ID, count, format!("must be at most the number of indexes, which is {available}"));
         }
     }
 }

@@ -83,7 +83,7 @@ fn host_network(pod: &Node, faults: &mut Faults) {
         if let (Some(host), Some(inner)) = (port.find("hostPort"), port.integer("containerPort"))
             && host.as_i64().is_some_and(|host| host != 0 && host != inner)
         {
-            faults.must(ID, host, &format!("must equal `containerPort`, {inner}, when `hostNetwork` is true"));
+            faults.must(ID, host, format!("must equal `containerPort`, {inner}, when `hostNetwork` is true"));
         }
     });
     pod.each("securityContext.sysctls[].name", &mut |name| {

@@ -80,7 +80,7 @@ fn requirements(resources: &Node, faults: &mut Faults) {
             Quantity::parse(size).and_then(|size| size.nanos()).filter(|size| *size > 0).map(|size| size / 1_000_000);
         let is_multiple = |amount: i128| page.and_then(|page| amount.checked_rem(page)) == Some(0);
         if !millis(&entry.value).is_none_or(is_multiple) {
-            faults.must(ID, &entry.value, &format!("must be a multiple of the page size, {size}"));
+            faults.must(ID, &entry.value, format!("must be a multiple of the page size, {size}"));
         } else if !all().any(|other| other.key == "cpu" || other.key == "memory") {
             faults.key_error(ID, entry, "huge pages need a request or a limit for `cpu` or `memory` beside them");
         }
