@@ -153,6 +153,7 @@ impl Change {
         &self.path
     }
 
+    /// Whether more is accepted now, or less.
     pub fn effect(&self) -> Effect {
         self.effect
     }

@@ -30,6 +30,7 @@ pub struct Finding {
     pub column: usize,
     /// The field, from the root of its object: `spec.containers[0].image`. Empty for the whole object or the text.
     pub path: String,
+    /// Whether it is an error or a warning.
     pub severity: Severity,
     /// The id that `kubemend explain` and `--skip-rule` take.
     pub rule: &'static str,
@@ -53,10 +54,14 @@ pub struct Finding {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Object {
+    /// As written, such as `apps/v1`.
     pub api_version: String,
+    /// As written, such as `Deployment`.
     pub kind: String,
+    /// `metadata.namespace`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
+    /// `metadata.name`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
@@ -65,8 +70,11 @@ pub struct Object {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Related {
+    /// From 1.
     pub line: usize,
+    /// From 1, in characters.
     pub column: usize,
+    /// What stands there.
     pub message: String,
     #[serde(skip)]
     pub(crate) snippet: Option<Snippet>,
