@@ -32,7 +32,11 @@ pub fn assert_expected(path: &str, actual: &str) {
         fs::write(fixture(path), actual).unwrap();
     }
     let expected = fs::read_to_string(fixture(path)).unwrap();
-    assert!(expected == actual, "{path} differs:\n{}", similar::TextDiff::from_lines(expected.as_str(), actual).unified_diff());
+    assert!(
+        expected == actual,
+        "{path} differs:\n{}",
+        similar::TextDiff::from_lines(expected.as_str(), actual).unified_diff()
+    );
 }
 
 impl Sandbox {
