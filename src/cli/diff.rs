@@ -11,8 +11,8 @@ use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
-  kubemend diff -k 1.34                               what the repairs change, and why
-  kubemend diff --crd config/crd/bases                what `kubemend patch` would change
+  kubemend diff -k 1.34                              # what the repairs change, and why
+  kubemend diff --crd config/crd/bases               # what `kubemend patch` would change
   kubemend diff kubernetes:1.33 kubernetes:1.34 --effect narrows,both
   kubemend diff released/crds config/crd/bases --fail-on narrows --format markdown
   git show main:crd.yaml | kubemend diff - crd.yaml

@@ -19,12 +19,12 @@ use crate::validate::{Event, Inputs, Parameters, Policy, Settings, Skips, Summar
 
 const EXAMPLES: &str = "\
 Examples:
-  kubemend validate deploy/                                  every manifest in a folder
-  helm template . | kubemend validate -k 1.31                standard input, for Kubernetes 1.31
-  kubemend validate --crd crds/ deploy/                      custom resources too
-  kubemend validate --bound 'requests.cpu>=150m' deploy/     with a bound on every container
-  kubemend validate template.yaml -p REPLICAS=3              an OpenShift Template
-  kubemend validate --format sarif . > kubemend.sarif        for code scanning
+  kubemend validate deploy/                                 # every manifest in a folder
+  helm template . | kubemend validate -k 1.31               # standard input, for Kubernetes 1.31
+  kubemend validate --crd crds/ deploy/                     # custom resources too
+  kubemend validate --bound 'requests.cpu>=150m' deploy/    # with a bound on every container
+  kubemend validate template.yaml -p REPLICAS=3             # an OpenShift Template
+  kubemend validate --format sarif . > kubemend.sarif       # for code scanning
 
 Exit status: 0 if there is no error, 1 if there is one, 2 if a file or a setting could not be read.";
 

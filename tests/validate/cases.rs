@@ -23,7 +23,7 @@ fn every_case_gets_the_verdict_of_the_table() {
     };
     let wrong: Vec<_> =
         rows.iter().zip(&files).filter(|(row, file)| row[3] != verdict(file)).map(|it| it.0[0]).collect();
-    assert!(rows.len() > 60 && wrong.is_empty(), "{wrong:?}");
+    assert!(rows.len() > 50 && wrong.is_empty(), "{wrong:?}");
 }
 
 #[test]

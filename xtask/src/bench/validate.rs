@@ -60,7 +60,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         (usage("kubemend, folder", 5, ours(&folder))?, usage("kubeconform, folder", 3, theirs(&folder))?);
     let one = usage("kubemend, one Deployment", 21, ours(&deployment))?;
     let one_theirs = usage("kubeconform, one Deployment", 21, theirs(&deployment))?;
-    let many_more = usage("kubemend, ten times the folder", 1, ours(&tenfold))?;
+    let many_more = usage("kubemend, ten times the folder", 3, ours(&tenfold))?;
     let streamed = usage("kubemend, one stream", 3, ours(&stream))?;
     let streamed_more = usage("kubemend, ten times the stream", 1, ours(&long_stream))?;
     let cores = std::thread::available_parallelism()?.get().min(4) as f64;
