@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::bundles::{BundleArgs, report_omissions};
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
 use crate::catalog::Catalog;
@@ -30,9 +31,6 @@ pub(super) struct Args {
     /// The folder to write into [default: schemas, or standard output for --definition]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// The bundle's name [default: the source's vX.Y.Z, else master]
-    #[arg(long)]
-    name: Option<String>,
     /// The flavours to write; repeats [default: all four, or standalone-strict for --layout group]
     #[arg(long, value_parser = flavor_parser(), value_delimiter = ',')]
     flavor: Vec<Flavor>,
@@ -51,12 +49,8 @@ pub(super) struct Args {
     /// Where DIR will be served; makes the plain flavour's $refs absolute
     #[arg(long, value_name = "URL", value_parser = super::parse_base_url)]
     base_url: Option<String>,
-    /// Add the field descriptions that the built-in specs lack, from the published spec (downloaded once)
-    #[arg(long)]
-    descriptions: bool,
-    /// Replace files of the same name that kubemend did not write
-    #[arg(long)]
-    overwrite: bool,
+    #[command(flatten)]
+    bundle: BundleArgs,
     #[command(flatten)]
     sources: SourceArgs,
     #[command(flatten)]
@@ -99,7 +93,8 @@ impl Args {
 
     fn check(&self) -> Result<()> {
         let is_group = self.layout == Layout::Group;
-        let conflict = if self.sources.kubernetes.len() > 1 && (self.name.is_some() || is_group || self.wants_excerpt())
+        let conflict = if self.sources.kubernetes.len() > 1
+            && (self.bundle.name.is_some() || is_group || self.wants_excerpt())
         {
             "--name, --layout group and --definition take one --kubernetes version: several would overwrite each other"
         } else if self.emit != Emit::JsonSchema && (is_group || self.wants_excerpt() || !self.flavor.is_empty()) {
@@ -119,9 +114,11 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     args.flavor.sort_unstable();
     args.flavor.dedup();
     args.check()?;
-    let mut catalogs = args.sources.repaired_catalogs(config, &args.repairs.repairs(config)?, args.descriptions)?;
-    if let Some(name) = &args.name {
-        catalogs.iter_mut().for_each(|catalog| catalog.name = Some(name.clone()));
+    let repairs = args.repairs.repairs(config)?;
+    let mut catalogs = args.bundle.catalogs(&args.sources, config)?;
+    for catalog in &mut catalogs {
+        let notes = repairs.apply(catalog)?;
+        catalog.notes.iter().chain(&notes).for_each(output::note);
     }
     if args.emit == Emit::JsonSchema && !args.wants_excerpt() {
         return write_bundles(&catalogs, &args);
@@ -139,7 +136,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
 fn write_document(catalog: &Catalog, suffix: &str, bytes: &[u8], args: &Args) -> Result<()> {
     emit::check_bundle_name(catalog.name())?;
     let path = args.output().join(format!("{}-{suffix}.json", catalog.name()));
-    emit::write_own_file(&path, bytes, args.overwrite)?;
+    emit::write_own_file(&path, bytes, args.bundle.overwrite)?;
     output::print(format!("{}\n", path.display()))
 }
 
@@ -175,7 +172,7 @@ fn write_excerpt(catalog: &Catalog, args: &Args) -> Result<()> {
 
 fn write_bundles(catalogs: &[Catalog], args: &Args) -> Result<Outcome> {
     let bundles: Vec<Bundle<'_>> = catalogs.iter().map(|catalog| bundle(catalog, args)).collect::<Result<_>>()?;
-    let mut transaction = Transaction::begin(args.output(), args.overwrite)?;
+    let mut transaction = Transaction::begin(args.output(), args.bundle.overwrite)?;
     let mut written = Vec::new();
     for bundle in &bundles {
         bundle.collision_notes().into_iter().for_each(output::note);
@@ -193,7 +190,7 @@ fn write_bundles(catalogs: &[Catalog], args: &Args) -> Result<Outcome> {
     for (folder, files) in written {
         output::print(format!("{}: {files} files\n", folder.display()))?;
     }
-    Ok(super::report_omissions(&bundles))
+    Ok(report_omissions(&bundles.iter().flat_map(Bundle::omissions).collect::<Vec<_>>()))
 }
 
 fn bundle<'a>(catalog: &'a Catalog, args: &Args) -> Result<Bundle<'a>> {

@@ -1,5 +1,6 @@
 //! The command line: a file per command.
 
+mod bundles;
 mod diff;
 mod explain;
 mod fetch;
@@ -16,7 +17,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::config::Config;
-use crate::emit::Bundle;
 use crate::error::Result;
 pub use explain::reference_page;
 
@@ -101,13 +101,6 @@ fn parse_base_url(text: &str) -> Result<String, String> {
         }
         _ => Err("write a whole address without `?` or `#`, such as https://example.com/schemas".to_owned()),
     }
-}
-
-/// A definition without a file is a job not done, even though the rest was written.
-fn report_omissions(bundles: &[Bundle<'_>]) -> Outcome {
-    let omissions: Vec<String> = bundles.iter().flat_map(Bundle::omissions).collect();
-    omissions.iter().for_each(output::error);
-    if omissions.is_empty() { Outcome::Clean } else { Outcome::Failed }
 }
 
 /// The schemas of the settings file and of the JSON reports, by file name.

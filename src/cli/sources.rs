@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::output;
 use crate::catalog::{Catalog, Version};
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -58,16 +57,6 @@ impl SourceArgs {
             return Err(Error::new("this command takes one --kubernetes version"));
         }
         Ok(self.with_version(self.kubernetes.first(), config))
-    }
-
-    /// A repaired catalog for each Kubernetes version named. Prints the notes.
-    pub fn repaired_catalogs(&self, config: &Config, repairs: &Repairs, descriptions: bool) -> Result<Vec<Catalog>> {
-        let mut catalogs = self.catalogs(config, descriptions)?;
-        for catalog in &mut catalogs {
-            let notes = repairs.apply(catalog)?;
-            catalog.notes.iter().chain(&notes).for_each(output::note);
-        }
-        Ok(catalogs)
     }
 
     /// An unrepaired catalog for each Kubernetes version named.

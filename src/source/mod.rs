@@ -103,9 +103,7 @@ impl Sources {
 
     /// The files behind `--spec` and `--crd`, read once: standard input cannot be read twice.
     pub(crate) fn read_inputs(&self) -> Result<Inputs> {
-        if self.specs.iter().chain(&self.crds).filter(|location| *location == "-").count() > 1 {
-            return Err(Error::new("standard input (`-`) can be only one of the sources"));
-        }
+        check_one_stdin(self.specs.iter().chain(&self.crds))?;
         Ok(Inputs { specs: self.inputs_at(&self.specs)?, crds: self.crd_inputs()? })
     }
 
@@ -172,7 +170,7 @@ impl Sources {
         Ok(kubernetes.into_iter().chain(openshift).collect())
     }
 
-    fn inputs_at(&self, locations: &[String]) -> Result<Vec<Input>> {
+    pub(crate) fn inputs_at(&self, locations: &[String]) -> Result<Vec<Input>> {
         Ok(locations
             .iter()
             .map(|location| self.inputs(location))
@@ -213,6 +211,13 @@ impl Sources {
 pub(crate) struct Inputs {
     specs: Vec<Input>,
     crds: Vec<Input>,
+}
+
+pub(crate) fn check_one_stdin<'a>(locations: impl Iterator<Item = &'a String>) -> Result<()> {
+    if locations.filter(|location| *location == "-").count() > 1 {
+        return Err(Error::new("standard input (`-`) can be only one of the sources"));
+    }
+    Ok(())
 }
 
 /// Whether the release's structure is in the binary.

@@ -1,0 +1,37 @@
+//! What `generate` and `publish` share.
+
+use super::sources::SourceArgs;
+use super::{Outcome, output};
+use crate::catalog::Catalog;
+use crate::config::Config;
+use crate::error::Result;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct BundleArgs {
+    /// The bundle's name [default: the source's vX.Y.Z, else master]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Add the field descriptions that the built-in specs lack, from the published spec (downloaded once)
+    #[arg(long)]
+    descriptions: bool,
+    /// Replace files of the same name that kubemend did not write
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+impl BundleArgs {
+    /// The unrepaired catalogs of `sources`, named and described as asked.
+    pub fn catalogs(&self, sources: &SourceArgs, config: &Config) -> Result<Vec<Catalog>> {
+        let mut catalogs = sources.catalogs(config, self.descriptions)?;
+        if self.name.is_some() {
+            catalogs.iter_mut().for_each(|catalog| catalog.name.clone_from(&self.name));
+        }
+        Ok(catalogs)
+    }
+}
+
+/// A definition without a file is a job not done, even though the rest was written.
+pub(super) fn report_omissions(omissions: &[String]) -> Outcome {
+    omissions.iter().for_each(output::error);
+    if omissions.is_empty() { Outcome::Clean } else { Outcome::Failed }
+}
