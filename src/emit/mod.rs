@@ -13,5 +13,5 @@ pub(crate) mod values_schema;
 pub use bundle::{Bundle, Flavor};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use folder::{Transaction, write_own_file};
-pub(crate) use names::{check_bundle_name, is_safe_name};
+pub(crate) use names::{check_bundle_name, full_stem, is_safe_name};
 pub use openapi::{openapi2, openapi3};

@@ -57,11 +57,7 @@ impl<'a> Names<'a> {
             }
         };
         for (gvk, kind) in served_kinds(catalog) {
-            let label = gvk.group.split('.').next().filter(|label| !label.is_empty());
-            claim(
-                [joined(&gvk.kind, label, Some(&gvk.version)), gvk.kind.clone()],
-                Claim { definition: &kind.definition, kind: Some(gvk) },
-            );
+            claim([full_stem(gvk), gvk.kind.clone()], Claim { definition: &kind.definition, kind: Some(gvk) });
         }
         for name in catalog.definitions.keys().filter(|name| !catalog.custom.contains(*name)) {
             let mut parts = name.rsplit('.');
@@ -152,6 +148,12 @@ impl<'a> Names<'a> {
 
 pub(super) fn served_kinds(catalog: &Catalog) -> impl Iterator<Item = (&Gvk, &Kind)> {
     catalog.kinds.iter().filter(|(_, kind)| !kind.unserved)
+}
+
+/// A kind's full file name, less the extension, as kubeconform builds it.
+pub(crate) fn full_stem(gvk: &Gvk) -> String {
+    let label = gvk.group.split('.').next().filter(|label| !label.is_empty());
+    joined(&gvk.kind, label, Some(&gvk.version)).to_ascii_lowercase()
 }
 
 fn joined(name: &str, label: Option<&str>, version: Option<&str>) -> String {

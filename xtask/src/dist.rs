@@ -10,9 +10,8 @@ use clap::ValueEnum;
 use clap_complete::{Generator, Shell};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use sha2::{Digest, Sha256};
 
-use crate::project;
+use crate::{project, sources};
 
 const NAME: &str = "kubemend";
 
@@ -58,7 +57,7 @@ pub fn write(binary: &Path, output: &Path) -> Result<PathBuf> {
     }
     let (name, bytes) = (format!("{stem}.tar.gz"), archive.into_inner()?.finish()?);
 
-    let digest: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = sources::sha256_hex(&bytes);
     fs::create_dir_all(output).with_context(|| format!("cannot create {}", output.display()))?;
     fs::write(output.join(&name), bytes)?;
     fs::write(output.join(format!("{name}.sha256")), format!("{digest}  {name}\n"))?;

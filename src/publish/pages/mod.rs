@@ -18,7 +18,7 @@ use super::groups::Whole;
 use super::layout;
 use crate::catalog::{Catalog, Gvk, Kind};
 use crate::diff::{self, Format, Options};
-use crate::emit::{Bundle, Flavor};
+use crate::emit::{Bundle, Flavor, full_stem};
 use crate::error::{At, Result};
 use crate::progress;
 use crate::repair::Repairs;
@@ -60,9 +60,7 @@ impl Pages {
     pub fn add_built_in_kinds(&self, catalog: &Catalog, bundle: &Bundle<'_>, content: &mut Content) -> Result<()> {
         let (folder, files) = (Flavor::StandaloneStrict.folder(bundle.name()), bundle.file_names());
         let schema_of = |gvk: &Gvk, kind: &Kind| {
-            let label = gvk.group.split('.').next().filter(|label| !label.is_empty());
-            let parts: Vec<&str> = [Some(&*gvk.kind), label, Some(&gvk.version)].into_iter().flatten().collect();
-            let file = format!("{}.json", parts.join("-")).to_ascii_lowercase();
+            let file = format!("{}.json", full_stem(gvk));
             let is_shown = !catalog.custom.contains(&kind.definition) && files.binary_search(&&*file).is_ok();
             is_shown.then(|| format!("{folder}/{file}"))
         };

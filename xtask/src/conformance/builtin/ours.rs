@@ -83,7 +83,7 @@ impl StrictBundle {
 }
 
 /// Where kubeconform looks for an object's schema.
-fn file_name(object: &Value) -> String {
+pub fn file_name(object: &Value) -> String {
     let (kind, api_version) =
         (object["kind"].as_str().unwrap_or_default(), object["apiVersion"].as_str().unwrap_or_default());
     let name = match api_version.split_once('/') {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Strict, compile, objection};
+use super::{Strict, compile, file_name, objection};
 use crate::{project, tools};
 
 pub fn check(quick: bool) -> Result<()> {
@@ -103,7 +103,7 @@ fn accepted_manifests_pass(bundle: &Strict) -> Result<()> {
     let mut by_schema: BTreeMap<String, Vec<(&Path, Value)>> = BTreeMap::new();
     for file in &files {
         for object in objects_in(file)? {
-            by_schema.entry(Strict::file_of(&object)).or_default().push((file, object));
+            by_schema.entry(file_name(&object)).or_default().push((file, object));
         }
     }
     ensure!(!by_schema.is_empty(), "verdicts.tsv lists no accepted file");

@@ -15,6 +15,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::Options;
+use super::builtin::ours::file_name;
 use crate::project;
 use crate::server::Server;
 
@@ -51,18 +52,8 @@ impl Strict {
         compile(&self.folder().join(file))
     }
 
-    /// The file that kubeconform would ask for.
-    fn file_of(object: &Value) -> String {
-        let api_version = object["apiVersion"].as_str().unwrap_or_default();
-        let suffix = match api_version.split_once('/') {
-            Some((group, version)) => format!("{}-{version}", group.split('.').next().unwrap_or(group)),
-            None => api_version.to_owned(),
-        };
-        format!("{}-{suffix}.json", object["kind"].as_str().unwrap_or_default()).to_lowercase()
-    }
-
     fn objection(&self, object: &Value) -> Result<Option<String>> {
-        Ok(objection(&self.validator(&Self::file_of(object))?, object))
+        Ok(objection(&self.validator(&file_name(object))?, object))
     }
 }
 
