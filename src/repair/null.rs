@@ -1,8 +1,6 @@
-use rustc_hash::FxHashSet;
-
 use super::Repair;
 use crate::catalog::{Catalog, is_go_type};
-use crate::schema::{Schema, Types};
+use crate::schema::{Map, Schema, Types};
 use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
@@ -17,19 +15,27 @@ pub(super) const REPAIR: Repair = Repair {
     apply,
 };
 
+/// What a definition was before any of them changed.
+struct Target {
+    types: Types,
+    has_required_fields: bool,
+}
+
+impl Target {
+    fn of(schema: &Schema) -> Self {
+        Self { types: schema.types, has_required_fields: !schema.required.is_empty() }
+    }
+}
+
 fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
-    let with_required_fields =
-        catalog.definitions.iter().filter(|(_, schema)| !catalog.resolve(schema).required.is_empty());
-    let with_required_fields: FxHashSet<String> = with_required_fields.map(|(name, _)| name.clone()).collect();
-    let types_of: crate::schema::Map<Types> =
-        catalog.definitions.iter().map(|(name, schema)| (name.clone(), catalog.resolve(schema).types)).collect();
+    let targets = catalog.definitions.iter().map(|(name, schema)| (name.clone(), Target::of(catalog.resolve(schema))));
+    let targets: Map<Target> = targets.collect();
+    let target_of = |schema: &Schema| targets.get(schema.reference.as_ref()?);
 
     // A definition admits null itself, so that an optional field stays a plain `$ref`; the other uses rule it out.
     let forbid_null = |schema: &mut Schema| {
-        if let Some(&types) =
-            schema.reference.as_ref().and_then(|name| types_of.get(name)).filter(|types| **types != Types::ANY)
-        {
-            schema.types = schema.types.intersection(types).without(Types::NULL);
+        if let Some(target) = target_of(schema).filter(|target| target.types != Types::ANY) {
+            schema.types = schema.types.intersection(target.types).without(Types::NULL);
         }
     };
     for (name, definition) in catalog.repairable() {
@@ -41,8 +47,8 @@ fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
             schema.additional_properties.as_deref_mut().into_iter().for_each(allow_null);
             // A custom resource's null item is not dropped, but refused.
             if let Some(items) = schema.items.as_deref_mut().filter(|_| is_go_type(name)) {
-                let has_required_fields = !items.required.is_empty()
-                    || items.reference.as_ref().is_some_and(|name| with_required_fields.contains(name));
+                let has_required_fields =
+                    !items.required.is_empty() || target_of(items).is_some_and(|target| target.has_required_fields);
                 if has_required_fields { forbid_null(items) } else { allow_null(items) }
             }
         });
