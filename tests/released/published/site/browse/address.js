@@ -1,0 +1,1 @@
+const baseUrl = "https://example.com/schemas";
