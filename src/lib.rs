@@ -15,37 +15,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unreachable_pub, clippy::print_stdout, clippy::print_stderr, clippy::unwrap_used)]
 
+mod base;
 mod catalog;
 mod cel;
 #[doc(hidden)]
 pub mod cli;
-mod config;
 mod crd;
-mod custom;
 pub mod diff;
 pub mod emit;
-mod error;
-mod files;
-mod go_regex;
+mod go;
 pub mod patch;
-mod progress;
 mod publish;
-mod quantity;
+mod releases;
 mod repair;
 mod report;
 mod schema;
+mod server;
 mod source;
 mod spec;
 #[cfg(test)]
 mod testing;
-mod topic;
 pub mod validate;
 mod yaml;
 
+pub use base::Error;
 pub use catalog::Catalog;
-pub use error::Error;
-pub use quantity::Quantity;
+pub use go::Quantity;
 pub use repair::Repairs;
 pub use source::Sources;

@@ -14,7 +14,7 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// `references` picks the references that count. Dangling ones are passed over.
-    pub fn new<'a>(definitions: &'a Map<Schema>, references: impl Fn(&'a Schema) -> Vec<&'a str>) -> Self {
+    pub(crate) fn new<'a>(definitions: &'a Map<Schema>, references: impl Fn(&'a Schema) -> Vec<&'a str>) -> Self {
         let targets =
             |schema| references(schema).into_iter().filter_map(|name| definitions.get_index_of(name)).collect();
         let edges: Vec<Vec<usize>> = definitions.values().map(targets).collect();

@@ -1,18 +1,22 @@
 //! Definitions and kinds, whatever their source.
 
+mod fit;
 mod graph;
-mod gvk;
-pub(crate) mod openshift;
-mod version;
+mod json_schema;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::{Gvk, Version, openshift};
+use crate::releases::Gates;
 use crate::schema::{Map, Schema};
+pub(crate) use fit::{Broken, Fit, Judge, Keywords, constrains_entries, for_each_schema_of};
 pub(crate) use graph::Graph;
-pub(crate) use gvk::Gvk;
-pub(crate) use version::Version;
+pub(crate) use json_schema::JsonSchema;
+
+pub(crate) const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
 /// The schemas of one API server: what is loaded, repaired, emitted, compared and validated against.
 ///
@@ -22,8 +26,8 @@ pub struct Catalog {
     /// By the spec's own names, such as `io.k8s.api.core.v1.Pod`. No chain of bare references is a cycle.
     pub(crate) definitions: Map<Schema>,
     pub(crate) kinds: BTreeMap<Gvk, Kind>,
-    /// The definitions made from CRDs. They already say what their server does, so repairs pass over them.
-    pub(crate) custom: FxHashSet<String>,
+    /// The definitions made from CRDs, each with its CRD's essence. Repairs pass over them.
+    pub(crate) custom: FxHashMap<String, Arc<str>>,
     /// The release that Kubernetes' own definitions describe, if it is known or can be told from the kinds.
     pub(crate) kubernetes: Option<Version>,
     pub(crate) openshift: Option<Version>,
@@ -54,7 +58,7 @@ pub(crate) struct Resource {
 }
 
 impl Kind {
-    pub fn defined_by(definition: impl Into<String>) -> Self {
+    pub(crate) fn defined_by(definition: impl Into<String>) -> Self {
         Self { definition: definition.into(), ..Self::default() }
     }
 }
@@ -70,6 +74,20 @@ impl Catalog {
         &self.notes
     }
 
+    pub(crate) fn is_custom(&self, definition: &str) -> bool {
+        self.custom.contains_key(definition)
+    }
+
+    /// Those of its Kubernetes release; all, if that is unknown.
+    pub(crate) fn gates(&self) -> Gates {
+        self.kubernetes.and_then(Gates::of).unwrap_or(Gates::ALL)
+    }
+
+    /// Whether we can vouch for the server's rules on values in its release.
+    pub(crate) fn has_rules(&self) -> bool {
+        (Gates::OLDEST_CHECKED..Gates::ALL).contains(&self.gates())
+    }
+
     /// The end of `schema`'s chain of references; `schema` itself if it has none or it dangles.
     pub(crate) fn resolve<'a>(&'a self, mut schema: &'a Schema) -> &'a Schema {
         while let Some(target) = schema.reference.as_deref().and_then(|name| self.definitions.get(name)) {
@@ -82,7 +100,7 @@ impl Catalog {
     pub(crate) fn repairable(&mut self) -> impl Iterator<Item = (&str, &mut Schema)> {
         let custom = &self.custom;
         let definitions = self.definitions.iter_mut().map(|(name, schema)| (name.as_str(), schema));
-        definitions.filter(move |(name, _)| !custom.contains(*name))
+        definitions.filter(move |(name, _)| !custom.contains_key(*name))
     }
 
     /// Calls `change` on every copy of the built-in Go types that `wanted` picks by their name.

@@ -121,7 +121,7 @@ pub(super) fn order(left: &Value<'_>, right: &Value<'_>) -> Result<Ordering, Sto
         (Uint(left), Int(right)) => i128::from(*left).cmp(&i128::from(*right)),
         (String(left), String(right)) => (**left).cmp(&**right),
         (Bytes(left), Bytes(right)) => left.cmp(right),
-        (Timestamp(left), Timestamp(right)) => left.utc.cmp(&right.utc),
+        (Timestamp(left), Timestamp(right)) => left.since_epoch.cmp(&right.since_epoch),
         _ => as_double(left)?.partial_cmp(&as_double(right)?).ok_or(Stop::error("NaN has no order"))?,
     })
 }

@@ -6,7 +6,8 @@ use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use super::compare::equal;
 use super::place::{escape, unescape};
 use super::value::{ListKind, Outcome, Stop, Text, Value};
-use super::{Meter, Place, strfmt};
+use super::{Meter, Place};
+use crate::go;
 use crate::schema::Types;
 use crate::yaml::{self, Entry, Node};
 
@@ -23,7 +24,7 @@ pub(super) struct Object<'a> {
 
 impl<'a> Object<'a> {
     /// The node under `key`, as a rule spells it. A struct's null field is absent; a map's null value is not.
-    pub fn find(self, key: &str, meter: &mut Meter) -> Result<Option<(&'a Node<'a>, Place<'a>)>, Stop> {
+    pub(super) fn find(self, key: &str, meter: &mut Meter) -> Result<Option<(&'a Node<'a>, Place<'a>)>, Stop> {
         meter.charge(self.entries.len() / 8)?;
         let get = |key: &str| self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value);
         if let Some(values) = self.place.values() {
@@ -35,7 +36,7 @@ impl<'a> Object<'a> {
     }
 
     /// The entry's value, typed if the schema knows the field.
-    pub fn value_of(self, entry: &'a Entry<'a>, meter: &mut Meter) -> Outcome<'a> {
+    pub(super) fn value_of(self, entry: &'a Entry<'a>, meter: &mut Meter) -> Outcome<'a> {
         match self.place.values().or_else(|| self.place.field(&entry.key)) {
             Some(place) => read(&entry.value, place, meter),
             None => Ok(Value::Untyped(&entry.value)),
@@ -84,9 +85,9 @@ pub(super) fn read<'a>(node: &'a Node<'a>, place: Place<'a>, meter: &mut Meter) 
 
 fn read_string<'a>(text: &'a str, format: Option<&str>, meter: &mut Meter) -> Outcome<'a> {
     let (value, what) = match format {
-        Some("duration") => (strfmt::parse_loose_duration(text).map(Value::Duration), "a duration"),
-        Some("date") => (strfmt::Timestamp::parse_date(text).map(Value::Timestamp), "a date"),
-        Some("date-time") => (strfmt::Timestamp::parse_field(text).map(Value::Timestamp), "a date and time"),
+        Some("duration") => (go::parse_loose_duration(text).map(Value::Duration), "a duration"),
+        Some("date") => (go::Timestamp::parse_date(text).map(Value::Timestamp), "a date"),
+        Some("date-time") => (go::Timestamp::parse_field(text).map(Value::Timestamp), "a date and time"),
         Some("byte") => (URL_BASE64.decode(text).ok().map(|bytes| Value::Bytes(bytes.into())), "URL-safe base64"),
         _ => return Ok(Value::String(Text::Borrowed(text))),
     };

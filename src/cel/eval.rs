@@ -40,7 +40,7 @@ impl Junction {
 }
 
 impl<'a> Evaluator<'a, '_> {
-    pub fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
+    pub(super) fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
         self.meter.charge(1)?;
         match expr {
             Expr::Literal(literal) => Ok(self::literal(literal)),

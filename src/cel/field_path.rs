@@ -9,7 +9,7 @@ pub(crate) struct FieldPath<'s> {
 
 impl<'s> FieldPath<'s> {
     /// The error reads after the path.
-    pub fn resolve(mut rest: &str, from: &'s Schema) -> Result<Self, String> {
+    pub(crate) fn resolve(mut rest: &str, from: &'s Schema) -> Result<Self, String> {
         let mut path = Self { steps: Vec::new(), target: from };
         while !rest.is_empty() {
             let (name, after) = step(rest).ok_or("must be made of steps such as `.name` and `['name']`")?;

@@ -15,7 +15,6 @@ mod needs;
 mod pattern;
 mod place;
 mod rule;
-pub(crate) mod strfmt;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -26,7 +25,7 @@ mod value;
 pub(crate) use field_path::FieldPath;
 pub(crate) use meter::Meter;
 pub(crate) use needs::Needs;
-pub(crate) use pattern::Pattern;
+use pattern::Pattern;
 pub(crate) use place::Place;
 pub(crate) use rule::{Environment, Problem, Program, Verdict};
 pub(crate) use untyped::check_untyped;

@@ -15,7 +15,7 @@ pub(crate) struct Needs<'s> {
 
 impl<'s> Needs<'s> {
     /// `root` is a version's `openAPIV3Schema`, or any part of it.
-    pub fn of(root: &'s Schema) -> Self {
+    pub(crate) fn of(root: &'s Schema) -> Self {
         let mut needs = Self { by_address: FxHashMap::default() };
         root.visit(&mut |schema| {
             for rule in &schema.validations {
@@ -30,7 +30,7 @@ impl<'s> Needs<'s> {
     }
 
     /// The first rule that needs `node`, which must be part of the same tree.
-    pub fn rule_for(&self, node: &Schema) -> Option<&'s CelRule> {
+    pub(crate) fn rule_for(&self, node: &Schema) -> Option<&'s CelRule> {
         self.by_address.get(&std::ptr::from_ref(node)).copied()
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use regex::Regex;
 
 use super::Problem;
-use crate::go_regex;
+use crate::go::regexp;
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
@@ -14,14 +14,14 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    pub fn new(source: &str) -> Self {
+    pub(super) fn new(source: &str) -> Self {
         Self { source: source.to_owned(), compiled: OnceLock::new() }
     }
 
-    pub fn regex(&self) -> Result<&Regex, &Problem> {
+    pub(super) fn regex(&self) -> Result<&Regex, &Problem> {
         let compile = || {
-            go_regex::check(&self.source).map_err(|why| Problem::Refused(why.to_string()))?;
-            go_regex::compile(&self.source).map_err(|why| Problem::Unsupported(why.to_string()))
+            regexp::check(&self.source).map_err(|why| Problem::Refused(why.to_string()))?;
+            regexp::compile(&self.source).map_err(|why| Problem::Unsupported(why.to_string()))
         };
         self.compiled.get_or_init(compile).as_ref()
     }

@@ -9,7 +9,7 @@ use crate::schema::{Schema, Types};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Place<'s> {
     pub schema: &'s Schema,
-    is_resource: bool,
+    pub is_resource: bool,
 }
 
 static RESOURCE: LazyLock<Schema> = LazyLock::new(|| {
@@ -46,16 +46,16 @@ pub(super) const RESERVED: [&str; 21] = [
 const ESCAPES: [(&str, &str); 4] = [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
 
 impl<'s> Place<'s> {
-    pub fn root(schema: &'s Schema) -> Self {
+    pub(crate) fn root(schema: &'s Schema) -> Self {
         Self { schema, is_resource: true }
     }
 
-    pub fn inner(schema: &'s Schema) -> Self {
+    pub(crate) fn inner(schema: &'s Schema) -> Self {
         Self { schema, is_resource: schema.embedded_resource }
     }
 
     /// Whether rules can stand here or select this: an untyped node is invisible, and so is a list or map of such.
-    pub fn is_visible(self) -> bool {
+    pub(crate) fn is_visible(self) -> bool {
         self.schema.int_or_string
             || match self.schema.types {
                 Types::ANY | Types::NONE => false,

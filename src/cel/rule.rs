@@ -7,12 +7,10 @@ use super::expr::Expr;
 use super::types::Type;
 use super::value::{Outcome, Stop, Value};
 use super::{Meter, Place, check, document};
-use crate::catalog::Version;
+use crate::releases::{Gate, Gates, NEWEST_CHECKED};
 use crate::schema::CelRule;
 use crate::yaml::Node;
 
-/// The newest Kubernetes whose libraries we have, by minor version.
-const NEWEST: u32 = 34;
 const MAX_MESSAGE_BYTES: usize = 5 * 1024;
 
 /// Why an expression or a pattern cannot be used.
@@ -31,29 +29,29 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Which libraries an expression may use: those of this minor version of Kubernetes.
+/// Which libraries an expression may use: those of one release.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Environment(u32);
+pub(crate) struct Environment(Gates);
 
 impl Environment {
     /// For the rules of a CRD that is already installed.
-    pub const ANY: Self = Self(u32::MAX);
+    pub(crate) const ANY: Self = Self(Gates::ALL);
 
     /// A server takes new rules only if the release before it could run them, so that it can be rolled back.
-    pub fn for_new_rules(server: Version) -> Self {
-        Self(server.minor.saturating_sub(1))
+    pub(crate) fn for_new_rules(server: Gates) -> Self {
+        Self(server.previous())
     }
 
-    pub(super) fn require(self, what: impl fmt::Display, since: u32) -> Result<(), Problem> {
-        if since <= self.0 {
+    pub(super) fn require(self, what: impl fmt::Display, gate: Gate) -> Result<(), Problem> {
+        if self.0.has(gate) {
             return Ok(());
         }
-        Err(Problem::Refused(format!("{what} can be used in a new rule only from Kubernetes 1.{}", since + 1)))
+        Err(Problem::Refused(format!("{what} can be used in a new rule only from Kubernetes 1.{}", gate.since() + 1)))
     }
 
     pub(super) fn unknown_function(self, name: &str) -> Problem {
-        let why = format!("there is no function `{name}` up to Kubernetes 1.{NEWEST}");
-        if self.0 <= NEWEST { Problem::Refused(why) } else { Problem::Unsupported(why) }
+        let why = format!("there is no function `{name}` up to Kubernetes 1.{NEWEST_CHECKED}");
+        if self.0 <= Gates::NEWEST_CHECKED { Problem::Refused(why) } else { Problem::Unsupported(why) }
     }
 }
 
@@ -74,7 +72,7 @@ pub(crate) enum Verdict {
 }
 
 impl Program {
-    pub fn compile(rule: &CelRule, place: Place<'_>, environment: Environment) -> Result<Self, Problem> {
+    pub(crate) fn compile(rule: &CelRule, place: Place<'_>, environment: Environment) -> Result<Self, Problem> {
         let optional = rule.optional_old_self == Some(true);
         let (expr, uses) = check::compile(&rule.rule, place, optional, &Type::BOOL, environment)?;
         let message = rule.message_expression.as_deref().filter(|source| !source.is_empty());
@@ -82,24 +80,24 @@ impl Program {
         Ok(Self { rule: expr, message, uses_old_self: uses.old_self })
     }
 
-    pub fn message_problem(&self) -> Option<&Problem> {
+    pub(crate) fn message_problem(&self) -> Option<&Problem> {
         self.message.as_ref()?.as_ref().err()
     }
 
-    /// Runs `rule`, which this was compiled from, on a value that is new or (for a default) `unchanged`.
-    pub fn run(
+    /// Runs `rule`, which this was compiled from, on a value and, if it had one, on its `old` self.
+    pub(crate) fn run(
         &self,
         rule: &CelRule,
         node: &Node<'_>,
         place: Place<'_>,
-        unchanged: bool,
+        old: Option<&Node<'_>>,
         meter: &mut Meter,
     ) -> Verdict {
         let optional = rule.optional_old_self == Some(true);
-        if self.uses_old_self && !optional && !unchanged {
+        if self.uses_old_self && !optional && old.is_none() {
             return Verdict::Holds;
         }
-        let input = Input { node, place, unchanged, optional };
+        let input = Input { node, place, old, optional };
         match input.evaluate(&self.rule, meter).and_then(|result| result.as_bool()) {
             Ok(true) => Verdict::Holds,
             Ok(false) => Verdict::Broken(self.computed_message(input, meter).unwrap_or_else(|| fixed_message(rule))),
@@ -128,7 +126,7 @@ fn fixed_message(rule: &CelRule) -> String {
 struct Input<'a> {
     node: &'a Node<'a>,
     place: Place<'a>,
-    unchanged: bool,
+    old: Option<&'a Node<'a>>,
     optional: bool,
 }
 
@@ -136,7 +134,7 @@ impl<'a> Input<'a> {
     fn evaluate(self, expr: &'a Expr, meter: &mut Meter) -> Outcome<'a> {
         meter.start_rule();
         let value = document::read(self.node, self.place, meter)?;
-        let old = self.unchanged.then(|| value.clone());
+        let old = self.old.map(|old| document::read(old, self.place, meter)).transpose()?;
         let old = if self.optional { Value::optional(old) } else { old.unwrap_or(Value::Null) };
         Evaluator { variables: vec![value, old], meter }.eval(expr)
     }

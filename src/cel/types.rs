@@ -28,13 +28,13 @@ const NEVER_NULL: [&str; 7] = ["bool", "int", "uint", "double", "string", "bytes
 const NULLABLE: [&str; 9] = ["null", "duration", "timestamp", "URL", "IP", "CIDR", "Quantity", "Format", "Semver"];
 
 impl<'s> Type<'s> {
-    pub const NULL: Self = Self::Simple("null");
-    pub const BOOL: Self = Self::Simple("bool");
-    pub const INT: Self = Self::Simple("int");
-    pub const STRING: Self = Self::Simple("string");
+    pub(super) const NULL: Self = Self::Simple("null");
+    pub(super) const BOOL: Self = Self::Simple("bool");
+    pub(super) const INT: Self = Self::Simple("int");
+    pub(super) const STRING: Self = Self::Simple("string");
 
     /// `place` must be visible.
-    pub fn of(place: Place<'s>) -> Self {
+    pub(super) fn of(place: Place<'s>) -> Self {
         match (place.schema.types, place.items(), place.values()) {
             _ if place.schema.int_or_string => Self::Dyn,
             (Types::ARRAY, Some(items), _) => Self::of(items).list(),
@@ -54,7 +54,7 @@ impl<'s> Type<'s> {
     }
 
     /// Reads a type in a signature: `map<A,list<string>>`.
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(super) fn parse(text: &str) -> Option<Self> {
         let Some((name, parts)) = text.strip_suffix('>').and_then(|text| text.split_once('<')) else {
             return match text {
                 "dyn" => Some(Self::Dyn),
@@ -70,24 +70,24 @@ impl<'s> Type<'s> {
         }
     }
 
-    pub fn list(self) -> Self {
+    pub(super) fn list(self) -> Self {
         Self::List(Box::new(self))
     }
 
-    pub fn optional(self) -> Self {
+    pub(super) fn optional(self) -> Self {
         Self::Optional(Box::new(self))
     }
 
-    pub fn map(key: Self, value: Self) -> Self {
+    pub(super) fn map(key: Self, value: Self) -> Self {
         Self::Map(Box::new(key), Box::new(value))
     }
 
-    pub fn is_open(&self) -> bool {
+    pub(super) fn is_open(&self) -> bool {
         matches!(self, Self::Dyn | Self::Unbound)
     }
 
     /// How many parts it has. A short expression can build a type of exponential size.
-    pub fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         match self {
             Self::List(inner) | Self::Optional(inner) => 1 + inner.size(),
             Self::Map(key, value) => 1 + key.size() + value.size(),
@@ -103,7 +103,7 @@ impl<'s> Type<'s> {
     }
 
     /// The type that covers both, if CEL lets them meet.
-    pub fn join(&self, other: &Self) -> Option<Self> {
+    pub(super) fn join(&self, other: &Self) -> Option<Self> {
         Some(match (self, other) {
             (Self::Unbound, known) | (known, Self::Unbound) => known.clone(),
             (Self::Dyn, _) | (_, Self::Dyn) => Self::Dyn,
@@ -118,7 +118,7 @@ impl<'s> Type<'s> {
     }
 
     /// Whether this parameter of a signature takes `argument`.
-    pub fn accepts(&self, argument: &Self, bindings: &mut Bindings<'s>) -> bool {
+    pub(super) fn accepts(&self, argument: &Self, bindings: &mut Bindings<'s>) -> bool {
         match (self, argument) {
             (Self::Parameter(index), _) => {
                 bindings[*index].join(argument).map(|both| bindings[*index] = both).is_some()
@@ -133,7 +133,7 @@ impl<'s> Type<'s> {
         }
     }
 
-    pub fn bound(&self, bindings: &Bindings<'s>) -> Self {
+    pub(super) fn bound(&self, bindings: &Bindings<'s>) -> Self {
         match self {
             Self::Parameter(index) => bindings[*index].clone(),
             Self::List(items) => items.bound(bindings).list(),

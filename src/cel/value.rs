@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::Pattern;
 use super::document::Object;
 use super::library::{Amount, NamedFormat};
-use super::strfmt::{Cidr, Timestamp, Url};
+use crate::go::{Cidr, Timestamp, Url};
 use crate::yaml::Node;
 
 #[derive(Debug, Clone)]
@@ -79,46 +79,46 @@ pub(super) enum Stop {
 pub(super) type Outcome<'a> = Result<Value<'a>, Stop>;
 
 impl Stop {
-    pub fn error(message: impl Into<Cow<'static, str>>) -> Self {
+    pub(super) fn error(message: impl Into<Cow<'static, str>>) -> Self {
         Self::Error(message.into())
     }
 
-    pub fn overflow() -> Self {
+    pub(super) fn overflow() -> Self {
         Self::error("the result is out of range")
     }
 
-    pub fn not_a(what: &str, text: &str) -> Self {
+    pub(super) fn not_a(what: &str, text: &str) -> Self {
         Self::error(format!("{:?} is not {what}", text.chars().take(80).collect::<String>()))
     }
 }
 
 impl<'a> Value<'a> {
-    pub fn text(text: impl Into<Rc<str>>) -> Self {
+    pub(super) fn text(text: impl Into<Rc<str>>) -> Self {
         Self::String(Text::Shared(text.into()))
     }
 
-    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Self {
         Self::List(items.into_iter().collect(), ListKind::Atomic)
     }
 
-    pub fn optional(value: Option<Self>) -> Self {
+    pub(super) fn optional(value: Option<Self>) -> Self {
         Self::Optional(value.map(Rc::new))
     }
 
-    pub fn count(count: usize) -> Self {
+    pub(super) fn count(count: usize) -> Self {
         Self::Int(count as i64)
     }
 
-    pub fn as_bool(&self) -> Result<bool, Stop> {
+    pub(super) fn as_bool(&self) -> Result<bool, Stop> {
         if let Self::Bool(flag) = self { Ok(*flag) } else { Err(Stop::NoOverload) }
     }
 
-    pub fn as_optional(&self) -> Result<Option<&Self>, Stop> {
+    pub(super) fn as_optional(&self) -> Result<Option<&Self>, Stop> {
         if let Self::Optional(inner) = self { Ok(inner.as_deref()) } else { Err(Stop::NoOverload) }
     }
 
     /// The steps that one pass over it takes.
-    pub fn weight(&self) -> usize {
+    pub(super) fn weight(&self) -> usize {
         match self {
             Self::String(text) => text.len() / 16,
             Self::Bytes(bytes) => bytes.len() / 16,
@@ -131,7 +131,7 @@ impl<'a> Value<'a> {
     }
 
     /// What `type()` answers.
-    pub fn type_name(&self) -> &'static str {
+    pub(super) fn type_name(&self) -> &'static str {
         match self {
             Self::Null => "null_type",
             Self::Bool(_) => "bool",

@@ -1,10 +1,10 @@
 //! What `generate` and `publish` share.
 
+use super::config::Config;
 use super::sources::SourceArgs;
 use super::{Outcome, output};
+use crate::base::Result;
 use crate::catalog::Catalog;
-use crate::config::Config;
-use crate::error::Result;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct BundleArgs {
@@ -21,7 +21,7 @@ pub(super) struct BundleArgs {
 
 impl BundleArgs {
     /// The unrepaired catalogs of `sources`, named and described as asked.
-    pub fn catalogs(&self, sources: &SourceArgs, config: &Config) -> Result<Vec<Catalog>> {
+    pub(super) fn catalogs(&self, sources: &SourceArgs, config: &Config) -> Result<Vec<Catalog>> {
         let mut catalogs = sources.catalogs(config, self.descriptions)?;
         if self.name.is_some() {
             catalogs.iter_mut().for_each(|catalog| catalog.name.clone_from(&self.name));

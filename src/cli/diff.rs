@@ -2,12 +2,13 @@
 
 use clap::ValueEnum;
 
+use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
+use crate::base::wording;
+use crate::base::{Error, Result};
 use crate::catalog::Catalog;
-use crate::config::Config;
 use crate::diff::{self, Effect, Format, Operand, Options, Report};
-use crate::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -107,7 +108,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     if failures == 0 {
         return Ok(Outcome::Clean);
     }
-    output::note(format_args!("--fail-on {gate} is met by {failures} change{}", if failures == 1 { "" } else { "s" }));
+    output::note(format_args!("--fail-on {gate} is met by {}", wording::count(failures, "change")));
     Ok(Outcome::Findings)
 }
 
@@ -126,8 +127,9 @@ fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Re
     } else {
         (Catalog::default(), "upstream".to_owned())
     };
-    upstream.notes.iter().for_each(output::note);
-    diff::repairs_and_patches(&upstream, &crds, &repairs, &options.labels(label, "repaired"))
+    let (report, notes) = diff::repairs_and_patches(&upstream, &crds, &repairs, &options.labels(label, "repaired"))?;
+    upstream.notes.iter().chain(&notes).for_each(output::note);
+    Ok(report)
 }
 
 fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Options) -> Result<Report> {
@@ -137,7 +139,7 @@ fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Option
     let RepairArgs { repair, skip_repair, no_narrowing } = &args.repairs;
     let chooses_repairs = !repair.is_empty() || !skip_repair.is_empty() || *no_narrowing;
     let repaired = args.repaired.or(chooses_repairs.then_some(Side::Both));
-    let sources = args.sources.download.sources(config);
+    let sources = args.sources.bare(config)?;
     let read = |location: &str, side: Side| -> Result<(Operand, String)> {
         let mut operand = Operand::read(location, &sources)?;
         let label = if location == "-" { "stdin" } else { location };

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::{Outcome, output};
-use crate::error::{Error, Result};
-use crate::topic::Topic;
+use crate::base::wording;
+use crate::base::{Error, Result, Topic};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,8 +22,8 @@ pub(super) struct Args {
 fn sections() -> [(&'static str, Vec<Topic>); 3] {
     [
         ("Repairs of specs", crate::repair::all().map(|repair| repair.topic).collect()),
-        ("Patches of CRDs", crate::patch::topics().into_iter().collect()),
-        ("Rules of validate", crate::validate::topics().into_iter().collect()),
+        ("Patches of CRDs", crate::repair::crd::topics().collect()),
+        ("Rules of validate", crate::validate::topics().collect()),
     ]
 }
 
@@ -53,14 +53,9 @@ fn explanation(id: &str) -> Result<String> {
         .map(|(title, topic)| format!("{id} ({title})\n\n{}\n\n{}\n", topic.summary, topic.details.trim_end()))
         .collect();
     if texts.is_empty() {
-        let nearest = topics().map(|(_, topic)| topic.id).min_by_key(|known| strsim::levenshtein(known, id));
-        let hint = nearest
-            .filter(|known| strsim::levenshtein(known, id) <= 3)
-            .map(|known| format!(" Did you mean `{known}`?"));
-        return Err(Error::new(format_args!(
-            "there is no repair or rule `{id}`.{} `kubemend explain` lists them.",
-            hint.unwrap_or_default()
-        )));
+        let hint = wording::did_you_mean(id, topics().map(|(_, topic)| topic.id));
+        let help = hint.unwrap_or("`kubemend explain` lists them".into());
+        return Err(Error::new(format_args!("there is no repair or rule `{id}`; {help}")));
     }
     Ok(texts.join("\n"))
 }

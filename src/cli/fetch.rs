@@ -1,9 +1,9 @@
 //! `kubemend fetch`.
 
+use super::config::Config;
 use super::sources::DownloadArgs;
 use super::{Outcome, output};
-use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::source::{self, Release};
 
 const EXAMPLES: &str = "\

@@ -6,14 +6,13 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::bundles::{BundleArgs, report_omissions};
+use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
+use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
-use crate::config::Config;
 use crate::emit::values_schema::ValuesSchema;
 use crate::emit::{self, Bundle, Excerpt, Flavor, Transaction};
-use crate::error::{Error, Result};
-use crate::files::{self, Input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -199,7 +198,7 @@ fn bundle<'a>(catalog: &'a Catalog, args: &Args) -> Result<Bundle<'a>> {
         // Whoever names only CRDs wants only those, as an addition to a catalog of them.
         Layout::Group => {
             let only_custom = !catalog.custom.is_empty() && !args.sources.names_a_spec();
-            Bundle::by_group(catalog, |_, kind| !only_custom || catalog.custom.contains(&kind.definition))?
+            Bundle::by_group(catalog, |_, kind| !only_custom || catalog.is_custom(&kind.definition))?
         }
     };
     if let Some(url) = &args.base_url {

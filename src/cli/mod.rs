@@ -1,6 +1,7 @@
 //! The command line: a file per command.
 
 mod bundles;
+mod config;
 mod diff;
 mod explain;
 mod fetch;
@@ -16,8 +17,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::config::Config;
-use crate::error::Result;
+use crate::base::Result;
+use config::Config;
 pub use explain::reference_page;
 
 const EXAMPLES: &str = "\
@@ -74,6 +75,7 @@ pub fn command() -> clap::Command {
 
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
+    output::show_progress();
     let outcome = run(Cli::parse()).unwrap_or_else(|error| {
         output::error(error);
         Outcome::Failed

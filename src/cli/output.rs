@@ -4,8 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::error::{Error, Result};
+use crate::base::progress::{self, Total};
+use crate::base::wording::printable;
+use crate::base::{Error, Result};
 
 /// Whether results should be coloured: on a terminal, and not under `NO_COLOR`.
 pub(super) fn stdout_has_colour() -> bool {
@@ -36,7 +39,21 @@ pub(super) fn error(message: impl Display) {
 fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
     let style = colour.on_default().bold();
     // Messages quote users' files, which must not be able to drive the terminal.
-    let message = message.to_string().replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+    let message = message.to_string().lines().map(printable).collect::<Vec<_>>().join("\n");
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {message}");
+}
+
+/// Bars draw on standard error, only on a terminal, and vanish when their job ends.
+pub(super) fn show_progress() {
+    let _ = progress::DISPLAY.set(|job, total| {
+        let (bar, template) = match total {
+            Total::Items(total) => (ProgressBar::new(total as u64), "{msg} [{bar:30}] {pos}/{len}"),
+            Total::Bytes(Some(total)) => (ProgressBar::new(total), "{msg} [{bar:30}] {bytes}/{total_bytes}"),
+            Total::Bytes(None) => (ProgressBar::new_spinner(), "{msg} {spinner} {bytes}"),
+        };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = bar.with_style(style.progress_chars("=> ")).with_message(job).with_finish(ProgressFinish::AndClear);
+        Box::new(move |more| bar.inc(more))
+    });
 }

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use anstyle::AnsiColor;
 use rayon::prelude::*;
 
+use super::config::Config;
+use super::sources::FolderArgs;
 use super::sources::RepairArgs;
 use super::{Outcome, output};
-use crate::config::Config;
-use crate::error::{At, Error, Result};
-use crate::files::{self, Input};
+use crate::base::folders::{self, IgnoreFiles};
+use crate::base::{At, Error, Input, Result, files, progress};
 use crate::patch::{self, KUSTOMIZATION, KUSTOMIZATION_HEADER, NamedField, NoteKind, Patched, Patcher};
-use crate::{progress, yaml};
+use crate::yaml;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,6 +58,8 @@ pub(super) struct Args {
     #[arg(short, long)]
     quiet: bool,
     #[command(flatten)]
+    folders: FolderArgs,
+    #[command(flatten)]
     repairs: RepairArgs,
 }
 
@@ -70,11 +73,11 @@ enum Emit {
 
 pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let patcher = args.patcher(config)?;
-    let paths = args.files()?;
-    let bar = progress::counter("patching", paths.len());
+    let paths = args.files(config)?;
+    let advance = progress::start("patching", progress::Total::Items(paths.len()));
     let patch = |path: &PathBuf| Input::read(path).and_then(|input| patcher.patch_input(input));
-    let results: Vec<Result<Patched>> = paths.par_iter().map(patch).inspect(|_| bar.inc(1)).collect();
-    drop(bar);
+    let results: Vec<Result<Patched>> = paths.par_iter().map(patch).inspect(|_| advance(1)).collect();
+    drop(advance);
 
     let (mut read, mut files) = (Vec::new(), Vec::new());
     for (path, result) in paths.iter().zip(results) {
@@ -132,14 +135,15 @@ impl Args {
         Ok(if trims { patcher.trim_descriptions() } else { patcher })
     }
 
-    fn files(&self) -> Result<Vec<PathBuf>> {
+    fn files(&self, config: &Config) -> Result<Vec<PathBuf>> {
         if self.paths.is_empty() && io::stdin().is_terminal() {
             return Err(Error::new("name the files or folders to patch, or pipe CRDs in"));
         }
         let mut found = if self.paths.is_empty() { vec![PathBuf::from("-")] } else { Vec::new() };
+        let exclusions = self.folders.exclusions(config, &[])?;
         for path in &self.paths {
             if path.is_dir() {
-                found.extend(files::yaml_and_json_files(path)?);
+                found.extend(folders::walk(path, &exclusions, IgnoreFiles::Honoured).collect::<Result<Vec<_>>>()?);
             } else {
                 found.push(path.clone());
             }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::bundles::{BundleArgs, report_omissions};
+use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
-use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::base::wording;
+use crate::base::{Error, Result};
 use crate::publish::{Crds, Site};
 use crate::source;
 
@@ -49,7 +50,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let site = Site { folder: &args.output, base_url: &args.base_url, overwrite: args.bundle.overwrite };
     let summary = site.publish(upstream, &repairs, crds)?;
     summary.notes.iter().for_each(output::note);
-    let crds = format!("{} CRD{}", summary.crds, if summary.crds == 1 { "" } else { "s" });
+    let crds = wording::count(summary.crds, "CRD");
     let (folder, bundles) = (args.output.display(), summary.bundles.join(", "));
     output::print(format!("{folder}: {bundles} and {crds}, to be served at {}/\n", args.base_url))?;
     Ok(report_omissions(&summary.omissions))
@@ -62,7 +63,7 @@ fn take_crds(sources: &mut SourceArgs, config: &Config) -> Result<Crds> {
         locations = config.crd.iter().map(|location| config.locate(location)).collect();
     }
     source::check_one_stdin(locations.iter().chain(&sources.spec))?;
-    let (crds, notes) = Crds::read(&sources.download.sources(config).inputs_at(&locations)?)?;
+    let (crds, notes) = Crds::read(&sources.bare(config)?.inputs_at(&locations)?)?;
     notes.iter().for_each(output::note);
     Ok(crds)
 }

@@ -1,11 +1,15 @@
 //! The flags that choose sources and repairs.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
-use crate::catalog::{Catalog, Version};
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::{Repairs, Sources};
+use super::config::Config;
+use crate::base::folders::Exclusions;
+use crate::base::{Error, Result, Version};
+use crate::catalog::Catalog;
+use crate::repair::Repairs;
+use crate::source::Sources;
 
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Sources")]
@@ -22,11 +26,30 @@ pub(super) struct SourceArgs {
     /// CRDs: files, folders or Lists; repeats
     #[arg(long, value_name = "PATH|URL|-")]
     pub crd: Vec<String>,
-    /// The live spec of a cluster, through kubectl
+    /// The live spec of a cluster, through kubectl or oc
     #[arg(long, value_name = "CONTEXT", num_args = 0..=1, require_equals = true)]
     pub cluster: Option<Option<String>>,
     #[command(flatten)]
+    pub folders: FolderArgs,
+    #[command(flatten)]
     pub download: DownloadArgs,
+}
+
+#[derive(Debug, Default, clap::Args)]
+pub(super) struct FolderArgs {
+    /// Leave out what matches this .gitignore pattern in folders; repeats
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+}
+
+impl FolderArgs {
+    /// The flags' patterns, else the settings' together with the command's `own`.
+    pub(super) fn exclusions(&self, config: &Config, own: &[String]) -> Result<Exclusions> {
+        match &self.exclude[..] {
+            [] => Exclusions::new(&[&config.exclude, own].concat(), &config.folder),
+            patterns => Exclusions::new(patterns, Path::new("")),
+        }
+    }
 }
 
 #[derive(Debug, Default, clap::Args)]
@@ -41,7 +64,7 @@ pub(super) struct DownloadArgs {
 
 impl DownloadArgs {
     /// The default sources, with these download settings.
-    pub fn sources(&self, config: &Config) -> Sources {
+    pub(super) fn sources(&self, config: &Config) -> Sources {
         let mut sources = Sources::default();
         sources.fetcher.offline = self.offline || config.offline;
         sources.fetcher.mirror =
@@ -52,19 +75,19 @@ impl DownloadArgs {
 
 impl SourceArgs {
     /// For the commands that take one Kubernetes version.
-    pub fn sources(&self, config: &Config) -> Result<Sources> {
+    pub(super) fn sources(&self, config: &Config) -> Result<Sources> {
         if self.kubernetes.len() > 1 {
             return Err(Error::new("this command takes one --kubernetes version"));
         }
-        Ok(self.with_version(self.kubernetes.first(), config))
+        self.with_version(self.kubernetes.first(), config)
     }
 
     /// An unrepaired catalog for each Kubernetes version named.
-    pub fn catalogs(&self, config: &Config, descriptions: bool) -> Result<Vec<Catalog>> {
-        let inputs = self.with_version(self.kubernetes.first(), config).read_inputs()?;
+    pub(super) fn catalogs(&self, config: &Config, descriptions: bool) -> Result<Vec<Catalog>> {
+        let inputs = self.with_version(self.kubernetes.first(), config)?.read_inputs()?;
         let mut catalogs = Vec::new();
         for index in 0..self.kubernetes.len().max(1) {
-            let sources = self.with_version(self.kubernetes.get(index), config);
+            let sources = self.with_version(self.kubernetes.get(index), config)?;
             let mut catalog = sources.load_with(&inputs)?;
             if descriptions {
                 sources.describe(&mut catalog)?;
@@ -81,13 +104,18 @@ impl SourceArgs {
     }
 
     /// Whether a flag asks for built-in kinds, rather than leaving them to the default.
-    pub fn names_a_spec(&self) -> bool {
+    pub(super) fn names_a_spec(&self) -> bool {
         !self.kubernetes.is_empty() || self.openshift.is_some() || !self.spec.is_empty() || self.cluster.is_some()
     }
 
-    fn with_version(&self, kubernetes: Option<&String>, config: &Config) -> Sources {
+    /// With the settings for downloads and folders, and nothing to load but the default.
+    pub(super) fn bare(&self, config: &Config) -> Result<Sources> {
+        Ok(Sources { exclusions: self.folders.exclusions(config, &[])?, ..self.download.sources(config) })
+    }
+
+    fn with_version(&self, kubernetes: Option<&String>, config: &Config) -> Result<Sources> {
         let locate = |locations: &[String]| locations.iter().map(|location| config.locate(location)).collect();
-        let mut sources = self.download.sources(config);
+        let mut sources = self.bare(config)?;
         // The flags that choose a Kubernetes stand in for all the settings that do.
         if kubernetes.is_some() || !self.spec.is_empty() || self.cluster.is_some() {
             (sources.kubernetes, sources.specs) = (kubernetes.cloned(), self.spec.clone());
@@ -97,7 +125,7 @@ impl SourceArgs {
         sources.openshift = self.openshift.clone().or_else(|| config.openshift.clone());
         sources.crds = if self.crd.is_empty() { locate(&config.crd) } else { self.crd.clone() };
         sources.cluster = self.cluster.clone();
-        sources
+        Ok(sources)
     }
 }
 
@@ -116,7 +144,7 @@ pub(super) struct RepairArgs {
 }
 
 impl RepairArgs {
-    pub fn repairs(&self, config: &Config) -> Result<Repairs> {
+    pub(super) fn repairs(&self, config: &Config) -> Result<Repairs> {
         let flags_choose = !self.repair.is_empty() || !self.skip_repair.is_empty();
         let (only, skipped) =
             if flags_choose { (&self.repair, &self.skip_repair) } else { (&config.repair, &config.skip_repair) };

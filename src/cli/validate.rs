@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
-use crate::config::Config;
-use crate::error::{At, Error, Result};
-use crate::files::{self, Input};
+use crate::base::{At, Error, Input, Result, files, wording};
 use crate::report::{self, Format};
-use crate::validate::checks::bound::Bounds;
-use crate::validate::checks::kube_linter::KubeLinter;
-use crate::validate::{Event, Inputs, Parameters, Policy, Settings, Skips, Summary, Validator, wording};
+use crate::validate::Skipped;
+use crate::validate::rules::bound::Bounds;
+use crate::validate::rules::kube_linter::KubeLinter;
+use crate::validate::{Event, Inputs, Parameters, Policy, Settings, Skips, Summary, Validator};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,9 +44,6 @@ pub(super) struct Args {
     #[arg(long)]
     deny_warnings: bool,
 
-    /// Leave out what matches this .gitignore pattern in folders; repeats
-    #[arg(long, value_name = "PATTERN", help_heading = "Skipping")]
-    exclude: Vec<String>,
     /// Pass over custom resources that have no CRD
     #[arg(long, help_heading = "Skipping")]
     ignore_missing_schemas: bool,
@@ -106,10 +103,10 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let policy = args.policy(&settings, config)?;
     let mut validator = Validator::new(&sources, &args.repairs.repairs(config)?)?;
     validator.policy = policy;
+    validator.notes.iter().for_each(output::note);
     validator.warnings.iter().for_each(output::warning);
 
-    let base = if args.exclude.is_empty() { config.folder.as_path() } else { Path::new("") };
-    let inputs = Inputs::new(&args.paths, &settings.exclude, base)?;
+    let inputs = Inputs::new(&args.paths, args.sources.folders.exclusions(config, &settings.exclude)?);
     let (summary, is_complete) = write_report(&validator, &inputs, args.format, settings.deny_warnings)?;
     let is_misnamed = is_complete && args.tell_of_unused_parameters(&validator.policy.parameters);
     if is_complete && summary.objects + summary.errors + summary.unreadable_files == 0 {
@@ -143,7 +140,12 @@ fn write_report(
     report.start(&mut text);
     let summary = validator.run(inputs, |event| {
         match event {
-            Event::Checked { file, verdict } => report.verdict(file, verdict, &mut text),
+            Event::Checked { file, verdict } => {
+                if let Some((Skipped::Stub, position)) = verdict.skipped {
+                    progress.suspend(|| output::note(format_args!("{file}:{position}: {}", crate::crd::STUB)));
+                }
+                report.verdict(file, verdict, &mut text);
+            }
             Event::Unreadable(error) => progress.suspend(|| output::error(error)),
             Event::Progress(so_far) => {
                 if !text.is_empty() {
@@ -175,7 +177,6 @@ impl Args {
     fn over(&self, settings: &Settings) -> Settings {
         let either = |flags: &Vec<String>, set: &Vec<String>| if flags.is_empty() { set } else { flags }.clone();
         Settings {
-            exclude: either(&self.exclude, &settings.exclude),
             skip_kind: either(&self.skip_kind, &settings.skip_kind),
             skip_group: either(&self.skip_group, &settings.skip_group),
             skip_rule: either(&self.skip_rule, &settings.skip_rule),

@@ -50,7 +50,7 @@ fn combinators(translator: &mut Translator, schema: &mut Schema, node: &Schema) 
 fn branch(translator: &mut Translator, schema: &mut Schema, node: &Schema) -> bool {
     let unspecified = Schema::default();
     let mut is_exact = translator.own_keywords(schema) & combinators(translator, schema, node);
-    let field = |name: &str| node.properties.get(name).or(node.additional_properties.as_deref());
+    let field = |name: &str| node.field(name);
 
     for (name, constraint) in &mut schema.properties {
         let field = field(name).unwrap_or(&unspecified);

@@ -16,7 +16,7 @@ pub(crate) struct Directive {
 }
 
 impl Template {
-    pub fn of(text: &str) -> Self {
+    pub(super) fn of(text: &str) -> Self {
         let mut masked = String::with_capacity(text.len());
         let mut directives = Vec::new();
         // The column of `masked`'s end, while its last line is blank.

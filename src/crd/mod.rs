@@ -2,24 +2,35 @@
 
 mod branches;
 mod file;
-mod formats;
+mod find;
 mod helm;
 mod model;
 pub(crate) mod quantity;
 mod resource;
 #[cfg(test)]
 mod tests;
+mod written;
 
-pub(crate) use file::{CrdFile, find};
+pub(crate) use file::CrdFile;
+pub(crate) use find::{GROUP, KIND, SHAPING_FIELDS, STUB, WithoutDescriptions};
+pub(crate) use find::{essence, find, group_and_kind, is_crd, is_stub};
 pub(crate) use helm::Directive;
 pub(crate) use model::{Crd, CrdVersion};
+pub(crate) use written::{EMBEDDED, Field, INT_OR_STRING, LIST_TYPE, PRESERVES, RULES};
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::catalog::{Catalog, Gvk, Kind, Resource, type_name};
-use crate::error::{Error, Result};
-use crate::files::Input;
+use crate::base::{Error, Gvk, Input, Result};
+use crate::catalog::OBJECT_META;
+use crate::catalog::{Catalog, Kind, Resource, type_name};
 use resource::Translator;
+
+/// The fields that every resource has, listed in its schema or not.
+pub(crate) fn is_implicit_field(key: &str) -> bool {
+    matches!(key, "apiVersion" | "kind" | "metadata")
+}
 
 /// Adds the kinds of the CRDs in `inputs`, for checking manifests, and returns notes for the user.
 pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input]) -> Result<Vec<String>> {
@@ -39,16 +50,20 @@ enum Purpose {
 }
 
 fn add(catalog: &mut Catalog, inputs: &[Input], purpose: Purpose) -> Result<Vec<String>> {
-    let read: Vec<Result<Vec<Crd>>> = inputs.par_iter().map(|input| CrdFile::new(input).crds()).collect();
-    let read = read.into_iter().collect::<Result<Vec<_>>>()?;
+    let read = |input| {
+        let (file, mut notes) = (CrdFile::new(input), Vec::new());
+        (file.read(&mut notes, |crd| Ok((file.model(crd)?, Arc::<str>::from(essence(crd))))), notes)
+    };
+    let (read, notes): (Vec<_>, Vec<_>) = inputs.par_iter().map(read).unzip();
+    let read = read.into_iter().map(|crds| crds.into_iter().collect()).collect::<Result<Vec<Vec<_>>>>()?;
     if let Some(first) = inputs.first().filter(|_| read.iter().all(Vec::is_empty)) {
         let others = if inputs.len() > 1 { " or in the other files" } else { "" };
         return Err(Error::at(&first.name, format_args!("no CustomResourceDefinition here{others}")));
     }
     let object_meta = object_meta(catalog);
-    let mut notes = Vec::new();
+    let mut notes = notes.concat();
     for (input, crds) in inputs.iter().zip(read) {
-        for mut crd in crds {
+        for (mut crd, essence) in crds {
             for version in std::mem::take(&mut crd.versions) {
                 let gvk = Gvk::new(&crd.group, &version.name, &crd.kind);
                 let definition = definition_name(&gvk);
@@ -62,7 +77,8 @@ fn add(catalog: &mut Catalog, inputs: &[Input], purpose: Purpose) -> Result<Vec<
                 let drops_status = purpose == Purpose::Checking && version.subresources.status.is_some();
                 let schema = translator.resource(version.schema, &gvk, drops_status);
                 notes.extend(translator.notes.iter().map(|note| format!("{}: {gvk}: {note}", input.name)));
-                if !catalog.custom.insert(definition.clone()) && catalog.definitions.get(&definition) != Some(&schema) {
+                let is_known = catalog.custom.insert(definition.clone(), Arc::clone(&essence)).is_some();
+                if is_known && catalog.definitions.get(&definition) != Some(&schema) {
                     notes.push(format!("{}: {gvk} is defined more than once; the last definition counts", input.name));
                 }
                 catalog.definitions.insert(definition, schema);
@@ -74,12 +90,11 @@ fn add(catalog: &mut Catalog, inputs: &[Input], purpose: Purpose) -> Result<Vec<
 }
 
 fn object_meta(catalog: &Catalog) -> Option<String> {
-    const USUAL: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
-    let names = || catalog.definitions.keys().filter(|name| !catalog.custom.contains(*name));
-    names().find(|name| *name == USUAL).or_else(|| names().find(|name| type_name(name) == "ObjectMeta")).cloned()
+    let names = || catalog.definitions.keys().filter(|name| !catalog.is_custom(name));
+    names().find(|name| *name == OBJECT_META).or_else(|| names().find(|name| type_name(name) == "ObjectMeta")).cloned()
 }
 
 /// As a cluster names it: `com.example.v1.Gizmo`.
-fn definition_name(gvk: &Gvk) -> String {
+pub(crate) fn definition_name(gvk: &Gvk) -> String {
     gvk.group.rsplit('.').chain([gvk.version.as_str(), &gvk.kind]).collect::<Vec<_>>().join(".")
 }

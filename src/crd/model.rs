@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::schema::Schema;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Crd {
     pub name: String,
     pub group: String,
@@ -18,7 +18,7 @@ pub(crate) struct Crd {
     pub versions: Vec<CrdVersion>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct CrdVersion {
     pub name: String,
     pub served: bool,
@@ -27,16 +27,16 @@ pub(crate) struct CrdVersion {
     pub deprecation_warning: Option<String>,
     pub subresources: Subresources,
     /// `openAPIV3Schema` as written: `nullable` is not folded, and patterns are Go's.
-    pub schema: Option<Schema>,
+    pub schema: Schema,
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub(crate) struct Subresources {
     pub status: Option<serde::de::IgnoredAny>,
     pub scale: Option<Scale>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Scale {
     pub spec_replicas_path: Option<String>,
@@ -89,7 +89,7 @@ struct Validation {
 
 impl Crd {
     /// The error names the field; the caller adds the file.
-    pub fn from_json(manifest: Value) -> Result<Self> {
+    pub(crate) fn from_json(manifest: Value) -> Result<Self> {
         let Manifest { api_version, spec } = serde_path_to_error::deserialize(manifest).map_err(Error::new)?;
         let is_beta = api_version.is_some_and(|version| version.ends_with("/v1beta1"));
         let shared_schema = spec.validation.and_then(|validation| validation.schema);
@@ -101,6 +101,7 @@ impl Crd {
         });
         let versions =
             spec.versions.filter(|versions| !versions.is_empty()).unwrap_or_else(|| only_version.into_iter().collect());
+        let open = || Schema { preserve_unknown_fields: true, ..Schema::default() };
         let versions = versions.into_iter().map(|version| CrdVersion {
             name: version.name,
             served: version.served.unwrap_or(false),
@@ -108,7 +109,11 @@ impl Crd {
             deprecated: version.deprecated.unwrap_or(false),
             deprecation_warning: version.deprecation_warning,
             subresources: version.subresources.or_else(|| spec.subresources.clone()).unwrap_or_default(),
-            schema: version.schema.and_then(|validation| validation.schema).or_else(|| shared_schema.clone()),
+            schema: version
+                .schema
+                .and_then(|it| it.schema)
+                .or_else(|| shared_schema.clone())
+                .map_or_else(open, as_decoded),
         });
         Ok(Self {
             versions: versions.collect(),
@@ -119,6 +124,10 @@ impl Crd {
             namespaced: spec.scope.as_deref() != Some("Cluster"),
             preserve_unknown_fields: spec.preserve_unknown_fields.unwrap_or(is_beta),
         })
+    }
+
+    pub(crate) fn served(&self, version: &str) -> Option<&CrdVersion> {
+        self.versions.iter().find(|known| known.served && known.name == version)
     }
 
     /// These names become those of files and definitions.
@@ -137,4 +146,14 @@ impl Crd {
         }
         Ok(())
     }
+}
+
+/// Without the keywords of JSON Schema that the server does not evaluate.
+fn as_decoded(mut root: Schema) -> Schema {
+    root.visit_mut(&mut |schema| {
+        schema.pattern_properties.clear();
+        (schema.condition, schema.then, schema.otherwise) = (None, None, None);
+        (schema.contains, schema.property_names) = (None, None);
+    });
+    root
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::schema::Schema;
+use crate::schema::{Scalar, Schema};
 
 /// controller-gen's pattern with an integer exponent: no controller can decode `1e1.5`.
 pub(crate) const FENCED_PATTERN: &str =
@@ -20,6 +20,22 @@ pub(crate) fn is_generated_pattern(pattern: &str) -> bool {
         rest.strip_prefix("[eE]").unwrap_or(rest).strip_suffix("))?$")
     };
     pattern == FENCED_PATTERN || suffix() == Some(NUMBER)
+}
+
+/// Marks the quantities in a schema as it is written.
+pub(crate) fn mark(root: &mut Schema) {
+    root.visit_mut(&mut |schema| {
+        if schema.pattern.as_deref().is_some_and(is_generated_pattern) {
+            schema.scalar = Some(Scalar::Quantity);
+        }
+        // Other generators than controller-gen write a quantity only as an integer or a string.
+        for name in ["requests", "limits"] {
+            let amounts = schema.properties.get_mut(name).and_then(|map| map.additional_properties.as_deref_mut());
+            if let Some(amounts) = amounts.filter(|amounts| amounts.int_or_string && amounts.pattern.is_none()) {
+                amounts.scalar = Some(Scalar::Quantity);
+            }
+        }
+    });
 }
 
 /// The keywords that, on an untyped node, leave only numbers and strings: no object or list fits both counts.

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::{Purpose, branches, formats, quantity};
-use crate::catalog::Gvk;
-use crate::go_regex;
+use super::{Purpose, branches, quantity};
+use crate::base::Gvk;
+use crate::go::{Format, regexp};
 use crate::schema::{Scalar, Schema, Types};
 
 pub(super) struct Translator<'a> {
@@ -28,13 +28,12 @@ enum Null {
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(object_meta: Option<&'a str>, preserves_all: bool, purpose: Purpose) -> Self {
+    pub(super) fn new(object_meta: Option<&'a str>, preserves_all: bool, purpose: Purpose) -> Self {
         Self { object_meta, preserves_all, purpose, notes: BTreeSet::new() }
     }
 
     /// `drops_status`: the server discards `status` before it validates.
-    pub fn resource(&mut self, schema: Option<Schema>, gvk: &Gvk, drops_status: bool) -> Schema {
-        let mut root = schema.unwrap_or_else(|| Schema { preserve_unknown_fields: true, ..Schema::default() });
+    pub(super) fn resource(&mut self, mut root: Schema, gvk: &Gvk, drops_status: bool) -> Schema {
         (root.types, root.nullable, root.embedded_resource, root.default) = (Types::OBJECT, false, false, None);
         self.node(&mut root, Null::Missed);
         self.add_object_fields(&mut root);
@@ -107,14 +106,15 @@ impl<'a> Translator<'a> {
     }
 
     /// Translates the keywords that hold no schema. False if the result accepts more than the server does.
-    pub fn own_keywords(&mut self, schema: &mut Schema) -> bool {
+    pub(super) fn own_keywords(&mut self, schema: &mut Schema) -> bool {
         let mut is_exact = true;
+        let only_integers = !schema.types.overlaps(Types::FRACTION);
         if let Some(pattern) = schema.pattern.take() {
-            schema.pattern = go_regex::portable(&pattern).map(Into::into);
+            schema.pattern = regexp::portable(&pattern).map(Into::into);
             if schema.pattern.is_none() && self.purpose == Purpose::Comparing {
                 schema.pattern = Some(pattern);
             } else if schema.pattern.is_none() {
-                let why = go_regex::check(&pattern).err().unwrap_or_else(|| "JavaScript has no equivalent".to_owned());
+                let why = regexp::check(&pattern).err().unwrap_or_else(|| "JavaScript has no equivalent".to_owned());
                 self.notes.insert(format!("dropped the pattern `{pattern}`: {why}"));
                 is_exact = false;
             }
@@ -122,7 +122,9 @@ impl<'a> Translator<'a> {
         if let Some(format) = &schema.format {
             is_exact = false;
             let applies = schema.pattern.is_none() && schema.types.overlaps(Types::STRING);
-            if let Some((pattern, message)) = formats::stand_in(format).filter(|_| applies) {
+            if let Some((pattern, message)) =
+                Format::named(format).and_then(|format| format.stand_in).filter(|_| applies)
+            {
                 schema.pattern = Some(pattern.into());
                 *schema = std::mem::take(schema).because("format", message);
             }
@@ -143,9 +145,12 @@ impl<'a> Translator<'a> {
             "title" => value.is_string(),
             other => other.starts_with("x-") || other == "example" || other == "externalDocs",
         });
-        schema.pattern_properties.clear();
-        (schema.condition, schema.then, schema.otherwise) = (None, None, None);
-        (schema.contains, schema.property_names) = (None, None);
+        // The server cuts the fraction off a limit before it compares an integer with it.
+        for bound in [&mut schema.minimum, &mut schema.maximum].into_iter().flatten() {
+            if let Some(limit) = bound.value.as_f64().filter(|limit| limit.fract() != 0.0 && only_integers) {
+                bound.value = (limit as i64).into();
+            }
+        }
         is_exact
     }
 

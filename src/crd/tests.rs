@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::{add_for_comparison, add_to_catalog, quantity};
-use crate::catalog::{Catalog, Gvk};
-use crate::files::Input;
+use crate::base::{Gvk, Input};
+use crate::catalog::Catalog;
 use crate::schema::{References, Scalar, Schema, Style, Types};
 
 const STOCK_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
@@ -63,7 +63,7 @@ fn the_root_gets_its_kind_and_metadata() {
     }
     let kind = &catalog.kinds[&Gvk::new("example.com", "v1", "Gizmo")];
     assert!(kind.storage && !kind.unserved && kind.resource.as_ref().unwrap().namespaced);
-    assert!(catalog.custom.contains(&kind.definition));
+    assert!(catalog.is_custom(&kind.definition));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::phrase;
-use crate::catalog::Gvk;
+use crate::base::Gvk;
 
 /// What a change does to the set of valid objects.
 ///

@@ -35,11 +35,10 @@ pub use render::Format;
 pub(crate) use render::report_schema;
 pub use report::Report;
 
+use crate::base::{Input, Result, progress};
 use crate::catalog::Catalog;
-use crate::error::Result;
-use crate::files::Input;
-use crate::repair::Repairs;
-use crate::{crd, patch, progress};
+use crate::crd;
+use crate::repair::{self, Repairs};
 
 /// What changes from `old` to `new`. Fails if a filter fits no kind of either. The [module](self) has an example.
 pub fn compare(old: &Catalog, new: &Catalog, options: &Options) -> Result<Report> {
@@ -61,44 +60,45 @@ pub fn compare(old: &Catalog, new: &Catalog, options: &Options) -> Result<Report
 /// # Ok::<(), kubemend::Error>(())
 /// ```
 pub fn repairs(upstream: &Catalog, repairs: &Repairs, options: &Options) -> Result<Report> {
-    repairs_and_patches(upstream, &[], repairs, options)
+    repairs_and_patches(upstream, &[], repairs, options).map(|(report, _)| report)
 }
 
-/// CRDs are not repaired but patched, so they are compared before and after each patch.
+/// CRDs are not repaired but patched, so they are compared before and after each patch. Also returns notes on them.
 pub(crate) fn repairs_and_patches(
     upstream: &Catalog,
     crds: &[Input],
     repairs: &Repairs,
     options: &Options,
-) -> Result<Report> {
+) -> Result<(Report, Vec<String>)> {
     let mut report = Report::new(options);
     let selected = repairs.selected()?;
-    let bar = progress::counter("Comparing", selected.len());
+    let advance = progress::start("Comparing", progress::Total::Items(selected.len()));
     let mut before = upstream.clone();
     for repair in selected {
         let mut after = before.clone();
         (repair.apply)(&mut after, &mut Vec::new());
         report.add(Some(repair.topic), compare::changes(&before, &after, options)?);
         before = after;
-        bar.inc(1);
+        advance(1);
     }
     let custom = |inputs: &[Input]| -> Result<Catalog> {
         let mut catalog = Catalog::default();
-        crd::add_for_comparison(&mut catalog, inputs).map(|_| catalog)
+        crd::add_for_comparison(&mut catalog, inputs).map(|notes| Catalog { notes, ..catalog })
     };
-    options.check(before.kinds.keys().chain(custom(crds)?.kinds.keys()))?;
+    let Catalog { kinds, notes, .. } = custom(crds)?;
+    options.check(before.kinds.keys().chain(kinds.keys()))?;
     // Most CRDs need no patch, and reading them again for each would be most of the work.
     let mut inputs = Vec::new();
     for input in crds {
         inputs.extend(operand::patch(&mut [input.clone()], repairs.clone())?.then(|| input.clone()));
     }
     let mut before = custom(&inputs)?;
-    for topic in patch::topics().into_iter().filter(|topic| repairs.includes(topic.id)) {
+    for topic in repair::crd::topics().filter(|topic| repairs.includes(topic.id)) {
         if operand::patch(&mut inputs, Repairs::default().only(topic.id))? {
             let after = custom(&inputs)?;
             report.add(Some(topic), compare::changes(&before, &after, options)?);
             before = after;
         }
     }
-    Ok(report)
+    Ok((report, notes))
 }

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::bundle;
+use crate::base::{Error, Input, Result};
 use crate::catalog::Catalog;
-use crate::error::{Error, Result};
-use crate::files::Input;
 use crate::patch::Patcher;
-use crate::{Repairs, Sources, crd, spec, yaml};
+use crate::repair::Repairs;
+use crate::source::Sources;
+use crate::{crd, spec, yaml};
 
 #[derive(Default)]
 pub(crate) struct Operand {
@@ -20,7 +21,7 @@ pub(crate) struct Operand {
 
 impl Operand {
     /// `sources` has the download settings.
-    pub fn read(location: &str, sources: &Sources) -> Result<Self> {
+    pub(crate) fn read(location: &str, sources: &Sources) -> Result<Self> {
         if let Some(release) = sources.release(location) {
             return Ok(Self { catalog: release?.load()?, ..Self::default() });
         }
@@ -38,7 +39,7 @@ impl Operand {
                 others.push(input);
             }
         }
-        let has_crds = others.iter().any(|input| yaml::decode(&input.bytes).text.contains("CustomResourceDefinition"));
+        let has_crds = others.iter().any(|input| yaml::decode(&input.bytes).text.contains(crd::KIND));
         match (has_crds, specs.is_empty(), schemas.is_empty()) {
             (false, true, false) => Ok(as_bundle(bundle::read_files(&schemas)?)),
             (false, true, true) => Err(Error::at(location, "not a spec, a CustomResourceDefinition or a JSON Schema")),
@@ -50,7 +51,7 @@ impl Operand {
     }
 
     /// Repairs its specs and patches its CRDs.
-    pub fn repair(&mut self, repairs: &Repairs) -> Result<()> {
+    pub(crate) fn repair(&mut self, repairs: &Repairs) -> Result<()> {
         if let Some(location) = &self.bundle {
             return Err(Error::at(
                 location,
@@ -64,12 +65,12 @@ impl Operand {
     }
 
     /// Both sides. A CRD does not spell out `metadata`, so against anything but a CRD it is left out.
-    pub fn into_catalogs([old, new]: [Self; 2]) -> Result<[Catalog; 2]> {
+    pub(crate) fn into_catalogs([old, new]: [Self; 2]) -> Result<[Catalog; 2]> {
         let mut sides = [old.into_catalog()?, new.into_catalog()?];
         let [old, new] = &sides;
         let shared =
             old.kinds.iter().filter_map(|(gvk, kind)| Some([&kind.definition, &new.kinds.get(gvk)?.definition]));
-        let mixed = shared.filter(|[before, after]| old.custom.contains(*before) != new.custom.contains(*after));
+        let mixed = shared.filter(|[before, after]| old.is_custom(before) != new.is_custom(after));
         for names in mixed.map(|names| names.map(String::clone)).collect::<Vec<_>>() {
             for (catalog, name) in sides.iter_mut().zip(names) {
                 let root = catalog.definitions.get_mut(&name);

@@ -1,7 +1,6 @@
 //! What to compare, and what to call the sides.
 
-use crate::catalog::Gvk;
-use crate::error::{Error, Result};
+use crate::base::{Error, Gvk, Result};
 
 /// The default reports every change but those of descriptions. The [module](super) has an example.
 #[derive(Debug, Clone)]

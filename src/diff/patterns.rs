@@ -11,7 +11,7 @@ use regex_automata::{Input, MatchKind};
 use regex_syntax::hir::{Class, Hir, HirKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::go_regex;
+use crate::go::regexp;
 
 /// A search gives up after this many transitions; real patterns need a few thousand.
 const MAX_STEPS: usize = 400_000;
@@ -43,18 +43,18 @@ pub(super) struct Patterns<'a> {
 }
 
 impl<'a> Patterns<'a> {
-    pub fn matches(&self, pattern: &'a str, text: &str) -> bool {
+    pub(super) fn matches(&self, pattern: &'a str, text: &str) -> bool {
         self.regex(pattern).is_some_and(|regex| regex.is_match(text))
     }
 
     /// One of the shortest.
-    pub fn find(&self, strings: Strings<'a>) -> Search {
+    pub(super) fn find(&self, strings: Strings<'a>) -> Search {
         let mut searches = self.searches.borrow_mut();
         searches.entry(strings).or_insert_with_key(|strings| self.search(strings).unwrap_or(Search::Undecided)).clone()
     }
 
     fn regex(&self, pattern: &'a str) -> Option<Regex> {
-        self.compiled.borrow_mut().entry(pattern).or_insert_with(|| go_regex::compile(pattern).ok()).clone()
+        self.compiled.borrow_mut().entry(pattern).or_insert_with(|| regexp::compile(pattern).ok()).clone()
     }
 
     fn search(&self, strings: &Strings<'a>) -> Option<Search> {

@@ -4,23 +4,12 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
+use crate::base::wording::printable;
+
 /// Opens and closes a quoted part. No spec can forge it, since [`printable`] escapes it.
 const MARK: char = '\u{1}';
 const LONGEST_QUOTE: usize = 200;
 const LONGEST_LIST: usize = 12;
-
-/// Escapes what could drive a terminal, break a line or reverse the text around it.
-pub(super) fn printable(text: &str) -> String {
-    let mut result = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            result.extend(c.escape_default());
-        } else {
-            result.push(c);
-        }
-    }
-    result
-}
 
 pub(super) fn quote_whole(text: &str) -> String {
     format!("{MARK}{}{MARK}", printable(text))
@@ -46,7 +35,11 @@ pub(super) fn quote_value(value: &Value) -> String {
 /// Prose in which backticks quote, as a repair's reason is.
 pub(super) fn prose(text: &str) -> String {
     let text = printable(text);
-    if text.matches('`').count().is_multiple_of(2) { text.replace('`', MARK.encode_utf8(&mut [0; 4])) } else { text }
+    if text.matches('`').count().is_multiple_of(2) {
+        text.replace('`', MARK.encode_utf8(&mut [0; 4]))
+    } else {
+        text.into()
+    }
 }
 
 /// `a, b and 3 more`.
@@ -61,11 +54,6 @@ pub(super) fn list_up_to(limit: usize, items: impl IntoIterator<Item = String>) 
 
 pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
     list_up_to(LONGEST_LIST, items)
-}
-
-/// `1 kind`, `2 kinds`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The parts of a message, each with whether it is quoted.

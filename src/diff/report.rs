@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Change, Effect, Options};
-use crate::topic::Topic;
+use crate::base::Topic;
 
 /// The changes between two catalogs. The [module](super) has an example.
 #[derive(Debug, Clone)]

@@ -12,11 +12,10 @@ use super::inlining::Inlining;
 use super::names::{Content, Names, check_bundle_name, served_kinds};
 use super::render::{ALL, DEFINITIONS, Document, Inventory};
 use super::selector;
-use crate::catalog::{Catalog, Gvk, Kind};
-use crate::error::{Error, Result};
-use crate::progress;
+use crate::base::files::sha256_hex;
+use crate::base::{Error, Gvk, Result, progress};
+use crate::catalog::{Catalog, Kind};
 use crate::schema::{References, Schema, Style};
-use crate::source::sha256_hex;
 
 /// A folder may be this large, or four times the catalog if that is more. A real one is under 200 MB.
 const MAX_FOLDER_BYTES: u64 = 1 << 30;
@@ -165,14 +164,17 @@ impl<'a> Bundle<'a> {
 
     pub(crate) fn stage(&self, transaction: &mut Transaction, flavors: &[Flavor]) -> Result<()> {
         check_bundle_name(&self.name)?;
-        let bar = progress::counter(format!("Writing {}", self.name), flavors.len() * self.names.files.len());
+        let advance = progress::start(
+            format!("Writing {}", self.name),
+            progress::Total::Items(flavors.len() * self.names.files.len()),
+        );
         // A bare name and a full name usually hold the same bytes.
         let mut by_content: BTreeMap<&Content<'_>, Vec<&str>> = BTreeMap::new();
         self.names.files.iter().for_each(|(name, content)| by_content.entry(content).or_default().push(name));
         for &flavor in flavors {
             let stage = transaction.replace(&flavor.folder(&self.name))?;
             by_content.par_iter().try_for_each(|(content, names)| {
-                bar.inc(names.len() as u64);
+                advance(names.len() as u64);
                 let bytes = self.render(flavor, content);
                 names.iter().try_for_each(|name| stage.write(name, &bytes))
             })?;

@@ -2,8 +2,9 @@
 
 use super::names::{Content, Names};
 use super::render::Document;
+use crate::base::wording;
+use crate::base::{Error, Result};
 use crate::catalog::{Catalog, type_name};
-use crate::error::{Error, Result};
 use crate::schema::{References, Schema, Style};
 
 pub(crate) struct Excerpt<'a> {
@@ -17,7 +18,7 @@ pub(crate) struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     /// A name is a definition's full name, or that of its file in a bundle: `PodSpec`, `deployment-apps-v1`.
-    pub fn new(catalog: &'a Catalog, names: &[String], strict: bool) -> Result<Self> {
+    pub(crate) fn new(catalog: &'a Catalog, names: &[String], strict: bool) -> Result<Self> {
         let files = Names::flat(catalog);
         let mut named: Vec<&str> = names.iter().map(|name| find(catalog, &files, name)).collect::<Result<_>>()?;
         named.sort_unstable();
@@ -32,7 +33,7 @@ impl<'a> Excerpt<'a> {
     }
 
     /// One type is the root as well, so that the file can be used as it is.
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let open = Schema::default();
         let root = if let [name] = self.named[..] { &self.catalog.definitions[name] } else { &open };
         Document { catalog: self.catalog, style: self.style(), root, internal: &self.used, inventory: None }.to_bytes()
@@ -56,11 +57,8 @@ fn find<'a>(catalog: &'a Catalog, files: &Names<'a>, name: &str) -> Result<&'a s
         Some(Content::Definition { name, .. }) => Ok(name),
         Some(Content::Kinds(kinds)) => Ok(&catalog.kinds[kinds[0]].definition),
         None => {
-            let distance = |known: &&String| {
-                strsim::levenshtein(&type_name(known).to_lowercase(), &type_name(name).to_lowercase())
-            };
-            let nearest = catalog.definitions.keys().min_by_key(distance).filter(|known| distance(known) <= 3);
-            let hint = nearest.map(|known| format!("; did you mean {known}?")).unwrap_or_default();
+            let hint = wording::did_you_mean(type_name(name), catalog.definitions.keys().map(|known| type_name(known)));
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
             Err(Error::new(format_args!("{} has no definition `{name}`{hint}", catalog.name())))
         }
     }

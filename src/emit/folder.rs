@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::render::{ALL, INVENTORY, Inventory, SIGNATURE};
-use crate::error::{At, Error, Result};
-use crate::files;
+use crate::base::{At, Error, Result, files};
 
 const STAGING_PREFIX: &str = ".kubemend-staging-";
 /// Where a system that cannot exchange two folders keeps the old one for an instant.
@@ -38,7 +37,7 @@ pub(crate) struct Stage {
 
 impl Transaction {
     /// With `overwrite`, a file that we did not write may be replaced by one of the same name.
-    pub fn begin(output: &Path, overwrite: bool) -> Result<Self> {
+    pub(crate) fn begin(output: &Path, overwrite: bool) -> Result<Self> {
         fs::create_dir_all(output).at(format_args!("cannot create {}", output.display()))?;
         // Not every file system can lock a folder; there, runs must take turns by themselves.
         let lock = File::open(output).ok().filter(|folder| folder.lock().is_ok());
@@ -52,13 +51,13 @@ impl Transaction {
     }
 
     /// Stages a bundle's folder: the files that the old bundle lists do not carry over.
-    pub fn replace(&mut self, folder: &str) -> Result<Stage> {
+    pub(crate) fn replace(&mut self, folder: &str) -> Result<Stage> {
         let superseded = inventory_of(&self.output.join(folder)).files.into_iter().collect();
         self.stage(folder, superseded)
     }
 
     /// Stages a folder that keeps all its files.
-    pub fn add_to(&mut self, folder: &str) -> Result<Stage> {
+    pub(crate) fn add_to(&mut self, folder: &str) -> Result<Stage> {
         self.stage(folder, FxHashSet::default())
     }
 
@@ -82,7 +81,7 @@ impl Transaction {
     }
 
     /// All that can fail for lack of space happens before the first folder is replaced.
-    pub fn commit(self) -> Result<()> {
+    pub(crate) fn commit(self) -> Result<()> {
         for stage in self.stages.iter().filter(|stage| stage.existed) {
             carry_over(&stage.target, &stage.staging, &stage.superseded)
                 .at(format_args!("cannot keep the other files of {}", stage.target.display()))?;
@@ -110,7 +109,7 @@ impl Drop for Transaction {
 
 impl Stage {
     /// A file whose content is unchanged keeps its inode, and so its time.
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let (old, new) = (self.target.join(name), self.staging.join(name));
         if let Some(found) = self.existed.then(|| old.symlink_metadata().ok()).flatten() {
             let is_unchanged = found.is_file()

@@ -34,7 +34,7 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Inlining<'a> {
-    pub fn new(catalog: &'a Catalog) -> Self {
+    pub(super) fn new(catalog: &'a Catalog) -> Self {
         let definitions = &catalog.definitions;
         let graph = Graph::new(definitions, Schema::references);
         let own: Vec<Extent> = definitions.values().map(|schema| extent(schema, &|_| Extent::default())).collect();
@@ -58,12 +58,12 @@ impl<'a> Inlining<'a> {
     }
 
     /// The size of all definitions, each once.
-    pub fn catalog_size(&self) -> u64 {
+    pub(super) fn catalog_size(&self) -> u64 {
         self.own.iter().map(|extent| extent.size).sum()
     }
 
     /// For a file that holds the bodies of `roots`.
-    pub fn plan(&self, roots: &[&str]) -> Plan<'a> {
+    pub(super) fn plan(&self, roots: &[&str]) -> Plan<'a> {
         let roots: Vec<usize> = roots.iter().filter_map(|name| self.catalog.definitions.get_index_of(*name)).collect();
         let mut used = FxHashSet::default();
         let mut pending = roots.clone();

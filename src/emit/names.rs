@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::catalog::{Catalog, Gvk, Kind, is_go_type, openshift};
-use crate::error::{Error, Result};
+use crate::base::maturity;
+use crate::base::{Error, Gvk, Result, openshift};
+use crate::catalog::{Catalog, Kind, is_go_type};
 
 /// The content of one schema file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +49,7 @@ pub(crate) fn check_bundle_name(name: &str) -> Result<()> {
 }
 
 impl<'a> Names<'a> {
-    pub fn flat(catalog: &'a Catalog) -> Self {
+    pub(super) fn flat(catalog: &'a Catalog) -> Self {
         let mut names = Self::default();
         let mut claims: BTreeMap<(String, bool), Vec<Claim<'a>>> = BTreeMap::new();
         let mut claim = |stems: [String; 2], claim: Claim<'a>| {
@@ -59,7 +60,7 @@ impl<'a> Names<'a> {
         for (gvk, kind) in served_kinds(catalog) {
             claim([full_stem(gvk), gvk.kind.clone()], Claim { definition: &kind.definition, kind: Some(gvk) });
         }
-        for name in catalog.definitions.keys().filter(|name| !catalog.custom.contains(*name)) {
+        for name in catalog.definitions.keys().filter(|name| !catalog.is_custom(name)) {
             let mut parts = name.rsplit('.');
             let (short_name, version) = (parts.next().unwrap_or(name), parts.next());
             let label = parts.next().filter(|label| !matches!(*label, "core" | "api"));
@@ -91,7 +92,7 @@ impl<'a> Names<'a> {
     }
 
     /// `<group>/<kind>_<version>.json`, for the kinds that `wanted` picks.
-    pub fn by_group(catalog: &'a Catalog, wanted: impl Fn(&Gvk, &Kind) -> bool) -> Self {
+    pub(super) fn by_group(catalog: &'a Catalog, wanted: impl Fn(&Gvk, &Kind) -> bool) -> Self {
         let mut names = Self::default();
         let mut claims: BTreeMap<String, Vec<Claim<'a>>> = BTreeMap::new();
         for (gvk, kind) in served_kinds(catalog).filter(|(gvk, kind)| wanted(gvk, kind)) {
@@ -181,7 +182,7 @@ fn is_legacy(gvk: &Gvk) -> bool {
 fn rank<'a>(catalog: &Catalog, claim: &Claim<'a>) -> impl Ord + use<'a> {
     let name = claim.definition;
     let project = match claim.kind {
-        _ if catalog.custom.contains(name) || !is_go_type(name) => 4,
+        _ if catalog.is_custom(name) || !is_go_type(name) => 4,
         Some(gvk) if gvk.is_openshift() => {
             3 - u8::from(is_legacy(gvk) || openshift::legacy_group(&gvk.kind) == Some(&gvk.group))
         }
@@ -191,15 +192,4 @@ fn rank<'a>(catalog: &Catalog, claim: &Claim<'a>) -> impl Ord + use<'a> {
     };
     let version = claim.kind.map_or_else(|| name.rsplit('.').nth(1).unwrap_or(""), |gvk| &gvk.version);
     (claim.kind.is_none(), project, Reverse(maturity(version)), name, claim.kind)
-}
-
-/// Kubernetes' own order of API versions, least preferred first.
-fn maturity(version: &str) -> (u8, u32, u32) {
-    let number = |text: &str| text.parse().unwrap_or(0);
-    let version = version.strip_prefix('v').unwrap_or(version);
-    match (version.split_once("alpha"), version.split_once("beta")) {
-        (Some((major, minor)), _) => (1, number(major), number(minor)),
-        (_, Some((major, minor))) => (2, number(major), number(minor)),
-        _ => version.parse().map_or((0, 0, 0), |major| (3, major, 0)),
-    }
 }

@@ -32,7 +32,7 @@ pub(super) struct Document<'a> {
 
 impl Document<'_> {
     /// Compact: indentation would double a bundle and the time that validators take to read it.
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = serde_json::to_vec(self).expect("a schema has only string keys, and a Vec takes any write");
         bytes.push(b'\n');
         bytes

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::catalog::{Catalog, Gvk, Kind, is_kubernetes_type};
+use crate::base::Gvk;
+use crate::catalog::{Catalog, Kind, is_kubernetes_type};
 use crate::schema::{Schema, Types};
 
 /// The root of `all.json`. With `if` in place of `oneOf`, an editor reports the real fault rather than a failed match.

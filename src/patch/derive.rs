@@ -5,8 +5,8 @@ use schemars::{Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::field::INT_OR_STRING;
 use crate::cel::Needs;
+use crate::crd::INT_OR_STRING;
 use crate::crd::quantity::{FENCED_PATTERN, fence};
 
 /// How k8s-openapi's descriptions start: that of Quantity, then those of the fields that replace it with their own.

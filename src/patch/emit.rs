@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::Patched;
-use super::change::{self, Change, Key};
-use crate::error::{Error, Result};
-use crate::yaml::{Node, Value};
+use super::change::Change;
+use crate::base::{Error, Result, Route, Step};
+use crate::yaml::Node;
 
 pub(crate) const KUSTOMIZATION: &str = "kustomization.yaml";
 
@@ -21,20 +21,20 @@ pub(super) struct CrdPatch {
 }
 
 impl CrdPatch {
-    pub fn new(name: String, crd: &Node, changes: &[Change]) -> Self {
+    pub(super) fn new(name: String, crd: &Node, changes: &[Change]) -> Self {
         let mut operations = vec![test("/metadata/name".to_owned(), name.as_str().into())];
         // Paths go by a version's place in the list.
-        let versions = crd.at(&["spec", "versions"]).map_or(&[][..], Node::items).iter().enumerate();
+        let versions = crd.list("spec.versions").iter().enumerate();
         let names = versions.filter_map(|(index, version)| Some((index, version.get("name")?.to_json())));
         operations.extend(names.map(|(index, name)| test(format!("/spec/versions/{index}/name"), name)));
         // Every test comes before any change, since each describes the CRD as it was.
-        let maps = || changes.iter().filter_map(|change| Some((change, change::node_at(crd, &change.path)?)));
-        operations.extend(maps().flat_map(|(change, map)| tests(change, map)));
+        let maps = || changes.iter().filter_map(|change| Some((change, crd.follow(&change.route)?)));
+        operations.extend(maps().flat_map(|(change, map)| tests(change, map, pointer(crd, &change.route))));
         for (change, map) in maps() {
-            let at = pointer(&change.path);
+            let at = pointer(crd, &change.route);
             operations.extend(change.edits.iter().map(|edit| {
                 let path = format!("{at}/{}", edit.key);
-                match (&edit.value, map.get(edit.key).is_some_and(|old| !is_zero(old))) {
+                match (&edit.value, map.get(&edit.key).is_some_and(|old| !old.is_zero())) {
                     (None, _) => json!({"op": "remove", "path": path}),
                     (Some(value), true) => json!({"op": "replace", "path": path, "value": value}),
                     (Some(value), false) => json!({"op": "add", "path": path, "value": value}),
@@ -59,33 +59,28 @@ fn test(path: String, value: Json) -> Json {
 
 /// A leaf is tested whole, so that a keyword that has since appeared is not overwritten. That cannot be done where the
 /// file and the server's copy differ, as they do in keywords set to their zero value.
-fn tests(change: &Change, map: &Node) -> Vec<Json> {
+fn tests(change: &Change, map: &Node, at: String) -> Vec<Json> {
     fn holds_zero(node: &Node) -> bool {
-        node.children().any(|child| is_zero(child) || holds_zero(child))
+        node.children().any(|child| child.is_zero() || holds_zero(child))
     }
-    let at = pointer(&change.path);
     let is_leaf = ["properties", "items"].iter().all(|key| map.get(key).is_none());
     let adds = change.edits.iter().any(|edit| edit.value.is_some());
     if is_leaf && adds && !holds_zero(map) {
         return vec![test(at, map.to_json())];
     }
     let is_edited = |key: &str| change.edits.iter().any(|edit| edit.key == key && edit.value.is_none());
-    let is_telling = |key: &str, value: &Node| adds && matches!(key, "type" | "pattern") && !is_zero(value);
+    let is_telling = |key: &str, value: &Node| adds && matches!(key, "type" | "pattern") && !value.is_zero();
     let tested = map.entries().iter().filter(|entry| is_edited(&entry.key) || is_telling(&entry.key, &entry.value));
     tested.map(|entry| test(format!("{at}/{}", entry.key), entry.value.to_json())).collect()
 }
 
-fn is_zero(node: &Node) -> bool {
-    match &node.value {
-        Value::Null | Value::Bool(false) => true,
-        Value::String(text) => text.is_empty(),
-        Value::List(_) | Value::Map(_) => node.children().next().is_none(),
-        _ => false,
-    }
-}
-
-fn pointer(path: &[Key]) -> String {
-    path.iter().map(|key| format!("/{}", key.name.replace('~', "~0").replace('/', "~1"))).collect()
+fn pointer(crd: &Node, route: &Route) -> String {
+    let keys = crd.trail(route).zip(route.steps()).map(|(node, step)| match step {
+        Step::Index(index) => node.entries().get(index).map_or(index.to_string(), |entry| entry.key.to_string()),
+        Step::Field(key) => key.to_owned(),
+        Step::Items | Step::Values => String::new(),
+    });
+    keys.map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
 }
 
 /// The text of each CRD's patch, by the CRD's name.

@@ -16,15 +16,11 @@
 mod change;
 mod derive;
 mod emit;
-mod field;
 mod note;
 mod plan;
-mod repairs;
 mod rewrite;
-mod rules;
 mod settings;
 mod size;
-mod splice;
 
 pub use derive::{FenceQuantities, quantity_schema};
 pub(crate) use emit::{KUSTOMIZATION, KUSTOMIZATION_HEADER};
@@ -32,15 +28,9 @@ pub use emit::{json_patches, kustomize_component};
 pub use note::{Note, NoteKind};
 pub(crate) use settings::{NamedField, Settings};
 
-use crate::Repairs;
-use crate::error::Result;
-use crate::files::Input;
-use crate::topic::Topic;
+use crate::base::{Input, Result};
+use crate::repair::{self, Repairs};
 use crate::yaml;
-
-pub(crate) fn topics() -> Vec<Topic> {
-    repairs::ALL.iter().map(|repair| repair.topic).chain([size::TOPIC]).collect()
-}
 
 /// Which changes to make. The default makes every one that is safe without being asked for.
 ///
@@ -73,14 +63,14 @@ impl Patcher {
     /// Treats a field as a Quantity, though it is not in controller-gen's shape.
     #[must_use]
     pub fn quantity(mut self, field: &str) -> Self {
-        self.named.push(NamedField::new(repairs::quantity::ID, field));
+        self.named.push(NamedField::new(repair::crd::quantity::ID, field));
         self
     }
 
     /// Makes an object keep its content.
     #[must_use]
     pub fn raw_extension(mut self, field: &str) -> Self {
-        self.named.push(NamedField::new(repairs::raw_extension::ID, field));
+        self.named.push(NamedField::new(repair::crd::raw_extension::ID, field));
         self
     }
 

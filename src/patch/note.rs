@@ -37,6 +37,8 @@ pub enum NoteKind {
     Candidate,
     /// A field that had to be left alone, or a fault that remains.
     Warning,
+    /// A document that only looks like a CRD, such as a kustomize patch.
+    Skipped,
 }
 
 impl Note {

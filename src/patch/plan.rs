@@ -1,14 +1,13 @@
 //! Decides what to change in one CRD.
 
-use super::change::{self, Change};
-use super::field::{self, Field};
+use super::change::Change;
 use super::note::Draft;
-use super::repairs::{self, Context, Proposal};
 use super::settings::{LEAVE, NamedField};
 use super::{NoteKind, Patcher, size};
-use crate::crd::CrdFile;
-use crate::custom::{DefinitionFault, definition_faults};
-use crate::error::Result;
+use crate::base::{Gvk, Result, wording};
+use crate::crd::{self, CrdFile, Field};
+use crate::repair::crd::{self as repairs, Context, Proposal};
+use crate::server::{Fault, Faults, Kind, Request, Server, Severity};
 use crate::yaml::{Node, Span};
 
 pub(super) struct Plan<'a> {
@@ -22,8 +21,7 @@ pub(super) struct Plan<'a> {
 }
 
 pub(super) fn plan<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Result<Plan<'a>> {
-    let text = |keys: &[&str]| crd.at(keys).and_then(Node::as_str).unwrap_or_default();
-    let (name, kind) = (text(&["metadata", "name"]), text(&["spec", "names", "kind"]));
+    let (name, kind) = (crd.text("metadata.name"), crd.text("spec.names.kind"));
     let is_meant = |named: &&NamedField| named.crd.as_ref().is_none_or(|crd| crd == name || crd == kind);
     let named = patcher.named.iter().filter(is_meant).map(|named| (named.clone(), false)).collect();
     let mut plan = Plan { name: name.to_owned(), changes: Vec::new(), patched: None, notes: Vec::new(), named };
@@ -34,7 +32,7 @@ pub(super) fn plan<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Res
     for fault in faults.into_iter().filter(|_| file.directives().is_empty()) {
         plan.warn(
             fault.span,
-            format!("the server refuses this CRD: {}: {} [{}]", fault.path, fault.message, fault.rule),
+            format!("the server refuses this CRD: {}: {} [{}]", fault.route, fault.message, fault.rule),
         );
     }
     plan.fit_apply_limit(patcher, file, crd);
@@ -48,12 +46,11 @@ impl<'a> Plan<'a> {
     }
 
     fn propose(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node) -> Result<()> {
-        let is_beta = crd.get("apiVersion").and_then(Node::as_str).is_some_and(|version| version.ends_with("/v1beta1"));
-        let preserves = crd.at(&["spec", "preserveUnknownFields"]).and_then(Node::as_bool).unwrap_or(is_beta);
+        let preserves = crd.flag("spec.preserveUnknownFields").unwrap_or(crd.text("apiVersion").ends_with("/v1beta1"));
         let mut context = Context { named_for: None, prunes: !preserves, needs: Default::default() };
         let chosen: Vec<_> = repairs::ALL.iter().filter(|repair| patcher.repairs.includes(repair.topic.id)).collect();
         let mut mistake = None;
-        field::visit_all(crd, &mut |field| {
+        Field::visit_all(crd, &mut |field| {
             context.named_for = self.mark_named(field);
             if context.named_for == Some(LEAVE) {
                 return;
@@ -63,7 +60,7 @@ impl<'a> Plan<'a> {
                 let (id, name, span) = (repair.topic.id, field.name(), field.key_span);
                 match proposal {
                     Proposal::Edit { edits, warning } => {
-                        self.changes.push(Change { repair: id, path: field.path(), edits });
+                        self.changes.push(Change { repair: id, route: field.location(), edits });
                         warning.into_iter().for_each(|warning| self.warn(span, format!("{name} {warning} [{id}]")));
                     }
                     Proposal::Candidate(why) => {
@@ -90,14 +87,14 @@ impl<'a> Plan<'a> {
     }
 
     /// Makes the changes that give the server no new reason to refuse the CRD, and returns the reasons that remain.
-    fn make_changes(&mut self, crd: &Node<'a>) -> Vec<DefinitionFault> {
+    fn make_changes(&mut self, crd: &Node<'a>) -> Vec<Fault> {
         if self.changes.is_empty() {
-            return definition_faults(crd);
+            return refusals(crd);
         }
         let with = |base: &Node<'a>, changes: &[Change]| {
             let mut patched = base.clone();
             changes.iter().for_each(|change| change.apply(&mut patched));
-            let faults = definition_faults(&patched);
+            let faults = refusals(&patched);
             (patched, faults)
         };
         let (patched, faults) = with(crd, &self.changes);
@@ -119,9 +116,9 @@ impl<'a> Plan<'a> {
                     self.changes.extend_from_slice(changes);
                     (patched, faults) = (attempt, after);
                 }
-                (Some(DefinitionFault { path, message, .. }), [change]) => {
-                    let span = change::node_at(crd, &change.path).map_or(crd.span, |node| node.span);
-                    let why = format!("the server would refuse the result: {path}: {message}");
+                (Some(Fault { route, message, .. }), [change]) => {
+                    let span = crd.follow(&change.route).map_or(crd.span, |node| node.span);
+                    let why = format!("the server would refuse the result: {route}: {message}");
                     self.warn(span, format!("this field is left as it is, because {why} [{}]", change.repair));
                 }
                 _ => {
@@ -153,13 +150,13 @@ impl<'a> Plan<'a> {
         let limit = size::APPLY_LIMIT;
         let problem =
             format!("client-side `kubectl apply` would need {bytes} bytes of annotations, and {limit} is the limit");
-        self.warn(crd.span, format!("{problem}; use --server-side{remedy} [{}]", size::TOPIC.id));
+        self.warn(crd.span, format!("{problem}; use --server-side{remedy} [{}]", repairs::TRIM_DESCRIPTIONS.id));
     }
 
     fn summarise(&mut self, crd: &Node) {
-        let counts = super::topics().into_iter().filter_map(|topic| {
+        let counts = repairs::topics().filter_map(|topic| {
             let count = self.changes.iter().filter(|change| change.repair == topic.id).count();
-            (count > 0).then(|| format!("{} in {count} field{}", topic.id, if count == 1 { "" } else { "s" }))
+            (count > 0).then(|| format!("{} in {}", topic.id, wording::count(count, "field")))
         });
         let summary = counts.collect::<Vec<_>>().join(", ");
         if !summary.is_empty() {
@@ -168,7 +165,15 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn new_fault<'f>(before: &[DefinitionFault], after: &'f [DefinitionFault]) -> Option<&'f DefinitionFault> {
-    let known: rustc_hash::FxHashSet<_> = before.iter().map(|fault| (&fault.path, &fault.message)).collect();
-    after.iter().find(|fault| !known.contains(&(&fault.path, &fault.message)))
+/// Why a server of no release in particular would refuse the CRD.
+fn refusals(object: &Node) -> Vec<Fault> {
+    let gvk = Gvk::new(crd::GROUP, &Gvk::from_api_version(object.text("apiVersion"), "").version, crd::KIND);
+    let mut faults = Faults::new(object).keeping(&|fault| fault.severity == Severity::Error);
+    Server::without_specs().judge(Request { object, old: None, kind: Kind::BuiltIn(&gvk) }, &mut faults);
+    faults.finish()
+}
+
+fn new_fault<'f>(before: &[Fault], after: &'f [Fault]) -> Option<&'f Fault> {
+    let known: rustc_hash::FxHashSet<_> = before.iter().map(|fault| (&fault.route, &fault.message)).collect();
+    after.iter().find(|fault| !known.contains(&(&fault.route, &fault.message)))
 }

@@ -2,14 +2,13 @@
 
 use indexmap::IndexMap;
 
-use super::change::{self, Change, Edit, Key};
+use super::change::Change;
 use super::note::{self, Draft};
 use super::plan::{Plan, plan};
-use super::splice::{self, Splice, Splicer};
 use super::{NamedField, Note, NoteKind, Patched, Patcher, emit};
+use crate::base::{Error, Input, Result, Route};
 use crate::crd::{self, CrdFile};
-use crate::error::{Error, Result};
-use crate::files::Input;
+use crate::yaml::splice::{self, Edit, Splice, Splicer};
 use crate::yaml::{Document, Node, Notice, Origin, Span, Style};
 
 #[derive(Debug, Clone, Default)]
@@ -29,13 +28,17 @@ pub(super) fn rewrite(patcher: &Patcher, input: Input) -> Result<Patched> {
 
 /// The new bytes, if anything changes.
 fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Option<Vec<u8>>> {
-    let mut documents = file.documents()?;
+    let mut documents = file.documents().collect::<Result<Vec<_>>>()?;
     let mut notes = Vec::new();
     let mut splices = Vec::new();
     for document in &mut documents {
         notes.extend(document.notices.iter().filter_map(dropped_text));
-        for path in crd_paths(&document.root) {
-            let Some(crd) = change::node_at(&document.root, &path) else { continue };
+        for route in crd::find(&document.root).into_iter().map(|(route, _)| route).collect::<Vec<_>>() {
+            let Some(crd) = document.root.follow(&route) else { continue };
+            if crd::is_stub(crd) {
+                notes.push((NoteKind::Skipped, crd.span, crd::STUB.to_owned()));
+                continue;
+            }
             let Plan { name, changes, patched, notes: planned, named } = plan(patcher, file, crd)?;
             let about_crd = planned.into_iter().chain(unread_parts(document, crd));
             notes.extend(about_crd.map(|(kind, span, message)| (kind, span, format!("{name}: {message}"))));
@@ -44,7 +47,7 @@ fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Optio
             let Some(patched) = patched else { continue };
             splices.extend(crd_splices(file, &document.root, crd, &changes)?);
             report.patches.push(emit::CrdPatch::new(name, crd, &changes));
-            if let Some(crd) = change::node_at_mut(&mut document.root, &path) {
+            if let Some(crd) = document.root.follow_mut(&route) {
                 *crd = patched;
             }
         }
@@ -62,13 +65,6 @@ fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Optio
         Some(span) => Err(refusal(file, &documents, span)),
         None => Ok(Some(output.bytes)),
     }
-}
-
-fn crd_paths(root: &Node) -> Vec<Vec<Key>> {
-    let items = root.get("items").map_or(&[][..], Node::items);
-    let path =
-        |crd: &Node| items.element_offset(crd).map_or(Vec::new(), |at| vec![Key::new("items", 0), Key::index(at)]);
-    crd::find(root).into_iter().map(path).collect()
 }
 
 fn dropped_text(notice: &Notice) -> Option<Draft> {
@@ -90,22 +86,22 @@ fn unread_parts(document: &Document, crd: &Node) -> Vec<Draft> {
 }
 
 fn crd_splices(file: &CrdFile, root: &Node, crd: &Node, changes: &[Change]) -> Result<Vec<Splice>> {
-    let mut by_map: IndexMap<&[Key], Vec<&Edit>> = IndexMap::new();
+    let mut by_map: IndexMap<&Route, Vec<&Edit>> = IndexMap::new();
     for change in changes {
-        by_map.entry(&change.path).or_default().extend(&change.edits);
+        by_map.entry(&change.route).or_default().extend(&change.edits);
     }
     let splicer = Splicer::new(file.masked(), root);
     let mut splices = Vec::new();
-    for (path, edits) in by_map {
-        let trail: Vec<&Node> = change::trail(crd, path).collect();
+    for (route, edits) in by_map {
+        let trail: Vec<&Node> = crd.trail(route).collect();
         let [.., parent, map] = trail[..] else { continue };
         // A copy changes with its anchor. If the two were to differ, reading the result again will tell.
-        let is_merged = |edit: &&Edit| map.get(edit.key).is_some_and(|value| value.origin == Origin::Merge);
+        let is_merged = |edit: &&Edit| map.get(&edit.key).is_some_and(|value| value.origin == Origin::Merge);
         if trail.iter().any(|node| node.origin != Origin::Written) {
             continue;
         }
         let edits: Vec<&Edit> = match edits.iter().any(is_merged) {
-            true => edits.into_iter().filter(|edit| map.get(edit.key).is_some() && !is_merged(edit)).collect(),
+            true => edits.into_iter().filter(|edit| map.get(&edit.key).is_some() && !is_merged(edit)).collect(),
             false => edits,
         };
         let new = splicer.splices(map, &edits);
@@ -141,7 +137,7 @@ fn directive_in_the_way(file: &CrdFile, parent: &Node, map: &Node, edits: &[&Edi
 
 /// Where `output` first differs from `intended`; at `fallback` if it cannot be lined up with it.
 fn first_unintended(input: &CrdFile, intended: &[Document], output: &CrdFile, fallback: Span) -> Option<Span> {
-    let Ok(actual) = output.documents() else { return Some(fallback) };
+    let Ok(actual) = output.documents().collect::<Result<Vec<_>>>() else { return Some(fallback) };
     let directives = |file: &CrdFile| -> Vec<String> {
         file.directives().iter().map(|directive| file.text[directive.span.range()].to_owned()).collect()
     };

@@ -2,19 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::change::{Change, Edit};
-use super::field;
-use crate::topic::Topic;
+use super::change::Change;
+use crate::crd::Field;
+use crate::repair::crd::TRIM_DESCRIPTIONS;
+use crate::yaml::splice::Edit;
 use crate::yaml::{Node, Value};
-
-pub(super) const TOPIC: Topic = Topic {
-    id: "trim-descriptions",
-    summary: "On request, a CRD loses descriptions until client-side apply takes it",
-    details: "Client-side `kubectl apply` copies the whole CRD into an annotation, and the server allows an object \
-        262,144 bytes of annotations. `kubectl create` and server-side apply have no such limit.\n\n\
-        With `--trim-descriptions`, a CRD over the limit loses its deepest descriptions until it fits, with a little \
-        to spare. `kubectl explain` and editors then have nothing to say about those fields.",
-};
 
 /// On all of an object's annotations together.
 pub(super) const APPLY_LIMIT: usize = 262_144;
@@ -67,18 +59,22 @@ pub(super) fn trim(crd: &Node, must_stay: &dyn Fn(&Node) -> bool) -> Vec<Change>
         return Vec::new();
     }
     let mut descriptions = Vec::new();
-    field::visit_all(crd, &mut |field| {
+    Field::visit_all(crd, &mut |field| {
         let can_go = |description: &&Node| field.node.entries().len() > 1 && !must_stay(description);
-        if let Some(text) = field.get("description").filter(can_go).and_then(Node::as_str) {
-            descriptions.push((field.lineage().count(), r#""description":,"#.len() + string_size(text), field.path()));
+        if let Some(text) = field.find("description").filter(can_go).and_then(Node::as_str) {
+            descriptions.push((
+                field.lineage().count(),
+                r#""description":,"#.len() + string_size(text),
+                field.location(),
+            ));
         }
     });
     descriptions.sort_by_key(|(depth, bytes, _)| Reverse((*depth, *bytes)));
     let mut changes = Vec::new();
-    for (_, bytes, path) in descriptions {
+    for (_, bytes, route) in descriptions {
         if size + HEADROOM > APPLY_LIMIT {
             size -= bytes;
-            changes.push(Change { repair: TOPIC.id, path, edits: vec![Edit::remove("description")] });
+            changes.push(Change { repair: TRIM_DESCRIPTIONS.id, route, edits: vec![Edit::remove("description")] });
         }
     }
     if size <= APPLY_LIMIT { changes } else { Vec::new() }

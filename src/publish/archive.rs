@@ -5,16 +5,16 @@ use std::io;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::error::{At, Result};
+use crate::base::{At, Result};
 
 pub(super) struct Archive(tar::Builder<GzEncoder<Vec<u8>>>);
 
 impl Archive {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self(tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default())))
     }
 
-    pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+    pub(super) fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
         header.set_mode(0o644);
@@ -25,7 +25,7 @@ impl Archive {
         self.0.append_data(&mut header, path, bytes).at(format_args!("cannot archive {path}"))
     }
 
-    pub fn finish(self) -> Result<Vec<u8>> {
+    pub(super) fn finish(self) -> Result<Vec<u8>> {
         let finish = || -> io::Result<_> { self.0.into_inner()?.finish() };
         finish().at("cannot finish an archive")
     }

@@ -10,12 +10,11 @@ use super::archive::Archive;
 use super::content::{self, Content};
 use super::record::{BundleRecord, Record};
 use super::{Site, layout};
-use crate::catalog::{Catalog, Version};
+use crate::base::files::sha256_hex;
+use crate::base::{At, Input, Result, Version, progress};
+use crate::catalog::Catalog;
 use crate::emit::{Bundle, Flavor, Transaction, is_safe_name};
-use crate::error::{At, Result};
-use crate::files::Input;
-use crate::source::sha256_hex;
-use crate::{progress, spec};
+use crate::spec;
 
 const DEFINITIONS: &str = "_definitions.json";
 /// The plain flavour's `$ref`s lead to the site, so it is of no use elsewhere.
@@ -36,7 +35,7 @@ impl Published {
         Ok(Self { name: name.to_owned(), record, catalog })
     }
 
-    pub fn newest_first(&self, other: &Self) -> Ordering {
+    pub(super) fn newest_first(&self, other: &Self) -> Ordering {
         other.age().cmp(&self.age()).then_with(|| self.name.cmp(&other.name))
     }
 
@@ -48,7 +47,7 @@ impl Published {
     }
 
     /// `OpenShift 4.20.0 on Kubernetes 1.33.4`.
-    pub fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         let openshift = self.record.openshift.iter().map(|version| format!("OpenShift {version}"));
         let kubernetes = self.record.kubernetes.iter().map(|version| format!("Kubernetes {version}"));
         let parts: Vec<String> = openshift.chain(kubernetes).collect();
@@ -59,7 +58,7 @@ impl Published {
 /// Adds the digests and the archives of a bundle of this run.
 pub(super) fn add(catalog: &Catalog, bundle: &Bundle<'_>, content: &mut Content) -> Result<Published> {
     let (name, files) = (bundle.name(), bundle.file_names());
-    let bar = progress::counter(format!("Archiving {name}"), Flavor::ALL.len() * files.len());
+    let advance = progress::start(format!("Archiving {name}"), progress::Total::Items(Flavor::ALL.len() * files.len()));
     let pack = |&flavor: &Flavor| {
         let (mut content, mut archive) = (Content::default(), ARCHIVED.contains(&flavor).then(Archive::new));
         for file in &files {
@@ -67,7 +66,7 @@ pub(super) fn add(catalog: &Catalog, bundle: &Bundle<'_>, content: &mut Content)
                 (format!("{}/{file}", flavor.folder(name)), bundle.file(flavor, file).unwrap_or_default());
             archive.iter_mut().try_for_each(|archive| archive.add(&path, text.as_bytes()))?;
             content.list_in_bundle(path, sha256_hex(text.as_bytes()));
-            bar.inc(1);
+            advance(1);
         }
         if let Some(archive) = archive {
             content.add(layout::archive(name, flavor), archive.finish()?);
@@ -79,7 +78,7 @@ pub(super) fn add(catalog: &Catalog, bundle: &Bundle<'_>, content: &mut Content)
     let record = BundleRecord {
         kubernetes: catalog.kubernetes.as_ref().map(Version::to_string),
         openshift: catalog.openshift.as_ref().map(Version::to_string),
-        custom: catalog.custom.iter().cloned().collect(),
+        custom: catalog.custom.keys().cloned().collect(),
     };
     let bytes = bundle.file(Flavor::StandaloneStrict, DEFINITIONS).unwrap_or_default().into_bytes();
     Published::new(name, record, &Input { name: format!("{name}'s {DEFINITIONS}"), bytes })

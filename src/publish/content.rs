@@ -8,10 +8,8 @@ use rayon::prelude::*;
 
 use super::record::{BundleRecord, Record};
 use super::{Site, layout};
-use crate::error::{At, Error, Result};
-use crate::files::write_atomically;
-use crate::progress;
-use crate::source::sha256_hex;
+use crate::base::files::{sha256_hex, write_atomically};
+use crate::base::{At, Error, Result, progress};
 
 /// By path in the site.
 #[derive(Default)]
@@ -31,29 +29,29 @@ enum Origin {
 }
 
 impl Content {
-    pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+    pub(super) fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         let bytes = bytes.into();
         self.0.insert(path.into(), File { digest: sha256_hex(&bytes), origin: Origin::Rendered(bytes) });
     }
 
-    pub fn keep(&mut self, path: &str, digest: String) {
+    pub(super) fn keep(&mut self, path: &str, digest: String) {
         self.0.insert(path.to_owned(), File { digest, origin: Origin::Kept });
     }
 
-    pub fn list_in_bundle(&mut self, path: String, digest: String) {
+    pub(super) fn list_in_bundle(&mut self, path: String, digest: String) {
         self.0.insert(path, File { digest, origin: Origin::Bundle });
     }
 
-    pub fn extend(&mut self, other: Self) {
+    pub(super) fn extend(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 
-    pub fn has(&self, path: &str) -> bool {
+    pub(super) fn has(&self, path: &str) -> bool {
         self.0.contains_key(path)
     }
 
     /// Writes what has changed, removes what we no longer publish, and brings the record and the sums up to date.
-    pub fn write(self, site: &Site<'_>, old: Record, bundles: BTreeMap<String, BundleRecord>) -> Result<()> {
+    pub(super) fn write(self, site: &Site<'_>, old: Record, bundles: BTreeMap<String, BundleRecord>) -> Result<()> {
         let changed = self.changed(site, &old)?;
         check_sums_are_ours(site)?;
         let files = self.0.iter().filter(|(_, file)| !matches!(file.origin, Origin::Bundle));
@@ -66,10 +64,10 @@ impl Content {
             unfinished.pending.extend(changed.iter().map(|(path, _)| (path.to_string(), self.0[*path].digest.clone())));
             write_atomically(&site.folder.join(layout::RECORD), &unfinished.to_bytes())?;
         }
-        let bar = progress::counter("Writing the site", changed.len());
+        let advance = progress::start("Writing the site", progress::Total::Items(changed.len()));
         changed
             .par_iter()
-            .try_for_each(|(path, bytes)| write_atomically(&site.folder.join(path), bytes).map(|()| bar.inc(1)))?;
+            .try_for_each(|(path, bytes)| write_atomically(&site.folder.join(path), bytes).map(|()| advance(1)))?;
         for path in old.paths().filter(|path| !self.has(path)) {
             if digest_of(&site.folder.join(path))?.is_some_and(|digest| old.wrote(path, &digest)) {
                 remove(site.folder, path)?;

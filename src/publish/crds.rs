@@ -8,15 +8,10 @@ use serde_json::{Value, json};
 use super::content::{self, Content};
 use super::layout;
 use super::record::Record;
-use crate::catalog::{Catalog, Gvk};
+use crate::base::files::sha256_hex;
+use crate::base::{Error, Gvk, Input, Result};
+use crate::catalog::Catalog;
 use crate::crd::{self, Crd, CrdFile};
-use crate::error::{At, Error, Result};
-use crate::files::Input;
-use crate::source::sha256_hex;
-
-/// What shapes a schema. The rest, such as annotations and a webhook's address, is not for the public.
-const PUBLISHED_FIELDS: [&str; 8] =
-    ["group", "names", "scope", "preserveUnknownFields", "version", "versions", "validation", "subresources"];
 
 /// By path in the site.
 #[derive(Default)]
@@ -24,18 +19,17 @@ pub(crate) struct Crds(BTreeMap<String, Input>);
 
 impl Crds {
     /// The CRDs in the user's files, and notes on them.
-    pub fn read(inputs: &[Input]) -> Result<(Self, Vec<String>)> {
+    pub(crate) fn read(inputs: &[Input]) -> Result<(Self, Vec<String>)> {
         let notes = crd::add_to_catalog(&mut Catalog::default(), inputs)?;
         // Two files may hold different versions of one kind.
         let mut manifests: BTreeMap<String, Vec<Value>> = BTreeMap::new();
         for input in inputs {
             let file = CrdFile::new(input);
-            for node in file.documents()?.iter().flat_map(|document| crd::find(&document.root)) {
-                let manifest = node.to_json();
-                let crd = Crd::from_json(manifest.clone()).at(&input.name)?;
+            for read in file.read(&mut Vec::new(), |node| Ok((file.model(node)?, node.to_json(), node.span))) {
+                let (crd, manifest, span) = read?;
                 let mut kinds = crd.versions.iter().map(|version| Gvk::new(&crd.group, &version.name, &crd.kind));
                 if let Some(gvk) = kinds.find(|gvk| !layout::is_nameable(gvk)) {
-                    return Err(file.error(node.span, format_args!("{gvk} cannot be the name of a file")));
+                    return Err(file.error(span, format_args!("{gvk} cannot be the name of a file")));
                 }
                 let path = format!("{}/{}/{}.json", layout::CRDS, crd.group, crd.kind).to_ascii_lowercase();
                 let (same_kind, manifest) = (manifests.entry(path).or_default(), published_part(&crd, &manifest));
@@ -58,7 +52,9 @@ impl Crds {
                 && let Some(bytes) = content::read(&file)?
             {
                 let input = Input { name: file.display().to_string(), bytes };
-                if CrdFile::new(&input).crds()?.is_empty() {
+                let file = CrdFile::new(&input);
+                if file.read(&mut Vec::new(), |crd| file.model(crd)).into_iter().collect::<Result<Vec<_>>>()?.is_empty()
+                {
                     return Err(Error::at(input.name, "holds no CRD any more; publish it again, or delete the file"));
                 }
                 self.0.insert(path.to_owned(), input);
@@ -91,13 +87,14 @@ impl Crds {
     }
 }
 
+/// Annotations and a webhook's address are not for the public.
 fn published_part(crd: &Crd, manifest: &Value) -> Value {
     let field = |name: &str| Some((name.to_owned(), manifest.get("spec")?.get(name)?.clone()));
     json!({
         // The items of a typed list have none of their own.
         "apiVersion": manifest.get("apiVersion").and_then(Value::as_str).unwrap_or("apiextensions.k8s.io/v1"),
-        "kind": "CustomResourceDefinition",
+        "kind": crd::KIND,
         "metadata": {"name": crd.name},
-        "spec": PUBLISHED_FIELDS.into_iter().filter_map(field).collect::<serde_json::Map<_, _>>(),
+        "spec": crd::SHAPING_FIELDS.into_iter().filter_map(field).collect::<serde_json::Map<_, _>>(),
     })
 }

@@ -9,9 +9,9 @@ use super::bundles::Published;
 use super::content::Content;
 use super::crds::Crds;
 use super::layout::{self, TopLevel};
-use crate::catalog::{Catalog, Gvk, Kind, is_go_type, is_kubernetes_type};
+use crate::base::{Gvk, Result};
+use crate::catalog::{Catalog, Kind, is_go_type, is_kubernetes_type};
 use crate::emit::{Bundle, Flavor};
-use crate::error::Result;
 
 /// What a site knows, all taken together.
 pub(super) struct Whole {
@@ -50,7 +50,7 @@ pub(super) fn add(
         grouped.extend(kinds.iter().filter(|gvk| layout::is_nameable(gvk)).cloned());
         Ok(kinds)
     };
-    add_kinds(&catalog, &|_, kind| catalog.custom.contains(&kind.definition))?;
+    add_kinds(&catalog, &|_, kind| catalog.is_custom(&kind.definition))?;
     for bundle in bundles {
         let kinds = add_kinds(&bundle.catalog, &extends_kubernetes)?;
         adopt(&mut catalog, &bundle.catalog, &kinds);

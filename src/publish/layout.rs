@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::catalog::Gvk;
+use crate::base::{Error, Gvk, Result};
 use crate::emit::{Flavor, is_safe_name};
-use crate::error::{Error, Result};
 
 pub(super) const INDEX: &str = "index.html";
 pub(super) const ALL: &str = "all.json";
@@ -67,7 +66,7 @@ pub(super) fn is_inside(path: &str) -> bool {
 pub(super) struct TopLevel(BTreeMap<String, String>);
 
 impl TopLevel {
-    pub fn new<'a>(bundles: impl Iterator<Item = &'a str>) -> Result<Self> {
+    pub(super) fn new<'a>(bundles: impl Iterator<Item = &'a str>) -> Result<Self> {
         let mut names = Self(OWN_NAMES.map(|name| (name.to_ascii_lowercase(), "the site itself".to_owned())).into());
         for bundle in bundles {
             for flavor in Flavor::ALL {
@@ -77,7 +76,7 @@ impl TopLevel {
         Ok(names)
     }
 
-    pub fn claim_for_group(&mut self, group: &str) -> Result<()> {
+    pub(super) fn claim_for_group(&mut self, group: &str) -> Result<()> {
         self.claim(group, format!("the API group {}", group.to_ascii_lowercase()))
     }
 

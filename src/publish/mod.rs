@@ -18,9 +18,9 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::base::Result;
 use crate::catalog::Catalog;
 use crate::emit::{Bundle, Flavor, Transaction};
-use crate::error::Result;
 use crate::repair::Repairs;
 use bundles::Published;
 use content::Content;
@@ -49,7 +49,7 @@ pub(crate) struct Summary {
 
 impl Site<'_> {
     /// Adds or replaces a bundle for each of the unrepaired catalogs, and the CRDs.
-    pub fn publish(&self, upstream: Vec<Catalog>, repairs: &Repairs, mut crds: Crds) -> Result<Summary> {
+    pub(crate) fn publish(&self, upstream: Vec<Catalog>, repairs: &Repairs, mut crds: Crds) -> Result<Summary> {
         let mut transaction = Transaction::begin(self.folder, self.overwrite)?;
         let old = Record::read(self.folder)?;
         let (mut content, mut summary) = (Content::default(), Summary::default());

@@ -6,9 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::layout;
+use crate::base::{At, Error, Input, Result};
 use crate::emit::is_safe_name;
-use crate::error::{At, Error, Result};
-use crate::files::Input;
 
 const FORMAT: u64 = 1;
 
@@ -45,7 +44,7 @@ struct Unread {}
 
 impl Record {
     /// Empty for a new site.
-    pub fn read(site: &Path) -> Result<Self> {
+    pub(super) fn read(site: &Path) -> Result<Self> {
         let path = site.join(layout::RECORD);
         if path.symlink_metadata().is_err() {
             return Ok(Self::default());
@@ -65,22 +64,22 @@ impl Record {
         Ok(record)
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
         let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, rest: self });
         (text.expect("a record has only string keys") + "\n").into_bytes()
     }
 
     /// Every file that we may have written, some of them more than once.
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.keys().chain(self.pending.iter().map(|(path, _)| path)).map(String::as_str)
     }
 
-    pub fn paths_under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+    pub(super) fn paths_under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
         self.paths().filter(move |path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
     }
 
     /// Whether a file with this content is as we left it.
-    pub fn wrote(&self, path: &str, digest: &str) -> bool {
+    pub(super) fn wrote(&self, path: &str, digest: &str) -> bool {
         self.files.get(path).is_some_and(|known| known == digest)
             || self.pending.contains(&(path.to_owned(), digest.to_owned()))
     }

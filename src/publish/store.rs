@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::bundles::Published;
 use super::groups::Whole;
 use super::layout;
-use crate::catalog::Gvk;
+use crate::base::Gvk;
 use crate::emit::Flavor;
 
 pub(super) fn catalog(base_url: &str, bundles: &[Published], whole: &Whole) -> String {

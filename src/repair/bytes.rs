@@ -1,7 +1,7 @@
 use super::Repair;
+use crate::base::Topic;
 use crate::catalog::{Catalog, is_go_type};
 use crate::schema::{Bound, Reason, Scalar, Schema, Types};
-use crate::topic::Topic;
 
 const ID: &str = "bytes";
 

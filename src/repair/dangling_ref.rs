@@ -1,8 +1,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Repair;
+use crate::base::Topic;
 use crate::catalog::Catalog;
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {

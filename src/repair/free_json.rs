@@ -1,6 +1,6 @@
 use super::{Repair, any_json, redefine};
+use crate::base::Topic;
 use crate::catalog::Catalog;
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {

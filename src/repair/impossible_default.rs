@@ -1,8 +1,7 @@
 use super::Repair;
+use crate::base::Topic;
 use crate::catalog::Catalog;
 use crate::schema::Schema;
-use crate::topic::Topic;
-use crate::validate;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
@@ -22,7 +21,7 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
         let (name, definition) = (&catalog.definitions.keys()[index], &catalog.definitions[index]);
         let mut found = false;
         definition.visit(&mut |schema| found |= has_impossible_default(schema, catalog));
-        if found && !catalog.custom.contains(name) {
+        if found && !catalog.is_custom(name) {
             let mut mended = definition.clone();
             mended.visit_mut(&mut |schema| {
                 if has_impossible_default(schema, catalog) {
@@ -40,5 +39,5 @@ fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
 }
 
 fn has_impossible_default(schema: &Schema, catalog: &Catalog) -> bool {
-    schema.default.as_deref().is_some_and(|default| !validate::accepts(catalog, schema, default, false))
+    schema.default.as_deref().is_some_and(|default| !catalog.accepts(schema, default, false))
 }

@@ -1,7 +1,7 @@
 use super::{Repair, redefine};
+use crate::base::Topic;
 use crate::catalog::Catalog;
 use crate::schema::{Bound, Scalar, Schema, Types};
-use crate::topic::Topic;
 
 const ID: &str = "int-or-string";
 

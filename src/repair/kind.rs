@@ -3,9 +3,9 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::Repair;
-use crate::catalog::{Catalog, Graph, Gvk, type_name};
+use crate::base::{Gvk, Topic};
+use crate::catalog::{Catalog, Graph, type_name};
 use crate::schema::{Map, Schema, Types};
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
@@ -23,7 +23,7 @@ const MAX_COPIED_NODES: usize = 100;
 
 fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
     let mut names_of: BTreeMap<&str, Vec<&Gvk>> = BTreeMap::new();
-    for (gvk, kind) in catalog.kinds.iter().filter(|(_, kind)| !catalog.custom.contains(&kind.definition)) {
+    for (gvk, kind) in catalog.kinds.iter().filter(|(_, kind)| !catalog.is_custom(&kind.definition)) {
         names_of.entry(&kind.definition).or_default().push(gvk);
     }
     copy_embedded_kinds(&mut catalog.definitions, |name| names_of.contains_key(name));

@@ -1,6 +1,6 @@
 use super::Repair;
-use crate::catalog::{Catalog, Gvk, Kind, openshift};
-use crate::topic::Topic;
+use crate::base::{Gvk, Topic, openshift};
+use crate::catalog::{Catalog, Kind};
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
@@ -19,7 +19,7 @@ fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
     let has_legacy_name =
         |gvk: &Gvk| gvk.version == "v1" && gvk.is_openshift() && openshift::legacy_group(&gvk.kind) == Some(&gvk.group);
     let grouped =
-        catalog.kinds.iter().filter(|(gvk, kind)| has_legacy_name(gvk) && !catalog.custom.contains(&kind.definition));
+        catalog.kinds.iter().filter(|(gvk, kind)| has_legacy_name(gvk) && !catalog.is_custom(&kind.definition));
     let legacy: Vec<(Gvk, Kind)> = grouped
         .map(|(gvk, kind)| (Gvk::new("", "v1", &gvk.kind), Kind { legacy_of: Some(gvk.group.clone()), ..kind.clone() }))
         .collect();

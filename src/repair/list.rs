@@ -1,7 +1,7 @@
 use super::{Repair, any_json};
-use crate::catalog::{Catalog, Gvk, Kind, is_go_type, type_name};
+use crate::base::{Gvk, Topic};
+use crate::catalog::{Catalog, Kind, is_go_type, type_name};
 use crate::schema::{Schema, Types};
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {

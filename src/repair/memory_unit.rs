@@ -1,7 +1,7 @@
 use super::Repair;
+use crate::base::Topic;
 use crate::catalog::Catalog;
 use crate::schema::{Bound, Schema, Types};
-use crate::topic::Topic;
 
 const ID: &str = "memory-unit";
 
@@ -21,7 +21,7 @@ pub(super) const REPAIR: Repair = Repair {
 };
 
 /// Under a million bytes: at most 6 digits before the point, or 9, 12 and 15 before `m`, `u` and `n`.
-const FRACTION_OF_A_BYTE: &str = concat!(
+pub(crate) const FRACTION_OF_A_BYTE: &str = concat!(
     r"^ *\+?0*(?:(?:[1-9][0-9]{0,8}(?:\.[0-9]*)?|\.0*[1-9][0-9]*)[mun]",
     r"|[1-9][0-9]{9,11}(?:\.[0-9]*)?[un]|[1-9][0-9]{12,14}(?:\.[0-9]*)?n",
     r"|(?:[1-9][0-9]{0,5})?\.0*[1-9][0-9]*) *$",

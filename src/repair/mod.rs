@@ -2,6 +2,7 @@
 
 mod bytes;
 mod constraints;
+pub(crate) mod crd;
 mod dangling_ref;
 mod duration;
 mod free_json;
@@ -20,11 +21,11 @@ mod string_source;
 mod struct_type;
 mod time;
 
+use crate::base::{Error, Result, Topic};
 use crate::catalog::Catalog;
-use crate::error::{Error, Result};
 use crate::schema::Schema;
-use crate::topic::Topic;
 pub(crate) use kind::pin;
+pub(crate) use memory_unit::FRACTION_OF_A_BYTE;
 
 /// A repair is idempotent. What it changed is found by comparing the catalog before and after it.
 pub(crate) struct Repair {
@@ -128,7 +129,7 @@ impl Repairs {
     /// One list of ids serves specs and CRDs, since one config file does.
     pub(crate) fn check_ids(&self) -> Result<()> {
         let mut known: Vec<&str> =
-            all().map(|repair| repair.topic).chain(crate::patch::topics()).map(|topic| topic.id).collect();
+            all().map(|repair| repair.topic).chain(crd::topics()).map(|topic| topic.id).collect();
         known.sort_unstable();
         known.dedup();
         match self.only.iter().chain(&self.skipped).find(|id| !known.contains(&id.as_str())) {
@@ -143,7 +144,7 @@ impl Repairs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Sources;
+    use crate::source::Sources;
 
     #[test]
     fn every_repair_is_idempotent() {

@@ -2,9 +2,9 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::Repair;
-use crate::catalog::{Catalog, has_short_name, is_go_type, openshift, type_name};
+use crate::base::{Topic, openshift};
+use crate::catalog::{Catalog, has_short_name, is_go_type, type_name};
 use crate::schema::Schema;
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {

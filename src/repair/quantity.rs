@@ -1,7 +1,7 @@
 use super::{Repair, redefine};
+use crate::base::Topic;
 use crate::catalog::Catalog;
 use crate::schema::{Scalar, Schema, Types};
-use crate::topic::Topic;
 
 const ID: &str = "quantity";
 
@@ -19,7 +19,7 @@ pub(super) const REPAIR: Repair = Repair {
 
 fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
     let quantity = Schema {
-        pattern: Some(crate::quantity::PATTERN.into()),
+        pattern: Some(crate::go::quantity::PATTERN.into()),
         scalar: Some(Scalar::Quantity),
         ..Schema::of(Types::STRING | Types::NUMBER)
     };

@@ -1,7 +1,7 @@
 use super::{Repair, any_json, redefine};
+use crate::base::Topic;
 use crate::catalog::{Catalog, is_go_type, type_name};
 use crate::schema::{Schema, Types};
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {

@@ -1,7 +1,7 @@
 use super::Repair;
+use crate::base::Topic;
 use crate::catalog::Catalog;
 use crate::schema::Types;
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {

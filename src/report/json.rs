@@ -34,7 +34,7 @@ pub(super) struct Array {
 }
 
 impl Array {
-    pub fn push(&mut self, item: &impl Serialize, out: &mut String) {
+    pub(super) fn push(&mut self, item: &impl Serialize, out: &mut String) {
         let before = if std::mem::replace(&mut self.has_items, true) { ",\n    " } else { "\n    " };
         out.extend([before, &serde_json::to_string(item).unwrap_or_default()]);
     }

@@ -1,7 +1,8 @@
 //! JUnit XML: a suite for each file and a case for each object. Its counts come first, so it is held to the end.
 
 use super::{Report, line, printable};
-use crate::validate::{Severity, Summary, Verdict};
+use crate::server::Severity;
+use crate::validate::{Summary, Verdict};
 
 pub(super) struct Junit {
     deny_warnings: bool,
@@ -18,7 +19,7 @@ struct Suite {
 }
 
 impl Junit {
-    pub fn new(deny_warnings: bool) -> Self {
+    pub(super) fn new(deny_warnings: bool) -> Self {
         Self { deny_warnings, suites: Vec::new() }
     }
 }
@@ -35,14 +36,14 @@ impl Report for Junit {
                 let (rule, message) = (first.rule, escape(&first.message));
                 format!("<failure type=\"{rule}\" message=\"{message}\">{}</failure>", lines.join("\n"))
             }
-            None if verdict.is_skipped => "<skipped/>".to_owned(),
+            None if verdict.skipped.is_some() => "<skipped/>".to_owned(),
             None if lines.is_empty() => String::new(),
             None => format!("<system-out>{}</system-out>", lines.join("\n")),
         };
         suite.cases += &format!("    <testcase name=\"{name}\" classname=\"{}\">{body}</testcase>\n", suite.file);
         suite.tests += 1;
         suite.failures += usize::from(failure.is_some());
-        suite.skipped += usize::from(verdict.is_skipped);
+        suite.skipped += usize::from(verdict.skipped.is_some());
         self.suites.push(suite);
     }
 

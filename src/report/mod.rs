@@ -7,9 +7,7 @@ mod line;
 mod sarif;
 mod text;
 
-use std::borrow::Cow;
-
-use crate::validate::wording::count;
+use crate::base::wording::{count, printable};
 use crate::validate::{Finding, Summary, Verdict};
 pub(crate) use json::schema as json_schema;
 
@@ -41,7 +39,7 @@ pub(crate) trait Report: Send {
 }
 
 impl Format {
-    pub fn report(self, has_colour: bool, deny_warnings: bool) -> Box<dyn Report> {
+    pub(crate) fn report(self, has_colour: bool, deny_warnings: bool) -> Box<dyn Report> {
         match self {
             Self::Text => Box::new(text::Text::new(has_colour)),
             Self::Line => Box::new(line::Lines),
@@ -80,12 +78,12 @@ fn subject(finding: &Finding) -> Option<String> {
     }
 }
 
-/// The subject and the message.
-fn sentence(finding: &Finding) -> String {
-    subject(finding).map_or_else(|| finding.message.clone(), |subject| format!("{subject}: {}", finding.message))
+fn provenance(finding: &Finding) -> Option<String> {
+    finding.schema.as_ref().map(|schema| format!("schema from {schema}"))
 }
 
-/// Reports quote users' files, which must not be able to drive the terminal or start a line.
-fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) { text.replace(char::is_control, "\u{fffd}").into() } else { text.into() }
+/// The subject, the message and the schema's provenance.
+fn sentence(finding: &Finding) -> String {
+    let subject = subject(finding).map(|subject| subject + ": ").unwrap_or_default();
+    subject + &finding.message + &provenance(finding).map(|from| format!(" ({from})")).unwrap_or_default()
 }

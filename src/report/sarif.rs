@@ -42,8 +42,7 @@ impl Report for Sarif {
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut String) {
-        let topics: Vec<_> = validate::topics().into_iter().chain(crate::repair::all().map(|it| it.topic)).collect();
-        let rule = |id: &&str| match topics.iter().find(|topic| topic.id == *id) {
+        let rule = |id: &&str| match validate::all_topics().find(|topic| topic.id == *id) {
             Some(topic) => json!({
                 "id": id,
                 "shortDescription": {"text": topic.summary},

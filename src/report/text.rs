@@ -3,15 +3,17 @@
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer};
 use anstream::adapter::strip_str;
 
+use super::provenance;
 use super::{Report, printable, subject};
-use crate::validate::{Finding, Severity, Snippet, Verdict};
+use crate::server::Severity;
+use crate::validate::{Finding, Snippet, Verdict};
 
 pub(super) struct Text {
     renderer: Renderer,
 }
 
 impl Text {
-    pub fn new(has_colour: bool) -> Self {
+    pub(super) fn new(has_colour: bool) -> Self {
         // Snippets are already cut to size.
         Self { renderer: if has_colour { Renderer::styled() } else { Renderer::plain() }.term_width(400) }
     }
@@ -46,6 +48,7 @@ fn group(finding: &Finding) -> Group<'_> {
         let label = printable(&related.message).into_owned();
         group = group.element(source(snippet, related.line, AnnotationKind::Context, Some(label)));
     }
+    group = group.elements(provenance(finding).map(|from| Level::NOTE.message(printable(&from).into_owned())));
     group.elements(help.map(|help| Level::HELP.message(printable(help))))
 }
 

@@ -16,7 +16,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
-pub(crate) use types::Types;
+pub(crate) use types::{Types, type_of};
 pub(crate) use write::{Dialect, References, Style};
 
 /// A map by name that keeps its order.
@@ -79,7 +79,7 @@ pub(crate) struct Schema {
     pub patch_merge_key: Option<String>,
     pub validations: Vec<CelRule>,
     /// `x-kubernetes-group-version-kind`.
-    pub kind_markers: Vec<crate::catalog::Gvk>,
+    pub kind_markers: Vec<crate::base::Gvk>,
     /// Keywords that we do not interpret, in their source's order.
     pub unknown: Vec<(String, Value)>,
 
@@ -101,7 +101,7 @@ pub(crate) struct Bound {
 }
 
 impl Bound {
-    pub fn inclusive(value: impl Into<Number>) -> Self {
+    pub(crate) fn inclusive(value: impl Into<Number>) -> Self {
         Self { value: value.into(), exclusive: false }
     }
 }
@@ -143,36 +143,36 @@ pub(crate) struct Reason {
 }
 
 impl Schema {
-    pub fn of(types: Types) -> Self {
+    pub(crate) fn of(types: Types) -> Self {
         Self { types, ..Self::default() }
     }
 
     /// The schema `false`.
-    pub fn never() -> Self {
+    pub(crate) fn never() -> Self {
         Self::of(Types::NONE)
     }
 
-    pub fn reference_to(definition: impl Into<String>) -> Self {
+    pub(crate) fn reference_to(definition: impl Into<String>) -> Self {
         Self { reference: Some(definition.into()), ..Self::default() }
     }
 
-    pub fn array_of(items: Self) -> Self {
+    pub(crate) fn array_of(items: Self) -> Self {
         Self { items: Some(Box::new(items)), ..Self::of(Types::ARRAY) }
     }
 
     /// A branch that constrains the named fields.
-    pub fn with_properties<'a>(properties: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+    pub(crate) fn with_properties<'a>(properties: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
         let properties = properties.into_iter().map(|(name, schema)| (name.to_owned(), schema));
         Self { properties: properties.collect(), ..Self::default() }
     }
 
-    pub fn because(mut self, id: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
+    pub(crate) fn because(mut self, id: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
         self.reason = Some(Box::new(Reason { id, message: message.into() }));
         self
     }
 
     /// Adds an `all_of` branch unless it is there, which keeps repairs idempotent.
-    pub fn constrain(&mut self, branch: Self) {
+    pub(crate) fn constrain(&mut self, branch: Self) {
         if !self.all_of.contains(&branch) {
             // Most nodes get one branch, and a schema is large.
             self.all_of.reserve_exact(1);
@@ -180,16 +180,21 @@ impl Schema {
         }
     }
 
-    pub fn is_never(&self) -> bool {
+    pub(crate) fn is_never(&self) -> bool {
         self.types == Types::NONE
     }
 
-    pub fn requires(&self, field: &str) -> bool {
+    /// The schema of a struct's field, or of a map's value.
+    pub(crate) fn field(&self, key: &str) -> Option<&Self> {
+        self.properties.get(key).or(self.additional_properties.as_deref())
+    }
+
+    pub(crate) fn requires(&self, field: &str) -> bool {
         self.required.iter().any(|name| name == field)
     }
 
     /// Whether strict validation refuses unknown fields here. Meaningful only in the skeleton.
-    pub fn is_struct(&self) -> bool {
+    pub(crate) fn is_struct(&self) -> bool {
         (!self.properties.is_empty() || self.empty_struct)
             && self.reference.is_none()
             && self.additional_properties.is_none()
@@ -197,7 +202,7 @@ impl Schema {
     }
 
     /// Admits null, in the enum too. A referenced definition must admit it as well.
-    pub fn allow_null(&mut self) {
+    pub(crate) fn allow_null(&mut self) {
         self.types = self.types | Types::NULL;
         if let Some(values) = &mut self.enumeration
             && !values.contains(&Value::Null)
@@ -206,7 +211,7 @@ impl Schema {
         }
     }
 
-    pub fn forbid_null(&mut self) {
+    pub(crate) fn forbid_null(&mut self) {
         self.types = self.types.without(Types::NULL);
         if let Some(values) = &mut self.enumeration {
             values.retain(|value| !value.is_null());

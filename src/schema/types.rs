@@ -5,23 +5,26 @@ use std::ops::BitOr;
 
 use serde_json::Value;
 
+use crate::base::wording;
+use crate::yaml;
+
 /// The JSON types that a schema admits. `NUMBER` includes `INTEGER`, so set operations are exact.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Types(u8);
 
 impl Types {
-    pub const NONE: Self = Self(0);
-    pub const NULL: Self = Self(1);
-    pub const BOOLEAN: Self = Self(2);
-    pub const INTEGER: Self = Self(4);
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const NULL: Self = Self(1);
+    pub(crate) const BOOLEAN: Self = Self(2);
+    pub(crate) const INTEGER: Self = Self(4);
     /// The numbers that are not integers.
-    pub const FRACTION: Self = Self(8);
-    pub const NUMBER: Self = Self(4 | 8);
-    pub const STRING: Self = Self(16);
-    pub const ARRAY: Self = Self(32);
-    pub const OBJECT: Self = Self(64);
+    pub(crate) const FRACTION: Self = Self(8);
+    pub(crate) const NUMBER: Self = Self(4 | 8);
+    pub(crate) const STRING: Self = Self(16);
+    pub(crate) const ARRAY: Self = Self(32);
+    pub(crate) const OBJECT: Self = Self(64);
     /// No `type` keyword.
-    pub const ANY: Self = Self(127);
+    pub(crate) const ANY: Self = Self(127);
 
     const NAMES: [(&'static str, Self); 7] = [
         ("object", Self::OBJECT),
@@ -33,11 +36,11 @@ impl Types {
         ("null", Self::NULL),
     ];
 
-    pub fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|(known, _)| *known == name).map(|(_, types)| *types)
     }
 
-    pub fn of(value: &Value) -> Self {
+    pub(crate) fn of(value: &Value) -> Self {
         match value {
             Value::Null => Self::NULL,
             Value::Bool(_) => Self::BOOLEAN,
@@ -50,7 +53,7 @@ impl Types {
     }
 
     /// The names for a `type` keyword, in a fixed order.
-    pub fn names(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
         let fractions = self.overlaps(Self::FRACTION);
         Self::NAMES.into_iter().filter_map(move |(name, types)| {
             let listed = match types {
@@ -62,24 +65,35 @@ impl Types {
         })
     }
 
-    pub const fn contains(self, other: Self) -> bool {
+    /// "an integer or a string". Null goes without saying.
+    pub(crate) fn in_words(self) -> String {
+        let nouns = self.without(Self::NULL).names().map(|name| match name {
+            "object" => "a map".to_owned(),
+            "array" => "a list".to_owned(),
+            "integer" => "an integer".to_owned(),
+            _ => format!("a {name}"),
+        });
+        Some(wording::alternatives(nouns)).filter(|nouns| !nouns.is_empty()).unwrap_or_else(|| "null".to_owned())
+    }
+
+    pub(crate) const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
 
-    pub const fn overlaps(self, other: Self) -> bool {
+    pub(crate) const fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    pub const fn intersection(self, other: Self) -> Self {
+    pub(crate) const fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    pub const fn without(self, other: Self) -> Self {
+    pub(crate) const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
     /// Whether this is exactly `other`, null aside.
-    pub fn is(self, other: Self) -> bool {
+    pub(crate) fn is(self, other: Self) -> bool {
         self.without(Self::NULL) == other
     }
 }
@@ -101,5 +115,17 @@ impl BitOr for Types {
 impl fmt::Debug for Types {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.names()).finish()
+    }
+}
+
+pub(crate) fn type_of(node: &yaml::Node) -> Types {
+    match node.value {
+        yaml::Value::Null => Types::NULL,
+        yaml::Value::Bool(_) => Types::BOOLEAN,
+        yaml::Value::Float(number) if number.fract() != 0.0 => Types::FRACTION,
+        yaml::Value::Integer(_) | yaml::Value::Float(_) => Types::INTEGER,
+        yaml::Value::String(_) => Types::STRING,
+        yaml::Value::List(_) => Types::ARRAY,
+        yaml::Value::Map(_) => Types::OBJECT,
     }
 }

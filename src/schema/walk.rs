@@ -1,10 +1,11 @@
 //! Visiting the schemas inside a schema. References are not followed.
 
 use super::Schema;
+use crate::base::Step;
 
 impl Schema {
     /// The direct children, skeleton and branches alike.
-    pub fn children(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Self> {
         let single = [
             &self.items,
             &self.additional_properties,
@@ -24,12 +25,12 @@ impl Schema {
     }
 
     /// Visits this schema and everything in it, parents first.
-    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+    pub(crate) fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
         visitor(self);
         self.children().for_each(|child| child.visit(visitor));
     }
 
-    pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Self)) {
+    pub(crate) fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Self)) {
         visitor(self);
         let single = [
             &mut self.items,
@@ -51,8 +52,22 @@ impl Schema {
         }
     }
 
+    /// Its fields, map values and list items.
+    pub(crate) fn skeleton(&self) -> impl Iterator<Item = (Step<&str>, &Self)> {
+        let others = [Step::Values, Step::Items].into_iter().filter_map(|step| Some((step, self.below(step)?)));
+        self.properties.iter().map(|(name, field)| (Step::Field(name.as_str()), field)).chain(others)
+    }
+
+    pub(crate) fn below(&self, step: Step<&str>) -> Option<&Self> {
+        match step {
+            Step::Field(name) => self.field(name),
+            Step::Values => self.additional_properties.as_deref(),
+            Step::Items | Step::Index(_) => self.items.as_deref(),
+        }
+    }
+
     /// Visits this schema and its fields, list items and map values, parents first; never a branch.
-    pub fn visit_skeleton_mut(&mut self, visitor: &mut impl FnMut(&mut Self)) {
+    pub(crate) fn visit_skeleton_mut(&mut self, visitor: &mut impl FnMut(&mut Self)) {
         visitor(self);
         self.properties.values_mut().for_each(|child| child.visit_skeleton_mut(visitor));
         for child in [&mut self.items, &mut self.additional_properties].into_iter().flatten() {
@@ -61,7 +76,7 @@ impl Schema {
     }
 
     /// The names of the definitions that this schema refers to directly, with repeats.
-    pub fn references(&self) -> Vec<&str> {
+    pub(crate) fn references(&self) -> Vec<&str> {
         let mut names = Vec::new();
         self.visit(&mut |schema| names.extend(schema.reference.as_deref()));
         names

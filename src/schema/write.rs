@@ -31,13 +31,13 @@ pub(crate) struct Style<'a> {
 }
 
 impl<'a> Style<'a> {
-    pub const INTERNAL_PREFIX: &'static str = "#/definitions/";
+    pub(crate) const INTERNAL_PREFIX: &'static str = "#/definitions/";
 
-    pub fn draft7(references: References<'a>, strict: bool) -> Self {
+    pub(crate) fn draft7(references: References<'a>, strict: bool) -> Self {
         Self { dialect: Dialect::Draft7, references, strict }
     }
 
-    pub fn view(&'a self, schema: &'a Schema) -> View<'a> {
+    pub(crate) fn view(&'a self, schema: &'a Schema) -> View<'a> {
         View { schema, style: self, in_branch: false }
     }
 }
@@ -77,7 +77,7 @@ enum Conjunct<'a> {
 
 impl<'a> View<'a> {
     /// Writes into an open map, so that a caller can add `$schema` or `definitions` beside the keywords.
-    pub fn write_keywords<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+    pub(crate) fn write_keywords<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         let site = self.schema;
         let mut body = *self;
         let mut conjuncts = Vec::new();

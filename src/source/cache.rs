@@ -2,33 +2,31 @@
 
 use std::path::PathBuf;
 
-use sha2::{Digest, Sha256};
-
 use super::registry::{Project, Release};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 pub(super) struct Cache {
     folder: PathBuf,
 }
 
 impl Cache {
-    pub fn open(folder: Option<&PathBuf>) -> Result<Self> {
+    pub(super) fn open(folder: Option<&PathBuf>) -> Result<Self> {
         let from_environment =
             || std::env::var_os("KUBEMEND_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = folder.cloned().or_else(from_environment).or_else(|| Some(dirs::cache_dir()?.join("kubemend")));
         Ok(Self { folder: folder.ok_or_else(|| Error::new("no folder for the cache: set KUBEMEND_CACHE or HOME"))? })
     }
 
-    pub fn spec_path(&self, release: Release) -> PathBuf {
+    pub(super) fn spec_path(&self, release: Release) -> PathBuf {
         self.folder.join(format!("{}-{}.json", release.project.id(), release.version.tag()))
     }
 
-    pub fn crd_path(&self, name: &str) -> PathBuf {
+    pub(super) fn crd_path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("crd-{name}.yaml"))
     }
 
     /// Oldest first.
-    pub fn releases(&self, project: Project) -> Vec<Release> {
+    pub(super) fn releases(&self, project: Project) -> Vec<Release> {
         let names = std::fs::read_dir(&self.folder)
             .into_iter()
             .flatten()
@@ -43,13 +41,9 @@ impl Cache {
     }
 
     /// `release` itself, or for `1.36` the newest cached patch release of it.
-    pub fn best_match(&self, release: Release) -> Release {
+    pub(super) fn best_match(&self, release: Release) -> Release {
         let in_series =
             |cached: &Release| release.version.patch.is_none() && cached.version.series() == release.version.series();
         self.releases(release.project).into_iter().rfind(in_series).unwrap_or(release)
     }
-}
-
-pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,15 +1,21 @@
-//! A cluster's live spec, through the user's `kubectl`, so that every way of logging in works.
+//! A cluster's live spec and CRDs, through the user's `kubectl` or `oc`, so that every way of logging in works.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::process::{Command, Stdio};
 
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use crate::catalog::{Catalog, Version};
-use crate::error::{At, Error, Result};
-use crate::files::Input;
-use crate::{progress, spec};
+use crate::base::Gvk;
+use crate::base::{At, Error, Input, Result, Version, progress};
+use crate::catalog::Catalog;
+use crate::crd;
+use crate::spec;
+
+/// How findings name it, and how each note on what could not be read from it starts.
+pub(crate) const CLUSTER: &str = "the cluster";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,13 +31,15 @@ struct Index {
 pub(super) fn load(context: Option<&str>) -> Result<Catalog> {
     // Asked first and alone: it may prompt for a login, and it fails fast on a cluster that is not there.
     let version = get(context, "/version")?;
-    // OpenAPI 3 is preferred, as the Swagger 2 document drops the defaults and the `nullable` of CRDs.
-    let index =
-        get(context, "/openapi/v3").and_then(|index| serde_json::from_slice::<Index>(&index.bytes).at(index.name));
-    let mut catalog = match index {
-        Ok(index) if index.paths.contains_key("api/v1") => load_groups(context, &index)?,
-        _ => spec::read(&get(context, "/openapi/v2")?)?,
+    let mut notes = Vec::new();
+    let mut catalog = match groups(context, &mut notes) {
+        Ok(documents) => spec::load(&documents?)?,
+        Err(cause) => {
+            notes.push(format!("{CLUSTER} is read from Swagger 2, which lacks its CRDs' defaults and nulls: {cause}"));
+            spec::read(&get(context, "/openapi/v2")?)?
+        }
     };
+    catalog.notes.extend(notes);
     let version = serde_json::from_slice::<ServerVersion>(&version.bytes)
         .ok()
         .and_then(|version| Version::of_build(&version.git_version));
@@ -40,42 +48,78 @@ pub(super) fn load(context: Option<&str>) -> Result<Catalog> {
     Ok(catalog)
 }
 
-fn load_groups(context: Option<&str>, index: &Index) -> Result<Catalog> {
+/// The OpenAPI 3 document of each group. The outer error is that the cluster has none.
+fn groups(context: Option<&str>, notes: &mut Vec<String>) -> Result<Result<Vec<Input>>> {
+    let Input { name, bytes } = get(context, "/openapi/v3")?;
+    let index: Index = serde_json::from_slice(&bytes).at(&name)?;
+    if !index.paths.contains_key("api/v1") {
+        return Err(Error::at(name, "the core group is not listed"));
+    }
     let is_group_version =
         |path: &&String| *path == "api/v1" || (path.starts_with("apis/") && path.matches('/').count() == 2);
     let paths: Vec<&String> = index.paths.keys().filter(is_group_version).collect();
-    let bar = progress::counter("Reading the cluster's API groups", paths.len());
+    let advance = progress::start("Reading the cluster's API groups", progress::Total::Items(paths.len()));
     let answers: Vec<Result<Input>> =
-        paths.par_iter().map(|path| get(context, &format!("/openapi/v3/{path}"))).inspect(|_| bar.inc(1)).collect();
-
-    let (mut inputs, mut notes) = (Vec::new(), Vec::new());
-    for (path, answer) in paths.into_iter().zip(answers) {
-        match answer {
-            Ok(input) => inputs.push(input),
-            // An aggregated API that is down, as metrics often is, should not block all the others.
-            Err(error) if error.to_string().contains("ServiceUnavailable") => {
-                notes.push(format!("left out {path}: {error}"))
-            }
-            Err(error) => return Err(error),
+        paths.par_iter().map(|path| get(context, &format!("/openapi/v3/{path}"))).inspect(|_| advance(1)).collect();
+    let kept = paths.into_iter().zip(answers).filter_map(|(path, answer)| match answer {
+        // An aggregated API that is down, as metrics often is, should not block all the others.
+        Err(error) if error.to_string().contains("ServiceUnavailable") => {
+            notes.push(format!("{CLUSTER}: left out {path}: {error}"));
+            None
         }
-    }
-    let mut catalog = spec::load(&inputs)?;
-    catalog.notes.extend(notes);
-    Ok(catalog)
+        answer => Some(answer),
+    });
+    Ok(kept.collect())
+}
+
+/// Its CRDs as one List. Everybody may read the spec but not the CRDs, so they may have to be rebuilt from it.
+pub(super) fn crds(context: Option<&str>, warnings: &mut Vec<String>) -> Option<Input> {
+    let bytes = match get(context, &format!("/apis/{}/v1/customresourcedefinitions", crd::GROUP)) {
+        Ok(listing) => listing.bytes,
+        Err(cause) => {
+            warnings.push(format!("{CLUSTER} does not list its CRDs, so its spec stands in for them: {cause}"));
+            let documents = groups(context, &mut Vec::new()).flatten().ok()?;
+            let documents = documents.iter().filter_map(|document| serde_json::from_slice(&document.bytes).ok());
+            let items: Vec<Value> = documents.flat_map(|document| rebuilt_crds(&document)).collect();
+            json!({"kind": "List", "items": items}).to_string().into_bytes()
+        }
+    };
+    Some(Input { name: CLUSTER.to_owned(), bytes })
+}
+
+/// A CRD for each custom kind in one group's document. It lacks only `scale` and what is deprecated.
+fn rebuilt_crds(document: &Value) -> Vec<Value> {
+    let rebuild = |(path, item): (&String, &Value)| {
+        let gvk = Gvk::deserialize(&item["post"]["x-kubernetes-group-version-kind"]).ok()?;
+        let mut schema = document["components"]["schemas"].get(crd::definition_name(&gvk))?.clone();
+        // The server adds ObjectMeta to each resource. Any other reference shows an aggregated API.
+        schema.get_mut("properties").and_then(Value::as_object_mut).and_then(|fields| fields.shift_remove("metadata"));
+        let has_status = document["paths"].get(format!("{path}/{{name}}/status")).is_some();
+        let version = json!({"name": gvk.version, "served": true, "schema": {"openAPIV3Schema": schema},
+            "subresources": {"status": has_status.then(|| json!({}))}});
+        let spec = json!({"group": gvk.group, "names": {"kind": gvk.kind, "plural": path.rsplit('/').next()},
+            "scope": if path.contains("{namespace}") { "Namespaced" } else { "Cluster" }, "versions": [version]});
+        let is_whole = spec
+            .to_string()
+            .split("\"$ref\":\"")
+            .skip(1)
+            .all(|rest| rest.split('"').next().is_some_and(|it| it.contains("ObjectMeta")));
+        is_whole.then(|| json!({"apiVersion": format!("{}/v1", crd::GROUP), "kind": crd::KIND, "spec": spec}))
+    };
+    document["paths"].as_object().into_iter().flatten().filter_map(rebuild).collect()
 }
 
 fn get(context: Option<&str>, path: &str) -> Result<Input> {
-    let mut kubectl = Command::new("kubectl");
-    kubectl.args(context.map(|context| format!("--context={context}"))).args([
-        "get",
-        "--raw",
-        path,
-        "--request-timeout=60s",
-    ]);
-    let output = kubectl.stdin(Stdio::inherit()).output().at("--cluster needs kubectl on PATH")?;
-    let name = format!("kubectl get --raw {path}");
-    if !output.status.success() {
-        return Err(Error::at(name, String::from_utf8_lossy(&output.stderr).trim()));
+    for client in ["kubectl", "oc"] {
+        let mut command = Command::new(client);
+        command.args(context.map(|context| format!("--context={context}"))).stdin(Stdio::inherit());
+        let name = format!("{client} get --raw {path}");
+        return match command.args(["get", "--raw", path, "--request-timeout=60s"]).output() {
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            Err(error) => Err(Error::at(name, error)),
+            Ok(output) if output.status.success() => Ok(Input { name, bytes: output.stdout }),
+            Ok(output) => Err(Error::at(name, String::from_utf8_lossy(&output.stderr).trim())),
+        };
     }
-    Ok(Input { name, bytes: output.stdout })
+    Err(Error::new("--cluster needs kubectl or oc on PATH"))
 }

@@ -1,8 +1,8 @@
 //! The built-in specs hold structure only. Their descriptions come from the published ones.
 
 use super::{Sources, is_built_in};
+use crate::base::{At, Result};
 use crate::catalog::Catalog;
-use crate::error::{At, Result};
 use crate::schema::Schema;
 
 impl Sources {

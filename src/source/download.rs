@@ -6,9 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 
-use crate::error::{At, Error, Result};
-use crate::files::{Input, MAX_INPUT_BYTES};
-use crate::progress;
+use crate::base::files::MAX_INPUT_BYTES;
+use crate::base::{At, Error, Input, Result, progress};
 
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -69,13 +68,13 @@ fn attempt_download(agent: &ureq::Agent, url: &str, name: &str) -> Result<Vec<u8
         return Err(if may_pass { Failure::Passing { cause, retry_after } } else { Failure::Final(cause) });
     }
 
-    let bar = progress::bytes(
-        format!("Downloading {}", name.rsplit('/').next().unwrap_or(name)),
-        response.body().content_length(),
-    );
-    let mut bytes = Vec::new();
-    let mut body = bar.wrap_read(response.into_body().into_reader()).take(MAX_INPUT_BYTES + 1);
-    body.read_to_end(&mut bytes).map_err(|error| passing(format!("the download was cut short: {error}")))?;
+    let job = format!("Downloading {}", name.rsplit('/').next().unwrap_or(name));
+    let advance = progress::start(job, progress::Total::Bytes(response.body().content_length()));
+    let (mut bytes, mut body) = (Vec::new(), response.into_body().into_reader().take(MAX_INPUT_BYTES + 1));
+    let cut_short = |error| passing(format!("the download was cut short: {error}"));
+    while let count @ 1.. = body.by_ref().take(64 << 10).read_to_end(&mut bytes).map_err(cut_short)? {
+        advance(count as u64);
+    }
     if bytes.len() as u64 > MAX_INPUT_BYTES {
         return Err(Failure::Final(format!("larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)));
     }
@@ -84,8 +83,8 @@ fn attempt_download(agent: &ureq::Agent, url: &str, name: &str) -> Result<Vec<u8
 
 /// Seconds, or an HTTP date.
 fn parse_retry_after(value: &str) -> Option<Duration> {
-    let until = |date: SystemTime| date.duration_since(SystemTime::now()).unwrap_or_default();
-    value.trim().parse().map(Duration::from_secs).ok().or_else(|| httpdate::parse_http_date(value).ok().map(until))
+    let until = |date: jiff::Zoned| SystemTime::from(date).duration_since(SystemTime::now()).unwrap_or_default();
+    value.trim().parse().map(Duration::from_secs).ok().or_else(|| jiff::fmt::rfc2822::parse(value).ok().map(until))
 }
 
 /// ureq itself honours `HTTPS_PROXY`, `HTTP_PROXY`, `ALL_PROXY` and `NO_PROXY`.

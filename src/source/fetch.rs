@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cache::{Cache, sha256_hex};
+use super::cache::Cache;
 use super::download::{download, without_credentials};
 use super::registry::{self, Project, Registry, Release, UPSTREAM};
-use crate::catalog::{Catalog, Version};
-use crate::error::{Error, Result};
-use crate::files::{self, Input};
+use crate::base::files::{self, sha256_hex};
+use crate::base::{Error, Input, Result, Version};
+use crate::catalog::Catalog;
 use crate::spec;
 
 /// The settings for everything that may touch the network.
@@ -19,7 +19,7 @@ pub(crate) struct Fetcher {
 }
 
 impl Fetcher {
-    pub fn release(&self, wanted: Release) -> Result<Catalog> {
+    pub(crate) fn release(&self, wanted: Release) -> Result<Catalog> {
         let registry = Registry::load()?;
         let built_in = registry.find(wanted).and_then(|listed| Some((listed.release(), listed.file.as_ref()?)));
         let (found, mut catalog) = match built_in {
@@ -36,7 +36,7 @@ impl Fetcher {
     }
 
     /// The spec as its project publishes it, descriptions included, and its place in the cache.
-    pub fn published(&self, wanted: Release) -> Result<(Release, PathBuf, Catalog)> {
+    pub(crate) fn published(&self, wanted: Release) -> Result<(Release, PathBuf, Catalog)> {
         let (registry, cache) = (Registry::load()?, Cache::open(self.cache.as_ref())?);
         let pinned = registry.find(wanted).and_then(|listed| Some((listed, listed.url.clone()?)));
         let (release, url, digest) = match pinned {
@@ -59,7 +59,7 @@ impl Fetcher {
     }
 
     /// A CRD file that `sources.toml` lists by address.
-    pub fn listed_crd(&self, name: &str) -> Result<PathBuf> {
+    pub(crate) fn listed_crd(&self, name: &str) -> Result<PathBuf> {
         let registry = Registry::load()?;
         let listed = registry
             .crds
@@ -72,7 +72,7 @@ impl Fetcher {
         self.through_cache(&path, url, Some(digest), |_| Ok(())).map(|()| path)
     }
 
-    pub fn url(&self, url: &str) -> Result<Input> {
+    pub(crate) fn url(&self, url: &str) -> Result<Input> {
         if self.offline {
             return Err(Error::at(without_credentials(url), "not downloaded, because of --offline"));
         }

@@ -9,11 +9,11 @@ mod registry;
 
 use std::path::{Path, PathBuf};
 
+use crate::base::folders::{self, Exclusions, IgnoreFiles};
+use crate::base::{Error, Input, Result};
 use crate::catalog::Catalog;
-use crate::error::{Error, Result};
-use crate::files::{self, Input};
 use crate::{crd, spec};
-pub(crate) use cache::sha256_hex;
+pub(crate) use cluster::CLUSTER;
 use fetch::Fetcher;
 use registry::Registry;
 pub(crate) use registry::{Project, Release};
@@ -36,6 +36,8 @@ pub struct Sources {
     pub(crate) crds: Vec<String>,
     /// The inner value is the kubectl context.
     pub(crate) cluster: Option<Option<String>>,
+    /// What to leave out of folders.
+    pub(crate) exclusions: Exclusions,
     pub(crate) fetcher: Fetcher,
 }
 
@@ -68,7 +70,7 @@ impl Sources {
         self
     }
 
-    /// Adds the live spec of a cluster, through `kubectl`. `None` is its current context.
+    /// Adds the live spec of a cluster, through `kubectl` or `oc`. `None` is its current context.
     #[must_use]
     pub fn cluster(mut self, context: Option<&str>) -> Self {
         self.cluster = Some(context.map(str::to_owned));
@@ -109,7 +111,9 @@ impl Sources {
 
     pub(crate) fn load_with(&self, inputs: &Inputs) -> Result<Catalog> {
         let mut catalog = self.merge_specs(&inputs.specs)?;
-        if !inputs.crds.is_empty() {
+        if inputs.crds.is_empty() && !self.crds.is_empty() {
+            return Err(Error::at(self.crds.join(", "), "--exclude leaves no file here"));
+        } else if !inputs.crds.is_empty() {
             let notes = crd::add_to_catalog(&mut catalog, &inputs.crds)?;
             catalog.notes.extend(notes);
         }
@@ -123,6 +127,11 @@ impl Sources {
 
     pub(crate) fn crd_inputs(&self) -> Result<Vec<Input>> {
         self.inputs_at(&self.crds)
+    }
+
+    /// The CRDs of the cluster as one List, if there is a cluster and it tells them.
+    pub(crate) fn cluster_crds(&self, warnings: &mut Vec<String>) -> Option<Input> {
+        cluster::crds(self.cluster.as_ref()?.as_deref(), warnings)
     }
 
     /// The same download settings, and nothing to load but the default.
@@ -149,10 +158,13 @@ impl Sources {
         }
         // A bundle's other files are single schemas made from this one.
         let definitions = path.join("_definitions.json");
-        match if definitions.is_file() { vec![definitions] } else { files::yaml_and_json_files(path)? } {
-            files if files.is_empty() => Err(Error::at(location, "the folder holds no .json, .yaml or .yml file")),
-            files => files.iter().map(|file| Input::read(file)).collect(),
+        let walk = |exclusions: &Exclusions| folders::walk(path, exclusions, IgnoreFiles::Disregarded);
+        if definitions.is_file() {
+            return Ok(vec![Input::read(&definitions)?]);
+        } else if walk(&Exclusions::default()).next().is_none() {
+            return Err(Error::at(location, "the folder holds no .json, .yaml or .yml file"));
         }
+        walk(&self.exclusions).map(|file| Input::read(&file?)).collect()
     }
 
     /// The releases to load, Kubernetes first.

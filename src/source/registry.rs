@@ -4,9 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::catalog::Version;
-use crate::error::{At, Error, Result};
-use crate::files::Input;
+use crate::base::{At, Error, Input, Result, Version};
 
 /// Every address that kubemend makes up starts with this; a mirror stands in for it.
 pub(super) const UPSTREAM: &str = "https://raw.githubusercontent.com";
@@ -55,9 +53,9 @@ pub(super) struct ListedCrd {
 }
 
 impl Project {
-    pub const ALL: [Self; 2] = [Self::Kubernetes, Self::OpenShift];
+    pub(crate) const ALL: [Self; 2] = [Self::Kubernetes, Self::OpenShift];
 
-    pub fn id(self) -> &'static str {
+    pub(crate) fn id(self) -> &'static str {
         match self {
             Self::Kubernetes => "kubernetes",
             Self::OpenShift => "openshift",
@@ -66,7 +64,7 @@ impl Project {
 }
 
 impl Release {
-    pub fn new(project: Project, version: &str) -> Result<Self> {
+    pub(crate) fn new(project: Project, version: &str) -> Result<Self> {
         let version: Version = version.parse()?;
         match (project, version.major) {
             (Project::Kubernetes, 1) | (Project::OpenShift, 1 | 3 | 4) => Ok(Self { project, version }),
@@ -80,19 +78,19 @@ impl Release {
     }
 
     /// `None` unless the text starts with a project's name and a colon.
-    pub fn parse(text: &str) -> Option<Result<Self>> {
+    pub(crate) fn parse(text: &str) -> Option<Result<Self>> {
         let (project, version) = text.split_once(':')?;
         Some(Self::new(Project::ALL.into_iter().find(|known| known.id() == project)?, version))
     }
 
     /// The Kubernetes under an OpenShift 4. The specs of older ones hold their own.
-    pub fn matching_kubernetes(self) -> Option<Self> {
+    pub(crate) fn matching_kubernetes(self) -> Option<Self> {
         (self.version.major == 4)
             .then(|| Self { project: Project::Kubernetes, version: Version::new(1, self.version.minor + 13) })
     }
 
     /// Where the project publishes this release's spec.
-    pub fn upstream_url(self) -> String {
+    pub(crate) fn upstream_url(self) -> String {
         let (tag, minor) = (self.version.tag(), self.version.minor);
         match (self.project, self.version.major) {
             (Project::Kubernetes, _) => format!("{UPSTREAM}/kubernetes/kubernetes/{tag}/api/openapi-spec/swagger.json"),
@@ -111,19 +109,19 @@ impl fmt::Display for Release {
 }
 
 impl Registry {
-    pub fn load() -> Result<Self> {
+    pub(super) fn load() -> Result<Self> {
         toml::from_str(SOURCES).at("sources.toml")
     }
 
     /// The API does not change within a series, so any patch release is served by the series' entry.
-    pub fn find(&self, release: Release) -> Option<&ListedSpec> {
+    pub(super) fn find(&self, release: Release) -> Option<&ListedSpec> {
         self.specs
             .iter()
             .find(|spec| spec.project == release.project && spec.version.series() == release.version.series())
     }
 
     /// Oldest first.
-    pub fn built_in(&self, project: Project) -> Vec<Release> {
+    pub(super) fn built_in(&self, project: Project) -> Vec<Release> {
         let listed = self.specs.iter().filter(|spec| spec.project == project && spec.file.is_some());
         let mut releases: Vec<Release> = listed.map(ListedSpec::release).collect();
         releases.sort_by_key(|release| release.version.series());
@@ -132,7 +130,7 @@ impl Registry {
 }
 
 impl ListedSpec {
-    pub fn release(&self) -> Release {
+    pub(super) fn release(&self) -> Release {
         Release { project: self.project, version: self.version }
     }
 }

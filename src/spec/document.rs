@@ -6,9 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::catalog::Gvk;
-use crate::error::{At, Error, Result};
-use crate::files::Input;
+use crate::base::{At, Error, Gvk, Input, Result};
 use crate::schema::{Map, Schema};
 
 /// serde_json's limit, which we hold YAML to as well. Real specs nest under 10 deep, and a cluster's CRDs under 60.
@@ -71,14 +69,14 @@ struct Payload {
 }
 
 impl PathItem {
-    pub fn operations(&self) -> impl Iterator<Item = &Operation> {
+    pub(super) fn operations(&self) -> impl Iterator<Item = &Operation> {
         [&self.post, &self.put, &self.get].into_iter().filter_map(Option::as_deref)
     }
 }
 
 impl Operation {
     /// The definitions that it takes or returns, the body first.
-    pub fn definitions(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn definitions(&self) -> impl Iterator<Item = &str> {
         let responses = self.responses.iter().flat_map(Map::values);
         let payloads = self.parameters.iter().flatten().chain(&self.request_body).chain(responses);
         let media = payloads.flat_map(|payload| payload.content.iter().flat_map(Map::values).chain([payload]));
@@ -87,7 +85,7 @@ impl Operation {
 }
 
 impl Document {
-    pub fn parse(input: &Input) -> Result<Self> {
+    pub(super) fn parse(input: &Input) -> Result<Self> {
         let outline: Outline = deserialize(input)?;
         let refuse = |cause: String| Err(Error::at(&input.name, cause));
         let text_of = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::document::PathItem;
-use crate::catalog::{Gvk, Kind, Resource, has_short_name, openshift, type_name};
+use crate::base::{Gvk, openshift};
+use crate::catalog::{Kind, Resource, has_short_name, type_name};
 use crate::schema::{Map, Schema};
 
 type Kinds = BTreeMap<Gvk, Kind>;

@@ -3,8 +3,8 @@
 use std::collections::btree_map::Entry;
 
 use super::normalize;
-use crate::catalog::{Catalog, Gvk, Kind, has_short_name, is_kubernetes_type};
-use crate::error::{At, Result};
+use crate::base::{At, Gvk, Result};
+use crate::catalog::{Catalog, Kind, has_short_name, is_kubernetes_type};
 
 pub(crate) fn merge(mut specs: Vec<Catalog>) -> Result<Catalog> {
     if specs.len() <= 1 {

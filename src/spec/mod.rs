@@ -6,9 +6,8 @@ mod merge;
 mod normalize;
 mod release;
 
+use crate::base::{At, Input, Result};
 use crate::catalog::Catalog;
-use crate::error::{At, Result};
-use crate::files::Input;
 use document::Document;
 pub(crate) use document::looks_like_spec;
 pub(crate) use merge::merge;

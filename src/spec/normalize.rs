@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use crate::base::{Error, Result};
 use crate::catalog::Graph;
-use crate::error::{Error, Result};
-use crate::go_regex;
+use crate::go::regexp;
 use crate::schema::{Map, Schema, Types};
 
 /// How many references may follow each other before a field or an item is entered. Real specs need 2.
@@ -44,7 +44,7 @@ pub(super) fn definition(name: &str, definition: &mut Schema, notes: &mut Vec<St
 
 /// A cluster's spec holds its CRDs' patterns, which are Go's.
 fn portable(name: &str, pattern: &str, notes: &mut Vec<String>) -> Option<Cow<'static, str>> {
-    let translated = go_regex::portable(pattern);
+    let translated = regexp::portable(pattern);
     if translated.is_none() {
         notes.push(format!("{name}: dropped the pattern `{pattern}`, which RE2 and JavaScript cannot both read"));
     }

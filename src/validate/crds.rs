@@ -1,89 +1,107 @@
-//! The CRDs at hand. Each is kept as text, and compiled only if an object needs it.
+//! The CRDs at hand. Each is kept as its essence, and compiled only if an object needs it.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::custom;
-use crate::error::{At, Error, Result};
-use crate::yaml::{self, Node};
+use crate::base::{At, Error, Result};
+use crate::crd::{self, CrdFile};
+use crate::server::CustomKind;
 
-pub(super) const KIND: &str = "CustomResourceDefinition";
+/// Where a CRD comes from. The later wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Provenance {
+    FoundInFolder,
+    NamedAsInput,
+    Cluster,
+    Flag,
+}
 
 #[derive(Default)]
 pub(super) struct Crds {
     /// By group and kind, in the order read.
-    definitions: FxHashMap<(String, String), Vec<Held>>,
+    by_kind: FxHashMap<(String, String), Vec<Held>>,
 }
 
-struct Held {
-    text: String,
-    /// Those that hold this very CRD.
-    files: Vec<Arc<str>>,
-    compiled: OnceLock<Result<custom::Definition>>,
+pub(super) struct Held {
+    pub file: Arc<str>,
+    provenance: Provenance,
+    /// Copies of one CRD share it.
+    content: Arc<Content>,
+}
+
+struct Content {
+    essence: String,
+    compiled: OnceLock<Result<CustomKind>>,
 }
 
 impl Crds {
-    /// Adds the CRDs in `text`, those in Lists and Templates too. Returns the first syntax error, if any.
-    pub fn read(&mut self, file: &Arc<str>, text: &str) -> Option<Error> {
-        let mut first_error = None;
-        for document in yaml::documents(text) {
-            match document {
-                Ok(document) => self.add_all(file, &document.root, text),
-                Err(error) => _ = first_error.get_or_insert_with(|| error.locate(file, text)),
+    /// Adds the CRDs in `file`, and returns why others in it could not be read.
+    pub(super) fn read(&mut self, file: &CrdFile, provenance: Provenance, notes: &mut Vec<String>) -> Vec<Error> {
+        let (name, mut errors) = (Arc::<str>::from(file.name), Vec::new());
+        let read = file.read(notes, |crd| match crd::group_and_kind(crd) {
+            ("", _) | (_, "") => {
+                Err(file.error(crd.span, "not a valid CRD: it lacks `spec.group` or `spec.names.kind`"))
             }
+            (group, kind) => Ok(((group.to_owned(), kind.to_owned()), crd::essence(crd))),
+        });
+        for (kind, essence) in read.into_iter().filter_map(|crd| crd.map_err(|error| errors.push(error)).ok()) {
+            let known = self.by_kind.entry(kind).or_default();
+            let copy = known.iter().find(|held| held.content.essence == essence).map(|held| Arc::clone(&held.content));
+            let content = copy.unwrap_or_else(|| Arc::new(Content { essence, compiled: OnceLock::new() }));
+            known.push(Held { file: Arc::clone(&name), provenance, content });
         }
-        first_error
+        errors
     }
 
-    fn add_all(&mut self, file: &Arc<str>, root: &Node, text: &str) {
-        let kind = root.text_at("kind");
-        let inner = root.get(if kind == "Template" { "objects" } else { "items" }).map_or(&[][..], Node::items);
-        let is_typed_list = kind.strip_suffix("List") == Some(KIND);
-        for object in inner.iter().filter(|item| is_typed_list || item.text_at("kind") == KIND) {
-            self.add(file, object, serde_json::to_string(object).unwrap_or_default());
-        }
-        if kind == KIND {
-            // With the first line's indentation, a document can be read again by itself.
-            let start = text[..root.span.start as usize].trim_end_matches(' ').len();
-            self.add(file, root, text[start..root.span.end as usize].to_owned());
-        }
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_kind.is_empty()
     }
 
-    fn add(&mut self, file: &Arc<str>, crd: &Node, text: String) {
-        let field = |keys: &[&str]| crd.at(keys).and_then(Node::as_str).map(str::to_owned);
-        let Some(name) = field(&["spec", "group"]).zip(field(&["spec", "names", "kind"])) else { return };
-        let known = self.definitions.entry(name).or_default();
-        let mut definition = match known.iter().position(|definition| definition.text == text) {
-            Some(index) => known.remove(index),
-            None => Held { text, files: Vec::new(), compiled: OnceLock::new() },
+    /// The CRD for an object in `file`, and one that would judge its version otherwise.
+    pub(super) fn find(&self, group: &str, kind: &str, version: &str, file: &str) -> Option<(&Held, Option<&Held>)> {
+        let known = self.by_kind.get(&(group.to_owned(), kind.to_owned()))?;
+        if let [only] = &known[..] {
+            return Some((only, None));
+        }
+        let best = known.iter().max_by_key(|held| {
+            let is_input = held.provenance < Provenance::Cluster;
+            let shared = Path::new(&*held.file).iter().zip(Path::new(file)).take_while(|(one, other)| one == other);
+            // Another file may hold another version of the same kind.
+            (
+                is_input && *held.file == *file,
+                held.provenance,
+                held.serves(version),
+                if is_input { shared.count() } else { 0 },
+            )
+        })?;
+        let is_rival = |other: &&Held| {
+            !Arc::ptr_eq(&other.content, &best.content) && other.kind().is_ok_and(|it| best.differs_from(it, version))
         };
-        if definition.files.last() != Some(file) {
-            definition.files.push(Arc::clone(file));
-        }
-        known.push(definition);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.definitions.is_empty()
-    }
-
-    /// Of several CRDs for one kind, the one in the object's own `file` wins, else the last.
-    pub fn find(&self, group: &str, kind: &str, file: &str) -> Option<&Result<custom::Definition>> {
-        let known = self.definitions.get(&(group.to_owned(), kind.to_owned()))?;
-        let is_beside = |definition: &&Held| known.len() > 1 && definition.files.iter().any(|it| **it == *file);
-        let definition = known.iter().rfind(is_beside).or(known.last())?;
-        Some(definition.compiled.get_or_init(|| {
-            let crd = yaml::documents(&definition.text).flatten().next().ok_or_else(|| Error::new("it is empty"));
-            crd.and_then(|crd| custom::Definition::compile(&crd.root)).at(&definition.files[0])
-        }))
+        Some((best, known.iter().find(is_rival)))
     }
 
     /// Sorted.
-    pub fn kinds_in(&self, group: &str) -> Vec<&str> {
-        let mut kinds: Vec<&str> =
-            self.definitions.keys().filter(|name| name.0 == group).map(|name| &*name.1).collect();
+    pub(super) fn kinds_in(&self, group: &str) -> Vec<&str> {
+        let mut kinds: Vec<&str> = self.by_kind.keys().filter(|name| name.0 == group).map(|name| &*name.1).collect();
         kinds.sort_unstable();
         kinds
+    }
+}
+
+impl Held {
+    pub(super) fn kind(&self) -> Result<&CustomKind> {
+        self.content.compiled.get_or_init(|| CustomKind::read(&self.content.essence)).as_ref().at(&self.file)
+    }
+
+    fn serves(&self, version: &str) -> bool {
+        self.kind().is_ok_and(|kind| kind.crd.served(version).is_some())
+    }
+
+    /// Whether `other` serves the version, and would judge it otherwise.
+    pub(super) fn differs_from(&self, other: &CustomKind, version: &str) -> bool {
+        let verdict = |kind| CustomKind::shape(kind, version);
+        verdict(other).is_some() && self.kind().is_ok_and(|own| verdict(own) != verdict(other))
     }
 }

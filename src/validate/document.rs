@@ -1,22 +1,32 @@
 //! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
 
-use super::checks::{dropped_document, duplicate_key, not_a_manifest, template_parameter, wrong_type, yaml_syntax};
-use super::fault::MAX_FAULTS_PER_OBJECT;
+use std::sync::Arc;
+
 use super::finding::Verdict;
 use super::input::Piece;
 use super::locate::Locator;
 use super::object::{self, Setting};
+use super::rules::{dropped_document, duplicate_key, not_a_manifest, template_parameter, yaml_syntax};
 use super::session::Session;
-use super::{Fault, Faults, Object, template, unknown, unpack};
+use super::{Object, Skipped, template, unpack};
 use crate::schema::Types;
-use crate::yaml::{self, Document, Node, Notice, Span, Value};
+use crate::server::rules::wrong_type;
+use crate::server::{Fault, Faults, MAX_FAULTS_PER_OBJECT};
+use crate::yaml::{self, Document, Node, Notice, Span, Value, unknown};
 
 /// A verdict whose faults are still at byte offsets.
 pub(super) struct Checked {
     pub object: Option<Object>,
     pub span: Span,
-    /// `None` if the object is passed over.
-    pub faults: Option<Vec<Fault>>,
+    pub faults: Result<Vec<Fault>, Skipped>,
+    /// Where the CRD of a custom resource came from.
+    pub schema: Option<Arc<str>>,
+}
+
+impl Checked {
+    pub(super) fn of(object: &Node, faults: Result<Vec<Fault>, Skipped>) -> Self {
+        Self { object: identify(object), span: object.span, faults, schema: None }
+    }
 }
 
 /// `None` if the piece was found in a folder and holds no manifest.
@@ -59,21 +69,20 @@ impl Checker<'_> {
         } else if template::is_template(node) && !setting.in_template {
             self.template(node, setting);
         } else {
-            let faults = object::check(self.session, node, setting);
-            self.checked.push(Checked { object: identify(node), span: node.span, faults });
+            self.checked.push(object::check(self.session, node, setting));
         }
     }
 
     fn list(&mut self, list: &mut Node, setting: Setting, in_list: bool) {
         let mut faults = Faults::new(list);
-        faults.is_secret = true;
+        faults.public = Some(&[]);
         let is_odd = |items: &&Node| !matches!(items.value, Value::List(_) | Value::Null) && !items.could_be_anything();
         if in_list {
             not_a_manifest::report_nested_list(list, &mut faults);
         } else if let Some(items) = list.get("items").filter(is_odd) {
             wrong_type::report(items, Types::ARRAY, &mut faults);
         }
-        faults.finish(|_| true).into_iter().for_each(|fault| self.text_fault(list, fault));
+        faults.finish().into_iter().for_each(|fault| self.text_fault(list, fault));
         unpack::pass_kind_to_items(list);
         for item in list.get_mut("items").map_or(&mut [][..], Node::items_mut) {
             self.any(item, setting, true);
@@ -82,13 +91,13 @@ impl Checker<'_> {
 
     fn template(&mut self, node: &mut Node, setting: Setting) {
         let policy = &self.session.validator.policy;
-        let mut faults = object::check(self.session, node, setting);
-        let is_skipped = faults.is_none() && policy.skips.covers_object(node);
+        let mut checked = object::check(self.session, node, setting);
+        let is_skipped = checked.faults.is_err() && policy.skips.covers_object(node);
         let problems = if is_skipped { Vec::new() } else { template::process(node, &policy.parameters) };
-        if let Some(faults) = &mut faults {
+        if let Ok(faults) = &mut checked.faults {
             faults.extend(problems.into_iter().filter(|fault| !policy.skips.covers_fault(fault, node)));
         }
-        self.checked.push(Checked { object: identify(node), span: node.span, faults });
+        self.checked.push(checked);
         let first = self.checked.len();
         for object in node.get_mut("objects").filter(|_| !is_skipped).map_or(&mut [][..], Node::items_mut) {
             self.any(object, Setting { in_template: true, ..setting }, false);
@@ -111,7 +120,7 @@ impl Checker<'_> {
             .into_iter()
             .find(|index| self.checked.get(*index).is_some_and(|checked| checked.span.contains(fault.span)));
         match around.map(|index| &mut self.checked[index].faults) {
-            Some(Some(faults)) if !skips.covers_fault(&fault, root) => faults.push(fault),
+            Some(Ok(faults)) if !skips.covers_fault(&fault, root) => faults.push(fault),
             Some(_) => {}
             None => self.text_fault(root, fault),
         }
@@ -119,7 +128,7 @@ impl Checker<'_> {
 
     fn text_fault(&mut self, around: &Node, fault: Fault) {
         if !self.session.validator.policy.skips.covers_fault(&fault, around) {
-            self.checked.push(Checked { object: None, span: fault.span, faults: Some(vec![fault]) });
+            self.checked.push(Checked { object: None, span: fault.span, faults: Ok(vec![fault]), schema: None });
         }
     }
 }

@@ -5,10 +5,11 @@
 use memchr::memmem::Finder;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::Input;
 use crate::catalog::{Catalog, type_name};
-use crate::files::Input;
+use crate::repair::Repairs;
 use crate::source::{self, Release};
-use crate::{Repairs, spec};
+use crate::spec;
 
 /// What might be the kinds of the objects in `text`. A miss costs only time.
 pub(super) fn kinds_mentioned(text: &str) -> impl Iterator<Item = &str> {
@@ -51,8 +52,8 @@ fn members(text: &str) -> impl Iterator<Item = (&str, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Sources;
     use crate::schema::Schema;
+    use crate::source::Sources;
 
     #[test]
     fn each_kind_is_judged_as_by_the_whole_catalog() {

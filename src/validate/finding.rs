@@ -6,17 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::snippet::Snippet;
-
-/// How much a finding weighs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Severity {
-    /// The server would refuse the object, or it breaks a bound or `memory-unit`.
-    Error,
-    /// The server accepts it, but it is almost surely a mistake.
-    Warning,
-}
+use crate::server::Severity;
+use crate::yaml::Position;
 
 /// One fault, at one place. It never holds a Secret's values.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -42,6 +33,9 @@ pub struct Finding {
     /// A second place in the same file that takes part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub related: Option<Related>,
+    /// For a custom resource: the file that its CRD came from, or `the cluster`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema: Option<String>,
     /// Where the advice starts in `message`.
     #[serde(skip)]
     pub(crate) help_at: Option<usize>,
@@ -92,12 +86,6 @@ impl Finding {
     }
 }
 
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Error { "error" } else { "warning" })
-    }
-}
-
 /// `Deployment shop/cart`.
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -113,8 +101,17 @@ impl fmt::Display for Object {
 #[derive(Debug)]
 pub(crate) struct Verdict {
     pub object: Option<Object>,
-    pub is_skipped: bool,
+    pub skipped: Option<(Skipped, Position)>,
     pub findings: Vec<Finding>,
+}
+
+/// Why an object was passed over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Skipped {
+    OnRequest,
+    NoSchema,
+    KindIsParameter,
+    Stub,
 }
 
 /// The counts of a run.
@@ -139,13 +136,13 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub fn add(&mut self, verdict: &Verdict) {
+    pub(crate) fn add(&mut self, verdict: &Verdict) {
         let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         self.errors += errors;
         self.warnings += verdict.findings.len() - errors;
         if verdict.object.is_some() {
             self.objects += 1;
-            match (verdict.is_skipped, errors) {
+            match (verdict.skipped.is_some(), errors) {
                 (true, _) => self.skipped += 1,
                 (_, 0) => self.valid += 1,
                 _ => self.invalid += 1,

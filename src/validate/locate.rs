@@ -9,7 +9,8 @@ use super::document::Checked;
 use super::finding::Verdict;
 use super::input::Piece;
 use super::secrets::Mask;
-use super::{Fault, Finding, Object, Related, snippet};
+use super::{Finding, Object, Related, snippet};
+use crate::server::Fault;
 use crate::yaml::{Lines, Node, Position, Span};
 
 pub(super) struct Locator<'a> {
@@ -25,28 +26,38 @@ enum Source {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(piece: &'a Piece) -> Self {
+    pub(super) fn new(piece: &'a Piece) -> Self {
         Self { piece, lines: OnceCell::new() }
     }
 
     /// `root` is `None` for a document that could not be read.
-    pub fn locate(&mut self, root: Option<&Node>, checked: Vec<Checked>, verdicts: &mut Vec<Verdict>) {
+    pub(super) fn locate(&mut self, root: Option<&Node>, checked: Vec<Checked>, verdicts: &mut Vec<Verdict>) {
         let source = OnceCell::new();
         // Aliases and a Template's labels bring one piece of text into several places.
         let mut seen = FxHashSet::default();
-        for Checked { object, faults, .. } in checked {
-            let is_skipped = faults.is_none();
+        for Checked { object, span, faults, schema } in checked {
+            let skipped = faults.as_ref().err().map(|why| (*why, self.position(span)));
             let mut faults = faults.unwrap_or_default();
             faults.sort_by_key(|fault| fault.span.start);
             let mut findings = Vec::new();
             for fault in faults {
                 if seen.insert((fault.span, fault.rule, fault.message.clone())) {
                     let source = source.get_or_init(|| self.source(root));
-                    findings.push(self.finding(fault, object.as_ref(), source));
+                    let schema = schema.as_deref().map(str::to_owned);
+                    findings.push(Finding { schema, ..self.finding(fault, object.as_ref(), source) });
                 }
             }
-            verdicts.push(Verdict { object, is_skipped, findings });
+            verdicts.push(Verdict { object, skipped, findings });
         }
+    }
+
+    fn lines(&self) -> &Lines<'a> {
+        self.lines.get_or_init(|| Lines::new(&self.piece.text))
+    }
+
+    fn position(&self, span: Span) -> Position {
+        let (Position { line, column }, start) = (self.lines().position(span.start), self.piece.start);
+        Position { line: start.line + line - 1, column: if line == 1 { start.column + column - 1 } else { column } }
     }
 
     fn source(&self, root: Option<&Node>) -> Source {
@@ -64,9 +75,9 @@ impl<'a> Locator<'a> {
     }
 
     fn finding(&self, fault: Fault, object: Option<&Object>, source: &Source) -> Finding {
-        let lines = self.lines.get_or_init(|| Lines::new(&self.piece.text));
+        let lines = self.lines();
         let place = |span: Span| {
-            let (Position { line, column }, start) = (lines.position(span.start), self.piece.start);
+            let Position { line, column } = self.position(span);
             let cut = |document: &Span, mask| Some(snippet::cut(&self.piece.text, lines, *document, span, mask));
             let snippet = match source {
                 Source::All(document) if span.start <= document.end => cut(document, None),
@@ -75,7 +86,7 @@ impl<'a> Locator<'a> {
                 Source::All(_) | Source::Unread if self.may_be_secret(span) => None,
                 Source::All(_) | Source::Unread => cut(&Span::new(0, self.piece.text.len()), None),
             };
-            (start.line + line - 1, if line == 1 { start.column + column - 1 } else { column }, snippet)
+            (line, column, snippet)
         };
         let related = fault.related.map(|(span, message)| {
             let (line, column, snippet) = place(span);
@@ -90,8 +101,8 @@ impl<'a> Locator<'a> {
             message.len() - help.len()
         });
         let (line, column, snippet) = place(fault.span);
-        let Fault { path, severity, rule, .. } = fault;
+        let (path, severity, rule) = (fault.route.to_string(), fault.severity, fault.rule);
         let (file, object) = (self.piece.file.to_string(), object.cloned());
-        Finding { file, line, column, path, severity, rule, message, object, related, help_at, snippet }
+        Finding { file, line, column, path, severity, rule, message, object, related, schema: None, help_at, snippet }
     }
 }

@@ -1,21 +1,14 @@
 //! The API server's verdict on manifests, offline. Start at [`Validator`].
 
-pub(crate) mod checks;
-mod context;
 mod crds;
 mod document;
 mod excerpt;
-mod fault;
 mod finding;
 mod input;
-mod judge;
 mod locate;
 mod object;
 mod parallel;
-mod path;
-mod patterns;
-pub(crate) mod pods;
-mod rules;
+pub(crate) mod rules;
 mod run;
 mod schemas;
 mod secrets;
@@ -24,19 +17,14 @@ mod settings;
 mod skip;
 mod snippet;
 mod template;
-pub(crate) mod unknown;
 mod unpack;
 mod validator;
-mod walk;
-pub(crate) mod wording;
 
-use crate::topic::Topic;
-pub(crate) use context::Context;
-pub(crate) use fault::{Fault, Faults};
-pub use finding::{Finding, Object, Related, Severity};
-pub(crate) use finding::{Summary, Verdict};
+use crate::base::Topic;
+pub use crate::server::Severity;
+pub use finding::{Finding, Object, Related};
+pub(crate) use finding::{Skipped, Summary, Verdict};
 pub(crate) use input::Inputs;
-pub(crate) use judge::{Broken, accepts, type_of};
 pub(crate) use run::Event;
 pub(crate) use settings::Settings;
 pub(crate) use skip::Skips;
@@ -46,6 +34,11 @@ pub(crate) use validator::Policy;
 pub use validator::Validator;
 
 /// Every rule but those that carry a repair's id.
-pub(crate) fn topics() -> Vec<Topic> {
-    checks::TOPICS.iter().copied().chain(rules::topics()).chain(crate::custom::topics()).collect()
+pub(crate) fn topics() -> impl Iterator<Item = Topic> {
+    rules::TOPICS.iter().chain(crate::server::rules::TOPICS).copied()
+}
+
+/// Every id that a finding can have.
+pub(crate) fn all_topics() -> impl Iterator<Item = Topic> {
+    topics().chain(crate::repair::all().map(|repair| repair.topic))
 }

@@ -1,16 +1,17 @@
-//! Finds an object's schema, and runs every check on it.
+//! Finds an object's kind, has the server judge it, and adds the user's own rules.
 
-use super::checks::{
-    legacy_api_version, memory_unit, missing_schema, not_a_manifest, removed_api, request_over_limit, unknown_kind,
-    wrong_type,
-};
-use super::schemas::is_kubernetes_group;
+use std::sync::Arc;
+
+use super::crds::Held;
+use super::document::Checked;
+use super::rules::{conflicting_crds, missing_schema, not_a_manifest, removed_api, unknown_kind};
 use super::session::Session;
-use super::walk::Walker;
-use super::{Context, Fault, Faults, crds, pods, rules, secrets};
-use crate::catalog::{Catalog, Gvk, Kind};
-use crate::custom;
-use crate::error::Result;
+use super::{Skipped, secrets};
+use crate::base::{Gvk, Result};
+use crate::catalog::{Catalog, is_kubernetes_type};
+use crate::crd;
+use crate::server::rules::memory_unit;
+use crate::server::{CustomKind, Faults, Kind, Request, Server, pods};
 use crate::yaml::Node;
 
 /// Where an object stands.
@@ -20,151 +21,153 @@ pub(super) struct Setting<'a> {
     pub in_template: bool,
 }
 
-/// `None` if the object is passed over.
-pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Option<Vec<Fault>> {
-    let skips = &session.validator.policy.skips;
-    if skips.covers_object(object) {
-        return None;
-    }
-    let mut faults = Faults::new(object);
-    faults.has_unknowns = setting.in_template && object.holds_unknown();
-    faults.is_secret = secrets::is_secret(object);
-    if object.is_unknown() || ["apiVersion", "kind"].iter().any(|key| object.get(key).is_some_and(Node::is_unknown)) {
-        return None;
-    }
-    if not_a_manifest::check(object, &mut faults) {
-        let gvk = Gvk::from_api_version(object.text_at("apiVersion"), object.text_at("kind"));
-        Checker { session, object, gvk: &gvk, setting, faults: &mut faults }.run()?;
-    }
-    Some(faults.finish(|fault| !skips.covers_fault(fault, object)))
+/// What is known of a kind, with the catalog that has it or lacks it.
+enum Found<'a> {
+    BuiltIn { catalog: &'a Catalog, openshift_is_old: bool },
+    Custom { catalog: &'a Catalog, crd: &'a Held, rival: Option<&'a Held> },
+    NotInOldOpenShift(&'a Catalog),
+    Nothing(&'a Catalog),
 }
 
-struct Checker<'a, 'r> {
+pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Checked {
+    let skips = &session.validator.policy.skips;
+    let public: Option<Vec<_>> =
+        secrets::is_secret(object).then(|| secrets::public_parts(object).map(|it| it.span).collect());
+    let is_wanted = |fault: &_| !skips.covers_fault(fault, object);
+    let mut faults = Faults::new(object).keeping(&is_wanted);
+    (faults.has_unknowns, faults.public) = (setting.in_template && object.holds_unknown(), public.as_deref());
+    let mut checker = Checker { session, object, setting, faults, schema: None };
+    let outcome = checker.run().map(|()| checker.faults.finish());
+    Checked { schema: checker.schema, ..Checked::of(object, outcome) }
+}
+
+struct Checker<'a> {
     session: &'a Session<'a>,
     object: &'a Node<'a>,
-    gvk: &'a Gvk,
     setting: Setting<'a>,
-    faults: &'a mut Faults<'r>,
+    faults: Faults<'a>,
+    schema: Option<Arc<str>>,
 }
 
-impl<'a> Checker<'a, '_> {
-    fn run(&mut self) -> Option<()> {
-        self.dispatch().unwrap_or_else(|error| {
-            missing_schema::report_unusable(self.object, self.gvk, &error, self.faults);
-            Some(())
-        })
+impl<'a> Checker<'a> {
+    fn run(&mut self) -> Result<(), Skipped> {
+        let (object, policy) = (self.object, &self.session.validator.policy);
+        if policy.skips.covers_object(object) {
+            return Err(Skipped::OnRequest);
+        } else if object.is_unknown()
+            || ["apiVersion", "kind"].iter().any(|key| object.get(key).is_some_and(Node::is_unknown))
+        {
+            return Err(Skipped::KindIsParameter);
+        } else if crd::is_crd(object) && crd::is_stub(object) {
+            return Err(Skipped::Stub);
+        } else if !not_a_manifest::check(object, &mut self.faults) {
+            return Ok(());
+        }
+        let gvk = &Gvk::from_api_version(object.text("apiVersion"), object.text("kind"));
+        match self.find(gvk) {
+            Ok(Found::BuiltIn { catalog, openshift_is_old }) => {
+                let legacy_of = catalog.kinds.get(gvk).and_then(|kind| kind.legacy_of.as_deref());
+                if legacy_of.is_some_and(|group| policy.skips.covers_group(group)) {
+                    return Err(Skipped::OnRequest);
+                }
+                self.judge(catalog, openshift_is_old, Kind::BuiltIn(gvk), pods::built_in_kind(gvk));
+                self.compare_with_named_crd();
+            }
+            Ok(Found::Custom { catalog, crd, rival }) => match crd.kind() {
+                Ok(kind) => {
+                    self.schema = Some(Arc::clone(&crd.file));
+                    rival
+                        .into_iter()
+                        .for_each(|it| conflicting_crds::report(object, &crd.file, &it.file, &mut self.faults));
+                    self.judge(catalog, false, Kind::Custom(kind, &gvk.version), None);
+                }
+                Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
+            },
+            Ok(Found::NotInOldOpenShift(catalog)) => {
+                unknown_kind::warn_of_old_openshift(object, gvk, catalog, &mut self.faults)
+            }
+            Ok(Found::Nothing(catalog)) => return self.report_unknown(gvk, catalog),
+            Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
+        }
+        Ok(())
     }
 
-    fn dispatch(&mut self) -> Result<Option<()>> {
-        let (schemas, gvk) = (&self.session.validator.schemas, self.gvk);
-        let is_foreign = !is_kubernetes_group(&gvk.group);
-        let has_status = || self.object.get("status").is_some_and(|status| !status.entries().is_empty());
+    fn find(&self, gvk: &Gvk) -> Result<Found<'a>> {
+        let schemas = &self.session.validator.schemas;
+        let has_status = || !self.object.map("status").is_empty();
         let catalog = match &self.session.excerpt {
-            Some(excerpt) if is_foreign || (excerpt.kinds.contains_key(gvk) && !has_status()) => excerpt,
+            Some(excerpt) if !gvk.is_kubernetes() || (excerpt.kinds.contains_key(gvk) && !has_status()) => excerpt,
             _ => schemas.catalog()?,
         };
         let known = catalog.kinds.get(gvk);
         // A CRD knows more of its kind than a spec does.
-        if (known.is_none() || is_foreign)
-            && gvk.group.contains('.')
-            && let Some(crd) = self.session.crd_of(&gvk.group, &gvk.kind, self.setting.file)
+        if gvk.group.contains('.')
+            && known.is_none_or(|kind| !is_kubernetes_type(&kind.definition))
+            && let Some((crd, rival)) = self.session.crd_of(gvk, self.setting.file)
         {
-            crd.as_ref().map_err(Clone::clone)?.check(
-                self.object,
-                &self.context(catalog, &gvk.group, false),
-                self.faults,
-            );
-            self.check_custom_pods();
-            return Ok(Some(()));
+            return Ok(Found::Custom { catalog, crd, rival });
         }
-        if let Some(kind) = known {
-            return Ok(self.check_against(catalog, kind, false));
+        if known.is_some() {
+            return Ok(Found::BuiltIn { catalog, openshift_is_old: false });
         }
-        if (gvk.is_openshift() || gvk.api_version() == "v1")
-            && let Some(fallback) = schemas.fallback()?
-        {
-            return Ok(self.check_openshift(fallback));
-        }
-        Ok(self.report_unknown(schemas.catalog()?))
-    }
-
-    fn check_openshift(&mut self, fallback: &'a Catalog) -> Option<()> {
+        let fallback = if gvk.is_openshift() || gvk.api_version() == "v1" { schemas.fallback()? } else { None };
+        let Some(catalog) = fallback else { return schemas.catalog().map(Found::Nothing) };
         let is_kubernetes_too = || {
-            let mut namesakes = fallback.kinds.iter().filter(|(known, _)| known.kind == self.gvk.kind);
+            let mut namesakes = catalog.kinds.iter().filter(|(known, _)| known.kind == gvk.kind);
             namesakes.any(|(known, kind)| !known.is_openshift() && kind.legacy_of.is_none())
         };
-        match fallback.kinds.get(self.gvk) {
+        Ok(match catalog.kinds.get(gvk) {
             Some(kind) if kind.legacy_of.is_none() || self.setting.in_template || !is_kubernetes_too() => {
-                self.check_against(fallback, kind, true)
+                Found::BuiltIn { catalog, openshift_is_old: true }
             }
-            None if !self.gvk.group.is_empty() => {
-                unknown_kind::warn_of_old_openshift(self.object, self.gvk, fallback, self.faults);
-                Some(())
+            None if !gvk.group.is_empty() => Found::NotInOldOpenShift(catalog),
+            _ => Found::Nothing(catalog),
+        })
+    }
+
+    fn judge(&mut self, catalog: &Catalog, openshift_is_old: bool, kind: Kind, built_in_kind: Option<&str>) {
+        let (object, faults) = (self.object, &mut self.faults);
+        let (repairs, policy) = (&self.session.validator.schemas.repairs, &self.session.validator.policy);
+        let refuses_millibytes = repairs.includes(memory_unit::ID);
+        let server = Server { catalog, narrows: repairs.narrows(), refuses_millibytes, openshift_is_old };
+        server.judge(Request { object, old: None, kind }, faults);
+        for pod in pods::all(object, built_in_kind) {
+            pods::containers(pod).for_each(|container| policy.bounds.check(container, faults));
+            if built_in_kind.is_some() {
+                policy.kube_linter.check(object, pod, faults);
             }
-            _ => self.report_unknown(fallback),
         }
     }
 
-    fn report_unknown(&mut self, catalog: &Catalog) -> Option<()> {
-        let (object, gvk) = (self.object, self.gvk);
-        if removed_api::check(object, gvk, catalog, self.faults)
-            || unknown_kind::check(object, gvk, catalog, self.faults)
+    /// Objects whose CRD was named never look at the input's, so it is told here that the two differ.
+    fn compare_with_named_crd(&mut self) {
+        let named = &self.session.validator.crds;
+        if named.is_empty() || !crd::is_crd(self.object) {
+            return;
+        }
+        let (group, kind) = crd::group_and_kind(self.object);
+        let mut versions = self.object.list("spec.versions").iter().map(|version| version.text("name"));
+        let own = std::cell::LazyCell::new(|| CustomKind::read(&crd::essence(self.object)));
+        let used = versions.find_map(|version| {
+            let (used, _) =
+                named.find(group, kind, version, "").filter(|(used, _)| *used.file != *self.setting.file)?;
+            used.differs_from(own.as_ref().ok()?, version).then_some(used)
+        });
+        used.into_iter().for_each(|used| conflicting_crds::report_unused(self.object, &used.file, &mut self.faults));
+    }
+
+    fn report_unknown(&mut self, gvk: &Gvk, catalog: &Catalog) -> Result<(), Skipped> {
+        let (object, faults) = (self.object, &mut self.faults);
+        if removed_api::check(object, gvk, catalog, faults)
+            || unknown_kind::check(object, gvk, catalog, faults)
+            || unknown_kind::check_custom(object, gvk, &self.session.custom_kinds_in(&gvk.group), faults)
         {
-            return Some(());
+            return Ok(());
         }
-        if !unknown_kind::check_custom(object, gvk, &self.session.custom_kinds_in(&gvk.group), self.faults) {
-            if self.session.validator.policy.ignore_missing_schemas {
-                return None;
-            }
-            missing_schema::report(object, gvk, self.faults);
+        if self.session.validator.policy.ignore_missing_schemas {
+            return Err(Skipped::NoSchema);
         }
-        Some(())
-    }
-
-    fn context(&self, catalog: &'a Catalog, group: &'a str, openshift_is_old: bool) -> Context<'a> {
-        let refuses_millibytes = self.session.validator.schemas.repairs.includes(memory_unit::ID);
-        let Gvk { version, kind, .. } = self.gvk;
-        Context { catalog, group, version, kind, openshift_is_old, refuses_millibytes }
-    }
-
-    fn check_against(&mut self, catalog: &'a Catalog, kind: &'a Kind, openshift_is_old: bool) -> Option<()> {
-        let (validator, object) = (self.session.validator, self.object);
-        let cx = self.context(catalog, kind.legacy_of.as_ref().unwrap_or(&self.gvk.group), openshift_is_old);
-        if kind.legacy_of.is_some() {
-            if validator.policy.skips.covers_group(cx.group) {
-                return None;
-            }
-            legacy_api_version::report(object, &cx, self.faults);
-        }
-        Walker::new(&cx, self.faults).check(object, catalog.definitions.get(&kind.definition)?, &kind.definition);
-        if !is_kubernetes_group(cx.group) && !cx.group.ends_with(".openshift.io") {
-            self.check_custom_pods();
-            return Some(());
-        }
-        // Like the server, judge no further an object that did not decode as its author meant it.
-        let is_garbled = |fault: &Fault| {
-            (fault.meant.is_some() || fault.rule == wrong_type::TOPIC.id)
-                && !validator.policy.skips.covers_fault(fault, object)
-        };
-        if validator.schemas.repairs.narrows() && !self.faults.iter().any(is_garbled) {
-            rules::check(object, &cx, self.faults);
-            if (cx.group, cx.version, cx.kind) == ("apiextensions.k8s.io", "v1", crds::KIND) {
-                custom::check_definition(object, &cx, self.faults);
-            }
-        }
-        if let Some(pod) = pods::pod_spec(object, cx.kind) {
-            self.check_pod(pod, Some(&cx));
-            validator.policy.kube_linter.check(object, pod, self.faults);
-        }
-        Some(())
-    }
-
-    fn check_custom_pods(&mut self) {
-        pods::embedded_pod_specs(self.object).into_iter().for_each(|pod| self.check_pod(pod, None));
-    }
-
-    fn check_pod(&mut self, pod: &Node, cx: Option<&Context>) {
-        request_over_limit::check(pod, cx, self.faults);
-        pods::containers(pod).for_each(|it| self.session.validator.policy.bounds.check(it, self.faults));
+        missing_schema::report(object, gvk, faults);
+        Ok(())
     }
 }

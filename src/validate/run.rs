@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::crds::{self, Crds};
+use super::crds::Crds;
 use super::finding::{Summary, Verdict};
 use super::input::{Inputs, Piece};
+use super::rules::conflicting_crds;
 use super::session::Session;
-use super::{Validator, document, parallel};
-use crate::error::{Error, Result};
+use super::{Finding, Validator, document, parallel};
+use crate::base::{Error, Result};
+use crate::crd;
 
 /// A job is about this much text: enough to make the locks around it free.
 const JOB_BYTES: usize = 48 << 10;
@@ -36,9 +38,9 @@ impl Validator {
     /// `tell` can stop the run; the summary is then that of the part told.
     pub(crate) fn run(&self, inputs: &Inputs, mut tell: impl FnMut(Event) -> ControlFlow<()> + Send) -> Summary {
         let gather = |crds: &mut Crds| {
-            let finder = memmem::Finder::new(crds::KIND);
+            let finder = memmem::Finder::new(crd::KIND);
             for piece in inputs.pieces().flatten().filter(|piece| finder.find(piece.text.as_bytes()).is_some()) {
-                crds.read(&piece.file, &piece.text);
+                piece.add_crds_to(crds);
             }
         };
         let mut session = Session::new(self, &gather);
@@ -53,17 +55,23 @@ impl Validator {
             file: piece.file,
         };
         let mut summary = Summary::default();
-        let mut holds_manifests = false;
+        let (mut holds_manifests, mut conflicts) = (false, rustc_hash::FxHashSet::default());
         let work = |job: Vec<Result<Piece>>| job.into_iter().map(|piece| piece.map(check)).collect();
         parallel::map_in_order(first.into_iter().chain(jobs), work, |batch: Vec<Result<Done>>| {
-            for done in batch {
-                let Ok(Done { file, verdicts, is_last }) = &done else {
+            for mut done in batch {
+                let Ok(Done { file, verdicts, is_last }) = &mut done else {
                     (summary.unreadable_files, holds_manifests) = (summary.unreadable_files + 1, false);
                     done.err().iter().try_for_each(|error| tell(Event::Unreadable(error)))?;
                     continue;
                 };
                 holds_manifests |= verdicts.is_some();
-                for verdict in verdicts.iter().flatten() {
+                for verdict in verdicts.iter_mut().flatten() {
+                    // Once is enough for all the objects of a kind.
+                    let is_conflict =
+                        |finding: &Finding| finding.rule == conflicting_crds::TOPIC.id && finding.schema.is_some();
+                    verdict
+                        .findings
+                        .retain(|finding| !is_conflict(finding) || conflicts.insert(finding.message.clone()));
                     summary.add(verdict);
                     tell(Event::Checked { file, verdict })?;
                 }

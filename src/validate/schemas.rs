@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::checks::unknown_kind;
 use super::excerpt;
-use crate::catalog::{Catalog, Gvk};
-use crate::error::Result;
-use crate::source::{self, Release};
-use crate::{Repairs, Sources};
+use super::rules::unknown_kind;
+use crate::base::{Gvk, Result};
+use crate::catalog::Catalog;
+use crate::repair::Repairs;
+use crate::source::{self, Release, Sources};
 
 pub(super) const BUILT_IN_OPENSHIFT: &str = "3.11";
 
@@ -23,7 +23,7 @@ pub(super) struct Schemas {
 }
 
 impl Schemas {
-    pub fn load(sources: &Sources, repairs: &Repairs) -> Result<Self> {
+    pub(super) fn load(sources: &Sources, repairs: &Repairs) -> Result<Self> {
         repairs.check_ids()?;
         let is_plain = sources.specs.is_empty() && sources.cluster.is_none() && sources.openshift.is_none();
         let built_in = match sources.releases()?[..] {
@@ -49,28 +49,27 @@ impl Schemas {
         Ok(schemas)
     }
 
-    pub fn catalog(&self) -> Result<&Catalog> {
+    pub(super) fn catalog(&self) -> Result<&Catalog> {
         self.catalog.get_or_init(|| repaired(&self.sources, &self.repairs)).as_ref().map_err(Clone::clone)
     }
 
-    /// Says so if only types can be checked, because the server's rules are not known for this release.
-    pub fn lack_of_rules(&self) -> Option<String> {
-        let catalog = self.catalog.get()?.as_ref().ok()?;
-        (catalog.kubernetes.is_some() && catalog.release_with_rules().is_none() && self.repairs.narrows()).then(|| {
-            format!(
-                "the server's rules on values are not known for {}, and are not checked",
-                unknown_kind::server(catalog)
-            )
-        })
+    /// What will not be checked: the parts of a cluster that could not be read, and rules that are not known.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let Some(Ok(catalog)) = self.catalog.get() else { return Vec::new() };
+        let lacks_rules = catalog.kubernetes.is_some() && !catalog.has_rules() && self.repairs.narrows();
+        let server = unknown_kind::server(catalog);
+        let lack = lacks_rules
+            .then(|| format!("the server's rules on values are not known for {server}, and are not checked"));
+        catalog.notes.iter().filter(|note| note.starts_with(source::CLUSTER)).cloned().chain(lack).collect()
     }
 
     /// A smaller catalog that will likely do for the objects in `texts`.
-    pub fn excerpt<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Option<Catalog> {
+    pub(super) fn excerpt<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Option<Catalog> {
         excerpt::load(self.built_in?, &texts.flat_map(excerpt::kinds_mentioned).collect(), &self.repairs)
     }
 
     /// The chosen Kubernetes with the built-in OpenShift on top; `None` if the user chose an OpenShift.
-    pub fn fallback(&self) -> Result<Option<&Catalog>> {
+    pub(super) fn fallback(&self) -> Result<Option<&Catalog>> {
         let Some(sources) = &self.fallback_sources else { return Ok(None) };
         self.fallback.get_or_init(|| repaired(sources, &self.repairs)).as_ref().map(Some).map_err(Clone::clone)
     }
@@ -80,9 +79,4 @@ fn repaired(sources: &Sources, repairs: &Repairs) -> Result<Catalog> {
     let mut catalog = sources.load_specs()?;
     repairs.apply(&mut catalog)?;
     Ok(catalog)
-}
-
-/// Whether the group's name is of the sort that Kubernetes keeps for itself.
-pub(super) fn is_kubernetes_group(group: &str) -> bool {
-    !group.contains('.') || group.ends_with(".k8s.io")
 }

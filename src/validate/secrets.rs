@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::wording;
+use crate::base::wording;
 use crate::yaml::{Node, Origin, Span};
 
 /// The values of a Secret that are no secret. Annotations often repeat the data.
@@ -22,7 +22,7 @@ pub(super) fn public_parts<'a>(secret: &'a Node<'a>) -> impl Iterator<Item = &'a
 
 /// Also a Secret whose `kind` is misspelt or missing.
 pub(super) fn is_secret(object: &Node) -> bool {
-    match object.text_at("kind") {
+    match object.text("kind") {
         "" => object.get("data").is_some() || object.get("stringData").is_some(),
         kind => object.get("stringData").is_some() || wording::closest(kind, ["Secret"]).is_some(),
     }
@@ -36,14 +36,14 @@ pub(super) struct Mask {
 
 impl Mask {
     /// `None` if the document holds no Secret.
-    pub fn of(root: &Node) -> Option<Self> {
+    pub(super) fn of(root: &Node) -> Option<Self> {
         let mut public = Vec::new();
         let holds_secret = collect(root, false, &mut public);
         public.sort_unstable();
         holds_secret.then_some(Self { public })
     }
 
-    pub fn apply(&self, text: &str, range: &Range<usize>) -> String {
+    pub(super) fn apply(&self, text: &str, range: &Range<usize>) -> String {
         let mut shown = String::new();
         let mut at = range.start;
         let first = self.public.partition_point(|span| span.end as usize <= range.start);
@@ -71,7 +71,7 @@ fn hide(gap: &str) -> String {
 fn collect(node: &Node, is_hidden: bool, public: &mut Vec<Span>) -> bool {
     // A Template's parameters and anything with an anchor may end up in a Secret.
     let is_hidden = is_hidden || node.anchored;
-    if wording::is_scalar(node) || node.origin == Origin::Alias {
+    if node.is_scalar() || node.origin == Origin::Alias {
         public.extend((!is_hidden).then_some(node.span));
         return false;
     }

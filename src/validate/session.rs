@@ -3,10 +3,9 @@
 use std::sync::OnceLock;
 
 use super::Validator;
-use super::crds::Crds;
+use super::crds::{Crds, Held};
+use crate::base::Gvk;
 use crate::catalog::Catalog;
-use crate::custom::Definition;
-use crate::error::Result;
 
 pub(super) struct Session<'a> {
     pub validator: &'a Validator,
@@ -18,16 +17,19 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(validator: &'a Validator, gather: &'a (dyn Fn(&mut Crds) + Sync)) -> Self {
+    pub(super) fn new(validator: &'a Validator, gather: &'a (dyn Fn(&mut Crds) + Sync)) -> Self {
         Self { validator, gather, from_input: OnceLock::new(), excerpt: None }
     }
 
-    /// `--crd` wins over the input.
-    pub fn crd_of(&self, group: &str, kind: &str, file: &str) -> Option<&Result<Definition>> {
-        self.validator.crds.find(group, kind, file).or_else(|| self.input_crds().find(group, kind, file))
+    /// What the user named wins over the input. See [`Crds::find`].
+    pub(super) fn crd_of(&self, Gvk { group, version, kind }: &Gvk, file: &str) -> Option<(&Held, Option<&Held>)> {
+        self.validator
+            .crds
+            .find(group, kind, version, file)
+            .or_else(|| self.input_crds().find(group, kind, version, file))
     }
 
-    pub fn custom_kinds_in(&self, group: &str) -> Vec<&str> {
+    pub(super) fn custom_kinds_in(&self, group: &str) -> Vec<&str> {
         [&self.validator.crds, self.input_crds()].into_iter().flat_map(|crds| crds.kinds_in(group)).collect()
     }
 

@@ -1,7 +1,9 @@
 //! What the user asked to pass over.
 
-use super::{Fault, Settings, wording};
-use crate::error::{Error, Result};
+use super::Settings;
+use crate::base::Route;
+use crate::base::{Error, Result, wording};
+use crate::server::Fault;
 use crate::yaml::Node;
 
 /// `"true"` passes over the object, and a list of ids over those findings.
@@ -12,23 +14,22 @@ pub(crate) struct Skips {
     kinds: Vec<String>,
     groups: Vec<String>,
     rules: Vec<String>,
-    fields: Vec<Vec<String>>,
+    fields: Vec<Route>,
     annotations: Vec<String>,
 }
 
 impl Skips {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        let ids = || super::topics().into_iter().chain(crate::repair::all().map(|it| it.topic)).map(|topic| topic.id);
+    pub(crate) fn new(settings: &Settings) -> Result<Self> {
+        let ids = || super::all_topics().map(|topic| topic.id);
         if let Some(unknown) = settings.skip_rule.iter().find(|rule| !ids().any(|id| id == *rule)) {
-            let offer = wording::closest(unknown, ids());
-            let help = offer.map_or("`kubemend explain` lists them".into(), |(_, id)| format!("did you mean `{id}`?"));
+            let help = wording::did_you_mean(unknown, ids()).unwrap_or("`kubemend explain` lists them".into());
             return Err(Error::new(format_args!("there is no rule `{unknown}` to skip; {help}")));
         }
         Ok(Self {
             kinds: settings.skip_kind.clone(),
             groups: settings.skip_group.clone(),
             rules: settings.skip_rule.clone(),
-            fields: settings.skip_field.iter().map(|path| segments(path)).filter(|path| !path.is_empty()).collect(),
+            fields: settings.skip_field.iter().map(|path| Route::pattern(path)).filter(|it| !it.0.is_empty()).collect(),
             annotations: settings.skip_annotation.clone(),
         })
     }
@@ -41,7 +42,7 @@ impl Skips {
     }
 
     pub(super) fn covers_object(&self, object: &Node) -> bool {
-        let (api_version, kind) = (object.text_at("apiVersion"), object.text_at("kind"));
+        let (api_version, kind) = (object.text("apiVersion"), object.text("kind"));
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
         let is_kind = |skipped: &String| match skipped.rsplit_once('/') {
             Some((within, name)) => name.eq_ignore_ascii_case(kind) && (within == api_version || within == group),
@@ -61,37 +62,10 @@ impl Skips {
         let listed = annotation(object, ANNOTATION).and_then(Node::as_str).unwrap_or_default();
         self.rules.iter().any(|rule| rule == fault.rule)
             || listed.split(',').any(|rule| rule.trim() == fault.rule)
-            || self.fields.iter().any(|field| is_within(&segments(&fault.path), field))
+            || self.fields.iter().any(|field| fault.route.is_within(field))
     }
 }
 
 pub(super) fn annotation<'a>(object: &'a Node, key: &str) -> Option<&'a Node<'a>> {
     object.at(&["metadata", "annotations", key])
-}
-
-/// The keys and indexes of a path, as findings spell it.
-fn segments(path: &str) -> Vec<String> {
-    let mut segments = vec![String::new()];
-    let mut is_quoted = false;
-    for c in path.chars() {
-        match (c, segments.last_mut()) {
-            ('"', _) => is_quoted = !is_quoted,
-            ('.' | '[' | ']', _) if !is_quoted => segments.push(String::new()),
-            (_, segment) => segment.into_iter().for_each(|segment| segment.push(c)),
-        }
-    }
-    segments.retain(|segment| !segment.is_empty());
-    segments
-}
-
-/// In `pattern`, `*` is any key or index, and indexes may be left out.
-fn is_within(path: &[String], pattern: &[String]) -> bool {
-    match (path, pattern) {
-        (_, []) => true,
-        ([segment, path @ ..], [wanted, pattern @ ..]) if wanted == "*" || wanted == segment => {
-            is_within(path, pattern)
-        }
-        ([index, path @ ..], _) => index.parse::<usize>().is_ok() && is_within(path, pattern),
-        ([], _) => false,
-    }
 }

@@ -1,28 +1,23 @@
 //! From a document to the objects that kubectl or `oc process` would send.
 
-use super::{Validator, template, unknown};
-use crate::catalog::Gvk;
-use crate::error::Result;
-use crate::yaml::{Entry, Node, Value};
+use super::{Validator, template};
+use crate::base::{Gvk, Result};
+use crate::yaml::{Entry, Node, Value, unknown};
 
 /// A kind such as `AllowList` may be an ordinary custom resource.
 pub(super) fn is_list(object: &Node) -> bool {
-    object.text_at("kind").ends_with("List") && object.get("items").is_some()
+    object.text("kind").ends_with("List") && object.get("items").is_some()
 }
 
 /// Items that name neither their apiVersion nor their kind get those of a typed list.
 pub(super) fn pass_kind_to_items(list: &mut Node) {
-    let kind = list.text_at("kind").strip_suffix("List").unwrap_or_default().to_owned();
-    let inherited = [("apiVersion", list.text_at("apiVersion").to_owned()), ("kind", kind)];
+    let kind = list.text("kind").strip_suffix("List").unwrap_or_default().to_owned();
+    let inherited = [("apiVersion", list.text("apiVersion").to_owned()), ("kind", kind)];
     for item in list.get_mut("items").map_or(&mut [][..], Node::items_mut) {
-        if inherited.iter().all(|(key, value)| !value.is_empty() && item.text_at(key).is_empty()) {
+        if inherited.iter().all(|(key, value)| !value.is_empty() && item.text(key).is_empty()) {
             let span = item.entries().first().map_or(item.span, |first| first.key_span);
             for (key, value) in inherited.clone() {
-                item.insert(Entry {
-                    key: key.into(),
-                    key_span: span,
-                    value: Node::new(Value::String(value.into()), span),
-                });
+                item.insert(Entry::new(key, Value::String(value.into()), span));
             }
         }
     }
@@ -38,9 +33,9 @@ pub(super) fn objects_as_json(validator: &Validator, root: &mut Node) -> Result<
     } else if template::is_template(root) {
         template::process(root, &validator.policy.parameters);
         let catalog = validator.schemas.fallback()?.map_or_else(|| validator.schemas.catalog(), Ok)?;
-        for object in root.get("objects").map_or(&[][..], Node::items) {
+        for object in root.list("objects") {
             let mut json = object.to_json();
-            let gvk = Gvk::from_api_version(object.text_at("apiVersion"), object.text_at("kind"));
+            let gvk = Gvk::from_api_version(object.text("apiVersion"), object.text("kind"));
             if let Some(group) = catalog.kinds.get(&gvk).and_then(|kind| kind.legacy_of.as_ref()) {
                 json["apiVersion"] = format!("{group}/{}", gvk.version).into();
             }

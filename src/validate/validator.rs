@@ -1,18 +1,21 @@
 //! The library's way in.
 
-use std::sync::Arc;
-
-use super::checks::bound::Bounds;
-use super::checks::kube_linter::KubeLinter;
 use super::crds::Crds;
+use super::crds::Provenance;
 use super::input::Piece;
+use super::rules::bound::Bounds;
+use super::rules::kube_linter::KubeLinter;
 use super::schemas::Schemas;
 use super::session::Session;
 use super::skip::Skips;
 use super::template::Parameters;
 use super::{Finding, document};
-use crate::error::{Error, Result};
-use crate::{Repairs, Sources, yaml};
+use crate::base::folders::Exclusions;
+use crate::base::{Error, Result};
+use crate::crd::CrdFile;
+use crate::repair::Repairs;
+use crate::source::Sources;
+use crate::yaml;
 
 /// Gives the API server's verdict on manifests. One can serve many threads.
 ///
@@ -40,6 +43,7 @@ pub struct Validator {
     pub(super) crds: Crds,
     pub(crate) policy: Policy,
     /// What the user should hear of the sources.
+    pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -57,18 +61,23 @@ impl Validator {
     /// Loads and repairs `sources`. Unless they name an OpenShift, its kinds come from the built-in spec.
     pub fn new(sources: &Sources, repairs: &Repairs) -> Result<Self> {
         let schemas = Schemas::load(sources, repairs)?;
-        let mut crds = Crds::default();
-        let mut unreadable = Vec::new();
-        for input in sources.crd_inputs()? {
-            unreadable.extend(crds.read(&Arc::from(input.name), &yaml::decode(&input.bytes).text));
+        let (mut crds, mut notes, mut unreadable) = named_crds(sources)?;
+        // `--exclude` may be meant only for the files to check, as in `--crd crds --exclude 'crds/*' .`
+        if crds.is_empty() && !sources.exclusions.is_empty() {
+            (crds, notes, unreadable) = named_crds(&Sources { exclusions: Exclusions::default(), ..sources.clone() })?;
         }
         if crds.is_empty() && !sources.crds.is_empty() {
             let nothing = || Error::at(sources.crds.join(", "), "holds no CustomResourceDefinition");
             return Err(unreadable.into_iter().next().unwrap_or_else(nothing));
         }
-        let left_out = unreadable.iter().map(|error| format!("a document under --crd is left out: {error}"));
-        let warnings = left_out.chain(schemas.lack_of_rules()).collect();
-        Ok(Self { schemas, crds, policy: Policy::default(), warnings })
+        let mut warnings =
+            Vec::from_iter(unreadable.iter().map(|error| format!("a document under --crd is left out: {error}")));
+        if let Some(listing) = sources.cluster_crds(&mut warnings) {
+            let unreadable = crds.read(&CrdFile::new(&listing), Provenance::Cluster, &mut notes);
+            warnings.extend(unreadable.iter().map(|error| format!("a CRD is left out: {error}")));
+        }
+        warnings.extend(schemas.warnings());
+        Ok(Self { schemas, crds, policy: Policy::default(), notes, warnings })
     }
 
     /// Adds a bound on every container, such as `requests.cpu>=150m`. It fails if nothing could meet the bounds.
@@ -95,7 +104,7 @@ impl Validator {
     /// Checks a file's content: YAML or JSON, with any number of documents. CRDs in it serve its other objects.
     pub fn check(&self, file: &str, content: &[u8]) -> Vec<Finding> {
         let piece = Piece::whole(file, content);
-        let gather = |crds: &mut Crds| _ = crds.read(&piece.file, &piece.text);
+        let gather = |crds: &mut Crds| piece.add_crds_to(crds);
         let verdicts = document::check(&Session::new(self, &gather), &piece).unwrap_or_default();
         verdicts.into_iter().flat_map(|verdict| verdict.findings).collect()
     }
@@ -124,4 +133,13 @@ impl Validator {
         }
         Ok(objects)
     }
+}
+
+/// Those of `--crd`, with notes on them and the documents that cannot be read.
+fn named_crds(sources: &Sources) -> Result<(Crds, Vec<String>, Vec<Error>)> {
+    let (mut crds, mut notes, mut unreadable) = (Crds::default(), Vec::new(), Vec::new());
+    for input in sources.crd_inputs()? {
+        unreadable.extend(crds.read(&CrdFile::new(&input), Provenance::Flag, &mut notes));
+    }
+    Ok((crds, notes, unreadable))
 }

@@ -9,7 +9,7 @@ use super::{Entry, Node, Span, Value};
 
 impl<'a> Node<'a> {
     /// What kubectl would send.
-    pub fn to_json(&self) -> Json {
+    pub(crate) fn to_json(&self) -> Json {
         match &self.value {
             Value::Null => Json::Null,
             Value::Bool(flag) => Json::from(*flag),
@@ -22,7 +22,7 @@ impl<'a> Node<'a> {
     }
 
     /// A tree that borrows from `json`, with every node and key at `span`.
-    pub fn from_json(json: &'a Json, span: Span) -> Self {
+    pub(crate) fn from_json(json: &'a Json, span: Span) -> Self {
         let entry = |(key, value): (&'a String, &'a Json)| Entry {
             key: Cow::Borrowed(key),
             key_span: span,
@@ -42,7 +42,7 @@ impl<'a> Node<'a> {
     }
 
     /// A copy that borrows nothing, with each span passed through `place`.
-    pub fn to_owned_at(&self, place: &impl Fn(Span) -> Span) -> Node<'static> {
+    pub(crate) fn to_owned_at(&self, place: &impl Fn(Span) -> Span) -> Node<'static> {
         let entry = |entry: &Entry| Entry {
             key: Cow::Owned(entry.key.to_string()),
             key_span: place(entry.key_span),

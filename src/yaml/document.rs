@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Node, Position, Span};
-use crate::error::Error;
+use crate::base::Error;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Document<'a> {
@@ -37,7 +37,7 @@ impl SyntaxError {
     }
 
     /// As `file:line:column: message`.
-    pub fn locate(&self, file: &str, text: &str) -> Error {
+    pub(crate) fn locate(&self, file: &str, text: &str) -> Error {
         Error::at(format_args!("{file}:{}", Position::of(text, self.span)), &self.message)
     }
 }

@@ -11,16 +11,20 @@ mod entries;
 mod json;
 mod node;
 mod position;
+mod route;
 mod scalar;
+mod select;
+pub(crate) mod splice;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod text;
+pub(crate) mod unknown;
 
 pub(crate) use document::{Document, Notice, SyntaxError};
 pub(crate) use node::{Entry, Node, Origin, Span, Style, Value};
 pub(crate) use position::{Lines, Position};
-pub(crate) use scalar::reads_as_string;
+use scalar::reads_as_string;
 pub(crate) use stream::documents;
 #[cfg(test)]
 pub(crate) use stream::read_json;

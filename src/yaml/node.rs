@@ -12,15 +12,15 @@ pub(crate) struct Span {
 
 impl Span {
     /// No input is large enough to overflow.
-    pub fn new(start: usize, end: usize) -> Self {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
 
-    pub fn range(self) -> Range<usize> {
+    pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
-    pub fn contains(self, other: Self) -> bool {
+    pub(crate) fn contains(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
     }
 }
@@ -83,34 +83,41 @@ pub(crate) struct Entry<'a> {
     pub value: Node<'a>,
 }
 
+impl<'a> Entry<'a> {
+    /// One that is not in the text. It stands at `span`.
+    pub(crate) fn new(key: impl Into<Cow<'a, str>>, value: Value<'a>, span: Span) -> Self {
+        Self { key: key.into(), key_span: span, value: Node::new(value, span) }
+    }
+}
+
 impl Value<'_> {
     /// An `Integer` if the number is one.
-    pub fn number(number: f64) -> Self {
+    pub(crate) fn number(number: f64) -> Self {
         let is_integer = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
         if is_integer { Self::Integer(number as i64) } else { Self::Float(number) }
     }
 }
 
 impl<'a> Node<'a> {
-    pub fn new(value: Value<'a>, span: Span) -> Self {
+    pub(crate) fn new(value: Value<'a>, span: Span) -> Self {
         Self { value, span, style: Style::Plain, origin: Origin::Written, anchored: false }
     }
 
-    pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
+    pub(crate) fn entry(&self, key: &str) -> Option<&Entry<'a>> {
         self.entries().iter().find(|entry| entry.key == key)
     }
 
-    pub fn get(&self, key: &str) -> Option<&Self> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         self.entry(key).map(|entry| &entry.value)
     }
 
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+    pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Value::Map(entries) = &mut self.value else { return None };
         entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.value)
     }
 
     /// Adds an entry to a map, in place of any with the same key.
-    pub fn insert(&mut self, entry: Entry<'a>) {
+    pub(crate) fn insert(&mut self, entry: Entry<'a>) {
         self.remove(&entry.key);
         if let Value::Map(entries) = &mut self.value {
             entries.push(entry);
@@ -118,66 +125,78 @@ impl<'a> Node<'a> {
     }
 
     /// As [`Self::insert`], for many.
-    pub fn extend(&mut self, more: impl IntoIterator<Item = Entry<'a>>) {
+    pub(crate) fn extend(&mut self, more: impl IntoIterator<Item = Entry<'a>>) {
         if let Value::Map(entries) = &mut self.value {
             entries.extend(more);
             super::entries::settle(entries, &mut Vec::new());
         }
     }
 
-    pub fn remove(&mut self, key: &str) {
+    pub(crate) fn remove(&mut self, key: &str) {
         if let Value::Map(entries) = &mut self.value {
             entries.retain(|entry| entry.key != key);
         }
     }
 
-    /// The string at `key`; empty if there is none.
-    pub fn text_at(&self, key: &str) -> &str {
-        self.get(key).and_then(Self::as_str).unwrap_or_default()
-    }
-
     /// The node below a chain of keys.
-    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
+    pub(crate) fn at(&self, keys: &[&str]) -> Option<&Self> {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     /// Empty unless this is a map.
-    pub fn entries(&self) -> &[Entry<'a>] {
+    pub(crate) fn entries(&self) -> &[Entry<'a>] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
 
     /// Empty unless this is a list.
-    pub fn items(&self) -> &[Self] {
+    pub(crate) fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
-    pub fn items_mut(&mut self) -> &mut [Self] {
+    pub(crate) fn items_mut(&mut self) -> &mut [Self] {
         if let Value::List(items) = &mut self.value { items } else { &mut [] }
     }
 
     /// A list's items or a map's values.
-    pub fn children(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Self> {
         self.items().iter().chain(self.entries().iter().map(|entry| &entry.value))
     }
 
-    pub fn as_str(&self) -> Option<&str> {
+    pub(crate) fn as_str(&self) -> Option<&str> {
         if let Value::String(text) = &self.value { Some(text) } else { None }
     }
 
-    pub fn as_bool(&self) -> Option<bool> {
+    pub(crate) fn as_bool(&self) -> Option<bool> {
         if let Value::Bool(flag) = self.value { Some(flag) } else { None }
     }
 
-    pub fn as_i64(&self) -> Option<i64> {
+    pub(crate) fn as_i64(&self) -> Option<i64> {
         if let Value::Integer(number) = self.value { Some(number) } else { None }
     }
 
-    pub fn is_null(&self) -> bool {
+    pub(crate) fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }
 
-    pub fn is_map(&self) -> bool {
+    pub(crate) fn is_map(&self) -> bool {
         matches!(self.value, Value::Map(_))
+    }
+
+    pub(crate) fn is_scalar(&self) -> bool {
+        !matches!(self.value, Value::List(_) | Value::Map(_))
+    }
+
+    /// For a message: a scalar as JSON writes it, shortened, and a collection by its type.
+    pub(crate) fn shown(&self) -> String {
+        const MAX_CHARACTERS: usize = 60;
+        match &self.value {
+            Value::List(_) => "a list".to_owned(),
+            Value::Map(_) => "a map".to_owned(),
+            Value::String(text) if let Some((end, _)) = text.char_indices().nth(MAX_CHARACTERS) => {
+                format!("{}...", serde_json::Value::from(&text[..end]))
+            }
+            _ => self.to_json().to_string(),
+        }
     }
 }
 

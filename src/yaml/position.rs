@@ -13,15 +13,15 @@ pub(crate) struct Position {
 }
 
 impl Position {
-    pub const START: Self = Self { line: 1, column: 1 };
+    pub(crate) const START: Self = Self { line: 1, column: 1 };
 
     /// Where `span` starts. For many spans of one text, use [`Lines`].
-    pub fn of(text: &str, span: Span) -> Self {
+    pub(crate) fn of(text: &str, span: Span) -> Self {
         Self::START.after(&text[..text.floor_char_boundary(span.start as usize)])
     }
 
     /// Where `text` ends if it starts here.
-    pub fn after(self, text: &str) -> Self {
+    pub(crate) fn after(self, text: &str) -> Self {
         let (lines, last_start) = line_starts(text).fold((0, 0), |(lines, _), start| (lines + 1, start));
         let first_column = if lines == 0 { self.column } else { 1 };
         Self { line: self.line + lines, column: first_column + text[last_start..].chars().count() }
@@ -49,12 +49,12 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         let starts = std::iter::once(0).chain(line_starts(text)).map(|start| start as u32).collect();
         Self { text, starts, last: Cell::new((0, Position::START)) }
     }
 
-    pub fn position(&self, offset: u32) -> Position {
+    pub(crate) fn position(&self, offset: u32) -> Position {
         let line = self.starts.partition_point(|start| *start <= offset);
         let offset = self.text.floor_char_boundary(offset as usize);
         let count = |from: usize, to: usize| self.text[from..to].chars().count();
@@ -68,7 +68,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The line around `offset`, without its line end.
-    pub fn around(&self, offset: u32) -> Span {
+    pub(crate) fn around(&self, offset: u32) -> Span {
         let line = self.starts.partition_point(|start| *start <= offset);
         let start = self.starts[line - 1] as usize;
         let end = self.starts.get(line).map_or(self.text.len(), |next| *next as usize);

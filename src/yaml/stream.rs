@@ -102,7 +102,7 @@ pub(super) fn dropped_text(text: &str, end: Span) -> Option<Notice> {
 
 /// Each document of a fixture, as JSON.
 #[cfg(test)]
-pub(crate) fn read_json(input: &crate::files::Input) -> crate::error::Result<Vec<serde_json::Value>> {
+pub(crate) fn read_json(input: &crate::base::Input) -> crate::base::Result<Vec<serde_json::Value>> {
     let text = super::decode(&input.bytes).text;
     let roots = documents(&text).map(|document| document.map(|document| document.root.to_json()));
     roots.map(|root| root.map_err(|error| error.locate(&input.name, &text))).collect()

@@ -33,7 +33,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
 
 impl Encoding {
     /// The inverse of [`decode`], byte order mark included.
-    pub fn encode(self, text: &str) -> Vec<u8> {
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
         let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
         match self {
             Self::Utf8 => text.as_bytes().to_vec(),

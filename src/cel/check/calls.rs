@@ -9,7 +9,7 @@ use crate::cel::library::{self, Implementation};
 use crate::cel::types::Type;
 use crate::cel::value::Stop;
 use crate::cel::{Meter, Pattern, Problem, eval};
-use crate::go_regex;
+use crate::go::regexp;
 
 /// The server evaluates these when it compiles, if the argument is a literal.
 const CONVERSIONS: [&str; 7] = ["string", "int", "uint", "double", "bool", "duration", "timestamp"];
@@ -117,7 +117,9 @@ impl<'s> Checker<'s> {
             if !fits {
                 continue;
             }
-            if let Err(problem) = self.environment.require(format_args!("`{name}`"), overload.since) {
+            if let Some(Err(problem)) =
+                overload.gate.map(|gate| self.environment.require(format_args!("`{name}`"), gate))
+            {
                 too_new = Some(problem);
                 continue;
             }
@@ -143,7 +145,7 @@ fn prepare_literals(name: &str, candidates: &[Implementation], arguments: &mut [
     match (name, arguments) {
         ("matches" | "find" | "findAll", [_, argument, ..]) => {
             if let Expr::Literal(LiteralValue::String(source)) = argument {
-                go_regex::check(source).or_else(|why| refuse(format!("Go cannot compile its pattern: {why}")))?;
+                regexp::check(source).or_else(|why| refuse(format!("Go cannot compile its pattern: {why}")))?;
                 *argument = Expr::Pattern(Pattern::new(source));
             }
         }

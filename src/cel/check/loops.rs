@@ -8,9 +8,7 @@ use crate::cel::Problem;
 use crate::cel::expr::{Expr, Loop, LoopKind};
 use crate::cel::library::ORDERED;
 use crate::cel::types::Type;
-
-const TWO_VARIABLES_SINCE: u32 = 32;
-const SORT_BY_SINCE: u32 = 34;
+use crate::releases::Gate;
 
 /// A loop as written.
 struct Macro<'e> {
@@ -102,8 +100,10 @@ impl<'s> Checker<'s> {
             Some(second) if second == first => {
                 return refuse(format!("both variables of `{name}` are called `{first}`"));
             }
-            Some(_) => self.environment.require(format_args!("`{name}` with two variables"), TWO_VARIABLES_SINCE)?,
-            None => self.environment.require("`sortBy`", SORT_BY_SINCE)?,
+            Some(_) => {
+                self.environment.require(format_args!("`{name}` with two variables"), Gate::CelTwoVariableLoops)?
+            }
+            None => self.environment.require("`sortBy`", Gate::CelListExtensions)?,
         }
         let (filter, body) = ((arguments.len() == 4).then(|| &arguments[2]), &arguments[arguments.len() - 1]);
         self.each(&Macro { kind, range, first, second, filter, body })

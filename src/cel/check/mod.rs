@@ -10,11 +10,12 @@ use super::expr::{Element, Expr, Selection};
 use super::place::{RESERVED, escape, unescape};
 use super::types::Type;
 use super::{Environment, Place, Problem, eval, syntax};
+use crate::base::wording;
+use crate::releases::Gate;
 use crate::schema::Schema;
 pub(super) use loops::variables_bound_by;
 
 const OLD_SELF: usize = 1;
-const KEYWORD_FIELDS_SINCE: u32 = 31;
 const MAX_TYPE_SIZE: usize = 64;
 
 pub(super) const TYPE_NAMES: [&str; 15] = [
@@ -163,17 +164,17 @@ impl<'s> Checker<'s> {
 
     fn field(&mut self, holder: Place<'s>, name: &str) -> Result<Type<'s>, Problem> {
         let Some(field) = holder.field(&unescape(name)) else {
-            let spellings = holder.schema.properties.keys().map(|known| escape(known));
-            let closest = spellings.map(|known| (strsim::osa_distance(&known, name), known)).min();
-            let hint = closest.filter(|(distance, _)| (1..=2).contains(distance));
-            let hint = hint.map(|(_, known)| format!("; did you mean `{known}`?")).unwrap_or_default();
+            let spellings: Vec<String> = holder.schema.properties.keys().map(|known| escape(known)).collect();
+            let hint = wording::did_you_mean(name, spellings.iter().map(String::as_str));
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
             return refuse(format!("there is no field `{name}`{hint}"));
         };
         if !field.is_visible() {
             return refuse(format!("CEL cannot see the field `{name}`, because it or its values have no type"));
         }
         if RESERVED.contains(&name) {
-            self.environment.require(format_args!("`{name}` in place of `{}`", escape(name)), KEYWORD_FIELDS_SINCE)?;
+            self.environment
+                .require(format_args!("`{name}` in place of `{}`", escape(name)), Gate::CelKeywordFields)?;
         }
         self.uses.fields.push(field.schema);
         Ok(Type::of(field))

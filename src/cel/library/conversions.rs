@@ -2,9 +2,9 @@
 
 use super::operators::in_range;
 use super::{Function, on};
-use crate::cel::strfmt;
 use crate::cel::value::Stop;
 use crate::cel::value::Value::{self, Bool, Bytes, Double, Duration, Int, Timestamp, Uint};
+use crate::go;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function(&["dyn(A) -> dyn"], on!(_ => [value] => value.clone())),
@@ -31,7 +31,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             [Uint(number)] => Int(in_range((*number).try_into().ok())?),
             [Double(number)] => Int(in_range((number.abs() < i64::MAX as f64).then_some(*number as i64))?),
             [Value::String(text)] => Int(text.parse().map_err(|_| Stop::not_a("an integer", text))?),
-            [Timestamp(time)] => Int(time.utc.timestamp()),
+            [Timestamp(time)] => Int(time.seconds()),
         ),
     ),
     Function(
@@ -60,16 +60,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
         &["duration(duration) -> duration", "duration(string) -> duration"],
         on!(_ =>
             [Duration(span)] => Duration(*span),
-            [Value::String(text)] => Duration(strfmt::parse_duration(text).ok_or_else(|| Stop::not_a("a duration", text))?),
+            [Value::String(text)] => Duration(go::parse_duration(text).ok_or_else(|| Stop::not_a("a duration", text))?),
         ),
     ),
     Function(
         &["timestamp(timestamp) -> timestamp", "timestamp(string) -> timestamp", "timestamp(int) -> timestamp"],
         on!(_ =>
             [Timestamp(time)] => Timestamp(*time),
-            [Int(seconds)] => Timestamp(in_range(strfmt::Timestamp::from_seconds(*seconds))?),
+            [Int(seconds)] => Timestamp(in_range(go::Timestamp::from_seconds(*seconds))?),
             [Value::String(text)] => {
-                let time = strfmt::Timestamp::parse(text).ok_or_else(|| Stop::not_a("an RFC 3339 timestamp", text))?;
+                let time = go::Timestamp::parse(text).ok_or_else(|| Stop::not_a("an RFC 3339 timestamp", text))?;
                 Timestamp(in_range(time.plus(0))?)
             },
         ),

@@ -1,8 +1,9 @@
 //! `format.dns1123Label().validate(self)` and its like.
 
 use super::{Function, on};
-use crate::cel::strfmt::{self, names};
 use crate::cel::value::Value::{self, Format, String};
+use crate::go;
+use crate::go::names::{DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME, complete_prefix};
 
 #[derive(Debug)]
 pub(in crate::cel) struct NamedFormat {
@@ -24,19 +25,19 @@ macro_rules! named_formats {
 }
 
 named_formats! {
-    "dns1123Label": names::is_dns_label, names::DNS_LABEL;
-    "dns1123Subdomain": names::is_dns_subdomain, names::DNS_SUBDOMAIN;
-    "dns1035Label": names::is_dns_1035_label, names::DNS_1035_LABEL;
-    "dns1123LabelPrefix": |text| names::is_dns_label(&names::complete_prefix(text)), names::DNS_LABEL;
-    "dns1123SubdomainPrefix": |text| names::is_dns_subdomain(&names::complete_prefix(text)), names::DNS_SUBDOMAIN;
-    "dns1035LabelPrefix": |text| names::is_dns_1035_label(&names::complete_prefix(text)), names::DNS_1035_LABEL;
-    "qualifiedName": names::is_qualified_name, names::QUALIFIED_NAME;
-    "labelValue": names::is_label_value, names::LABEL_VALUE;
-    "uri": strfmt::is_request_uri, "an absolute URL or path";
-    "uuid": |text| strfmt::is_uuid(text, None), "a UUID";
-    "byte": strfmt::is_base64, "base64";
-    "date": strfmt::is_date, "a date";
-    "datetime": strfmt::is_date_time, "a date and time";
+    "dns1123Label": |text| DNS_LABEL.accepts(text), DNS_LABEL.noun;
+    "dns1123Subdomain": |text| DNS_SUBDOMAIN.accepts(text), DNS_SUBDOMAIN.noun;
+    "dns1035Label": |text| DNS_1035_LABEL.accepts(text), DNS_1035_LABEL.noun;
+    "dns1123LabelPrefix": |text| DNS_LABEL.accepts(&complete_prefix(text)), DNS_LABEL.noun;
+    "dns1123SubdomainPrefix": |text| DNS_SUBDOMAIN.accepts(&complete_prefix(text)), DNS_SUBDOMAIN.noun;
+    "dns1035LabelPrefix": |text| DNS_1035_LABEL.accepts(&complete_prefix(text)), DNS_1035_LABEL.noun;
+    "qualifiedName": |text| QUALIFIED_NAME.accepts(text) && text.find('/') <= Some(253), QUALIFIED_NAME.noun;
+    "labelValue": |text| LABEL_VALUE.accepts(text), LABEL_VALUE.noun;
+    "uri": go::is_request_uri, "an absolute URL or path";
+    "uuid": |text| go::is_uuid(text, None), "a UUID";
+    "byte": go::is_base64, "base64";
+    "date": go::is_date, "a date";
+    "datetime": go::is_date_time, "a date and time";
 }
 
 const NAMED: Function =

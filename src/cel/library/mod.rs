@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 use super::Meter;
 use super::types::Type;
 use super::value::Outcome;
+use crate::releases::Gate;
 pub(super) use formats::NamedFormat;
 pub(super) use interpolation::check_template;
 pub(super) use quantities::Amount;
@@ -44,42 +45,42 @@ macro_rules! on {
 }
 use on;
 
-/// Each library, with the minor version of Kubernetes that brought it.
-const LIBRARIES: [(u32, &[Function]); 16] = [
-    (0, operators::FUNCTIONS),
-    (0, conversions::FUNCTIONS),
-    (0, time::FUNCTIONS),
-    (0, strings::FUNCTIONS),
-    (0, lists::KUBERNETES),
-    (0, patterns::FUNCTIONS),
-    (0, urls::FUNCTIONS),
-    (28, optionals::FUNCTIONS),
-    (28, quantities::FUNCTIONS),
-    (29, interpolation::FUNCTIONS),
-    (29, lists::SETS),
-    (30, network::FUNCTIONS),
-    (31, formats::FUNCTIONS),
-    (32, optionals::ON_LISTS),
-    (33, versions::FUNCTIONS),
-    (34, lists::EXTENSIONS),
+/// Each library, with the gate that brought it.
+const LIBRARIES: [(Option<Gate>, &[Function]); 16] = [
+    (None, operators::FUNCTIONS),
+    (None, conversions::FUNCTIONS),
+    (None, time::FUNCTIONS),
+    (None, strings::FUNCTIONS),
+    (None, lists::KUBERNETES),
+    (None, patterns::FUNCTIONS),
+    (None, urls::FUNCTIONS),
+    (Some(Gate::CelOptionals), optionals::FUNCTIONS),
+    (Some(Gate::CelQuantities), quantities::FUNCTIONS),
+    (Some(Gate::CelStringFormatting), interpolation::FUNCTIONS),
+    (Some(Gate::CelSets), lists::SETS),
+    (Some(Gate::CelNetwork), network::FUNCTIONS),
+    (Some(Gate::CelFormats), formats::FUNCTIONS),
+    (Some(Gate::CelOptionalsOnLists), optionals::ON_LISTS),
+    (Some(Gate::CelSemver), versions::FUNCTIONS),
+    (Some(Gate::CelListExtensions), lists::EXTENSIONS),
 ];
 
 pub(super) struct Overload {
     pub is_method: bool,
     pub parameters: Vec<Type<'static>>,
     pub result: Type<'static>,
-    pub since: u32,
+    pub gate: Option<Gate>,
     pub run: Implementation,
 }
 
 static OVERLOADS: LazyLock<FxHashMap<String, Vec<Overload>>> = LazyLock::new(|| {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
-    for (since, functions) in LIBRARIES {
+    for (gate, functions) in LIBRARIES {
         for Function(signatures, run) in functions {
             for template in *signatures {
                 for ordered in &ORDERED[..if template.contains("Ordered") { ORDERED.len() } else { 1 }] {
                     let signature = template.replace("Ordered", ordered);
-                    let (name, overload) = parse(&signature, since, *run).expect("a well-formed signature");
+                    let (name, overload) = parse(&signature, gate, *run).expect("a well-formed signature");
                     by_name.entry(name.to_owned()).or_default().push(overload);
                 }
             }
@@ -88,7 +89,7 @@ static OVERLOADS: LazyLock<FxHashMap<String, Vec<Overload>>> = LazyLock::new(|| 
     by_name
 });
 
-fn parse(signature: &str, since: u32, run: Implementation) -> Option<(&str, Overload)> {
+fn parse(signature: &str, gate: Option<Gate>, run: Implementation) -> Option<(&str, Overload)> {
     let (call, result) = signature.split_once(") -> ")?;
     let (name, parameters) = call.split_once('(')?;
     let method = name.split_once('.').and_then(|(receiver, name)| Some((Type::parse(receiver)?, name)));
@@ -96,7 +97,7 @@ fn parse(signature: &str, since: u32, run: Implementation) -> Option<(&str, Over
     let is_method = receiver.is_some();
     let parameters = parameters.split_terminator(", ").map(Type::parse);
     let parameters = receiver.map(Some).into_iter().chain(parameters).collect::<Option<_>>()?;
-    Some((name, Overload { is_method, parameters, result: Type::parse(result)?, since, run }))
+    Some((name, Overload { is_method, parameters, result: Type::parse(result)?, gate, run }))
 }
 
 pub(super) fn overloads(name: &str) -> &'static [Overload] {

@@ -3,9 +3,9 @@
 use std::net::IpAddr;
 
 use super::{Function, on};
-use crate::cel::strfmt;
 use crate::cel::value::Stop;
 use crate::cel::value::Value::{self, Bool, Cidr, Int, Ip, String};
+use crate::go;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function(&["isIP(string) -> bool"], on!(_ => [String(text)] => Bool(ip(text).is_ok()))),
@@ -64,15 +64,15 @@ fn ip(text: &str) -> Result<IpAddr, Stop> {
     address.ok_or_else(|| Stop::not_a("an IP address", text))
 }
 
-fn cidr(text: &str) -> Result<strfmt::Cidr, Stop> {
+fn cidr(text: &str) -> Result<go::Cidr, Stop> {
     let range = text.split_once('/').and_then(|(address, digits)| {
         let prefix = digits.parse::<u8>().ok().filter(|prefix| prefix.to_string() == digits)?;
-        strfmt::Cidr::new(ip(address).ok()?, prefix)
+        go::Cidr::new(ip(address).ok()?, prefix)
     });
     range.ok_or_else(|| Stop::not_a("a CIDR range", text))
 }
 
-fn covers(outer: strfmt::Cidr, inner: strfmt::Cidr) -> bool {
+fn covers(outer: go::Cidr, inner: go::Cidr) -> bool {
     outer.prefix <= inner.prefix && outer.contains(inner.address)
 }
 

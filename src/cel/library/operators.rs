@@ -64,7 +64,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             [Double(left), Double(right)] => Double(left - right),
             [Duration(left), Duration(right)] => Duration(in_range(left.checked_sub(*right))?),
             [Timestamp(time), Duration(span)] => Timestamp(in_range(span.checked_neg().and_then(|span| time.plus(span)))?),
-            [Timestamp(left), Timestamp(right)] => Duration(in_range((left.utc - right.utc).num_nanoseconds())?),
+            [Timestamp(left), Timestamp(right)] => Duration(in_range((left.since_epoch - right.since_epoch).as_nanos().try_into().ok())?),
         ),
     ),
     Function(

@@ -1,7 +1,5 @@
 //! Optional values. `or`, `orValue`, `optMap` and `optFlatMap` are lazy, and so belong to the evaluator.
 
-use chrono::Datelike;
-
 use super::{Function, on};
 use crate::cel::value::Stop;
 use crate::cel::value::Value::{self, *};
@@ -50,7 +48,7 @@ fn is_zero(value: &Value<'_>) -> Result<bool, Stop> {
         String(text) => text.is_empty(),
         Bytes(bytes) => bytes.is_empty(),
         Map(entries) => entries.is_empty(),
-        Timestamp(time) => time.utc.num_days_from_ce() == 1 && time.utc.time() == chrono::NaiveTime::MIN,
+        Timestamp(time) => time.plus(0).is_some() && time.plus(-1).is_none(),
         // On the server, an empty list of the document is not zero, and one that the rule built is.
         List(items, _) if items.is_empty() => {
             return Err(Stop::Unchecked("it asks whether an empty list is zero".into()));

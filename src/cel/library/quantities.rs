@@ -3,7 +3,7 @@
 use super::{Function, on};
 use crate::cel::value::Value::{self, Bool, Double, Int, Quantity};
 use crate::cel::value::{Outcome, Stop};
-use crate::quantity::{self, split_suffix};
+use crate::go::quantity::{self, split_suffix};
 
 const BILLION: i128 = 1_000_000_000;
 const MAX_LENGTH: usize = 1000;

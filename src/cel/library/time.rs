@@ -1,6 +1,7 @@
 //! The parts of timestamps and durations.
 
-use chrono::{Datelike, NaiveDateTime, TimeDelta, Timelike};
+use jiff::SignedDuration;
+use jiff::civil::DateTime;
 
 use super::operators::in_range;
 use super::{Function, on};
@@ -18,15 +19,15 @@ macro_rules! part {
 
 pub(super) const FUNCTIONS: &[Function] = &[
     part!("getFullYear", time => time.year()),
-    part!("getMonth", time => time.month0()),
-    part!("getDayOfYear", time => time.ordinal0()),
-    part!("getDayOfMonth", time => time.day0()),
+    part!("getMonth", time => time.month() - 1),
+    part!("getDayOfYear", time => time.day_of_year() - 1),
+    part!("getDayOfMonth", time => time.day() - 1),
     part!("getDate", time => time.day()),
-    part!("getDayOfWeek", time => time.weekday().num_days_from_sunday()),
+    part!("getDayOfWeek", time => time.weekday().to_sunday_zero_offset()),
     part!("getHours", time => time.hour()),
     part!("getMinutes", time => time.minute()),
     part!("getSeconds", time => time.second()),
-    part!("getMilliseconds", time => time.and_utc().timestamp_subsec_millis()),
+    part!("getMilliseconds", time => time.millisecond()),
     Function(&["duration.getHours() -> int"], on!(_ => [Duration(span)] => Int(span / 3_600_000_000_000))),
     Function(&["duration.getMinutes() -> int"], on!(_ => [Duration(span)] => Int(span / 60_000_000_000))),
     Function(&["duration.getSeconds() -> int"], on!(_ => [Duration(span)] => Int(span / 1_000_000_000))),
@@ -34,24 +35,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 /// The time in the zone given, as a name or as `-08:00`; else in UTC.
-fn wall_clock(arguments: &[Value<'_>]) -> Result<NaiveDateTime, Stop> {
+fn wall_clock(arguments: &[Value<'_>]) -> Result<DateTime, Stop> {
     match arguments {
-        [Timestamp(time)] => Ok(time.utc.naive_utc()),
+        [Timestamp(time)] => in_range(time.wall_clock(SignedDuration::ZERO)),
         [Timestamp(_), Value::String(zone)] if &**zone == "Local" => {
             Err(Stop::Unchecked("it depends on the server's time zone".into()))
         }
         [Timestamp(time), Value::String(zone)] => {
-            let offset = offset_in(zone, time.utc.timestamp()).ok_or_else(|| Stop::not_a("a time zone", zone))?;
-            in_range(time.utc.naive_utc().checked_add_signed(offset))
+            let offset = offset_in(zone, time.seconds()).ok_or_else(|| Stop::not_a("a time zone", zone))?;
+            in_range(time.wall_clock(offset))
         }
         _ => Err(Stop::NoOverload),
     }
 }
 
-fn offset_in(zone: &str, second: i64) -> Option<TimeDelta> {
+fn offset_in(zone: &str, second: i64) -> Option<SignedDuration> {
     if let Some((hours, minutes)) = zone.split_once(':') {
         let number = |text: &str| text.parse::<i32>().ok().map(i64::from);
-        return Some(TimeDelta::minutes(
+        return Some(SignedDuration::from_mins(
             number(hours)? * 60 + number(minutes)? * if zone.starts_with('-') { -1 } else { 1 },
         ));
     }
@@ -59,5 +60,5 @@ fn offset_in(zone: &str, second: i64) -> Option<TimeDelta> {
     // The server finds a zone by its file, so case counts.
     let rules = jiff::tz::TimeZone::get(name).ok().filter(|rules| rules.iana_name() == Some(name))?;
     let moment = jiff::Timestamp::from_second(second).unwrap_or(jiff::Timestamp::MAX);
-    Some(TimeDelta::seconds(rules.to_offset(moment).seconds().into()))
+    Some(SignedDuration::from_secs(rules.to_offset(moment).seconds().into()))
 }

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::{Function, on};
-use crate::cel::strfmt;
 use crate::cel::value::Stop;
 use crate::cel::value::Value::{self, Bool, Map, String, Url};
+use crate::go;
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function(&["isURL(string) -> bool"], on!(_ => [String(text)] => Bool(strfmt::is_request_uri(text)))),
+    Function(&["isURL(string) -> bool"], on!(_ => [String(text)] => Bool(go::is_request_uri(text)))),
     Function(
         &["url(string) -> URL"],
         on!(_ => [String(text)] => {
-            let url = strfmt::Url::parse(text).filter(|_| strfmt::is_request_uri(text));
+            let url = go::Url::parse(text).filter(|_| go::is_request_uri(text));
             Url(url.ok_or_else(|| Stop::not_a("an absolute URL or path", text))?.into())
         }),
     ),

@@ -4,7 +4,8 @@
 //! type that differ become *variants*, which reports show under one name.
 
 use super::file::SchemaFile;
-use crate::catalog::{Catalog, Gvk, Kind};
+use crate::base::Gvk;
+use crate::catalog::{Catalog, Kind};
 use crate::diff::normal::{Node, Part, variant_name};
 use crate::schema::{Schema, Types};
 
@@ -14,12 +15,12 @@ pub(super) struct Assembly<'a> {
 }
 
 impl<'a> Assembly<'a> {
-    pub fn new(guide: &'a Catalog) -> Self {
+    pub(super) fn new(guide: &'a Catalog) -> Self {
         Self { guide, catalog: Catalog { definitions: guide.definitions.clone(), ..Catalog::default() } }
     }
 
     /// Returns the name that the file's schema got.
-    pub fn add(&mut self, name: &str, SchemaFile { mut root, mut definitions }: SchemaFile) -> String {
+    pub(super) fn add(&mut self, name: &str, SchemaFile { mut root, mut definitions }: SchemaFile) -> String {
         definitions.retain(|name, _| !self.guide.definitions.contains_key(name));
         // Files may mean different things by one name, so theirs go in together, under a number that is free.
         let known = &self.catalog.definitions;
@@ -42,12 +43,12 @@ impl<'a> Assembly<'a> {
         self.intern(name, root)
     }
 
-    pub fn add_kind(&mut self, gvk: Gvk, definition: String) {
+    pub(super) fn add_kind(&mut self, gvk: Gvk, definition: String) {
         self.catalog.kinds.entry(gvk).or_insert_with(|| Kind::defined_by(definition));
     }
 
     /// Of the guide, only what the files refer to is kept.
-    pub fn finish(mut self) -> Catalog {
+    pub(super) fn finish(mut self) -> Catalog {
         if !self.guide.definitions.is_empty() {
             let used = self.catalog.reachable_from(self.catalog.kinds.values().map(|kind| kind.definition.as_str()));
             let mut keep = self

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
-use crate::catalog::Gvk;
-use crate::error::{At, Result};
-use crate::files::Input;
+use crate::base::{At, Gvk, Input, Result};
 use crate::schema::{Map, Reason, Schema};
 use crate::yaml;
 
@@ -44,7 +42,7 @@ pub(super) fn adopt_messages(schema: &mut Schema) {
 }
 
 impl SchemaFile {
-    pub fn parse(input: &Input) -> Result<Self> {
+    pub(super) fn parse(input: &Input) -> Result<Self> {
         let mut root: Schema = serde_json::from_str(&yaml::decode(&input.bytes).text).at(&input.name)?;
         let mut definitions = Map::default();
         for (keyword, value) in std::mem::take(&mut root.unknown) {
@@ -63,7 +61,7 @@ impl SchemaFile {
     }
 
     /// From its pinned `apiVersion` and `kind`, else from its markers, else from its path.
-    pub fn kinds(&self, path: &Path) -> Vec<Gvk> {
+    pub(super) fn kinds(&self, path: &Path) -> Vec<Gvk> {
         let pinned = |field: &str| {
             let mut values =
                 self.root.properties.get(field)?.enumeration.iter().flatten().filter_map(|value| value.as_str());

@@ -9,10 +9,9 @@ mod file;
 use std::fs;
 use std::path::Path;
 
-use crate::catalog::{Catalog, Gvk, Kind};
-use crate::error::{At, Error, Result};
-use crate::files::Input;
-use crate::{progress, spec};
+use crate::base::{At, Error, Gvk, Input, Result, progress};
+use crate::catalog::{Catalog, Kind};
+use crate::spec;
 use assembly::Assembly;
 use file::SchemaFile;
 pub(super) use file::is_schema;
@@ -27,8 +26,8 @@ pub(super) fn read_folder(folder: &Path) -> Result<Option<Catalog>> {
     let mut guide = spec::load(&[Input::read(&folder.join(DEFINITIONS))?])?;
     guide.definitions.values_mut().for_each(file::adopt_messages);
     let mut assembly = Assembly::new(&guide);
-    let bar = progress::counter(format!("Reading {}", folder.display()), guide.kinds.len());
-    for (gvk, kind) in bar.wrap_iter(guide.kinds.iter()) {
+    let advance = progress::start(format!("Reading {}", folder.display()), progress::Total::Items(guide.kinds.len()));
+    for (gvk, kind) in guide.kinds.iter().inspect(|_| advance(1)) {
         for name in file_names(gvk, kind) {
             let path = folder.join(&name);
             if name.contains(['/', '\\']) || !path.is_file() {
@@ -79,9 +78,11 @@ fn file_names(gvk: &Gvk, kind: &Kind) -> Vec<String> {
 pub(super) fn read_files(inputs: &[Input]) -> Result<Catalog> {
     let no_guide = Catalog::default();
     let mut assembly = Assembly::new(&no_guide);
-    let bar = progress::counter("Reading schemas", inputs.len());
-    for input in
-        bar.wrap_iter(inputs.iter()).filter(|input| Path::new(&input.name).file_name() != Some("all.json".as_ref()))
+    let advance = progress::start("Reading schemas", progress::Total::Items(inputs.len()));
+    for input in inputs
+        .iter()
+        .inspect(|_| advance(1))
+        .filter(|input| Path::new(&input.name).file_name() != Some("all.json".as_ref()))
     {
         let file = SchemaFile::parse(input)?;
         let kinds = file.kinds(Path::new(&input.name));

@@ -9,38 +9,13 @@ use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::Shape;
 use crate::diff::phrase::{list, quote};
 use crate::diff::witness::Target;
+use crate::go::Format;
 use crate::schema::{CelRule, Types};
 
-/// The formats that a server checks, without their hyphens, as it compares them.
-const CHECKED_FORMATS: [&str; 27] = [
-    "bsonobjectid",
-    "byte",
-    "cidr",
-    "creditcard",
-    "date",
-    "datetime",
-    "duration",
-    "email",
-    "float",
-    "hexcolor",
-    "hostname",
-    "int32",
-    "ipv4",
-    "ipv6",
-    "isbn",
-    "isbn10",
-    "isbn13",
-    "k8slongname",
-    "k8sshortname",
-    "mac",
-    "rgbcolor",
-    "ssn",
-    "uri",
-    "uuid",
-    "uuid3",
-    "uuid4",
-    "uuid5",
-];
+/// Whether some server refuses a value for it.
+fn is_checked(format: &str) -> bool {
+    matches!(format, "int32" | "float") || (format != "password" && Format::named(format).is_some())
+}
 
 pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
     let Shapes { old, new } = shapes;
@@ -71,9 +46,8 @@ fn format<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
     if before == after || !shared.overlaps(Types::STRING | Types::NUMBER) {
         return None;
     }
-    let [checked_before, checked_after] = [before, after].map(|format| {
-        format.map(|format| format.replace('-', "")).filter(|format| CHECKED_FORMATS.contains(&format.as_str()))
-    });
+    let [checked_before, checked_after] =
+        [before, after].map(|format| format.map(|format| format.replace('-', "")).filter(|format| is_checked(format)));
     let differs = checked_before != checked_after;
     let effect = Effect::of(differs && checked_before.is_some(), differs && checked_after.is_some());
     let difference = Difference::new(Aspect::Format, effect, from_to("format", before.map(quote), after.map(quote)));

@@ -23,7 +23,7 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(old: &'a Catalog, new: &'a Catalog, descriptions: bool) -> Self {
+    pub(super) fn new(old: &'a Catalog, new: &'a Catalog, descriptions: bool) -> Self {
         let names =
             old.definitions.keys().chain(new.definitions.keys().filter(|name| !old.definitions.contains_key(*name)));
         let mut users: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
@@ -45,12 +45,12 @@ impl<'a> Context<'a> {
         Self { old, new, descriptions, witnesses: Finder::default(), names, proof: RefCell::default(), touched }
     }
 
-    pub fn patterns(&self) -> &Patterns<'a> {
+    pub(super) fn patterns(&self) -> &Patterns<'a> {
         &self.witnesses.patterns
     }
 
     /// Whether the two are written alike, all the way down.
-    pub fn identical(&self, a: &Node<'a>, b: &Node<'a>) -> bool {
+    pub(super) fn identical(&self, a: &Node<'a>, b: &Node<'a>) -> bool {
         let alike = |(a, b): (&Part<'a>, &Part<'a>)| {
             a.skeleton == b.skeleton
                 && a.schema == b.schema

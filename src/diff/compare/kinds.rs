@@ -8,10 +8,12 @@ use rustc_hash::FxHashSet;
 use super::Context;
 use super::pair::Pair;
 use super::walk::Root;
-use crate::catalog::{Catalog, Gvk, Kind};
+use crate::base::Gvk;
+use crate::base::wording::printable;
+use crate::catalog::{Catalog, Kind};
 use crate::diff::change::{Aspect, Change, Effect, Listing, Side};
 use crate::diff::normal::{Node, Part, display_name};
-use crate::diff::phrase::{printable, quote};
+use crate::diff::phrase::quote;
 use crate::schema::Schema;
 
 /// The versions of one kind, each on the old side and the new.

@@ -11,8 +11,8 @@ mod pair;
 mod walk;
 
 use super::{Change, Options};
+use crate::base::Result;
 use crate::catalog::Catalog;
-use crate::error::Result;
 use context::Context;
 
 /// Sorted by place, the changes to kinds first.

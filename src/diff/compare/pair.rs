@@ -1,13 +1,11 @@
 //! One place on both sides: how its own keywords differ, and the places below it.
 
-use std::fmt::Write;
-
 use indexmap::IndexSet;
 
 use super::{Context, annotations, clauses, fields, keywords, merge};
+use crate::base::Step;
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::{Facet, Node, Shape};
-use crate::diff::phrase::printable;
 use crate::diff::witness::Target;
 use crate::schema::{Reason, Types};
 
@@ -20,31 +18,8 @@ pub(super) struct Pair<'a> {
 pub(super) type PairId = [Vec<(usize, bool)>; 2];
 
 impl Pair<'_> {
-    pub fn identity(&self) -> PairId {
+    pub(super) fn identity(&self) -> PairId {
         [self.old.identity(), self.new.identity()]
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Step<'a> {
-    Field(&'a str),
-    Items,
-    OtherFields,
-}
-
-impl Step<'_> {
-    pub fn from(self, path: &str) -> String {
-        let mut path = path.to_owned();
-        let dot = if path.is_empty() { "" } else { "." };
-        let is_plain = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_$".contains(c));
-        // Writing to a string cannot fail.
-        let _ = match self {
-            Self::Field(name) if is_plain(name) => write!(path, "{dot}{name}"),
-            Self::Field(name) => write!(path, "[{}]", printable(&serde_json::Value::from(name).to_string())),
-            Self::Items => write!(path, "[*]"),
-            Self::OtherFields => write!(path, "{dot}*"),
-        };
-        path
     }
 }
 
@@ -62,15 +37,15 @@ pub(super) struct Difference<'a> {
 }
 
 impl<'a> Difference<'a> {
-    pub fn new(aspect: Aspect, effect: Effect, message: impl Into<String>) -> Self {
+    pub(super) fn new(aspect: Aspect, effect: Effect, message: impl Into<String>) -> Self {
         Self { field: None, aspect, effect, message: message.into(), reason: None, targets: Vec::new() }
     }
 
-    pub fn about(self, field: &'a str) -> Self {
+    pub(super) fn about(self, field: &'a str) -> Self {
         Self { field: Some(field), ..self }
     }
 
-    pub fn because(self, old: Option<&'a Reason>, new: Option<&'a Reason>) -> Self {
+    pub(super) fn because(self, old: Option<&'a Reason>, new: Option<&'a Reason>) -> Self {
         let reason = match self.effect {
             Effect::Widens if new.is_none() => old,
             Effect::Narrows if old != new => new,
@@ -79,12 +54,12 @@ impl<'a> Difference<'a> {
         Self { reason, ..self }
     }
 
-    pub fn shown_by(mut self, targets: impl IntoIterator<Item = Target<'a>>) -> Self {
+    pub(super) fn shown_by(mut self, targets: impl IntoIterator<Item = Target<'a>>) -> Self {
         self.targets.extend(targets);
         self
     }
 
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub(super) fn is_like(&self, other: &Self) -> bool {
         (self.field, self.aspect, &self.message) == (other.field, other.aspect, &other.message)
     }
 }
@@ -95,12 +70,12 @@ pub(super) struct Shapes<'a> {
 }
 
 impl<'a> Shapes<'a> {
-    pub fn of(pair: &Pair<'a>) -> Self {
+    pub(super) fn of(pair: &Pair<'a>) -> Self {
         Self { old: Shape::of(&pair.old), new: Shape::of(&pair.new) }
     }
 
     /// If both sides admit the type.
-    pub fn facets(&self, of: Types) -> Option<(&Facet<'a>, &Facet<'a>)> {
+    pub(super) fn facets(&self, of: Types) -> Option<(&Facet<'a>, &Facet<'a>)> {
         self.old.facet(of).zip(self.new.facet(of))
     }
 
@@ -112,7 +87,7 @@ impl<'a> Shapes<'a> {
             && (takes_anything(&self.old) || takes_anything(&self.new))
     }
 
-    pub fn differences(&self, cx: &Context<'a>) -> Vec<Difference<'a>> {
+    pub(super) fn differences(&self, cx: &Context<'a>) -> Vec<Difference<'a>> {
         let mut found = Vec::new();
         keywords::compare(cx, self, &mut found);
         if let Some((old, new)) = self.facets(Types::OBJECT).filter(|_| !self.is_told_by_type()) {
@@ -124,23 +99,23 @@ impl<'a> Shapes<'a> {
     }
 
     /// The places below that both sides have, unless they are written alike.
-    pub fn children(&self, cx: &Context<'a>) -> Vec<(Step<'a>, Pair<'a>)> {
+    pub(super) fn children(&self, cx: &Context<'a>) -> Vec<(Step<&'a str>, Pair<'a>)> {
         if self.is_told_by_type() {
             return Vec::new();
         }
         let objects = self.facets(Types::OBJECT).into_iter();
         let names: IndexSet<&str> = objects.flat_map(|(old, new)| new.field_names().chain(old.field_names())).collect();
-        let steps = names.into_iter().map(Step::Field).chain([Step::Items, Step::OtherFields]);
+        let steps = names.into_iter().map(Step::Field).chain([Step::Items, Step::Values]);
         let children = steps.filter_map(|step| Some((step, self.child(cx, step)?)));
         children.filter(|(_, pair)| !cx.identical(&pair.old, &pair.new)).collect()
     }
 
-    pub fn child(&self, cx: &Context<'a>, step: Step<'a>) -> Option<Pair<'a>> {
+    pub(super) fn child(&self, cx: &Context<'a>, step: Step<&'a str>) -> Option<Pair<'a>> {
         let (old, new) = self.facets(if matches!(step, Step::Items) { Types::ARRAY } else { Types::OBJECT })?;
         let below = |facet: &Facet<'a>| match step {
             Step::Field(name) => facet.field(name, cx.patterns()).ok(),
-            Step::Items => Some(facet.items()),
-            Step::OtherFields => facet.other_fields(),
+            Step::Items | Step::Index(_) => Some(facet.items()),
+            Step::Values => facet.other_fields(),
         };
         Some(Pair { old: below(old)?, new: below(new)? })
     }

@@ -9,11 +9,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Context;
-use super::pair::{Difference, Pair, PairId, Shapes, Step};
-use crate::catalog::Gvk;
+use super::pair::{Difference, Pair, PairId, Shapes};
+use crate::base::Step;
+use crate::base::wording::printable;
+use crate::base::{Error, Gvk, Result};
 use crate::diff::change::{Aspect, Change, Effect, Listing};
 use crate::diff::normal::{Node, display_name};
-use crate::error::{Error, Result};
 use crate::schema::Types;
 
 /// The largest real comparisons, of thousands of CRDs, stay well under this.
@@ -115,8 +116,11 @@ impl<'a> Walk<'a, '_> {
         self.tell(index, &layers, &shapes);
         for (step, pair) in shapes[0].children(self.cx) {
             let identity = pair.identity();
-            let below =
-                |layer: &Layer<'a>, pair| Layer { pair, definition: layer.definition, path: step.from(&layer.path) };
+            let below = |layer: &Layer<'a>, pair| Layer {
+                pair,
+                definition: layer.definition,
+                path: printable(&step.after(&layer.path)).into_owned(),
+            };
             let (mut child, mut retyped) = (vec![below(&layers[0], pair)], retyped);
             for (layer, shapes) in layers.iter().zip(&shapes).skip(1) {
                 let Some(pair) = shapes.child(self.cx, step) else { continue };
@@ -178,7 +182,8 @@ impl<'a> Walk<'a, '_> {
         listing: &mut Option<Arc<Listing>>,
     ) -> usize {
         let Difference { field, aspect, effect, message, targets, .. } = difference;
-        let path = field.map_or_else(|| layer.path.clone(), |field| Step::Field(field).from(&layer.path));
+        let path = field
+            .map_or_else(|| layer.path.clone(), |field| printable(&Step::Field(field).after(&layer.path)).into_owned());
         let cx = self.cx;
         *self.told.entry((layer.definition, path.clone(), aspect, effect, message.clone())).or_insert_with(|| {
             let listing = listing.get_or_insert_with(|| {

@@ -2,12 +2,13 @@
 
 use super::facet::canonical;
 use super::{Condition, Node, Part, type_names};
-use crate::diff::phrase::{counted, list, prose, quote, quote_value, quote_whole};
+use crate::base::wording::{self};
+use crate::diff::phrase::{list, prose, quote, quote_value, quote_whole};
 use crate::schema::{References, Schema, Style, Types};
 
 impl Condition<'_> {
     /// For people. It may leave out a type that goes without saying.
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         // The reasons in the arms of a repair's condition say when they apply.
         let mut reasons = Vec::new();
         if let Self::If { then, otherwise, .. } = self
@@ -20,7 +21,7 @@ impl Condition<'_> {
     }
 
     /// With its schemas as JSON, so that clauses that differ read differently.
-    pub fn describe_exactly(&self) -> String {
+    pub(crate) fn describe_exactly(&self) -> String {
         self.spell(|schema, subject| format!("{} matches {}", subject.name(), quote_whole(&as_json(schema))))
     }
 
@@ -163,7 +164,7 @@ fn predicates(schema: &Schema) -> Vec<String> {
         (schema.min_properties, schema.max_properties, "field"),
     ];
     for (least, most, noun) in counts {
-        let counted = |count: u64| counted(usize::try_from(count).unwrap_or(usize::MAX), noun);
+        let counted = |count: u64| wording::count(count, noun);
         all.extend(least.map(|count| {
             if count == 1 { "is not empty".to_owned() } else { format!("has at least {}", counted(count)) }
         }));

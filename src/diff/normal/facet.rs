@@ -51,31 +51,31 @@ pub(super) fn canonical(value: &Value) -> Value {
 }
 
 impl<'a> Facet<'a> {
-    pub fn limit(&self, end: End) -> Option<Limit<'a>> {
+    pub(crate) fn limit(&self, end: End) -> Option<Limit<'a>> {
         let limits = self.parts.iter().filter_map(|part| Limit::of(*part, self.of, end));
         limits.max_by(|a, b| end.tightness(self.of, Some(a), Some(b)))
     }
 
     /// A limit on a length or a count.
-    pub fn count(&self, end: End) -> Option<usize> {
+    pub(crate) fn count(&self, end: End) -> Option<usize> {
         usize::try_from(self.limit(end)?.value.as_u64()?).ok()
     }
 
-    pub fn multiples(&self) -> Vec<&'a Number> {
+    pub(crate) fn multiples(&self) -> Vec<&'a Number> {
         let divisors = self.parts_if(Types::NUMBER).filter_map(|part| part.schema.multiple_of.as_ref());
         divisors.filter(|divisor| self.of != Types::INTEGER || divisor.as_f64() != Some(1.0)).collect()
     }
 
-    pub fn patterns(&self) -> Demands<'a> {
+    pub(crate) fn patterns(&self) -> Demands<'a> {
         self.demands(Types::STRING, |part| part.schema.pattern.as_deref())
     }
 
-    pub fn required(&self) -> Demands<'a> {
+    pub(crate) fn required(&self) -> Demands<'a> {
         self.demands(Types::OBJECT, |part| part.schema.required.iter().map(String::as_str))
     }
 
     /// Its strings as far as patterns and lengths go, or more.
-    pub fn strings(&self) -> Strings<'a> {
+    pub(crate) fn strings(&self) -> Strings<'a> {
         Strings {
             matching: self.patterns().into_keys().collect(),
             avoiding: Vec::new(),
@@ -84,25 +84,25 @@ impl<'a> Facet<'a> {
         }
     }
 
-    pub fn has_unique_items(&self) -> bool {
+    pub(crate) fn has_unique_items(&self) -> bool {
         self.parts_if(Types::ARRAY).any(|part| part.schema.unique_items)
     }
 
-    pub fn items(&self) -> Node<'a> {
+    pub(crate) fn items(&self) -> Node<'a> {
         self.parts.iter().filter_map(|part| Some(part.child(part.schema.items.as_deref()?))).collect()
     }
 
     /// With repeats.
-    pub fn field_names(&self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn field_names(&self) -> impl Iterator<Item = &'a str> {
         self.parts_if(Types::OBJECT).flat_map(|part| part.schema.properties.keys().map(String::as_str))
     }
 
-    pub fn declares(&self, field: &str) -> bool {
+    pub(crate) fn declares(&self, field: &str) -> bool {
         self.parts.iter().any(|part| part.skeleton && part.schema.properties.contains_key(field))
     }
 
     /// What a field must be; else, the reason why it may not be there.
-    pub fn field(&self, name: &str, patterns: &Patterns<'a>) -> Result<Node<'a>, Option<&'a Reason>> {
+    pub(crate) fn field(&self, name: &str, patterns: &Patterns<'a>) -> Result<Node<'a>, Option<&'a Reason>> {
         let mut node = Node::default();
         for &part in &self.parts {
             let known = node.parts.len();
@@ -120,7 +120,7 @@ impl<'a> Facet<'a> {
     }
 
     /// What the fields without a name in the schema must be, unless they are refused.
-    pub fn other_fields(&self) -> Option<Node<'a>> {
+    pub(crate) fn other_fields(&self) -> Option<Node<'a>> {
         let values =
             self.parts.iter().filter_map(|part| Some(part.child(part.schema.additional_properties.as_deref()?)));
         (!self.parts.iter().any(|part| part.is_closed())).then(|| values.collect())
@@ -150,7 +150,7 @@ impl<'a> Facet<'a> {
             && self.required().is_empty()
     }
 
-    pub fn accepts_all(&self) -> bool {
+    pub(crate) fn accepts_all(&self) -> bool {
         self.values.is_none() && self.has_only_values()
     }
 

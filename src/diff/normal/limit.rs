@@ -28,9 +28,9 @@ pub(in crate::diff) fn compare_numbers(a: &Number, b: &Number) -> Ordering {
 }
 
 impl End {
-    pub const BOTH: [Self; 2] = [Self::Lower, Self::Upper];
+    pub(crate) const BOTH: [Self; 2] = [Self::Lower, Self::Upper];
 
-    pub fn keyword(self, of: Types) -> &'static str {
+    pub(crate) fn keyword(self, of: Types) -> &'static str {
         let (lower, upper) = match of {
             Types::STRING => ("minLength", "maxLength"),
             Types::ARRAY => ("minItems", "maxItems"),
@@ -40,12 +40,12 @@ impl End {
         self.pick(lower, upper)
     }
 
-    pub fn pick<T>(self, lower: T, upper: T) -> T {
+    pub(crate) fn pick<T>(self, lower: T, upper: T) -> T {
         if self == Self::Lower { lower } else { upper }
     }
 
     /// `Greater` if `a` admits fewer values of the type than `b`.
-    pub fn tightness(self, of: Types, a: Option<&Limit<'_>>, b: Option<&Limit<'_>>) -> Ordering {
+    pub(crate) fn tightness(self, of: Types, a: Option<&Limit<'_>>, b: Option<&Limit<'_>>) -> Ordering {
         let (Some(a), Some(b)) = (a, b) else { return a.is_some().cmp(&b.is_some()) };
         let inwards = |order: Ordering| self.pick(order, order.reverse());
         match (a.last_integer(self), b.last_integer(self)) {
@@ -73,7 +73,7 @@ impl<'a> Limit<'a> {
     }
 
     /// The outermost integer that it admits.
-    pub fn last_integer(&self, end: End) -> Option<i128> {
+    pub(crate) fn last_integer(&self, end: End) -> Option<i128> {
         let inwards = i128::from(self.exclusive) * end.pick(1, -1);
         if let Some(whole) = self.value.as_i128() {
             return Some(whole + inwards);

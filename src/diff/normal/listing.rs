@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{End, Facet, Shape};
+use crate::base::wording::printable;
 use crate::diff::patterns::Patterns;
-use crate::diff::phrase::{bare, printable};
+use crate::diff::phrase::bare;
 use crate::schema::Types;
 
 impl<'a> Shape<'a> {
     /// Its own keywords, and the names of its fields.
-    pub fn listing(&self, patterns: &Patterns<'a>, descriptions: bool) -> String {
+    pub(crate) fn listing(&self, patterns: &Patterns<'a>, descriptions: bool) -> String {
         let mut lines = Lines::default();
         lines.value("description", self.first(|schema| schema.description.as_ref()).filter(|_| descriptions));
         lines.value("type", Some(format!("[{}]", self.types().names().collect::<Vec<_>>().join(", "))));
@@ -62,7 +63,7 @@ impl Lines {
     }
 
     fn list(&mut self, keyword: &str, items: impl IntoIterator<Item = impl ToString>) {
-        let items: BTreeSet<String> = items.into_iter().map(|item| printable(&item.to_string())).collect();
+        let items: BTreeSet<String> = items.into_iter().map(|item| printable(&item.to_string()).into_owned()).collect();
         if !items.is_empty() {
             self.0 += &format!("{keyword}:\n");
             self.0.extend(items.iter().map(|item| format!("  - {item}\n")));

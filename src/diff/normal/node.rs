@@ -19,28 +19,30 @@ pub(in crate::diff) fn display_name(definition: &str) -> &str {
 pub(in crate::diff) struct Part<'a> {
     pub schema: &'a Schema,
     pub catalog: &'a Catalog,
+    /// The one that the schema is part of.
+    pub definition: &'a str,
     /// It says which fields exist, as a branch does not.
     pub skeleton: bool,
     pub reason: Option<&'a Reason>,
 }
 
 impl<'a> Part<'a> {
-    pub fn definition(catalog: &'a Catalog, name: &str) -> Option<Self> {
-        let schema = catalog.definitions.get(name)?;
-        Some(Self { schema, catalog, skeleton: true, reason: schema.reason.as_deref() })
+    pub(crate) fn definition(catalog: &'a Catalog, name: &str) -> Option<Self> {
+        let (definition, schema) = catalog.definitions.get_key_value(name)?;
+        Some(Self { schema, catalog, definition, skeleton: true, reason: schema.reason.as_deref() })
     }
 
     /// A field, list item or map value. A branch's reason covers all of it; a skeleton's, its own keywords.
-    pub fn child(self, schema: &'a Schema) -> Self {
+    pub(crate) fn child(self, schema: &'a Schema) -> Self {
         Self { schema, reason: schema.reason.as_deref().or(self.reason.filter(|_| !self.skeleton)), ..self }
     }
 
-    pub fn branch(self, schema: &'a Schema) -> Self {
+    pub(crate) fn branch(self, schema: &'a Schema) -> Self {
         Self { schema, skeleton: false, reason: schema.reason.as_deref().or(self.reason), ..self }
     }
 
     /// The referenced definition and the members of `allOf`.
-    pub fn conjuncts(self) -> impl DoubleEndedIterator<Item = Self> {
+    pub(crate) fn conjuncts(self) -> impl DoubleEndedIterator<Item = Self> {
         let target = self.schema.reference.as_deref().and_then(|name| Self::definition(self.catalog, name));
         let wrapped = self.wrapped();
         let members = self.schema.all_of.iter().enumerate();
@@ -71,12 +73,12 @@ impl<'a> Part<'a> {
         members.next().filter(|_| members.next().is_none()).map(|(index, _)| index)
     }
 
-    pub fn is_closed(self) -> bool {
+    pub(crate) fn is_closed(self) -> bool {
         (self.skeleton && self.schema.is_struct())
             || self.schema.additional_properties.as_deref().is_some_and(Schema::is_never)
     }
 
-    pub fn identity(self) -> (usize, bool) {
+    pub(crate) fn identity(self) -> (usize, bool) {
         (std::ptr::from_ref(self.schema).addr(), self.skeleton)
     }
 }
@@ -88,21 +90,21 @@ pub(in crate::diff) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub fn and(&self, other: &Self) -> Self {
+    pub(crate) fn and(&self, other: &Self) -> Self {
         self.parts.iter().chain(&other.parts).copied().collect()
     }
 
-    pub fn identity(&self) -> Vec<(usize, bool)> {
+    pub(crate) fn identity(&self) -> Vec<(usize, bool)> {
         self.parts.iter().map(|part| part.identity()).collect()
     }
 
     /// Whether it comes from a CRD.
-    pub fn is_custom(&self) -> bool {
+    pub(crate) fn is_custom(&self) -> bool {
         self.parts.iter().any(|part| !part.catalog.custom.is_empty())
     }
 
     /// The definition that it stands for, at the end of any aliases.
-    pub fn named(&self) -> Option<(&'a str, Part<'a>)> {
+    pub(crate) fn named(&self) -> Option<(&'a str, Part<'a>)> {
         let mut found = None;
         let mut part = *self.parts.iter().find(|part| part.skeleton)?;
         // The bound ends a cycle of wrappers.

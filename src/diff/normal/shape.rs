@@ -36,7 +36,7 @@ pub(in crate::diff) struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    pub fn of(node: &Node<'a>) -> Self {
+    pub(crate) fn of(node: &Node<'a>) -> Self {
         let mut parts = Vec::new();
         expand(&node.parts, &mut parts);
         let facets = JSON_TYPES
@@ -46,49 +46,49 @@ impl<'a> Shape<'a> {
         Self { node: node.clone(), parts, facets }
     }
 
-    pub fn facet(&self, of: Types) -> Option<&Facet<'a>> {
+    pub(crate) fn facet(&self, of: Types) -> Option<&Facet<'a>> {
         self.facets.iter().find(|facet| facet.of == of)
     }
 
-    pub fn types(&self) -> Types {
+    pub(crate) fn types(&self) -> Types {
         self.facets.iter().fold(Types::NONE, |types, facet| types | facet.of)
     }
 
     /// An annotation: a field's own wins over its type's.
-    pub fn first<T>(&self, keyword: impl Fn(&'a Schema) -> Option<T>) -> Option<T> {
+    pub(crate) fn first<T>(&self, keyword: impl Fn(&'a Schema) -> Option<T>) -> Option<T> {
         self.parts.iter().find_map(|part| keyword(part.schema))
     }
 
-    pub fn reason(&self, applies: impl Fn(&Schema) -> bool) -> Option<&'a Reason> {
+    pub(crate) fn reason(&self, applies: impl Fn(&Schema) -> bool) -> Option<&'a Reason> {
         self.parts.iter().rev().filter(|part| applies(part.schema)).find_map(|part| part.reason)
     }
 
-    pub fn default(&self) -> Option<Value> {
+    pub(crate) fn default(&self) -> Option<Value> {
         self.first(|schema| schema.default.as_deref()).map(canonical)
     }
 
-    pub fn format(&self) -> Option<&'a str> {
+    pub(crate) fn format(&self) -> Option<&'a str> {
         self.first(|schema| schema.format.as_deref()).filter(|format| !format.is_empty())
     }
 
-    pub fn list_type(&self) -> Option<&'a str> {
+    pub(crate) fn list_type(&self) -> Option<&'a str> {
         self.first(|schema| schema.list_type.as_deref())
     }
 
     /// Sorted.
-    pub fn list_keys(&self) -> Vec<&'a str> {
+    pub(crate) fn list_keys(&self) -> Vec<&'a str> {
         let keys = self.first(|schema| Some(&schema.list_map_keys).filter(|keys| !keys.is_empty()));
         let mut keys: Vec<&str> = keys.into_iter().flatten().map(String::as_str).collect();
         keys.sort_unstable();
         keys
     }
 
-    pub fn rules(&self) -> impl Iterator<Item = &'a CelRule> {
+    pub(crate) fn rules(&self) -> impl Iterator<Item = &'a CelRule> {
         self.parts.iter().flat_map(|part| &part.schema.validations)
     }
 
     /// The `x-` keywords that say nothing of validity.
-    pub fn extensions(&self) -> Values {
+    pub(crate) fn extensions(&self) -> Values {
         let mut extensions = Values::new();
         for Part { schema, .. } in self.parts.iter().rev() {
             let known = [

@@ -9,11 +9,11 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::catalog::Gvk;
+use crate::base::wording::{self, printable};
+use crate::base::{Gvk, Topic};
 use crate::diff::change::{Aspect, Side, Witness};
-use crate::diff::phrase::{counted, list_up_to, printable, prose, quote, quote_whole};
+use crate::diff::phrase::{list_up_to, prose, quote, quote_whole};
 use crate::diff::{Change, Effect, Report};
-use crate::topic::Topic;
 
 /// The same words in this many places are folded: within a repair, and between two sources.
 const REPAIR_REPEATS: usize = 6;
@@ -78,21 +78,26 @@ pub(super) struct Entry {
 }
 
 impl Outline {
-    pub fn of(report: &Report, fold: bool) -> Self {
+    pub(super) fn of(report: &Report, fold: bool) -> Self {
         let reached: BTreeSet<&Arc<Gvk>> = report.changes().iter().flat_map(|change| &change.kinds).collect();
         let mut builder = Builder { kinds: reached.into_iter().collect(), fold, is_abridged: false };
         let sections = report.sections().map(|(repair, changes)| builder.section(repair, changes)).collect();
         let [old, new] = report.options.labels.each_ref().map(quote);
         let summary = match (report.changes().len(), report.count_kinds()) {
             (0, _) => "No changes.".to_owned(),
-            (changes, 0) => format!("{}: {}.", counted(changes, "change"), tally(report.changes())),
+            (changes, 0) => format!("{}: {}.", wording::count(changes, "change"), tally(report.changes())),
             (changes, kinds) => {
-                format!("{} in {}: {}.", counted(changes, "change"), counted(kinds, "kind"), tally(report.changes()))
+                format!(
+                    "{} in {}: {}.",
+                    wording::count(changes, "change"),
+                    wording::count(kinds, "kind"),
+                    tally(report.changes())
+                )
             }
         };
         let kinds = builder.kinds.iter().map(|gvk| KindName {
-            group: if gvk.group.is_empty() { "core".to_owned() } else { printable(&gvk.group) },
-            kind: printable(&gvk.kind),
+            group: if gvk.group.is_empty() { "core".to_owned() } else { printable(&gvk.group).into() },
+            kind: printable(&gvk.kind).into(),
         });
         Self {
             title: format!("{old} → {new}"),

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use similar::TextDiff;
 
 use super::text::paint;
+use crate::base::wording::printable;
 use crate::diff::Report;
-use crate::diff::phrase::printable;
 
 pub(super) fn render(report: &Report, colour: bool) -> String {
     let mut text = String::new();

@@ -7,7 +7,8 @@ mod properties;
 use serde_json::{Value, json};
 
 use super::{Change, Options, compare};
-use crate::catalog::{Catalog, Gvk, Kind};
+use crate::base::Gvk;
+use crate::catalog::{Catalog, Kind};
 
 /// Each definition whose name starts with `Kind` is one.
 fn catalog(definitions: &Value) -> Catalog {

@@ -8,6 +8,7 @@ use super::{Finder, Target, fits_schema};
 use crate::diff::normal::{Condition, End, Facet, Node, Part, Shape};
 use crate::diff::patterns::Strings;
 use crate::schema::Types;
+use crate::server::Fault;
 
 pub(super) const LONGEST_STRING: usize = 4100;
 /// How many values are carried up from a field or an item.
@@ -58,7 +59,10 @@ impl<'a> Finder<'a> {
             Target::Rules(rules) => {
                 let both = Shape::of(&accepting.node.and(&refusing.node));
                 let mut values = self.around_rules(&both, &words(rules), depth);
-                values.retain(|value| refusing.parts.iter().any(|part| self.rules.is_broken(*part, rules, value)));
+                let is_meant = |fault: &Fault| rules.iter().any(|rule| fault.cel_rule.as_ref() == Some(&rule.rule));
+                values.retain(|value| {
+                    self.crds.faults(&refusing.node, value).is_some_and(|all| all.iter().any(is_meant))
+                });
                 values
             }
         }

@@ -15,9 +15,10 @@ use serde_json::Value;
 use super::change::{Effect, Side, Witness};
 use super::normal::{Condition, End, Node, Shape};
 use super::patterns::Patterns;
-use crate::catalog::Gvk;
+use crate::base::Gvk;
 use crate::schema::{CelRule, Types};
-use crate::validate;
+use crate::server::Severity;
+use crate::server::rules::unchecked_rule;
 
 /// How many nodes the search for one witness may look at, and how far down.
 const MAX_NODES: usize = 600;
@@ -48,19 +49,19 @@ type Samples = FxHashMap<Vec<(usize, bool)>, Vec<Value>>;
 #[derive(Default)]
 pub(super) struct Finder<'a> {
     pub patterns: Patterns<'a>,
-    rules: server::Rules,
+    crds: server::Crds<'a>,
     samples: RefCell<Samples>,
     fuel: Cell<usize>,
 }
 
 /// As far as JSON Schema goes.
 pub(super) fn fits_schema(node: &Node<'_>, value: &Value) -> bool {
-    node.parts.iter().all(|part| validate::accepts(part.catalog, part.schema, value, part.skeleton))
+    node.parts.iter().all(|part| part.catalog.accepts(part.schema, value, part.skeleton))
 }
 
 impl<'a> Finder<'a> {
     /// At most one for each way that `effect` goes.
-    pub fn find(
+    pub(super) fn find(
         &self,
         [old, new]: [&Shape<'a>; 2],
         effect: Effect,
@@ -87,7 +88,7 @@ impl<'a> Finder<'a> {
     }
 
     /// An object of a kind that the other side does not serve.
-    pub fn of_kind(&self, root: &Node<'a>, gvk: &Gvk, accepted: Side) -> Option<Witness> {
+    pub(super) fn of_kind(&self, root: &Node<'a>, gvk: &Gvk, accepted: Side) -> Option<Witness> {
         self.fuel.set(MAX_NODES);
         let mut objects = self.candidates(&Shape::of(root), Types::OBJECT, 0).into_iter().map(|rest| {
             let head =
@@ -100,12 +101,19 @@ impl<'a> Finder<'a> {
         Some(Witness { path: String::new(), value, accepted })
     }
 
-    /// `None` if it turns on a CEL rule that cannot be run.
+    /// `None` if it is in doubt, as when it turns on a CEL rule that cannot be run.
     fn accepts(&self, node: &Node<'a>, value: &Value) -> Option<bool> {
-        match fits_schema(node, value) {
-            true if node.is_custom() => self.server_accepts(node, value),
-            fits => Some(fits),
+        let fits = fits_schema(node, value);
+        // What becomes of a null, and what the branches above ask, is not decided at this place.
+        let breaks_branch = || !fits_schema(&node.parts.iter().filter(|part| !part.skeleton).copied().collect(), value);
+        if value.is_null() || (!fits && breaks_branch()) {
+            return Some(fits);
         }
+        let Some(faults) = self.crds.faults(node, value) else { return Some(fits) };
+        if faults.iter().any(|fault| fault.severity == Severity::Error) {
+            return Some(false);
+        }
+        (fits && faults.iter().all(|fault| fault.rule != unchecked_rule::TOPIC.id)).then_some(true)
     }
 
     /// False once the search has gone far enough.

@@ -1,141 +1,60 @@
-//! What a server asks of a custom resource beyond JSON Schema: formats, list keys and CEL rules.
+//! The server's verdict on a value at one place of a custom resource.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::Finder;
-use crate::cel::strfmt::Format;
-use crate::cel::{Environment, Meter, Place, Program, Verdict};
-use crate::diff::normal::{Node, Part, Shape};
-use crate::schema::{CelRule, Schema, Types};
+use crate::base::{Route, Step};
+use crate::diff::normal::{Node, Part};
+use crate::schema::Schema;
+use crate::server::{CustomKind, Fault, Faults, Kind, Request, Server};
 use crate::yaml;
 
-/// By the address of the schema that holds them.
+/// By the address of each kind's root.
 #[derive(Default)]
-pub(super) struct Rules(RefCell<FxHashMap<usize, Compiled>>);
+pub(super) struct Crds<'a>(RefCell<FxHashMap<usize, Option<Rc<Known<'a>>>>>);
 
-struct Compiled {
-    /// With one type a node, as the CRD had it. Boxed, since CEL knows a type by its address.
-    structure: Box<Schema>,
-    programs: Vec<Option<Program>>,
+struct Known<'a> {
+    kind: CustomKind,
+    version: &'a str,
+    /// By address: the step that leads to each node of the definition, and the node that it starts from.
+    steps: FxHashMap<usize, (Step<&'a str>, usize)>,
 }
 
-impl<'a> Finder<'a> {
-    /// `None` if it turns on a rule that cannot be run.
-    pub(super) fn server_accepts(&self, node: &Node<'a>, value: &Value) -> Option<bool> {
-        let shape = Shape::of(node);
-        let Some(facet) = shape.facet(Types::of(value)).filter(|_| !value.is_null()) else { return Some(true) };
-        let below: Vec<Option<bool>> = match value {
-            Value::Array(items) => items.iter().map(|item| self.server_accepts(&facet.items(), item)).collect(),
-            Value::Object(fields) => fields
-                .iter()
-                .filter_map(|(name, field)| Some(self.server_accepts(&facet.field(name, &self.patterns).ok()?, field)))
-                .collect(),
-            _ => Vec::new(),
-        };
-        let own = Some(has_format(&shape, value) && has_distinct_items(&shape, value));
-        all(below
-            .into_iter()
-            .chain([own])
-            .chain(shape.parts.iter().map(|part| self.rules.hold(*part, value, |_| true))))
-    }
+fn address(schema: &Schema) -> usize {
+    std::ptr::from_ref(schema).addr()
 }
 
-fn all(verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    let mut overall = Some(true);
-    for verdict in verdicts {
-        match verdict {
-            Some(false) => return verdict,
-            None => overall = None,
-            Some(true) => {}
+impl<'a> Crds<'a> {
+    /// `None` unless the node stands for a place in a CRD's schema.
+    pub(super) fn faults(&self, node: &Node<'a>, value: &Value) -> Option<Vec<Fault>> {
+        let part = node.parts.iter().find(|part| part.skeleton && part.catalog.is_custom(part.definition))?;
+        let root = Part::definition(part.catalog, part.definition)?;
+        let known = self.0.borrow_mut().entry(address(root.schema)).or_insert_with(|| Known::of(root)).clone()?;
+        let upwards = std::iter::successors(known.steps.get(&address(part.schema)), |(_, from)| known.steps.get(from));
+        let route: Route = upwards.map(|(step, _)| *step).collect::<Vec<_>>().into_iter().rev().collect();
+        if route.0.is_empty() != std::ptr::eq(part.schema, root.schema) {
+            return None;
         }
-    }
-    overall
-}
-
-fn has_format(shape: &Shape<'_>, value: &Value) -> bool {
-    match (shape.format(), value) {
-        (Some("int32"), Value::Number(number)) => number.as_i64().is_some_and(|whole| i32::try_from(whole).is_ok()),
-        (Some(name), Value::String(text)) => Format::named(name).is_none_or(|format| (format.accepts)(text)),
-        _ => true,
+        let object = &yaml::Node::from_json(value, yaml::Span::default());
+        let mut faults = Faults::new(object);
+        let kind = Kind::Within(&known.kind, known.version, &route);
+        Server::without_specs().judge(Request { object, old: None, kind }, &mut faults).then(|| faults.finish())
     }
 }
 
-fn has_distinct_items(shape: &Shape<'_>, value: &Value) -> bool {
-    let (mut items, keys, mut seen) = (value.as_array().into_iter().flatten(), shape.list_keys(), FxHashSet::default());
-    match shape.list_type() {
-        Some("set") => items.all(|item| seen.insert(vec![Some(item)])),
-        Some("map") => items.all(|item| seen.insert(keys.iter().map(|key| item.get(key)).collect())),
-        _ => true,
-    }
-}
-
-impl Rules {
-    pub fn is_broken(&self, part: Part<'_>, rules: &[&CelRule], value: &Value) -> bool {
-        self.hold(part, value, |rule| rules.contains(&rule)) == Some(false)
-    }
-
-    fn hold(&self, Part { schema, .. }: Part<'_>, value: &Value, counts: impl Fn(&CelRule) -> bool) -> Option<bool> {
-        if !schema.validations.iter().any(&counts) {
-            return Some(true);
-        }
-        let mut known = self.0.borrow_mut();
-        let compiled = known.entry(std::ptr::from_ref(schema).addr()).or_insert_with(|| Compiled::new(schema));
-        let mut value = value.clone();
-        apply_defaults(schema, &mut value);
-        let node = yaml::Node::from_json(&value, yaml::Span::default());
-        all(schema.validations.iter().zip(&compiled.programs).filter(|(rule, _)| counts(rule)).map(
-            |(rule, program)| match program.as_ref()?.run(
-                rule,
-                &node,
-                place(&compiled.structure),
-                false,
-                &mut Meter::default(),
-            ) {
-                Verdict::Holds => Some(true),
-                Verdict::Broken(_) | Verdict::Failed(_) => Some(false),
-                Verdict::Unchecked(_) => None,
-            },
-        ))
-    }
-}
-
-impl Compiled {
-    fn new(schema: &Schema) -> Self {
-        let mut structure = Box::new(schema.clone());
-        structure.visit_skeleton_mut(&mut |node| {
-            let solid = node.types.without(Types::NULL);
-            node.types = if node.int_or_string || solid.names().count() > 1 { Types::ANY } else { solid };
-        });
-        let compile = |rule| Program::compile(rule, place(&structure), Environment::ANY).ok();
-        Self { programs: schema.validations.iter().map(compile).collect(), structure }
-    }
-}
-
-fn place(schema: &Schema) -> Place<'_> {
-    if schema.kind_markers.is_empty() { Place::inner(schema) } else { Place::root(schema) }
-}
-
-/// Rules see an object as it is stored.
-fn apply_defaults(schema: &Schema, value: &mut Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|name, field| !field.is_null() || schema.properties.get(name).is_some_and(|it| it.nullable));
-            for (name, default) in
-                schema.properties.iter().filter_map(|(name, field)| Some((name, field.default.as_deref()?)))
-            {
-                fields.entry(name).or_insert_with(|| default.clone());
-            }
-            for (name, field) in fields {
-                let schema = schema.properties.get(name).or(schema.additional_properties.as_deref());
-                schema.into_iter().for_each(|schema| apply_defaults(schema, field));
+impl<'a> Known<'a> {
+    fn of(root: Part<'a>) -> Option<Rc<Self>> {
+        let (mut steps, mut pending) = (FxHashMap::default(), vec![root.schema]);
+        while let Some(schema) = pending.pop() {
+            for (step, child) in schema.skeleton() {
+                steps.insert(address(child), (step, address(schema)));
+                pending.push(child);
             }
         }
-        Value::Array(items) => {
-            schema.items.iter().for_each(|each| items.iter_mut().for_each(|item| apply_defaults(each, item)));
-        }
-        _ => {}
+        let kind = CustomKind::read(root.catalog.custom.get(root.definition)?).ok()?;
+        Some(Rc::new(Self { kind, version: &root.schema.kind_markers.first()?.version, steps }))
     }
 }

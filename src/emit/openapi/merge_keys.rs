@@ -14,7 +14,7 @@ pub(super) fn built_in_lists(catalog: &Catalog) -> Vec<KeyedList<'_>> {
     let fields = catalog
         .definitions
         .iter()
-        .filter(|(name, _)| !catalog.custom.contains(*name))
+        .filter(|(name, _)| !catalog.is_custom(name))
         .flat_map(|(_, schema)| &schema.properties);
     fields
         .filter_map(|(field, list)| {

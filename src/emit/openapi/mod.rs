@@ -7,8 +7,8 @@ mod v3;
 
 use serde_json::Value;
 
+use crate::base::{Error, Result};
 use crate::catalog::Catalog;
-use crate::error::{Error, Result};
 use crate::schema::{Dialect, Map, References, Scalar, Schema, Style, Types};
 pub use v2::openapi2;
 pub use v3::openapi3;

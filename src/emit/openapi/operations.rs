@@ -1,6 +1,7 @@
 //! The standard operations on each resource. Subresources and watches are not in a catalog.
 
-use crate::catalog::{Catalog, Gvk, Resource};
+use crate::base::Gvk;
+use crate::catalog::{Catalog, Resource};
 
 pub(super) struct Operation<'a> {
     pub path: String,
@@ -14,7 +15,7 @@ pub(super) struct Operation<'a> {
 }
 
 impl Operation<'_> {
-    pub fn path_parameters(&self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn path_parameters(&self) -> impl Iterator<Item = &'static str> {
         ["namespace", "name"].into_iter().filter(|name| self.path.contains(&format!("{{{name}}}")))
     }
 }
@@ -43,7 +44,7 @@ pub(super) fn all(catalog: &Catalog) -> Vec<Operation<'_>> {
             ("delete", "delete", &item, None, None),
         ];
         // Reviews and bindings are questions and orders: nothing is stored, so they have no list.
-        let is_stored = list.is_some() || catalog.custom.contains(&kind.definition);
+        let is_stored = list.is_some() || catalog.is_custom(&kind.definition);
         operations.extend(verbs.into_iter().take(if is_stored { verbs.len() } else { 1 }).map(
             |(verb, method, path, body, response)| Operation {
                 path: path.clone(),

@@ -4,9 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::operations::{self, Operation};
 use super::{merge_keys, skeletons, to_json};
+use crate::base::Result;
 use crate::catalog::Catalog;
 use crate::emit::render::SIGNATURE;
-use crate::error::Result;
 use crate::schema::{Scalar, Schema, Style, Types};
 
 /// The catalog as Swagger 2.0, with the merge keys and scopes that kustomize reads from `openapi: path:`.
@@ -20,7 +20,7 @@ pub fn openapi2(catalog: &Catalog) -> Result<String> {
     let keyed_lists = merge_keys::built_in_lists(catalog);
     let mut definitions = Map::new();
     for (name, mut schema) in skeletons(catalog)? {
-        if catalog.custom.contains(&name) || !crate::catalog::is_go_type(&name) {
+        if catalog.is_custom(&name) || !crate::catalog::is_go_type(&name) {
             merge_keys::mark_lists(&mut schema, &keyed_lists);
         }
         schema.visit_skeleton_mut(&mut lower);

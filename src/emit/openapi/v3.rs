@@ -6,9 +6,9 @@ use openapiv3::ReferenceOr;
 
 use super::operations::{self, Operation};
 use super::{skeletons, to_json};
+use crate::base::{At, Result};
 use crate::catalog::Catalog;
 use crate::emit::render::SIGNATURE;
-use crate::error::{At, Result};
 use crate::schema::{Schema, Types};
 
 const PREFIX: &str = "#/components/schemas/";

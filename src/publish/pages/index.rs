@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::setup::{self, Recipe};
-use crate::catalog::Gvk;
+use crate::base::Gvk;
 use crate::publish::bundles::{ARCHIVED, Published};
 use crate::publish::content::Content;
 use crate::publish::groups::Whole;
@@ -42,7 +42,7 @@ struct Link<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(base_url: &'a str, bundles: &'a [Published], whole: &'a Whole, content: &Content) -> Self {
+    pub(super) fn new(base_url: &'a str, bundles: &'a [Published], whole: &'a Whole, content: &Content) -> Self {
         let link = |text: &'a str, path: String| content.has(&path).then_some(Link { text, path });
         let sections = bundles.iter().map(|bundle| (&*bundle.name, &*bundle.name, &bundle.catalog));
         let mut pages: BTreeMap<(String, &Gvk), Vec<Link<'a>>> = BTreeMap::new();

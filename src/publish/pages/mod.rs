@@ -16,11 +16,10 @@ use super::bundles::Published;
 use super::content::Content;
 use super::groups::Whole;
 use super::layout;
-use crate::catalog::{Catalog, Gvk, Kind};
+use crate::base::{At, Gvk, Result, progress};
+use crate::catalog::{Catalog, Kind};
 use crate::diff::{self, Format, Options};
 use crate::emit::{Bundle, Flavor, full_stem};
-use crate::error::{At, Result};
-use crate::progress;
 use crate::repair::Repairs;
 
 /// The extension of a name turns on escaping.
@@ -46,7 +45,7 @@ struct KindPage<'a> {
 }
 
 impl Pages {
-    pub fn new() -> Result<Self> {
+    pub(super) fn new() -> Result<Self> {
         let build = || -> Result<_, minijinja::Error> {
             let mut environment = Environment::new();
             environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
@@ -57,19 +56,23 @@ impl Pages {
         build().map(Self).at("cannot load the templates")
     }
 
-    pub fn add_built_in_kinds(&self, catalog: &Catalog, bundle: &Bundle<'_>, content: &mut Content) -> Result<()> {
+    pub(super) fn add_built_in_kinds(
+        &self,
+        catalog: &Catalog,
+        bundle: &Bundle<'_>,
+        content: &mut Content,
+    ) -> Result<()> {
         let (folder, files) = (Flavor::StandaloneStrict.folder(bundle.name()), bundle.file_names());
         let schema_of = |gvk: &Gvk, kind: &Kind| {
             let file = format!("{}.json", full_stem(gvk));
-            let is_shown = !catalog.custom.contains(&kind.definition) && files.binary_search(&&*file).is_ok();
+            let is_shown = !catalog.is_custom(&kind.definition) && files.binary_search(&&*file).is_ok();
             is_shown.then(|| format!("{folder}/{file}"))
         };
         self.add_kinds(catalog, Some(bundle.name()), schema_of, content)
     }
 
-    pub fn add_custom_kinds(&self, catalog: &Catalog, content: &mut Content) -> Result<()> {
-        let schema_of =
-            |gvk: &Gvk, kind: &Kind| catalog.custom.contains(&kind.definition).then(|| layout::group_file(gvk));
+    pub(super) fn add_custom_kinds(&self, catalog: &Catalog, content: &mut Content) -> Result<()> {
+        let schema_of = |gvk: &Gvk, kind: &Kind| catalog.is_custom(&kind.definition).then(|| layout::group_file(gvk));
         self.add_kinds(catalog, None, schema_of, content)
     }
 
@@ -87,7 +90,7 @@ impl Pages {
         if !kinds.is_empty() {
             add_assets(&layout::pages(section), content);
         }
-        let bar = progress::counter(format!("Rendering the pages of {section}"), kinds.len());
+        let advance = progress::start(format!("Rendering the pages of {section}"), progress::Total::Items(kinds.len()));
         let render = |(gvk, kind, schema): (&Gvk, &Kind, String)| {
             let page = KindPage {
                 kind: &gvk.kind,
@@ -97,7 +100,7 @@ impl Pages {
                 schema,
                 fields: fields::rows(catalog, &kind.definition),
             };
-            bar.inc(1);
+            advance(1);
             Ok((layout::kind_page(section, gvk), self.render("kind.html", &page)?))
         };
         let pages = kinds.into_par_iter().map(render).collect::<Result<Vec<_>>>()?;
@@ -106,7 +109,13 @@ impl Pages {
     }
 
     /// It links to the pages that `content` has, so it comes last.
-    pub fn add_index(&self, base_url: &str, bundles: &[Published], whole: &Whole, content: &mut Content) -> Result<()> {
+    pub(super) fn add_index(
+        &self,
+        base_url: &str,
+        bundles: &[Published],
+        whole: &Whole,
+        content: &mut Content,
+    ) -> Result<()> {
         let page = self.render("index.html", &index::Index::new(base_url, bundles, whole, content))?;
         content.add(layout::INDEX, page);
         content.add(layout::ADDRESS_SCRIPT, format!("const baseUrl = {};\n", serde_json::Value::from(base_url)));
@@ -140,6 +149,6 @@ fn deserves_page(catalog: &Catalog, gvk: &Gvk, kind: &Kind) -> bool {
         .legacy_of
         .as_ref()
         .is_some_and(|group| catalog.kinds.contains_key(&Gvk::new(group, &gvk.version, &gvk.kind)));
-    let is_wanted = catalog.custom.contains(&kind.definition) || !(is_list || is_plumbing || is_second_name);
+    let is_wanted = catalog.is_custom(&kind.definition) || !(is_list || is_plumbing || is_second_name);
     is_wanted && !kind.unserved && layout::is_nameable(gvk)
 }

@@ -3,11 +3,12 @@
 use serde_json::Value as Json;
 
 use super::rule::{Part, Rule, Rules, in_release, refuses_empty};
-use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, go_type, is_status, release};
+use super::{declared, go_type, is_status};
+use crate::base::Topic;
 use crate::catalog::Catalog;
+use crate::releases::Gates;
 use crate::repair::Repair;
 use crate::schema::{Schema, Types};
-use crate::topic::Topic;
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
@@ -24,25 +25,25 @@ server enforces.",
 };
 
 fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
-    let release = release(catalog).unwrap_or(NEWEST_CHECKED).max(OLDEST_CHECKED);
+    let gates = catalog.kubernetes.and_then(Gates::of).unwrap_or(Gates::NEWEST_CHECKED).max(Gates::OLDEST_CHECKED);
     for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some()) {
         for items in definition.properties.values_mut().filter_map(|field| field.items.as_deref_mut()) {
-            if items.reference.as_deref().and_then(declared).is_some_and(|rules| !refuses_empty(rules, release)) {
+            if items.reference.as_deref().and_then(declared).is_some_and(|rules| !refuses_empty(rules, gates)) {
                 items.types = Types::ANY;
             }
         }
         match declared(name).or(is_status(name).then_some(&[])) {
-            Some(rules) => keep_only_declared(definition, rules, release),
+            Some(rules) => keep_only_declared(definition, rules, gates),
             None => definition.properties.values_mut().for_each(|field| admit(field, [""].into_iter())),
         }
     }
 }
 
-fn keep_only_declared(definition: &mut Schema, rules: Rules, release: u32) {
+fn keep_only_declared(definition: &mut Schema, rules: Rules, gates: Gates) {
     let Schema { required, properties, .. } = definition;
     let rule_on = |field: &str, wanted: &dyn Fn(Part, bool) -> bool| {
         let mut found = None;
-        in_release(rules, release, &mut |rule| match rule {
+        in_release(rules, gates, &mut |rule| match rule {
             Rule::Field { name, part, value } if *name == field && wanted(*part, value.choices().next().is_some()) => {
                 found = Some(value);
             }

@@ -3,11 +3,12 @@
 use super::rule::{Condition, GroupSize, Part, Rule, Rules, in_release};
 use super::server_constraints::ID;
 use super::value::{Value, enumerate};
+use crate::releases::Gates;
 use crate::schema::{Reason, Schema, Types};
 
 #[derive(Clone, Copy)]
 pub(super) struct Compiler<'a> {
-    release: u32,
+    gates: Gates,
     /// In a branch, fields are made as they are named. In the skeleton, a rule on a missing field is passed over.
     in_branch: bool,
     /// Ends each message: " when `type` is `Recreate`".
@@ -15,17 +16,17 @@ pub(super) struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    pub fn new(release: u32) -> Self {
-        Self { release, in_branch: false, circumstance: "" }
+    pub(super) fn new(gates: Gates) -> Self {
+        Self { gates, in_branch: false, circumstance: "" }
     }
 
-    pub fn apply(self, rules: Rules, object: &mut Schema) {
-        in_release(rules, self.release, &mut |rule| match *rule {
+    pub(super) fn apply(self, rules: Rules, object: &mut Schema) {
+        in_release(rules, self.gates, &mut |rule| match *rule {
             Rule::Field { name, part, value } => self.field(object, name, part, value),
             Rule::Group { size, value, names } => self.group(object, size, value, names),
             Rule::Within { path, rules } => self.within(object, path, rules),
             Rule::When { condition, then, otherwise } => self.conditional(object, condition, then, otherwise),
-            Rule::Releases { .. } | Rule::Unvalidated { .. } => {}
+            Rule::Gated { .. } | Rule::Unvalidated { .. } => {}
         });
     }
 

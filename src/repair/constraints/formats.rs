@@ -1,30 +1,11 @@
 //! The named building blocks that many fields share.
 
-use super::value::{Value, at_least, one_of, range, text};
+use super::value::{Value, at_least, named, one_of, range, text};
+use crate::go::names::{self, label, name, subdomain, whole};
 
-/// An anchored pattern that admits the empty string too.
-macro_rules! whole {
-    ($($part:expr),+) => { concat!("^(", $($part),+, ")?$") };
-}
-macro_rules! label {
-    () => {
-        "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
-    };
-}
-macro_rules! subdomain {
-    () => {
-        concat!(label!(), r"(\.", label!(), ")*")
-    };
-}
 macro_rules! subdomain_of_any_case {
     () => {
         r"[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?(\.[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?)*"
-    };
-}
-/// What follows the slash in a qualified name.
-macro_rules! name {
-    () => {
-        r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?"
     };
 }
 /// One segment of a path, other than `..`.
@@ -55,25 +36,10 @@ macro_rules! subscripted_field {
     };
 }
 
-pub(super) const DNS_LABEL: Value = text(
-    whole!(label!()),
-    "a DNS label (up to 63 lower-case letters, digits and `-`, with a letter or digit at each end)",
-)
-.up_to(63);
-pub(super) const LETTER_LABEL: Value = text(
-    whole!("[a-z]([-a-z0-9]*[a-z0-9])?"),
-    "a DNS label that starts with a letter (up to 63 lower-case letters, digits and `-`, with no `-` at the end)",
-)
-.up_to(63);
-pub(super) const DNS_NAME: Value = text(
-    whole!(subdomain!()),
-    "a DNS name (up to 253 lower-case letters, digits, `-` and `.`, with a letter or digit at each end of each part)",
-)
-.up_to(253);
-pub(super) const DNS_NAME_PREFIX: Value =
-    text("^[-a-z0-9.]*(.-)?$", "the start of a DNS name (lower-case letters, digits, `-` and `.`)")
-        .up_to(254)
-        .or_empty();
+pub(super) const DNS_LABEL: Value = named(names::DNS_LABEL);
+pub(super) const DNS_1035_LABEL: Value = named(names::DNS_1035_LABEL);
+pub(super) const DNS_SUBDOMAIN: Value = named(names::DNS_SUBDOMAIN);
+pub(super) const DNS_SUBDOMAIN_PREFIX: Value = named(names::DNS_SUBDOMAIN_PREFIX);
 pub(super) const ABSOLUTE_DNS_NAME: Value =
     text(whole!(subdomain!(), r"\.?"), "a DNS name (lower-case letters, digits, `-` and `.`)").up_to(254);
 pub(super) const SEARCH_DOMAIN: Value =
@@ -100,28 +66,17 @@ pub(super) const SIGNER_NAME: Value = text(
 )
 .up_to(571);
 
-pub(super) const QUALIFIED_NAME: Value = text(
-    whole!("(", subdomain!(), "/)?", name!()),
-    "a name such as `app` or `example.com/app` (after the optional lower-case domain, up to 63 letters, digits, `-`, \
-     `_` and `.`, with a letter or digit at each end)",
-)
-.up_to(317);
+pub(super) const QUALIFIED_NAME: Value = named(names::QUALIFIED_NAME);
 pub(super) const QUALIFIED_NAME_OF_ANY_CASE: Value = text(
     whole!("(", subdomain_of_any_case!(), "/)?", name!()),
     "a name such as `note` or `example.com/note` (after the optional domain, up to 63 letters, digits, `-`, `_` and \
      `.`, with a letter or digit at each end)",
 )
 .up_to(317);
-pub(super) const LABEL_VALUE: Value = text(
-    whole!(r"[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?"),
-    "a label value (up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end)",
-)
-.up_to(63)
-.or_empty();
+pub(super) const LABEL_VALUE: Value = named(names::LABEL_VALUE);
 pub(super) const DOMAIN_FINALIZER: Value =
     text("/|^(kubernetes|orphan|foregroundDeletion)?$", "a name with a domain, such as `example.com/cleanup`");
-pub(super) const PATH_SEGMENT: Value =
-    text(whole!(r"[^/%.][^/%]*|\.[^/%.][^/%]*|\.\.[^/%]+"), "a name without `/` and `%`, other than `.` and `..`");
+pub(super) const PATH_SEGMENT: Value = named(names::PATH_SEGMENT);
 pub(super) const DATA_KEY: Value = text(
     whole!(r"\.?[-\w][-\w.]*"),
     "a key of up to 253 letters, digits, `-`, `_` and `.` that does not start with `..`",

@@ -1,9 +1,9 @@
 //! Bounds the integers that Go reads into 32 bits.
 
+use crate::base::Topic;
 use crate::catalog::{Catalog, is_go_type};
 use crate::repair::Repair;
 use crate::schema::{Bound, Reason};
-use crate::topic::Topic;
 
 const ID: &str = "int32-range";
 

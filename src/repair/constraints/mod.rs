@@ -19,25 +19,10 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::Repair;
-use crate::catalog::{Catalog, without_duplicate_suffix};
+use crate::catalog::without_duplicate_suffix;
 use rule::Rules;
 
 pub(super) const REPAIRS: &[Repair] = &[accepted_values::REPAIR, server_constraints::REPAIR, int32_range::REPAIR];
-
-/// The minor numbers of the releases whose servers the rules are checked against.
-const OLDEST_CHECKED: u32 = 29;
-const NEWEST_CHECKED: u32 = 34;
-
-fn release(catalog: &Catalog) -> Option<u32> {
-    catalog.kubernetes.filter(|version| version.major == 1).map(|version| version.minor)
-}
-
-impl Catalog {
-    /// The minor number of its Kubernetes release, unless we cannot vouch for the server's rules in it.
-    pub(crate) fn release_with_rules(&self) -> Option<u32> {
-        release(self).filter(|release| *release >= OLDEST_CHECKED)
-    }
-}
 
 /// The package and name of one of Kubernetes' own types: `core.v1` and `Pod`.
 fn go_type(definition: &str) -> Option<(&str, &str)> {

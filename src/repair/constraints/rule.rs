@@ -1,6 +1,7 @@
-//! The words in which constraints are declared. Releases are minor numbers: 33 is Kubernetes 1.33.
+//! The words in which constraints are declared.
 
 use super::value::{FILLED, SET, TRUE, UNSET, Value, one_of};
+use crate::releases::{Gate, Gates};
 
 /// The rules of the Go types in one package, such as `core.v1`.
 pub(super) struct Package {
@@ -22,7 +23,7 @@ pub(super) enum Rule {
     Group { size: GroupSize, value: Value, names: &'static [&'static str] },
     Within { path: &'static str, rules: Rules },
     When { condition: Condition, then: Rules, otherwise: Rules },
-    Releases { first: u32, last: u32, rules: Rules },
+    Gated { open: Option<Gate>, closed: Option<Gate>, rules: Rules },
     Unvalidated { path: &'static str },
 }
 
@@ -112,19 +113,19 @@ pub(super) const fn either(condition: Condition, then: Rules, otherwise: Rules) 
 }
 
 pub(super) const fn all(rules: Rules) -> Rule {
-    between(0, u32::MAX, rules)
+    Rule::Gated { open: None, closed: None, rules }
 }
 
-pub(super) const fn since(first: u32, rules: Rules) -> Rule {
-    between(first, u32::MAX, rules)
+pub(super) const fn since(gate: Gate, rules: Rules) -> Rule {
+    Rule::Gated { open: Some(gate), closed: None, rules }
 }
 
-pub(super) const fn until(last: u32, rules: Rules) -> Rule {
-    between(0, last, rules)
+pub(super) const fn before(gate: Gate, rules: Rules) -> Rule {
+    Rule::Gated { open: None, closed: Some(gate), rules }
 }
 
-pub(super) const fn between(first: u32, last: u32, rules: Rules) -> Rule {
-    Rule::Releases { first, last, rules }
+pub(super) const fn between(open: Gate, closed: Gate, rules: Rules) -> Rule {
+    Rule::Gated { open: Some(open), closed: Some(closed), rules }
 }
 
 /// The server only decodes what stands here, so the rules of its type do not hold.
@@ -157,23 +158,24 @@ pub(super) const fn is_true(path: &'static str) -> Condition {
     matches(path, TRUE)
 }
 
-/// Visits the rules that hold in a release, with their version ranges resolved.
-pub(super) fn in_release(rules: Rules, release: u32, visit: &mut dyn FnMut(&'static Rule)) {
+/// Visits the rules that hold in a release, with their gates resolved.
+pub(super) fn in_release(rules: Rules, gates: Gates, visit: &mut dyn FnMut(&'static Rule)) {
     for rule in rules {
         match rule {
-            Rule::Releases { first, last, rules } if (*first..=*last).contains(&release) => {
-                in_release(rules, release, visit)
+            Rule::Gated { open, closed, rules } => {
+                if open.is_none_or(|gate| gates.has(gate)) && !closed.is_some_and(|gate| gates.has(gate)) {
+                    in_release(rules, gates, visit);
+                }
             }
-            Rule::Releases { .. } => {}
             rule => visit(rule),
         }
     }
 }
 
 /// Whether the rules refuse an empty struct, which is what Go makes of a null item in a list.
-pub(super) fn refuses_empty(rules: Rules, release: u32) -> bool {
+pub(super) fn refuses_empty(rules: Rules, gates: Gates) -> bool {
     let mut refuses = false;
-    in_release(rules, release, &mut |rule| {
+    in_release(rules, gates, &mut |rule| {
         refuses |= match *rule {
             Rule::Field { part, .. } => part == Part::Required,
             Rule::Group { size, .. } => size != GroupSize::AtMost,

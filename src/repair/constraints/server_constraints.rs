@@ -2,11 +2,12 @@
 
 use super::compile::Compiler;
 use super::rule::refuses_empty;
-use super::{NEWEST_CHECKED, OLDEST_CHECKED, declared, go_type, release, unvalidated};
+use super::{declared, go_type, unvalidated};
+use crate::base::Topic;
 use crate::catalog::Catalog;
+use crate::releases::{Gates, NEWEST_CHECKED, OLDEST_CHECKED};
 use crate::repair::Repair;
 use crate::schema::{Schema, Types};
-use crate::topic::Topic;
 
 pub(super) const ID: &str = "server-constraints";
 
@@ -31,33 +32,36 @@ releases take the newest rules, and older ones take none.",
 };
 
 fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
-    let Some(release) = catalog.release_with_rules() else {
+    let gates = catalog.gates();
+    if !catalog.has_rules() {
         // Every project's spec has Kubernetes' metadata.
         if catalog.definitions.keys().any(|name| declared(name).is_some() && !name.contains(".meta.")) {
-            let cause = release(catalog).map_or("the release of Kubernetes is unknown".to_owned(), |release| {
-                format!("they begin with Kubernetes 1.{OLDEST_CHECKED}, and this is 1.{release}")
-            });
+            let cause = match gates {
+                Gates::ALL => "the release of Kubernetes is unknown".to_owned(),
+                Gates { minor } => format!("they begin with Kubernetes 1.{OLDEST_CHECKED}, and this is 1.{minor}"),
+            };
             notes.push(format!("the server's rules on values are left out: {cause}"));
         }
         return;
-    };
-    if release > NEWEST_CHECKED {
+    }
+    if gates > Gates::NEWEST_CHECKED {
         notes.push(format!(
-            "the server's rules on values are unverified for Kubernetes 1.{release}: \
-             they are those of 1.{NEWEST_CHECKED}, with the later changes that we know of"
+            "the server's rules on values are unverified for Kubernetes 1.{}: \
+             they are those of 1.{NEWEST_CHECKED}, with the later changes that we know of",
+            gates.minor
         ));
     }
-    unvalidated::detach(catalog, release);
+    unvalidated::detach(catalog, gates);
     for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some()) {
-        Compiler::new(release).apply(declared(name).unwrap_or_default(), definition);
-        forbid_null_items(definition, release);
+        Compiler::new(gates).apply(declared(name).unwrap_or_default(), definition);
+        forbid_null_items(definition, gates);
     }
 }
 
-fn forbid_null_items(definition: &mut Schema, release: u32) {
+fn forbid_null_items(definition: &mut Schema, gates: Gates) {
     definition.visit_skeleton_mut(&mut |node| {
         if let Some(items) = node.items.as_deref_mut()
-            && items.reference.as_deref().and_then(declared).is_some_and(|rules| refuses_empty(rules, release))
+            && items.reference.as_deref().and_then(declared).is_some_and(|rules| refuses_empty(rules, gates))
         {
             items.types = Types::OBJECT;
         }

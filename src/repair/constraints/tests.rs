@@ -4,8 +4,11 @@ use serde_json::{Value as Json, json};
 
 use super::rule::{Part, Rule, Rules};
 use super::*;
+use crate::catalog::Catalog;
+use crate::releases::{NEWEST_CHECKED, OLDEST_CHECKED};
+use crate::repair::Repairs;
 use crate::schema::Schema;
-use crate::{Repairs, Sources};
+use crate::source::Sources;
 
 fn upstream(release: u32) -> Catalog {
     Sources::default().kubernetes(format!("1.{release}")).load().unwrap()
@@ -18,13 +21,13 @@ fn repaired(mut catalog: Catalog) -> (Catalog, Vec<String>) {
 
 /// The newest spec, passed off as another release's.
 fn as_release(release: Option<u32>) -> (Catalog, Vec<String>) {
-    let kubernetes = release.map(|minor| crate::catalog::Version::new(1, minor));
+    let kubernetes = release.map(|minor| crate::base::Version::new(1, minor));
     repaired(Catalog { kubernetes, ..upstream(NEWEST_CHECKED) })
 }
 
 fn accepts(catalog: &Catalog, core_type: &str, value: Json) -> bool {
     let schema = &catalog.definitions[&format!("io.k8s.api.core.v1.{core_type}")];
-    crate::validate::accepts(catalog, schema, &value, true)
+    catalog.accepts(schema, &value, true)
 }
 
 /// Every path that rules name, with `[]` for a list's items and `{}` for a map's.
@@ -48,7 +51,7 @@ fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'stati
                 paths(then, prefix, found);
                 paths(otherwise, prefix, found);
             }
-            Rule::Releases { rules, .. } => paths(rules, prefix, found),
+            Rule::Gated { rules, .. } => paths(rules, prefix, found),
             Rule::Unvalidated { path } => _ = found.insert(steps(path)),
         }
     }

@@ -7,15 +7,16 @@ use rustc_hash::FxHashMap;
 use super::rule::{Rule, in_release};
 use super::{declared, go_type, is_status};
 use crate::catalog::{Catalog, type_name};
+use crate::releases::Gates;
 use crate::schema::{Map, Schema};
 
-pub(super) fn detach(catalog: &mut Catalog, release: u32) {
+pub(super) fn detach(catalog: &mut Catalog, gates: Gates) {
     let mut copier = Copier { definitions: &catalog.definitions, constrained: FxHashMap::default() };
     let mut copies: Vec<(usize, Schema)> = Vec::new();
     for (position, (name, definition)) in catalog.definitions.iter().enumerate() {
         if let Some(rules) = declared(name) {
             let mut paths = Vec::new();
-            in_release(rules, release, &mut |rule| {
+            in_release(rules, gates, &mut |rule| {
                 if let Rule::Unvalidated { path } = rule {
                     paths.push(path.split('.').collect::<Vec<_>>());
                 }
@@ -25,7 +26,7 @@ pub(super) fn detach(catalog: &mut Catalog, release: u32) {
                 paths.iter().for_each(|path| _ = copier.detach_at(&mut copy, path));
                 copies.push((position, copy));
             }
-        } else if is_opaque(name) && !catalog.custom.contains(name) {
+        } else if is_opaque(name) && !catalog.is_custom(name) {
             let fields = definition.properties.iter();
             let fields = fields.filter(|(field, _)| !is_validated_as_in_kubernetes(name, definition, field));
             let borrowed: Vec<&str> =

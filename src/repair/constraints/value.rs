@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
+use crate::base::wording;
+use crate::go::names::Name;
 use crate::schema::{Bound, Schema, Types};
 
 /// Each part holds only for the JSON type that it is about, so one value can cover a number or a name.
@@ -75,6 +77,10 @@ pub(super) const fn text(pattern: &'static str, noun: &'static str) -> Value {
     Value { noun, pattern: Some(pattern), ..TEXT }
 }
 
+pub(super) const fn named(name: Name) -> Value {
+    Value { or_empty: name.may_be_empty, max_length: name.max_length, ..text(name.pattern, name.noun) }
+}
+
 pub(super) const fn at_least(minimum: i64) -> Value {
     Value { types: Types::INTEGER, minimum: Some(minimum), ..ANY }
 }
@@ -99,37 +105,37 @@ pub(super) const fn holding(values: &'static [&'static str]) -> Value {
 }
 
 impl Value {
-    pub const fn or_empty(self) -> Self {
+    pub(super) const fn or_empty(self) -> Self {
         Self { or_empty: true, ..self }
     }
 
-    pub const fn up_to(self, length: u64) -> Self {
+    pub(super) const fn up_to(self, length: u64) -> Self {
         Self { max_length: Some(length), ..self }
     }
 
-    pub const fn but_not(self, pattern: &'static str) -> Self {
+    pub(super) const fn but_not(self, pattern: &'static str) -> Self {
         Self { excluded_pattern: Some(pattern), ..self }
     }
 
-    pub const fn called(self, noun: &'static str) -> Self {
+    pub(super) const fn called(self, noun: &'static str) -> Self {
         Self { noun, ..self }
     }
 
     /// For an IntOrString: this string, or a number of that range.
-    pub const fn or_number(self, number: Self) -> Self {
+    pub(super) const fn or_number(self, number: Self) -> Self {
         Self { types: Types::ANY, minimum: number.minimum, maximum: number.maximum, ..self }
     }
 
-    pub const fn exclusive(self) -> Self {
+    pub(super) const fn exclusive(self) -> Self {
         Self { exclusive: true, ..self }
     }
 
-    pub fn choices(&self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn choices(&self) -> impl Iterator<Item = &'static str> {
         self.choices.iter().copied().chain((self.or_empty && !self.choices.is_empty()).then_some(""))
     }
 
     /// Whether it admits what Go makes of null.
-    pub fn admits_zero(&self) -> bool {
+    pub(super) fn admits_zero(&self) -> bool {
         self.or_empty
             || (self.min_length.is_none()
                 && !self.is_presence()
@@ -137,29 +143,29 @@ impl Value {
                 && self.minimum.is_none_or(|minimum| minimum <= 0 && !self.exclusive))
     }
 
-    pub fn is_unset(&self) -> bool {
+    pub(super) fn is_unset(&self) -> bool {
         self.types == Types::NULL
     }
 
-    pub fn forbids_items(&self) -> bool {
+    pub(super) fn forbids_items(&self) -> bool {
         self.types == Types::ARRAY && self.max_count == Some(0)
     }
 
     /// Whether it asks for nothing but presence.
-    pub fn is_presence(&self) -> bool {
+    pub(super) fn is_presence(&self) -> bool {
         self.noun == SET.noun && self.min_length.is_none()
     }
 
-    pub fn types(&self) -> Types {
+    pub(super) fn types(&self) -> Types {
         self.types
     }
 
     /// Narrows a range to what a Go `int32` holds, so that the message is true of every number that it refuses.
-    pub fn as_int32(self) -> Self {
+    pub(super) fn as_int32(self) -> Self {
         Self { maximum: self.maximum.or(self.minimum.and(Some(i32::MAX.into()))), ..self }
     }
 
-    pub fn noun(&self) -> Cow<'static, str> {
+    pub(super) fn noun(&self) -> Cow<'static, str> {
         if !self.noun.is_empty() {
             return self.noun.into();
         }
@@ -179,7 +185,7 @@ impl Value {
     }
 
     /// Sets the keywords, all but `type`.
-    pub fn write(&self, node: &mut Schema, admits_null: bool) {
+    pub(super) fn write(&self, node: &mut Schema, admits_null: bool) {
         let lowest = |bound: Option<u64>| bound.filter(|_| !self.or_empty);
         node.pattern = self.pattern.map(Cow::Borrowed).or(node.pattern.take());
         node.min_length = lowest(self.min_length).or(node.min_length);
@@ -214,8 +220,5 @@ impl Value {
 
 /// "`a`, `b` or `c`".
 pub(super) fn enumerate(words: &[&str], conjunction: &str) -> String {
-    match words {
-        [rest @ .., last] if !rest.is_empty() => ["`", &rest.join("`, `"), "` ", conjunction, " `", last, "`"].concat(),
-        _ => ["`", &words.concat(), "`"].concat(),
-    }
+    wording::series(words.iter().map(|word| format!("`{word}`")), conjunction)
 }

@@ -7,7 +7,9 @@ use encoding_rs::{Decoder, UTF_8};
 use memchr::memmem;
 
 use super::Source;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
+use crate::crd::CrdFile;
+use crate::validate::crds::{Crds, Provenance};
 use crate::yaml::{self, Position};
 
 const READ_BYTES: usize = 64 << 10;
@@ -25,9 +27,15 @@ pub(in crate::validate) struct Piece {
 }
 
 impl Piece {
-    pub fn whole(file: &str, content: &[u8]) -> Self {
+    pub(crate) fn whole(file: &str, content: &[u8]) -> Self {
         let text = yaml::decode(content).text.into_owned();
         Self { file: file.into(), text, start: Position::START, is_named: true, is_last: true }
+    }
+
+    /// What cannot be read is reported when the piece is checked.
+    pub(crate) fn add_crds_to(&self, crds: &mut Crds) {
+        let provenance = if self.is_named { Provenance::NamedAsInput } else { Provenance::FoundInFolder };
+        crds.read(&CrdFile::of_text(&self.file, &self.text), provenance, &mut Vec::new());
     }
 }
 
@@ -49,14 +57,14 @@ struct OpenFile {
 }
 
 impl Splitter {
-    pub fn start(&mut self, source: Source) {
+    pub(super) fn start(&mut self, source: Source) {
         self.buffer.resize(READ_BYTES, 0);
         let (decoder, json) = (UTF_8.new_decoder(), JsonScan::default());
         self.file = Some(OpenFile { source, decoder, text: String::new(), start: Position::START, searched: 0, json });
     }
 
     /// `None` once the file is done. Every file gives at least one piece or an error.
-    pub fn next(&mut self) -> Option<Result<Piece>> {
+    pub(super) fn next(&mut self) -> Option<Result<Piece>> {
         let piece = self.file.as_mut()?.next(&mut self.buffer);
         if !piece.as_ref().is_ok_and(|piece| !piece.is_last) {
             self.file = None;

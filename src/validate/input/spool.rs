@@ -13,7 +13,7 @@ const MAX_STREAM_BYTES: u64 = 2 << 30;
 pub(super) struct Spool(Arc<Mutex<SpooledTempFile>>);
 
 impl Spool {
-    pub fn fill(source: impl Read) -> io::Result<Self> {
+    pub(super) fn fill(source: impl Read) -> io::Result<Self> {
         let mut copy = SpooledTempFile::new(IN_MEMORY_BYTES);
         let mut source = io::BufReader::with_capacity(64 << 10, source.take(MAX_STREAM_BYTES + 1));
         if io::copy(&mut source, &mut copy)? > MAX_STREAM_BYTES {
@@ -22,7 +22,7 @@ impl Spool {
         Ok(Self(Arc::new(Mutex::new(copy))))
     }
 
-    pub fn reader(&self) -> impl Read + use<> {
+    pub(super) fn reader(&self) -> impl Read + use<> {
         Reader { spool: self.clone(), at: 0 }
     }
 }

@@ -3,15 +3,15 @@
 mod parameters;
 mod substitute;
 
-use super::Fault;
-use super::checks::template_parameter;
+use super::rules::template_parameter;
+use crate::server::Fault;
 use crate::yaml::{Entry, Node, Value};
 pub(crate) use parameters::Parameters;
 use substitute::Substitution;
 pub(super) use substitute::{references, whole_reference};
 
 pub(super) fn is_template(object: &Node) -> bool {
-    object.text_at("kind") == "Template" && matches!(object.text_at("apiVersion"), "v1" | "template.openshift.io/v1")
+    object.text("kind") == "Template" && matches!(object.text("apiVersion"), "v1" | "template.openshift.io/v1")
 }
 
 /// Fills in the parameters and the labels, in place, so that every value keeps the span that it was written at.
@@ -23,7 +23,7 @@ pub(super) fn process(template: &mut Node, given: &Parameters) -> Vec<Fault> {
     let size_of_labels = labels.iter().map(size).sum();
     for object in template.get_mut("objects").map_or(&mut [][..], Node::items_mut) {
         if let Some(metadata) = object.get_mut("metadata")
-            && references(metadata.text_at("namespace")).next().is_none()
+            && references(metadata.text("namespace")).next().is_none()
             && metadata.get("namespace").is_some_and(|namespace| namespace.as_str().is_some())
         {
             metadata.remove("namespace");
@@ -43,7 +43,7 @@ pub(super) fn process(template: &mut Node, given: &Parameters) -> Vec<Fault> {
 fn map_at<'n, 'a>(parent: &'n mut Node<'a>, key: &'static str) -> Option<&'n mut Node<'a>> {
     if parent.get(key).is_none_or(Node::is_null) {
         let span = parent.entries().first().map_or(parent.span, |first| first.key_span);
-        parent.insert(Entry { key: key.into(), key_span: span, value: Node::new(Value::Map(Vec::new()), span) });
+        parent.insert(Entry::new(key, Value::Map(Vec::new()), span));
     }
     parent.get_mut(key)
 }

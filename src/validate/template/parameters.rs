@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::substitute::{Values, references};
-use crate::error::{Error, Result};
-use crate::files::Input;
+use crate::base::{Error, Input, Result};
 use crate::yaml::{self, Node};
 
 #[derive(Debug, Default)]
@@ -17,12 +16,12 @@ pub(crate) struct Parameters {
 
 impl Parameters {
     /// The later of two values wins.
-    pub fn set(&mut self, name: String, value: String) {
+    pub(crate) fn set(&mut self, name: String, value: String) {
         self.given.insert(name, (value, AtomicBool::new(false)));
     }
 
     /// Reads `NAME=VALUE` lines, with the quotes, comments and `${NAME}`s that `oc` takes.
-    pub fn read(&mut self, file: &Input) -> Result<()> {
+    pub(crate) fn read(&mut self, file: &Input) -> Result<()> {
         let mut read = BTreeMap::new();
         for (index, line) in yaml::decode(&file.bytes).text.lines().map(str::trim).enumerate() {
             if line.is_empty() || line.starts_with('#') {
@@ -41,22 +40,22 @@ impl Parameters {
     }
 
     /// The names that none of the Templates met so far declares; none if there was no Template.
-    pub fn unused(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn unused(&self) -> impl Iterator<Item = &str> {
         let is_unused = |used: &AtomicBool| self.met_template.load(Ordering::Relaxed) && !used.load(Ordering::Relaxed);
         self.given.iter().filter(move |(_, (_, used))| is_unused(used)).map(|(name, _)| name.as_str())
     }
 
     pub(super) fn values_for(&self, template: &Node) -> Values {
         self.met_template.store(true, Ordering::Relaxed);
-        let value = |parameter: &Node| match self.given.get(parameter.text_at("name")) {
+        let value = |parameter: &Node| match self.given.get(parameter.text("name")) {
             Some((value, used)) => {
                 used.store(true, Ordering::Relaxed);
-                Some(value.clone()).filter(|value| !value.is_empty() || parameter.text_at("generate").is_empty())
+                Some(value.clone()).filter(|value| !value.is_empty() || parameter.text("generate").is_empty())
             }
-            None => Some(parameter.text_at("value").to_owned()).filter(|value| !value.is_empty()),
+            None => Some(parameter.text("value").to_owned()).filter(|value| !value.is_empty()),
         };
-        let declared = template.get("parameters").map_or(&[][..], Node::items);
-        declared.iter().map(|parameter| (parameter.text_at("name").to_owned(), value(parameter))).collect()
+        let declared = template.list("parameters");
+        declared.iter().map(|parameter| (parameter.text("name").to_owned(), value(parameter))).collect()
     }
 }
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::validate::checks::template_parameter;
-use crate::validate::{Fault, unknown};
-use crate::yaml::{Entry, Node, Span, Style, Value};
+use crate::server::Fault;
+use crate::validate::rules::template_parameter;
+use crate::yaml::{Entry, Node, Span, Style, Value, unknown};
 
 /// How many bytes the parameters and labels of one Template may add.
 const MAX_ADDED_BYTES: usize = 64 << 20;
@@ -44,11 +44,11 @@ pub(super) struct Substitution {
 }
 
 impl Substitution {
-    pub fn new(values: Values) -> Self {
+    pub(super) fn new(values: Values) -> Self {
         Self { values, added: 0, faults: Vec::new() }
     }
 
-    pub fn apply(&mut self, node: &mut Node) {
+    pub(super) fn apply(&mut self, node: &mut Node) {
         match &mut node.value {
             Value::String(text) if text.contains("${") => match self.typed(text, node.span) {
                 Some(typed) => *node = typed,
@@ -68,7 +68,7 @@ impl Substitution {
     }
 
     /// A Template's own labels, which stay strings. Its own check reports any that is none.
-    pub fn labels<'a>(&mut self, labels: &Node<'a>) -> Vec<Entry<'a>> {
+    pub(super) fn labels<'a>(&mut self, labels: &Node<'a>) -> Vec<Entry<'a>> {
         let fill = |Entry { key, key_span, value }: &Entry<'a>| {
             let text = value.as_str()?;
             let plain = whole_reference(text).filter(|name| self.values.contains_key(*name));
@@ -115,7 +115,7 @@ impl Substitution {
     }
 
     /// Counts `bytes` against the limit, and reports the first time that it is passed.
-    pub fn afford(&mut self, span: Span, bytes: usize) -> bool {
+    pub(super) fn afford(&mut self, span: Span, bytes: usize) -> bool {
         if self.added <= MAX_ADDED_BYTES && self.added + bytes > MAX_ADDED_BYTES {
             self.faults.push(template_parameter::too_large(span, MAX_ADDED_BYTES));
         }

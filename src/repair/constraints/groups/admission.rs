@@ -16,7 +16,7 @@ const WEBHOOK: Rule = all(&[
     required("sideEffects", one_of(&["None", "NoneOnDryRun"])),
     required("admissionReviewVersions", REVIEW_VERSIONS),
     field("admissionReviewVersions", DISTINCT),
-    each("admissionReviewVersions", LETTER_LABEL),
+    each("admissionReviewVersions", DNS_1035_LABEL),
     FAILURE_POLICY,
     MATCH_POLICY,
     field("timeoutSeconds", range(1, 30)),
@@ -81,7 +81,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("AuditAnnotation", &[required("key", QUALIFIED_NAME), required("valueExpression", NOT_BLANK)]),
     on("ValidatingAdmissionPolicyBindingSpec", &[
-        required("policyName", DNS_NAME),
+        required("policyName", DNS_SUBDOMAIN),
         required("validationActions", LIST),
         field("validationActions", DISTINCT),
         each("validationActions", one_of(&["Deny", "Warn", "Audit"])),

@@ -51,7 +51,7 @@ pub(super) const TYPES: &[Declaration] = &[
         within("metadata", &[
             HAS_NAME,
             field("name", DNS_LABEL.or_empty()),
-            field("generateName", DNS_NAME_PREFIX),
+            field("generateName", DNS_SUBDOMAIN_PREFIX),
             IN_NAMESPACE,
             DOMAIN_FINALIZERS,
         ]),
@@ -60,8 +60,8 @@ pub(super) const TYPES: &[Declaration] = &[
     on("StatefulSetSpec", &[
         HAS_SELECTOR,
         // Older servers store any pod template and any claim, and the controller then fails to create them.
-        until(33, &[unvalidated("template"), unvalidated("volumeClaimTemplates")]),
-        since(34, &[
+        before(StatefulSetTemplateValidation, &[unvalidated("template"), unvalidated("volumeClaimTemplates")]),
+        since(StatefulSetTemplateValidation, &[
             // A claim replaces the volume of its name, so `validate` checks the other volumes by a rule.
             unvalidated("template.spec.volumes"),
             unvalidated("template.metadata"),
@@ -77,7 +77,7 @@ pub(super) const TYPES: &[Declaration] = &[
         ]),
         within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
         within("template.spec", &[KEEPS_RUNNING]),
-        since(33, &[field("serviceName", DNS_LABEL.or_empty())]),
+        since(StatefulSetServiceNameValidation, &[field("serviceName", DNS_LABEL.or_empty())]),
         field("replicas", NON_NEGATIVE),
         field("podManagementPolicy", one_of(&["OrderedReady", "Parallel"]).or_empty()),
     ]),
@@ -90,8 +90,8 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("ControllerRevision", &[
         NAMESPACED,
-        until(30, &[required("data", SET)]),
-        since(31, &[required("data", OBJECT)]),
+        before(ControllerRevisionDataValidation, &[required("data", SET)]),
+        since(ControllerRevisionDataValidation, &[required("data", OBJECT)]),
         field("revision", NON_NEGATIVE),
     ]),
 ];

@@ -5,7 +5,7 @@ use super::*;
 const SCALES: Rule = all(&[
     required("scaleTargetRef", OBJECT),
     since(
-        34,
+        ScaleTargetValidation,
         &[within(
             "scaleTargetRef",
             &[unless(is("kind", &["ReplicationController"]), &[required("apiVersion", GROUP_AND_VERSION)])],
@@ -24,7 +24,7 @@ pub(super) const COMMON: &[Declaration] = &[
     on("CrossVersionObjectReference", &[
         required("kind", PATH_SEGMENT),
         required("name", PATH_SEGMENT),
-        since(34, &[
+        since(ScaleTargetValidation, &[
             field("apiVersion", text(
                 "^[^/]*/?[^/]*$",
                 "a version, with or without a group, such as `apps/v1`",

@@ -27,11 +27,11 @@ pub(super) const TYPES: &[Declaration] = &[
         field("ttlSecondsAfterFinished", NON_NEGATIVE),
         field("completionMode", one_of(&["NonIndexed", "Indexed"])),
         field("podReplacementPolicy", one_of(&["TerminatingOrFailed", "Failed"])),
-        since(32, &[field("managedBy", DOMAIN_AND_PATH.up_to(63))]),
+        since(JobManagedBy, &[field("managedBy", DOMAIN_AND_PATH.up_to(63))]),
         either(
             is("completionMode", &["Indexed"]),
             &[field("parallelism", range(0, 100_000)), when(has("parallelism"), &[required("completions", SET)])],
-            &[forbidden("backoffLimitPerIndex"), since(31, &[forbidden("successPolicy")])],
+            &[forbidden("backoffLimitPerIndex"), since(JobSuccessPolicy, &[forbidden("successPolicy")])],
         ),
         unless(has("backoffLimitPerIndex"), &[
             forbidden("maxFailedIndexes"),
@@ -58,8 +58,8 @@ pub(super) const TYPES: &[Declaration] = &[
         required("type", QUALIFIED_NAME),
         field("status", one_of(&["True", "False", "Unknown"]).or_empty()),
     ]),
-    on("SuccessPolicy", &[since(31, &[required("rules", items(1, 20))])]),
-    on("SuccessPolicyRule", &[since(31, &[
+    on("SuccessPolicy", &[since(JobSuccessPolicy, &[required("rules", items(1, 20))])]),
+    on("SuccessPolicyRule", &[since(JobSuccessPolicy, &[
         at_least_one(SET, &["succeededIndexes", "succeededCount"]),
         field("succeededCount", NON_NEGATIVE),
         field("succeededIndexes", text(r"^(\+?\d+([-,]\+?\d+)*)?$", "indexes and ranges, such as `0,2-4`").or_empty()),

@@ -95,7 +95,7 @@ pub(super) const FLOW_CONTROL: &[Declaration] = &[
         required("priorityLevelConfiguration", OBJECT),
         field("matchingPrecedence", range(0, 10_000)),
     ]),
-    on("PriorityLevelConfigurationReference", &[required("name", DNS_NAME)]),
+    on("PriorityLevelConfigurationReference", &[required("name", DNS_SUBDOMAIN)]),
     on("FlowDistinguisherMethod", &[required("type", one_of(&["ByUser", "ByNamespace"]))]),
     on("PolicyRulesWithSubjects", &[
         required("subjects", LIST),
@@ -112,7 +112,7 @@ pub(super) const FLOW_CONTROL: &[Declaration] = &[
     on("ServiceAccountSubject", &[
         required("namespace", DNS_LABEL),
         required("name", TEXT),
-        unless(is("name", &["*"]), &[field("name", DNS_NAME)]),
+        unless(is("name", &["*"]), &[field("name", DNS_SUBDOMAIN)]),
     ]),
     on("ResourcePolicyRule", &[
         VERBS,

@@ -24,7 +24,7 @@ pub(super) const TYPES: &[Declaration] = &[
         within("metadata", &[
             HAS_NAME,
             field("name", DNS_LABEL.or_empty()),
-            field("generateName", DNS_NAME_PREFIX),
+            field("generateName", DNS_SUBDOMAIN_PREFIX),
             DOMAIN_FINALIZERS,
             within("labels", &[
                 field("pod-security.kubernetes.io/enforce", SECURITY_LEVEL),
@@ -40,7 +40,7 @@ pub(super) const TYPES: &[Declaration] = &[
 
     on("ResourceQuota", &[NAMESPACED]),
     // The server makes up a name if there is none.
-    on("LimitRange", &[within("metadata", &[field("name", DNS_NAME.or_empty()), IN_NAMESPACE, DOMAIN_FINALIZERS])]),
+    on("LimitRange", &[within("metadata", &[field("name", DNS_SUBDOMAIN.or_empty()), IN_NAMESPACE, DOMAIN_FINALIZERS])]),
     on("ResourceQuotaSpec", &[
         keys("hard", QUOTA_RESOURCE),
         values("hard", NON_NEGATIVE_QUANTITY),

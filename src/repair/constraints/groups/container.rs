@@ -24,7 +24,7 @@ pub(super) const TYPES: &[Declaration] = &[
             keys("requests", CONTAINER_RESOURCE),
             values("limits", NON_NEGATIVE_QUANTITY),
             values("requests", NON_NEGATIVE_QUANTITY),
-            since(34, &[within("claims[]", &[required("name", TEXT), field("request", DNS_LABEL.or_empty())])]),
+            since(DynamicResourceAllocation, &[within("claims[]", &[required("name", TEXT), field("request", DNS_LABEL.or_empty())])]),
         ]),
     ]),
     on("ResourceClaim", &[]),
@@ -34,7 +34,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("name", PORT_NAME.or_empty()),
         field("protocol", PROTOCOL.or_empty()),
     ]),
-    on("ContainerResizePolicy", &[since(33, &[
+    on("ContainerResizePolicy", &[since(InPlacePodVerticalScaling, &[
         required("resourceName", one_of(&["cpu", "memory"])),
         required("restartPolicy", one_of(&["NotRequired", "RestartContainer"])),
     ])]),
@@ -42,13 +42,13 @@ pub(super) const TYPES: &[Declaration] = &[
     on("ContainerRestartRule ContainerRestartRuleOnExitCodes FileKeySelector Lifecycle", &[]),
 
     on("EnvVar", &[
-        until(31, &[required("name", OLD_ENV_NAME)]),
-        since(32, &[required("name", ENV_NAME)]),
+        before(RelaxedEnvironmentVariableValidation, &[required("name", OLD_ENV_NAME)]),
+        since(RelaxedEnvironmentVariableValidation, &[required("name", ENV_NAME)]),
         when(matches("valueFrom", OBJECT), &[field("value", EMPTY)]),
     ]),
     on("EnvVarSource", &[
-        until(33, ONE_SOURCE),
-        since(34, &[unless(has("fileKeyRef"), ONE_SOURCE)]),
+        before(EnvFiles, ONE_SOURCE),
+        since(EnvFiles, &[unless(has("fileKeyRef"), ONE_SOURCE)]),
         within("fieldRef", &[field("fieldPath", ENV_FIELD_PATH)]),
     ]),
     on("ObjectFieldSelector", &[required("fieldPath", TEXT), field("apiVersion", one_of(&["v1"]).or_empty())]),
@@ -56,10 +56,10 @@ pub(super) const TYPES: &[Declaration] = &[
         r"^((limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*))?$",
         "`limits.` or `requests.`, and then `cpu`, `memory`, `ephemeral-storage` or `hugepages-SIZE`",
     ))]),
-    on("ConfigMapKeySelector SecretKeySelector", &[required("name", DNS_NAME), required("key", DATA_KEY)]),
+    on("ConfigMapKeySelector SecretKeySelector", &[required("name", DNS_SUBDOMAIN), required("key", DATA_KEY)]),
     on("EnvFromSource", &[
-        until(31, &[field("prefix", OLD_ENV_NAME.or_empty())]),
-        since(32, &[field("prefix", ENV_NAME.or_empty())]),
+        before(RelaxedEnvironmentVariableValidation, &[field("prefix", OLD_ENV_NAME.or_empty())]),
+        since(RelaxedEnvironmentVariableValidation, &[field("prefix", ENV_NAME.or_empty())]),
         exactly_one(OBJECT, &["configMapRef", "secretRef"]),
     ]),
     // The server checks these names as if they were prefixes.
@@ -75,7 +75,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("subPathExpr", RELATIVE_PATH.or_empty()),
         at_most_one(TEXT, &["subPath", "subPathExpr"]),
         field("mountPropagation", one_of(&["None", "HostToContainer", "Bidirectional"])),
-        since(31, &[
+        since(RecursiveReadOnlyMounts, &[
             field("recursiveReadOnly", one_of(&["Disabled", "IfPossible", "Enabled"])),
             when(is("recursiveReadOnly", &["IfPossible", "Enabled"]), &[
                 required("readOnly", TRUE),
@@ -95,8 +95,8 @@ pub(super) const TYPES: &[Declaration] = &[
         field("terminationGracePeriodSeconds", POSITIVE),
     ]),
     on("LifecycleHandler", &[
-        until(29, &[at_most_one(OBJECT, &["exec", "httpGet", "tcpSocket"])]),
-        since(30, &[exactly_one(OBJECT, &["exec", "httpGet", "tcpSocket", "sleep"])]),
+        before(PodLifecycleSleepAction, &[at_most_one(OBJECT, &["exec", "httpGet", "tcpSocket"])]),
+        since(PodLifecycleSleepAction, &[exactly_one(OBJECT, &["exec", "httpGet", "tcpSocket", "sleep"])]),
     ]),
     on("ExecAction", &[required("command", LIST)]),
     on("HTTPGetAction", &[required("port", PORT_OR_NAME), field("scheme", one_of(&["HTTP", "HTTPS"]).or_empty())]),
@@ -104,14 +104,14 @@ pub(super) const TYPES: &[Declaration] = &[
     on("TCPSocketAction", &[required("port", PORT_OR_NAME)]),
     on("GRPCAction", &[required("port", PORT)]),
     on("SleepAction", &[
-        between(30, 32, &[required("seconds", POSITIVE)]),
-        since(33, &[field("seconds", NON_NEGATIVE)]),
+        between(PodLifecycleSleepAction, PodLifecycleSleepActionAllowZero, &[required("seconds", POSITIVE)]),
+        since(PodLifecycleSleepActionAllowZero, &[field("seconds", NON_NEGATIVE)]),
     ]),
 
     on("SecurityContext", &[
         field("runAsUser", USER_ID),
         field("runAsGroup", USER_ID),
-        since(33, &[field("procMount", one_of(&["Default", "Unmasked"]))]),
+        since(ProcMountType, &[field("procMount", one_of(&["Default", "Unmasked"]))]),
         when(is_true("privileged"), &[field("allowPrivilegeEscalation", TRUE)]),
     ]),
 ];

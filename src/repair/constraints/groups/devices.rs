@@ -3,7 +3,7 @@
 use super::*;
 
 const ALLOCATION: Rule = all(&[
-    required("deviceClassName", DNS_NAME),
+    required("deviceClassName", DNS_SUBDOMAIN),
     field("allocationMode", one_of(&["ExactCount", "All"]).or_empty()),
     field("count", NON_NEGATIVE),
     when(is("allocationMode", &["All"]), &[field("count", EMPTY)]),
@@ -43,15 +43,15 @@ pub(super) const TYPES: &[Declaration] = &[
     on("DeviceToleration", &[
         field("key", QUALIFIED_NAME.or_empty()),
         field("operator", one_of(&["Equal", "Exists"]).or_empty()),
-        until(34, &[field("effect", one_of(&["NoSchedule", "NoExecute"]).or_empty())]),
-        since(35, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]).or_empty())]),
+        before(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute"]).or_empty())]),
+        since(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]).or_empty())]),
     ]),
 
     on("ResourceSlice", &[CLUSTER_WIDE, required("spec", OBJECT)]),
     on("ResourceSliceSpec", &[
         required("driver", DRIVER_NAME),
         required("pool", OBJECT),
-        field("nodeName", DNS_NAME),
+        field("nodeName", DNS_SUBDOMAIN),
         at_least_one(SET, &["nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"]),
         field("devices", items(0, 128)),
         unvalidated("sharedCounters"),
@@ -69,13 +69,13 @@ pub(super) const TYPES: &[Declaration] = &[
         unvalidated("nodeSelector"),
     ]),
     on("DeviceAttribute", &[
-        until(35, &[exactly_one(SET, &["bool", "int", "string", "version"])]),
+        before(DeviceListAttributes, &[exactly_one(SET, &["bool", "int", "string", "version"])]),
         field("string", TEXT.up_to(64).or_empty().called("a string of up to 64 characters")),
         field("version", text(
             r"^(\d+\.\d+\.\d+([-+][-+.A-Za-z0-9]+)?)?$",
             "a semantic version, such as `1.2.3`",
         ).up_to(64)),
     ]),
-    on("DeviceTaint", &[since(35, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]))])]),
+    on("DeviceTaint", &[since(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]))])]),
     on("DeviceCapacity CapacityRequestPolicyRange Counter CounterSet DeviceCounterConsumption", &[]),
 ];

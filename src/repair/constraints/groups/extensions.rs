@@ -15,12 +15,12 @@ pub(super) const CRDS: &[Declaration] = &[
         required("group", DOMAIN),
         required("names", OBJECT),
         within("names", &[
-            required("plural", LETTER_LABEL),
+            required("plural", DNS_1035_LABEL),
             required("kind", KIND),
-            field("singular", LETTER_LABEL.or_empty()),
+            field("singular", DNS_1035_LABEL.or_empty()),
             field("listKind", KIND.or_empty()),
-            each("shortNames", LETTER_LABEL),
-            each("categories", LETTER_LABEL),
+            each("shortNames", DNS_1035_LABEL),
+            each("categories", DNS_1035_LABEL),
         ]),
         required("scope", one_of(&["Namespaced", "Cluster"])),
         required("versions", LIST),
@@ -31,7 +31,7 @@ pub(super) const CRDS: &[Declaration] = &[
     // Its rules stand above, since a CRD's status has this type too.
     on("CustomResourceDefinitionNames", &[]),
     on("CustomResourceDefinitionVersion", &[
-        required("name", LETTER_LABEL),
+        required("name", DNS_1035_LABEL),
         required("schema", OBJECT),
         within("schema", &[required("openAPIV3Schema", OBJECT)]),
         field("deprecationWarning", TEXT.up_to(256).called("a string of 1 to 256 characters")),
@@ -45,7 +45,7 @@ pub(super) const CRDS: &[Declaration] = &[
         ]).or_empty()),
         required("jsonPath", text(r"^\.", "a JSON path that starts with `.`")),
     ]),
-    on("SelectableField", &[since(31, &[required("jsonPath", TEXT)])]),
+    on("SelectableField", &[since(CustomResourceFieldSelectors, &[required("jsonPath", TEXT)])]),
     on("CustomResourceSubresourceScale", &[
         required("specReplicasPath", text(r"^\.spec\.", "a JSON path under `.spec`")),
         required("statusReplicasPath", text(r"^\.status\.", "a JSON path under `.status`")),
@@ -67,7 +67,7 @@ pub(super) const CRDS: &[Declaration] = &[
         ]),
     ]),
     on("WebhookConversion", &[
-        each("conversionReviewVersions", LETTER_LABEL),
+        each("conversionReviewVersions", DNS_1035_LABEL),
         field("conversionReviewVersions", DISTINCT),
     ]),
     on("WebhookClientConfig", admission::CLIENT_CONFIG),
@@ -78,8 +78,8 @@ pub(super) const CRDS: &[Declaration] = &[
 pub(super) const API_SERVICES: &[Declaration] = &[
     on("APIService", &[HAS_METADATA, within("metadata", &[FREELY_NAMED]), required("spec", OBJECT)]),
     on("APIServiceSpec", &[
-        field("group", DNS_NAME.or_empty()),
-        required("version", LETTER_LABEL),
+        field("group", DNS_SUBDOMAIN.or_empty()),
+        required("version", DNS_1035_LABEL),
         required("groupPriorityMinimum", range(1, 20_000)),
         required("versionPriority", range(1, 1000)),
         when(is_filled("caBundle"), &[field("insecureSkipTLSVerify", FALSE)]),

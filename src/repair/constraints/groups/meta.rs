@@ -5,7 +5,7 @@ use super::*;
 pub(super) const HAS_NAME: Rule = at_least_one(TEXT, &["name", "generateName"]);
 pub(super) const HAS_METADATA: Rule = required("metadata", OBJECT);
 pub(super) const DNS_NAMED: Rule =
-    all(&[HAS_NAME, field("name", DNS_NAME.or_empty()), field("generateName", DNS_NAME_PREFIX)]);
+    all(&[HAS_NAME, field("name", DNS_SUBDOMAIN.or_empty()), field("generateName", DNS_SUBDOMAIN_PREFIX)]);
 pub(super) const IN_NAMESPACE: Rule = field("namespace", DNS_LABEL.or_empty());
 /// The older groups ask this of a finalizer besides.
 pub(super) const DOMAIN_FINALIZERS: Rule = each("finalizers", DOMAIN_FINALIZER);

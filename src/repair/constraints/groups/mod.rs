@@ -20,6 +20,7 @@ mod volume;
 use super::formats::*;
 use super::rule::*;
 use super::value::*;
+use crate::releases::Gate::*;
 use meta::*;
 
 pub(super) const PACKAGES: &[Package] = &[

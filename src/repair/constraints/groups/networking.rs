@@ -3,15 +3,15 @@
 use super::*;
 
 const OBJECT_REFERENCE: Rule =
-    all(&[field("apiGroup", DNS_NAME), required("kind", PATH_SEGMENT), required("name", PATH_SEGMENT)]);
+    all(&[field("apiGroup", DNS_SUBDOMAIN), required("kind", PATH_SEGMENT), required("name", PATH_SEGMENT)]);
 const ROUTE_PATH: Value =
     text("^/", "a path that starts with `/` and has no `//`, `/./`, `/../` or `%2f`").but_not(r"//|/\.\.?(/|$)|%2[fF]");
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("Ingress", &[NAMESPACED, required("spec", OBJECT)]),
-    on("IngressSpec", &[at_least_one(FILLED, &["rules", "defaultBackend"]), field("ingressClassName", DNS_NAME)]),
-    on("IngressTLS", &[each("hosts", HOST), field("secretName", DNS_NAME.or_empty())]),
+    on("IngressSpec", &[at_least_one(FILLED, &["rules", "defaultBackend"]), field("ingressClassName", DNS_SUBDOMAIN)]),
+    on("IngressTLS", &[each("hosts", HOST), field("secretName", DNS_SUBDOMAIN.or_empty())]),
     on("IngressRule", &[field("host", HOST_BUT_NO_IP.or_empty())]),
     on("HTTPIngressRuleValue", &[required("paths", LIST)]),
     on("HTTPIngressPath", &[
@@ -22,8 +22,8 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("IngressBackend", &[exactly_one(OBJECT, &["service", "resource"]), within("resource", &[OBJECT_REFERENCE])]),
     on("IngressServiceBackend", &[
-        until(35, &[required("name", LETTER_LABEL)]),
-        since(36, &[required("name", DNS_LABEL)]),
+        before(RelaxedServiceNameValidation, &[required("name", DNS_1035_LABEL)]),
+        since(RelaxedServiceNameValidation, &[required("name", DNS_LABEL)]),
         required("port", OBJECT),
     ]),
     on("ServiceBackendPort", &[
@@ -63,7 +63,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("IPAddressSpec", &[required("parentRef", OBJECT)]),
     on("ParentReference", &[
-        field("group", DNS_NAME.or_empty()),
+        field("group", DNS_SUBDOMAIN.or_empty()),
         required("resource", PATH_SEGMENT),
         required("name", PATH_SEGMENT),
         field("namespace", PATH_SEGMENT.or_empty()),

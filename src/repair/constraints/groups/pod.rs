@@ -33,11 +33,11 @@ const POD_RESOURCE: Value = text("^(cpu|memory|hugepages-.+)?$", "`cpu`, `memory
 #[rustfmt::skip]
 pub(super) const POD_SPEC: Rule = all(&[
     required("containers", LIST),
-    until(33, &[within("containers[]", &[forbidden("restartPolicy")])]),
+    before(ContainerRestartRules, &[within("containers[]", &[forbidden("restartPolicy")])]),
     within("initContainers[]", &[
-        until(33, &[field("restartPolicy", one_of(&["Always"]))]),
+        before(ContainerRestartRules, &[field("restartPolicy", one_of(&["Always"]))]),
         unless(is("restartPolicy", &["Always"]), &[
-            since(30, &[forbidden("lifecycle")]),
+            since(PodLifecycleSleepAction, &[forbidden("lifecycle")]),
             forbidden("livenessProbe"),
             forbidden("readinessProbe"),
             forbidden("startupProbe"),
@@ -52,12 +52,12 @@ pub(super) const POD_SPEC: Rule = all(&[
     ]), &[required("dnsConfig", OBJECT), within("dnsConfig", &[required("nameservers", LIST)])]),
     keys("nodeSelector", QUALIFIED_NAME),
     values("nodeSelector", LABEL_VALUE),
-    field("serviceAccountName", DNS_NAME.or_empty()),
-    unless(is_filled("serviceAccountName"), &[field("serviceAccount", DNS_NAME.or_empty())]),
-    field("nodeName", DNS_NAME.or_empty()),
+    field("serviceAccountName", DNS_SUBDOMAIN.or_empty()),
+    unless(is_filled("serviceAccountName"), &[field("serviceAccount", DNS_SUBDOMAIN.or_empty())]),
+    field("nodeName", DNS_SUBDOMAIN.or_empty()),
     each("tolerations", OBJECT),
-    field("priorityClassName", DNS_NAME.or_empty()),
-    field("runtimeClassName", DNS_NAME),
+    field("priorityClassName", DNS_SUBDOMAIN.or_empty()),
+    field("runtimeClassName", DNS_SUBDOMAIN),
     field("preemptionPolicy", PREEMPTION_POLICY),
     keys("overhead", CONTAINER_RESOURCE),
     values("overhead", NON_NEGATIVE_QUANTITY),
@@ -65,21 +65,21 @@ pub(super) const POD_SPEC: Rule = all(&[
         "windows",
     ]), &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace")]),
     when(is_true("hostPID"), &[field("shareProcessNamespace", FALSE)]),
-    between(33, 34, &[
+    between(UserNamespacesSupport, UserNamespacesHostNetworkSupport, &[
         when(matches("hostUsers", FALSE), &[
             field("hostNetwork", FALSE),
             field("hostPID", FALSE),
             field("hostIPC", FALSE),
         ]),
     ]),
-    since(34, &[within("resources", &[
+    since(PodLevelResources, &[within("resources", &[
         forbidden("claims"),
         keys("limits", POD_RESOURCE),
         keys("requests", POD_RESOURCE),
         values("limits", NON_NEGATIVE_QUANTITY),
         values("requests", NON_NEGATIVE_QUANTITY),
     ])]),
-    until(33, &[unvalidated("resourceClaims")]),
+    before(DynamicResourceAllocation, &[unvalidated("resourceClaims")]),
 ]);
 
 #[rustfmt::skip]
@@ -103,24 +103,24 @@ pub(super) const TYPES: &[Declaration] = &[
         field("nameservers", items(0, 3)),
         each("nameservers", IP),
         field("searches", items(0, 32)),
-        until(32, &[each("searches", ABSOLUTE_DNS_NAME)]),
-        since(33, &[each("searches", SEARCH_DOMAIN)]),
+        before(RelaxedDnsSearchValidation, &[each("searches", ABSOLUTE_DNS_NAME)]),
+        since(RelaxedDnsSearchValidation, &[each("searches", SEARCH_DOMAIN)]),
     ]),
     on("PodDNSConfigOption", &[required("name", TEXT)]),
-    on("HostAlias", &[required("ip", IP), each("hostnames", DNS_NAME)]),
+    on("HostAlias", &[required("ip", IP), each("hostnames", DNS_SUBDOMAIN)]),
     on("PodReadinessGate", &[required("conditionType", QUALIFIED_NAME)]),
     on("PodSchedulingGate", &[required("name", QUALIFIED_NAME)]),
-    on("PodResourceClaim", &[since(34, &[
+    on("PodResourceClaim", &[since(DynamicResourceAllocation, &[
         required("name", DNS_LABEL),
-        field("resourceClaimName", DNS_NAME),
-        field("resourceClaimTemplateName", DNS_NAME),
+        field("resourceClaimName", DNS_SUBDOMAIN),
+        field("resourceClaimTemplateName", DNS_SUBDOMAIN),
         exactly_one(SET, &["resourceClaimName", "resourceClaimTemplateName"]),
     ])]),
 
     on("Toleration", &[
         field("key", QUALIFIED_NAME.or_empty()),
-        until(34, &[field("operator", one_of(&["Equal", "Exists"]).or_empty())]),
-        since(35, &[field("operator", one_of(&["Equal", "Exists", "Gt", "Lt"]).or_empty())]),
+        before(TaintTolerationComparisonOperators, &[field("operator", one_of(&["Equal", "Exists"]).or_empty())]),
+        since(TaintTolerationComparisonOperators, &[field("operator", one_of(&["Equal", "Exists", "Gt", "Lt"]).or_empty())]),
         field("effect", TAINT_EFFECT.or_empty()),
         either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[required("key", TEXT)]),
         when(is_by_default("operator", &["Equal"]), &[field("value", LABEL_VALUE)]),
@@ -139,13 +139,13 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("NodeSelector", &[
         required("nodeSelectorTerms", LIST),
-        since(33, &[within("nodeSelectorTerms[].matchExpressions[]", &[each("values", LABEL_VALUE)])]),
+        since(NodeSelectorValueValidation, &[within("nodeSelectorTerms[].matchExpressions[]", &[each("values", LABEL_VALUE)])]),
     ]),
     on("NodeSelectorTerm", &[within("matchFields[]", &[
         field("key", one_of(&["metadata.name"])),
         field("operator", one_of(&["In", "NotIn"])),
         field("values", items(1, 1)),
-        each("values", DNS_NAME),
+        each("values", DNS_SUBDOMAIN),
     ])]),
     on("NodeSelectorRequirement", &[
         required("key", QUALIFIED_NAME),
@@ -158,7 +158,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("PodAffinityTerm", &[
         required("topologyKey", QUALIFIED_NAME),
         each("namespaces", DNS_LABEL),
-        since(31, &[
+        since(MatchLabelKeysInPodAffinity, &[
             each("matchLabelKeys", QUALIFIED_NAME),
             each("mismatchLabelKeys", QUALIFIED_NAME),
             unless(has("labelSelector"), &[field("matchLabelKeys", EMPTY), field("mismatchLabelKeys", EMPTY)]),
@@ -171,7 +171,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("fsGroup", USER_ID),
         each("supplementalGroups", USER_ID),
         field("fsGroupChangePolicy", one_of(&["OnRootMismatch", "Always"])),
-        since(33, &[
+        since(SupplementalGroupsPolicy, &[
             field("supplementalGroupsPolicy", one_of(&["Merge", "Strict"])),
             field("seLinuxChangePolicy", one_of(&["Recursive", "MountOption"])),
         ]),
@@ -191,7 +191,7 @@ pub(super) const TYPES: &[Declaration] = &[
         either(is("type", &["Localhost"]), &[required("localhostProfile", SET)], &[forbidden("localhostProfile")]),
     ]),
     on("WindowsSecurityContextOptions", &[
-        field("gmsaCredentialSpecName", DNS_NAME),
+        field("gmsaCredentialSpecName", DNS_SUBDOMAIN),
         field("gmsaCredentialSpec", TEXT),
         field("runAsUserName", text(
             r#"^(([^\\/:*?"<>|]+\\)?[^"/\\:;|=,+*?<>@\[\]]{1,104})?$"#,

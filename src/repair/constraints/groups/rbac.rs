@@ -37,7 +37,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("Subject", &[
         required("kind", one_of(&["ServiceAccount", "User", "Group"])),
         required("name", TEXT),
-        when(is("kind", &["ServiceAccount"]), &[field("name", DNS_NAME), field("apiGroup", EMPTY)]),
+        when(is("kind", &["ServiceAccount"]), &[field("name", DNS_SUBDOMAIN), field("apiGroup", EMPTY)]),
         when(is("kind", &["User", "Group"]), &[field("apiGroup", RBAC_GROUP)]),
     ]),
 ];

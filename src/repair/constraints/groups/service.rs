@@ -12,9 +12,9 @@ pub(super) const CORE: &[Declaration] = &[
         HAS_METADATA,
         within("metadata", &[
             HAS_NAME,
-            until(35, &[field("name", LETTER_LABEL.or_empty())]),
-            since(36, &[field("name", DNS_LABEL.or_empty())]),
-            field("generateName", DNS_NAME_PREFIX),
+            before(RelaxedServiceNameValidation, &[field("name", DNS_1035_LABEL.or_empty())]),
+            since(RelaxedServiceNameValidation, &[field("name", DNS_LABEL.or_empty())]),
+            field("generateName", DNS_SUBDOMAIN_PREFIX),
             IN_NAMESPACE,
             DOMAIN_FINALIZERS,
         ]),
@@ -34,7 +34,7 @@ pub(super) const CORE: &[Declaration] = &[
         each("externalIPs", ROUTABLE_IP),
         field("externalTrafficPolicy", TRAFFIC_POLICY.or_empty()),
         field("internalTrafficPolicy", TRAFFIC_POLICY),
-        since(31, &[field("trafficDistribution", one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"]))]),
+        since(ServiceTrafficDistribution, &[field("trafficDistribution", one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"]))]),
         field("sessionAffinity", one_of(&["None", "ClientIP"]).or_empty()),
         when(is("sessionAffinity", &[
             "ClientIP",
@@ -78,7 +78,7 @@ pub(super) const CORE: &[Declaration] = &[
     on("EndpointAddress", &[
         required("ip", ROUTABLE_IP),
         field("hostname", DNS_LABEL.or_empty()),
-        field("nodeName", DNS_NAME),
+        field("nodeName", DNS_SUBDOMAIN),
     ]),
     on("EndpointPort", &[
         required("port", PORT),
@@ -100,9 +100,9 @@ pub(super) const DISCOVERY: &[Declaration] = &[
             &[within("endpoints[]", &[each("addresses", ROUTABLE_IP)])],
         ),
     ]),
-    on("Endpoint", &[required("addresses", items(1, 100)), field("hostname", DNS_LABEL), field("nodeName", DNS_NAME)]),
+    on("Endpoint", &[required("addresses", items(1, 100)), field("hostname", DNS_LABEL), field("nodeName", DNS_SUBDOMAIN)]),
     on("ForZone", &[field("name", LABEL_VALUE)]),
-    on("ForNode", &[since(34, &[required("name", DNS_NAME)])]),
+    on("ForNode", &[since(PreferSameTrafficDistribution, &[required("name", DNS_SUBDOMAIN)])]),
     on("EndpointPort", &[
         field("name", DNS_LABEL.or_empty()),
         field("protocol", PROTOCOL),

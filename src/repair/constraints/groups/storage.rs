@@ -8,12 +8,12 @@ const ACCESS_MODES: Rule = all(&[
     when(matches("accessModes", holding(&["ReadWriteOncePod"])), &[each("accessModes", one_of(&["ReadWriteOncePod"]))]),
 ]);
 const CLASS_AND_MODE: Rule =
-    all(&[field("storageClassName", DNS_NAME.or_empty()), field("volumeMode", one_of(&["Filesystem", "Block"]))]);
+    all(&[field("storageClassName", DNS_SUBDOMAIN.or_empty()), field("volumeMode", one_of(&["Filesystem", "Block"]))]);
 /// A PersistentVolumeClaim drops a `dataSource` that it does not know, but a template keeps it.
 pub(super) const DATA_SOURCE: Rules = &[
     required("name", TEXT),
     required("kind", TEXT),
-    field("apiGroup", DNS_NAME.or_empty()),
+    field("apiGroup", DNS_SUBDOMAIN.or_empty()),
     unless(is_filled("apiGroup"), &[field("kind", one_of(&["PersistentVolumeClaim"]))]),
 ];
 
@@ -23,7 +23,7 @@ pub(super) const CORE: &[Declaration] = &[
     on("PersistentVolumeClaimSpec", &[
         ACCESS_MODES,
         CLASS_AND_MODE,
-        since(34, &[field("volumeAttributesClassName", DNS_NAME.or_empty())]),
+        since(VolumeAttributesClass, &[field("volumeAttributesClassName", DNS_SUBDOMAIN.or_empty())]),
         required("resources", OBJECT),
         within("resources", &[
             required("requests", OBJECT),
@@ -43,7 +43,7 @@ pub(super) const CORE: &[Declaration] = &[
         CLUSTER_WIDE,
         required("spec", OBJECT),
         within("spec", &[
-            since(34, &[field("volumeAttributesClassName", DNS_NAME)]),
+            since(VolumeAttributesClass, &[field("volumeAttributesClassName", DNS_SUBDOMAIN)]),
             required("capacity", entries(1, 1).called("a map with `storage` alone")),
             within("capacity", &[required("storage", POSITIVE_QUANTITY)]),
         ]),
@@ -103,17 +103,17 @@ pub(super) const TYPES: &[Declaration] = &[
     on("VolumeNodeResources", &[field("count", NON_NEGATIVE)]),
     on("CSIStorageCapacity", &[
         NAMESPACED,
-        required("storageClassName", DNS_NAME),
+        required("storageClassName", DNS_SUBDOMAIN),
         field("capacity", NON_NEGATIVE_QUANTITY),
     ]),
     on("VolumeAttachment", &[CLUSTER_WIDE, required("spec", OBJECT)]),
     on("VolumeAttachmentSpec", &[
         required("attacher", DRIVER_NAME),
-        required("nodeName", DNS_NAME),
+        required("nodeName", DNS_SUBDOMAIN),
         required("source", OBJECT),
     ]),
     on("VolumeAttachmentSource", &[
         exactly_one(SET, &["persistentVolumeName", "inlineVolumeSpec"]),
-        field("persistentVolumeName", DNS_NAME),
+        field("persistentVolumeName", DNS_SUBDOMAIN),
     ]),
 ];

@@ -17,7 +17,7 @@ const ISCSI: Rule = all(&[
 const STORAGE_OS: Rule = all(&[required("volumeName", DNS_LABEL), field("volumeNamespace", DNS_LABEL.or_empty())]);
 const NAMED: Rules = &[required("name", TEXT)];
 const NAMED_IN_NAMESPACE: Rules = &[required("name", TEXT), required("namespace", TEXT)];
-const CSI_SECRET: Rules = &[required("name", DNS_NAME), required("namespace", DNS_LABEL)];
+const CSI_SECRET: Rules = &[required("name", DNS_SUBDOMAIN), required("namespace", DNS_LABEL)];
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
@@ -57,8 +57,8 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("SecretProjection ConfigMapProjection", NAMED),
     on("ServiceAccountTokenProjection", &[
-        until(29, &[required("path", TEXT)]),
-        since(30, &[required("path", PROJECTED_PATH)]),
+        before(TokenPathValidation, &[required("path", TEXT)]),
+        since(TokenPathValidation, &[required("path", PROJECTED_PATH)]),
         field("expirationSeconds", range(600, 1 << 32)),
     ]),
     // Behind feature gates that are off, the server drops these before it validates.
@@ -73,7 +73,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("NFSVolumeSource", &[required("server", TEXT), required("path", text("^/", "an absolute path"))]),
     on("CSIVolumeSource", &[
         required("driver", DRIVER_NAME),
-        within("nodePublishSecretRef", &[required("name", DNS_NAME)]),
+        within("nodePublishSecretRef", &[required("name", DNS_SUBDOMAIN)]),
     ]),
     on("CSIPersistentVolumeSource", &[
         required("driver", DRIVER_NAME),

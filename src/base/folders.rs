@@ -1,0 +1,89 @@
+//! Which files of a folder are read.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::{DirEntry, WalkBuilder};
+
+use super::{At, Error, Result};
+
+/// Like `.gitignore`, for this tool alone.
+const IGNORE_FILE: &str = ".kubemendignore";
+
+/// Patterns as in `.gitignore`. The default leaves nothing out.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Exclusions(Option<Arc<Patterns>>);
+
+#[derive(Debug)]
+struct Patterns {
+    patterns: Gitignore,
+    /// Absolute, as is `working_folder`.
+    base: PathBuf,
+    working_folder: PathBuf,
+}
+
+/// Whether `.gitignore` and its like count. They do not for specs and CRDs, which are often downloaded or generated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IgnoreFiles {
+    Honoured,
+    Disregarded,
+}
+
+impl Exclusions {
+    /// A pattern with a slash may start at `base`, or at the folder that is walked.
+    pub(crate) fn new(patterns: &[String], base: &Path) -> Result<Self> {
+        if patterns.is_empty() {
+            return Ok(Self::default());
+        }
+        let mut builder = GitignoreBuilder::new("");
+        for pattern in patterns {
+            let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+            builder.add_line(None, anchored.as_ref().unwrap_or(pattern)).at("--exclude")?;
+        }
+        let working_folder = std::env::current_dir().unwrap_or_default();
+        let base = working_folder.join(base).canonicalize().unwrap_or_default();
+        Ok(Self(Some(Arc::new(Patterns { patterns: builder.build().at("--exclude")?, base, working_folder }))))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    fn cover(&self, entry: &DirEntry, root: &Path) -> bool {
+        let Some(Patterns { patterns, base, working_folder }) = self.0.as_deref() else { return false };
+        let absolute = working_folder.join(entry.path());
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        let paths = [absolute.strip_prefix(base), entry.path().strip_prefix(root), absolute.strip_prefix("/")];
+        paths.into_iter().flatten().any(|path| patterns.matched(path, is_folder).is_ignore())
+    }
+}
+
+/// The YAML and JSON files at any depth of `folder`, by name. Hidden ones are left out.
+pub(crate) fn walk(
+    folder: &Path,
+    exclusions: &Exclusions,
+    ignore_files: IgnoreFiles,
+) -> impl Iterator<Item = Result<PathBuf>> + Send + use<> {
+    let (exclusions, root) = (exclusions.clone(), folder.to_owned());
+    let mut walk = WalkBuilder::new(folder);
+    match ignore_files {
+        // A user's global ignore file would make runs differ between machines.
+        IgnoreFiles::Honoured => walk.require_git(false).git_global(false).add_custom_ignore_filename(IGNORE_FILE),
+        IgnoreFiles::Disregarded => walk.standard_filters(false).hidden(true),
+    };
+    walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| !exclusions.cover(entry, &root));
+    walk.build().filter_map(|entry| match entry {
+        Ok(entry) => is_candidate(&entry).then(|| Ok(entry.into_path())),
+        Err(error) => Some(Err(Error::new(error))),
+    })
+}
+
+/// Opening a named pipe in a folder would wait for ever.
+fn is_candidate(entry: &DirEntry) -> bool {
+    let extension = entry.path().extension().unwrap_or_default();
+    let leads_to_file = || fs::metadata(entry.path()).map_or(true, |target| target.is_file());
+    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        && entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && leads_to_file()))
+}

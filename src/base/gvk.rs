@@ -1,0 +1,61 @@
+//! The full name of a kind.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Group, version and kind. The core group is the empty string.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Gvk {
+    // Kubernetes 1.6 wrote its markers with capitals.
+    #[serde(alias = "Group")]
+    pub group: String,
+    #[serde(alias = "Version")]
+    pub version: String,
+    #[serde(alias = "Kind")]
+    pub kind: String,
+}
+
+impl Gvk {
+    pub(crate) fn new(group: &str, version: &str, kind: &str) -> Self {
+        Self { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() }
+    }
+
+    pub(crate) fn from_api_version(api_version: &str, kind: &str) -> Self {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        Self::new(group, version, kind)
+    }
+
+    pub(crate) fn api_version(&self) -> String {
+        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+    }
+
+    /// Whether the group's name is of the sort that Kubernetes keeps for itself.
+    pub(crate) fn is_kubernetes(&self) -> bool {
+        !self.group.contains('.') || self.group.ends_with(".k8s.io")
+    }
+
+    /// Whether the kind is OpenShift's, in its group or under the legacy `v1`.
+    pub(crate) fn is_openshift(&self) -> bool {
+        self.group.ends_with(".openshift.io")
+            || (self.group.is_empty() && super::openshift::legacy_group(&self.kind).is_some())
+    }
+}
+
+impl fmt::Display for Gvk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.api_version(), self.kind)
+    }
+}
+
+/// Kubernetes' own order of API versions, least preferred first.
+pub(crate) fn maturity(version: &str) -> (u8, u32, u32) {
+    let number = |text: &str| text.parse().unwrap_or(0);
+    let version = version.strip_prefix('v').unwrap_or(version);
+    match (version.split_once("alpha"), version.split_once("beta")) {
+        (Some((major, minor)), _) => (1, number(major), number(minor)),
+        (_, Some((major, minor))) => (2, number(major), number(minor)),
+        _ => version.parse().map_or((0, 0, 0), |major| (3, major, 0)),
+    }
+}

@@ -1,0 +1,20 @@
+//! What every other layer uses.
+
+mod error;
+pub(crate) mod files;
+pub(crate) mod folders;
+mod gvk;
+pub(crate) mod openshift;
+pub(crate) mod progress;
+mod route;
+mod topic;
+mod version;
+pub(crate) mod wording;
+
+pub use error::Error;
+pub(crate) use error::{At, Result};
+pub(crate) use files::Input;
+pub(crate) use gvk::{Gvk, maturity};
+pub(crate) use route::{Route, Step};
+pub(crate) use topic::Topic;
+pub(crate) use version::Version;

@@ -1,0 +1,46 @@
+//! The words that messages share.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// "a, b and c", given the conjunction "and".
+pub(crate) fn series(words: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let mut words: Vec<String> = words.into_iter().map(|word| word.to_string()).collect();
+    let last = words.pop().unwrap_or_default();
+    if words.is_empty() { last } else { format!("{} {conjunction} {last}", words.join(", ")) }
+}
+
+/// "a, b or c".
+pub(crate) fn alternatives(words: impl IntoIterator<Item = impl Display>) -> String {
+    series(words, "or")
+}
+
+/// "1 file", "2 files".
+pub(crate) fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// The candidate that `word` is a misspelling of, and how many edits away it is. Case does not count.
+pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'a str)> {
+    let word = word.to_lowercase();
+    let allowed = (word.len() / 4).clamp(1, 3);
+    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed);
+    near.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(edits, _)| *edits <= allowed && *edits < word.len())
+        .min_by_key(|(edits, _)| *edits)
+}
+
+/// "did you mean `x`?", if `word` is a misspelling of one of the candidates.
+pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(word, candidates).filter(|(_, meant)| *meant != word).map(|(_, meant)| format!("did you mean `{meant}`?"))
+}
+
+/// Escapes what could drive a terminal, start a line or reverse the text around it.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_active(c) { c.escape_default().collect() } else { String::from(c) }).collect()
+}

@@ -1,0 +1,272 @@
+//! Whether a value fits a schema. It explains nothing.
+
+use std::cmp::Ordering;
+
+use serde_json::{Number, Value as Json};
+
+use crate::go::{Format, Quantity, quantity, regexp};
+use crate::schema::{Bound, Scalar, Schema};
+use crate::yaml::{Entry, Node, Value, unknown};
+
+/// More references than this in a row, for one value, can only be a cycle.
+const MAX_HOPS: u8 = 8;
+
+/// The keywords on whose meaning JSON Schema and the server's validator of custom resources differ.
+pub(crate) trait Keywords<'a>: Copy {
+    /// The schema is a CRD's: unknown fields are pruned beforehand, and a null is asked only for its type and `enum`.
+    const IS_STRUCTURAL: bool;
+
+    fn definition(self, name: &str) -> Option<&'a Schema>;
+
+    /// The schema's `format`, if it is checked.
+    fn format(self, schema: &Schema) -> Option<&'static Format>;
+
+    fn has_type(self, node: &Node, schema: &Schema) -> bool;
+
+    fn is_listed(node: &Node, listed: &Json) -> bool;
+
+    fn compare(number: &Node, bound: &Number) -> Option<Ordering>;
+
+    fn is_multiple(number: &Node, step: &Number) -> bool;
+}
+
+/// `Maybe` is for what turns on a Template's unknown values, or on a pattern that does not compile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    No,
+    Maybe,
+    Yes,
+}
+
+/// The keyword that a value breaks by itself, whatever its fields and items are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Broken {
+    Type,
+    Enum,
+    /// With what the format expects.
+    Format(&'static str),
+    Pattern,
+    TooFew(u64),
+    TooMany(u64),
+    Minimum,
+    Maximum,
+    MultipleOf,
+    /// The index of the repeat.
+    Unique(usize),
+    Contains,
+    AnyOf,
+    NoneOfOne,
+    SeveralOfOne,
+    Not,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Judge<K> {
+    pub keywords: K,
+    pub has_unknowns: bool,
+}
+
+impl<'a, K: Keywords<'a>> Judge<K> {
+    /// Structs refuse unknown fields if `closed`, which a branch's never do.
+    pub(crate) fn fit(self, node: &Node, schema: &Schema, closed: bool, hops: u8) -> Fit {
+        self.conjunction(node, schema, closed, hops).unwrap_or(Fit::No)
+    }
+
+    /// `None` at the first part that does not fit.
+    fn conjunction(self, node: &Node, schema: &Schema, closed: bool, hops: u8) -> Option<Fit> {
+        if self.has_unknowns && node.could_be_anything() && !schema.is_never() {
+            return Some(Fit::Maybe);
+        }
+        let mut overall = self.own_keywords(node, schema, hops).ok()?;
+        let mut and = |fit: Fit| (fit != Fit::No).then(|| overall = overall.min(fit));
+        match &node.value {
+            Value::Map(entries) => {
+                schema.required.iter().try_for_each(|field| and(self.has_field(node, field)))?;
+                let refuses_others = closed && schema.is_struct();
+                if refuses_others || constrains_entries(schema) {
+                    entries.iter().try_for_each(|entry| and(self.entry(entry, schema, closed, refuses_others)))?;
+                }
+            }
+            Value::List(items) => {
+                if let Some(each) = &schema.items {
+                    items.iter().try_for_each(|item| and(self.fit(item, each, closed, 0)))?;
+                }
+            }
+            Value::Null if K::IS_STRUCTURAL => return Some(overall),
+            _ => {}
+        }
+        if let Some(name) = &schema.reference {
+            and(self.target(name, hops).map_or(Fit::Maybe, |target| self.fit(node, target, true, hops + 1)))?;
+        }
+        schema.all_of.iter().try_for_each(|branch| and(self.fit(node, branch, false, hops)))?;
+        if let Some(condition) = &schema.condition {
+            let outcome = |branch: &Option<Box<Schema>>| {
+                branch.as_ref().map_or(Fit::Yes, |branch| self.fit(node, branch, false, hops))
+            };
+            and(match self.fit(node, condition, false, hops) {
+                Fit::Yes => outcome(&schema.then),
+                Fit::No => outcome(&schema.otherwise),
+                Fit::Maybe => match (outcome(&schema.then), outcome(&schema.otherwise)) {
+                    (then, otherwise) if then == otherwise => then,
+                    _ => Fit::Maybe,
+                },
+            })?;
+        }
+        Some(overall)
+    }
+
+    fn entry(self, entry: &Entry, schema: &Schema, closed: bool, refuses_others: bool) -> Fit {
+        if self.is_unknown(&entry.key) {
+            return Fit::Maybe;
+        }
+        let mut fit = schema.property_names.as_ref().map_or(Fit::Yes, |names| self.key(entry, names));
+        let mut is_known = false;
+        for_each_schema_of(schema, &entry.key, |field| {
+            (is_known, fit) = (true, fit.min(self.fit(&entry.value, field, closed, 0)));
+        });
+        if refuses_others && !is_known { Fit::No } else { fit }
+    }
+
+    pub(crate) fn key(self, entry: &Entry, names: &Schema) -> Fit {
+        self.fit(&Node::new(Value::String(entry.key.as_ref().into()), entry.key_span), names, false, 0)
+    }
+
+    pub(crate) fn target(self, name: &str, hops: u8) -> Option<&'a Schema> {
+        self.keywords.definition(name).filter(|_| hops < MAX_HOPS)
+    }
+
+    pub(crate) fn is_unknown(self, text: &str) -> bool {
+        self.has_unknowns && unknown::is_unknown(text)
+    }
+
+    pub(crate) fn has_field(self, node: &Node, field: &str) -> Fit {
+        match node.get(field) {
+            Some(_) => Fit::Yes,
+            None if self.has_unknowns && node.entries().iter().any(|entry| self.is_unknown(&entry.key)) => Fit::Maybe,
+            None => Fit::No,
+        }
+    }
+
+    /// Never `Ok(Fit::No)`.
+    pub(crate) fn own_keywords(self, node: &Node, schema: &Schema, hops: u8) -> Result<Fit, Broken> {
+        require(self.keywords.has_type(node, schema), Broken::Type)?;
+        let is_unknown = || self.has_unknowns && node.holds_unknown();
+        let mut fit = Fit::Yes;
+        if let Some(allowed) = &schema.enumeration
+            && !allowed.iter().any(|allowed| K::is_listed(node, allowed))
+        {
+            require(is_unknown(), Broken::Enum)?;
+            fit = Fit::Maybe;
+        }
+        match &node.value {
+            Value::String(_) if is_unknown() => fit = Fit::Maybe,
+            Value::String(text) => fit = fit.min(self.string(text, schema)?),
+            Value::Integer(_) | Value::Float(_) => Self::number(node, schema)?,
+            Value::List(items) => fit = fit.min(self.list(items, schema)?),
+            Value::Map(entries) => size(|| entries.len(), schema.min_properties, schema.max_properties)?,
+            Value::Null if K::IS_STRUCTURAL => return Ok(fit),
+            Value::Null | Value::Bool(_) => {}
+        }
+        let branch_fit = |branch| self.fit(node, branch, false, hops);
+        if !schema.any_of.is_empty() {
+            fit = fit.min(best(schema.any_of.iter().map(branch_fit)).ok_or(Broken::AnyOf)?);
+        }
+        if !schema.one_of.is_empty() {
+            let (sure, possible) = (schema.one_of.iter().map(branch_fit)).fold((0, 0), |(sure, possible), fit| {
+                (sure + usize::from(fit == Fit::Yes), possible + usize::from(fit != Fit::No))
+            });
+            require(possible > 0, Broken::NoneOfOne)?;
+            require(sure < 2, Broken::SeveralOfOne)?;
+            fit = fit.min(if sure == possible { Fit::Yes } else { Fit::Maybe });
+        }
+        match schema.not.as_deref().map(branch_fit) {
+            Some(Fit::Yes) => Err(Broken::Not),
+            Some(Fit::Maybe) => Ok(Fit::Maybe),
+            Some(Fit::No) | None => Ok(fit),
+        }
+    }
+
+    fn string(self, text: &str, schema: &Schema) -> Result<Fit, Broken> {
+        if let Some(format) = self.keywords.format(schema) {
+            require((format.accepts)(text), Broken::Format(format.expected))?;
+        }
+        size(|| text.chars().count(), schema.min_length, schema.max_length)?;
+        let matches = match &schema.pattern {
+            None => Some(true),
+            // The parser agrees with the pattern, and needs no compiling.
+            Some(pattern) if schema.scalar == Some(Scalar::Quantity) && pattern == quantity::PATTERN => {
+                Some(Quantity::parse(text).is_some())
+            }
+            Some(pattern) => regexp::is_match(pattern, text),
+        };
+        matches.map_or(Ok(Fit::Maybe), |matches| require(matches, Broken::Pattern).map(|()| Fit::Yes))
+    }
+
+    fn number(node: &Node, schema: &Schema) -> Result<(), Broken> {
+        let is_within = |bound: &Bound, side: Ordering| {
+            K::compare(node, &bound.value).is_none_or(|order| order == side || (order.is_eq() && !bound.exclusive))
+        };
+        require(schema.minimum.as_ref().is_none_or(|bound| is_within(bound, Ordering::Greater)), Broken::Minimum)?;
+        require(schema.maximum.as_ref().is_none_or(|bound| is_within(bound, Ordering::Less)), Broken::Maximum)?;
+        require(schema.multiple_of.as_ref().is_none_or(|step| K::is_multiple(node, step)), Broken::MultipleOf)
+    }
+
+    fn list(self, items: &[Node], schema: &Schema) -> Result<Fit, Broken> {
+        size(|| items.len(), schema.min_items, schema.max_items)?;
+        if schema.unique_items {
+            let mut seen = rustc_hash::FxHashSet::default();
+            let canonical = |item: &Node| {
+                let mut json = item.to_json();
+                json.sort_all_objects();
+                json.to_string()
+            };
+            if let Some(index) = items.iter().position(|item| !seen.insert(canonical(item))) {
+                return Err(Broken::Unique(index));
+            }
+        }
+        let Some(wanted) = &schema.contains else { return Ok(Fit::Yes) };
+        best(items.iter().map(|item| self.fit(item, wanted, false, 0))).ok_or(Broken::Contains)
+    }
+}
+
+/// `None` if nothing fits.
+fn best(fits: impl Iterator<Item = Fit>) -> Option<Fit> {
+    let mut best = None;
+    for fit in fits {
+        match fit {
+            Fit::Yes => return Some(fit),
+            Fit::Maybe => best = Some(fit),
+            Fit::No => {}
+        }
+    }
+    best
+}
+
+pub(crate) fn constrains_entries(schema: &Schema) -> bool {
+    !schema.properties.is_empty()
+        || schema.additional_properties.is_some()
+        || schema.property_names.is_some()
+        || !schema.pattern_properties.is_empty()
+}
+
+/// Calls `visit` with each schema that the value at `key` must fit.
+pub(crate) fn for_each_schema_of<'s>(map: &'s Schema, key: &str, mut visit: impl FnMut(&'s Schema)) {
+    let mut is_known = false;
+    let by_pattern = map.pattern_properties.iter().filter(|(pattern, _)| regexp::is_match(pattern, key) == Some(true));
+    for schema in map.properties.get(key).into_iter().chain(by_pattern.map(|(_, schema)| schema)) {
+        is_known = true;
+        visit(schema);
+    }
+    if let Some(others) = map.additional_properties.as_deref().filter(|_| !is_known) {
+        visit(others);
+    }
+}
+
+fn require(holds: bool, broken: Broken) -> Result<(), Broken> {
+    if holds { Ok(()) } else { Err(broken) }
+}
+
+fn size(size: impl Fn() -> usize, min: Option<u64>, max: Option<u64>) -> Result<(), Broken> {
+    min.map_or(Ok(()), |min| require(size() as u64 >= min, Broken::TooFew(min)))?;
+    max.map_or(Ok(()), |max| require(size() as u64 <= max, Broken::TooMany(max)))
+}

@@ -1,0 +1,77 @@
+//! What counts as a CRD, and what of it matters to its objects.
+
+use serde::{Serialize, Serializer};
+
+use crate::base::{Route, Step};
+use crate::yaml::{Node, Value};
+
+pub(crate) const GROUP: &str = "apiextensions.k8s.io";
+pub(crate) const KIND: &str = "CustomResourceDefinition";
+
+/// What of `spec` shapes the objects. The rest, such as a webhook's address, does not.
+pub(crate) const SHAPING_FIELDS: [&str; 8] =
+    ["group", "names", "scope", "preserveUnknownFields", "version", "versions", "validation", "subresources"];
+
+fn is_in_group(object: &Node) -> bool {
+    object.text("apiVersion").split_once('/').is_some_and(|(group, _)| group == GROUP)
+}
+
+pub(crate) fn is_crd(object: &Node) -> bool {
+    object.text("kind") == KIND && is_in_group(object)
+}
+
+/// The CRDs in one document, and the way to each: itself, the items of a List, or the objects of a Template.
+pub(crate) fn find<'n, 'a>(root: &'n Node<'a>) -> Vec<(Route, &'n Node<'a>)> {
+    let (listed, key) = match root.text("kind") {
+        "Template" => ("", "objects"),
+        kind if let Some(listed) = kind.strip_suffix("List") => (listed, "items"),
+        _ => return Vec::from_iter(is_crd(root).then(|| (Route::default(), root))),
+    };
+    let inherits = |item: &Node| listed == KIND && is_in_group(root) && item.is_map() && item.get("kind").is_none();
+    let awaits_parameter = |crd: &Node| key == "objects" && <[_; 2]>::from(group_and_kind(crd)).concat().contains("${");
+    let crds =
+        root.list(key).iter().enumerate().filter(|(_, it)| (is_crd(it) || inherits(it)) && !awaits_parameter(it));
+    crds.map(|(index, crd)| (Route::from_iter([Step::Field(key), Step::Index(index)]), crd)).collect()
+}
+
+pub(crate) fn group_and_kind<'n>(crd: &'n Node) -> (&'n str, &'n str) {
+    (crd.text("spec.group"), crd.text("spec.names.kind"))
+}
+
+/// Reads after the place of a stub.
+pub(crate) const STUB: &str = "passed over: this is a patch of a CRD, with no group or kind of its own";
+
+/// A kustomize patch, such as kubebuilder keeps in `config/crd/patches`: it names a CRD, and adds something to it.
+pub(crate) fn is_stub(crd: &Node) -> bool {
+    let adds = crd.entries().len() > 3 || crd.map("metadata").len() > 1;
+    adds && crd.is_set("metadata.name") && ["spec.group", "spec.names.kind"].iter().all(|path| crd.find(path).is_none())
+}
+
+/// All that decides the verdict on a CRD's objects, as JSON. It is far smaller than the CRD, or a model of it.
+pub(crate) fn essence(crd: &Node) -> String {
+    let part = |key| serde_json::to_string(&crd.get(key).map(WithoutDescriptions)).unwrap_or_default();
+    format!(r#"{{"apiVersion":{},"spec":{}}}"#, part("apiVersion"), part("spec"))
+}
+
+/// Descriptions are most of a schema's bulk.
+pub(crate) struct WithoutDescriptions<'n, 'a>(pub &'n Node<'a>);
+
+impl Serialize for WithoutDescriptions<'_, '_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+        let entries = match &self.0.value {
+            Value::List(items) => return serializer.collect_seq(items.iter().map(WithoutDescriptions)),
+            Value::Map(entries) => entries,
+            _ => return self.0.serialize(serializer),
+        };
+        let mut map = serializer.serialize_map(None)?;
+        for entry in entries {
+            match (&*entry.key, entry.value.as_str()) {
+                ("description", Some(_)) => {}
+                (key @ ("default" | "enum"), _) => map.serialize_entry(key, &entry.value)?,
+                (key, _) => map.serialize_entry(key, &WithoutDescriptions(&entry.value))?,
+            }
+        }
+        map.end()
+    }
+}

@@ -1,0 +1,17 @@
+//! What Go's libraries, and Kubernetes' own, make of a piece of text.
+
+mod email;
+mod formats;
+pub(crate) mod names;
+mod network;
+mod numbers;
+pub(crate) mod quantity;
+pub(crate) mod regexp;
+mod time;
+mod url;
+
+pub(crate) use formats::{Format, is_base64, is_uuid};
+pub(crate) use network::Cidr;
+pub use quantity::Quantity;
+pub(crate) use time::{Timestamp, is_date, is_date_time, parse_duration, parse_loose_duration};
+pub(crate) use url::{Url, is_request_uri};

@@ -1,0 +1,179 @@
+//! All that is known by release of Kubernetes, in one table. Other code asks for a [`Gate`] by its name.
+
+use crate::base::Version;
+
+/// The minor numbers of the releases whose real servers the rules are checked against.
+pub(crate) const OLDEST_CHECKED: u32 = 29;
+pub(crate) const NEWEST_CHECKED: u32 = 34;
+
+pub(crate) struct Row {
+    pub minor: u32,
+    /// A field of the core group that came with the release, by which its spec is known: `Type.field`.
+    pub first_field: Option<&'static str>,
+    /// Each is an API version that it stopped serving, then the kinds that went. No kind means all of them.
+    pub removed: &'static [&'static str],
+}
+
+macro_rules! releases {
+    ($($minor:literal { $(first_field: $field:literal,)? $(gates: [$($gate:ident),+ $(,)?],)? $(removed: $removed:expr,)? })+) => {
+        /// A change in what a server does by default. It has the name of Kubernetes' feature gate, if there is one.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Gate { $($($($gate,)+)?)+ }
+
+        impl Gate {
+            /// The minor number of the first release that has it.
+            pub(crate) const fn since(self) -> u32 {
+                match self { $($($(Self::$gate => $minor,)+)?)+ }
+            }
+        }
+
+        /// Oldest first.
+        pub(crate) const ROWS: &[Row] = &[$(Row {
+            minor: $minor,
+            first_field: releases!(@or None $(, Some($field))?),
+            removed: &releases!(@or [] $(, $removed)?),
+        }),+];
+    };
+    (@or $default:expr) => { $default };
+    (@or $default:expr, $given:expr) => { $given };
+}
+
+releases! {
+    6 { removed: ["extensions/v1beta1 HorizontalPodAutoscaler Job"], }
+    14 { removed: ["admissionregistration.k8s.io/v1alpha1 InitializerConfiguration"], }
+    16 {
+        removed: [
+            "apps/v1beta1", "apps/v1beta2",
+            "extensions/v1beta1 DaemonSet Deployment NetworkPolicy PodSecurityPolicy ReplicaSet",
+        ],
+    }
+    19 { removed: ["auditregistration.k8s.io/v1alpha1 AuditSink"], }
+    20 { removed: ["settings.k8s.io/v1alpha1 PodPreset"], }
+    21 {
+        removed: ["batch/v2alpha1 CronJob", "discovery.k8s.io/v1alpha1", "flowcontrol.apiserver.k8s.io/v1alpha1"],
+    }
+    22 {
+        removed: [
+            "admissionregistration.k8s.io/v1beta1 MutatingWebhookConfiguration ValidatingWebhookConfiguration",
+            "apiextensions.k8s.io/v1beta1", "apiregistration.k8s.io/v1beta1",
+            "authentication.k8s.io/v1beta1 TokenReview", "authorization.k8s.io/v1beta1",
+            "certificates.k8s.io/v1beta1 CertificateSigningRequest", "coordination.k8s.io/v1beta1 Lease",
+            "extensions/v1beta1 Ingress", "networking.k8s.io/v1beta1 Ingress IngressClass",
+            "rbac.authorization.k8s.io/v1beta1", "scheduling.k8s.io/v1beta1 PriorityClass",
+            "storage.k8s.io/v1beta1 CSIDriver CSINode StorageClass VolumeAttachment",
+        ],
+    }
+    23 {
+        first_field: "PodSpec.os",
+        removed: ["rbac.authorization.k8s.io/v1alpha1", "scheduling.k8s.io/v1alpha1 PriorityClass"],
+    }
+    24 {
+        first_field: "TopologySpreadConstraint.minDomains",
+        removed: ["node.k8s.io/v1alpha1", "storage.k8s.io/v1alpha1 CSIStorageCapacity VolumeAttachment"],
+    }
+    25 {
+        first_field: "PodSpec.hostUsers",
+        removed: [
+            "autoscaling/v2beta1", "batch/v1beta1 CronJob", "discovery.k8s.io/v1beta1", "events.k8s.io/v1beta1",
+            "node.k8s.io/v1beta1", "policy/v1beta1 Eviction PodDisruptionBudget PodSecurityPolicy",
+        ],
+    }
+    26 {
+        first_field: "PodSpec.schedulingGates",
+        removed: ["autoscaling/v2beta2", "flowcontrol.apiserver.k8s.io/v1beta1"],
+    }
+    27 {
+        first_field: "Container.resizePolicy",
+        removed: ["resource.k8s.io/v1alpha1", "storage.k8s.io/v1beta1 CSIStorageCapacity"],
+    }
+    28 {
+        first_field: "Container.restartPolicy",
+        gates: [CelOptionals, CelQuantities],
+    }
+    29 {
+        first_field: "LifecycleHandler.sleep",
+        gates: [CelSets, CelStringFormatting],
+        removed: ["flowcontrol.apiserver.k8s.io/v1beta2", "networking.k8s.io/v1alpha1 ClusterCIDR"],
+    }
+    30 {
+        first_field: "SecurityContext.appArmorProfile",
+        gates: [CelNetwork, CrdValidationRatcheting, PodLifecycleSleepAction, TokenPathValidation],
+    }
+    31 {
+        first_field: "Volume.image",
+        gates: [
+            CelFormats, CelKeywordFields, ControllerRevisionDataValidation, CustomResourceFieldSelectors,
+            JobSuccessPolicy, MatchLabelKeysInPodAffinity, RecursiveReadOnlyMounts, ServiceTrafficDistribution,
+        ],
+        removed: [
+            "networking.k8s.io/v1alpha1 IPAddress ServiceCIDR",
+            "resource.k8s.io/v1alpha2 PodSchedulingContext ResourceClaim ResourceClaimTemplate ResourceClass",
+        ],
+    }
+    32 {
+        first_field: "PodSpec.resources",
+        gates: [CelOptionalsOnLists, CelTwoVariableLoops, JobManagedBy, RelaxedEnvironmentVariableValidation],
+        removed: [
+            "admissionregistration.k8s.io/v1alpha1 ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
+            "authentication.k8s.io/v1alpha1 SelfSubjectReview", "coordination.k8s.io/v1alpha1 LeaseCandidate",
+            "flowcontrol.apiserver.k8s.io/v1beta3", "resource.k8s.io/v1alpha3 PodSchedulingContext",
+        ],
+    }
+    33 {
+        first_field: "Lifecycle.stopSignal",
+        gates: [
+            CelSemver, InPlacePodVerticalScaling, NodeSelectorValueValidation, PodLifecycleSleepActionAllowZero,
+            ProcMountType, RelaxedDnsSearchValidation, SeLinuxChangePolicy, StatefulSetServiceNameValidation,
+            SupplementalGroupsPolicy, UserNamespacesSupport,
+        ],
+        removed: ["authentication.k8s.io/v1beta1 SelfSubjectReview"],
+    }
+    34 {
+        first_field: "PodSpec.hostnameOverride",
+        gates: [
+            CelListExtensions, ContainerRestartRules, DynamicResourceAllocation, EnvFiles, MatchLabelKeysSelectorMerge,
+            PodLevelResources, PreferSameTrafficDistribution, ScaleTargetValidation, StatefulSetTemplateValidation,
+            VolumeAttributesClass,
+        ],
+        removed: [
+            "admissionregistration.k8s.io/v1beta1 ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
+            "resource.k8s.io/v1alpha3 DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice",
+        ],
+    }
+    35 {
+        first_field: "NodeStatus.declaredFeatures",
+        gates: [
+            DeviceTaintRules, KubernetesNameFormats, TaintTolerationComparisonOperators,
+            UserNamespacesHostNetworkSupport,
+        ],
+    }
+    36 {
+        first_field: "PodSpec.schedulingGroup",
+        gates: [DeviceListAttributes, RelaxedServiceNameValidation],
+    }
+}
+
+/// The gates that are open in one release.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Gates {
+    pub minor: u32,
+}
+
+impl Gates {
+    /// For no release in particular.
+    pub(crate) const ALL: Self = Self { minor: u32::MAX };
+    pub(crate) const OLDEST_CHECKED: Self = Self { minor: OLDEST_CHECKED };
+    pub(crate) const NEWEST_CHECKED: Self = Self { minor: NEWEST_CHECKED };
+
+    pub(crate) fn of(kubernetes: Version) -> Option<Self> {
+        (kubernetes.major == 1).then_some(Self { minor: kubernetes.minor })
+    }
+
+    pub(crate) fn has(self, gate: Gate) -> bool {
+        gate.since() <= self.minor
+    }
+
+    pub(crate) fn previous(self) -> Self {
+        Self { minor: self.minor.saturating_sub(1) }
+    }
+}

@@ -1,0 +1,145 @@
+//! The stages for a kind that a spec describes. One walk of its repaired schema finds what the server's decoder and
+//! most of its validation do, so the object is neither copied nor defaulted.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use super::rules::{self, legacy_api_version, request_over_limit};
+use super::values::Walker;
+use super::{Cursor, Faults, Server, Strategy, definition, metadata, pods};
+use crate::base::Gvk;
+use crate::catalog::JsonSchema;
+use crate::crd;
+use crate::releases::{Gate, Gates};
+use crate::yaml::Node;
+
+const RULES: [fn(&Subject, &mut Faults); 13] = [
+    rules::address_range::check,
+    rules::cel_expression::check,
+    rules::conflicting_fields::check,
+    rules::cron_schedule::check,
+    rules::data_size::check,
+    rules::duplicate_item::check,
+    rules::min_above_max::check,
+    rules::pod_conflict::check,
+    rules::quota_scope::check,
+    rules::resource_amount::check,
+    rules::secret_data::check,
+    rules::selector_mismatch::check,
+    rules::unknown_reference::check,
+];
+
+pub(super) struct BuiltIn<'a> {
+    server: &'a Server<'a>,
+    gvk: &'a Gvk,
+    definition: Option<&'a str>,
+    /// Whether we know the rules of its Go code, and are to check them.
+    has_rules: bool,
+}
+
+impl<'a> BuiltIn<'a> {
+    pub(super) fn new(server: &'a Server<'a>, gvk: &'a Gvk, object: &Node, faults: &mut Faults) -> Self {
+        let kind = server.catalog.kinds.get(gvk);
+        let legacy_of = kind.and_then(|kind| kind.legacy_of.as_deref());
+        legacy_of.into_iter().for_each(|group| legacy_api_version::report(object, group, faults));
+        let is_known =
+            (gvk.is_kubernetes() && legacy_of.is_none()) || (gvk.is_openshift() && gvk.kind == "DeploymentConfig");
+        let has_rules = is_known && server.narrows && server.catalog.has_rules();
+        Self { server, gvk, definition: kind.map(|kind| &*kind.definition), has_rules }
+    }
+
+    fn walk(&self, node: &Node, definition: &str, faults: &mut Faults) {
+        if let Some(schema) = self.server.catalog.definitions.get(definition) {
+            Walker::new(self.server, JsonSchema(self.server.catalog), faults).check(node, schema, definition);
+        }
+    }
+
+    fn validates_pod(&self) -> bool {
+        self.gvk.kind != "StatefulSet" || self.server.catalog.gates().has(Gate::StatefulSetTemplateValidation)
+    }
+}
+
+impl<'a> Strategy<'a> for BuiltIn<'a> {
+    fn decode(&self, object: &'a Node<'a>, _: &mut Faults) -> Cow<'a, Node<'a>> {
+        Cow::Borrowed(object)
+    }
+
+    fn default(&self, _: &mut Cow<'a, Node<'a>>, _: &mut Faults) -> bool {
+        true
+    }
+
+    fn prepare(&self, object: &mut Cow<'a, Node<'a>>) {
+        metadata::generate_name(object);
+    }
+
+    /// Names differ by kind, so they are in the schema.
+    fn validate_metadata(&self, object: &Node, faults: &mut Faults) {
+        if let Some(metadata) = object.find("metadata").filter(|_| self.has_rules && !self.gvk.kind.ends_with("Review"))
+        {
+            metadata::validate_shared(metadata, faults);
+        }
+    }
+
+    fn validate_values(&self, object: &Node, faults: &mut Faults) -> bool {
+        self.definition.into_iter().for_each(|definition| self.walk(object, definition, faults));
+        !faults.is_garbled()
+    }
+
+    fn validate_rules(&self, Cursor { new: object, .. }: Cursor, faults: &mut Faults) {
+        let Gvk { group, version, kind } = self.gvk;
+        if (&**group, &**kind) == (crd::GROUP, crd::KIND) {
+            definition::validate(self.server, object, version == "v1beta1", faults);
+        }
+        if !self.has_rules {
+            return;
+        }
+        let pod = pods::pod_spec(object, kind).filter(|_| self.validates_pod());
+        let subject = Subject { object, kind, gates: self.server.catalog.gates(), pod };
+        RULES.iter().for_each(|rule| rule(&subject, faults));
+        // A StatefulSet's schema leaves its volumes unconstrained, since it cannot tell which of them the server keeps.
+        if kind == "StatefulSet" {
+            subject.volumes().for_each(|volume| self.walk(volume, "io.k8s.api.core.v1.Volume", faults));
+        }
+    }
+
+    fn validate_pods(&self, object: &Node, faults: &mut Faults) {
+        let kind = pods::built_in_kind(self.gvk);
+        let gates = Some(self.server.catalog.gates()).filter(|_| kind.is_some() && self.validates_pod());
+        pods::all(object, kind).into_iter().for_each(|pod| request_over_limit::check(pod, gates, faults));
+    }
+}
+
+/// An object of one of Kubernetes' own kinds, or a DeploymentConfig.
+pub(super) struct Subject<'a> {
+    pub object: &'a Node<'a>,
+    pub kind: &'a str,
+    pub gates: Gates,
+    /// Its pod spec, if it has one that the server validates.
+    pub pod: Option<&'a Node<'a>>,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn containers(&self) -> impl Iterator<Item = &'a Node<'a>> {
+        self.pod.into_iter().flat_map(pods::containers)
+    }
+
+    /// Its pod's volumes, less those that a StatefulSet's claim of the same name replaces.
+    pub(super) fn volumes(&self) -> impl Iterator<Item = &'a Node<'a>> {
+        let claims = self.object.list("spec.volumeClaimTemplates");
+        let claimed: FxHashSet<&str> = claims.iter().map(|claim| claim.text("metadata.name")).collect();
+        self.pod
+            .into_iter()
+            .flat_map(|pod| pod.list("volumes"))
+            .filter(move |volume| !claimed.contains(volume.text("name")))
+    }
+
+    /// The spec of a Job, or of a CronJob's Jobs.
+    pub(super) fn job(&self) -> Option<&'a Node<'a>> {
+        match self.kind {
+            "Job" => self.object.find("spec"),
+            "CronJob" => self.object.find("spec.jobTemplate.spec"),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! IP addresses that must agree with one another.
+
+use std::net::{IpAddr, Ipv4Addr};
+
+use super::Subject;
+use crate::base::Topic;
+use crate::server::Faults;
+use crate::yaml::Node;
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "address-range",
+    summary: "An IP address is outside its range, or of the wrong family.",
+    details: "\
+Each `except` of a NetworkPolicy's `ipBlock` is a smaller range inside its `cidr`. A Service's `clusterIPs` start \
+with its `clusterIP` and follow its `ipFamilies`. A list of two addresses or ranges has one of each family, and an \
+EndpointSlice's addresses are of its `addressType`.",
+};
+
+pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
+    let object = subject.object;
+    match subject.kind {
+        "NetworkPolicy" => ["spec.ingress[].from[].ipBlock", "spec.egress[].to[].ipBlock"].iter().for_each(|blocks| {
+            object.each(blocks, &mut |block| exceptions(block, faults));
+        }),
+        "Service" => object.each("spec", &mut |spec| cluster_ips(spec, faults)),
+
+        "ServiceCIDR" => one_per_family(object.list("spec.cidrs"), faults),
+        "EndpointSlice" => object
+            .each("endpoints[].addresses[]", &mut |address| of_family(address, object.text("addressType"), faults)),
+        _ => {}
+    }
+}
+
+/// The address of `192.0.2.1` or `192.0.2.0/24`. The server takes leading zeros in IPv4.
+fn address(node: &Node) -> Option<IpAddr> {
+    let text = node.as_str()?.split('/').next()?;
+    let octets =
+        || <[u8; 4]>::try_from(text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u8>>>()?).ok();
+    text.parse::<IpAddr>().ok().map(|address| address.to_canonical()).or_else(|| Some(Ipv4Addr::from(octets()?).into()))
+}
+
+/// A range's family, its address aligned to the top bit, and its prefix length.
+fn range(node: &Node) -> Option<(bool, u128, u32)> {
+    let (text, length) = node.as_str()?.split_once('/')?;
+    match address(node)? {
+        IpAddr::V4(_) if text.contains(':') => None,
+        IpAddr::V4(address) => Some((true, u128::from(address.to_bits()) << 96, length.parse().ok()?)),
+        IpAddr::V6(address) => Some((false, address.to_bits(), length.parse().ok()?)),
+    }
+}
+
+fn exceptions(block: &Node, faults: &mut Faults) {
+    let Some((family, bits, length)) = block.find("cidr").and_then(range) else { return };
+    for exception in block.list("except") {
+        let is_inside = |(its_family, its_bits, its_length): (bool, u128, u32)| {
+            its_family == family && its_length > length && (its_bits ^ bits).leading_zeros() >= length
+        };
+        if !range(exception).is_none_or(is_inside) {
+            faults.must(TOPIC.id, exception, format!("must be a smaller range inside {}", block.text("cidr")));
+        }
+    }
+}
+
+fn cluster_ips(spec: &Node, faults: &mut Faults) {
+    let (primary, all) = (spec.find("clusterIP"), spec.list("clusterIPs"));
+    if let (Some(primary), Some(first)) = (primary.filter(|primary| !primary.is_unknown()), all.first())
+        && first.text("") != primary.text("")
+    {
+        faults.must(TOPIC.id, first, "must be the same as `clusterIP`").related(primary.span, "`clusterIP`");
+    }
+    one_per_family(all, faults);
+    for (address, family) in primary.into_iter().chain(all.iter().skip(1)).zip(spec.list("ipFamilies")) {
+        of_family(address, family.text(""), faults);
+    }
+    if let Some(second) = spec.list("ipFamilies").get(1).or(all.get(1))
+        && spec.text("ipFamilyPolicy") == "SingleStack"
+    {
+        faults.error(TOPIC.id, second, "a Service with `ipFamilyPolicy: SingleStack` has only one family of addresses");
+    }
+}
+
+fn one_per_family(list: &[Node], faults: &mut Faults) {
+    let family = |node: &Node| address(node).map(|address| address.is_ipv4());
+    if let [first, second, rest @ ..] = list
+        && (!rest.is_empty() || (family(first).is_some() && family(first) == family(second)))
+    {
+        faults.must(
+            TOPIC.id,
+            rest.first().unwrap_or(second),
+            "must not repeat an IP family: the list takes one IPv4 and one IPv6",
+        );
+    }
+}
+
+fn of_family(node: &Node, family: &str, faults: &mut Faults) {
+    if let (Some(IpAddr::V4(_)), "IPv6") | (Some(IpAddr::V6(_)), "IPv4") = (address(node), family) {
+        faults.must(TOPIC.id, node, format!("must be an {family} address"));
+    }
+}

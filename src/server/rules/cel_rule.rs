@@ -1,0 +1,100 @@
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::unchecked_rule;
+use crate::base::Topic;
+use crate::cel::{Environment, FieldPath, Meter, Place, Problem, Program, Verdict};
+use crate::schema::{CelRule, Schema};
+use crate::server::{Cursor, Faults};
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "cel-rule",
+    summary: "A custom resource breaks one of its CRD's `x-kubernetes-validations`",
+    details: "The message is the rule's own, and the finding stands at its `fieldPath`. A rule that fails while it is \
+              evaluated, as by selecting a field that is not set, refuses the object too.\n\n\
+              Rules see the object after defaulting. Those that use `oldSelf` are passed over, as on create, unless \
+              they set `optionalOldSelf`. Like the server, kubemend runs no rule on an object with a missing field, a \
+              wrong type or format, a value outside its enum, or one that is too long.",
+};
+
+/// The rules of one schema, each compiled at most once. They go by address, since the same text means something else
+/// at another node.
+pub(crate) struct Programs(FxHashMap<usize, OnceLock<Result<Program, Problem>>>);
+
+fn address(rule: &CelRule) -> usize {
+    std::ptr::from_ref(rule).addr()
+}
+
+impl Programs {
+    pub(crate) fn new(root: &Schema) -> Self {
+        let mut programs = FxHashMap::default();
+        root.visit(&mut |schema| {
+            programs.extend(schema.validations.iter().map(|rule| (address(rule), OnceLock::new())))
+        });
+        Self(programs)
+    }
+}
+
+/// Runs the rules at `place` and below it.
+pub(in crate::server) fn check(cursor: Cursor, place: Place, programs: &Programs, faults: &mut Faults) {
+    if !programs.0.is_empty() {
+        Rules { programs, faults, meter: Meter::default(), unchecked: Vec::new() }.walk(cursor, place);
+    }
+}
+
+struct Rules<'s, 'f, 'r> {
+    programs: &'s Programs,
+    faults: &'f mut Faults<'r>,
+    meter: Meter,
+    /// Each is reported once for an object.
+    unchecked: Vec<&'s CelRule>,
+}
+
+impl<'s> Rules<'s, '_, '_> {
+    fn walk(&mut self, cursor: Cursor, place: Place<'s>) {
+        if !cursor.new.is_null() {
+            place.schema.validations.iter().for_each(|rule| self.run(rule, cursor, place));
+            cursor.for_each_child(place.schema, |child, schema| self.walk(child, Place::inner(schema)));
+        }
+    }
+
+    fn run(&mut self, rule: &'s CelRule, Cursor { new: node, old }: Cursor, place: Place) {
+        let verdict =
+            match self.programs.0[&address(rule)].get_or_init(|| Program::compile(rule, place, Environment::ANY)) {
+                Ok(program) => program.run(rule, node, place, old, &mut self.meter),
+                Err(problem) => Verdict::Unchecked(problem.to_string()),
+            };
+        let (message, field_path) = match verdict {
+            Verdict::Holds => return,
+            Verdict::Broken(message) => (message, rule.field_path.as_deref()),
+            Verdict::Failed(why) => (format!("{} cannot be evaluated: {why}", describe(rule)), None),
+            Verdict::Unchecked(why) => {
+                if !self.unchecked.iter().any(|earlier| std::ptr::eq(*earlier, rule)) {
+                    self.unchecked.push(rule);
+                    unchecked_rule::report(node, &describe(rule), why, self.faults);
+                }
+                return;
+            }
+        };
+        // The verdict may turn on a Template's parameter anywhere below, not only at the field that is blamed.
+        if node.holds_unknown() {
+            return;
+        }
+        let steps = field_path.and_then(|path| FieldPath::resolve(path, place.schema).ok()).map(|path| path.steps);
+        let (mut blamed, mut steps) = (node, steps.as_deref().unwrap_or_default());
+        while let Some(field) = steps.first().and_then(|step| blamed.get(step)) {
+            (blamed, steps) = (field, &steps[1..]);
+        }
+        let fault = self.faults.error(TOPIC.id, blamed, message).distinct();
+        fault.cel_rule = Some(rule.rule.clone());
+        steps.iter().for_each(|field| _ = fault.below(field));
+    }
+}
+
+fn describe(rule: &CelRule) -> String {
+    const MAX_CHARACTERS: usize = 200;
+    let source = rule.rule.split_whitespace().collect::<Vec<_>>().join(" ");
+    let ellipsis = if source.chars().count() > MAX_CHARACTERS { "..." } else { "" };
+    format!("the rule `{source:.MAX_CHARACTERS$}{ellipsis}`")
+}

@@ -1,0 +1,69 @@
+use crate::base::Topic;
+use crate::crd::LIST_TYPE;
+use crate::server::Faults;
+use crate::yaml::Node;
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "crd-list",
+    summary: "A CRD declares a set or a list map that the server cannot merge",
+    details: "The items of a set are scalars, or atomic. The items of a list map are objects, and each of its \
+              `x-kubernetes-list-map-keys` is a scalar field of theirs that is required or has a default. Neither \
+              items nor keys may be nullable.",
+};
+
+const KEYS: &str = "x-kubernetes-list-map-keys";
+
+pub(crate) fn check(schema: &Node, faults: &mut Faults) {
+    let name = schema.text(LIST_TYPE);
+    if let Some(keys) = schema.non_zero(KEYS).filter(|_| name != "map") {
+        faults.error(TOPIC.id, keys, format_args!("`{KEYS}` needs `{LIST_TYPE}: map`"));
+    }
+    let Some(list_type) = schema.find(LIST_TYPE) else { return };
+    match (name, schema.find("items")) {
+        _ if schema.text("type") != "array" => {
+            _ = faults.error(TOPIC.id, list_type, format_args!("`{LIST_TYPE}` needs `type: array`"))
+        }
+        ("set" | "map", Some(items)) => {
+            if let Some(nullable) = items.non_zero("nullable") {
+                faults.error(TOPIC.id, nullable, format_args!("the items of a list of type {name} cannot be nullable"));
+            }
+            if name == "set" { check_set(items, faults) } else { check_map(schema, list_type, items, faults) }
+        }
+        ("atomic" | "set" | "map", _) => {}
+        _ => _ = faults.must(TOPIC.id, list_type, "must be atomic, set or map"),
+    }
+}
+
+fn check_set(items: &Node, faults: &mut Faults) {
+    let keyword = match items.text("type") {
+        "object" if items.text("x-kubernetes-map-type") != "atomic" => "x-kubernetes-map-type",
+        "array" if !matches!(items.text(LIST_TYPE), "" | "atomic") => LIST_TYPE,
+        _ => return,
+    };
+    faults.error(TOPIC.id, items, format_args!("the items of a set must be scalars, or have `{keyword}: atomic`"));
+}
+
+fn check_map(list: &Node, list_type: &Node, items: &Node, faults: &mut Faults) {
+    if items.text("type") != "object" {
+        faults.error(TOPIC.id, items, "the items of a list map must have `type: object`");
+        return;
+    }
+    let keys = list.list(KEYS);
+    if keys.is_empty() {
+        faults.error(TOPIC.id, list_type, format_args!("a list map needs `{KEYS}`"));
+    }
+    for (index, key) in keys.iter().enumerate() {
+        let name = key.as_str().unwrap_or_default();
+        let demand = match items.property(name) {
+            None => "must be a field of the items",
+            Some(_) if keys[..index].contains(key) => "must be listed only once",
+            Some(field) if matches!(field.text("type"), "object" | "array") => "must be a scalar",
+            Some(field) if field.is_set("nullable") => "cannot be nullable",
+            Some(field) if field.find("default").is_none() && !items.list("required").contains(key) => {
+                "must be required or have a default"
+            }
+            Some(_) => continue,
+        };
+        faults.error(TOPIC.id, key, format_args!("the list map's key `{name}` {demand}"));
+    }
+}

@@ -1,0 +1,153 @@
+use super::wrong_type;
+use crate::base::Topic;
+use crate::go::regexp;
+use crate::schema::{Types, type_of};
+use crate::server::Faults;
+use crate::yaml::Node;
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "crd-schema",
+    summary: "A CRD's schema uses a keyword in a way that the server does not support",
+    details: "The server refuses `$ref`, `definitions`, `patternProperties`, `dependencies`, `additionalItems`, `id`, \
+              `$schema`, `uniqueItems: true`, a list of `items`, `additionalProperties` beside `properties`, and a \
+              pattern that Go cannot compile, such as one with look-ahead. With the `status` subresource, the root may \
+              not hold keywords that tie `status` to the rest. `kubemend patch` mends those that have one safe rewrite.",
+};
+
+const TYPES: [&str; 6] = ["object", "array", "string", "integer", "number", "boolean"];
+
+pub(crate) fn check_root(root: &Node, has_status: bool, faults: &mut Faults) {
+    for (keyword, node) in root.keywords() {
+        let is_joint = matches!(
+            keyword,
+            "allOf"
+                | "anyOf"
+                | "oneOf"
+                | "not"
+                | "enum"
+                | "default"
+                | "minProperties"
+                | "maxProperties"
+                | "x-kubernetes-embedded-resource"
+                | "x-kubernetes-map-type"
+        );
+        if keyword == "nullable" {
+            faults.error(TOPIC.id, node, "the root of a schema cannot be nullable");
+        } else if is_joint && has_status {
+            faults.error(
+                TOPIC.id,
+                node,
+                format_args!("with the `status` subresource, `{keyword}` cannot stand at the root"),
+            );
+        }
+    }
+    for field in ["apiVersion", "kind", "metadata"] {
+        root.property(field).into_iter().for_each(|schema| forbid_defaults(schema, field, faults));
+    }
+}
+
+fn forbid_defaults(schema: &Node, field: &str, faults: &mut Faults) {
+    if let Some(default) = schema.find("default") {
+        faults.error(TOPIC.id, default, format_args!("there can be no default in the resource's own `{field}`"));
+    }
+    schema.skeleton().for_each(|(_, child)| forbid_defaults(&child.value, field, faults));
+}
+
+/// One schema's own keywords, in the skeleton or in a branch.
+pub(crate) fn check(schema: &Node, faults: &mut Faults) {
+    check_types(schema, faults);
+    for (keyword, node) in schema.keywords() {
+        match (keyword, node.as_str()) {
+            (
+                "$ref" | "$schema" | "id" | "definitions" | "patternProperties" | "dependencies" | "additionalItems",
+                _,
+            ) => {
+                faults.error(TOPIC.id, node, format_args!("a CRD's schema cannot use `{keyword}`"));
+            }
+            ("type", Some(name)) if !TYPES.contains(&name) => {
+                faults.must(TOPIC.id, node, "must be object, array, string, integer, number or boolean");
+            }
+            ("uniqueItems", _) => {
+                faults
+                    .error(TOPIC.id, node, "a CRD's schema cannot use `uniqueItems: true`")
+                    .help("use `x-kubernetes-list-type: set`");
+            }
+            ("items", _) if !node.items().is_empty() => {
+                _ = faults.error(TOPIC.id, node, "`items` must be one schema, not a list")
+            }
+            ("additionalProperties", _) if schema.is_set("properties") && node.as_bool() != Some(true) => {
+                faults.error(TOPIC.id, node, "`additionalProperties` cannot stand beside `properties`");
+            }
+            ("pattern", Some(pattern)) => {
+                if let Err(why) = regexp::check(pattern) {
+                    faults.error(TOPIC.id, node, format_args!("Go cannot compile this pattern: {why}"));
+                }
+            }
+            ("x-kubernetes-map-type", Some(name)) if !matches!(name, "atomic" | "granular") => {
+                faults.must(TOPIC.id, node, "must be atomic or granular");
+            }
+            ("x-kubernetes-map-type", _) if schema.text("type") != "object" => {
+                faults.error(TOPIC.id, node, "`x-kubernetes-map-type` needs `type: object`");
+            }
+            _ => {}
+        }
+    }
+    if let Some(flag) = schema.get("x-kubernetes-preserve-unknown-fields").filter(|flag| flag.as_bool() == Some(false))
+    {
+        faults.must(TOPIC.id, flag, "must be true or left out");
+    }
+}
+
+/// Inside `items` and `additionalProperties` the server forgives unknown keywords, so the schema of CRDs stops there.
+/// It still decodes the keywords that it knows.
+fn check_types(holder: &Node, faults: &mut Faults) {
+    for entry in holder.entries() {
+        let (own, children) = match &*entry.key {
+            "type"
+            | "format"
+            | "pattern"
+            | "title"
+            | "description"
+            | "x-kubernetes-list-type"
+            | "x-kubernetes-map-type" => (Types::STRING, Types::ANY),
+            "nullable"
+            | "uniqueItems"
+            | "exclusiveMinimum"
+            | "exclusiveMaximum"
+            | "x-kubernetes-int-or-string"
+            | "x-kubernetes-embedded-resource"
+            | "x-kubernetes-preserve-unknown-fields" => (Types::BOOLEAN, Types::ANY),
+            "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => {
+                (Types::INTEGER, Types::ANY)
+            }
+            "minimum" | "maximum" | "multipleOf" => (Types::NUMBER, Types::ANY),
+            "enum" => (Types::ARRAY, Types::ANY),
+            "required" | "x-kubernetes-list-map-keys" => (Types::ARRAY, Types::STRING),
+            "allOf" | "anyOf" | "oneOf" | "x-kubernetes-validations" => (Types::ARRAY, Types::OBJECT),
+            "properties" => (Types::OBJECT, Types::OBJECT),
+            "not" | "externalDocs" => (Types::OBJECT, Types::ANY),
+            "additionalProperties" => (Types::OBJECT | Types::BOOLEAN, Types::ANY),
+            _ => continue,
+        };
+        if has_type(&entry.value, own, faults) && children != Types::ANY {
+            entry.value.children().for_each(|child| _ = has_type(child, children, faults));
+        }
+    }
+    for entry in holder.list("x-kubernetes-validations").iter().flat_map(Node::entries) {
+        match &*entry.key {
+            "rule" | "message" | "messageExpression" | "reason" | "fieldPath" => {
+                _ = has_type(&entry.value, Types::STRING, faults)
+            }
+            "optionalOldSelf" => _ = has_type(&entry.value, Types::BOOLEAN, faults),
+            _ => {}
+        }
+    }
+}
+
+fn has_type(node: &Node, allowed: Types, faults: &mut Faults) -> bool {
+    let fits = node.is_null() || allowed.overlaps(type_of(node));
+    if !fits {
+        wrong_type::report(node, allowed, faults);
+    }
+    fits
+}

@@ -1,0 +1,28 @@
+//! The finding of the repair `memory-unit`: bytes counted in thousandths.
+
+use super::suspicious_quantity;
+use crate::go::quantity::split_suffix;
+use crate::go::regexp;
+use crate::repair::FRACTION_OF_A_BYTE;
+use crate::server::{Fault, Faults};
+use crate::yaml::Node;
+
+pub(crate) const ID: &str = "memory-unit";
+
+/// Whether `node` is bytes in a form that the repair refuses. Most amounts are spared the pattern.
+pub(crate) fn applies(key: &str, node: &Node) -> bool {
+    let is_mistake = |text: &str| {
+        matches!(split_suffix(text).1, "m" | "u" | "n") && regexp::is_match(FRACTION_OF_A_BYTE, text) == Some(true)
+    };
+    suspicious_quantity::counts_bytes(key) && node.as_str().is_some_and(is_mistake)
+}
+
+pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
+    let text = node.quantity_text().unwrap_or_default();
+    let bytes = node.quantity().unwrap_or_default();
+    let (number, suffix) = split_suffix(&text);
+    let why = if suffix == "m" { ": the suffix `m` means thousandths, not megabytes" } else { "" };
+    let message = format!("{} of {} is {bytes} bytes{why}", faults.name(node), text.trim());
+    let unit = if suffix.is_empty() { "G" } else { "M" };
+    faults.error(ID, node, message).help(format_args!("did you mean `{number}{unit}i` or `{number}{unit}`?"))
+}

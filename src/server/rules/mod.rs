@@ -1,0 +1,74 @@
+//! The findings that the server would have, a file for each id. A stage of the pipeline calls each.
+
+pub(super) mod address_range;
+pub(super) mod cel_expression;
+pub(super) mod cel_rule;
+pub(super) mod conflicting_fields;
+pub(super) mod crd_default;
+pub(super) mod crd_list;
+pub(super) mod crd_names;
+pub(super) mod crd_rule;
+pub(super) mod crd_schema;
+pub(super) mod crd_structure;
+pub(super) mod crd_versions;
+pub(super) mod cron_schedule;
+pub(super) mod data_size;
+pub(super) mod deprecated_version;
+pub(super) mod duplicate_item;
+pub(super) mod invalid_value;
+pub(super) mod legacy_api_version;
+pub(crate) mod memory_unit;
+pub(super) mod min_above_max;
+pub(super) mod missing_field;
+pub(super) mod object_metadata;
+pub(super) mod pod_conflict;
+pub(super) mod quantity;
+pub(super) mod quota_scope;
+pub(super) mod request_over_limit;
+pub(super) mod resource_amount;
+pub(super) mod secret_data;
+pub(super) mod selector_mismatch;
+pub(crate) mod suspicious_quantity;
+pub(crate) mod unchecked_rule;
+pub(super) mod unknown_field;
+pub(super) mod unknown_reference;
+pub(super) mod unserved_version;
+pub(crate) mod wrong_type;
+
+use super::built_in::Subject;
+use crate::base::Topic;
+
+/// Those that carry the id of a repair are described with it.
+pub(crate) const TOPICS: &[Topic] = &[
+    unknown_field::TOPIC,
+    wrong_type::TOPIC,
+    missing_field::TOPIC,
+    invalid_value::TOPIC,
+    suspicious_quantity::TOPIC,
+    request_over_limit::TOPIC,
+    address_range::TOPIC,
+    cel_expression::TOPIC,
+    conflicting_fields::TOPIC,
+    cron_schedule::TOPIC,
+    data_size::TOPIC,
+    duplicate_item::TOPIC,
+    min_above_max::TOPIC,
+    pod_conflict::TOPIC,
+    quota_scope::TOPIC,
+    resource_amount::TOPIC,
+    secret_data::TOPIC,
+    selector_mismatch::TOPIC,
+    unknown_reference::TOPIC,
+    cel_rule::TOPIC,
+    unchecked_rule::TOPIC,
+    object_metadata::TOPIC,
+    unserved_version::TOPIC,
+    deprecated_version::TOPIC,
+    crd_names::TOPIC,
+    crd_versions::TOPIC,
+    crd_schema::TOPIC,
+    crd_structure::TOPIC,
+    crd_list::TOPIC,
+    crd_default::TOPIC,
+    crd_rule::TOPIC,
+];

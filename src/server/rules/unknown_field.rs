@@ -1,0 +1,105 @@
+use crate::base::{Topic, wording};
+use crate::catalog::Catalog;
+use crate::schema::Schema;
+use crate::server::{Faults, Severity};
+use crate::yaml::{Entry, Node};
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "unknown-field",
+    summary: "A field that its type does not have",
+    details: "`kubectl apply` refuses it, even if its value is null; other clients drop it without a word. The \
+              finding offers the nearest name, or says where a field of this name belongs. Use `--skip-field` for \
+              a field that a tool removes before the server sees it, such as `sops`.\n\n\
+              In OpenShift's own types it is only a warning unless `--openshift` is given, because the built-in \
+              OpenShift spec is that of 3.11.",
+};
+
+/// The struct that lacks the field, and the nearest struct above it.
+#[derive(Clone, Copy)]
+pub(crate) struct Around<'a> {
+    /// Resolves the references of both.
+    pub catalog: &'a Catalog,
+    pub schema: &'a Schema,
+    pub parent: Option<&'a Schema>,
+}
+
+enum Guess<'a> {
+    Spelling(&'a str),
+    Up,
+    /// The fields to go through.
+    Down(Vec<&'a str>),
+}
+
+/// Reports `entry` of `map`.
+#[cold]
+pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, severity: Severity, faults: &mut Faults) {
+    if faults.is_full(severity) {
+        return;
+    }
+    let key = entry.key.as_ref();
+    let guess = guess(map, key, around);
+    let mut meant = faults.route_of(map);
+    let message = format!("unknown field `{key}`");
+    let fault = faults.add(severity, TOPIC.id, &entry.value, Some(entry), message).certain();
+    let field = match &guess {
+        Some(Guess::Spelling(field)) => {
+            fault.help(format_args!("did you mean `{field}`?"));
+            *field
+        }
+        Some(Guess::Up) => {
+            meant.0.truncate(meant.split_at_last_field().map_or(0, |(before, ..)| before.len()));
+            let parent = if meant.0.is_empty() { "the top of the object".to_owned() } else { format!("`{meant}`") };
+            fault.help(format_args!("`{key}` belongs one level up, in {parent}"));
+            key
+        }
+        Some(Guess::Down(fields)) => {
+            let levels = if fields.len() == 1 { "one level" } else { "two levels" };
+            fault.help(format_args!("`{key}` belongs {levels} down, under `{}`", fields.join(".")));
+            fields.iter().for_each(|field| meant.push(field));
+            key
+        }
+        None => "",
+    };
+    if severity == Severity::Warning {
+        fault.message += " in the built-in OpenShift 3.11 spec; for a newer cluster, pass `--openshift 4.20`";
+    } else if guess.is_some() {
+        meant.push(field);
+        fault.meant = Some(meant);
+    }
+}
+
+fn guess<'a>(map: &Node, key: &str, around: Around<'a>) -> Option<Guess<'a>> {
+    let Around { catalog, schema, parent } = around;
+    let bare: String = key.chars().filter(|c| !"-_ ".contains(*c)).collect();
+    let unused = schema.properties.keys().map(String::as_str).filter(|field| map.get(field).is_none());
+    let spelling = wording::closest(&bare, unused)
+        .or_else(|| wording::closest(&bare, schema.properties.keys().map(String::as_str)).filter(|near| near.0 == 0));
+    // A field that is there already is the likelier home, and so is one that nothing else competes with.
+    let holder = |map: Option<&Node>, schema: &'a Schema| {
+        let holders: Vec<&str> = (structs_in(catalog, schema))
+            .filter_map(|(field, inner)| inner.properties.contains_key(key).then_some(field))
+            .collect();
+        let present = holders.iter().find(|field| map.is_some_and(|map| map.get(field).is_some()));
+        present.or(holders.first().filter(|_| holders.len() == 1)).copied()
+    };
+    let two_down = || {
+        let mut inner = structs_in(catalog, schema);
+        inner.find_map(|(field, inner)| Some(Guess::Down(vec![field, holder(map.get(field), inner)?])))
+    };
+    match spelling {
+        Some((0, field)) => Some(Guess::Spelling(field)),
+        _ if parent.is_some_and(|parent| parent.properties.contains_key(key)) => Some(Guess::Up),
+        Some((1, field)) => Some(Guess::Spelling(field)),
+        _ => (holder(Some(map), schema).map(|field| Guess::Down(vec![field])))
+            .or(spelling.map(|(_, field)| Guess::Spelling(field)))
+            .or_else(two_down),
+    }
+}
+
+/// The fields of `schema`, each with its type or the type of its items. Nobody writes a status.
+fn structs_in<'a>(catalog: &'a Catalog, schema: &'a Schema) -> impl Iterator<Item = (&'a str, &'a Schema)> {
+    schema.properties.iter().filter(|(field, _)| *field != "status").map(|(field, inner)| {
+        let inner = catalog.resolve(inner);
+        (field.as_str(), inner.items.as_deref().map_or(inner, |item| catalog.resolve(item)))
+    })
+}

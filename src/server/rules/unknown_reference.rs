@@ -1,0 +1,96 @@
+//! Names that must be declared elsewhere in the same object.
+
+use rustc_hash::FxHashMap;
+
+use super::Subject;
+use crate::base::{Topic, wording};
+use crate::releases::Gate;
+use crate::server::Faults;
+use crate::yaml::Node;
+use crate::yaml::unknown::is_unknown;
+use crate::yaml::unknown::without_marks;
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "unknown-reference",
+    summary: "A mount names a volume that the pod does not have, or the like.",
+    details: "\
+A volume mount or device names one of the pod's `volumes` (or one of a StatefulSet's claim templates), a container's \
+resource claim names one of the pod's `resourceClaims`, and a Job's failure policy or an AppArmor annotation names \
+one of its containers. Correct the name, or declare what it refers to.",
+};
+
+/// The items of some lists, by name.
+struct Declared<'a> {
+    by_name: FxHashMap<&'a str, &'a Node<'a>>,
+    /// Completes "there is no ...".
+    noun: &'static str,
+}
+
+impl<'a> Declared<'a> {
+    fn new(noun: &'static str, items: impl IntoIterator<Item = &'a Node<'a>>) -> Self {
+        let name = |item: &'a Node| item.find("metadata").unwrap_or(item).text("name");
+        Self { by_name: items.into_iter().map(|item| (name(item), item)).collect(), noun }
+    }
+
+    /// What `name`, which stands in `node`, refers to. Reports it if that is nothing.
+    fn resolve(&self, name: &str, node: &Node, faults: &mut Faults) -> Option<&'a Node<'a>> {
+        let found = self.by_name.get(name).copied();
+        if found.is_none() && !name.is_empty() && !self.by_name.keys().any(|name| is_unknown(name)) {
+            let fault = faults.error(TOPIC.id, node, format!("there is no {} named `{name}`", self.noun));
+            let mut names: Vec<&str> = self.by_name.keys().copied().take(100).collect();
+            names.sort_unstable();
+            fault.help = wording::did_you_mean(name, names).map(without_marks);
+        }
+        found
+    }
+
+    fn resolve_all(&self, from: &Node, path: &str, faults: &mut Faults) {
+        from.each(path, &mut |name| _ = self.resolve(name.text(""), name, faults));
+    }
+}
+
+pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
+    let Some(pod) = subject.pod else { return };
+    if ["volumes", "resourceClaims"].iter().filter_map(|list| pod.get(list)).any(Node::is_unknown) {
+        return;
+    }
+    let volumes =
+        Declared::new("volume", pod.list("volumes").iter().chain(subject.object.list("spec.volumeClaimTemplates")));
+    let claims = Declared::new("entry of `resourceClaims`", pod.list("resourceClaims"));
+    for container in subject.containers() {
+        volumes.resolve_all(container, "volumeMounts[].name", faults);
+        container.each("volumeDevices[].name", &mut |name| {
+            let is_claim = |volume: &Node| {
+                ["persistentVolumeClaim", "ephemeral", "spec"].iter().any(|source| volume.find(source).is_some())
+            };
+            if volumes.resolve(name.text(""), name, faults).is_some_and(|volume| !is_claim(volume)) {
+                faults.must(
+                    TOPIC.id,
+                    name,
+                    "must name a `persistentVolumeClaim` or `ephemeral` volume, to be a block device",
+                );
+            }
+        });
+        if subject.gates.has(Gate::DynamicResourceAllocation) {
+            claims.resolve_all(container, "resources.claims[].name", faults);
+        }
+    }
+
+    let containers = || Declared::new("container", subject.containers());
+    if let Some(policy) = subject.job().and_then(|job| job.find("podFailurePolicy")) {
+        containers().resolve_all(policy, "rules[].onExitCodes.containerName", faults);
+    }
+    let template = subject.job().or(subject.object.find("spec")).and_then(|spec| spec.find("template"));
+    let annotations = template
+        .or(Some(subject.object).filter(|_| subject.kind == "Pod"))
+        .and_then(|pod| pod.find("metadata.annotations"));
+    for entry in annotations.map_or(&[][..], Node::entries) {
+        if let Some(name) = entry.key.strip_prefix("container.apparmor.security.beta.kubernetes.io/") {
+            containers().resolve(name, &entry.value, faults);
+            let profile = entry.value.text("");
+            if !["", "runtime/default", "unconfined"].contains(&profile) && !profile.starts_with("localhost/") {
+                faults.must(TOPIC.id, &entry.value, "must be `runtime/default`, `unconfined` or `localhost/PROFILE`");
+            }
+        }
+    }
+}

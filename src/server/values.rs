@@ -1,0 +1,203 @@
+//! Walks an object along its schema's skeleton, and says what is wrong where the [`Judge`] refuses.
+
+use super::open_api::allowed_types;
+use super::rules::{duplicate_item, invalid_value, memory_unit, missing_field, quantity};
+use super::rules::{unchecked_rule, unknown_field, wrong_type};
+use super::{Faults, Server, Severity, metadata};
+use crate::catalog::{Broken, Fit, Judge, Keywords, constrains_entries, for_each_schema_of};
+use crate::schema::{Reason, Scalar, Schema, Types, type_of};
+use crate::yaml::{Entry, Node, Value};
+
+pub(super) struct Walker<'a, 'f, 'r, K> {
+    server: &'a Server<'a>,
+    judge: Judge<K>,
+    faults: &'f mut Faults<'r>,
+    /// The value is a schema's `default`, of which the server asks less.
+    is_default: bool,
+    is_sound: bool,
+}
+
+/// What the way down has told about a node.
+#[derive(Clone, Copy, Default)]
+struct Place<'a> {
+    /// The nearest key above, unless a default brought it.
+    key: Option<&'a str>,
+    /// The nearest struct above.
+    parent: Option<&'a Schema>,
+    /// The definition that the schema is part of.
+    definition: &'a str,
+    in_branch: bool,
+    /// The innermost reason of the branches around, and the node that it speaks of.
+    reason: Option<(&'a Reason, &'a Node<'a>)>,
+    hops: u8,
+}
+
+impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
+    pub(super) fn new(server: &'a Server<'a>, keywords: K, faults: &'f mut Faults<'r>) -> Self {
+        let judge = Judge { keywords, has_unknowns: faults.has_unknowns };
+        Self { server, judge, faults, is_default: false, is_sound: true }
+    }
+
+    pub(super) fn for_default(self) -> Self {
+        Self { is_default: true, ..self }
+    }
+
+    /// Returns whether the server would go on to a CRD's rules, which count on the types and on the limits of size.
+    pub(super) fn check(mut self, node: &Node, schema: &Schema, definition: &str) -> bool {
+        self.walk(node, schema, Place { definition, ..Place::default() });
+        self.is_sound
+    }
+
+    fn walk(&mut self, node: &Node, schema: &Schema, place: Place) {
+        if self.judge.has_unknowns && node.could_be_anything() {
+            return;
+        }
+        let reason = schema.reason.as_deref().map(|reason| (reason, node)).or(place.reason);
+        let place = Place { reason: if place.in_branch { reason } else { place.reason }, ..place };
+        // The definition goes first: it knows the type, which the site often does not.
+        if let Some(name) = &schema.reference
+            && let Some(target) = self.judge.target(name, place.hops)
+        {
+            self.walk(node, target, Place { definition: name, in_branch: false, hops: place.hops + 1, ..place });
+            if !target.types.overlaps(type_of(node)) {
+                return;
+            }
+        }
+        match self.judge.own_keywords(node, schema, place.hops) {
+            Ok(Fit::Maybe) if K::IS_STRUCTURAL && !node.holds_unknown() => {
+                unchecked_rule::report_pattern(node, schema, self.faults)
+            }
+            Ok(_)
+                if schema.scalar == Some(Scalar::Quantity)
+                    && !self.is_default
+                    && let Some(key) = place.key =>
+            {
+                quantity::check_meaning(key, node, self.server, self.faults);
+            }
+            Ok(_) => {}
+            Err(broken) => {
+                self.is_sound &=
+                    !matches!(broken, Broken::Type | Broken::Enum | Broken::Format(_) | Broken::TooMany(_));
+                self.report(node, schema, broken, reason, place);
+                if broken == Broken::Type {
+                    return;
+                }
+            }
+        }
+        match (&node.value, &schema.items) {
+            (Value::Map(_), _) => self.map(node, schema, reason, place),
+            (Value::List(items), Some(each)) => {
+                items.iter().for_each(|item| self.walk(item, each, Place { hops: 0, ..place }));
+                if K::IS_STRUCTURAL && !self.is_default {
+                    duplicate_item::check_list(items, schema, self.faults);
+                }
+            }
+            (Value::Null, _) if K::IS_STRUCTURAL => return,
+            _ => {}
+        }
+        schema.all_of.iter().for_each(|branch| self.branch(node, branch, place));
+        if let Some(condition) = &schema.condition {
+            let outcome = match self.judge.fit(node, condition, false, place.hops) {
+                Fit::Yes => schema.then.as_deref(),
+                Fit::No => schema.otherwise.as_deref(),
+                Fit::Maybe => None,
+            };
+            outcome.into_iter().for_each(|branch| self.branch(node, branch, Place { reason, ..place }));
+        }
+    }
+
+    fn branch(&mut self, node: &Node, branch: &Schema, place: Place) {
+        // A CRD's branch may also hold a quantity.
+        if K::IS_STRUCTURAL || self.judge.fit(node, branch, false, place.hops) == Fit::No {
+            self.walk(node, branch, Place { in_branch: true, ..place });
+        }
+    }
+
+    fn map(&mut self, node: &Node, schema: &Schema, reason: Option<(&Reason, &Node)>, place: Place) {
+        for field in schema.required.iter().filter(|field| self.judge.has_field(node, field) == Fit::No) {
+            self.is_sound = false;
+            match reason {
+                Some((reason, subject)) => {
+                    let message = format!("{} {}", self.faults.name(subject), reason.message);
+                    self.faults.error(reason.id, node, message).certain();
+                }
+                None => _ = missing_field::report(node, field, self.faults).certain(),
+            }
+        }
+        if K::IS_STRUCTURAL && schema.embedded_resource {
+            self.is_sound &= metadata::validate_embedded(self.server, node, self.is_default, self.faults);
+        }
+        let is_struct = !K::IS_STRUCTURAL && !place.in_branch && schema.is_struct();
+        if !is_struct && !constrains_entries(schema) {
+            return;
+        }
+        let parent = if is_struct { Some(schema) } else { place.parent };
+        for entry in node.entries() {
+            if self.judge.is_unknown(&entry.key) {
+                continue;
+            }
+            if let Some(names) =
+                schema.property_names.as_deref().filter(|names| self.judge.key(entry, names) == Fit::No)
+            {
+                self.report_key(node, entry, names, reason);
+            }
+            let (key, mut is_known) = ((entry.value.span != entry.key_span).then_some(&*entry.key), false);
+            for_each_schema_of(schema, &entry.key, |field| {
+                is_known = true;
+                self.walk(&entry.value, field, Place { key, parent, hops: 0, ..place });
+            });
+            if is_struct && !is_known {
+                let is_outdated = self.server.openshift_is_old && place.definition.contains("openshift");
+                let around = unknown_field::Around { catalog: self.server.catalog, schema, parent: place.parent };
+                let severity = if is_outdated { Severity::Warning } else { Severity::Error };
+                unknown_field::report_in(node, entry, around, severity, self.faults);
+            }
+        }
+    }
+
+    #[cold]
+    fn report(&mut self, node: &Node, schema: &Schema, broken: Broken, reason: Option<(&Reason, &Node)>, place: Place) {
+        let is_quantity = schema.scalar == Some(Scalar::Quantity);
+        let is_no_quantity = broken == Broken::Pattern || node.quantity_text().is_none();
+        let is_wrong_type = broken == Broken::Type && !schema.is_never() && !node.is_null() && !place.in_branch;
+        let fault = match reason {
+            _ if is_quantity && is_no_quantity => quantity::report(node, self.faults),
+            Some((reason, _)) if reason.id == memory_unit::ID => memory_unit::report(node, self.faults),
+            Some((reason, subject)) if !is_wrong_type => {
+                let message = format!("{} {}", self.faults.name(subject), reason.message);
+                let found = if std::ptr::addr_eq(subject, node) { self.faults.found_suffix(node) } else { "".into() };
+                let fault = self.faults.error(reason.id, node, message + &found);
+                if let (Broken::Enum, Some(allowed)) = (broken, &schema.enumeration) {
+                    invalid_value::suggest(node, allowed, fault);
+                }
+                fault
+            }
+            _ if broken == Broken::Type && !schema.is_never() => {
+                // Without a type, only a `format` can have refused it.
+                let allowed = Some(allowed_types(schema)).filter(|types| *types != Types::ANY).unwrap_or(Types::STRING);
+                let fault = wrong_type::report(node, allowed, self.faults);
+                if is_quantity && matches!(node.value, Value::Float(_)) {
+                    fault.help("put the value in quotes, or let the CRD take decimals with `kubemend patch`");
+                }
+                fault
+            }
+            _ => invalid_value::report(node, schema, broken, self.faults),
+        };
+        fault.certain();
+    }
+
+    #[cold]
+    fn report_key(&mut self, map: &Node, entry: &Entry, names: &Schema, outer: Option<(&Reason, &Node)>) {
+        let is_broken = |schema: &&Schema| self.judge.key(entry, schema) == Fit::No;
+        let own = names.all_of.iter().filter(is_broken).chain([names]).find_map(|schema| schema.reason.as_deref());
+        let key = Node::new(Value::String(entry.key.as_ref().into()), entry.key_span).shown();
+        let (rule, message) = match (own, outer) {
+            (Some(reason), _) => (reason.id, format!("the key {key} {}", reason.message)),
+            (_, Some((reason, subject))) => {
+                (reason.id, format!("{} {}; found the key {key}", self.faults.name(subject), reason.message))
+            }
+            _ => (invalid_value::TOPIC.id, format!("{} must not have the key {key}", self.faults.name(map))),
+        };
+        self.faults.key_error(rule, entry, message).certain();
+    }
+}

@@ -1,0 +1,60 @@
+use crate::base::{Topic, wording};
+use crate::schema::type_of;
+use crate::server::Faults;
+use crate::yaml::Node;
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "not-a-manifest",
+    summary: "A document that kubectl cannot take for an object",
+    details: "An object is a map with an `apiVersion` and a `kind`, and a List must not hold another List. In a \
+              folder, a file without any manifest (values.yaml, kustomization.yaml) is counted as skipped instead; \
+              a file that is named outright is always checked.",
+};
+
+/// Groups whose documents configure a tool, and never reach a server.
+const TOOL_GROUPS: [&str; 5] = ["kustomize.config.k8s.io", "skaffold", "kind.x-k8s.io", "kubeadm.k8s.io", "kpt.dev"];
+
+pub(crate) fn is_tool_config(root: &Node) -> bool {
+    match (root.text("apiVersion"), root.text("kind")) {
+        ("v1", "Config") | ("", "Kustomization") => true,
+        (api_version, _) => api_version.split_once('/').is_some_and(|(group, _)| TOOL_GROUPS.contains(&group)),
+    }
+}
+
+/// A manifest, or one that only lacks or misspells one of its three marks.
+pub(crate) fn is_meant_as_one(root: &Node) -> bool {
+    let has = |key: &&&str| root.entries().iter().any(|entry| entry.key.eq_ignore_ascii_case(key));
+    let is_marked = |node: &Node| node.get("apiVersion").is_some() && node.get("kind").is_some();
+    (["apiVersion", "kind", "metadata"].iter().filter(has).count() > 1 && !is_tool_config(root))
+        || root.items().iter().any(is_marked)
+}
+
+/// Whether `object` says what it is.
+pub(crate) fn check(object: &Node, faults: &mut Faults) -> bool {
+    if !object.is_map() {
+        let found = type_of(object).in_words();
+        let fault = faults.error(TOPIC.id, object, format_args!("expected an object, not {found}"));
+        if !object.items().is_empty() {
+            fault.help("separate the objects with `---`, or put them under `items` of a `kind: List`");
+        }
+        return false;
+    }
+    let missing: Vec<&str> = ["apiVersion", "kind"].into_iter().filter(|key| object.text(key).is_empty()).collect();
+    let Some(first) = missing.first() else { return true };
+    let is_misspelling = |key: &str| key != *first && wording::closest(key, [*first]).is_some();
+    match (object.get(first), object.entries().iter().find(|entry| is_misspelling(&entry.key))) {
+        (Some(value), _) => faults.must(TOPIC.id, value, "must be a string that is not empty"),
+        (None, Some(entry)) => {
+            let message = format!("the object has no `{first}`");
+            faults.key_error(TOPIC.id, entry, message).help(format_args!("did you mean `{first}`?"))
+        }
+        (None, None) => {
+            faults.error(TOPIC.id, object, format_args!("the object has no `{}`", missing.join("` and no `")))
+        }
+    };
+    false
+}
+
+pub(crate) fn report_nested_list(list: &Node, faults: &mut Faults) {
+    faults.error(TOPIC.id, list, "kubectl refuses a List inside a List").help("move its items up");
+}

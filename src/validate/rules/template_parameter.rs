@@ -1,0 +1,64 @@
+use crate::base::Topic;
+use crate::server::rules::wrong_type;
+use crate::server::{Fault, Severity};
+use crate::validate::template;
+use crate::yaml::{Node, Span};
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "template-parameter",
+    summary: "A Template's parameter that `oc process` will not fill in",
+    details: "`${{NAME}}` is replaced only where it is a whole value; within a longer string or a key it stays as \
+              written. `expression` is the only generator.",
+};
+
+pub(crate) fn not_replaced(span: Span, name: &str) -> Fault {
+    let message = format!("`${{{{{name}}}}}` is replaced only as a whole value, so here it stays as written");
+    let mut fault = Fault::at(Severity::Warning, TOPIC.id, span, message);
+    fault.help(format_args!("write `${{{name}}}`"));
+    fault
+}
+
+pub(crate) fn too_large(span: Span, limit: usize) -> Fault {
+    Fault::at(
+        Severity::Error,
+        TOPIC.id,
+        span,
+        format_args!("the Template expands beyond the limit of {} MiB", limit >> 20),
+    )
+}
+
+pub(crate) fn check_generators(template: &Node) -> Vec<Fault> {
+    let check = |parameter: &Node| {
+        let is_known = matches!(parameter.text("generate"), "" | "expression");
+        let generator = parameter.get("generate").filter(|_| !is_known && parameter.text("value").is_empty())?;
+        let mut fault = Fault::at(Severity::Error, TOPIC.id, generator.span, "`generate` must be `expression`");
+        fault.route = template.route_to(generator).0;
+        Some(fault)
+    };
+    template.list("parameters").iter().filter_map(check).collect()
+}
+
+/// Where a fault stands at a parameter, says what to change about that.
+pub(crate) fn advise(fault: &mut Fault, text: &str, template: &Node) {
+    let written = text.get(fault.span.range()).unwrap_or_default().trim_matches(['"', '\'']);
+    let parameters = template.list("parameters");
+    let declared = |name: &str| parameters.iter().find(|parameter| parameter.text("name") == name);
+    let is_wrong_type = fault.rule == wrong_type::TOPIC.id;
+    let typed = template::whole_reference(written);
+    let mut names = template::references(written).map(|(_, name)| name).chain(typed);
+    if fault.severity == Severity::Warning {
+        return;
+    }
+    if let Some(name) = names.find(|name| declared(name).is_none()) {
+        fault.help(format_args!("the Template declares no parameter `{name}`, so it stays as written"));
+    } else if let Some(name) = typed.filter(|_| is_wrong_type && fault.help.is_some()) {
+        fault.help(format_args!("`${{{{{name}}}}}` is read as JSON; write `${{{name}}}` for a string"));
+    } else if let Some((_, name)) = template::references(written).find(|(place, _)| place.len() == written.len()) {
+        // A port's number in a string is taken for its name.
+        let is_number = declared(name).is_some_and(|parameter| parameter.text("value").parse::<u16>().is_ok());
+        let is_port = fault.route.split_at_last_field().is_some_and(|(_, key, _)| key.to_lowercase().ends_with("port"));
+        if is_wrong_type || (is_number && is_port) {
+            fault.help(format_args!("`${{{name}}}` always gives a string; write `${{{{{name}}}}}`"));
+        }
+    }
+}
