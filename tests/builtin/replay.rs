@@ -1,6 +1,6 @@
 //! Replays what real servers said. `cargo xtask conformance builtin --record` writes the verdicts.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs;
 
 use serde_json::Value;
@@ -12,6 +12,8 @@ struct Case {
     line: String,
     object: Value,
     accepted: bool,
+    /// The fields that the server names, or else the one that was damaged.
+    fields: Vec<String>,
 }
 
 fn recorded(version: &str) -> Vec<Case> {
@@ -19,7 +21,7 @@ fn recorded(version: &str) -> Vec<Case> {
     let record = fs::read_to_string(fixture("builtin/verdicts.tsv")).unwrap();
     let mut cases = Vec::new();
     for line in record.lines().skip(1) {
-        let [origin, patch, accepted_by, refused_by] = line.split('\t').collect::<Vec<_>>()[..] else {
+        let [origin, patch, accepted_by, refused_by, fields] = line.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
         if accepted_by.contains(version) || refused_by.contains(version) {
@@ -30,11 +32,27 @@ fn recorded(version: &str) -> Vec<Case> {
             };
             let mut object = files.entry(file).or_insert_with(read)[position.parse::<usize>().unwrap()].clone();
             json_patch::patch(&mut object, &[serde_json::from_str(patch).unwrap()]).unwrap();
-            cases.push(Case { line: line.to_owned(), object, accepted: accepted_by.contains(version) });
+            cases.push(Case {
+                line: line.to_owned(),
+                object,
+                accepted: accepted_by.contains(version),
+                fields: serde_json::from_str(fields).unwrap(),
+            });
         }
     }
     assert!(cases.len() > 1000, "only {} verdicts of {version} are recorded", cases.len());
     cases
+}
+
+/// The server often names a map or a list for a fault within it, leaves out indexes, or names a field for a fault of
+/// the struct that holds it.
+fn is_same_field(ours: &str, theirs: &str) -> bool {
+    let keys = |path: &str| -> Vec<String> {
+        let keys = path.split(['.', '[', ']', '"', '/']).filter(|key| key.contains(|c: char| c.is_alphabetic()));
+        keys.map(str::to_lowercase).collect()
+    };
+    let (ours, theirs) = (keys(ours), keys(theirs));
+    ours.starts_with(&theirs) || theirs.split_last().is_some_and(|(_, holder)| ours == holder)
 }
 
 fn replay(version: &str) {
@@ -43,12 +61,14 @@ fn replay(version: &str) {
     let arguments = ["validate", "-k", version, "--skip-repair", "memory-unit", "--format", "json", "-"];
     let report = Sandbox::new().run_with_stdin(&arguments, lines.join("\n")).exits(1).json();
     let errors = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error");
-    let refused: BTreeSet<u64> = errors.map(|finding| finding["line"].as_u64().unwrap()).collect();
-    let wrong: Vec<&str> = (1..)
-        .zip(&cases)
-        .filter(|(at, case)| case.accepted == refused.contains(at))
-        .map(|(_, case)| &*case.line)
-        .collect();
+    let mut blamed = vec![Vec::new(); cases.len()];
+    errors.for_each(|error| blamed[error["line"].as_u64().unwrap() as usize - 1].push(error["path"].as_str().unwrap()));
+    let agrees = |case: &Case, paths: &[&str]| match case.accepted {
+        true => paths.is_empty(),
+        false => paths.iter().any(|path| case.fields.iter().any(|field| is_same_field(path, field))),
+    };
+    let wrong = cases.iter().zip(&blamed).filter(|(case, paths)| !agrees(case, paths));
+    let wrong: Vec<String> = wrong.map(|(case, paths)| format!("{} but {paths:?}", case.line)).collect();
     assert!(wrong.is_empty(), "validate disagrees with {version} on:\n{}", wrong.join("\n"));
 }
 

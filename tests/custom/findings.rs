@@ -24,8 +24,8 @@ fn assert_report(name: &str) {
         &fixture(&format!("custom/{name}.yaml")),
     ]);
     let line = |finding: &Value| {
-        let help = finding["help"].as_str().map(|help| format!(" ({help})")).unwrap_or_default();
-        format!("{}:{} {}{help}\n", finding["line"], finding["column"], summary(finding))
+        assert_eq!(finding["schema"].is_string(), finding["object"]["kind"] != "CustomResourceDefinition");
+        format!("{}:{} {}\n", finding["line"], finding["column"], summary(finding))
     };
     let report: String = run.exits(1).json()["findings"].as_array().unwrap().iter().map(line).collect();
     assert_expected(&format!("custom/{name}.expected.txt"), &report);

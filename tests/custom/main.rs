@@ -2,6 +2,7 @@
 
 mod cases;
 mod findings;
+mod one_verdict;
 #[path = "../support/mod.rs"]
 mod support;
 mod tables;

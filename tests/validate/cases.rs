@@ -5,25 +5,22 @@ use crate::{assert_findings, check, config_map, pod};
 
 #[test]
 fn every_case_gets_the_verdict_of_the_table() {
-    // One run serves all. Custom resources, whose CRDs clash, are in tests/custom.
     let table = std::fs::read_to_string(fixture("cases/cases.tsv")).unwrap();
-    let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
-    let rows: Vec<_> = rows.filter(|row| !row[0].starts_with("cr-")).collect();
-    let files: Vec<String> = rows.iter().map(|row| fixture(&format!("cases/{}.yaml", row[0]))).collect();
-    let arguments: Vec<&str> =
-        ["validate", "--format", "json"].into_iter().chain(files.iter().map(|it| &**it)).collect();
-    let report = Sandbox::new().run(&arguments).exits(1).json();
-    let verdict = |file: &String| {
-        let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["file"] == **file);
-        match findings.map(|finding| finding["severity"] == "error").max() {
+    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    let verdict = |name: &str| {
+        let [file, crd] = ["yaml", "crd.yaml"].map(|extension| fixture(&format!("cases/{name}.{extension}")));
+        let crd_flags = if name.starts_with("cr-") { vec!["--crd", &crd] } else { Vec::new() };
+        let report = Sandbox::new().run(&[&["validate", "--format", "json", &file], &crd_flags[..]].concat()).json();
+        let findings = report["findings"].as_array().unwrap();
+        assert!(findings.iter().all(|finding| finding["rule"] != "missing-schema"), "{name}");
+        match findings.iter().map(|finding| finding["severity"] == "error").max() {
             None => "pass",
             Some(false) => "warn",
             Some(true) => "fail",
         }
     };
-    let wrong: Vec<_> =
-        rows.iter().zip(&files).filter(|(row, file)| row[3] != verdict(file)).map(|it| it.0[0]).collect();
-    assert!(rows.len() > 50 && wrong.is_empty(), "{wrong:?}");
+    let wrong: Vec<_> = rows.iter().filter(|row| row[3] != verdict(row[0])).map(|row| row[0]).collect();
+    assert!(rows.len() > 65 && wrong.is_empty(), "{wrong:?}");
 }
 
 #[test]

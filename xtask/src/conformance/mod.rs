@@ -12,7 +12,7 @@ mod validate;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 #[derive(clap::Args)]
@@ -31,9 +31,32 @@ pub struct Options {
     /// Damage only objects of this kind; repeats
     #[arg(long, value_name = "KIND")]
     pub kind: Vec<String>,
+    /// Leave out a part that is slow or needs a tool that is not at hand; repeats
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    without: Vec<Part>,
     /// Rewrite the recorded verdicts that `cargo test` replays
     #[arg(long)]
     pub record: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+pub enum Part {
+    /// No package registry has it
+    Kubeconform,
+    /// Two release builds
+    CargoInstall,
+}
+
+impl Options {
+    pub fn includes(&self, part: Part) -> bool {
+        !self.without.contains(&part)
+    }
+
+    /// `None` if it is left out by name.
+    pub fn kubeconform(&self) -> Result<Option<PathBuf>> {
+        let find = || crate::tools::find("kubeconform").context("`--without kubeconform` leaves it out");
+        self.includes(Part::Kubeconform).then(find).transpose()
+    }
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -80,6 +103,7 @@ pub fn run(options: &Options) -> Result<()> {
             }
         }
     }
-    ensure!(failed.is_empty(), "failed: {failed:?}");
+    ensure!(failed.is_empty(), "failed: {failed:?}; left out: {:?}", options.without);
+    println!("passed: {suites:?}; left out: {:?}", options.without);
     Ok(())
 }

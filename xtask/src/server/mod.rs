@@ -72,6 +72,11 @@ impl Server {
         Ok(server)
     }
 
+    /// A CRD is served a little before its group is in the spec.
+    pub fn await_spec_of(&self, group: &str) -> Result<()> {
+        wait_until("the group is in the spec", || Ok(self.get("/openapi/v3").is_ok_and(|index| index.contains(group))))
+    }
+
     /// Such as `1.34.3`.
     pub fn version(&self) -> &str {
         &self.version

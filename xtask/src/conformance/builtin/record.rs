@@ -1,9 +1,11 @@
 //! Writes the sample of verdicts that `cargo test` replays.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use regex::Regex;
 use serde_json::json;
 
 use super::{Trial, tally};
@@ -23,6 +25,7 @@ pub struct Record {
 struct Verdicts {
     accept: Vec<String>,
     refuse: Vec<String>,
+    fields: BTreeSet<String>,
 }
 
 impl Record {
@@ -36,15 +39,29 @@ impl Record {
                     self.chosen.entry((trial.origin.to_owned(), trial.damage.patch.to_string())).or_default();
                 let versions = if trial.server.accepted { &mut verdicts.accept } else { &mut verdicts.refuse };
                 versions.push(version.to_owned());
+                verdicts.fields.extend(blamed_fields(trial));
             }
         }
     }
 
     pub fn write(&self) -> Result<()> {
-        let mut text = String::from("object\tpatch\taccepted by\trefused by\n");
-        for ((origin, patch), Verdicts { accept, refuse }) in &self.chosen {
-            text += &format!("{origin}\t{patch}\t{}\t{}\n", json!(accept), json!(refuse));
+        let mut text = String::from("object\tpatch\taccepted by\trefused by\tfor\n");
+        for ((origin, patch), Verdicts { accept, refuse, fields }) in &self.chosen {
+            text += &format!("{origin}\t{patch}\t{}\t{}\t{}\n", json!(accept), json!(refuse), json!(fields));
         }
         Ok(fs::write(project::root().join("tests/builtin/verdicts.tsv"), text)?)
     }
+}
+
+/// Those that the server names, and the one that was damaged: the server names none when it cannot decode, and it
+/// knows some by the names of its internal types.
+fn blamed_fields(trial: &Trial) -> Vec<String> {
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+        let causes =
+            "Invalid value|Required value|Forbidden|Unsupported value|Duplicate value|Too long|Too many|Not found";
+        Regex::new(&format!(r"(?:invalid: \[?|, )([A-Za-z][^ ]*): (?:{causes})")).expect("a valid pattern")
+    });
+    let named = NAMED.captures_iter(&trial.server.message).map(|found| found[1].to_owned());
+    let damaged = trial.damage.patch["path"].as_str().map(|path| path.replace("~1", "/"));
+    named.chain(damaged).filter(|_| !trial.server.accepted).collect()
 }

@@ -13,8 +13,7 @@ pub fn check(server: &Server) -> Result<()> {
     let crd: Value =
         serde_saphyr::from_str(&fs::read_to_string(project::root().join("tests/generate/fleet.crd.yaml"))?)?;
     ensure!(server.install_crd(&crd)?.accepted, "the server refuses the Fleet CRD");
-    let published = || server.get("/openapi/v3").is_ok_and(|index| index.contains("example.com"));
-    ensure!((0..100).any(|_| published() || wait()), "the server does not publish the Fleet CRD");
+    server.await_spec_of("example.com")?;
 
     let kubemend = || -> Result<_> {
         let mut command = project::kubemend()?;
@@ -56,11 +55,6 @@ pub fn check(server: &Server) -> Result<()> {
     }
     println!("{}: --cluster, /openapi/v2 and /openapi/v3 give the server's verdicts", server.version());
     Ok(())
-}
-
-fn wait() -> bool {
-    std::thread::sleep(std::time::Duration::from_millis(100));
-    false
 }
 
 fn agree(server: &Server, bundle: &Strict, objects: &[Value]) -> Result<()> {

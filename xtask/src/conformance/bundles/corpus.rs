@@ -11,12 +11,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Strict, compile, file_name, objection};
-use crate::{project, tools};
+use crate::project;
 
-pub fn check(quick: bool) -> Result<()> {
-    if tools::find("kubeconform").is_err() {
-        println!("NOT RUN: kubeconform is not on PATH, so only the jsonschema crate judges");
-    }
+pub fn check(quick: bool, peer: Option<&Path>) -> Result<()> {
     // Compiling every file of every spec takes minutes.
     let step = if quick { 100 } else { 1 };
     let specs = project::corpus()?.join("specs");
@@ -31,17 +28,17 @@ pub fn check(quick: bool) -> Result<()> {
         let bundle = Strict::generate(&sources)?;
         println!("{name}: {} files compile", compile_files(&bundle, step)?);
         if !name.starts_with("v1.") {
-            headline(&bundle, &[("template", true), ("list", true)]).context(name)?;
+            headline(&bundle, peer, &[("template", true), ("list", true)]).context(name)?;
         }
     }
     for sources in [&["--openshift", "3.11"][..], &["--openshift", "4.20", "-k", "1.34"]] {
         let bundle = Strict::generate_with(with_openshift_4_20_cached(&specs)?, sources)?;
-        headline(&bundle, &[("template", true), ("list", true)])?;
+        headline(&bundle, peer, &[("template", true), ("list", true)])?;
     }
     let bundle = Strict::generate(&["-k", "1.34"])?;
     println!("Kubernetes 1.34: {} files compile", compile_files(&bundle, step.min(10))?);
-    headline(&bundle, &[("memory-megabytes", true), ("memory-millibytes", false)])?;
-    accepted_manifests_pass(&bundle)
+    headline(&bundle, peer, &[("memory-megabytes", true), ("memory-millibytes", false)])?;
+    accepted_manifests_pass(&bundle, peer)
 }
 
 /// The corpus holds the very file that sources.toml pins, so this tests the pin too.
@@ -60,7 +57,7 @@ fn compile_files(bundle: &Strict, step: usize) -> Result<usize> {
     Ok(files.len())
 }
 
-fn headline(bundle: &Strict, cases: &[(&str, bool)]) -> Result<()> {
+fn headline(bundle: &Strict, peer: Option<&Path>, cases: &[(&str, bool)]) -> Result<()> {
     for &(name, passes) in cases {
         let path = project::root().join(format!("tests/cases/headline/{name}.yaml"));
         let document: Value = serde_saphyr::from_str(&fs::read_to_string(&path)?)?;
@@ -73,7 +70,7 @@ fn headline(bundle: &Strict, cases: &[(&str, bool)]) -> Result<()> {
             let objection = bundle.objection(object)?;
             ensure!(objection.is_none() == passes, "{name}: {objection:?}");
         }
-        if let Some(report) = kubeconform(bundle, &[path])? {
+        if let Some(report) = kubeconform(peer, bundle, &[path])? {
             ensure!(
                 report.is_empty() == passes && !report.contains("could not find schema"),
                 "kubeconform on {name}: {report}"
@@ -83,9 +80,9 @@ fn headline(bundle: &Strict, cases: &[(&str, bool)]) -> Result<()> {
     Ok(())
 }
 
-/// What it prints, which is nothing if all is valid. `None` without kubeconform.
-fn kubeconform(bundle: &Strict, files: &[PathBuf]) -> Result<Option<String>> {
-    let Ok(program) = tools::find("kubeconform") else { return Ok(None) };
+/// What it prints, which is nothing if all is valid. `None` if kubeconform is left out.
+fn kubeconform(program: Option<&Path>, bundle: &Strict, files: &[PathBuf]) -> Result<Option<String>> {
+    let Some(program) = program else { return Ok(None) };
     let mut command = Command::new(program);
     // Not `-strict`: that also makes its YAML reader refuse a repeated key, which kubectl reads.
     command.arg("-schema-location").arg(bundle.folder().join("{{.ResourceKind}}{{.KindSuffix}}.json")).args(files);
@@ -95,7 +92,7 @@ fn kubeconform(bundle: &Strict, files: &[PathBuf]) -> Result<Option<String>> {
     Ok(Some(report))
 }
 
-fn accepted_manifests_pass(bundle: &Strict) -> Result<()> {
+fn accepted_manifests_pass(bundle: &Strict, peer: Option<&Path>) -> Result<()> {
     let folder = project::corpus()?.join("manifests");
     let verdicts = fs::read_to_string(folder.join("verdicts.tsv"))?;
     let files: Vec<PathBuf> =
@@ -113,7 +110,7 @@ fn accepted_manifests_pass(bundle: &Strict) -> Result<()> {
             objection(&validator, object).map_or(Ok(()), |fault| anyhow::bail!("{}: {fault}", file.display()))
         })
     })?;
-    let report = kubeconform(bundle, &files)?.unwrap_or_default();
+    let report = kubeconform(peer, bundle, &files)?.unwrap_or_default();
     ensure!(report.is_empty(), "kubeconform: {report}");
     println!("all {} accepted manifests pass the strict 1.34 bundle", files.len());
     Ok(())

@@ -20,12 +20,13 @@ use crate::project;
 use crate::server::Server;
 
 pub fn run(options: &Options) -> Result<()> {
+    let kubeconform = options.kubeconform()?;
     for version in &options.kubernetes {
         let server = Server::start(version)?;
         scalars::check(&server, if options.quick { 300 } else { 3000 })?;
         cluster::check(&server)?;
     }
-    corpus::check(options.quick)?;
+    corpus::check(options.quick, kubeconform.as_deref())?;
     documents::check(options.quick)
 }
 

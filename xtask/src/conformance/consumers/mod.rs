@@ -26,14 +26,15 @@ struct Site {
     recipes: BTreeMap<String, String>,
 }
 
-pub fn run(_options: &super::Options) -> Result<()> {
+pub fn run(options: &super::Options) -> Result<()> {
+    let kubeconform = options.kubeconform()?;
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path().join("site");
     let server = web::Server::start(&folder)?;
     publish(&folder, &server.url)?;
     let recipes = browse(&folder, &server.url)?;
     let site = Site { scratch: scratch.path().to_owned(), server, recipes };
-    let (editor, validators) = rayon::join(|| editor::check(&site), || validators::check(&site));
+    let (editor, validators) = rayon::join(|| editor::check(&site), || validators::check(&site, kubeconform));
     let failures: Vec<String> =
         [editor, validators].into_iter().filter_map(|result| Some(format!("{:#}", result.err()?))).collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));

@@ -7,18 +7,15 @@ use std::{env, fs};
 use anyhow::{Result, ensure};
 
 use super::{DEPLOYMENT, GADGET, ROUTE, Sample, Site};
-use crate::{consumer_tools, project, tools};
+use crate::{consumer_tools, project};
 
-pub fn check(site: &Site) -> Result<()> {
+pub fn check(site: &Site, kubeconform: Option<PathBuf>) -> Result<()> {
     // Both stop at a schema that does not compile, and `all.json` holds every kind.
     let ajv = format!("{} --all-errors", site.recipe("ajv")?);
     judge(site, "ajv", consumer_tools::find("ajv")?, &ajv, &[&DEPLOYMENT, &GADGET])?;
     let (program, recipe) = (consumer_tools::find("check-jsonschema")?, site.recipe("check-jsonschema")?);
     judge(site, "check-jsonschema", program, recipe, &[&DEPLOYMENT, &GADGET])?;
-    let Ok(kubeconform) = tools::find("kubeconform") else {
-        println!("kubeconform: NOT RUN, because it is not on PATH");
-        return Ok(());
-    };
+    let Some(kubeconform) = kubeconform else { return Ok(()) };
     for (name, recipe) in [("kubeconform over HTTP", "kubeconform"), ("kubeconform on the archives", "air-gapped")] {
         judge(site, name, kubeconform.clone(), site.recipe(recipe)?, &[&DEPLOYMENT, &GADGET, &ROUTE])?;
     }

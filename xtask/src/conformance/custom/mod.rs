@@ -2,6 +2,7 @@
 
 #[path = "../../../../tests/custom/cases.rs"]
 mod cases;
+mod cluster;
 mod corpus;
 mod expressions;
 mod tables;
@@ -33,6 +34,7 @@ pub fn run(options: &Options) -> Result<()> {
         // Installing CRDs is what takes the time.
         if !options.quick || Some(version) == options.kubernetes.last() {
             note("table of resources", tables::resources(&mut judge));
+            note("cluster", cluster::run(version));
             note("corpus", corpus::run(&mut judge, options));
         }
     }

@@ -18,8 +18,7 @@ pub fn run(options: &super::Options) -> Result<()> {
     hooks::check(&binary, scratch.path())?;
     release_archive(&if options.quick { launcher(&binary, scratch.path())? } else { binary }, scratch.path())?;
     let unpacked = package::check(scratch.path())?;
-    if options.quick {
-        println!("cargo install: NOT RUN, because of --quick");
+    if !options.includes(super::Part::CargoInstall) {
         return Ok(());
     }
     package::install_both_ways(&unpacked, scratch.path())
