@@ -44,6 +44,13 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+pub(crate) fn check_one_stdin(locations: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    if locations.into_iter().filter(|location| is_stdin(location.as_ref())).count() > 1 {
+        return Err(Error::new("standard input (`-`) can be only one of the inputs"));
+    }
+    Ok(())
+}
+
 pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,63 +2,30 @@
 
 const PACKAGE_PREFIX: &str = "com.github.openshift.";
 
-const LEGACY_KINDS: [(&str, &[&str]); 12] = [
-    ("apps.openshift.io", &["DeploymentConfig", "DeploymentConfigRollback", "DeploymentLog", "DeploymentRequest"]),
-    (
-        "authorization.openshift.io",
-        &[
-            "ClusterPolicy",
-            "ClusterPolicyBinding",
-            "ClusterRole",
-            "ClusterRoleBinding",
-            "LocalResourceAccessReview",
-            "LocalSubjectAccessReview",
-            "Policy",
-            "PolicyBinding",
-            "ResourceAccessReview",
-            "Role",
-            "RoleBinding",
-            "RoleBindingRestriction",
-            "SelfSubjectRulesReview",
-            "SubjectAccessReview",
-            "SubjectRulesReview",
-        ],
-    ),
-    ("build.openshift.io", &["Build", "BuildConfig", "BuildLog", "BuildRequest"]),
-    (
-        "image.openshift.io",
-        &[
-            "Image",
-            "ImageSignature",
-            "ImageStream",
-            "ImageStreamImage",
-            "ImageStreamImport",
-            "ImageStreamMapping",
-            "ImageStreamTag",
-        ],
-    ),
-    ("network.openshift.io", &["ClusterNetwork", "EgressNetworkPolicy", "HostSubnet", "NetNamespace"]),
-    ("oauth.openshift.io", &["OAuthAccessToken", "OAuthAuthorizeToken", "OAuthClient", "OAuthClientAuthorization"]),
-    ("project.openshift.io", &["Project", "ProjectRequest"]),
-    ("quota.openshift.io", &["AppliedClusterResourceQuota", "ClusterResourceQuota"]),
-    ("route.openshift.io", &["Route"]),
-    (
-        "security.openshift.io",
-        &[
-            "PodSecurityPolicyReview",
-            "PodSecurityPolicySelfSubjectReview",
-            "PodSecurityPolicySubjectReview",
-            "SecurityContextConstraints",
-        ],
-    ),
-    ("template.openshift.io", &["Template"]),
-    ("user.openshift.io", &["Group", "Identity", "User", "UserIdentityMapping"]),
+/// Each group, then its kinds.
+const LEGACY_KINDS: [&str; 12] = [
+    "apps.openshift.io DeploymentConfig DeploymentConfigRollback DeploymentLog DeploymentRequest",
+    "authorization.openshift.io ClusterPolicy ClusterPolicyBinding ClusterRole ClusterRoleBinding \
+     LocalResourceAccessReview LocalSubjectAccessReview Policy PolicyBinding ResourceAccessReview Role RoleBinding \
+     RoleBindingRestriction SelfSubjectRulesReview SubjectAccessReview SubjectRulesReview",
+    "build.openshift.io Build BuildConfig BuildLog BuildRequest",
+    "image.openshift.io Image ImageSignature ImageStream ImageStreamImage ImageStreamImport ImageStreamMapping \
+     ImageStreamTag",
+    "network.openshift.io ClusterNetwork EgressNetworkPolicy HostSubnet NetNamespace",
+    "oauth.openshift.io OAuthAccessToken OAuthAuthorizeToken OAuthClient OAuthClientAuthorization",
+    "project.openshift.io Project ProjectRequest",
+    "quota.openshift.io AppliedClusterResourceQuota ClusterResourceQuota",
+    "route.openshift.io Route",
+    "security.openshift.io PodSecurityPolicyReview PodSecurityPolicySelfSubjectReview \
+     PodSecurityPolicySubjectReview SecurityContextConstraints",
+    "template.openshift.io Template",
+    "user.openshift.io Group Identity User UserIdentityMapping",
 ];
 
 /// The group of a kind, or of its list, that also answers to `apiVersion: v1`.
 pub(crate) fn legacy_group(kind: &str) -> Option<&'static str> {
     let kind = kind.strip_suffix("List").unwrap_or(kind);
-    LEGACY_KINDS.iter().find(|(_, kinds)| kinds.contains(&kind)).map(|(group, _)| *group)
+    LEGACY_KINDS.iter().find(|row| row.split(' ').skip(1).any(|known| known == kind))?.split(' ').next()
 }
 
 /// Whether the definition is named after one of OpenShift's Go packages.

@@ -115,15 +115,22 @@ impl Catalog {
 
     /// The definitions from which a `$ref` to a missing definition can be reached.
     pub(crate) fn reaching_dangling_references(&self) -> FxHashSet<&str> {
+        let targets = self.definitions.values().flat_map(Schema::references);
+        let mut reaching = self.reaching(targets.filter(|name| !self.definitions.contains_key(*name)).collect());
+        reaching.retain(|name| self.definitions.contains_key(*name));
+        reaching
+    }
+
+    /// The given names, and the definitions that refer to one of them, directly or not.
+    pub(crate) fn reaching<'a>(&'a self, mut pending: Vec<&'a str>) -> FxHashSet<&'a str> {
         let mut users: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
         for (name, schema) in &self.definitions {
             schema.references().into_iter().for_each(|target| users.entry(target).or_default().push(name));
         }
-        let mut pending: Vec<&str> =
-            users.keys().copied().filter(|name| !self.definitions.contains_key(*name)).collect();
         let mut reaching = FxHashSet::default();
         while let Some(name) = pending.pop() {
-            pending.extend(users.remove(name).into_iter().flatten().filter(|user| reaching.insert(*user)));
+            reaching.insert(name);
+            pending.extend(users.remove(name).into_iter().flatten());
         }
         reaching
     }

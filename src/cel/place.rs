@@ -19,29 +19,8 @@ static RESOURCE: LazyLock<Schema> = LazyLock::new(|| {
     Schema::with_properties([("apiVersion", string()), ("kind", string()), ("metadata", metadata)])
 });
 
-pub(super) const RESERVED: [&str; 21] = [
-    "true",
-    "false",
-    "null",
-    "in",
-    "as",
-    "break",
-    "const",
-    "continue",
-    "else",
-    "for",
-    "function",
-    "if",
-    "import",
-    "let",
-    "loop",
-    "package",
-    "namespace",
-    "return",
-    "var",
-    "void",
-    "while",
-];
+const RESERVED: &str = "true false null in as break const continue else for function if import let loop package \
+    namespace return var void while";
 
 const ESCAPES: [(&str, &str); 4] = [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
 
@@ -87,6 +66,10 @@ impl<'s> Place<'s> {
     }
 }
 
+pub(super) fn is_reserved(name: &str) -> bool {
+    RESERVED.split(' ').any(|word| word == name)
+}
+
 fn declares(schema: &Schema, wanted: &Schema) -> bool {
     wanted.properties.iter().all(|(name, wanted)| {
         schema.properties.get(name).is_some_and(|field| field.types == wanted.types && declares(field, wanted))
@@ -106,7 +89,7 @@ pub(super) fn unescape(name: &str) -> Cow<'_, str> {
         return name.into();
     }
     let word = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
-    if let Some(word) = word.filter(|word| RESERVED.contains(word)) {
+    if let Some(word) = word.filter(|word| is_reserved(word)) {
         return word.into();
     }
     substitute(name, ESCAPES).into()
@@ -114,7 +97,7 @@ pub(super) fn unescape(name: &str) -> Cow<'_, str> {
 
 /// How a rule spells the document's field `name`.
 pub(super) fn escape(name: &str) -> String {
-    if RESERVED.contains(&name) {
+    if is_reserved(name) {
         return format!("__{name}__");
     }
     substitute(name, ESCAPES.map(|(escaped, plain)| (plain, escaped)))

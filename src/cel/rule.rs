@@ -7,6 +7,7 @@ use super::expr::Expr;
 use super::types::Type;
 use super::value::{Outcome, Stop, Value};
 use super::{Meter, Place, check, document};
+use crate::base::wording;
 use crate::releases::{Gate, Gates, NEWEST_CHECKED};
 use crate::schema::CelRule;
 use crate::yaml::Node;
@@ -118,7 +119,7 @@ impl Program {
 fn fixed_message(rule: &CelRule) -> String {
     match rule.message.as_deref().map(str::trim) {
         Some(message) if !message.is_empty() => message.to_owned(),
-        _ => format!("failed rule: {}", rule.rule.split_whitespace().collect::<Vec<_>>().join(" ")),
+        _ => format!("failed rule: {}", wording::on_one_line(&rule.rule)),
     }
 }
 

@@ -18,7 +18,7 @@ fn outcome(subject: &Schema, source: &str) -> (&'static str, String) {
     let (rule, place) = (CelRule { rule: source.to_owned(), ..CelRule::default() }, Place::inner(subject));
     let value = Node::from_json(subject.default.as_deref().unwrap(), Span::default());
     let program = Program::compile(&rule, place, Environment::ANY);
-    match program.map(|program| program.run(&rule, &value, place, true, &mut Meter::default())) {
+    match program.map(|program| program.run(&rule, &value, place, Some(&value), &mut Meter::default())) {
         Ok(Verdict::Holds) => ("holds", String::new()),
         Ok(Verdict::Broken(_)) => ("false", String::new()),
         Ok(Verdict::Failed(why)) => ("fails", why),

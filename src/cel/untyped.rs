@@ -6,20 +6,7 @@ use ::cel::common::ast::{EntryExpr, Expr};
 use super::{Problem, check, syntax};
 
 /// The first words of dotted function and type names.
-const NAMESPACES: [&str; 12] = [
-    "format",
-    "google",
-    "ip",
-    "jsonpatch",
-    "lists",
-    "net",
-    "optional",
-    "sets",
-    "strings",
-    "cel",
-    "Object",
-    "JSONPatch",
-];
+const NAMESPACES: &str = "format google ip jsonpatch lists net optional sets strings cel Object JSONPatch";
 
 /// Why `source` surely does not compile: its syntax, or a name that is none of `variables`. Functions are not checked.
 pub(crate) fn check_untyped(source: &str, variables: &[&str]) -> Option<String> {
@@ -34,7 +21,8 @@ fn undeclared<'e>(expr: &'e IdedExpr, known: &[&'e str]) -> Option<&'e str> {
     match &expr.expr {
         Expr::Ident(name) => {
             let name = name.trim_start_matches('.');
-            (![known, &NAMESPACES, &check::TYPE_NAMES].iter().any(|names| names.contains(&name))).then_some(name)
+            let built_in = NAMESPACES.split(' ').chain(check::TYPE_NAMES.split(' '));
+            (!known.iter().copied().chain(built_in).any(|known| known == name)).then_some(name)
         }
         Expr::Select(select) => undeclared(&select.operand, known),
         Expr::Call(call) => {

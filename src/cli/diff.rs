@@ -4,9 +4,8 @@ use clap::ValueEnum;
 
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
-use super::{Outcome, output};
-use crate::base::wording;
-use crate::base::{Error, Result};
+use super::{Outcome, one_of, output};
+use crate::base::{Result, files, wording};
 use crate::catalog::Catalog;
 use crate::diff::{self, Effect, Format, Operand, Options, Report};
 
@@ -36,8 +35,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "WHEN")]
     fail_on: Option<FailOn>,
     /// The form of the report
-    #[arg(long, default_value = "text")]
-    format: Form,
+    #[arg(long, default_value = "text", value_parser = one_of(&FORMATS, lower_case))]
+    format: Format,
     /// Only changes that reach this kind; repeats
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     kind: Vec<String>,
@@ -45,8 +44,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
     group: Vec<String>,
     /// Show only changes with this effect; repeats
-    #[arg(long, value_delimiter = ',')]
-    effect: Vec<EffectName>,
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&Effect::ALL, lower_case))]
+    effect: Vec<Effect>,
     /// Compare descriptions too
     #[arg(long)]
     descriptions: bool,
@@ -72,21 +71,10 @@ enum FailOn {
     Any,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Form {
-    Text,
-    Unified,
-    Markdown,
-    Html,
-    Json,
-}
+const FORMATS: [Format; 5] = [Format::Text, Format::Unified, Format::Markdown, Format::Html, Format::Json];
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum EffectName {
-    Narrows,
-    Both,
-    Widens,
-    Neutral,
+fn lower_case(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
 }
 
 pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
@@ -102,9 +90,9 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         None => ("", 0),
     };
     if !args.effect.is_empty() {
-        report = report.only(&args.effect.iter().map(|name| name.effect()).collect::<Vec<_>>());
+        report = report.only(&args.effect);
     }
-    output::print(report.render_with(args.format.format(), output::stdout_has_colour(), !args.all))?;
+    output::print(report.render_with(args.format, output::stdout_has_colour(), !args.all))?;
     if failures == 0 {
         return Ok(Outcome::Clean);
     }
@@ -114,10 +102,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
 
 fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Report> {
     let (sources, repairs) = (args.sources.sources(config)?, args.repairs.repairs(config)?);
-    if [&args.sources.spec, &args.sources.crd].iter().all(|locations| locations.iter().any(|location| location == "-"))
-    {
-        return Err(Error::new("standard input (`-`) can be only one of the sources"));
-    }
+    files::check_one_stdin(args.sources.spec.iter().chain(&args.sources.crd))?;
     let crds = sources.crd_inputs()?;
     // Whoever names only CRDs is not asking about Kubernetes.
     let (upstream, label) = if args.sources.crd.is_empty() || args.sources.names_a_spec() {
@@ -133,9 +118,7 @@ fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Re
 }
 
 fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Options) -> Result<Report> {
-    if locations == ["-", "-"] {
-        return Err(Error::new("standard input (`-`) can be only one of the sides"));
-    }
+    files::check_one_stdin(locations)?;
     let RepairArgs { repair, skip_repair, no_narrowing } = &args.repairs;
     let chooses_repairs = !repair.is_empty() || !skip_repair.is_empty() || *no_narrowing;
     let repaired = args.repaired.or(chooses_repairs.then_some(Side::Both));
@@ -153,27 +136,4 @@ fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Option
     let [old, new] = Operand::into_catalogs([old, new])?;
     old.notes.iter().chain(&new.notes).for_each(output::note);
     diff::compare(&old, &new, &options.labels(old_label, new_label))
-}
-
-impl Form {
-    fn format(self) -> Format {
-        match self {
-            Self::Text => Format::Text,
-            Self::Unified => Format::Unified,
-            Self::Markdown => Format::Markdown,
-            Self::Html => Format::Html,
-            Self::Json => Format::Json,
-        }
-    }
-}
-
-impl EffectName {
-    fn effect(self) -> Effect {
-        match self {
-            Self::Narrows => Effect::Narrows,
-            Self::Both => Effect::Both,
-            Self::Widens => Effect::Widens,
-            Self::Neutral => Effect::Neutral,
-        }
-    }
 }

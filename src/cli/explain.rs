@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use super::{Outcome, output};
-use crate::base::wording;
-use crate::base::{Error, Result, Topic};
+use crate::base::{Error, Result, Topic, wording};
 
 const EXAMPLES: &str = "\
 Examples:

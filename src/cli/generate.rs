@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::bundles::{BundleArgs, report_omissions};
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
-use super::{Outcome, output};
+use super::{Outcome, one_of, output};
 use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
 use crate::emit::values_schema::ValuesSchema;
@@ -31,7 +30,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// The flavours to write; repeats [default: all four, or standalone-strict for --layout group]
-    #[arg(long, value_parser = flavor_parser(), value_delimiter = ',')]
+    #[arg(long, value_parser = one_of(Flavor::ALL, |flavor| flavor.id().to_owned()), value_delimiter = ',')]
     flavor: Vec<Flavor>,
     /// How files are named
     #[arg(long, value_enum, default_value_t)]
@@ -74,11 +73,6 @@ enum Emit {
     Openapi2,
     /// DIR/NAME-openapi3.json, for client generators
     Openapi3,
-}
-
-fn flavor_parser() -> impl TypedValueParser<Value = Flavor> {
-    PossibleValuesParser::new(Flavor::ALL.iter().map(|flavor| flavor.id()))
-        .try_map(|id| Flavor::ALL.iter().copied().find(|flavor| flavor.id() == id).ok_or("unknown flavour"))
 }
 
 impl Args {

@@ -15,6 +15,7 @@ mod validate;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::Result;
@@ -94,6 +95,12 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Fetch(args) => fetch::run(args, &config),
         Command::Explain(args) => explain::run(&args),
     }
+}
+
+/// For the library's enums, which know nothing of clap.
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> String) -> impl TypedValueParser<Value = T> {
+    let find = move |given: String| all.iter().copied().find(|it| name(*it) == given).ok_or("not one of them");
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(find)
 }
 
 fn parse_base_url(text: &str) -> Result<String, String> {

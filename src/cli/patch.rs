@@ -7,8 +7,7 @@ use anstyle::AnsiColor;
 use rayon::prelude::*;
 
 use super::config::Config;
-use super::sources::FolderArgs;
-use super::sources::RepairArgs;
+use super::sources::{FolderArgs, RepairArgs};
 use super::{Outcome, output};
 use crate::base::folders::{self, IgnoreFiles};
 use crate::base::{At, Error, Input, Result, files, progress};
@@ -245,10 +244,8 @@ fn emit(form: Emit, files: &[Patched], folder: Option<&Path>) -> Result<()> {
         && kustomization.exists()
         && !Input::read(&kustomization)?.bytes.starts_with(KUSTOMIZATION_HEADER.trim_end().as_bytes())
     {
-        return Err(Error::at(
-            kustomization.display(),
-            "kubemend did not write this; give the component its own folder",
-        ));
+        let cause = "kubemend did not write this; give the component its own folder";
+        return Err(Error::at(kustomization.display(), cause));
     }
     std::fs::create_dir_all(folder).at(folder.display())?;
     emitted.iter().try_for_each(|(name, text)| files::write_atomically(&folder.join(name), text.as_bytes()))

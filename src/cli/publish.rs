@@ -6,10 +6,8 @@ use super::bundles::{BundleArgs, report_omissions};
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
-use crate::base::wording;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, files, wording};
 use crate::publish::{Crds, Site};
-use crate::source;
 
 const EXAMPLES: &str = "\
 A site keeps the versions and CRDs of earlier runs, and unchanged files keep their time.
@@ -62,7 +60,7 @@ fn take_crds(sources: &mut SourceArgs, config: &Config) -> Result<Crds> {
     if locations.is_empty() {
         locations = config.crd.iter().map(|location| config.locate(location)).collect();
     }
-    source::check_one_stdin(locations.iter().chain(&sources.spec))?;
+    files::check_one_stdin(locations.iter().chain(&sources.spec))?;
     let (crds, notes) = Crds::read(&sources.bare(config)?.inputs_at(&locations)?)?;
     notes.iter().for_each(output::note);
     Ok(crds)

@@ -12,10 +12,9 @@ use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
 use crate::base::{At, Error, Input, Result, files, wording};
 use crate::report::{self, Format};
-use crate::validate::Skipped;
 use crate::validate::rules::bound::Bounds;
 use crate::validate::rules::kube_linter::KubeLinter;
-use crate::validate::{Event, Inputs, Parameters, Policy, Settings, Skips, Summary, Validator};
+use crate::validate::{Event, Inputs, Parameters, Policy, Settings, Skipped, Skips, Summary, Validator};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,9 +95,9 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let sources = args.sources.sources(config)?;
     let others = sources.specs.iter().chain(&sources.crds).map(Path::new);
     let others = others.chain(args.param_file.iter().chain(&args.kube_linter_config).map(PathBuf::as_path));
-    if others.filter(|path| files::is_stdin(path)).count() + usize::from(args.paths.contains(&"-".into())) > 1 {
-        return Err(Error::new("standard input (`-`) can be only one of the inputs"));
-    }
+    files::check_one_stdin(
+        others.chain(args.paths.iter().map(PathBuf::as_path).filter(|path| files::is_stdin(path)).take(1)),
+    )?;
     let settings = args.over(&config.validate);
     let policy = args.policy(&settings, config)?;
     let mut validator = Validator::new(&sources, &args.repairs.repairs(config)?)?;

@@ -16,15 +16,14 @@ pub(crate) use find::{GROUP, KIND, SHAPING_FIELDS, STUB, WithoutDescriptions};
 pub(crate) use find::{essence, find, group_and_kind, is_crd, is_stub};
 pub(crate) use helm::Directive;
 pub(crate) use model::{Crd, CrdVersion};
-pub(crate) use written::{EMBEDDED, Field, INT_OR_STRING, LIST_TYPE, PRESERVES, RULES};
+pub(crate) use written::{EMBEDDED, Field, INT_OR_STRING, LIST_TYPE, MAP_TYPE, PRESERVES, RULES};
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::base::{Error, Gvk, Input, Result};
-use crate::catalog::OBJECT_META;
-use crate::catalog::{Catalog, Kind, Resource, type_name};
+use crate::catalog::{Catalog, Kind, OBJECT_META, Resource, type_name};
 use resource::Translator;
 
 /// The fields that every resource has, listed in its schema or not.
@@ -32,24 +31,16 @@ pub(crate) fn is_implicit_field(key: &str) -> bool {
     matches!(key, "apiVersion" | "kind" | "metadata")
 }
 
-/// Adds the kinds of the CRDs in `inputs`, for checking manifests, and returns notes for the user.
-pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input]) -> Result<Vec<String>> {
-    add(catalog, inputs, Purpose::Checking)
-}
-
-/// Like [`add_to_catalog`], but for `diff`, which must see all that changes: `status` keeps its required fields,
-/// `nullable` stays set, and a pattern that JavaScript cannot read stays Go's.
-pub(crate) fn add_for_comparison(catalog: &mut Catalog, inputs: &[Input]) -> Result<Vec<String>> {
-    add(catalog, inputs, Purpose::Comparing)
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+pub(crate) enum Purpose {
     Checking,
+    /// `diff` must see all that changes: `status` keeps its required fields, `nullable` stays set, and a pattern that
+    /// JavaScript cannot read stays Go's.
     Comparing,
 }
 
-fn add(catalog: &mut Catalog, inputs: &[Input], purpose: Purpose) -> Result<Vec<String>> {
+/// Adds the kinds of the CRDs in `inputs`, and returns notes for the user.
+pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input], purpose: Purpose) -> Result<Vec<String>> {
     let read = |input| {
         let (file, mut notes) = (CrdFile::new(input), Vec::new());
         (file.read(&mut notes, |crd| Ok((file.model(crd)?, Arc::<str>::from(essence(crd))))), notes)

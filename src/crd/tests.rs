@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{add_for_comparison, add_to_catalog, quantity};
+use super::{Purpose, add_to_catalog, quantity};
 use crate::base::{Gvk, Input};
 use crate::catalog::Catalog;
 use crate::schema::{References, Scalar, Schema, Style, Types};
@@ -25,7 +25,7 @@ fn load(crd: &Value) -> (Catalog, Vec<String>) {
     let mut catalog = Catalog::default();
     let meta = Schema { types: Types::OBJECT, ..Schema::with_properties([("name", Schema::of(Types::STRING))]) };
     catalog.definitions.insert("v1.ObjectMeta".to_owned(), meta);
-    let notes = add_to_catalog(&mut catalog, &input(crd)).unwrap();
+    let notes = add_to_catalog(&mut catalog, &input(crd), Purpose::Checking).unwrap();
     (catalog, notes)
 }
 
@@ -71,7 +71,7 @@ fn status_is_required_of_controllers_only() {
     let crd = crd(json!({"status": {"type": "object", "required": ["a"], "properties": {"a": {"type": "string"}}}}));
     assert!(accepts(&load(&crd).0, json!({"status": {}})));
     let mut compared = Catalog::default();
-    add_for_comparison(&mut compared, &input(&crd)).unwrap();
+    add_to_catalog(&mut compared, &input(&crd), Purpose::Comparing).unwrap();
     assert!(!accepts(&compared, json!({"status": {}})));
     assert!(accepts(&compared, json!({"metadata": {"name": "a"}})));
 }
@@ -80,7 +80,7 @@ fn status_is_required_of_controllers_only() {
 fn a_comparison_sees_nullable_and_go_patterns() {
     let mut catalog = Catalog::default();
     let crd = crd(json!({"spec": {"type": "string", "nullable": true, "pattern": r"\pL"}}));
-    assert!(add_for_comparison(&mut catalog, &input(crd)).unwrap().is_empty());
+    assert!(add_to_catalog(&mut catalog, &input(crd), Purpose::Comparing).unwrap().is_empty());
     let spec = &catalog.definitions["com.example.v1.Gizmo"].properties["spec"];
     assert_eq!((spec.nullable, spec.pattern.as_deref()), (true, Some(r"\pL")));
 }
@@ -119,14 +119,16 @@ fn lists_and_helm_templates_are_read() {
     let template = format!("{{{{- if .Values.crds }}}}\n# A chart\n{crd}\n{{{{- end }}}}\n");
     for text in [list.to_string(), template] {
         let mut catalog = Catalog::default();
-        add_to_catalog(&mut catalog, &input(text)).unwrap();
+        add_to_catalog(&mut catalog, &input(text), Purpose::Checking).unwrap();
         assert_eq!(catalog.kinds.len(), 1);
     }
 }
 
 #[test]
 fn bad_input_is_named() {
-    let error = |text: String| add_to_catalog(&mut Catalog::default(), &input(text)).unwrap_err().to_string();
+    let error = |text: String| {
+        add_to_catalog(&mut Catalog::default(), &input(text), Purpose::Checking).unwrap_err().to_string()
+    };
     assert_eq!(error("kind: Pod".to_owned()), "crd.yaml: no CustomResourceDefinition here");
     assert_eq!(
         error(crd(json!({})).to_string().replace("example.com", "../up")),

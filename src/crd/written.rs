@@ -9,6 +9,7 @@ use crate::yaml::{Entry, Node, Span};
 pub(crate) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 pub(crate) const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
 pub(crate) const LIST_TYPE: &str = "x-kubernetes-list-type";
+pub(crate) const MAP_TYPE: &str = "x-kubernetes-map-type";
 pub(crate) const PRESERVES: &str = "x-kubernetes-preserve-unknown-fields";
 pub(crate) const RULES: &str = "x-kubernetes-validations";
 
@@ -33,7 +34,7 @@ impl<'a> Node<'a> {
     pub(crate) fn keywords(&self) -> impl Iterator<Item = (&str, &Self)> {
         // Go holds these behind pointers, so that even an empty one counts.
         let is_pointer = |key| {
-            matches!(key, "default" | "items" | "not" | "$ref" | "dependencies" | LIST_TYPE | "x-kubernetes-map-type")
+            matches!(key, "default" | "items" | "not" | "$ref" | "dependencies" | LIST_TYPE | MAP_TYPE)
                 || matches!(key, "additionalProperties" | "additionalItems")
         };
         let keywords = self.entries().iter().map(|entry| (&*entry.key, &entry.value));

@@ -33,7 +33,7 @@ pub enum Effect {
 }
 
 impl Effect {
-    pub(super) const ALL: [Self; 4] = [Self::Narrows, Self::Both, Self::Widens, Self::Neutral];
+    pub(crate) const ALL: [Self; 4] = [Self::Narrows, Self::Both, Self::Widens, Self::Neutral];
 
     /// Whether an object that was valid may no longer be.
     pub fn breaks(self) -> bool {

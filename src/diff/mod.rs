@@ -83,7 +83,7 @@ pub(crate) fn repairs_and_patches(
     }
     let custom = |inputs: &[Input]| -> Result<Catalog> {
         let mut catalog = Catalog::default();
-        crd::add_for_comparison(&mut catalog, inputs).map(|notes| Catalog { notes, ..catalog })
+        crd::add_to_catalog(&mut catalog, inputs, crd::Purpose::Comparing).map(|notes| Catalog { notes, ..catalog })
     };
     let Catalog { kinds, notes, .. } = custom(crds)?;
     options.check(before.kinds.keys().chain(kinds.keys()))?;

@@ -53,10 +53,8 @@ impl Operand {
     /// Repairs its specs and patches its CRDs.
     pub(crate) fn repair(&mut self, repairs: &Repairs) -> Result<()> {
         if let Some(location) = &self.bundle {
-            return Err(Error::at(
-                location,
-                "a bundle cannot be repaired; name the other side: --repaired=old or --repaired=new",
-            ));
+            let cause = "a bundle cannot be repaired; name the other side: --repaired=old or --repaired=new";
+            return Err(Error::at(location, cause));
         }
         if !self.catalog.definitions.is_empty() {
             repairs.apply(&mut self.catalog)?;
@@ -82,7 +80,7 @@ impl Operand {
 
     fn into_catalog(mut self) -> Result<Catalog> {
         if !self.crds.is_empty() {
-            let notes = crd::add_for_comparison(&mut self.catalog, &self.crds)?;
+            let notes = crd::add_to_catalog(&mut self.catalog, &self.crds, crd::Purpose::Comparing)?;
             self.catalog.notes.extend(notes);
         }
         Ok(self.catalog)

@@ -2,8 +2,7 @@
 
 use super::names::{Content, Names};
 use super::render::Document;
-use crate::base::wording;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, wording};
 use crate::catalog::{Catalog, type_name};
 use crate::schema::{References, Schema, Style};
 

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::base::maturity;
-use crate::base::{Error, Gvk, Result, openshift};
+use crate::base::{Error, Gvk, Result, maturity, openshift};
 use crate::catalog::{Catalog, Kind, is_go_type};
 
 /// The content of one schema file.

@@ -36,10 +36,8 @@ impl ValuesSchema {
             || !json.is_object()
             || json.get("definitions").is_some_and(|definitions| !definitions.is_object())
         {
-            return Err(Error::at(
-                &input.name,
-                "not a JSON Schema: it must be text, and it and its `definitions` must be objects",
-            ));
+            let cause = "not a JSON Schema: it must be text, and it and its `definitions` must be objects";
+            return Err(Error::at(&input.name, cause));
         }
         Ok(Self { input, json })
     }
@@ -78,10 +76,8 @@ impl ValuesSchema {
             false => self.splice(&text, |splicer, root| define(splicer, root, &definitions))?,
         };
         if serde_json::from_str::<Value>(&text).ok() != Some(intended) {
-            return Err(Error::at(
-                &self.input.name,
-                "cannot be edited without changing something else; it was left as it is",
-            ));
+            let cause = "cannot be edited without changing something else; it was left as it is";
+            return Err(Error::at(&self.input.name, cause));
         }
         Ok(decoded.encoding.encode(&text))
     }

@@ -31,7 +31,7 @@ impl Cidr {
 }
 
 /// Kubernetes kept the leading zeros that Go stopped accepting.
-pub(super) fn parse_padded_ip(text: &str) -> Option<IpAddr> {
+pub(crate) fn parse_padded_ip(text: &str) -> Option<IpAddr> {
     let groups = text.split_inclusive(['.', ':']).map(|group| {
         let digits = group.trim_end_matches(['.', ':']);
         let zeros = digits.len() - digits.trim_start_matches('0').len();

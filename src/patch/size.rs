@@ -18,11 +18,8 @@ const ANNOTATION: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// The size of the CRD's annotations once client-side apply has added its own.
 pub(super) fn when_applied(crd: &Node) -> usize {
-    let own = crd.at(&["metadata", "annotations"]).map(|annotations| {
-        let sizes =
-            annotations.entries().iter().map(|entry| entry.key.len() + entry.value.as_str().map_or(0, str::len));
-        sizes.sum()
-    });
+    let size = |annotations: &Node| annotations.entries().iter().map(|it| it.key.len() + it.value.text("").len()).sum();
+    let own = crd.find("metadata.annotations").map(size);
     ANNOTATION.len() + json_size(crd) + "\n".len() + own.unwrap_or(r#""annotations":{},"#.len())
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Crds(BTreeMap<String, Input>);
 impl Crds {
     /// The CRDs in the user's files, and notes on them.
     pub(crate) fn read(inputs: &[Input]) -> Result<(Self, Vec<String>)> {
-        let notes = crd::add_to_catalog(&mut Catalog::default(), inputs)?;
+        let notes = crd::add_to_catalog(&mut Catalog::default(), inputs, crd::Purpose::Checking)?;
         // Two files may hold different versions of one kind.
         let mut manifests: BTreeMap<String, Vec<Value>> = BTreeMap::new();
         for input in inputs {
@@ -69,7 +69,7 @@ impl Crds {
 
     /// Their notes were given when they were first read.
     pub(super) fn add_to(&self, catalog: &mut Catalog) -> Result<()> {
-        crd::add_to_catalog(catalog, &self.0.values().cloned().collect::<Vec<_>>()).map(drop)
+        crd::add_to_catalog(catalog, &self.0.values().cloned().collect::<Vec<_>>(), crd::Purpose::Checking).map(drop)
     }
 
     /// Whether one is new to the site, has changed, or has been withdrawn.

@@ -22,25 +22,12 @@ pub(super) const REPAIR: Repair = Repair {
 /// Defaulted, or fine when empty.
 const KUBERNETES_OPTIONAL: [(&str, &str); 2] = [("RoleRef", "apiGroup"), ("HTTPHeader", "value")];
 
-const OPENSHIFT_REQUIRED: [(&str, &[&str]); 17] = [
-    ("BuildConfig", &["spec"]),
-    ("BuildConfigSpec", &["strategy"]),
-    ("ConfigMapBuildSource", &["configMap"]),
-    ("CustomBuildStrategy", &["from"]),
-    ("DeploymentConfig", &["spec"]),
-    ("DeploymentTriggerImageChangeParams", &["from"]),
-    ("ExecNewPodHook", &["command", "containerName"]),
-    ("GitBuildSource", &["uri"]),
-    ("ImageLabel", &["name"]),
-    ("LifecycleHook", &["failurePolicy"]),
-    ("Parameter", &["name"]),
-    ("Route", &["spec"]),
-    ("RoutePort", &["targetPort"]),
-    ("RouteSpec", &["to"]),
-    ("RouteTargetReference", &["name"]),
-    ("SecretBuildSource", &["secret"]),
-    ("SourceBuildStrategy", &["from"]),
-];
+const OPENSHIFT_REQUIRED: &str = "\
+    BuildConfig.spec BuildConfigSpec.strategy ConfigMapBuildSource.configMap CustomBuildStrategy.from \
+    DeploymentConfig.spec DeploymentTriggerImageChangeParams.from ExecNewPodHook.command \
+    ExecNewPodHook.containerName GitBuildSource.uri ImageLabel.name LifecycleHook.failurePolicy Parameter.name \
+    Route.spec RoutePort.targetPort RouteSpec.to RouteTargetReference.name SecretBuildSource.secret \
+    SourceBuildStrategy.from";
 
 fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
     let only_in_status = only_in_status(catalog);
@@ -50,9 +37,8 @@ fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
         if only_in_status.contains(name) {
             require_nothing(schema);
         } else if openshift::owns(name) || short_named_openshift.contains(name) {
-            let kept =
-                OPENSHIFT_REQUIRED.iter().find(|(owner, _)| *owner == short_name).map_or(&[][..], |(_, fields)| fields);
-            schema.required.retain(|field| kept.contains(&field.as_str()));
+            let kept = || OPENSHIFT_REQUIRED.split(' ').filter_map(|field| field.split_once('.'));
+            schema.required.retain(|field| kept().any(|kept| kept == (short_name, field)));
         } else if is_go_type(name) {
             schema.required.retain(|field| !KUBERNETES_OPTIONAL.contains(&(short_name, field)));
         }

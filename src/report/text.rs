@@ -3,8 +3,7 @@
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer};
 use anstream::adapter::strip_str;
 
-use super::provenance;
-use super::{Report, printable, subject};
+use super::{Report, printable, provenance, subject};
 use crate::server::Severity;
 use crate::validate::{Finding, Snippet, Verdict};
 

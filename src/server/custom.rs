@@ -30,12 +30,6 @@ impl CustomKind {
         crd.versions.iter_mut().for_each(|version| quantity::mark(&mut version.schema));
         Ok(Self { programs: crd.versions.iter().map(|_| OnceLock::new()).collect(), crd })
     }
-
-    /// What decides the verdict on a version, if it is served.
-    pub(crate) fn shape(&self, version: &str) -> Option<impl PartialEq + use<'_>> {
-        let CrdVersion { schema, subresources, .. } = self.crd.served(version)?;
-        Some((schema, subresources, self.crd.namespaced, self.crd.preserve_unknown_fields))
-    }
 }
 
 pub(super) struct Custom<'a> {

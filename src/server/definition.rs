@@ -4,7 +4,7 @@ use super::rules::cel_rule::Programs;
 use super::rules::{crd_default, crd_list, crd_names, crd_rule, crd_schema, crd_structure, crd_versions};
 use super::{Faults, Server};
 use crate::cel::Place;
-use crate::crd::{Field, RULES, WithoutDescriptions};
+use crate::crd::{Field, RULES, WithoutDescriptions, quantity};
 use crate::schema::Schema;
 use crate::yaml::Node;
 
@@ -28,7 +28,9 @@ pub(super) fn validate(server: &Server, crd: &Node, is_beta: bool, faults: &mut 
 
 /// What does not deserialize has a finding from the CRD's own schema.
 pub(super) fn typed(schema: &Node) -> Option<Schema> {
-    serde_json::to_value(WithoutDescriptions(schema)).and_then(serde_json::from_value).ok()
+    let mut typed = serde_json::to_value(WithoutDescriptions(schema)).and_then(serde_json::from_value).ok()?;
+    quantity::mark(&mut typed);
+    Some(typed)
 }
 
 fn check_keywords(schema: &Node, faults: &mut Faults) {

@@ -119,15 +119,8 @@ pub(crate) struct Faults<'a> {
 
 impl<'a> Faults<'a> {
     pub(crate) fn new(root: &'a Node<'a>) -> Self {
-        Self {
-            root,
-            has_unknowns: false,
-            public: None,
-            is_wanted: &|_| true,
-            found: Vec::new(),
-            errors: 0,
-            overflow: None,
-        }
+        let is_wanted = &|_: &Fault| true;
+        Self { root, has_unknowns: false, public: None, is_wanted, found: Vec::new(), errors: 0, overflow: None }
     }
 
     /// Leaves the other faults out of the result.

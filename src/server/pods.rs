@@ -5,17 +5,12 @@ use crate::yaml::Node;
 
 /// The pod spec of a built-in kind that is or holds a pod.
 pub(crate) fn pod_spec<'n, 'a>(object: &'n Node<'a>, kind: &str) -> Option<&'n Node<'a>> {
-    object.at(match kind {
-        "Pod" => &["spec"],
-        "PodTemplate" => &["template", "spec"],
-        "CronJob" => &["spec", "jobTemplate", "spec", "template", "spec"],
-        "DaemonSet"
-        | "Deployment"
-        | "DeploymentConfig"
-        | "Job"
-        | "ReplicaSet"
-        | "ReplicationController"
-        | "StatefulSet" => &["spec", "template", "spec"],
+    object.find(match kind {
+        "Pod" => "spec",
+        "PodTemplate" => "template.spec",
+        "CronJob" => "spec.jobTemplate.spec.template.spec",
+        "DaemonSet" | "Deployment" | "DeploymentConfig" | "Job" | "ReplicaSet" | "StatefulSet" => "spec.template.spec",
+        "ReplicationController" => "spec.template.spec",
         _ => return None,
     })
 }

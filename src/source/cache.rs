@@ -27,11 +27,8 @@ impl Cache {
 
     /// Oldest first.
     pub(super) fn releases(&self, project: Project) -> Vec<Release> {
-        let names = std::fs::read_dir(&self.folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
+        let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
         let release_of = |name: String| {
             Release::new(project, name.strip_prefix(project.id())?.strip_prefix('-')?.strip_suffix(".json")?).ok()
         };

@@ -8,8 +8,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::base::Gvk;
-use crate::base::{At, Error, Input, Result, Version, progress};
+use crate::base::{At, Error, Gvk, Input, Result, Version, progress};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::spec;
@@ -73,18 +72,18 @@ fn groups(context: Option<&str>, notes: &mut Vec<String>) -> Result<Result<Vec<I
 }
 
 /// Its CRDs as one List. Everybody may read the spec but not the CRDs, so they may have to be rebuilt from it.
-pub(super) fn crds(context: Option<&str>, warnings: &mut Vec<String>) -> Option<Input> {
-    let bytes = match get(context, &format!("/apis/{}/v1/customresourcedefinitions", crd::GROUP)) {
-        Ok(listing) => listing.bytes,
+pub(super) fn crds(context: Option<&str>, warnings: &mut Vec<String>) -> Option<(Input, bool)> {
+    let (bytes, is_rebuilt) = match get(context, &format!("/apis/{}/v1/customresourcedefinitions", crd::GROUP)) {
+        Ok(listing) => (listing.bytes, false),
         Err(cause) => {
             warnings.push(format!("{CLUSTER} does not list its CRDs, so its spec stands in for them: {cause}"));
             let documents = groups(context, &mut Vec::new()).flatten().ok()?;
             let documents = documents.iter().filter_map(|document| serde_json::from_slice(&document.bytes).ok());
             let items: Vec<Value> = documents.flat_map(|document| rebuilt_crds(&document)).collect();
-            json!({"kind": "List", "items": items}).to_string().into_bytes()
+            (json!({"kind": "List", "items": items}).to_string().into_bytes(), true)
         }
     };
-    Some(Input { name: CLUSTER.to_owned(), bytes })
+    Some((Input { name: CLUSTER.to_owned(), bytes }, is_rebuilt))
 }
 
 /// A CRD for each custom kind in one group's document. It lacks only `scale` and what is deprecated.

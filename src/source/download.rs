@@ -38,10 +38,8 @@ pub(super) fn download(url: &str) -> Result<Input> {
             return Err(Error::at(name, format_args!("{cause} (gave up after {ATTEMPTS} attempts)")));
         }
         if pause > LONGEST_PAUSE {
-            return Err(Error::at(
-                name,
-                format_args!("{cause}; it asks us to come back in {} seconds", pause.as_secs()),
-            ));
+            let cause = format!("{cause}; it asks us to come back in {} seconds", pause.as_secs());
+            return Err(Error::at(name, cause));
         }
         std::thread::sleep(pause);
         attempt += 1;

@@ -61,11 +61,8 @@ impl Fetcher {
     /// A CRD file that `sources.toml` lists by address.
     pub(crate) fn listed_crd(&self, name: &str) -> Result<PathBuf> {
         let registry = Registry::load()?;
-        let listed = registry
-            .crds
-            .iter()
-            .find(|crd| crd.name == name)
-            .and_then(|crd| Some((crd.url.as_ref()?, crd.sha256.as_ref()?)));
+        let listed = registry.crds.iter().find(|crd| crd.name == name);
+        let listed = listed.and_then(|crd| crd.url.as_ref().zip(crd.sha256.as_ref()));
         let (url, digest) = listed
             .ok_or_else(|| Error::new(format_args!("sources.toml lists no CRD `{name}` with a url and a sha256")))?;
         let path = Cache::open(self.cache.as_ref())?.crd_path(name);

@@ -10,7 +10,7 @@ mod registry;
 use std::path::{Path, PathBuf};
 
 use crate::base::folders::{self, Exclusions, IgnoreFiles};
-use crate::base::{Error, Input, Result};
+use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
 use crate::{crd, spec};
 pub(crate) use cluster::CLUSTER;
@@ -105,7 +105,7 @@ impl Sources {
 
     /// The files behind `--spec` and `--crd`, read once: standard input cannot be read twice.
     pub(crate) fn read_inputs(&self) -> Result<Inputs> {
-        check_one_stdin(self.specs.iter().chain(&self.crds))?;
+        files::check_one_stdin(self.specs.iter().chain(&self.crds))?;
         Ok(Inputs { specs: self.inputs_at(&self.specs)?, crds: self.crd_inputs()? })
     }
 
@@ -114,7 +114,7 @@ impl Sources {
         if inputs.crds.is_empty() && !self.crds.is_empty() {
             return Err(Error::at(self.crds.join(", "), "--exclude leaves no file here"));
         } else if !inputs.crds.is_empty() {
-            let notes = crd::add_to_catalog(&mut catalog, &inputs.crds)?;
+            let notes = crd::add_to_catalog(&mut catalog, &inputs.crds, crd::Purpose::Checking)?;
             catalog.notes.extend(notes);
         }
         Ok(catalog)
@@ -129,8 +129,8 @@ impl Sources {
         self.inputs_at(&self.crds)
     }
 
-    /// The CRDs of the cluster as one List, if there is a cluster and it tells them.
-    pub(crate) fn cluster_crds(&self, warnings: &mut Vec<String>) -> Option<Input> {
+    /// The CRDs of the cluster, if there is one, and whether they were rebuilt from its spec.
+    pub(crate) fn cluster_crds(&self, warnings: &mut Vec<String>) -> Option<(Input, bool)> {
         cluster::crds(self.cluster.as_ref()?.as_deref(), warnings)
     }
 
@@ -183,13 +183,8 @@ impl Sources {
     }
 
     pub(crate) fn inputs_at(&self, locations: &[String]) -> Result<Vec<Input>> {
-        Ok(locations
-            .iter()
-            .map(|location| self.inputs(location))
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+        let inputs = locations.iter().map(|location| self.inputs(location)).collect::<Result<Vec<_>>>()?;
+        Ok(inputs.into_iter().flatten().collect())
     }
 
     fn merge_specs(&self, inputs: &[Input]) -> Result<Catalog> {
@@ -223,13 +218,6 @@ impl Sources {
 pub(crate) struct Inputs {
     specs: Vec<Input>,
     crds: Vec<Input>,
-}
-
-pub(crate) fn check_one_stdin<'a>(locations: impl Iterator<Item = &'a String>) -> Result<()> {
-    if locations.filter(|location| *location == "-").count() > 1 {
-        return Err(Error::new("standard input (`-`) can be only one of the sources"));
-    }
-    Ok(())
 }
 
 /// Whether the release's structure is in the binary.

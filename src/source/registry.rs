@@ -115,9 +115,8 @@ impl Registry {
 
     /// The API does not change within a series, so any patch release is served by the series' entry.
     pub(super) fn find(&self, release: Release) -> Option<&ListedSpec> {
-        self.specs
-            .iter()
-            .find(|spec| spec.project == release.project && spec.version.series() == release.version.series())
+        let series = release.version.series();
+        self.specs.iter().find(|spec| spec.project == release.project && spec.version.series() == series)
     }
 
     /// Oldest first.

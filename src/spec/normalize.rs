@@ -108,14 +108,12 @@ pub(super) fn check_reference_chains(definitions: &Map<Schema>) -> Result<()> {
         let name = &definitions.keys()[index];
         lengths[index] = graph.edges[index].iter().map(|&target| lengths[target] + 1).max().unwrap_or(0);
         if graph.cycle_heads[index] {
-            return Err(Error::new(format_args!(
-                "definition `{name}` is a cycle of `$ref`s that never reaches a schema"
-            )));
+            let cause = format!("definition `{name}` is a cycle of `$ref`s that never reaches a schema");
+            return Err(Error::new(cause));
         }
         if lengths[index] > MAX_CHAIN {
-            return Err(Error::new(format_args!(
-                "definition `{name}` starts a chain of `$ref`s longer than the limit of {MAX_CHAIN}"
-            )));
+            let cause = format!("definition `{name}` starts a chain of `$ref`s longer than the limit of {MAX_CHAIN}");
+            return Err(Error::new(cause));
         }
     }
     Ok(())

@@ -14,6 +14,8 @@ use crate::server::CustomKind;
 pub(super) enum Provenance {
     FoundInFolder,
     NamedAsInput,
+    /// Rebuilt from its spec, and so never quite the same as a file.
+    ClusterSpec,
     Cluster,
     Flag,
 }
@@ -59,14 +61,14 @@ impl Crds {
         self.by_kind.is_empty()
     }
 
-    /// The CRD for an object in `file`, and one that would judge its version otherwise.
+    /// The CRD for an object in `file`, and one that differs from it.
     pub(super) fn find(&self, group: &str, kind: &str, version: &str, file: &str) -> Option<(&Held, Option<&Held>)> {
         let known = self.by_kind.get(&(group.to_owned(), kind.to_owned()))?;
         if let [only] = &known[..] {
             return Some((only, None));
         }
         let best = known.iter().max_by_key(|held| {
-            let is_input = held.provenance < Provenance::Cluster;
+            let is_input = held.provenance < Provenance::ClusterSpec;
             let shared = Path::new(&*held.file).iter().zip(Path::new(file)).take_while(|(one, other)| one == other);
             // Another file may hold another version of the same kind.
             (
@@ -77,7 +79,7 @@ impl Crds {
             )
         })?;
         let is_rival = |other: &&Held| {
-            !Arc::ptr_eq(&other.content, &best.content) && other.kind().is_ok_and(|it| best.differs_from(it, version))
+            !Arc::ptr_eq(&other.content, &best.content) && other.kind().is_ok_and(|it| best.differs_from(it))
         };
         Some((best, known.iter().find(is_rival)))
     }
@@ -99,9 +101,7 @@ impl Held {
         self.kind().is_ok_and(|kind| kind.crd.served(version).is_some())
     }
 
-    /// Whether `other` serves the version, and would judge it otherwise.
-    pub(super) fn differs_from(&self, other: &CustomKind, version: &str) -> bool {
-        let verdict = |kind| CustomKind::shape(kind, version);
-        verdict(other).is_some() && self.kind().is_ok_and(|own| verdict(own) != verdict(other))
+    pub(super) fn differs_from(&self, other: &CustomKind) -> bool {
+        self.provenance != Provenance::ClusterSpec && self.kind().is_ok_and(|own| own.crd != other.crd)
     }
 }

@@ -134,12 +134,11 @@ impl Checker<'_> {
 }
 
 fn identify(object: &Node) -> Option<Object> {
-    let text = |node: &Node| node.as_str().filter(|text| !text.is_empty()).map(|it| unknown::without_marks(it.into()));
-    let field = |keys: &[&str]| object.at(keys).and_then(text);
+    let field = |path| object.non_zero(path)?.as_str().map(|text| unknown::without_marks(text.into()));
     Some(Object {
-        kind: field(&["kind"])?,
-        api_version: field(&["apiVersion"]).unwrap_or_default(),
-        namespace: field(&["metadata", "namespace"]),
-        name: field(&["metadata", "name"]).or_else(|| field(&["metadata", "generateName"])),
+        kind: field("kind")?,
+        api_version: field("apiVersion").unwrap_or_default(),
+        namespace: field("metadata.namespace"),
+        name: field("metadata.name").or_else(|| field("metadata.generateName")),
     })
 }

@@ -146,13 +146,13 @@ impl<'a> Checker<'a> {
             return;
         }
         let (group, kind) = crd::group_and_kind(self.object);
-        let mut versions = self.object.list("spec.versions").iter().map(|version| version.text("name"));
-        let own = std::cell::LazyCell::new(|| CustomKind::read(&crd::essence(self.object)));
-        let used = versions.find_map(|version| {
-            let (used, _) =
-                named.find(group, kind, version, "").filter(|(used, _)| *used.file != *self.setting.file)?;
-            used.differs_from(own.as_ref().ok()?, version).then_some(used)
-        });
+        let differs =
+            |used: &&Held| CustomKind::read(&crd::essence(self.object)).is_ok_and(|own| used.differs_from(&own));
+        let used = named
+            .find(group, kind, "", "")
+            .map(|found| found.0)
+            .filter(|used| *used.file != *self.setting.file)
+            .filter(differs);
         used.into_iter().for_each(|used| conflicting_crds::report_unused(self.object, &used.file, &mut self.faults));
     }
 

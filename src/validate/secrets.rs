@@ -7,17 +7,8 @@ use crate::yaml::{Node, Origin, Span};
 
 /// The values of a Secret that are no secret. Annotations often repeat the data.
 pub(super) fn public_parts<'a>(secret: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
-    let paths: [&[&str]; 8] = [
-        &["apiVersion"],
-        &["kind"],
-        &["type"],
-        &["immutable"],
-        &["metadata", "name"],
-        &["metadata", "generateName"],
-        &["metadata", "namespace"],
-        &["metadata", "labels"],
-    ];
-    paths.into_iter().filter_map(|keys| secret.at(keys))
+    let paths = "apiVersion kind type immutable metadata.name metadata.generateName metadata.namespace metadata.labels";
+    paths.split(' ').filter_map(|path| secret.find(path))
 }
 
 /// Also a Secret whose `kind` is misspelt or missing.

@@ -1,8 +1,7 @@
 //! What the user asked to pass over.
 
 use super::Settings;
-use crate::base::Route;
-use crate::base::{Error, Result, wording};
+use crate::base::{Error, Result, Route, wording};
 use crate::server::Fault;
 use crate::yaml::Node;
 
@@ -67,5 +66,5 @@ impl Skips {
 }
 
 pub(super) fn annotation<'a>(object: &'a Node, key: &str) -> Option<&'a Node<'a>> {
-    object.at(&["metadata", "annotations", key])
+    object.keyed("metadata.annotations", key)
 }

@@ -1,7 +1,6 @@
 //! The library's way in.
 
-use super::crds::Crds;
-use super::crds::Provenance;
+use super::crds::{Crds, Provenance};
 use super::input::Piece;
 use super::rules::bound::Bounds;
 use super::rules::kube_linter::KubeLinter;
@@ -72,8 +71,9 @@ impl Validator {
         }
         let mut warnings =
             Vec::from_iter(unreadable.iter().map(|error| format!("a document under --crd is left out: {error}")));
-        if let Some(listing) = sources.cluster_crds(&mut warnings) {
-            let unreadable = crds.read(&CrdFile::new(&listing), Provenance::Cluster, &mut notes);
+        if let Some((listing, is_rebuilt)) = sources.cluster_crds(&mut warnings) {
+            let provenance = if is_rebuilt { Provenance::ClusterSpec } else { Provenance::Cluster };
+            let unreadable = crds.read(&CrdFile::new(&listing), provenance, &mut notes);
             warnings.extend(unreadable.iter().map(|error| format!("a CRD is left out: {error}")));
         }
         warnings.extend(schemas.warnings());

@@ -138,11 +138,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The node below a chain of keys.
-    pub(crate) fn at(&self, keys: &[&str]) -> Option<&Self> {
-        keys.iter().try_fold(self, |node, key| node.get(key))
-    }
-
     /// Empty unless this is a map.
     pub(crate) fn entries(&self) -> &[Entry<'a>] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }

@@ -147,7 +147,8 @@ fn spans_are_exact() {
 fn copies_are_marked() {
     let text = "a: &a {b: 1}\nc: *a\nd: {<<: *a, e: 2}";
     let root = one(text).root;
-    let marks = |keys: &[&str]| root.at(keys).map(|node| (node.origin, node.anchored, &text[node.span.range()]));
+    let marks =
+        |keys: &[&str]| root.find(&keys.join(".")).map(|node| (node.origin, node.anchored, &text[node.span.range()]));
     assert_eq!(marks(&["a"]), Some((Origin::Written, true, "{b: 1}")));
     assert_eq!(marks(&["c"]), Some((Origin::Alias, false, "*a")));
     assert_eq!(marks(&["d", "b"]), Some((Origin::Merge, false, "1")));

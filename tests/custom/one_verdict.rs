@@ -126,7 +126,7 @@ fn every_command_passes_over_stubs_with_a_note_and_takes_exclude() {
         let run = sandbox.run(&[command, &["--exclude", "patches"]].concat()).exits(0);
         assert!(!run.stderr.contains("passed over"), "{command:?}");
     }
-    sandbox.run(&["validate", "--crd", "crd", "--exclude", "crd/*", "."]).exits(0).prints("1 valid");
+    sandbox.run(&["validate", "--crd", "crd", "--exclude", "crd/*", "."]).exits(0).prints("0 invalid");
 }
 
 #[test]

@@ -8,10 +8,7 @@ fn one_definition_is_a_schema_of_its_own() {
     let schema = Sandbox::new().run(&["generate", "--definition", "resourcerequirements"]).exits(0).json();
     judge(&schema, json!([{"limits": {"cpu": 0.5}}]), json!([{"limits": {"cpu": "lots"}}]));
     assert!(schema["definitions"].get(RESOURCES).is_some() && schema["definitions"].as_object().unwrap().len() < 5);
-    Sandbox::new()
-        .run(&["generate", "--definition", "PodSpecc"])
-        .exits(2)
-        .says("did you mean io.k8s.api.core.v1.PodSpec?");
+    Sandbox::new().run(&["generate", "--definition", "PodSpecc"]).exits(2).says("did you mean `PodSpec`?");
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn explain_describes_each_listed_id_and_suggests_for_a_typo() {
     for id in ids {
         sandbox.run(&["explain", id]).exits(0).prints(&format!("{id} ("));
     }
-    sandbox.run(&["explain", "quantiy"]).exits(2).says("Did you mean `quantity`?");
+    sandbox.run(&["explain", "quantiy"]).exits(2).says("did you mean `quantity`?");
 }
 
 #[test]

@@ -52,9 +52,17 @@ fn a_crd_serves_wherever_it_stands_in_the_input() {
     sandbox.write("a.yaml", lamp.to_owned() + &objects(&["example.com/v1 Lamps"])).write("z.yaml", CRD);
     sandbox.write("b.yaml", lamp.to_owned() + &CRD.replace("integer", "string"));
     let run = sandbox.run(&["validate", "--format=line", "."]).exits(1);
-    assert_findings(&run, &["a.yaml:4:8...must be an integer", "did you mean `Lamp`?"]);
+    assert_findings(
+        &run,
+        &[
+            "warning...in z.yaml differs from that in b.yaml",
+            "a.yaml:4:8...must be an integer...(schema from z.yaml)",
+            "did you mean `Lamp`?",
+            "b.yaml:2:7...[conflicting-crds]",
+        ],
+    );
     let run = sandbox.run(&["validate", "--format=line", "--crd=z.yaml", "b.yaml"]).exits(1);
-    assert_findings(&run, &["b.yaml:4:8...must be an integer"]);
+    assert_findings(&run, &["b.yaml:4:8...must be an integer", "warning...differs from that in z.yaml"]);
     sandbox.run(&["validate", "--crd=a.yaml", "b.yaml"]).exits(2).says("a.yaml: holds no CustomResourceDefinition");
 }
 

@@ -7,7 +7,7 @@ use ::cel::IdedExpr;
 use ::cel::common::ast::{self, EntryExpr, LiteralValue};
 
 use super::expr::{Element, Expr, Selection};
-use super::place::{RESERVED, escape, unescape};
+use super::place::{escape, is_reserved, unescape};
 use super::types::Type;
 use super::{Environment, Place, Problem, eval, syntax};
 use crate::base::wording;
@@ -18,23 +18,8 @@ pub(super) use loops::variables_bound_by;
 const OLD_SELF: usize = 1;
 const MAX_TYPE_SIZE: usize = 64;
 
-pub(super) const TYPE_NAMES: [&str; 15] = [
-    "bool",
-    "int",
-    "uint",
-    "double",
-    "string",
-    "bytes",
-    "list",
-    "map",
-    "null_type",
-    "type",
-    "optional_type",
-    "net.IP",
-    "net.CIDR",
-    "google.protobuf.Duration",
-    "google.protobuf.Timestamp",
-];
+pub(super) const TYPE_NAMES: &str = "bool int uint double string bytes list map null_type type optional_type net.IP net.CIDR \
+    google.protobuf.Duration google.protobuf.Timestamp";
 
 /// What an expression touches.
 #[derive(Default)]
@@ -91,7 +76,7 @@ fn dotted_name(expr: &IdedExpr) -> Option<String> {
 }
 
 fn type_name<'s>(name: &str) -> Option<(Expr, Type<'s>)> {
-    TYPE_NAMES.into_iter().find(|known| *known == name).map(|name| (Expr::TypeName(name), Type::Simple("type")))
+    TYPE_NAMES.split(' ').find(|known| *known == name).map(|name| (Expr::TypeName(name), Type::Simple("type")))
 }
 
 impl<'s> Checker<'s> {
@@ -172,7 +157,7 @@ impl<'s> Checker<'s> {
         if !field.is_visible() {
             return refuse(format!("CEL cannot see the field `{name}`, because it or its values have no type"));
         }
-        if RESERVED.contains(&name) {
+        if is_reserved(name) {
             self.environment
                 .require(format_args!("`{name}` in place of `{}`", escape(name)), Gate::CelKeywordFields)?;
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Context;
 use super::keywords::from_to;
 use super::pair::{Difference, Shapes};
+use crate::base::wording;
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::Shape;
 use crate::diff::phrase::{list, quote};
@@ -123,7 +124,7 @@ fn rules<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
     let meaning = |rule: &CelRule| (without_layout(&rule.rule), rule.optional_old_self.unwrap_or(false));
     let shown = |rule: &CelRule| {
         let optional = if meaning(rule).1 { " with optionalOldSelf" } else { "" };
-        quote(rule.rule.split_whitespace().collect::<Vec<_>>().join(" ")) + optional
+        quote(wording::on_one_line(&rule.rule)) + optional
     };
     let mut added: Vec<_> = shapes.new.rules().map(|rule| (meaning(rule), rule)).collect();
     let mut removed = Vec::new();

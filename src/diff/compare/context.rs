@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::clauses::Proof;
 use crate::catalog::Catalog;
@@ -24,23 +24,13 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub(super) fn new(old: &'a Catalog, new: &'a Catalog, descriptions: bool) -> Self {
-        let names =
-            old.definitions.keys().chain(new.definitions.keys().filter(|name| !old.definitions.contains_key(*name)));
-        let mut users: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-        let mut pending = Vec::new();
-        for name in names {
-            match (old.definitions.get(name), new.definitions.get(name)) {
-                (Some(before), Some(after)) if before == after => {
-                    before.references().into_iter().for_each(|target| users.entry(target).or_default().push(name));
-                }
-                _ => pending.push(name.as_str()),
-            }
-        }
-        let mut touched = FxHashSet::default();
-        while let Some(name) = pending.pop() {
-            touched.insert(name);
-            pending.extend(users.remove(name).into_iter().flatten());
-        }
+        let names = old
+            .definitions
+            .keys()
+            .chain(new.definitions.keys().filter(|it| !old.definitions.contains_key(*it)))
+            .map(String::as_str);
+        let touched =
+            new.reaching(names.filter(|name| old.definitions.get(*name) != new.definitions.get(*name)).collect());
         let names = [old, new].map(|catalog| catalog.definitions.keys().map(|name| display_name(name)).collect());
         Self { old, new, descriptions, witnesses: Finder::default(), names, proof: RefCell::default(), touched }
     }

@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::pair::{Difference, Pair, PairId, Shapes};
-use crate::base::Step;
 use crate::base::wording::printable;
-use crate::base::{Error, Gvk, Result};
+use crate::base::{Error, Gvk, Result, Step};
 use crate::diff::change::{Aspect, Change, Effect, Listing};
 use crate::diff::normal::{Node, display_name};
 use crate::schema::Types;

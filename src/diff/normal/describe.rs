@@ -2,7 +2,7 @@
 
 use super::facet::canonical;
 use super::{Condition, Node, Part, type_names};
-use crate::base::wording::{self};
+use crate::base::wording;
 use crate::diff::phrase::{list, prose, quote, quote_value, quote_whole};
 use crate::schema::{References, Schema, Style, Types};
 

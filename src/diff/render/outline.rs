@@ -174,8 +174,7 @@ impl Builder<'_> {
         groups.sort_by_key(|group| !group.entries[0].effect.breaks());
 
         let repair = repair.map(|topic| {
-            let paragraphs =
-                topic.details.split("\n\n").map(|text| prose(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
+            let paragraphs = topic.details.split("\n\n").map(|text| prose(&wording::on_one_line(text)));
             Repair { id: topic.id, reason: prose(topic.summary), details: paragraphs.collect() }
         });
         Section { repair, summary: tally(changes), counts: counts(changes), groups }

@@ -5,6 +5,7 @@ use serde_json::{Map, Number, Value, json};
 use super::Finder;
 use crate::diff::normal::{Condition, End, Facet, Node, Part, Shape};
 use crate::diff::patterns::{Search, Strings};
+use crate::go::Format;
 use crate::schema::Types;
 
 /// A witness is small, or it is none.
@@ -12,6 +13,9 @@ pub(super) const MAX_ENTRIES: usize = 40;
 const MAX_SAMPLES: usize = 3;
 const MAX_VARIANTS: usize = 12;
 const WORDS: [&str; 5] = ["a", "b", "1", "c", ""];
+/// Most formats accept one of these.
+const FORMATTED: &str = "1s 2024-01-01 2024-01-01T00:00:00Z YQ== https://example.com a@example.com 192.0.2.1 \
+    2001:db8::1 192.0.2.0/24 00000000-0000-4000-8000-000000000000";
 
 pub(super) fn integer(value: i128) -> Option<Value> {
     Number::from_i128(value).map(Value::from).or_else(|| Number::from_f64(value as f64).map(Value::from))
@@ -74,7 +78,8 @@ impl<'a> Finder<'a> {
     }
 
     fn strings(&self, facet: &Facet<'a>) -> Vec<Value> {
-        let example = facet.parts.iter().find_map(|part| example_of(part.schema.format.as_deref()?));
+        let format = facet.parts.iter().find_map(|part| Format::named(part.schema.format.as_deref()?));
+        let example = format.and_then(|format| FORMATTED.split(' ').find(|text| (format.accepts)(text)));
         let wanted = strings_of(facet);
         let is_wanted = |word: &&str| {
             word.len() >= wanted.min_length
@@ -175,20 +180,4 @@ fn numbers(facet: &Facet<'_>) -> Vec<Value> {
     let multiples = steps
         .flat_map(|step| edges.iter().flat_map(move |edge| [0, step].map(|up| edge / step * step + up)).chain([step]));
     [1, 2, 0, -1].into_iter().chain(edges.iter().copied()).chain(multiples).filter_map(integer).collect()
-}
-
-fn example_of(format: &str) -> Option<&'static str> {
-    Some(match format {
-        "date-time" | "datetime" => "2024-01-01T00:00:00Z",
-        "date" => "2024-01-01",
-        "duration" => "1s",
-        "byte" => "YQ==",
-        "uri" => "https://example.com",
-        "email" => "a@example.com",
-        "ipv4" => "192.0.2.1",
-        "ipv6" => "2001:db8::1",
-        "cidr" => "192.0.2.0/24",
-        "uuid" | "uuid4" => "00000000-0000-4000-8000-000000000000",
-        _ => return None,
-    })
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::base::Route;
+use crate::base::{Route, wording};
 use crate::cel::Needs;
 use crate::crd::{Field, RULES};
 use crate::schema::Schema;
@@ -37,7 +37,7 @@ impl RuleNeeds {
             Some(needed) => needed.get(&field.route())?,
             None => top.list(RULES)[0].text("rule"),
         };
-        Some(rule.split_whitespace().collect::<Vec<_>>().join(" "))
+        Some(wording::on_one_line(rule))
     }
 }
 

@@ -2,8 +2,7 @@
 
 use super::{Context, Proposal, Repair};
 use crate::base::Topic;
-use crate::crd::LIST_TYPE;
-use crate::crd::{Field, INT_OR_STRING};
+use crate::crd::{Field, INT_OR_STRING, LIST_TYPE};
 use crate::yaml::splice::Edit;
 
 pub(super) const REPAIR: Repair = Repair {

@@ -1,9 +1,10 @@
 //! IP addresses that must agree with one another.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 
 use super::Subject;
 use crate::base::Topic;
+use crate::go;
 use crate::server::Faults;
 use crate::yaml::Node;
 
@@ -31,12 +32,9 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     }
 }
 
-/// The address of `192.0.2.1` or `192.0.2.0/24`. The server takes leading zeros in IPv4.
+/// The address of `192.0.2.1` or `192.0.2.0/24`.
 fn address(node: &Node) -> Option<IpAddr> {
-    let text = node.as_str()?.split('/').next()?;
-    let octets =
-        || <[u8; 4]>::try_from(text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u8>>>()?).ok();
-    text.parse::<IpAddr>().ok().map(|address| address.to_canonical()).or_else(|| Some(Ipv4Addr::from(octets()?).into()))
+    go::parse_padded_ip(node.as_str()?.split('/').next()?).map(|address| address.to_canonical())
 }
 
 /// A range's family, its address aligned to the top bit, and its prefix length.
@@ -84,11 +82,8 @@ fn one_per_family(list: &[Node], faults: &mut Faults) {
     if let [first, second, rest @ ..] = list
         && (!rest.is_empty() || (family(first).is_some() && family(first) == family(second)))
     {
-        faults.must(
-            TOPIC.id,
-            rest.first().unwrap_or(second),
-            "must not repeat an IP family: the list takes one IPv4 and one IPv6",
-        );
+        let demand = "must not repeat an IP family: the list takes one IPv4 and one IPv6";
+        faults.must(TOPIC.id, rest.first().unwrap_or(second), demand);
     }
 }
 

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::unchecked_rule;
-use crate::base::Topic;
+use crate::base::{Topic, wording};
 use crate::cel::{Environment, FieldPath, Meter, Place, Problem, Program, Verdict};
 use crate::schema::{CelRule, Schema};
 use crate::server::{Cursor, Faults};
@@ -94,7 +94,7 @@ impl<'s> Rules<'s, '_, '_> {
 
 fn describe(rule: &CelRule) -> String {
     const MAX_CHARACTERS: usize = 200;
-    let source = rule.rule.split_whitespace().collect::<Vec<_>>().join(" ");
+    let source = wording::on_one_line(&rule.rule);
     let ellipsis = if source.chars().count() > MAX_CHARACTERS { "..." } else { "" };
     format!("the rule `{source:.MAX_CHARACTERS$}{ellipsis}`")
 }

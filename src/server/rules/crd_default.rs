@@ -28,8 +28,7 @@ pub(crate) fn check(server: &Server, field: &Field, place: Place, programs: &Pro
         }
     }
     for fault in found.finish() {
-        faults
-            .error(TOPIC.id, default, format_args!("the default breaks its own schema: {}", fault.message))
-            .distinct();
+        let message = format!("the default breaks its own schema: {}", fault.message);
+        faults.error(TOPIC.id, default, message).distinct();
     }
 }

@@ -1,5 +1,5 @@
 use crate::base::Topic;
-use crate::crd::LIST_TYPE;
+use crate::crd::{LIST_TYPE, MAP_TYPE};
 use crate::server::Faults;
 use crate::yaml::Node;
 
@@ -36,7 +36,7 @@ pub(crate) fn check(schema: &Node, faults: &mut Faults) {
 
 fn check_set(items: &Node, faults: &mut Faults) {
     let keyword = match items.text("type") {
-        "object" if items.text("x-kubernetes-map-type") != "atomic" => "x-kubernetes-map-type",
+        "object" if items.text(MAP_TYPE) != "atomic" => MAP_TYPE,
         "array" if !matches!(items.text(LIST_TYPE), "" | "atomic") => LIST_TYPE,
         _ => return,
     };

@@ -37,11 +37,8 @@ pub(crate) fn check(crd: &Node, spec: &Node, is_beta: bool, faults: &mut Faults)
 
 fn check_approval(metadata: &Node, group: &str, faults: &mut Faults) {
     let Some(approval) = metadata.keyed("annotations", APPROVAL).filter(|approval| !approval.is_zero()) else {
-        faults.error(
-            TOPIC.id,
-            metadata,
-            format_args!("the group `{group}` is reserved, and needs the annotation `{APPROVAL}`"),
-        );
+        let message = format!("the group `{group}` is reserved, and needs the annotation `{APPROVAL}`");
+        faults.error(TOPIC.id, metadata, message);
         return;
     };
     let text = approval.as_str().unwrap_or_default();

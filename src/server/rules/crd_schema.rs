@@ -1,5 +1,6 @@
 use super::wrong_type;
 use crate::base::Topic;
+use crate::crd::{EMBEDDED, INT_OR_STRING, LIST_TYPE, MAP_TYPE, PRESERVES, RULES};
 use crate::go::regexp;
 use crate::schema::{Types, type_of};
 use crate::server::Faults;
@@ -18,27 +19,13 @@ const TYPES: [&str; 6] = ["object", "array", "string", "integer", "number", "boo
 
 pub(crate) fn check_root(root: &Node, has_status: bool, faults: &mut Faults) {
     for (keyword, node) in root.keywords() {
-        let is_joint = matches!(
-            keyword,
-            "allOf"
-                | "anyOf"
-                | "oneOf"
-                | "not"
-                | "enum"
-                | "default"
-                | "minProperties"
-                | "maxProperties"
-                | "x-kubernetes-embedded-resource"
-                | "x-kubernetes-map-type"
-        );
+        let is_joint = matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not" | "enum" | "default")
+            || matches!(keyword, "minProperties" | "maxProperties" | EMBEDDED | MAP_TYPE);
         if keyword == "nullable" {
             faults.error(TOPIC.id, node, "the root of a schema cannot be nullable");
         } else if is_joint && has_status {
-            faults.error(
-                TOPIC.id,
-                node,
-                format_args!("with the `status` subresource, `{keyword}` cannot stand at the root"),
-            );
+            let message = format!("with the `status` subresource, `{keyword}` cannot stand at the root");
+            faults.error(TOPIC.id, node, message);
         }
     }
     for field in ["apiVersion", "kind", "metadata"] {
@@ -68,13 +55,10 @@ pub(crate) fn check(schema: &Node, faults: &mut Faults) {
                 faults.must(TOPIC.id, node, "must be object, array, string, integer, number or boolean");
             }
             ("uniqueItems", _) => {
-                faults
-                    .error(TOPIC.id, node, "a CRD's schema cannot use `uniqueItems: true`")
-                    .help("use `x-kubernetes-list-type: set`");
+                let message = "a CRD's schema cannot use `uniqueItems: true`";
+                faults.error(TOPIC.id, node, message).help("use `x-kubernetes-list-type: set`");
             }
-            ("items", _) if !node.items().is_empty() => {
-                _ = faults.error(TOPIC.id, node, "`items` must be one schema, not a list")
-            }
+            ("items", _) if !node.items().is_empty() => _ = faults.must(TOPIC.id, node, "must be a schema, not a list"),
             ("additionalProperties", _) if schema.is_set("properties") && node.as_bool() != Some(true) => {
                 faults.error(TOPIC.id, node, "`additionalProperties` cannot stand beside `properties`");
             }
@@ -83,17 +67,16 @@ pub(crate) fn check(schema: &Node, faults: &mut Faults) {
                     faults.error(TOPIC.id, node, format_args!("Go cannot compile this pattern: {why}"));
                 }
             }
-            ("x-kubernetes-map-type", Some(name)) if !matches!(name, "atomic" | "granular") => {
+            (MAP_TYPE, Some(name)) if !matches!(name, "atomic" | "granular") => {
                 faults.must(TOPIC.id, node, "must be atomic or granular");
             }
-            ("x-kubernetes-map-type", _) if schema.text("type") != "object" => {
+            (MAP_TYPE, _) if schema.text("type") != "object" => {
                 faults.error(TOPIC.id, node, "`x-kubernetes-map-type` needs `type: object`");
             }
             _ => {}
         }
     }
-    if let Some(flag) = schema.get("x-kubernetes-preserve-unknown-fields").filter(|flag| flag.as_bool() == Some(false))
-    {
+    if let Some(flag) = schema.get(PRESERVES).filter(|flag| flag.as_bool() == Some(false)) {
         faults.must(TOPIC.id, flag, "must be true or left out");
     }
 }
@@ -103,27 +86,18 @@ pub(crate) fn check(schema: &Node, faults: &mut Faults) {
 fn check_types(holder: &Node, faults: &mut Faults) {
     for entry in holder.entries() {
         let (own, children) = match &*entry.key {
-            "type"
-            | "format"
-            | "pattern"
-            | "title"
-            | "description"
-            | "x-kubernetes-list-type"
-            | "x-kubernetes-map-type" => (Types::STRING, Types::ANY),
-            "nullable"
-            | "uniqueItems"
-            | "exclusiveMinimum"
-            | "exclusiveMaximum"
-            | "x-kubernetes-int-or-string"
-            | "x-kubernetes-embedded-resource"
-            | "x-kubernetes-preserve-unknown-fields" => (Types::BOOLEAN, Types::ANY),
+            "type" | "format" | "pattern" | "title" | "description" | LIST_TYPE | MAP_TYPE => {
+                (Types::STRING, Types::ANY)
+            }
+            "nullable" | "uniqueItems" | "exclusiveMinimum" | "exclusiveMaximum" => (Types::BOOLEAN, Types::ANY),
+            INT_OR_STRING | EMBEDDED | PRESERVES => (Types::BOOLEAN, Types::ANY),
             "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => {
                 (Types::INTEGER, Types::ANY)
             }
             "minimum" | "maximum" | "multipleOf" => (Types::NUMBER, Types::ANY),
             "enum" => (Types::ARRAY, Types::ANY),
             "required" | "x-kubernetes-list-map-keys" => (Types::ARRAY, Types::STRING),
-            "allOf" | "anyOf" | "oneOf" | "x-kubernetes-validations" => (Types::ARRAY, Types::OBJECT),
+            "allOf" | "anyOf" | "oneOf" | RULES => (Types::ARRAY, Types::OBJECT),
             "properties" => (Types::OBJECT, Types::OBJECT),
             "not" | "externalDocs" => (Types::OBJECT, Types::ANY),
             "additionalProperties" => (Types::OBJECT | Types::BOOLEAN, Types::ANY),
@@ -133,7 +107,7 @@ fn check_types(holder: &Node, faults: &mut Faults) {
             entry.value.children().for_each(|child| _ = has_type(child, children, faults));
         }
     }
-    for entry in holder.list("x-kubernetes-validations").iter().flat_map(Node::entries) {
+    for entry in holder.list(RULES).iter().flat_map(Node::entries) {
         match &*entry.key {
             "rule" | "message" | "messageExpression" | "reason" | "fieldPath" => {
                 _ = has_type(&entry.value, Types::STRING, faults)

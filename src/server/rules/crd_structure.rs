@@ -27,11 +27,8 @@ pub(crate) fn check(root: &Field, faults: &mut Faults) {
             .keywords()
             .filter(|(keyword, _)| !matches!(*keyword, "type" | "properties" | "default" | "example" | "externalDocs"));
         for node in others.chain(keywords.map(|(_, node)| node)) {
-            faults.error(
-                TOPIC.id,
-                node,
-                "the resource's own `metadata` may describe nothing but `name` and `generateName`",
-            );
+            let message = "the resource's own `metadata` may describe nothing but `name` and `generateName`";
+            faults.error(TOPIC.id, node, message);
         }
     }
     root.branches().for_each(|branch| check_declared(branch, root, faults));
@@ -53,10 +50,8 @@ fn check_skeleton(schema: &Field, faults: &mut Faults) {
         demand.map(|demand| faults.error(TOPIC.id, flag, format_args!("`{EMBEDDED}` {demand}")));
     } else if !schema.is_set("type") && !schema.is_set(INT_OR_STRING) && !schema.is_set(PRESERVES) {
         let message = format!("the schema of {} has no `type`", faults.name(schema));
-        faults
-            .error(TOPIC.id, schema, message)
-            .below("type")
-            .help(format_args!("for a value of any type, use `{PRESERVES}: true`"));
+        let help = format!("for a value of any type, use `{PRESERVES}: true`");
+        faults.error(TOPIC.id, schema, message).below("type").help(help);
     }
     if name == "array" && !schema.get("items").is_some_and(|items| items.is_map() || !items.items().is_empty()) {
         faults.error(TOPIC.id, schema, "`type: array` needs `items`").below("items");
@@ -100,19 +95,13 @@ fn check_branch(branch: &Node, allows_pair: bool, faults: &mut Faults) {
             _ => keyword.starts_with("x-kubernetes-"),
         };
         if is_forbidden {
-            faults.error(
-                TOPIC.id,
-                node,
-                format_args!("`{keyword}` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`"),
-            );
+            let message = format!("`{keyword}` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`");
+            faults.error(TOPIC.id, node, message);
         }
     }
     if let Some(metadata) = branch.property("metadata") {
-        faults.error(
-            TOPIC.id,
-            metadata,
-            "a field named `metadata` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`",
-        );
+        let message = "a field named `metadata` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`";
+        faults.error(TOPIC.id, metadata, message);
     }
     check_branches(branch, allows_pair, false, faults);
     branch.skeleton().for_each(|(_, child)| check_branch(&child.value, false, faults));

@@ -28,7 +28,7 @@ pub(crate) fn check(spec: &Node, is_beta: bool, gates: Gates, faults: &mut Fault
             faults.must(TOPIC.id, name, "must differ from that of every other version");
         }
         check_warning(version, faults);
-        if let Some(root) = version.at(&["schema", "openAPIV3Schema"])
+        if let Some(root) = version.find("schema.openAPIV3Schema")
             && gates.has(Gate::CustomResourceFieldSelectors)
         {
             check_selectable(version, root, faults);

@@ -58,7 +58,7 @@ fn parse(schedule: &str) -> Result<(), String> {
     match schedule {
         _ if schedule.contains("TZ") => Err("must not name a time zone: that goes in `timeZone`".to_owned()),
         "@yearly" | "@annually" | "@monthly" | "@weekly" | "@daily" | "@midnight" | "@hourly" => Ok(()),
-        _ if schedule.strip_prefix("@every ").is_some_and(is_duration) => Ok(()),
+        _ if schedule.strip_prefix("@every ").and_then(crate::go::parse_duration).is_some() => Ok(()),
         _ if schedule.starts_with('@') => {
             Err("must be five fields, or a word such as `@daily` or `@every 90m`".to_owned())
         }
@@ -73,10 +73,6 @@ fn parse(schedule: &str) -> Result<(), String> {
             })
         }),
     }
-}
-
-fn is_duration(text: &str) -> bool {
-    crate::go::parse_duration(text).is_some()
 }
 
 impl Field {

@@ -93,9 +93,8 @@ pub(crate) fn check_list(items: &[Node], list: &Schema, faults: &mut Faults) {
             keys if keys.is_empty() => format!("an earlier item, {}", faults.show(item)),
             keys => format!("the key of an earlier item, {keys}"),
         };
-        faults
-            .error(TOPIC.id, item, format!("{} repeats {what}", faults.name(item)))
-            .related(earlier, "the earlier item");
+        let message = format!("{} repeats {what}", faults.name(item));
+        faults.error(TOPIC.id, item, message).related(earlier, "the earlier item");
     }
 }
 

@@ -51,11 +51,8 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 .filter_map(|hook| lifecycle.find(hook));
             // The server makes a negative grace period one second.
             for seconds in sleeps.filter(|seconds| seconds.as_i64() > Some(if grace < 0 { 1 } else { grace })) {
-                faults.must(
-                    TOPIC.id,
-                    seconds,
-                    format!("must be at most `terminationGracePeriodSeconds`, which is {grace}"),
-                );
+                let demand = format!("must be at most `terminationGracePeriodSeconds`, which is {grace}");
+                faults.must(TOPIC.id, seconds, demand);
             }
         }
     }
@@ -116,11 +113,8 @@ fn indexes(job: &Node, gates: Gates, faults: &mut Faults) {
         let mut available = completions;
         if let Some(node) = rule.find("succeededIndexes") {
             let Some(count) = count_indexes(node.text(""), completions) else {
-                faults.must(
-                    TOPIC.id,
-                    node,
-                    format!("must be rising indexes below `completions`, which is {completions}"),
-                );
+                let demand = format!("must be rising indexes below `completions`, which is {completions}");
+                faults.must(TOPIC.id, node, demand);
                 continue;
             };
             available = count;

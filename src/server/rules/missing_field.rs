@@ -1,5 +1,4 @@
-use crate::base::Step;
-use crate::base::Topic;
+use crate::base::{Step, Topic};
 use crate::server::{Fault, Faults};
 use crate::yaml::Node;
 

@@ -17,23 +17,9 @@ selector beside it.",
 };
 
 /// In the security context of a pod or of a container.
-const LINUX_ONLY: [&str; 15] = [
-    "allowPrivilegeEscalation",
-    "appArmorProfile",
-    "capabilities",
-    "fsGroup",
-    "fsGroupChangePolicy",
-    "privileged",
-    "readOnlyRootFilesystem",
-    "runAsGroup",
-    "runAsUser",
-    "seLinuxOptions",
-    "seccompProfile",
-    "supplementalGroups",
-    "procMount",
-    "seLinuxChangePolicy",
-    "supplementalGroupsPolicy",
-];
+const LINUX_ONLY: &str = "allowPrivilegeEscalation appArmorProfile capabilities fsGroup fsGroupChangePolicy privileged \
+    readOnlyRootFilesystem runAsGroup runAsUser seLinuxOptions seccompProfile supplementalGroups \
+    procMount seLinuxChangePolicy supplementalGroupsPolicy";
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let Some(pod) = subject.pod else { return };
@@ -92,24 +78,21 @@ fn host_network(pod: &Node, faults: &mut Faults) {
 fn operating_system(subject: &Subject, pod: &Node, faults: &mut Faults) {
     let system = pod.text("os.name");
     let foreign = match system {
-        "linux" => &["windowsOptions"],
-        "windows" => &LINUX_ONLY[..],
+        "linux" => "windowsOptions",
+        "windows" => LINUX_ONLY,
         _ => return,
     };
     // Older servers drop these before they validate.
-    let is_kept = |field: &&&str| match **field {
+    let is_kept = |field: &&str| match *field {
         "procMount" => subject.gates.has(Gate::ProcMountType),
         "seLinuxChangePolicy" => subject.gates.has(Gate::SeLinuxChangePolicy),
         "supplementalGroupsPolicy" => subject.gates.has(Gate::SupplementalGroupsPolicy),
         _ => true,
     };
     for context in subject.containers().chain([pod]).filter_map(|holder| holder.find("securityContext")) {
-        for setting in foreign.iter().filter(is_kept).filter_map(|field| context.find(field)) {
-            faults.error(
-                TOPIC.id,
-                setting,
-                format!("{} cannot be set when `os.name` is `{system}`", faults.name(setting)),
-            );
+        for setting in foreign.split(' ').filter(is_kept).filter_map(|field| context.find(field)) {
+            let message = format!("{} cannot be set when `os.name` is `{system}`", faults.name(setting));
+            faults.error(TOPIC.id, setting, message);
         }
     }
 }

@@ -30,9 +30,8 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 .find("matchLabels")
                 .is_some_and(|wanted| wanted.entries().iter().any(|entry| !is_generated(&entry.key)))
             {
-                faults
-                    .error(TOPIC.id, selector, "the server makes a Job's `selector`")
-                    .help("remove it, or set `manualSelector: true`");
+                let message = "the server makes a Job's `selector`";
+                faults.error(TOPIC.id, selector, message).help("remove it, or set `manualSelector: true`");
             }
         }
         ("Deployment" | "ReplicaSet" | "DaemonSet" | "StatefulSet" | "Job", Some(selector)) => {
@@ -58,11 +57,8 @@ fn match_labels(wanted: &Node, labels: Option<&Node>, faults: &mut Faults) {
                 faults.error(TOPIC.id, &entry.value, message).related(label.span, "the template's label");
             }
             None => {
-                _ = faults.error(
-                    TOPIC.id,
-                    &entry.value,
-                    format!("the selector wants the label `{}`, which the template lacks", entry.key),
-                )
+                let message = format!("the selector wants the label `{}`, which the template lacks", entry.key);
+                faults.error(TOPIC.id, &entry.value, message);
             }
         }
     }
@@ -81,10 +77,7 @@ fn match_expression(expression: &Node, labels: Option<&Node>, faults: &mut Fault
         _ => true,
     };
     if !holds {
-        faults.error(
-            TOPIC.id,
-            expression,
-            format!("the template's labels do not satisfy the selector's expression on `{key}`"),
-        );
+        let message = format!("the template's labels do not satisfy the selector's expression on `{key}`");
+        faults.error(TOPIC.id, expression, message);
     }
 }

@@ -7,8 +7,7 @@ use crate::base::{Topic, wording};
 use crate::releases::Gate;
 use crate::server::Faults;
 use crate::yaml::Node;
-use crate::yaml::unknown::is_unknown;
-use crate::yaml::unknown::without_marks;
+use crate::yaml::unknown::{is_unknown, without_marks};
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "unknown-reference",
@@ -64,11 +63,8 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 ["persistentVolumeClaim", "ephemeral", "spec"].iter().any(|source| volume.find(source).is_some())
             };
             if volumes.resolve(name.text(""), name, faults).is_some_and(|volume| !is_claim(volume)) {
-                faults.must(
-                    TOPIC.id,
-                    name,
-                    "must name a `persistentVolumeClaim` or `ephemeral` volume, to be a block device",
-                );
+                let demand = "must name a `persistentVolumeClaim` or `ephemeral` volume, to be a block device";
+                faults.must(TOPIC.id, name, demand);
             }
         });
         if subject.gates.has(Gate::DynamicResourceAllocation) {

@@ -87,9 +87,8 @@ impl Bounds {
         let side = ["requests", "limits"].into_iter().find(|known| *known == side && !resource.is_empty());
         let side = side.ok_or_else(|| Error::new("name a request or a limit, like requests.cpu or limits.memory"))?;
         // Any other resource has a domain, so a near miss can only be a typo that would check nothing.
-        let near = wording::closest(resource, ["cpu", "memory", "ephemeral-storage"]);
-        if let Some((_, meant)) = near.filter(|(_, meant)| *meant != resource) {
-            return Err(Error::new(format_args!("there is no resource `{resource}`; did you mean `{meant}`?")));
+        if let Some(hint) = wording::did_you_mean(resource, ["cpu", "memory", "ephemeral-storage"]) {
+            return Err(Error::new(format_args!("there is no resource `{resource}`; {hint}")));
         }
         Ok(self.0.entry((side, resource.to_owned())).or_default())
     }
@@ -101,9 +100,8 @@ impl Bounds {
         for ((side, resource), range) in &self.0 {
             let Some(max) = &range.max else { continue };
             if !leaves_room(range.min.as_ref().unwrap_or(&zero), max) || !leaves_room(&zero, max) {
-                return Err(Error::new(format_args!(
-                    "nothing can meet the bounds: {side}.{resource} cannot be {range}"
-                )));
+                let cause = format!("nothing can meet the bounds: {side}.{resource} cannot be {range}");
+                return Err(Error::new(cause));
             }
             if let Some(requests) = self.0.get(&("requests", resource.clone())).filter(|_| *side == "limits")
                 && requests.min.as_ref().is_some_and(|min| !leaves_room(min, max))
@@ -119,7 +117,9 @@ impl Bounds {
 
     pub(crate) fn check(&self, container: &Node, faults: &mut Faults) {
         for ((side, resource), range) in &self.0 {
-            let set = |side| container.at(&["resources", side, resource]).filter(|value| !value.is_null());
+            let set = |side| {
+                container.get("resources").and_then(|all| all.keyed(side, resource)).filter(|value| !value.is_null())
+            };
             let (own, limit) = (set(side), set("limits"));
             let name = container.text("name");
             let Some(node) = own.or(limit) else {

@@ -119,7 +119,7 @@ impl Check {
 
     fn check(&self, container: &Node, side: &str, faults: &mut Faults) {
         let Resource { name: resource, nanos_per_step, steps_per_unit, .. } = self.resource;
-        let set = container.at(&["resources", side, resource]).filter(|value| !value.is_null());
+        let set = container.get("resources").and_then(|all| all.keyed(side, resource)).filter(|value| !value.is_null());
         let steps = match set.map(Node::quantity) {
             Some(Some(value)) => value.in_steps_of(*nanos_per_step).unwrap_or(i128::MAX),
             None if container.is_map() && !container.get("resources").is_some_and(bound::may_hide_a_resource) => 0,

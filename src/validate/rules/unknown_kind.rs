@@ -1,5 +1,4 @@
-use crate::base::maturity;
-use crate::base::{Gvk, Topic, wording};
+use crate::base::{Gvk, Topic, maturity, wording};
 use crate::catalog::Catalog;
 use crate::server::Faults;
 use crate::validate::schemas::BUILT_IN_OPENSHIFT;
@@ -35,8 +34,8 @@ pub(crate) fn check(object: &Node, gvk: &Gvk, catalog: &Catalog, faults: &mut Fa
 
 /// Reports a kind that is one letter away from one of its group's `known` custom kinds.
 pub(crate) fn check_custom(object: &Node, gvk: &Gvk, known: &[&str], faults: &mut Faults) -> bool {
-    let meant = wording::closest(&gvk.kind, known.iter().copied()).filter(|(edits, it)| *edits <= 1 && *it != gvk.kind);
-    let Some((_, meant)) = meant else { return false };
+    let meant = wording::closest(&gvk.kind, known.iter().copied()).filter(|(_, meant)| *meant != gvk.kind);
+    let Some((..=1, meant)) = meant else { return false };
     let message = format!("no CRD at hand has the kind {} in {}", gvk.kind, gvk.group);
     faults.error(TOPIC.id, object.get("kind").unwrap_or(object), message).help(format_args!("did you mean `{meant}`?"));
     true
@@ -53,9 +52,7 @@ pub(crate) fn warn_of_old_openshift(object: &Node, gvk: &Gvk, catalog: &Catalog,
 }
 
 pub(crate) fn server(catalog: &Catalog) -> String {
-    catalog
-        .kubernetes
-        .map_or("the spec".to_owned(), |version| format!("Kubernetes {}.{}", version.major, version.minor))
+    catalog.kubernetes.map_or("the spec".to_owned(), |it| format!("Kubernetes {}.{}", it.major, it.minor))
 }
 
 /// Where `catalog` serves `kind`: in `group` if it can, and at its most stable version.

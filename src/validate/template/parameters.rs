@@ -54,8 +54,8 @@ impl Parameters {
             }
             None => Some(parameter.text("value").to_owned()).filter(|value| !value.is_empty()),
         };
-        let declared = template.list("parameters");
-        declared.iter().map(|parameter| (parameter.text("name").to_owned(), value(parameter))).collect()
+        let declared = template.list("parameters").iter();
+        declared.map(|parameter| (parameter.text("name").to_owned(), value(parameter))).collect()
     }
 }
 
