@@ -78,6 +78,6 @@ fn bad_input_is_named() {
     diff(&sandbox, "old.yaml empty.yaml").exits(2).says("empty.yaml: not a spec");
     diff(&sandbox, "old.yaml cut.yaml").exits(2).says("cut.yaml:");
     diff(&sandbox, "old.yaml").exits(2).says("<NEW>");
-    diff(&sandbox, "- -").exits(2).says("only one of the sides");
+    diff(&sandbox, "- -").exits(2).says("only one of the inputs");
     diff(&sandbox, "old.yaml new.yaml -k 1.34").exits(2).says("cannot be used with");
 }
