@@ -12,7 +12,7 @@ struct Case {
     line: String,
     object: Value,
     accepted: bool,
-    /// The fields that the server names, or else the one that was damaged.
+    /// The field that was damaged, and those that the server names.
     fields: Vec<String>,
 }
 
@@ -44,6 +44,16 @@ fn recorded(version: &str) -> Vec<Case> {
     cases
 }
 
+/// Faults that lie between two fields, where we name the first and the server the second.
+const COUNTERPARTS: &[(&str, &str)] = &[
+    ("spec.selector", "spec.template.metadata.labels"),
+    ("spec.limits.min", "spec.limits.defaultRequest"),
+    ("type", "data"),
+    ("type", "metadata.annotations[kubernetes.io/service-account.name]"),
+    ("spec.securityContext.windowsOptions.hostProcess", "spec.hostNetwork"),
+    ("spec.shareProcessNamespace", "spec.hostPID"),
+];
+
 /// The server often names a map or a list for a fault within it, leaves out indexes, or names a field for a fault of
 /// the struct that holds it.
 fn is_same_field(ours: &str, theirs: &str) -> bool {
@@ -52,7 +62,11 @@ fn is_same_field(ours: &str, theirs: &str) -> bool {
         keys.map(str::to_lowercase).collect()
     };
     let (ours, theirs) = (keys(ours), keys(theirs));
-    ours.starts_with(&theirs) || theirs.split_last().is_some_and(|(_, holder)| ours == holder)
+    let are_counterparts =
+        |(one, other): &(&str, &str)| ours.starts_with(&keys(one)) && theirs.starts_with(&keys(other));
+    ours.starts_with(&theirs)
+        || COUNTERPARTS.iter().any(are_counterparts)
+        || theirs.split_last().is_some_and(|(_, holder)| ours == holder)
 }
 
 fn replay(version: &str) {
