@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::base::{Route, Step};
-use crate::yaml::{Node, Value};
+use crate::yaml::{Entry, Node, Value};
 
 pub(crate) const GROUP: &str = "apiextensions.k8s.io";
 pub(crate) const KIND: &str = "CustomResourceDefinition";
@@ -43,8 +43,14 @@ pub(crate) const STUB: &str = "passed over: this is a patch of a CRD, with no gr
 
 /// A kustomize patch, such as kubebuilder keeps in `config/crd/patches`: it names a CRD, and adds something to it.
 pub(crate) fn is_stub(crd: &Node) -> bool {
-    let adds = crd.entries().len() > 3 || crd.map("metadata").len() > 1;
-    adds && crd.is_set("metadata.name") && ["spec.group", "spec.names.kind"].iter().all(|path| crd.find(path).is_none())
+    let is_part = |entry: &Entry| match &*entry.key {
+        "spec" => !entry.value.entries().is_empty(),
+        key => matches!(key, "apiVersion" | "kind" | "metadata" | "status" | "$patch"),
+    };
+    (crd.entries().len() > 3 || crd.map("metadata").len() > 1)
+        && crd.entries().iter().all(is_part)
+        && crd.is_set("metadata.name")
+        && ["spec.group", "spec.names.kind"].iter().all(|path| crd.find(path).is_none())
 }
 
 /// All that decides the verdict on a CRD's objects, as JSON. It is far smaller than the CRD, or a model of it.

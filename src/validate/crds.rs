@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::base::{At, Error, Result};
@@ -55,6 +56,13 @@ impl Crds {
             known.push(Held { file: Arc::clone(&name), provenance, content });
         }
         errors
+    }
+
+    /// Adds the CRDs in a text that is itself being checked, which tells of its faults.
+    pub(super) fn read_input(&mut self, file: &str, text: &str, provenance: Provenance) {
+        if memmem::find(text.as_bytes(), crd::KIND.as_bytes()).is_some() {
+            self.read(&CrdFile::of_text(file, text), provenance, &mut Vec::new());
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -6,6 +6,7 @@ mod excerpt;
 mod finding;
 mod input;
 mod locate;
+mod lookup;
 mod object;
 mod parallel;
 pub(crate) mod rules;

@@ -1,14 +1,15 @@
-//! Finds an object's kind, has the server judge it, and adds the user's own rules.
+//! Has the server judge an object, and adds the user's own rules.
 
 use std::sync::Arc;
 
 use super::crds::Held;
 use super::document::Checked;
-use super::rules::{conflicting_crds, missing_schema, not_a_manifest, removed_api, unknown_kind};
+use super::lookup::{self, Found};
+use super::rules::{conflicting_crds, missing_schema, not_a_manifest, unknown_kind};
 use super::session::Session;
 use super::{Skipped, secrets};
 use crate::base::{Gvk, Result};
-use crate::catalog::{Catalog, is_kubernetes_type};
+use crate::catalog::Catalog;
 use crate::crd;
 use crate::server::rules::memory_unit;
 use crate::server::{CustomKind, Faults, Kind, Request, Server, pods};
@@ -19,14 +20,6 @@ use crate::yaml::Node;
 pub(super) struct Setting<'a> {
     pub file: &'a str,
     pub in_template: bool,
-}
-
-/// What is known of a kind, with the catalog that has it or lacks it.
-enum Found<'a> {
-    BuiltIn { catalog: &'a Catalog, openshift_is_old: bool },
-    Custom { catalog: &'a Catalog, crd: &'a Held, rival: Option<&'a Held> },
-    NotInOldOpenShift(&'a Catalog),
-    Nothing(&'a Catalog),
 }
 
 pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Checked {
@@ -64,7 +57,7 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let gvk = &Gvk::from_api_version(object.text("apiVersion"), object.text("kind"));
-        match self.find(gvk) {
+        match lookup::find(self.session, object, gvk, self.setting) {
             Ok(Found::BuiltIn { catalog, openshift_is_old }) => {
                 let legacy_of = catalog.kinds.get(gvk).and_then(|kind| kind.legacy_of.as_deref());
                 if legacy_of.is_some_and(|group| policy.skips.covers_group(group)) {
@@ -86,43 +79,12 @@ impl<'a> Checker<'a> {
             Ok(Found::NotInOldOpenShift(catalog)) => {
                 unknown_kind::warn_of_old_openshift(object, gvk, catalog, &mut self.faults)
             }
-            Ok(Found::Nothing(catalog)) => return self.report_unknown(gvk, catalog),
+            Ok(Found::Nothing(catalog)) => {
+                return lookup::report_unknown(self.session, object, gvk, catalog, &mut self.faults);
+            }
             Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
         }
         Ok(())
-    }
-
-    fn find(&self, gvk: &Gvk) -> Result<Found<'a>> {
-        let schemas = &self.session.validator.schemas;
-        let has_status = || !self.object.map("status").is_empty();
-        let catalog = match &self.session.excerpt {
-            Some(excerpt) if !gvk.is_kubernetes() || (excerpt.kinds.contains_key(gvk) && !has_status()) => excerpt,
-            _ => schemas.catalog()?,
-        };
-        let known = catalog.kinds.get(gvk);
-        // A CRD knows more of its kind than a spec does.
-        if gvk.group.contains('.')
-            && known.is_none_or(|kind| !is_kubernetes_type(&kind.definition))
-            && let Some((crd, rival)) = self.session.crd_of(gvk, self.setting.file)
-        {
-            return Ok(Found::Custom { catalog, crd, rival });
-        }
-        if known.is_some() {
-            return Ok(Found::BuiltIn { catalog, openshift_is_old: false });
-        }
-        let fallback = if gvk.is_openshift() || gvk.api_version() == "v1" { schemas.fallback()? } else { None };
-        let Some(catalog) = fallback else { return schemas.catalog().map(Found::Nothing) };
-        let is_kubernetes_too = || {
-            let mut namesakes = catalog.kinds.iter().filter(|(known, _)| known.kind == gvk.kind);
-            namesakes.any(|(known, kind)| !known.is_openshift() && kind.legacy_of.is_none())
-        };
-        Ok(match catalog.kinds.get(gvk) {
-            Some(kind) if kind.legacy_of.is_none() || self.setting.in_template || !is_kubernetes_too() => {
-                Found::BuiltIn { catalog, openshift_is_old: true }
-            }
-            None if !gvk.group.is_empty() => Found::NotInOldOpenShift(catalog),
-            _ => Found::Nothing(catalog),
-        })
     }
 
     fn judge(&mut self, catalog: &Catalog, openshift_is_old: bool, kind: Kind, built_in_kind: Option<&str>) {
@@ -154,20 +116,5 @@ impl<'a> Checker<'a> {
             .filter(|used| *used.file != *self.setting.file)
             .filter(differs);
         used.into_iter().for_each(|used| conflicting_crds::report_unused(self.object, &used.file, &mut self.faults));
-    }
-
-    fn report_unknown(&mut self, gvk: &Gvk, catalog: &Catalog) -> Result<(), Skipped> {
-        let (object, faults) = (self.object, &mut self.faults);
-        if removed_api::check(object, gvk, catalog, faults)
-            || unknown_kind::check(object, gvk, catalog, faults)
-            || unknown_kind::check_custom(object, gvk, &self.session.custom_kinds_in(&gvk.group), faults)
-        {
-            return Ok(());
-        }
-        if self.session.validator.policy.ignore_missing_schemas {
-            return Err(Skipped::NoSchema);
-        }
-        missing_schema::report(object, gvk, faults);
-        Ok(())
     }
 }

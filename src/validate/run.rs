@@ -3,8 +3,6 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use memchr::memmem;
-
 use super::crds::Crds;
 use super::finding::{Summary, Verdict};
 use super::input::{Inputs, Piece};
@@ -12,7 +10,6 @@ use super::rules::conflicting_crds;
 use super::session::Session;
 use super::{Finding, Validator, document, parallel};
 use crate::base::{Error, Result};
-use crate::crd;
 
 /// A job is about this much text: enough to make the locks around it free.
 const JOB_BYTES: usize = 48 << 10;
@@ -38,10 +35,7 @@ impl Validator {
     /// `tell` can stop the run; the summary is then that of the part told.
     pub(crate) fn run(&self, inputs: &Inputs, mut tell: impl FnMut(Event) -> ControlFlow<()> + Send) -> Summary {
         let gather = |crds: &mut Crds| {
-            let finder = memmem::Finder::new(crd::KIND);
-            for piece in inputs.pieces().flatten().filter(|piece| finder.find(piece.text.as_bytes()).is_some()) {
-                piece.add_crds_to(crds);
-            }
+            inputs.pieces().flatten().for_each(|piece| piece.add_crds_to(crds));
         };
         let mut session = Session::new(self, &gather);
         let mut jobs = jobs(inputs.pieces());

@@ -130,6 +130,17 @@ fn every_command_passes_over_stubs_with_a_note_and_takes_exclude() {
 }
 
 #[test]
+fn a_crd_with_a_broken_spec_is_no_stub() {
+    let head =
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: a.b.io, labels: {a: b}}";
+    for spec in ["spec:", "spec: {}", "spec: [a]", "sepc: {group: b.io}"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("crd.yaml", format!("{head}\n{spec}\n"));
+        sandbox.run(&["validate", "crd.yaml"]).exits(1);
+    }
+}
+
+#[test]
 fn patch_leaves_ignored_files_alone() {
     let crd = fs::read_to_string(fixture("cases/cr-quantity-float.crd.yaml")).unwrap();
     let sandbox = Sandbox::new();

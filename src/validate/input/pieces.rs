@@ -8,7 +8,6 @@ use memchr::memmem;
 
 use super::Source;
 use crate::base::{Error, Result};
-use crate::crd::CrdFile;
 use crate::validate::crds::{Crds, Provenance};
 use crate::yaml::{self, Position};
 
@@ -35,7 +34,7 @@ impl Piece {
     /// What cannot be read is reported when the piece is checked.
     pub(crate) fn add_crds_to(&self, crds: &mut Crds) {
         let provenance = if self.is_named { Provenance::NamedAsInput } else { Provenance::FoundInFolder };
-        crds.read(&CrdFile::of_text(&self.file, &self.text), provenance, &mut Vec::new());
+        crds.read_input(&self.file, &self.text, provenance);
     }
 }
 
