@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::credentials::{without_credentials, without_passwords};
+
 /// Why a job could not be done. The message names the file, the place and the cause.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
@@ -13,11 +15,13 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(message: impl Display) -> Self {
-        Self { message: message.to_string() }
+        Self { message: without_passwords(&message.to_string()).into_owned() }
     }
 
     /// `place` is a file, an address or a `file:line:column`.
     pub(crate) fn at(place: impl Display, cause: impl Display) -> Self {
+        let place = place.to_string();
+        let place = if place.contains("://") { without_credentials(&place) } else { place };
         Self::new(format_args!("{place}: {cause}"))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::{At, Error, Result};
+use super::credentials::{HIDDEN, without_credentials};
+use super::{At, Error, Result, temporary};
 
 /// No file, stream or download is read past this. The largest real spec is under 50 MiB.
 pub(crate) const MAX_INPUT_BYTES: u64 = 256 << 20;
@@ -25,9 +26,8 @@ impl Input {
         if is_stdin(path) {
             return Self::from_reader("stdin".to_owned(), io::stdin().lock());
         }
-        let name = path.display().to_string();
-        let file = File::open(path).at(&name)?;
-        Self::from_reader(name, file)
+        let file = File::open(path).map_err(|cause| Error::at(name_of_missing(path), cause))?;
+        Self::from_reader(path.display().to_string(), file)
     }
 
     pub(crate) fn from_reader(name: String, reader: impl Read) -> Result<Self> {
@@ -37,6 +37,15 @@ impl Input {
             return Err(Error::at(name, format_args!("larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)));
         }
         Ok(Self { name, bytes })
+    }
+}
+
+/// What names no file may be a mistyped address, or a parameter that lacks its flag.
+pub(crate) fn name_of_missing(path: &Path) -> String {
+    let name = without_credentials(&path.to_string_lossy());
+    match name.split_once('=') {
+        Some((parameter, _)) if !parameter.contains(['/', '.']) => format!("{parameter}={HIDDEN}"),
+        _ => name,
     }
 }
 
@@ -58,24 +67,45 @@ pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
 /// Leaves the old content or the new, never a mixture. Follows symlinks and keeps the mode.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Opened by hand so that a new file's mode follows the umask.
-        let mut file = tempfile::Builder::new().prefix(".kubemend-").make_in(folder, |path| File::create_new(path))?;
-        if let Ok(old) = fs::metadata(&target) {
-            file.as_file().set_permissions(old.permissions())?;
-            // Only root may give a file away; for anybody else the owner is as good as it can be.
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
-            }
-        }
+        let (target, folder) = resolve(path);
+        fs::create_dir_all(&folder)?;
+        let mut file = temporary::create(&folder)?;
+        inherit_access(file.as_file(), &target)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
         file.persist(&target)?;
         Ok(())
     };
     write().at(format_args!("cannot write {}", path.display()))
+}
+
+/// Comes before each change to a bundle or a site, so that a test can fail it.
+pub(crate) fn before_change(_path: &Path) -> io::Result<()> {
+    #[cfg(test)]
+    super::full_disk::spend_change(_path)?;
+    Ok(())
+}
+
+/// Removes what a killed [`write_atomically`] has left beside `path`, as the next one would.
+pub(crate) fn remove_leftovers_beside(path: &Path) {
+    temporary::sweep(&resolve(path).1);
+}
+
+/// The file that `path` leads to, and its folder.
+fn resolve(path: &Path) -> (PathBuf, PathBuf) {
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().unwrap_or(&target).to_owned();
+    (target, folder)
+}
+
+/// Gives `new` the mode and the owner of the file that it is to replace, if there is one.
+pub(crate) fn inherit_access(new: &File, old: &Path) -> io::Result<()> {
+    let Ok(old) = fs::metadata(old) else { return Ok(()) };
+    // Only root may give a file away; for anybody else the owner is as good as it can be.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(new, Some(old.uid()), Some(old.gid()));
+    }
+    new.set_permissions(old.permissions())
 }

@@ -1,12 +1,16 @@
 //! What every other layer uses.
 
+pub(crate) mod credentials;
 mod error;
 pub(crate) mod files;
 pub(crate) mod folders;
+#[cfg(test)]
+pub(crate) mod full_disk;
 mod gvk;
 pub(crate) mod openshift;
 pub(crate) mod progress;
 mod route;
+mod temporary;
 mod topic;
 mod version;
 pub(crate) mod wording;

@@ -15,3 +15,10 @@ pub(crate) static DISPLAY: OnceLock<fn(String, Total) -> Advance> = OnceLock::ne
 pub(crate) fn start(job: impl Into<String>, total: Total) -> Advance {
     DISPLAY.get().map_or_else(|| Box::new(drop) as Advance, |display| display(job.into(), total))
 }
+
+pub(crate) static NOTICE: OnceLock<fn(&str)> = OnceLock::new();
+
+/// Says why nothing moves.
+pub(crate) fn waiting_for(what: &str) {
+    NOTICE.get().into_iter().for_each(|notice| notice(&format!("waiting for {what}")));
+}

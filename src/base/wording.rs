@@ -41,11 +41,43 @@ pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = 
     closest(word, candidates).filter(|(_, meant)| *meant != word).map(|(_, meant)| format!("did you mean `{meant}`?"))
 }
 
-/// Escapes what could drive a terminal, start a line or reverse the text around it.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_active) {
+fn is_active(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Spells out each active character that is not `kept`, and the bracket by which CI runners know a command in mid-line.
+fn escape<'a>(text: &'a str, kept: &[char], spell: fn(char) -> String) -> Cow<'a, str> {
+    let is_escaped = |c: char| is_active(c) && !kept.contains(&c);
+    if !text.contains(is_escaped) && !text.contains("##") {
         return text.into();
     }
-    text.chars().map(|c| if is_active(c) { c.escape_default().collect() } else { String::from(c) }).collect()
+    let opens_command = |at: usize| ["##", "##vso"].iter().any(|start| text[..at].ends_with(start));
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        match is_escaped(c) || (c == '[' && opens_command(at)) {
+            true => escaped += &spell(c),
+            false => escaped.push(c),
+        }
+    }
+    escaped.into()
+}
+
+fn spell(c: char) -> String {
+    if c == '[' { r"\[".to_owned() } else { c.escape_default().collect() }
+}
+
+/// Escapes what could drive a terminal or a CI runner, start a line or reverse the text around it.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, &[], spell)
+}
+
+/// The same for a page, which keeps its lines.
+pub(crate) fn printable_lines(text: &str) -> Cow<'_, str> {
+    escape(text, &['\n', '\r', '\t'], spell)
+}
+
+/// The same for JSON text, which keeps its meaning.
+pub(crate) fn printable_json(json: &str) -> Cow<'_, str> {
+    escape(json, &['\n'], |c| format!("\\u{:04x}", u32::from(c)))
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::{At, Input, Result};
+use super::settings_reader;
+use crate::base::{Error, Input, Result, folders};
 
-const FILE_NAME: &str = ".kubemend.yaml";
+const FILE_NAMES: [&str; 2] = [".kubemend.yaml", ".kubemend.yml"];
 
 /// Settings for kubemend. Flags win over them. Paths are relative to this file.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -45,13 +46,11 @@ pub(crate) struct Config {
 impl Config {
     /// The named file, else the nearest `.kubemend.yaml` from here up to the repository's root, else the defaults.
     pub(super) fn find(named: Option<&Path>) -> Result<Self> {
-        named.map(Path::to_owned).or_else(nearest).map_or_else(|| Ok(Self::default()), |path| Self::read(&path))
-    }
-
-    fn read(path: &Path) -> Result<Self> {
-        let input = Input::read(path)?;
-        let config: Option<Self> = serde_saphyr::from_reader(&input.bytes[..]).at(&input.name)?;
-        Ok(Self { folder: path.parent().unwrap_or(Path::new("")).to_owned(), ..config.unwrap_or_default() })
+        let Some(path) = named.map_or_else(nearest, |path| Ok(Some(path.to_owned())))? else {
+            return Ok(Self::default());
+        };
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        Ok(Self { folder, ..settings_reader::read(&Input::read(&path)?)? })
     }
 
     /// A path or URL from the file, as seen from the working folder.
@@ -64,16 +63,17 @@ impl Config {
     }
 }
 
-fn nearest() -> Option<PathBuf> {
-    let mut relative = PathBuf::new();
-    for folder in std::env::current_dir().ok()?.ancestors() {
-        if folder.join(FILE_NAME).is_file() {
-            return Some(relative.join(FILE_NAME));
+fn nearest() -> Result<Option<PathBuf>> {
+    let (here, mut relative) = (std::env::current_dir().unwrap_or_default(), PathBuf::new());
+    let root = folders::repository_of(&here);
+    for folder in here.ancestors().take_while(|folder| root.is_none_or(|root| folder.starts_with(root))) {
+        match FILE_NAMES.iter().filter(|name| folder.join(name).is_file()).collect::<Vec<_>>()[..] {
+            [] => relative.push(".."),
+            [name] => return Ok(Some(relative.join(name))),
+            [one, other, ..] => {
+                return Err(Error::at(relative.join(one).display(), format_args!("{other} is beside it; keep one")));
+            }
         }
-        if folder.join(".git").exists() {
-            break;
-        }
-        relative.push("..");
     }
-    None
+    Ok(None)
 }

@@ -3,7 +3,7 @@
 use super::config::Config;
 use super::sources::DownloadArgs;
 use super::{Outcome, output};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, credentials};
 use crate::source::{self, Release};
 
 const EXAMPLES: &str = "\
@@ -33,8 +33,9 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
             output::print(format!("{}\n", fetcher.listed_crd(name)?.display()))?;
             continue;
         }
+        let shown = credentials::without_credentials(source);
         let unknown =
-            || Error::new(format_args!("cannot fetch `{source}`; write it like kubernetes:1.36 or openshift:4.20"));
+            || Error::new(format_args!("cannot fetch `{shown}`; write it like kubernetes:1.36 or openshift:4.20"));
         let named = Release::parse(source).ok_or_else(unknown)??;
         // What is fetched must then load offline, and an OpenShift 4 needs its Kubernetes for that.
         for release in std::iter::once(named).chain(named.matching_kubernetes()) {

@@ -148,12 +148,14 @@ fn write_excerpt(catalog: &Catalog, args: &Args) -> Result<()> {
     } else {
         ValuesSchema::empty(path.display().to_string())
     };
-    let names = [args.definition.clone(), chart.referenced_types()].concat();
+    let names = [args.definition.clone(), chart.referenced_types(catalog)].concat();
     if names.is_empty() {
         return Err(Error::at(path.display(), "refers to no Kubernetes type; name one with --definition"));
     }
     let excerpt = Excerpt::new(catalog, &names, strict)?;
-    let merged = chart.merged_with(&excerpt)?;
+    let mut warnings = Vec::new();
+    let merged = chart.merged_with(&excerpt, &mut warnings)?;
+    warnings.iter().for_each(output::warning);
     if std::fs::read(path).ok().as_ref() != Some(&merged) {
         files::write_atomically(path, &merged)?;
     }

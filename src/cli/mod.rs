@@ -9,16 +9,18 @@ mod generate;
 mod output;
 mod patch;
 mod publish;
+mod settings_reader;
 mod sources;
 mod validate;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::Result;
+use crate::base::{Result, files, wording};
 use config::Config;
 pub use explain::reference_page;
 
@@ -77,11 +79,26 @@ pub fn command() -> clap::Command {
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     output::show_progress();
-    let outcome = run(Cli::parse()).unwrap_or_else(|error| {
+    let outcome = run(Cli::try_parse().unwrap_or_else(|error| harmless(error).exit())).unwrap_or_else(|error| {
         output::error(error);
         Outcome::Failed
     });
     ExitCode::from(outcome as u8)
+}
+
+/// clap repeats the argument that it refuses.
+fn harmless(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
+        let Some(ContextValue::String(given)) = error.get(kind) else { continue };
+        let shown = wording::printable(&files::name_of_missing(Path::new(given))).into_owned();
+        // Such as `--cluster[=<CONTEXT>]`, which is no user's text.
+        let is_ours = kind == ContextKind::InvalidArg && error.kind() != ErrorKind::UnknownArgument;
+        if shown != *given && !is_ours {
+            error.insert(kind, ContextValue::String(shown));
+            error.remove(ContextKind::Suggested);
+        }
+    }
+    error
 }
 
 fn run(cli: Cli) -> Result<Outcome> {

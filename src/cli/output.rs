@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::base::credentials::without_passwords;
 use crate::base::progress::{self, Total};
 use crate::base::wording::printable;
 use crate::base::{Error, Result};
@@ -38,14 +39,15 @@ pub(super) fn error(message: impl Display) {
 
 fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
     let style = colour.on_default().bold();
-    // Messages quote users' files, which must not be able to drive the terminal.
-    let message = message.to_string().lines().map(printable).collect::<Vec<_>>().join("\n");
+    // Messages quote users' files and arguments.
+    let message = printable(&without_passwords(&message.to_string())).into_owned();
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {message}");
 }
 
 /// Bars draw on standard error, only on a terminal, and vanish when their job ends.
 pub(super) fn show_progress() {
+    let _ = progress::NOTICE.set(|message| note(message));
     let _ = progress::DISPLAY.set(|job, total| {
         let (bar, template) = match total {
             Total::Items(total) => (ProgressBar::new(total as u64), "{msg} [{bar:30}] {pos}/{len}"),
@@ -53,6 +55,7 @@ pub(super) fn show_progress() {
             Total::Bytes(None) => (ProgressBar::new_spinner(), "{msg} {spinner} {bytes}"),
         };
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let job = printable(&job).into_owned();
         let bar = bar.with_style(style.progress_chars("=> ")).with_message(job).with_finish(ProgressFinish::AndClear);
         Box::new(move |more| bar.inc(more))
     });

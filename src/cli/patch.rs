@@ -98,6 +98,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     }
 
     if args.write {
+        paths.iter().for_each(|path| files::remove_leftovers_beside(path));
         for (path, file) in read.iter().zip(&files).filter(|(_, file)| file.is_changed()) {
             has_failed |= files::write_atomically(path, file.bytes()).map_err(output::error).is_err();
         }

@@ -14,12 +14,13 @@ use crate::base::{At, Error, Input, Result, files, wording};
 use crate::report::{self, Format};
 use crate::validate::rules::bound::Bounds;
 use crate::validate::rules::kube_linter::KubeLinter;
-use crate::validate::{Event, Inputs, Parameters, Policy, Settings, Skipped, Skips, Summary, Validator};
+use crate::validate::{self, Event, Inputs, Options, Parameters, Policy, Settings, Skipped, Skips, Summary, Validator};
 
 const EXAMPLES: &str = "\
 Examples:
   kubemend validate deploy/                                 # every manifest in a folder
-  helm template . | kubemend validate -k 1.31               # standard input, for Kubernetes 1.31
+  kubemend validate -k 1.31 deploy/                         # for Kubernetes 1.31
+  helm template . | kubemend validate --deny no-objects     # standard input, which must not be empty
   kubemend validate --crd crds/ deploy/                     # custom resources too
   kubemend validate --bound 'requests.cpu>=150m' deploy/    # with a bound on every container
   kubemend validate template.yaml -p REPLICAS=3             # an OpenShift Template
@@ -42,6 +43,9 @@ pub(super) struct Args {
     /// Exit with 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Count a rule's warnings as errors; repeats
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    deny: Vec<String>,
 
     /// Pass over custom resources that have no CRD
     #[arg(long, help_heading = "Skipping")]
@@ -106,11 +110,8 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     validator.warnings.iter().for_each(output::warning);
 
     let inputs = Inputs::new(&args.paths, args.sources.folders.exclusions(config, &settings.exclude)?);
-    let (summary, is_complete) = write_report(&validator, &inputs, args.format, settings.deny_warnings)?;
+    let (summary, is_complete) = write_report(&validator, &inputs, args.format, &settings)?;
     let is_misnamed = is_complete && args.tell_of_unused_parameters(&validator.policy.parameters);
-    if is_complete && summary.objects + summary.errors + summary.unreadable_files == 0 {
-        output::warning("found no object to check");
-    }
     // Freeing the catalog piece by piece would be a good part of a short run.
     std::mem::forget(validator);
     Ok(if summary.unreadable_files > 0 || is_misnamed {
@@ -127,9 +128,10 @@ fn write_report(
     validator: &Validator,
     inputs: &Inputs,
     format: Format,
-    deny_warnings: bool,
+    settings: &Settings,
 ) -> Result<(Summary, bool)> {
-    let mut report = format.report(output::stdout_has_colour(), deny_warnings);
+    let mut report = format.report(output::stdout_has_colour(), settings.deny_warnings);
+    let options = Options { denied: &settings.deny, names_all: format == Format::Junit };
     let (started, progress) = (Instant::now(), ProgressBar::new_spinner());
     let (mut text, mut written) = (String::new(), Ok(()));
     let flush = |text: &mut String| {
@@ -137,7 +139,7 @@ fn write_report(
         stdout.write_all(std::mem::take(text).as_bytes()).and_then(|()| stdout.flush())
     };
     report.start(&mut text);
-    let summary = validator.run(inputs, |event| {
+    let summary = validator.run(inputs, &options, |event| {
         match event {
             Event::Checked { file, verdict } => {
                 if let Some((Skipped::Stub, position)) = verdict.skipped {
@@ -145,7 +147,11 @@ fn write_report(
                 }
                 report.verdict(file, verdict, &mut text);
             }
-            Event::Unreadable(error) => progress.suspend(|| output::error(error)),
+            Event::SkippedFile(file) => report.skipped_file(file),
+            Event::Unreadable(file) => {
+                progress.suspend(|| output::error(file));
+                report.unreadable(file, &mut text);
+            }
             Event::Progress(so_far) => {
                 if !text.is_empty() {
                     written = progress.suspend(|| flush(&mut text));
@@ -176,6 +182,7 @@ impl Args {
     fn over(&self, settings: &Settings) -> Settings {
         let either = |flags: &Vec<String>, set: &Vec<String>| if flags.is_empty() { set } else { flags }.clone();
         Settings {
+            deny: either(&self.deny, &settings.deny),
             skip_kind: either(&self.skip_kind, &settings.skip_kind),
             skip_group: either(&self.skip_group, &settings.skip_group),
             skip_rule: either(&self.skip_rule, &settings.skip_rule),
@@ -189,6 +196,7 @@ impl Args {
 
     fn policy(&self, settings: &Settings, config: &Config) -> Result<Policy> {
         let locate = |path: &String| PathBuf::from(config.locate(path));
+        validate::check_ids(&settings.deny, "deny")?;
         let mut bounds = Bounds::default();
         self.bound.iter().try_for_each(|bound| bounds.add(bound))?;
         self.require.iter().try_for_each(|name| bounds.require(name))?;

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::OnceLock;
 
+use super::find::{GROUP, near_miss};
 use super::helm::{Directive, Template};
 use super::{Crd, KIND, STUB, find, is_stub};
 use crate::base::{Error, Input, Result};
-use crate::yaml::{self, Document, Encoding, Node, Position, Span};
+use crate::yaml::{self, Document, Encoding, Node, Notice, Position, Span};
 
 pub(crate) struct CrdFile<'a> {
     pub name: &'a str,
@@ -41,7 +42,15 @@ impl<'a> CrdFile<'a> {
             };
         }
         let aside = if self.directives().is_empty() { "" } else { " (read with its Helm directives set aside)" };
-        Box::new(read.map(move |read| read.map_err(|error| self.error(error.span, error.message + aside))))
+        Box::new(read.map(move |read| {
+            let document = read.map_err(|error| self.error(error.span, error.message + aside))?;
+            let Some(near) = near_miss(&document.root) else { return Ok(document) };
+            let cause = match document.root.items() {
+                [] => format!("this is no CRD without `apiVersion: {GROUP}/v1` and `kind: {KIND}`{aside}"),
+                _ => "kubectl refuses a bare list; put the CRDs under `items` of a `kind: List`".to_owned(),
+            };
+            Err(self.error(near.span, cause))
+        }))
     }
 
     /// The text that [`Self::documents`] read: that of the file, with any directives blanked out.
@@ -75,6 +84,13 @@ impl<'a> CrdFile<'a> {
         let mut taken = Vec::new();
         for document in self.documents() {
             let Ok(document) = document.map_err(|error| taken.push(Err(error))) else { continue };
+            for notice in &document.notices {
+                if let Notice::DroppedText { dropped, .. } = notice {
+                    notes.push(
+                        self.error(*dropped, "passed over, as kubectl does: the document ends before this").to_string(),
+                    );
+                }
+            }
             for (_, crd) in find(&document.root) {
                 let mut parts = ["group", "names", "versions", "validation"].into_iter();
                 if is_stub(crd) {

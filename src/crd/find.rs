@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::base::{Route, Step};
+use crate::base::{Route, Step, wording};
 use crate::yaml::{Entry, Node, Value};
 
 pub(crate) const GROUP: &str = "apiextensions.k8s.io";
@@ -20,18 +20,43 @@ pub(crate) fn is_crd(object: &Node) -> bool {
     object.text("kind") == KIND && is_in_group(object)
 }
 
+/// Where a List or a Template has its objects.
+fn key_of_objects(root: &Node) -> Option<&'static str> {
+    match root.text("kind") {
+        "Template" => Some("objects"),
+        kind => kind.ends_with("List").then_some("items"),
+    }
+}
+
+/// The items of a typed list need no kind of their own.
+fn inherits(list: &Node, item: &Node) -> bool {
+    list.text("kind").strip_suffix("List") == Some(KIND)
+        && is_in_group(list)
+        && item.is_map()
+        && item.get("kind").is_none()
+}
+
 /// The CRDs in one document, and the way to each: itself, the items of a List, or the objects of a Template.
 pub(crate) fn find<'n, 'a>(root: &'n Node<'a>) -> Vec<(Route, &'n Node<'a>)> {
-    let (listed, key) = match root.text("kind") {
-        "Template" => ("", "objects"),
-        kind if let Some(listed) = kind.strip_suffix("List") => (listed, "items"),
-        _ => return Vec::from_iter(is_crd(root).then(|| (Route::default(), root))),
+    let Some(key) = key_of_objects(root) else {
+        return Vec::from_iter(is_crd(root).then(|| (Route::default(), root)));
     };
-    let inherits = |item: &Node| listed == KIND && is_in_group(root) && item.is_map() && item.get("kind").is_none();
     let awaits_parameter = |crd: &Node| key == "objects" && <[_; 2]>::from(group_and_kind(crd)).concat().contains("${");
     let crds =
-        root.list(key).iter().enumerate().filter(|(_, it)| (is_crd(it) || inherits(it)) && !awaits_parameter(it));
+        root.list(key).iter().enumerate().filter(|(_, it)| (is_crd(it) || inherits(root, it)) && !awaits_parameter(it));
     crds.map(|(index, crd)| (Route::from_iter([Step::Field(key), Step::Index(index)]), crd)).collect()
+}
+
+/// What [`find`] passes over although it is meant as a CRD.
+pub(super) fn near_miss<'n, 'a>(root: &'n Node<'a>) -> Option<&'n Node<'a>> {
+    let says_kind = |entry: &Entry| entry.value.as_str().is_some_and(|text| wording::closest(text, [KIND]).is_some());
+    let is_near = |object: &&Node| {
+        let is_meant = is_in_group(object) || object.entries().iter().any(says_kind);
+        let has_spec = object.entries().iter().any(|entry| entry.key.ends_with("spec"));
+        is_meant && has_spec && !is_crd(object) && !inherits(root, object)
+    };
+    let objects = key_of_objects(root).map_or(root.items(), |key| root.list(key));
+    std::iter::once(root).chain(objects).find(is_near).or_else(|| root.items().iter().find(|item| is_crd(item)))
 }
 
 pub(crate) fn group_and_kind<'n>(crd: &'n Node) -> (&'n str, &'n str) {

@@ -3,18 +3,17 @@
 //! New content is written into a hidden folder beside the old. Whatever else the old folder holds is linked into it, and
 //! then the two trade places in one system call. A killed run leaves only hidden folders, which the next run removes.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::{self, File, TryLockError};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::is_safe_name;
+use super::journal::{self, Journal};
 use super::render::{ALL, INVENTORY, Inventory, SIGNATURE};
-use crate::base::{At, Error, Result, files};
-
-const STAGING_PREFIX: &str = ".kubemend-staging-";
-/// Where a system that cannot exchange two folders keeps the old one for an instant.
-const RETIRED_PREFIX: &str = ".kubemend-retired-";
+use super::swap::{self, carry_over, clear_leftovers, exchange};
+use crate::base::{At, Error, Result, files, progress};
 
 pub(crate) struct Transaction {
     output: PathBuf,
@@ -27,6 +26,8 @@ pub(crate) struct Transaction {
 /// The next content of one folder.
 #[derive(Clone)]
 pub(crate) struct Stage {
+    /// Its name in the output folder.
+    folder: String,
     target: PathBuf,
     staging: PathBuf,
     existed: bool,
@@ -40,10 +41,15 @@ impl Transaction {
     pub(crate) fn begin(output: &Path, overwrite: bool) -> Result<Self> {
         fs::create_dir_all(output).at(format_args!("cannot create {}", output.display()))?;
         // Not every file system can lock a folder; there, runs must take turns by themselves.
-        let lock = File::open(output).ok().filter(|folder| folder.lock().is_ok());
+        let lock = File::open(output).ok();
+        if let Some(folder) = lock.as_ref().filter(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock))) {
+            progress::waiting_for(&format!("another run that writes to {}", output.display()));
+            folder.lock().at(format_args!("cannot lock {}", output.display()))?;
+        }
+        journal::finish(output)?;
         for entry in fs::read_dir(output).at(output.display())?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if let Some(folder) = name.strip_prefix(STAGING_PREFIX).or_else(|| name.strip_prefix(RETIRED_PREFIX)) {
+            if let Some(folder) = swap::owner_of(&name) {
                 clear_leftovers(&output.join(folder)).at(entry.path().display())?;
             }
         }
@@ -62,8 +68,7 @@ impl Transaction {
     }
 
     fn stage(&mut self, folder: &str, superseded: FxHashSet<String>) -> Result<Stage> {
-        let named = self.output.join(folder);
-        let target = fs::canonicalize(&named).unwrap_or_else(|_| named.clone());
+        let (named, target) = (self.output.join(folder), swap::target_of(&self.output, folder));
         let existed = target.symlink_metadata().is_ok();
         if existed && !target.is_dir() {
             return Err(Error::at(named.display(), "is in the way: it is not a folder"));
@@ -71,11 +76,12 @@ impl Transaction {
         if let Some(stage) = self.stages.iter().find(|stage| stage.target == target) {
             return Err(Error::at(stage.target.display(), "would be written twice in one run"));
         }
-        let staging = sibling(&target, STAGING_PREFIX);
+        let staging = swap::staging_of(&target);
         clear_leftovers(&target)
             .and_then(|()| fs::create_dir(&staging))
             .at(format_args!("cannot write {}", named.display()))?;
-        let stage = Stage { target, staging, existed, overwrite: self.overwrite, superseded };
+        let stage =
+            Stage { folder: folder.to_owned(), target, staging, existed, overwrite: self.overwrite, superseded };
         self.stages.push(stage.clone());
         Ok(stage)
     }
@@ -87,14 +93,28 @@ impl Transaction {
                 .at(format_args!("cannot keep the other files of {}", stage.target.display()))?;
         }
         for stage in &self.stages {
-            let swapped = if stage.existed {
-                exchange(&stage.staging, &stage.target)
-            } else {
-                fs::rename(&stage.staging, &stage.target)
-            };
-            swapped.at(format_args!("cannot replace {}", stage.target.display()))?;
+            exchange(&stage.staging, &stage.target).at(format_args!("cannot replace {}", stage.target.display()))?;
         }
         Ok(())
+    }
+
+    /// Makes the staged folders the next steps of `journal`. Returns the files that they no longer hold, which stay
+    /// until the caller removes them, since something may still list them.
+    pub(crate) fn add_swaps_to(&self, journal: &mut Journal) -> Result<Vec<String>> {
+        let mut superseded = Vec::new();
+        for stage in &self.stages {
+            let gone = stage.superseded.iter().filter(|name| is_safe_name(name) && !stage.staging.join(name).exists());
+            superseded.extend(gone.map(|name| format!("{}/{name}", stage.folder)));
+            journal.swap(&stage.folder)?;
+        }
+        Ok(superseded)
+    }
+
+    /// From the moment that the journal is written, the staged folders are its own.
+    pub(crate) fn commit_with(mut self, journal: Journal) -> Result<()> {
+        journal.write()?;
+        self.stages.clear();
+        journal::finish(&self.output)
     }
 }
 
@@ -125,7 +145,9 @@ impl Stage {
                 return Err(not_ours(&old));
             }
         }
-        fs::write(&new, bytes).at(format_args!("cannot write {}", old.display()))
+        files::before_change(&new)
+            .and_then(|()| fs::write(&new, bytes))
+            .at(format_args!("cannot write {}", old.display()))
     }
 }
 
@@ -154,45 +176,4 @@ fn inventory_of(folder: &Path) -> Inventory {
         serde_json::from_str(keys.get(INVENTORY)?.get()).ok()
     };
     read().unwrap_or_default()
-}
-
-/// Links into `new` whatever `old` has and `new` lacks, except for the superseded files.
-fn carry_over(old: &Path, new: &Path, superseded: &FxHashSet<String>) -> io::Result<()> {
-    for entry in fs::read_dir(old)? {
-        let entry = entry?;
-        let (name, is_folder) = (entry.file_name(), entry.file_type()?.is_dir());
-        let kept = new.join(&name);
-        if is_folder {
-            fs::create_dir(&kept)?;
-            carry_over(&entry.path(), &kept, &FxHashSet::default())?;
-        } else if !name.to_str().is_some_and(|name| superseded.contains(name)) && kept.symlink_metadata().is_err() {
-            fs::hard_link(entry.path(), &kept).or_else(|_| fs::copy(entry.path(), &kept).map(drop))?;
-        }
-    }
-    fs::set_permissions(new, fs::metadata(old)?.permissions())
-}
-
-fn exchange(staging: &Path, target: &Path) -> io::Result<()> {
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, staging, CWD, target, RenameFlags::EXCHANGE).is_ok() {
-            return Ok(());
-        }
-    }
-    fs::rename(target, sibling(target, RETIRED_PREFIX))?;
-    fs::rename(staging, target)
-}
-
-/// Removes `target`'s hidden folders, after putting back an old one that was left without a successor.
-fn clear_leftovers(target: &Path) -> io::Result<()> {
-    let retired = sibling(target, RETIRED_PREFIX);
-    if retired.exists() && !target.exists() {
-        fs::rename(&retired, target)?;
-    }
-    [retired, sibling(target, STAGING_PREFIX)].iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)
-}
-
-fn sibling(target: &Path, prefix: &str) -> PathBuf {
-    target.with_file_name(format!("{prefix}{}", target.file_name().unwrap_or_default().display()))
 }

@@ -1,17 +1,21 @@
 //! Writes a catalog as JSON Schema bundles or as an OpenAPI document.
 
 mod bundle;
+mod draft;
 mod excerpt;
 mod folder;
 mod inlining;
+mod journal;
 mod names;
 mod openapi;
 mod render;
 mod selector;
+mod swap;
 pub(crate) mod values_schema;
 
 pub use bundle::{Bundle, Flavor};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use folder::{Transaction, write_own_file};
+pub(crate) use journal::Journal;
 pub(crate) use names::{check_bundle_name, full_stem, is_safe_name};
 pub use openapi::{openapi2, openapi3};

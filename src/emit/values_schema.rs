@@ -5,17 +5,20 @@
 use serde_json::{Map, Value, json};
 
 use super::Excerpt;
+use super::draft::{Downgrade, Draft};
 use super::render::{DEFINITIONS, DRAFT_07};
+use crate::base::credentials::without_credentials;
 use crate::base::{At, Error, Input, Result};
+use crate::catalog::Catalog;
 use crate::schema::Style;
 use crate::yaml::splice::{self, Edit, Splice, Splicer};
 use crate::yaml::{self, Node};
 
-/// A `$ref` into a published bundle's `_definitions.json`, or to a Kubernetes type that the file may lack.
+/// A `$ref` into a published bundle's `_definitions.json`, or to a Kubernetes type in this file or any other.
 fn definition_in(reference: &str) -> Option<&str> {
     let (file, pointer) = reference.split_once(Style::INTERNAL_PREFIX)?;
     let name = pointer.split('/').next()?;
-    (file.ends_with(DEFINITIONS) || (file.is_empty() && name.starts_with("io.k8s."))).then_some(name)
+    (file.ends_with(DEFINITIONS) || name.starts_with("io.k8s.")).then_some(name)
 }
 
 pub(crate) struct ValuesSchema {
@@ -39,31 +42,42 @@ impl ValuesSchema {
             let cause = "not a JSON Schema: it must be text, and it and its `definitions` must be objects";
             return Err(Error::at(&input.name, cause));
         }
+        if Draft::declared_by(&json) == Draft::Three {
+            return Err(Error::at(&input.name, "draft-03 cannot hold these schemas; declare draft-07 in `$schema`"));
+        }
         Ok(Self { input, json })
     }
 
-    /// The Kubernetes types that the chart's own part of the file refers to.
-    pub(crate) fn referenced_types(&self) -> Vec<String> {
+    /// The Kubernetes types that the chart's own part of the file refers to. A spec's may be unknown to `catalog`.
+    pub(crate) fn referenced_types(&self, catalog: &Catalog) -> Vec<String> {
         let mut own = self.json.clone();
         if let Some(Value::Object(definitions)) = own.get_mut("definitions") {
             definitions.retain(|name, _| !name.starts_with("io.k8s."));
         }
         let mut names = Vec::new();
-        visit_references(&mut own, &mut |reference| names.extend(definition_in(reference).map(str::to_owned)));
+        visit_references(&mut own, &mut |reference| {
+            let is_ours = reference.starts_with('#') || reference.contains(DEFINITIONS);
+            let name = definition_in(reference).filter(|name| is_ours || catalog.definitions.contains_key(*name));
+            names.extend(name.map(str::to_owned));
+        });
         names
     }
 
     /// The file with the excerpt's definitions in it, and with remote `$ref`s to them made internal.
-    pub(crate) fn merged_with(&self, excerpt: &Excerpt<'_>) -> Result<Vec<u8>> {
-        let definitions: Map<String, Value> =
-            excerpt.definitions().map(|(name, schema)| (name.to_owned(), schema)).collect();
+    pub(crate) fn merged_with(&self, excerpt: &Excerpt<'_>, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
+        let definitions = self.in_own_draft(excerpt, warnings)?;
         let localized = |reference: &str| {
             definition_in(reference).filter(|name| definitions.contains_key(*name))?;
             reference.find('#').filter(|&hash| hash > 0).map(|hash| reference[hash..].to_owned())
         };
         let mut intended = self.json.clone();
         visit_references(&mut intended, &mut |reference| {
-            *reference = localized(reference).unwrap_or_else(|| reference.clone())
+            *reference = localized(reference).unwrap_or_else(|| reference.clone());
+            let (file, address) = (&self.input.name, without_credentials(reference));
+            let warning = format!("{file}: the $ref to {address} stays, and Helm cannot follow it offline");
+            if !reference.starts_with('#') && !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
         });
         definitions.iter().for_each(|(name, schema)| intended["definitions"][name] = schema.clone());
 
@@ -80,6 +94,19 @@ impl ValuesSchema {
             return Err(Error::at(&self.input.name, cause));
         }
         Ok(decoded.encoding.encode(&text))
+    }
+
+    fn in_own_draft(&self, excerpt: &Excerpt<'_>, warnings: &mut Vec<String>) -> Result<Map<String, Value>> {
+        let mut definitions = Map::from_iter(excerpt.definitions().map(|(name, schema)| (name.to_owned(), schema)));
+        let mut downgrade = Downgrade::to(Draft::declared_by(&self.json));
+        definitions.values_mut().for_each(|schema| downgrade.apply(schema, false));
+        let advice = "declare draft-07 in `$schema`";
+        if downgrade.is_unsound {
+            return Err(Error::at(&self.input.name, format_args!("draft-04 cannot hold these schemas; {advice}")));
+        } else if downgrade.dropped_key_checks {
+            warnings.push(format!("{}: draft-04 cannot check the keys of maps; for that, {advice}", self.input.name));
+        }
+        Ok(definitions)
     }
 
     fn splice(&self, text: &str, plan: impl Fn(&Splicer, &Node<'_>) -> Vec<Splice>) -> Result<String> {

@@ -1,5 +1,6 @@
 //! The files of a site, and how those outside the bundles replace the old ones.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fs, io};
@@ -8,8 +9,9 @@ use rayon::prelude::*;
 
 use super::record::{BundleRecord, Record};
 use super::{Site, layout};
-use crate::base::files::{sha256_hex, write_atomically};
+use crate::base::files::{self, sha256_hex};
 use crate::base::{At, Error, Result, progress};
+use crate::emit::{Journal, Transaction};
 
 /// By path in the site.
 #[derive(Default)]
@@ -26,6 +28,33 @@ enum Origin {
     Kept,
     /// In a bundle's folder, which the transaction replaces.
     Bundle,
+}
+
+struct Change<'a> {
+    path: &'a str,
+    bytes: &'a [u8],
+    /// The digest of the file that is there now.
+    over: Option<String>,
+}
+
+/// The sums or the record, as the steps so far leave it.
+struct Listing {
+    path: &'static str,
+    bytes: Option<Vec<u8>>,
+}
+
+impl Listing {
+    fn of(site: &Site<'_>, path: &'static str) -> Result<Self> {
+        Ok(Self { path, bytes: read(&site.folder.join(path))? })
+    }
+
+    fn put(&mut self, bytes: Vec<u8>, journal: &mut Journal) -> Result<()> {
+        if self.bytes.as_ref() != Some(&bytes) {
+            journal.put(self.path, &bytes, self.bytes.as_deref().map(sha256_hex))?;
+            self.bytes = Some(bytes);
+        }
+        Ok(())
+    }
 }
 
 impl Content {
@@ -50,42 +79,60 @@ impl Content {
         self.0.contains_key(path)
     }
 
-    /// Writes what has changed, removes what we no longer publish, and brings the record and the sums up to date.
-    pub(super) fn write(self, site: &Site<'_>, old: Record, bundles: BTreeMap<String, BundleRecord>) -> Result<()> {
-        let changed = self.changed(site, &old)?;
-        check_sums_are_ours(site)?;
+    /// Writes what has changed and removes what we no longer publish, in an order in which whatever lists a file comes
+    /// after it and goes before it. Meanwhile the sums and the record list only what does not change.
+    pub(super) fn write(
+        self,
+        site: &Site<'_>,
+        transaction: Transaction,
+        old: Record,
+        bundles: BTreeMap<String, BundleRecord>,
+    ) -> Result<()> {
+        let mut changes = self.changes(site, &old)?;
+        changes.sort_by_key(|change| layout::rank(change.path));
+        let mut removals = digests_of(site, old.paths().filter(|path| !self.has(path)))?;
+        removals.retain(|(path, digest)| old.wrote(path, digest));
         let files = self.0.iter().filter(|(_, file)| !matches!(file.origin, Origin::Bundle));
         let files = files.map(|(path, file)| (path.clone(), file.digest.clone())).collect();
-        let record = Record { bundles, files, pending: BTreeSet::new() }.to_bytes();
+        let record = Record { bundles, files, pending: BTreeSet::new() };
+        let sums = self.sums(&record.to_bytes());
+        check_sums_are_ours(site)?;
+        let paths = old.paths().chain([layout::RECORD]);
+        let one_in_each_folder = BTreeMap::from_iter(paths.map(|path| (Path::new(path).parent(), path)));
+        one_in_each_folder.values().for_each(|path| files::remove_leftovers_beside(&site.folder.join(path)));
 
-        if !changed.is_empty() {
-            // If this run is cut short, the next one must still know these files for ours.
-            let mut unfinished = old.clone();
-            unfinished.pending.extend(changed.iter().map(|(path, _)| (path.to_string(), self.0[*path].digest.clone())));
-            write_atomically(&site.folder.join(layout::RECORD), &unfinished.to_bytes())?;
+        let mut journal = Journal::new(site.folder)?;
+        let (mut sums_file, mut record_file) = (Listing::of(site, layout::SUMS)?, Listing::of(site, layout::RECORD)?);
+        if let Some(old_sums) = &sums_file.bytes {
+            let lines: BTreeSet<&[u8]> = sums.as_bytes().split_inclusive(|byte| *byte == b'\n').collect();
+            let lasting = old_sums.split_inclusive(|byte| *byte == b'\n').filter(|line| lines.contains(line));
+            sums_file.put(Vec::from_iter(lasting).concat(), &mut journal)?;
         }
-        let advance = progress::start("Writing the site", progress::Total::Items(changed.len()));
-        changed
-            .par_iter()
-            .try_for_each(|(path, bytes)| write_atomically(&site.folder.join(path), bytes).map(|()| advance(1)))?;
-        for path in old.paths().filter(|path| !self.has(path)) {
-            if digest_of(&site.folder.join(path))?.is_some_and(|digest| old.wrote(path, &digest)) {
-                remove(site.folder, path)?;
-            }
+        if !changes.is_empty() || !removals.is_empty() {
+            record_file.put(old.on_the_way_to(&record).to_bytes(), &mut journal)?;
         }
-        write_if_changed(&site.folder.join(layout::RECORD), &record)?;
-        write_if_changed(&site.folder.join(layout::SUMS), self.sums(&record).as_bytes())
+        let superseded = transaction.add_swaps_to(&mut journal)?;
+        let advance = progress::start("Writing the site", progress::Total::Items(changes.len()));
+        for Change { path, bytes, over } in changes {
+            journal.put(path, bytes, over).map(|()| advance(1))?;
+        }
+        removals.extend(digests_of(site, superseded.iter().map(String::as_str))?);
+        removals.sort_by_key(|(path, _)| Reverse(layout::rank(path)));
+        removals.into_iter().for_each(|(path, digest)| journal.remove(&path, digest));
+        record_file.put(record.to_bytes(), &mut journal)?;
+        sums_file.put(sums.into_bytes(), &mut journal)?;
+        transaction.commit_with(journal)
     }
 
     /// Fails if somebody else's file is in the way of one of them.
-    fn changed(&self, site: &Site<'_>, old: &Record) -> Result<Vec<(&str, &[u8])>> {
+    fn changes(&self, site: &Site<'_>, old: &Record) -> Result<Vec<Change<'_>>> {
         let changes = self.0.par_iter().map(|(path, file)| {
             let Origin::Rendered(bytes) = &file.origin else { return Ok(None) };
             let target = site.folder.join(path);
             match digest_of(&target)? {
                 Some(found) if found == file.digest => Ok(None),
                 Some(found) if !site.overwrite && !old.wrote(path, &found) => Err(not_ours(&target)),
-                _ => Ok(Some((path.as_str(), &bytes[..]))),
+                over => Ok(Some(Change { path, bytes, over })),
             }
         });
         // Collected in order first, so that it is always the same error.
@@ -128,18 +175,8 @@ fn not_ours(path: &Path) -> Error {
     Error::at(path.display(), "was not written by kubemend, or has been edited; move it away, or pass --overwrite")
 }
 
-fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
-    if read(path)?.is_some_and(|old| old == bytes) { Ok(()) } else { write_atomically(path, bytes) }
-}
-
-/// Also removes the folders that this leaves empty.
-fn remove(site: &Path, path: &str) -> Result<()> {
-    let file = site.join(path);
-    fs::remove_file(&file).at(format_args!("cannot remove {}", file.display()))?;
-    for folder in Path::new(path).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()) {
-        if fs::remove_dir(site.join(folder)).is_err() {
-            break;
-        }
-    }
-    Ok(())
+/// Of those that are there.
+fn digests_of<'a>(site: &Site<'_>, paths: impl Iterator<Item = &'a str>) -> Result<Vec<(String, String)>> {
+    let digest = |path: &str| Ok(digest_of(&site.folder.join(path))?.map(|digest| (path.to_owned(), digest)));
+    paths.filter_map(|path| digest(path).transpose()).collect()
 }

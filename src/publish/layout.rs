@@ -51,6 +51,16 @@ pub(super) fn openshift_store_file(gvk: &Gvk) -> Option<String> {
     (gvk.group.contains("openshift.io") && is_inside(&path)).then_some(path)
 }
 
+/// A file refers only to those of a lower rank, but for the way back from a page to the index.
+pub(super) fn rank(path: &str) -> u8 {
+    match path {
+        INDEX | CATALOG => 3,
+        _ if path.ends_with(".html") => 2,
+        ALL => 1,
+        _ => 0,
+    }
+}
+
 /// Whether a kind's names can be those of its files.
 pub(super) fn is_nameable(gvk: &Gvk) -> bool {
     let path = group_file(gvk);

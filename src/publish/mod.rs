@@ -12,6 +12,8 @@ mod layout;
 mod pages;
 mod record;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -103,8 +105,8 @@ impl Site<'_> {
         // Each version gives the same notes on the sources that they share.
         let mut seen = FxHashSet::default();
         summary.notes.retain(|note| seen.insert(note.clone()));
-        content.write(self, old, published.into_iter().map(|bundle| (bundle.name, bundle.record)).collect())?;
-        transaction.commit()?;
+        let bundles = published.into_iter().map(|bundle| (bundle.name, bundle.record)).collect();
+        content.write(self, transaction, old, bundles)?;
         Ok(summary)
     }
 

@@ -69,6 +69,15 @@ impl Record {
         (text.expect("a record has only string keys") + "\n").into_bytes()
     }
 
+    /// What holds at every moment while a site becomes `next`. A file that differs is ours in either form.
+    pub(super) fn on_the_way_to(&self, next: &Self) -> Self {
+        let mut between = self.clone();
+        between.files.retain(|path, digest| next.files.get(path) == Some(digest));
+        let changing = self.files.iter().chain(&next.files).filter(|(path, _)| !between.files.contains_key(*path));
+        between.pending.extend(changing.map(|(path, digest)| (path.clone(), digest.clone())));
+        between
+    }
+
     /// Every file that we may have written, some of them more than once.
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.keys().chain(self.pending.iter().map(|(path, _)| path)).map(String::as_str)

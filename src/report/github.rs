@@ -1,18 +1,26 @@
 //! Workflow commands, which GitHub Actions shows beside the lines of a pull request.
 
+use super::repository::Paths;
 use super::{Report, printable, sentence};
-use crate::validate::{Finding, Verdict};
+use crate::validate::{Finding, Unreadable, Verdict};
 
-pub(super) struct Github;
+#[derive(Default)]
+pub(super) struct Github {
+    paths: Paths,
+}
 
 impl Report for Github {
     fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
         for finding in &verdict.findings {
             let Finding { line, column, severity, rule, .. } = finding;
-            let file = escape(&finding.file).replace(':', "%3A").replace(',', "%2C");
+            let file = escape(self.paths.of(&finding.file)).replace(':', "%3A").replace(',', "%2C");
             let message = escape(&sentence(finding));
             *out += &format!("::{severity} file={file},line={line},col={column},title={rule}::{message}\n");
         }
+    }
+
+    fn unreadable(&mut self, file: &Unreadable, out: &mut String) {
+        *out += &format!("::error title=unreadable::{}\n", escape(&file.to_string()));
     }
 }
 

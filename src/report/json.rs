@@ -1,16 +1,44 @@
 //! The versioned JSON report, a finding to a line.
 
-use schemars::{Schema, generate::SchemaSettings};
+use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::Serialize;
 
 use super::Report;
-use crate::validate::{Finding, Summary, Verdict};
+use crate::base::wording::printable_json;
+use crate::validate::{Finding, Object, Skipped, Summary, Unreadable, Verdict};
+use crate::yaml::Position;
 
 const VERSION: u32 = 1;
 
 #[derive(Default)]
 pub(super) struct Json {
     findings: Array,
+    /// Each with its text, which waits for the end of the findings.
+    skipped: (Array, String),
+    unreadable: (Array, String),
+}
+
+/// An object or a file that was not checked.
+#[derive(Serialize, JsonSchema)]
+struct Skip<'a> {
+    file: &'a str,
+    /// Absent for a whole file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object: Option<&'a Object>,
+    /// `on-request`, `missing-schema`, `unknown-parameter`, `crd-patch`, `tool-config` or `no-manifests`. More may come.
+    reason: &'static str,
+    message: &'static str,
+}
+
+impl Json {
+    fn skip(&mut self, file: &str, position: Option<Position>, object: Option<&Object>, why: Skipped) {
+        let ((line, column), (reason, message)) = (position.map(|it| (it.line, it.column)).unzip(), why.reason());
+        self.skipped.0.push(&Skip { file, line, column, object, reason, message }, &mut self.skipped.1);
+    }
 }
 
 impl Report for Json {
@@ -18,13 +46,29 @@ impl Report for Json {
         *out += &format!("{{\n  \"version\": {VERSION},\n  \"findings\": [");
     }
 
-    fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
+    fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String) {
         verdict.findings.iter().for_each(|finding| self.findings.push(finding, out));
+        if let Some((why, position)) = verdict.skipped {
+            self.skip(file, Some(position), verdict.object.as_ref(), why);
+        }
+    }
+
+    fn skipped_file(&mut self, file: &str) {
+        self.skip(file, None, None, Skipped::NoManifests);
+    }
+
+    fn unreadable(&mut self, file: &Unreadable, _out: &mut String) {
+        self.unreadable.0.push(file, &mut self.unreadable.1);
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut String) {
-        *out += &format!("\n  ],\n  \"summary\": {}\n}}\n", serde_json::json!(summary));
+        out.extend(["\n  ],\n  \"skipped\": [", &self.skipped.1, "\n  ],\n  \"unreadable\": [", &self.unreadable.1]);
+        out.extend(["\n  ],\n  \"summary\": ", &text(summary), "\n}\n"]);
     }
+}
+
+pub(super) fn text(value: &impl Serialize) -> String {
+    printable_json(&serde_json::to_string(value).unwrap_or_default()).into_owned()
 }
 
 /// The items of an array that is written bit by bit.
@@ -36,7 +80,7 @@ pub(super) struct Array {
 impl Array {
     pub(super) fn push(&mut self, item: &impl Serialize, out: &mut String) {
         let before = if std::mem::replace(&mut self.has_items, true) { ",\n    " } else { "\n    " };
-        out.extend([before, &serde_json::to_string(item).unwrap_or_default()]);
+        out.extend([before, &text(item)]);
     }
 }
 
@@ -52,6 +96,8 @@ pub(crate) fn schema() -> Schema {
         "properties": {
             "version": {"const": VERSION},
             "findings": generator.subschema_for::<Vec<Finding>>(),
+            "skipped": generator.subschema_for::<Vec<Skip>>(),
+            "unreadable": generator.subschema_for::<Vec<Unreadable>>(),
             "summary": generator.subschema_for::<Summary>(),
         },
     })

@@ -1,12 +1,16 @@
 //! JUnit XML: a suite for each file and a case for each object. Its counts come first, so it is held to the end.
 
+use rustc_hash::FxHashMap;
+
 use super::{Report, line, printable};
 use crate::server::Severity;
-use crate::validate::{Summary, Verdict};
+use crate::validate::{Skipped, Summary, Unreadable, Verdict};
 
 pub(super) struct Junit {
     deny_warnings: bool,
     suites: Vec<Suite>,
+    /// How often each was wanted.
+    names: FxHashMap<String, usize>,
 }
 
 #[derive(Default)]
@@ -20,45 +24,82 @@ struct Suite {
 
 impl Junit {
     pub(super) fn new(deny_warnings: bool) -> Self {
-        Self { deny_warnings, suites: Vec::new() }
+        Self { deny_warnings, suites: Vec::new(), names: FxHashMap::default() }
     }
+
+    /// Dashboards merge cases of one name, so a later one adds its file, and then a number.
+    fn distinct(&mut self, name: String, file: &str) -> String {
+        let mut count = |name: &str| {
+            let count = self.names.entry(name.to_owned()).or_default();
+            *count += 1;
+            *count
+        };
+        let in_file = format!("{name} in {file}");
+        match (count(&name), count(&in_file)) {
+            (1, _) => name,
+            (_, 1) => in_file,
+            (_, number) => format!("{in_file} ({number})"),
+        }
+    }
+
+    fn add(&mut self, file: &str, name: String, body: &str) {
+        let (name, file) = (escape(&self.distinct(name, file)), escape(file));
+        let mut suite = self.suites.pop_if(|suite| suite.file == file).unwrap_or(Suite { file, ..Suite::default() });
+        let file = &suite.file;
+        suite.cases +=
+            &format!("    <testcase name=\"{name}\" classname=\"{file}\" file=\"{file}\">{body}</testcase>\n");
+        suite.tests += 1;
+        suite.failures += usize::from(body.starts_with("<failure"));
+        suite.skipped += usize::from(body.starts_with("<skipped"));
+        self.suites.push(suite);
+    }
+}
+
+fn failure(kind: &str, message: &str, escaped_details: &str) -> String {
+    format!("<failure type=\"{kind}\" message=\"{}\">{escaped_details}</failure>", escape(message))
+}
+
+fn skipped(why: Skipped) -> String {
+    format!("<skipped message=\"{}\"/>", why.reason().1)
 }
 
 impl Report for Junit {
     fn verdict(&mut self, file: &str, verdict: &Verdict, _out: &mut String) {
-        let file = escape(file);
-        let mut suite = self.suites.pop_if(|suite| suite.file == file).unwrap_or(Suite { file, ..Suite::default() });
-        let name = escape(&verdict.object.as_ref().map_or("text".to_owned(), ToString::to_string));
-        let lines: Vec<String> = verdict.findings.iter().map(|finding| escape(&line::line(finding))).collect();
-        let failure = verdict.findings.iter().find(|it| it.severity == Severity::Error || self.deny_warnings);
-        let body = match failure {
-            Some(first) => {
-                let (rule, message) = (first.rule, escape(&first.message));
-                format!("<failure type=\"{rule}\" message=\"{message}\">{}</failure>", lines.join("\n"))
-            }
-            None if verdict.skipped.is_some() => "<skipped/>".to_owned(),
-            None if lines.is_empty() => String::new(),
-            None => format!("<system-out>{}</system-out>", lines.join("\n")),
+        let lines = Vec::from_iter(verdict.findings.iter().map(|finding| escape(&line::line(finding)))).join("\n");
+        let failed = verdict.findings.iter().find(|it| it.severity == Severity::Error || self.deny_warnings);
+        let body = match (failed, verdict.skipped) {
+            (Some(first), _) => failure(first.rule, &first.message, &lines),
+            (_, Some((why, _))) => skipped(why),
+            _ if lines.is_empty() => lines,
+            _ => format!("<system-out>{lines}</system-out>"),
         };
-        suite.cases += &format!("    <testcase name=\"{name}\" classname=\"{}\">{body}</testcase>\n", suite.file);
-        suite.tests += 1;
-        suite.failures += usize::from(failure.is_some());
-        suite.skipped += usize::from(verdict.skipped.is_some());
-        self.suites.push(suite);
+        self.add(file, verdict.object.as_ref().map_or("text".to_owned(), ToString::to_string), &body);
     }
 
-    fn finish(&mut self, summary: &Summary, out: &mut String) {
-        let (tests, failures) = self.suites.iter().fold((0, 0), |sum, it| (sum.0 + it.tests, sum.1 + it.failures));
-        let errors = summary.unreadable_files;
+    fn skipped_file(&mut self, file: &str) {
+        self.add(file, file.to_owned(), &skipped(Skipped::NoManifests));
+    }
+
+    fn unreadable(&mut self, unreadable: &Unreadable, _out: &mut String) {
+        let Unreadable { file, message } = unreadable;
+        self.add(file, file.clone(), &failure("unreadable", message, &escape(&unreadable.to_string())));
+    }
+
+    fn finish(&mut self, _summary: &Summary, out: &mut String) {
+        let sum = |count: fn(&Suite) -> usize| self.suites.iter().map(count).sum::<usize>();
+        let (tests, failures, skipped) = (sum(|it| it.tests), sum(|it| it.failures), sum(|it| it.skipped));
         *out += "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-        *out +=
-            &format!("<testsuites name=\"kubemend\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n");
+        *out += &format!("<testsuites name=\"kubemend\" {}>\n", counts(tests, failures, skipped));
         for Suite { file, cases, tests, failures, skipped } in self.suites.drain(..) {
-            let counts = format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\"");
+            let counts = counts(tests, failures, skipped);
             *out += &format!("  <testsuite name=\"{file}\" {counts}>\n{cases}  </testsuite>\n");
         }
         *out += "</testsuites>\n";
     }
+}
+
+fn counts(tests: usize, failures: usize, skipped: usize) -> String {
+    format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\"")
 }
 
 fn escape(text: &str) -> String {

@@ -16,5 +16,7 @@ impl Report for Lines {
 
 pub(super) fn line(finding: &Finding) -> String {
     let Finding { file, line, column, severity, rule, .. } = finding;
-    printable(&format!("{file}:{line}:{column}: {severity}: {} [{rule}]", sentence(finding))).into_owned()
+    // A line that starts so is a command to GitHub's runner.
+    let folder = if file.trim_start().starts_with("::") { "./" } else { "" };
+    printable(&format!("{folder}{file}:{line}:{column}: {severity}: {} [{rule}]", sentence(finding))).into_owned()
 }

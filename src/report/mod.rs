@@ -4,11 +4,12 @@ mod github;
 mod json;
 mod junit;
 mod line;
+mod repository;
 mod sarif;
 mod text;
 
 use crate::base::wording::{count, printable};
-use crate::validate::{Finding, Summary, Verdict};
+use crate::validate::{Finding, Summary, Unreadable, Verdict};
 pub(crate) use json::schema as json_schema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -33,6 +34,12 @@ pub(crate) trait Report: Send {
 
     fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String);
 
+    /// A file in a folder that holds no manifest.
+    fn skipped_file(&mut self, _file: &str) {}
+
+    /// It is told on standard error as well.
+    fn unreadable(&mut self, _file: &Unreadable, _out: &mut String) {}
+
     fn finish(&mut self, summary: &Summary, out: &mut String) {
         out.extend([&summary_line(summary), "\n"]);
     }
@@ -46,26 +53,36 @@ impl Format {
             Self::Json => Box::<json::Json>::default(),
             Self::Sarif => Box::<sarif::Sarif>::default(),
             Self::Junit => Box::new(junit::Junit::new(deny_warnings)),
-            Self::Github => Box::new(github::Github),
+            Self::Github => Box::<github::Github>::default(),
         }
     }
 }
 
 /// "3 objects in 2 files: 2 valid, 1 invalid; 1 error, 0 warnings".
 pub(crate) fn summary_line(summary: &Summary) -> String {
-    let Summary { files, skipped_files, unreadable_files, objects, valid, invalid, skipped, errors, warnings } =
+    let Summary { files, skipped_files, unreadable_files, objects, valid, invalid, skipped, errors, warnings, .. } =
         summary;
     let unless_zero = |number: &usize, words: String| if *number == 0 { String::new() } else { words };
     format!(
         "{} in {}: {valid} valid, {invalid} invalid{}; {}, {}{}{}",
         count(objects, "object"),
         count(files, "file"),
-        unless_zero(skipped, format!(", {skipped} skipped")),
+        unless_zero(skipped, format!(", {skipped} skipped ({})", skipped_kinds(summary))),
         count(errors, "error"),
         count(warnings, "warning"),
         unless_zero(skipped_files, format!("; {} skipped (no manifests)", count(skipped_files, "file"))),
         unless_zero(unreadable_files, format!("; {} unreadable", count(unreadable_files, "file"))),
     )
+}
+
+/// "3 Certificate, 1 Secret".
+fn skipped_kinds(summary: &Summary) -> String {
+    const MAX_NAMED: usize = 50;
+    let mut kinds = Vec::from_iter(&summary.skipped_kinds);
+    kinds.sort_by_key(|(_, number)| std::cmp::Reverse(**number));
+    let named = kinds.iter().take(MAX_NAMED).map(|(kind, number)| format!("{number} {}", printable(kind)));
+    let others = (kinds.len() > MAX_NAMED).then(|| format!("and {}", count(kinds.len() - MAX_NAMED, "other kind")));
+    Vec::from_iter(named.chain(others)).join(", ")
 }
 
 /// "Deployment shop/cart: spec.replicas", as far as it is known.

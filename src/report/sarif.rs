@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::json::Array;
+use super::json::{Array, text};
+use super::repository::Paths;
 use super::{Report, sentence};
-use crate::validate::{self, Summary, Verdict};
+use crate::base::files::sha256_hex;
+use crate::validate::{self, Finding, Summary, Unreadable, Verdict};
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -15,6 +18,21 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').re
 pub(super) struct Sarif {
     results: Array,
     rules: BTreeSet<&'static str>,
+    paths: Paths,
+    /// How often each digest has occurred.
+    fingerprints: FxHashMap<String, usize>,
+    notifications: Vec<Value>,
+}
+
+impl Sarif {
+    /// It holds no line and no wording, so an alert lasts through edits around it and through our releases.
+    fn fingerprint(&mut self, uri: &str, finding: &Finding) -> String {
+        let object = finding.object.as_ref().map(ToString::to_string);
+        let digest = sha256_hex(text(&(uri, finding.rule, object, &finding.path)).as_bytes());
+        let count = self.fingerprints.entry(digest.clone()).or_default();
+        *count += 1;
+        format!("{}:{count}", &digest[..32])
+    }
 }
 
 impl Report for Sarif {
@@ -26,14 +44,16 @@ impl Report for Sarif {
     fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String) {
         for finding in &verdict.findings {
             self.rules.insert(finding.rule);
+            let uri = uri(self.paths.of(file));
             let mut result = json!({
                 "ruleId": finding.rule,
                 "level": finding.severity,
                 "message": {"text": sentence(finding)},
-                "locations": [location(file, finding.line, finding.column)],
+                "locations": [location(&uri, [finding.line, finding.column, finding.end_line, finding.end_column])],
+                "partialFingerprints": {"kubemend/v1": self.fingerprint(&uri, finding)},
             });
             if let Some(related) = &finding.related {
-                let mut place = location(file, related.line, related.column);
+                let mut place = location(&uri, [related.line, related.column, related.end_line, related.end_column]);
                 place["message"] = json!({"text": related.message});
                 result["relatedLocations"] = json!([place]);
             }
@@ -41,24 +61,36 @@ impl Report for Sarif {
         }
     }
 
+    fn unreadable(&mut self, file: &Unreadable, _out: &mut String) {
+        self.notifications.push(json!({"level": "error", "message": {"text": file.to_string()}}));
+    }
+
     fn finish(&mut self, summary: &Summary, out: &mut String) {
         let rule = |id: &&str| match validate::all_topics().find(|topic| topic.id == *id) {
             Some(topic) => json!({
                 "id": id,
                 "shortDescription": {"text": topic.summary},
+                "fullDescription": {"text": topic.details.split("\n\n").next()},
                 "help": {"text": topic.details, "markdown": topic.details},
             }),
             None => json!({"id": id}),
         };
         let rules: Vec<Value> = self.rules.iter().map(rule).collect();
         let tool = json!({"driver": {"name": "kubemend", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
-        let invocations = json!([{"executionSuccessful": summary.unreadable_files == 0}]);
+        let invocations = text(&json!([{
+            "executionSuccessful": summary.unreadable_files == 0,
+            "toolExecutionNotifications": self.notifications,
+        }]));
         *out += &format!("\n  ],\n  \"tool\": {tool},\n  \"invocations\": {invocations}}}]\n}}\n");
     }
 }
 
-fn location(file: &str, line: usize, column: usize) -> Value {
-    let path = utf8_percent_encode(&file.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED_IN_URI).to_string();
-    let uri = if path.starts_with('/') { format!("file://{path}") } else { path.trim_start_matches("./").to_owned() };
-    json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line, "startColumn": column}}})
+fn uri(path: &str) -> String {
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    format!("{scheme}{}", utf8_percent_encode(path, ESCAPED_IN_URI))
+}
+
+fn location(uri: &str, [line, column, end_line, end_column]: [usize; 4]) -> Value {
+    let region = json!({"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column});
+    json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}})
 }

@@ -32,7 +32,7 @@ impl Report for Text {
 }
 
 fn group(finding: &Finding) -> Group<'_> {
-    let (message, help) = finding.parts();
+    let (message, help) = (finding.message_without_help(), finding.help.as_deref());
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let origin = Origin::path(printable(&finding.file)).line(finding.line).char_column(finding.column);
     let mut group = level.primary_title(printable(message)).id(finding.rule).element(origin);

@@ -108,8 +108,8 @@ impl Fault {
 pub(crate) struct Faults<'a> {
     root: &'a Node<'a>,
     pub has_unknowns: bool,
-    /// For a Secret: the only parts whose values a message may quote.
-    pub public: Option<&'a [Span]>,
+    /// Says which values no message may quote.
+    pub is_secret: &'a dyn Fn(Span) -> bool,
     is_wanted: &'a dyn Fn(&Fault) -> bool,
     found: Vec<Fault>,
     errors: usize,
@@ -119,8 +119,8 @@ pub(crate) struct Faults<'a> {
 
 impl<'a> Faults<'a> {
     pub(crate) fn new(root: &'a Node<'a>) -> Self {
-        let is_wanted = &|_: &Fault| true;
-        Self { root, has_unknowns: false, public: None, is_wanted, found: Vec::new(), errors: 0, overflow: None }
+        let (is_secret, is_wanted) = (&|_| false, &|_: &Fault| true);
+        Self { root, has_unknowns: false, is_secret, is_wanted, found: Vec::new(), errors: 0, overflow: None }
     }
 
     /// Leaves the other faults out of the result.
@@ -167,7 +167,7 @@ impl<'a> Faults<'a> {
     }
 
     pub(crate) fn conceals(&self, node: &Node) -> bool {
-        self.public.is_some_and(|public| !public.iter().any(|part| part.contains(node.span)))
+        (self.is_secret)(node.span)
     }
 
     pub(crate) fn route_of(&self, node: &Node) -> Route {

@@ -1,11 +1,13 @@
 //! HTTP downloads, with time-outs and bounded retries.
 
 use std::io::Read;
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, SystemTime};
 
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use reqwest::Certificate;
+use reqwest::blocking::Client;
 
+pub(super) use crate::base::credentials::without_credentials;
 use crate::base::files::MAX_INPUT_BYTES;
 use crate::base::{At, Error, Input, Result, progress};
 
@@ -24,10 +26,11 @@ enum Failure {
 
 pub(super) fn download(url: &str) -> Result<Input> {
     let name = without_credentials(url);
-    let agent = agent()?;
+    static CLIENT: LazyLock<Result<Client>> = LazyLock::new(client);
+    let client = CLIENT.as_ref().map_err(Error::clone)?;
     let mut attempt = 1;
     loop {
-        let (cause, pause) = match attempt_download(&agent, url, &name) {
+        let (cause, pause) = match attempt_download(client, url, &name) {
             Ok(bytes) => return Ok(Input { name, bytes }),
             Err(Failure::Final(cause)) => return Err(Error::at(name, cause)),
             Err(Failure::Passing { cause, retry_after }) => {
@@ -46,13 +49,13 @@ pub(super) fn download(url: &str) -> Result<Input> {
     }
 }
 
-fn attempt_download(agent: &ureq::Agent, url: &str, name: &str) -> Result<Vec<u8>, Failure> {
-    let passing = |cause: String| Failure::Passing { cause, retry_after: None };
-    let response = agent.get(url).call().map_err(|error| match error {
-        ureq::Error::Timeout(_) => passing("timed out waiting for the server".to_owned()),
-        ureq::Error::Io(error) => passing(error.to_string()),
-        ureq::Error::ConnectionFailed | ureq::Error::Protocol(_) => passing(error.to_string()),
-        _ => Failure::Final(error.to_string()),
+fn attempt_download(client: &Client, url: &str, name: &str) -> Result<Vec<u8>, Failure> {
+    let (started, passing) = (Instant::now(), |cause: String| Failure::Passing { cause, retry_after: None });
+    let response = client.get(url).send().map_err(|error| match error.without_url() {
+        error if error.is_timeout() => passing("timed out waiting for the server".to_owned()),
+        error if error.is_builder() => Failure::Final(format!("not a valid address: {}", causes(&error))),
+        error if error.is_request() => passing(causes(&error)),
+        error => Failure::Final(causes(&error)),
     })?;
     let status = response.status();
     if status != 200 {
@@ -67,11 +70,14 @@ fn attempt_download(agent: &ureq::Agent, url: &str, name: &str) -> Result<Vec<u8
     }
 
     let job = format!("Downloading {}", name.rsplit('/').next().unwrap_or(name));
-    let advance = progress::start(job, progress::Total::Bytes(response.body().content_length()));
-    let (mut bytes, mut body) = (Vec::new(), response.into_body().into_reader().take(MAX_INPUT_BYTES + 1));
-    let cut_short = |error| passing(format!("the download was cut short: {error}"));
+    let advance = progress::start(job, progress::Total::Bytes(response.content_length()));
+    let (mut bytes, mut body) = (Vec::new(), response.take(MAX_INPUT_BYTES + 1));
+    let cut_short = |error| passing(format!("the download was cut short: {}", causes(&error)));
     while let count @ 1.. = body.by_ref().take(64 << 10).read_to_end(&mut bytes).map_err(cut_short)? {
         advance(count as u64);
+        if started.elapsed() > WHOLE_ATTEMPT {
+            return Err(passing("timed out: the server is too slow".to_owned()));
+        }
     }
     if bytes.len() as u64 > MAX_INPUT_BYTES {
         return Err(Failure::Final(format!("larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)));
@@ -85,46 +91,33 @@ fn parse_retry_after(value: &str) -> Option<Duration> {
     value.trim().parse().map(Duration::from_secs).ok().or_else(|| jiff::fmt::rfc2822::parse(value).ok().map(until))
 }
 
-/// ureq itself honours `HTTPS_PROXY`, `HTTP_PROXY`, `ALL_PROXY` and `NO_PROXY`.
-fn agent() -> Result<ureq::Agent> {
-    let silence = Some(match std::env::var("KUBEMEND_TIMEOUT") {
+/// The outermost error only says that the request failed.
+fn causes(error: &dyn std::error::Error) -> String {
+    let mut causes: Vec<String> =
+        std::iter::successors(error.source(), |it| it.source()).map(|it| it.to_string()).collect();
+    causes.retain(|cause| !cause.starts_with("client error"));
+    causes.dedup();
+    if causes.is_empty() { error.to_string() } else { causes.join(": ") }
+}
+
+/// reqwest itself reads the proxy variables and the system's trust store.
+fn client() -> Result<Client> {
+    let silence = match std::env::var("KUBEMEND_TIMEOUT") {
         Ok(seconds) => {
             Duration::from_secs(seconds.parse::<u16>().at("KUBEMEND_TIMEOUT must be a number of seconds")?.into())
         }
         Err(_) => SILENCE,
-    });
-    #[expect(deprecated, reason = "the other provider, aws-lc, adds minutes to a cold build")]
-    let tls = TlsConfig::builder()
-        .root_certs(root_certificates()?)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let config = ureq::Agent::config_builder()
-        .user_agent(concat!("kubemend/", env!("CARGO_PKG_VERSION")))
-        .http_status_as_error(false)
-        .tls_config(tls.build())
-        .timeout_resolve(silence)
-        .timeout_connect(silence)
-        .timeout_per_read(silence)
-        .timeout_global(Some(WHOLE_ATTEMPT));
-    Ok(config.build().into())
-}
-
-/// A company's mirror or proxy usually has its own authority.
-fn root_certificates() -> Result<RootCerts> {
-    let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
-        return Ok(RootCerts::WebPki);
     };
-    let pem = Input::read(path.as_ref()).at("SSL_CERT_FILE")?;
-    let certificates = ureq::tls::parse_pem(&pem.bytes).filter_map(|item| match item {
-        Ok(PemItem::Certificate(certificate)) => Some(certificate),
-        _ => None,
-    });
-    Ok(RootCerts::new_with_certs(&certificates.collect::<Vec<_>>()))
-}
-
-/// Messages end up in CI logs.
-pub(super) fn without_credentials(url: &str) -> String {
-    let Ok(mut parsed) = url::Url::parse(url) else { return url.to_owned() };
-    parsed.set_query(None);
-    let _ = parsed.set_username("").and(parsed.set_password(None));
-    parsed.into()
+    // A program around us may have chosen already.
+    #[expect(deprecated, reason = "the other provider, aws-lc, adds minutes to a cold build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    // A bare container has no trust store.
+    let mozilla = webpki_root_certs::TLS_SERVER_ROOT_CERTS.iter().filter_map(|root| Certificate::from_der(root).ok());
+    let builder = Client::builder().user_agent(concat!("kubemend/", env!("CARGO_PKG_VERSION")));
+    // In a blocking client, this limits each wait rather than the whole.
+    builder
+        .timeout(silence)
+        .tls_certs_merge(mozilla)
+        .build()
+        .map_err(|error| Error::at("cannot set up downloads", causes(&error)))
 }

@@ -6,7 +6,8 @@ use super::finding::Verdict;
 use super::input::Piece;
 use super::locate::Locator;
 use super::object::{self, Setting};
-use super::rules::{dropped_document, duplicate_key, not_a_manifest, template_parameter, yaml_syntax};
+use super::rules::{dropped_document, duplicate_key, no_objects, not_a_manifest, template_parameter, yaml_syntax};
+use super::secrets::Surroundings;
 use super::session::Session;
 use super::{Object, Skipped, template, unpack};
 use crate::schema::Types;
@@ -29,36 +30,52 @@ impl Checked {
     }
 }
 
-/// `None` if the piece was found in a folder and holds no manifest.
-pub(super) fn check(session: &Session, piece: &Piece) -> Option<Vec<Verdict>> {
-    let mut locator = Locator::new(piece);
+/// `None` if the piece was found in a folder and holds no manifest. See [`Locator::new`] for `names_all`.
+pub(super) fn check(session: &Session, piece: &Piece, names_all: bool) -> Option<Vec<Verdict>> {
+    let surroundings = Surroundings::new(piece, &session.validator.policy.parameters);
+    let locator = Locator::new(piece, names_all);
     let mut verdicts = Vec::new();
-    let mut holds_manifests = piece.is_named;
-    for document in yaml::documents(&piece.text) {
-        let mut checker = Checker { session, piece, checked: Vec::new() };
+    let mut holds_manifests = piece.is_named();
+    for (part, document) in yaml::parts(&piece.text) {
+        let secrets = surroundings.secrets_in(part);
+        let mut checker = Checker { session, piece, part, checked: Vec::new() };
         match document {
             Ok(Document { mut root, notices }) => {
-                let is_manifest = not_a_manifest::is_meant_as_one(&root);
-                holds_manifests |= is_manifest;
-                if !root.is_null() && (piece.is_named || !not_a_manifest::is_tool_config(&root)) {
-                    checker.any(&mut root, Setting { file: &piece.file, in_template: false }, false);
+                holds_manifests |= not_a_manifest::is_meant_as_one(&root)
+                    || (root.is_null() && yaml::mentions_a_manifest(&piece.text[part.range()]));
+                if !piece.is_named() && not_a_manifest::is_tool_config(&root) {
+                    checker.checked.push(Checked::of(&root, Err(Skipped::ToolConfig)));
+                } else if !root.is_null() {
+                    let is_secret = &|span| secrets.conceal(span);
+                    checker.any(&mut root, Setting { file: &piece.file, in_template: false, is_secret }, false);
                 }
                 notices.into_iter().take(MAX_FAULTS_PER_OBJECT).for_each(|notice| checker.notice(&root, notice));
-                locator.locate(Some(&root), checker.checked, &mut verdicts);
             }
             Err(error) => {
                 holds_manifests = true;
                 checker.text_fault(&Node::new(Value::Null, error.span), yaml_syntax::report(error));
-                locator.locate(None, checker.checked, &mut verdicts);
             }
         }
+        locator.locate(&secrets, checker.checked, &mut verdicts);
     }
     holds_manifests.then_some(verdicts)
+}
+
+/// The verdict on an input that gave no object, unless its rule is skipped.
+pub(super) fn no_objects(session: &Session, file: &str, is_stream: bool) -> Vec<Verdict> {
+    let (piece, part, mut verdicts) = (&Piece::whole(file, b""), Span::default(), Vec::new());
+    let mut checker = Checker { session, piece, part, checked: Vec::new() };
+    checker.text_fault(&Node::new(Value::Null, part), no_objects::report(is_stream));
+    let surroundings = Surroundings::new(piece, &session.validator.policy.parameters);
+    Locator::new(piece, false).locate(&surroundings.secrets_in(part), checker.checked, &mut verdicts);
+    verdicts
 }
 
 struct Checker<'a> {
     session: &'a Session<'a>,
     piece: &'a Piece,
+    /// The document's part of the piece.
+    part: Span,
     checked: Vec<Checked>,
 }
 
@@ -75,7 +92,7 @@ impl Checker<'_> {
 
     fn list(&mut self, list: &mut Node, setting: Setting, in_list: bool) {
         let mut faults = Faults::new(list);
-        faults.public = Some(&[]);
+        faults.is_secret = setting.is_secret;
         let is_odd = |items: &&Node| !matches!(items.value, Value::List(_) | Value::Null) && !items.could_be_anything();
         if in_list {
             not_a_manifest::report_nested_list(list, &mut faults);
@@ -111,7 +128,7 @@ impl Checker<'_> {
     fn notice(&mut self, root: &Node, notice: Notice) {
         let fault = match notice {
             Notice::DuplicateKey { key, lost, kept } => duplicate_key::report(root, &key, lost, kept),
-            Notice::DroppedText { end, dropped } => dropped_document::report(end, dropped),
+            Notice::DroppedText { end, dropped } => dropped_document::report(&self.piece.text, self.part, end, dropped),
         };
         let skips = &self.session.validator.policy.skips;
         // Objects stand in the order of the text, a Template before its own.

@@ -1,5 +1,6 @@
 //! What a validation reports.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -11,6 +12,7 @@ use crate::yaml::Position;
 
 /// One fault, at one place. It never holds a Secret's values.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Finding {
     /// The file as it was named, or `stdin`.
@@ -19,6 +21,10 @@ pub struct Finding {
     pub line: usize,
     /// From 1, in characters.
     pub column: usize,
+    /// The line that the place ends in.
+    pub end_line: usize,
+    /// The column after the place's last character.
+    pub end_column: usize,
     /// The field, from the root of its object: `spec.containers[0].image`. Empty for the whole object or the text.
     pub path: String,
     /// Whether it is an error or a warning.
@@ -27,6 +33,9 @@ pub struct Finding {
     pub rule: &'static str,
     /// What is wrong and, where that is known, how to mend it.
     pub message: String,
+    /// How to mend it: the end of `message`, on its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
     /// The object that holds the fault, if the text is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub object: Option<Object>,
@@ -36,9 +45,6 @@ pub struct Finding {
     /// For a custom resource: the file that its CRD came from, or `the cluster`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema: Option<String>,
-    /// Where the advice starts in `message`.
-    #[serde(skip)]
-    pub(crate) help_at: Option<usize>,
     #[serde(skip)]
     pub(crate) snippet: Option<Snippet>,
 }
@@ -62,12 +68,17 @@ pub struct Object {
 
 /// A finding's second place.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Related {
     /// From 1.
     pub line: usize,
     /// From 1, in characters.
     pub column: usize,
+    /// The line that the place ends in.
+    pub end_line: usize,
+    /// The column after the place's last character.
+    pub end_column: usize,
     /// What stands there.
     pub message: String,
     #[serde(skip)]
@@ -77,12 +88,9 @@ pub struct Related {
 impl Finding {
     pub(super) const BEFORE_HELP: &str = "; ";
 
-    /// The message without its advice, and the advice.
-    pub(crate) fn parts(&self) -> (&str, Option<&str>) {
-        match self.help_at {
-            Some(at) => (&self.message[..at - Self::BEFORE_HELP.len()], Some(&self.message[at..])),
-            None => (&self.message, None),
-        }
+    pub(crate) fn message_without_help(&self) -> &str {
+        let help = self.help.as_ref().map_or(0, |help| Self::BEFORE_HELP.len() + help.len());
+        &self.message[..self.message.len() - help]
     }
 }
 
@@ -100,6 +108,8 @@ impl fmt::Display for Object {
 /// The verdict on one object, or on text that is none.
 #[derive(Debug)]
 pub(crate) struct Verdict {
+    pub is_object: bool,
+    /// Only where it will be told.
     pub object: Option<Object>,
     pub skipped: Option<(Skipped, Position)>,
     pub findings: Vec<Finding>,
@@ -112,6 +122,43 @@ pub(crate) enum Skipped {
     NoSchema,
     KindIsParameter,
     Stub,
+    ToolConfig,
+    /// Of a whole file in a folder.
+    NoManifests,
+}
+
+impl Skipped {
+    /// Its id in reports, and its words.
+    pub(crate) fn reason(self) -> (&'static str, &'static str) {
+        match self {
+            Self::OnRequest => ("on-request", "a skip flag, a setting or an annotation covers it"),
+            Self::NoSchema => ("missing-schema", "its kind has no schema, and missing schemas are ignored"),
+            Self::KindIsParameter => ("unknown-parameter", "its kind depends on a parameter that has no value"),
+            Self::Stub => ("crd-patch", "it is a patch of a CRD"),
+            Self::ToolConfig => ("tool-config", "it configures a tool, and never reaches a server"),
+            Self::NoManifests => ("no-manifests", "no document in it is a manifest for a server"),
+        }
+    }
+}
+
+/// A file that could not be read.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(crate) struct Unreadable {
+    pub file: String,
+    /// Why not.
+    pub message: String,
+}
+
+impl Unreadable {
+    pub(super) fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self { file: file.to_string(), message: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.file, self.message)
+    }
 }
 
 /// The counts of a run.
@@ -129,8 +176,10 @@ pub(crate) struct Summary {
     /// Objects without errors.
     pub valid: usize,
     pub invalid: usize,
-    /// Objects that a setting or an annotation passed over.
+    /// Objects that were passed over.
     pub skipped: usize,
+    /// How many of them each kind has.
+    pub skipped_kinds: BTreeMap<String, usize>,
     pub errors: usize,
     pub warnings: usize,
 }
@@ -140,7 +189,11 @@ impl Summary {
         let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         self.errors += errors;
         self.warnings += verdict.findings.len() - errors;
-        if verdict.object.is_some() {
+        if verdict.skipped.is_some() {
+            let kind = verdict.object.as_ref().map_or("of no kind", |object| &object.kind);
+            *self.skipped_kinds.entry(kind.to_owned()).or_default() += 1;
+        }
+        if verdict.is_object {
             self.objects += 1;
             match (verdict.skipped.is_some(), errors) {
                 (true, _) => self.skipped += 1,

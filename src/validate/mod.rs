@@ -21,12 +21,12 @@ mod template;
 mod unpack;
 mod validator;
 
-use crate::base::Topic;
+use crate::base::{Error, Result, Topic, wording};
 pub use crate::server::Severity;
 pub use finding::{Finding, Object, Related};
-pub(crate) use finding::{Skipped, Summary, Verdict};
+pub(crate) use finding::{Skipped, Summary, Unreadable, Verdict};
 pub(crate) use input::Inputs;
-pub(crate) use run::Event;
+pub(crate) use run::{Event, Options};
 pub(crate) use settings::Settings;
 pub(crate) use skip::Skips;
 pub(crate) use snippet::Snippet;
@@ -37,6 +37,14 @@ pub use validator::Validator;
 /// Every rule but those that carry a repair's id.
 pub(crate) fn topics() -> impl Iterator<Item = Topic> {
     rules::TOPICS.iter().chain(crate::server::rules::TOPICS).copied()
+}
+
+/// `verb` is what the user wants done with those rules.
+pub(crate) fn check_ids(given: &[String], verb: &str) -> Result<()> {
+    let ids = || all_topics().map(|topic| topic.id);
+    let Some(unknown) = given.iter().find(|rule| !ids().any(|id| id == *rule)) else { return Ok(()) };
+    let help = wording::did_you_mean(unknown, ids()).unwrap_or("`kubemend explain` lists them".into());
+    Err(Error::new(format_args!("there is no rule `{unknown}` to {verb}; {help}")))
 }
 
 /// Every id that a finding can have.

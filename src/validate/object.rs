@@ -2,33 +2,32 @@
 
 use std::sync::Arc;
 
+use super::Skipped;
 use super::crds::Held;
 use super::document::Checked;
 use super::lookup::{self, Found};
 use super::rules::{conflicting_crds, missing_schema, not_a_manifest, unknown_kind};
 use super::session::Session;
-use super::{Skipped, secrets};
 use crate::base::{Gvk, Result};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::server::rules::memory_unit;
 use crate::server::{CustomKind, Faults, Kind, Request, Server, pods};
-use crate::yaml::Node;
+use crate::yaml::{Node, Span};
 
 /// Where an object stands.
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
     pub file: &'a str,
     pub in_template: bool,
+    pub is_secret: &'a dyn Fn(Span) -> bool,
 }
 
 pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Checked {
     let skips = &session.validator.policy.skips;
-    let public: Option<Vec<_>> =
-        secrets::is_secret(object).then(|| secrets::public_parts(object).map(|it| it.span).collect());
     let is_wanted = |fault: &_| !skips.covers_fault(fault, object);
     let mut faults = Faults::new(object).keeping(&is_wanted);
-    (faults.has_unknowns, faults.public) = (setting.in_template && object.holds_unknown(), public.as_deref());
+    (faults.has_unknowns, faults.is_secret) = (setting.in_template && object.holds_unknown(), setting.is_secret);
     let mut checker = Checker { session, object, setting, faults, schema: None };
     let outcome = checker.run().map(|()| checker.faults.finish());
     Checked { schema: checker.schema, ..Checked::of(object, outcome) }

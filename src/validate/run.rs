@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::crds::Crds;
 use super::finding::{Summary, Verdict};
-use super::input::{Inputs, Piece};
+use super::input::{Inputs, Origin, Piece, Result};
 use super::rules::conflicting_crds;
 use super::session::Session;
-use super::{Finding, Validator, document, parallel};
-use crate::base::{Error, Result};
+use super::{Finding, Severity, Unreadable, Validator, document, parallel};
 
 /// A job is about this much text: enough to make the locks around it free.
 const JOB_BYTES: usize = 48 << 10;
@@ -20,20 +21,35 @@ pub(crate) enum Event<'a> {
         file: &'a str,
         verdict: &'a Verdict,
     },
-    Unreadable(&'a Error),
+    /// A file in a folder that holds no manifest.
+    SkippedFile(&'a str),
+    Unreadable(&'a Unreadable),
     /// All is told of a batch of work, with these counts so far.
     Progress(&'a Summary),
+}
+
+pub(crate) struct Options<'a> {
+    /// The rules whose warnings are errors.
+    pub denied: &'a [String],
+    /// The report names the faultless objects too.
+    pub names_all: bool,
 }
 
 struct Done {
     file: Arc<str>,
     verdicts: Option<Vec<Verdict>>,
+    origin: Origin,
     is_last: bool,
 }
 
 impl Validator {
     /// `tell` can stop the run; the summary is then that of the part told.
-    pub(crate) fn run(&self, inputs: &Inputs, mut tell: impl FnMut(Event) -> ControlFlow<()> + Send) -> Summary {
+    pub(crate) fn run(
+        &self,
+        inputs: &Inputs,
+        options: &Options,
+        tell: impl FnMut(Event) -> ControlFlow<()> + Send,
+    ) -> Summary {
         let gather = |crds: &mut Crds| {
             inputs.pieces().flatten().for_each(|piece| piece.add_crds_to(crds));
         };
@@ -44,40 +60,85 @@ impl Validator {
             session.excerpt = self.schemas.excerpt(only.iter().flatten().map(|piece| piece.text.as_str()));
         }
         let check = |piece: Piece| Done {
-            verdicts: document::check(&session, &piece),
+            verdicts: document::check(&session, &piece, options.names_all),
+            origin: piece.origin,
             is_last: piece.is_last,
             file: piece.file,
         };
-        let mut summary = Summary::default();
-        let (mut holds_manifests, mut conflicts) = (false, rustc_hash::FxHashSet::default());
+        let mut tally =
+            Tally { session: &session, options, tell, summary: Summary::default(), state: State::default() };
         let work = |job: Vec<Result<Piece>>| job.into_iter().map(|piece| piece.map(check)).collect();
         parallel::map_in_order(first.into_iter().chain(jobs), work, |batch: Vec<Result<Done>>| {
-            for mut done in batch {
-                let Ok(Done { file, verdicts, is_last }) = &mut done else {
-                    (summary.unreadable_files, holds_manifests) = (summary.unreadable_files + 1, false);
-                    done.err().iter().try_for_each(|error| tell(Event::Unreadable(error)))?;
-                    continue;
-                };
-                holds_manifests |= verdicts.is_some();
-                for verdict in verdicts.iter_mut().flatten() {
-                    // Once is enough for all the objects of a kind.
-                    let is_conflict =
-                        |finding: &Finding| finding.rule == conflicting_crds::TOPIC.id && finding.schema.is_some();
-                    verdict
-                        .findings
-                        .retain(|finding| !is_conflict(finding) || conflicts.insert(finding.message.clone()));
-                    summary.add(verdict);
-                    tell(Event::Checked { file, verdict })?;
-                }
-                match (*is_last, holds_manifests) {
-                    (true, true) => (summary.files, holds_manifests) = (summary.files + 1, false),
-                    (true, false) => summary.skipped_files += 1,
-                    (false, _) => {}
-                }
-            }
-            tell(Event::Progress(&summary))
+            batch.into_iter().try_for_each(|done| tally.piece(done))?;
+            (tally.tell)(Event::Progress(&tally.summary))
         });
-        summary
+        let Summary { objects, errors, unreadable_files, .. } = tally.summary;
+        if objects + errors + unreadable_files == 0 && !tally.state.has_empty_stream {
+            let _ = tally.no_objects(&inputs.first_name(), false);
+        }
+        tally.summary
+    }
+}
+
+/// Counts and tells the results, in the order of the input.
+struct Tally<'a, F> {
+    session: &'a Session<'a>,
+    options: &'a Options<'a>,
+    tell: F,
+    summary: Summary,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    /// Of the file so far: `None` while it has no manifest, else whether it gave an object or an error.
+    has_content: Option<bool>,
+    has_empty_stream: bool,
+    conflicts: FxHashSet<String>,
+}
+
+impl<F: FnMut(Event) -> ControlFlow<()>> Tally<'_, F> {
+    fn piece(&mut self, done: Result<Done>) -> ControlFlow<()> {
+        let Done { file, verdicts, origin, is_last } = match done {
+            Ok(done) => done,
+            Err(unreadable) => {
+                (self.summary.unreadable_files, self.state.has_content) = (self.summary.unreadable_files + 1, None);
+                return (self.tell)(Event::Unreadable(&unreadable));
+            }
+        };
+        if let Some(verdicts) = verdicts {
+            let before = self.summary.objects + self.summary.errors;
+            verdicts.into_iter().try_for_each(|verdict| self.verdict(&file, verdict))?;
+            *self.state.has_content.get_or_insert(false) |= self.summary.objects + self.summary.errors > before;
+        }
+        if !is_last {
+            return ControlFlow::Continue(());
+        }
+        let Some(has_content) = self.state.has_content.take() else {
+            self.summary.skipped_files += 1;
+            return (self.tell)(Event::SkippedFile(&file));
+        };
+        self.summary.files += 1;
+        if origin == Origin::Stream && !has_content {
+            self.state.has_empty_stream = true;
+            self.no_objects(&file, true)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn no_objects(&mut self, file: &str, is_stream: bool) -> ControlFlow<()> {
+        document::no_objects(self.session, file, is_stream).into_iter().try_for_each(|it| self.verdict(file, it))
+    }
+
+    fn verdict(&mut self, file: &str, mut verdict: Verdict) -> ControlFlow<()> {
+        // Once is enough for all the objects of a kind.
+        let is_conflict = |finding: &Finding| finding.rule == conflicting_crds::TOPIC.id && finding.schema.is_some();
+        verdict.findings.retain(|it| !is_conflict(it) || self.state.conflicts.insert(it.message.clone()));
+        for finding in verdict.findings.iter_mut().filter(|it| self.options.denied.iter().any(|id| id == it.rule)) {
+            finding.severity = Severity::Error;
+        }
+        self.summary.add(&verdict);
+        (self.tell)(Event::Checked { file, verdict: &verdict })
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct Settings {
     pub ignore_missing_schemas: bool,
     /// Exit with 1 on warnings too.
     pub deny_warnings: bool,
+    /// Ids of findings whose warnings count as errors.
+    pub deny: Vec<String>,
     /// Kinds to pass over: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
     pub skip_kind: Vec<String>,
     /// API groups to pass over: `cert-manager.io`, `*.openshift.io` or `core`.

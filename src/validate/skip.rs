@@ -1,7 +1,7 @@
 //! What the user asked to pass over.
 
 use super::Settings;
-use crate::base::{Error, Result, Route, wording};
+use crate::base::{Result, Route};
 use crate::server::Fault;
 use crate::yaml::Node;
 
@@ -19,11 +19,7 @@ pub(crate) struct Skips {
 
 impl Skips {
     pub(crate) fn new(settings: &Settings) -> Result<Self> {
-        let ids = || super::all_topics().map(|topic| topic.id);
-        if let Some(unknown) = settings.skip_rule.iter().find(|rule| !ids().any(|id| id == *rule)) {
-            let help = wording::did_you_mean(unknown, ids()).unwrap_or("`kubemend explain` lists them".into());
-            return Err(Error::new(format_args!("there is no rule `{unknown}` to skip; {help}")));
-        }
+        super::check_ids(&settings.skip_rule, "skip")?;
         Ok(Self {
             kinds: settings.skip_kind.clone(),
             groups: settings.skip_group.clone(),

@@ -105,7 +105,7 @@ impl Validator {
     pub fn check(&self, file: &str, content: &[u8]) -> Vec<Finding> {
         let piece = Piece::whole(file, content);
         let gather = |crds: &mut Crds| piece.add_crds_to(crds);
-        let verdicts = document::check(&Session::new(self, &gather), &piece).unwrap_or_default();
+        let verdicts = document::check(&Session::new(self, &gather), &piece, false).unwrap_or_default();
         verdicts.into_iter().flat_map(|verdict| verdict.findings).collect()
     }
 

@@ -3,6 +3,7 @@
 //! [`decode`] turns bytes into text, and [`documents`] turns text into trees of [`Node`]s.
 
 mod build;
+mod causes;
 mod common;
 mod convert;
 mod dialect;
@@ -21,13 +22,14 @@ mod tests;
 mod text;
 pub(crate) mod unknown;
 
+pub(crate) use causes::mentions_a_manifest;
 pub(crate) use document::{Document, Notice, SyntaxError};
 pub(crate) use node::{Entry, Node, Origin, Span, Style, Value};
 pub(crate) use position::{Lines, Position};
 use scalar::reads_as_string;
-pub(crate) use stream::documents;
 #[cfg(test)]
 pub(crate) use stream::read_json;
+pub(crate) use stream::{documents, parts};
 pub(crate) use text::{Encoding, decode};
 
 /// How deep collections may nest, aliases included. Whatever walks a [`Node`] may recurse.

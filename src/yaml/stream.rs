@@ -4,16 +4,26 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::{Document, Notice, Span, SyntaxError, dialect, json};
+use super::{Document, Notice, Span, SyntaxError, causes, dialect, json};
 
 static SEPARATOR: LazyLock<Finder> = LazyLock::new(|| Finder::new("\n---"));
 static END_MARKER: LazyLock<Finder> = LazyLock::new(|| Finder::new("\n..."));
 
 /// The documents of `text`, less those that are empty and hide nothing. Reading goes on after an error.
 pub(crate) fn documents(text: &str) -> impl Iterator<Item = Result<Document<'_>, SyntaxError>> {
+    parts(text).map(|(_, document)| document)
+}
+
+/// The same, each with the part of the text that it was read from.
+pub(crate) fn parts(text: &str) -> impl Iterator<Item = (Span, Result<Document<'_>, SyntaxError>)> {
     let mut stream = Stream { text, at: 0, json_values: text.trim_start().starts_with('{').then_some(0) };
     let is_empty = |document: &Document| document.root.is_null() && document.notices.is_empty();
-    std::iter::from_fn(move || stream.next()).filter(move |document| !document.as_ref().is_ok_and(is_empty))
+    let parts = std::iter::from_fn(move || {
+        let (start, read) = (stream.at, stream.next()?);
+        let part = Span::new(start, stream.at);
+        Some((part, causes::name(text, part, read)))
+    });
+    parts.filter(move |(_, document)| !document.as_ref().is_ok_and(is_empty))
 }
 
 struct Stream<'a> {
@@ -71,6 +81,10 @@ impl<'a> Stream<'a> {
         self.at += line.len();
         match line[3..].trim().chars().next() {
             None | Some('#') => Ok(()),
+            Some('-') => Err(SyntaxError::new(
+                Span::new(start, start + 3),
+                "kubectl cuts a file at each line that starts with `---`; if this one is part of a value, indent it",
+            )),
             Some(_) => Err(SyntaxError::new(
                 Span::new(start, start + 3),
                 "kubectl takes nothing but a comment after `---`; start the document on the next line",

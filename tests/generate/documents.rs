@@ -37,6 +37,44 @@ fn merging_keeps_the_charts_text_and_makes_remote_references_internal() {
 }
 
 #[test]
+fn merging_writes_the_draft_that_the_chart_declares() {
+    let container = |more: Value| {
+        let mut container = json!({"name": "a", "image": "a"});
+        container.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        json!({"pod": {"containers": [container]}})
+    };
+    for draft in ["04", "06"] {
+        let pod = json!({"$ref": "#/definitions/io.k8s.api.core.v1.PodSpec"});
+        let chart =
+            json!({"$schema": format!("http://json-schema.org/draft-{draft}/schema#"), "properties": {"pod": pod}});
+        let sandbox = Sandbox::new();
+        let run = sandbox.write("values.schema.json", chart.to_string()).run(&MERGE).exits(0);
+        assert_eq!(run.stderr.contains("cannot check the keys"), draft == "04");
+        let validator = jsonschema::validator_for(&sandbox.json("values.schema.json")).unwrap();
+        let env = |from: Value| container(json!({"env": [{"name": "A", "value": "a", "valueFrom": from}]}));
+        assert!(
+            validator.is_valid(&env(Value::Null))
+                && !validator.is_valid(&env(json!({"fieldRef": {"fieldPath": "spec.nodeName"}})))
+        );
+        let limit = |cpu: Value| container(json!({"resources": {"limits": {"cpu": cpu}}}));
+        assert!(validator.is_valid(&limit(json!(0.5))) && !validator.is_valid(&limit(json!("lots"))));
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("values.schema.json", r#"{"$schema": "http://json-schema.org/draft-03/schema#"}"#);
+    sandbox.run(&[&MERGE[..], &["--definition", "Toleration"]].concat()).exits(2).says("declare draft-07");
+}
+
+#[test]
+fn merging_leaves_no_remote_reference_without_a_word() {
+    let remote = |name: &str| json!({"$ref": format!("https://example.com/swagger.json#/definitions/{name}")});
+    let sandbox = Sandbox::new();
+    let chart = json!({"properties": {"a": remote(RESOURCES), "b": remote("io.k8s.Gone"), "c": remote("Theirs")}});
+    let run = sandbox.write("values.schema.json", chart.to_string()).run(&MERGE).exits(0);
+    assert_eq!(run.says("io.k8s.Gone stays").says("Theirs stays").stderr.lines().count(), 2);
+    assert_eq!(sandbox.json("values.schema.json")["properties"]["a"]["$ref"], format!("#/definitions/{RESOURCES}"));
+}
+
+#[test]
 fn merging_starts_from_nothing_and_refuses_what_is_no_schema() {
     let args = [&MERGE[..], &["--definition", "Toleration"]].concat();
     for content in [None, Some("{}"), Some("{\"definitions\": { }}")] {

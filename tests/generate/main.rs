@@ -8,6 +8,7 @@ mod bundle;
 mod dialects;
 mod documents;
 mod download;
+mod network;
 mod repairs;
 mod replacing;
 

@@ -48,7 +48,9 @@ fn encodings_and_line_ends_are_kept() {
 
 #[test]
 fn text_that_kubectl_passes_over_is_reported() {
-    patch(format!("kind: Pod\n...\n{}", file("flow.yaml")), &[]).exits(0).says("stdin:3:1: kubectl ignores this");
+    patch(format!("{{apiVersion: v1, kind: Pod}}\n...\n{}", file("flow.yaml")), &[])
+        .exits(0)
+        .says("stdin:3:1: kubectl ignores this");
     patch(file("flow.yaml") + "              size: {type: string}\n", &[]).exits(0).says("`size` stands again below");
 }
 

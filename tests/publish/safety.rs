@@ -88,3 +88,49 @@ fn bad_flags_are_refused() {
     let run = publish_at(&sandbox, "https://me:hunter2@example.com", "--spec 30.json").exits(2).says("password");
     assert!(!run.stderr.contains("hunter2") && digests(&sandbox).is_empty());
 }
+
+#[test]
+fn the_next_run_removes_leftovers_and_nothing_like_them() {
+    let sandbox = sandbox();
+    publish(&sandbox, "--spec 30.json --crd gadgets.yaml").exits(0);
+    let theirs = [".kubemend-backup", ".kubemend-prod.yaml", ".kubemend-Config"];
+    let ours = [".kubemend-aB3xYz", ".kubemend-abcdef.tmp"];
+    for folder in ["site/", "site/example.com/", ""] {
+        theirs.iter().chain(&ours).for_each(|name| _ = sandbox.write(&format!("{folder}{name}"), "a"));
+    }
+    let busy = fs::File::create(sandbox.path(".kubemend-in0use.tmp")).unwrap();
+    busy.lock().unwrap();
+    publish(&sandbox, "--spec 30.json").exits(0);
+    sandbox.run(&["patch", "--write", "gadgets.yaml"]).exits(0);
+    for folder in ["site/", "site/example.com/", ""] {
+        let is_there = |name: &&str| sandbox.path(format!("{folder}{name}")).exists();
+        assert!(theirs.iter().all(is_there) && !ours.iter().any(is_there), "{folder}");
+    }
+    assert!(sandbox.path(".kubemend-in0use.tmp").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_waits_for_another_says_so() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+    let sandbox = sandbox();
+    let other = fs::File::open(sandbox.write("site/CNAME", "").path("site")).unwrap();
+    other.lock().unwrap();
+    let mut command = sandbox.command(&["publish", "-o", "site", "--base-url", URL, "--spec", "30.json"]);
+    let mut run = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(run.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(first, "note: waiting for another run that writes to site");
+    drop(other);
+    assert!(run.wait().unwrap().success());
+}
+
+#[test]
+fn no_page_holds_a_control_character() {
+    let sandbox = sandbox();
+    let odd = r#"description: "a\e[2J\u202e\u200f""#;
+    sandbox.write("odd.yaml", regex::Regex::new("description: .*").unwrap().replace_all(GADGETS, odd).as_bytes());
+    publish(&sandbox, "--spec 30.json --crd odd.yaml").exits(0);
+    let page = sandbox.read("site/browse/crds/example.com/gadget_v1.html");
+    assert!(page.contains(r"a\u{1b}[2J") && !page.contains(['\u{1b}', '\u{202e}', '\u{200f}']));
+}

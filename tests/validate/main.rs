@@ -4,14 +4,19 @@
 mod support;
 
 mod bounds;
+mod broken;
 mod cases;
 mod input;
 mod kinds;
 mod reports;
+mod secrets;
+mod settings;
 mod skipping;
 mod templates;
 
 use support::{Run, Sandbox};
+
+const FORMATS: [&str; 6] = ["text", "line", "json", "sarif", "junit", "github"];
 
 /// Checks `text` from standard input, with one line for each finding.
 fn check(text: &str, flags: &[&str]) -> Run {

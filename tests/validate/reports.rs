@@ -1,37 +1,9 @@
-//! The forms of the report, and what none of them may show.
+//! The forms of the report.
 
-use crate::support::{Sandbox, assert_expected, fixture};
+use serde_json::json;
 
-const FORMATS: [&str; 6] = ["text", "line", "json", "sarif", "junit", "github"];
-
-/// Each line that holds `hunter2` has a fault.
-const SECRETS: &str = r#"apiVersion: v1
-kind: Secret
-metadata: {name: a, annotations: {copy: hunter2, again: 1}}
-data: {key: hunter2!, other: hunter2} # hunter2
-stringData:
-  pin: 20242024
-  twice: hunter2
-  twice: hunter2
-...
-more: hunter2
----
-{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "v1", "kind": "Pod", "odd": 1}, {"apiVersion": "v1", "kind": "Secret", "data": "hunter2"}]}
----
-apiVersion: v1
-kind: SecretList
-items: [{metadata: {name: a}, odd: 1, data: {key: hunter2}}]
----
-{apiVersion: v1, kind: Secrte, data: {key: hunter2}}
----
-kind: Secret
-data: {key: "hunter2\q"}
----
-apiVersion: template.openshift.io/v1
-kind: Template
-parameters: [{name: P, value: hunter2, odd: 1}]
-objects: [{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {key: "${P}"}}]
-"#;
+use crate::support::{Run, Sandbox, assert_expected, fixture};
+use crate::{FORMATS, config_map};
 
 #[test]
 fn each_format_is_as_expected() {
@@ -51,23 +23,82 @@ fn each_format_is_as_expected() {
 }
 
 #[test]
-fn no_secret_is_printed() {
-    // The other formats hold no more than the JSON does.
-    for format in ["text", "json"] {
-        let run = Sandbox::new().run_with_stdin(&["validate", "--format", format], SECRETS).exits(1);
-        assert!(!run.stdout.contains("hunter") && !run.stdout.contains("2024"), "{}", run.stdout);
-        run.prints("stringData.pin").prints("data.key").prints("yaml-syntax").prints("duplicate-key");
+fn no_text_can_drive_a_terminal_or_a_runner() {
+    let name = "a\\u001b[2J\\u200f\\u202e ##[error] ##vso[task.complete]";
+    let text = format!(
+        r#"{{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {{"name": "{name}"}}, "x\n::error::\u009b": 1}}"#
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("::error::.json", &text).write("b\n::error::.json", &text);
+    for format in FORMATS {
+        let run = sandbox.run(&["validate", "--format", format, ".", "absent\n::error::"]).exits(2);
+        let all = format!("\n{}\n{}", run.stdout, run.stderr);
+        for active in ["\u{1b}", "\u{9b}", "\u{200f}", "\u{202e}", "\n::error::", "##[", "##vso["] {
+            assert!(!all.contains(active), "{active:?} in {all}");
+        }
+        if format == "json" {
+            assert_eq!(
+                run.json()["findings"][0]["object"]["name"],
+                serde_json::from_str::<String>(&format!("\"{name}\"")).unwrap()
+            );
+        }
     }
+    let crd = fixture("validate/broken/newline-in-pattern.crd.yaml");
+    let noted = sandbox.run(&["generate", "--crd", &crd, "--layout", "group"]).says("\\n::warning::hello");
+    let refused = sandbox.run(&["validate", "--format", "a\n::warning::"]).exits(2).says("a\\n::warning::");
+    assert!(!(noted.stderr + &refused.stderr).contains("\n::"));
 }
 
 #[test]
-fn a_file_cannot_drive_the_terminal() {
-    let text =
-        r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a\u001b[2J"}, "x\n::error::\u009b": 1}"#;
-    for format in ["text", "line", "junit", "github"] {
-        let run = Sandbox::new()
-            .run_with_stdin(&["validate", "--format", format], text.replace("\\u009b", "\u{9b}"))
-            .exits(1);
-        assert!(!run.stdout.contains(['\u{1b}', '\u{9b}']) && !run.stdout.contains("\n::error::"), "{}", run.stdout);
+fn whatever_is_not_checked_can_be_found_out() {
+    let sandbox = Sandbox::new();
+    let custom = "apiVersion: a.io/v1\nkind: Gadget\nmetadata: {name: g}\n---\n";
+    let tool = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n---\n";
+    sandbox.write("a.yaml", [custom, custom, tool, &config_map("a", "")].concat()).write("values.yaml", "a: 1");
+    let run = |format| {
+        let flags = ["--ignore-missing-schemas", "--skip-kind=ConfigMap", ".", "absent.yaml"];
+        sandbox.run(&[&["validate", "--format", format], &flags[..]].concat()).exits(2)
+    };
+    run("text").prints("4 skipped (2 Gadget, 1 ConfigMap, 1 Kustomization)");
+    let report = run("json").json();
+    let skipped = report["skipped"].as_array().unwrap().iter().map(|it| json!([it["file"], it["line"], it["reason"]]));
+    let expected = json!([
+        ["a.yaml", 1, "missing-schema"],
+        ["a.yaml", 5, "missing-schema"],
+        ["a.yaml", 9, "tool-config"],
+        ["a.yaml", 12, "on-request"],
+        ["values.yaml", null, "no-manifests"],
+    ]);
+    assert_eq!(
+        (skipped.collect::<serde_json::Value>(), &report["unreadable"][0]["file"]),
+        (expected, &json!("absent.yaml"))
+    );
+    run("junit")
+        .prints(r#"tests="6" failures="1" errors="0" skipped="5""#)
+        .prints(r#"name="Gadget g" classname="a.yaml" file="a.yaml"><skipped message="its kind has no schema"#)
+        .prints(r#"name="Gadget g in a.yaml (2)""#)
+        .prints(r#"file="values.yaml"><skipped message="no document"#)
+        .prints(r#"file="absent.yaml"><failure type="unreadable" message="No such file"#);
+    run("sarif").prints("absent.yaml: No such file");
+    run("github").prints("::error title=unreadable::absent.yaml");
+}
+
+#[test]
+fn code_hosts_get_paths_from_the_root_and_fingerprints_that_last() {
+    let sandbox = Sandbox::new();
+    let wrong = config_map("a", "odd: 1\n---").repeat(2);
+    sandbox.write("repo/.git", "").write("repo/apps/web/a.yaml", &wrong);
+    let run = |folder: &str, path: &str, format| {
+        Run::of(sandbox.command(&["validate", "--format", format, path]).current_dir(sandbox.path(folder)), b"")
+    };
+    let absolute = sandbox.path("repo/apps").display().to_string();
+    for (folder, path) in [("repo/apps/web", "."), ("repo/apps", "../apps/web/a.yaml"), ("", "repo"), ("", &absolute)] {
+        run(folder, path, "github").prints("::error file=apps/web/a.yaml,line=4,");
+        run(folder, path, "sarif").prints(r#""uri":"apps/web/a.yaml""#);
     }
+    let prints =
+        || [0, 1].map(|at| run("repo", ".", "sarif").json()["runs"][0]["results"][at]["partialFingerprints"].clone());
+    let before = prints();
+    sandbox.write("repo/apps/web/a.yaml", format!("# moved down\n{wrong}"));
+    assert!(before == prints() && before[0] != before[1]);
 }

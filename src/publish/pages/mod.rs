@@ -16,6 +16,7 @@ use super::bundles::Published;
 use super::content::Content;
 use super::groups::Whole;
 use super::layout;
+use crate::base::wording::printable_lines;
 use crate::base::{At, Gvk, Result, progress};
 use crate::catalog::{Catalog, Kind};
 use crate::diff::{self, Format, Options};
@@ -126,7 +127,7 @@ impl Pages {
     fn render(&self, template: &str, page: &impl Serialize) -> Result<String> {
         let page = self.0.get_template(template).and_then(|template| template.render(Serde(page)));
         // A slash needs no escape in HTML, and addresses should be found by whoever searches the text.
-        page.map(|page| page.replace("&#x2f;", "/") + "\n").at("cannot render a page")
+        page.map(|page| printable_lines(&page).replace("&#x2f;", "/") + "\n").at("cannot render a page")
     }
 }
 

@@ -3,16 +3,20 @@
 mod pieces;
 mod spool;
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Unreadable;
+use crate::base::files;
 use crate::base::folders::{self, Exclusions, IgnoreFiles};
-use crate::base::{At, Error, Result, files};
 pub(super) use pieces::Piece;
 use pieces::Splitter;
 use spool::Spool;
+
+pub(super) type Result<T> = std::result::Result<T, Unreadable>;
 
 /// What the user named. It can be read more than once.
 pub(crate) struct Inputs {
@@ -24,13 +28,21 @@ enum Root {
     File(PathBuf),
     Folder(PathBuf),
     Stream(Arc<str>, Spool),
-    Unreadable(Error),
+    Unreadable(Unreadable),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    InFolder,
+    Named,
+    /// Standard input, or another pipe.
+    Stream,
 }
 
 /// A file that is about to be read.
 struct Source {
     name: Arc<str>,
-    is_named: bool,
+    origin: Origin,
     reader: Box<dyn Read + Send>,
 }
 
@@ -40,6 +52,15 @@ impl Inputs {
         let roots =
             paths.iter().filter(|path| seen.insert(*path)).map(|path| root(path).unwrap_or_else(Root::Unreadable));
         Self { roots: roots.collect(), excluded }
+    }
+
+    /// Where a finding on the whole run stands.
+    pub(super) fn first_name(&self) -> String {
+        match self.roots.first() {
+            Some(Root::File(path) | Root::Folder(path)) => path.display().to_string(),
+            Some(Root::Stream(name, _)) => name.to_string(),
+            Some(Root::Unreadable(_)) | None => String::new(),
+        }
     }
 
     /// In the order of the arguments, and by name within a folder.
@@ -62,32 +83,37 @@ impl Inputs {
     fn sources(&self, root: &Root) -> Box<dyn Iterator<Item = Result<Source>> + Send> {
         let only = |source| Box::new(std::iter::once(source));
         match root {
-            Root::File(path) => only(open(path, true)),
+            Root::File(path) => only(open(path, Origin::Named)),
             Root::Stream(name, spool) => {
-                only(Ok(Source { name: Arc::clone(name), is_named: true, reader: Box::new(spool.reader()) }))
+                only(Ok(Source { name: Arc::clone(name), origin: Origin::Stream, reader: Box::new(spool.reader()) }))
             }
             Root::Unreadable(error) => only(Err(error.clone())),
             Root::Folder(folder) => {
-                Box::new(folders::walk(folder, &self.excluded, IgnoreFiles::Honoured).map(|path| open(&path?, false)))
+                let (paths, name) = (folders::walk(folder, &self.excluded, IgnoreFiles::Honoured), folder.clone());
+                Box::new(paths.map(move |path| open(&path.map_err(unreadable(name.display()))?, Origin::InFolder)))
             }
         }
     }
 }
 
+fn unreadable<E: Display>(file: impl Display) -> impl FnOnce(E) -> Unreadable {
+    move |cause| Unreadable::new(file, cause)
+}
+
 fn root(path: &Path) -> Result<Root> {
     if files::is_stdin(path) {
-        return Ok(Root::Stream("stdin".into(), Spool::fill(io::stdin().lock()).at("stdin")?));
+        return Ok(Root::Stream("stdin".into(), Spool::fill(io::stdin().lock()).map_err(unreadable("stdin"))?));
     }
     let name = path.display();
-    Ok(match fs::metadata(path).at(&name)?.file_type() {
+    Ok(match fs::metadata(path).map_err(|cause| Unreadable::new(files::name_of_missing(path), cause))?.file_type() {
         kind if kind.is_dir() => Root::Folder(path.to_owned()),
         kind if kind.is_file() => Root::File(path.to_owned()),
-        _ => Root::Stream(name.to_string().into(), File::open(path).and_then(Spool::fill).at(&name)?),
+        _ => Root::Stream(name.to_string().into(), File::open(path).and_then(Spool::fill).map_err(unreadable(&name))?),
     })
 }
 
-fn open(path: &Path, is_named: bool) -> Result<Source> {
-    let shown = if is_named { path } else { path.strip_prefix(".").unwrap_or(path) };
+fn open(path: &Path, origin: Origin) -> Result<Source> {
+    let shown = if origin == Origin::Named { path } else { path.strip_prefix(".").unwrap_or(path) };
     let name: Arc<str> = shown.to_string_lossy().into();
-    Ok(Source { reader: Box::new(File::open(path).at(&name)?), name, is_named })
+    Ok(Source { reader: Box::new(File::open(path).map_err(unreadable(&name))?), name, origin })
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use encoding_rs::{Decoder, UTF_8};
 use memchr::memmem;
 
-use super::Source;
-use crate::base::{Error, Result};
+use super::{Origin, Result, Source};
+use crate::validate::Unreadable;
 use crate::validate::crds::{Crds, Provenance};
 use crate::yaml::{self, Position};
 
@@ -20,20 +20,27 @@ pub(in crate::validate) struct Piece {
     pub text: String,
     /// Where the text starts in its file.
     pub start: Position,
-    /// The user named the file itself, not a folder above it.
-    pub is_named: bool,
+    pub origin: Origin,
     pub is_last: bool,
 }
 
 impl Piece {
     pub(crate) fn whole(file: &str, content: &[u8]) -> Self {
         let text = yaml::decode(content).text.into_owned();
-        Self { file: file.into(), text, start: Position::START, is_named: true, is_last: true }
+        Self { file: file.into(), text, start: Position::START, origin: Origin::Named, is_last: true }
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        self.origin != Origin::InFolder
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.is_last && self.start == Position::START
     }
 
     /// What cannot be read is reported when the piece is checked.
     pub(crate) fn add_crds_to(&self, crds: &mut Crds) {
-        let provenance = if self.is_named { Provenance::NamedAsInput } else { Provenance::FoundInFolder };
+        let provenance = if self.is_named() { Provenance::NamedAsInput } else { Provenance::FoundInFolder };
         crds.read_input(&self.file, &self.text, provenance);
     }
 }
@@ -77,7 +84,7 @@ impl OpenFile {
         loop {
             let count = match self.source.reader.read(buffer) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                result => result.map_err(|error| Error::at(&self.source.name, error))?,
+                result => result.map_err(|error| Unreadable::new(&self.source.name, error))?,
             };
             let mut unread = &buffer[..count];
             // Room for ASCII is nearly always enough.
@@ -96,9 +103,9 @@ impl OpenFile {
                 return Ok(self.take(end, false));
             }
             if self.text.len() > MAX_DOCUMENT_BYTES {
-                let place = format!("{}:{}", self.source.name, self.start.line);
-                let limit = MAX_DOCUMENT_BYTES >> 20;
-                return Err(Error::at(place, format_args!("a document is larger than the limit of {limit} MiB")));
+                let (line, limit) = (self.start.line, MAX_DOCUMENT_BYTES >> 20);
+                let cause = format!("the document at line {line} is larger than the limit of {limit} MiB");
+                return Err(Unreadable::new(&self.source.name, cause));
             }
         }
     }
@@ -119,7 +126,7 @@ impl OpenFile {
         if !is_last {
             (self.start, self.searched) = (start.after(&text), self.text.len());
         }
-        Piece { file: Arc::clone(&self.source.name), text, start, is_named: self.source.is_named, is_last }
+        Piece { file: Arc::clone(&self.source.name), text, start, origin: self.source.origin, is_last }
     }
 }
 

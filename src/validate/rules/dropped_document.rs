@@ -1,6 +1,6 @@
 use crate::base::Topic;
 use crate::server::{Fault, Severity};
-use crate::yaml::Span;
+use crate::yaml::{self, Span};
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "dropped-document",
@@ -9,8 +9,17 @@ pub(crate) const TOPIC: Topic = Topic {
               line, a closing brace, or a document that was indented as a whole is never applied.",
 };
 
-pub(crate) fn report(end: Span, dropped: Span) -> Fault {
+/// `part` is the part of `text` between two `---` lines.
+pub(crate) fn report(text: &str, part: Span, end: Span, dropped: Span) -> Fault {
     let mut fault = Fault::at(Severity::Warning, TOPIC.id, dropped, "kubectl ignores all from here to the next `---`");
-    fault.related(end, "the document ends here").help("put a `---` line before it");
+    let rest = &text[dropped.start as usize..part.end as usize];
+    let help = if yaml::mentions_a_manifest(rest) {
+        "put a `---` line before it"
+    } else if text[end.range()] == *"..." {
+        "if it belongs to the document, remove the `...` line"
+    } else {
+        "if it belongs to the document, check the indentation and the brackets above it"
+    };
+    fault.related(end, "the document ends here").help(help);
     fault
 }

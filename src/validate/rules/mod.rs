@@ -6,6 +6,7 @@ pub(super) mod dropped_document;
 pub(super) mod duplicate_key;
 pub(crate) mod kube_linter;
 pub(super) mod missing_schema;
+pub(super) mod no_objects;
 pub(super) mod not_a_manifest;
 pub(super) mod removed_api;
 pub(super) mod template_parameter;
@@ -19,6 +20,7 @@ pub(super) const TOPICS: &[Topic] = &[
     duplicate_key::TOPIC,
     dropped_document::TOPIC,
     not_a_manifest::TOPIC,
+    no_objects::TOPIC,
     unknown_kind::TOPIC,
     removed_api::TOPIC,
     missing_schema::TOPIC,

@@ -21,11 +21,14 @@ pub(crate) fn is_tool_config(root: &Node) -> bool {
     }
 }
 
-/// A manifest, or one that only lacks or misspells one of its three marks.
+/// A manifest, or one that only lacks or misspells one of its three marks, or has them behind a diff's `+` or the like.
 pub(crate) fn is_meant_as_one(root: &Node) -> bool {
-    let has = |key: &&&str| root.entries().iter().any(|entry| entry.key.eq_ignore_ascii_case(key));
+    const MARKS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+    let keys = || root.entries().iter().map(|entry| entry.key.trim_matches(|c: char| !c.is_ascii_alphabetic()));
+    let has = |mark: &&&str| keys().any(|key| key.eq_ignore_ascii_case(mark));
+    let nearly_has = |mark: &&str| wording::closest(mark, keys()).is_some();
     let is_marked = |node: &Node| node.get("apiVersion").is_some() && node.get("kind").is_some();
-    (["apiVersion", "kind", "metadata"].iter().filter(has).count() > 1 && !is_tool_config(root))
+    ((MARKS.iter().filter(has).count() > 1 || MARKS.iter().all(nearly_has)) && !is_tool_config(root))
         || root.items().iter().any(is_marked)
 }
 

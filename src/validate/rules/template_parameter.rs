@@ -45,7 +45,7 @@ pub(crate) fn advise(fault: &mut Fault, text: &str, template: &Node) {
     let declared = |name: &str| parameters.iter().find(|parameter| parameter.text("name") == name);
     let is_wrong_type = fault.rule == wrong_type::TOPIC.id;
     let typed = template::whole_reference(written);
-    let mut names = template::references(written).map(|(_, name)| name).chain(typed);
+    let mut names = template::parameters_in(written);
     if fault.severity == Severity::Warning {
         return;
     }

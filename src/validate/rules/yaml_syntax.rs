@@ -5,7 +5,7 @@ use crate::yaml::SyntaxError;
 pub(crate) const TOPIC: Topic = Topic {
     id: "yaml-syntax",
     summary: "Text that kubectl cannot read as YAML or JSON",
-    details: "Besides malformed text, kubectl refuses a `%YAML` directive, content on a `---` line, an alias whose \
+    details: "Besides malformed text, such as a merge conflict or `key:value` without a space, kubectl refuses a `%YAML` directive, content on a `---` line, an alias whose \
               anchor is in another document, `.inf` and `.nan`, and a null key. A document that nests too deep or \
               whose aliases expand too far is reported here too. The file's other documents are still checked.",
 };

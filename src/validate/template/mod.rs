@@ -7,11 +7,20 @@ use super::rules::template_parameter;
 use crate::server::Fault;
 use crate::yaml::{Entry, Node, Value};
 pub(crate) use parameters::Parameters;
-use substitute::Substitution;
+use substitute::{Substitution, Values};
 pub(super) use substitute::{references, whole_reference};
 
 pub(super) fn is_template(object: &Node) -> bool {
     object.text("kind") == "Template" && matches!(object.text("apiVersion"), "v1" | "template.openshift.io/v1")
+}
+
+/// The names of those that `text` refers to, in either form.
+pub(super) fn parameters_in(text: &str) -> impl Iterator<Item = &str> {
+    references(text).map(|(_, name)| name).chain(whole_reference(text))
+}
+
+pub(super) fn values(template: &Node, given: &Parameters) -> Values {
+    given.values_for(template)
 }
 
 /// Fills in the parameters and the labels, in place, so that every value keeps the span that it was written at.

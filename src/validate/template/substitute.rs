@@ -12,7 +12,7 @@ use crate::yaml::{Entry, Node, Span, Style, Value, unknown};
 const MAX_ADDED_BYTES: usize = 64 << 20;
 
 /// By name. `None` is unknown.
-pub(super) type Values = FxHashMap<String, Option<String>>;
+pub(in crate::validate) type Values = FxHashMap<String, Option<String>>;
 
 fn is_name(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')

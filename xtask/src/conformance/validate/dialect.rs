@@ -55,6 +55,29 @@ const YAML_CASES: &[&str] = &[
     "---\nnull\n---\n~\n---",
 ];
 
+/// What comes before [`HEAD`].
+const FALSE_STARTS: &[&str] = &[
+    " ",
+    "<<<<<<< HEAD\n",
+    "$ cat probe.yaml\n",
+    "Here it is\n\n",
+    "```yaml\n",
+    "a:b\n",
+    "a:\u{a0}b\n",
+    "\"a\"\n",
+    "  a: b\n",
+    "#\n[]\n",
+    "#\n{}\n",
+    "- a\n",
+    "~\n",
+    "|\n",
+    "...\n",
+    "a: b\n...\n",
+    "--\n",
+    "a: b\n",
+    "\n\n# a\n",
+];
+
 /// What follows [`JSON`].
 const JSON_CASES: &[&str] = &[
     r#", "v": [1.0, 1e3, 1.5, "\/\ud83d\ude00\ud83d"], "w": 1, "w": 2}"#,
@@ -69,7 +92,9 @@ pub fn run() -> Result<Vec<String>> {
     let (validator, kubectl) = (super::validator()?, tools::find("kubectl")?);
     let yaml = YAML_CASES.iter().map(|case| format!("{HEAD}{case}"));
     let mut cases: Vec<String> = yaml.chain(JSON_CASES.iter().map(|case| format!("{JSON}{case}"))).collect();
+    cases.extend(FALSE_STARTS.iter().map(|start| format!("{start}{HEAD}")));
     cases.extend([
+        HEAD.replacen(": ", ":", 1),
         format!("%YAML 1.1\n---\n{HEAD}"),
         format!("\u{feff}{HEAD}---#\n\u{feff}{HEAD}").replace('\n', "\r\n"),
         format!("{JSON}}}{JSON}}}"),

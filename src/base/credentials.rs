@@ -1,0 +1,67 @@
+//! Keeps the passwords in addresses out of messages, which end up in CI logs. An address need not parse.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// What stands for a secret.
+pub(crate) const HIDDEN: &str = "***";
+
+/// One whole address, less its query and all that could be a user name or a password.
+pub(crate) fn without_credentials(address: &str) -> String {
+    let start = address.find(":/").filter(|&at| !address[..at].contains([':', '@']));
+    let (scheme, rest) =
+        address.split_at(start.map_or(0, |at| address.len() - address[at + 1..].trim_start_matches('/').len()));
+    // A password may hold `/`, `?` and `@` as they are, and a path may hold `@` too.
+    let is_login = |before: &str| before.contains(':') || (start.is_some() && !before.contains('/'));
+    let logins = rest.rmatch_indices('@').map(|(at, _)| at).find(|&at| is_login(&rest[..at]));
+    let rest = match logins {
+        // The `@` may be the query's own, and so may what follows it.
+        Some(at) if rest[..at].contains('?') => HIDDEN,
+        Some(at) => &rest[at + 1..],
+        None => rest,
+    };
+    [scheme, if start.is_some() { rest.split('?').next().unwrap_or(rest) } else { rest }].concat()
+}
+
+/// Where the addresses within `text` have passwords.
+pub(crate) fn passwords(text: &str) -> Vec<Range<usize>> {
+    static LOGIN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"://[^/:@\s]*:([^/\s"]+)@(sha256:)?"#).ok());
+    if !text.contains('@') || !text.contains("://") {
+        return Vec::new();
+    }
+    let logins = LOGIN.iter().flat_map(|login| login.captures_iter(text));
+    // An image's tag and digest look the same.
+    logins.filter(|found| found.get(2).is_none()).filter_map(|found| Some(found.get(1)?.range())).collect()
+}
+
+pub(crate) fn without_passwords(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(text);
+    passwords(&text).into_iter().rev().for_each(|password| text.to_mut().replace_range(password, HIDDEN));
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_credentials_go() {
+        for (address, shown) in [
+            ("https://me:pw@host/a.json?token=pw", "https://host/a.json"),
+            ("https://pw@host/pkg@1/a", "https://host/pkg@1/a"),
+            ("https://me:p/w#p@w @host:x/a", "https://host:x/a"),
+            ("https://me:p?w@host/a", "https://***"),
+            ("https:/me:pw@host", "https:/host"),
+            ("me:pw@host/a", "host/a"),
+            ("me:/pw@host/a", "me:/host/a"),
+            ("https://host/pkg@1/a", "https://host/pkg@1/a"),
+            ("unit@1/what?.yaml", "unit@1/what?.yaml"),
+        ] {
+            assert_eq!(without_credentials(address), shown);
+        }
+        assert_eq!(without_passwords("db://me:p@w@h/x oci://a:1@sha256:0"), "db://me:***@h/x oci://a:1@sha256:0");
+    }
+}
