@@ -66,6 +66,8 @@ fn refusals_say_why() {
         ("a: \"\\ud83d\\ude00\"", "escape"),
         ("a: \u{1}", "U+0001"),
         ("a: b\n--- {c: d}", "after `---`"),
+        ("...\na: b\n", "ends no document"),
+        ("a: b\n---\n# c\n...\n", "ends no document"),
         ("a: b\n----\n", "part of a value, indent it"),
         ("a: b\n--- c\n", "after `---`"),
         ("%YAML 1.1\n---\na: b", "directive"),

@@ -96,6 +96,9 @@ pub fn run() -> Result<Vec<String>> {
     cases.extend([
         HEAD.replacen(": ", ":", 1),
         format!("%YAML 1.1\n---\n{HEAD}"),
+        format!("---\n...\n---\n{HEAD}"),
+        format!("{HEAD}---\n# a\n...\n"),
+        format!("{HEAD}---\n---\n...\n"),
         format!("\u{feff}{HEAD}---#\n\u{feff}{HEAD}").replace('\n', "\r\n"),
         format!("{JSON}}}{JSON}}}"),
         format!("{JSON}}}\n---\n{HEAD}"),
