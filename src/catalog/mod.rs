@@ -88,6 +88,12 @@ impl Catalog {
         (Gates::OLDEST_CHECKED..Gates::ALL).contains(&self.gates())
     }
 
+    /// Whether the kind is the list of another, such as `PodList`.
+    pub(crate) fn is_list(&self, gvk: &Gvk, kind: &Kind) -> bool {
+        let has_items = self.definitions.get(&kind.definition).is_some_and(|it| it.properties.contains_key("items"));
+        gvk.kind.ends_with("List") && has_items && !self.is_custom(&kind.definition)
+    }
+
     /// The end of `schema`'s chain of references; `schema` itself if it has none or it dangles.
     pub(crate) fn resolve<'a>(&'a self, mut schema: &'a Schema) -> &'a Schema {
         while let Some(target) = schema.reference.as_deref().and_then(|name| self.definitions.get(name)) {

@@ -36,6 +36,8 @@ pub(crate) struct Config {
     pub mirror: Option<String>,
     /// Settings for `kubemend patch`.
     pub patch: crate::patch::Settings,
+    /// Settings for `kubemend publish`.
+    pub publish: crate::publish::Settings,
     /// Settings for `kubemend validate`.
     pub validate: crate::validate::Settings,
     /// The folder that holds the file.

@@ -135,5 +135,7 @@ fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Option
     let ((old, old_label), (new, new_label)) = (read(locations[0], Side::Old)?, read(locations[1], Side::New)?);
     let [old, new] = Operand::into_catalogs([old, new])?;
     old.notes.iter().chain(&new.notes).for_each(output::note);
-    diff::compare(&old, &new, &options.labels(old_label, new_label))
+    let mut report = diff::compare(&old, &new, &options.labels(old_label, new_label))?;
+    report.page.repaired = Some([Side::Old, Side::New].map(|side| [Some(side), Some(Side::Both)].contains(&repaired)));
+    Ok(report)
 }

@@ -5,15 +5,21 @@ use std::path::PathBuf;
 use super::bundles::{BundleArgs, report_omissions};
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
-use super::{Outcome, output};
+use super::{Outcome, one_of, output};
 use crate::base::{Error, Result, files, wording};
-use crate::publish::{Crds, Site};
+use crate::emit::Flavor;
+use crate::publish::{Additions, Crds, Layout, Lock, Site, Summary};
+
+/// Beside the settings.
+const LOCK: &str = ".kubemend.lock";
 
 const EXAMPLES: &str = "\
-A site keeps the versions and CRDs of earlier runs, and unchanged files keep their time.
+A site keeps the versions, aliases and CRDs of earlier runs, and unchanged files keep their time.
+The projects under `publish.sources` in .kubemend.yaml are added too.
 
 Examples:
   kubemend publish -k 1.33 -k 1.34 --crd config/crd -o site --base-url https://example.com/schemas
+  kubemend publish -k 1.34 --alias master --alias 1.34.0 --layout lean -o site --base-url https://example.com/schemas
   kubemend publish --openshift 4.20 --descriptions -o site --base-url https://example.com/schemas
   kubemend publish --cluster=prod --name prod -o site --base-url https://example.com/schemas";
 
@@ -26,6 +32,15 @@ pub(super) struct Args {
     /// Where DIR will be served
     #[arg(long, value_name = "URL", value_parser = super::parse_base_url)]
     base_url: String,
+    /// Also serve the run's newest bundle under this name; 1.34.0 names that of its minor version; repeats
+    #[arg(long, value_name = "NAME[=BUNDLE]")]
+    alias: Vec<String>,
+    /// The flavours to write; repeats [default: all four, or the two standalone ones in a lean site]
+    #[arg(long, value_parser = one_of(Flavor::ALL, |flavor| flavor.id().to_owned()), value_delimiter = ',')]
+    flavor: Vec<Flavor>,
+    /// How a new site stores its schemas [default: lean if the settings list sources, else full]
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
     #[command(flatten)]
     bundle: BundleArgs,
     #[command(flatten)]
@@ -41,17 +56,44 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     if args.sources.kubernetes.len() > 1 && args.bundle.name.is_some() {
         return Err(Error::new("with --name, several versions would overwrite each other; give one --kubernetes"));
     }
-    let repairs = args.repairs.repairs(config)?;
-    let crds = take_crds(&mut args.sources, config)?;
-    let upstream = args.bundle.catalogs(&args.sources, &Config { crd: Vec::new(), ..config.clone() })?;
+    let settings = &config.publish;
+    let mut additions = Additions {
+        repairs: args.repairs.repairs(config)?,
+        flavors: if args.flavor.is_empty() { flavors(&settings.flavor)? } else { args.flavor },
+        aliases: if args.alias.is_empty() { settings.alias.clone() } else { args.alias },
+        layout: args.layout.or(settings.layout),
+        crds: take_crds(&mut args.sources, config)?,
+        upstream: args.bundle.catalogs(&args.sources, &Config { crd: Vec::new(), ..config.clone() })?,
+        projects: Vec::new(),
+    };
+    let mut lock = (!settings.sources.is_empty()).then(|| Lock::read(&config.folder.join(LOCK))).transpose()?;
+    if let Some(lock) = &mut lock {
+        let sources = args.sources.bare(config)?;
+        additions.projects = lock.fetch(&settings.sources, |address| sources.inputs(&config.locate(address)))?;
+    }
 
     let site = Site { folder: &args.output, base_url: &args.base_url, overwrite: args.bundle.overwrite };
-    let summary = site.publish(upstream, &repairs, crds)?;
+    let summary = site.publish(additions)?;
     summary.notes.iter().for_each(output::note);
-    let crds = wording::count(summary.crds, "CRD");
-    let (folder, bundles) = (args.output.display(), summary.bundles.join(", "));
-    output::print(format!("{folder}: {bundles} and {crds}, to be served at {}/\n", args.base_url))?;
-    Ok(report_omissions(&summary.omissions))
+    summary.failures.iter().for_each(|(_, error)| output::error(error));
+    lock.map_or(Ok(()), |lock| lock.write(summary.failures.iter().map(|(project, _)| &**project)))?;
+    output::print(describe(&site, &summary))?;
+    let outcome = report_omissions(&summary.omissions);
+    Ok(if summary.failures.is_empty() { outcome } else { Outcome::Failed })
+}
+
+fn flavors(ids: &[String]) -> Result<Vec<Flavor>> {
+    let known = || wording::alternatives(Flavor::ALL.iter().map(|flavor| flavor.id()));
+    let unknown = |id| Error::at("publish.flavor", format_args!("there is no flavour `{id}`; write {}", known()));
+    ids.iter().map(|id| Flavor::ALL.iter().copied().find(|it| it.id() == id).ok_or_else(|| unknown(id))).collect()
+}
+
+fn describe(site: &Site<'_>, Summary { bundles, aliases, crds, size, .. }: &Summary) -> String {
+    let folder = site.folder.display().to_string();
+    let (folder, bundles, crds) = (wording::printable(&folder), bundles.join(", "), wording::count(crds, "CRD"));
+    let mut text = format!("{folder}: {bundles} and {crds}, to be served at {}/\n", site.base_url);
+    text.extend(aliases.iter().map(|(alias, bundle)| format!("{folder}: {alias} stands for {bundle}\n")));
+    text + &format!("{folder}: {:.1} MB in {}\n", size.bytes as f64 / 1e6, wording::count(size.files, "file"))
 }
 
 /// The site merges them with those that it has, so they are not loaded with the specs.
@@ -61,7 +103,7 @@ fn take_crds(sources: &mut SourceArgs, config: &Config) -> Result<Crds> {
         locations = config.crd.iter().map(|location| config.locate(location)).collect();
     }
     files::check_one_stdin(locations.iter().chain(&sources.spec))?;
-    let (crds, notes) = Crds::read(&sources.bare(config)?.inputs_at(&locations)?)?;
+    let (crds, notes) = Crds::read(sources.bare(config)?.inputs_at(&locations)?)?;
     notes.iter().for_each(output::note);
     Ok(crds)
 }

@@ -34,9 +34,9 @@ impl<'a> CrdFile<'a> {
     pub(crate) fn documents(&self) -> Box<dyn Iterator<Item = Result<Document<'_>>> + '_> {
         let mut read: Box<dyn Iterator<Item = _>> = Box::new(yaml::documents(&self.text));
         if self.text.contains("{{") {
-            let plain: Vec<_> = read.collect();
-            read = match (plain.iter().all(Result::is_ok), self.text.contains(KIND)) {
-                (true, _) => Box::new(plain.into_iter()),
+            // Read twice, since a long file's trees would not fit in memory together.
+            read = match (read.all(|document| document.is_ok()), self.text.contains(KIND)) {
+                (true, _) => Box::new(yaml::documents(&self.text)),
                 (_, true) => Box::new(yaml::documents(&self.template.get_or_init(|| Template::of(&self.text)).masked)),
                 _ => Box::new(std::iter::empty()),
             };

@@ -48,8 +48,7 @@ pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input], purpose: P
     let (read, notes): (Vec<_>, Vec<_>) = inputs.par_iter().map(read).unzip();
     let read = read.into_iter().map(|crds| crds.into_iter().collect()).collect::<Result<Vec<Vec<_>>>>()?;
     if let Some(first) = inputs.first().filter(|_| read.iter().all(Vec::is_empty)) {
-        let others = if inputs.len() > 1 { " or in the other files" } else { "" };
-        return Err(Error::at(&first.name, format_args!("no CustomResourceDefinition here{others}")));
+        return Err(none_in(first, inputs.len()));
     }
     let object_meta = object_meta(catalog);
     let mut notes = notes.concat();
@@ -80,7 +79,12 @@ pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input], purpose: P
     Ok(notes)
 }
 
-fn object_meta(catalog: &Catalog) -> Option<String> {
+pub(crate) fn none_in(first: &Input, files: usize) -> Error {
+    let others = if files > 1 { " or in the other files" } else { "" };
+    Error::at(&first.name, format_args!("no CustomResourceDefinition here{others}"))
+}
+
+pub(crate) fn object_meta(catalog: &Catalog) -> Option<String> {
     let names = || catalog.definitions.keys().filter(|name| !catalog.is_custom(name));
     names().find(|name| *name == OBJECT_META).or_else(|| names().find(|name| type_name(name) == "ObjectMeta")).cloned()
 }

@@ -43,6 +43,9 @@ impl<'a> Translator<'a> {
                 Schema { description, enumeration: Some(vec![value.into()]), ..Schema::of(Types::STRING) };
             require(&mut root, field);
         }
+        if self.purpose == Purpose::Checking {
+            require_name(&mut root);
+        }
         if let Some(status) = root.properties.get_mut("status").filter(|_| drops_status) {
             // Generated manifests end in `status: {}`, or in a status of zero values.
             status.min_properties = None;
@@ -209,6 +212,17 @@ impl<'a> Translator<'a> {
         }
         schema.properties["metadata"] = metadata;
     }
+}
+
+fn require_name(root: &mut Schema) {
+    let has = |field: &str| {
+        let text = Schema { min_length: Some(1), ..Schema::of(Types::STRING) };
+        Schema { required: vec![field.to_owned()], ..Schema::with_properties([(field, text)]) }
+    };
+    let named = Schema { any_of: vec![has("name"), has("generateName")], ..Schema::default() };
+    root.properties["metadata"].forbid_null();
+    root.properties["metadata"].constrain(named.because("missing-field", "must have `name` or `generateName`"));
+    require(root, "metadata");
 }
 
 fn require(schema: &mut Schema, field: &str) {

@@ -71,6 +71,7 @@ pub(crate) fn repairs_and_patches(
     options: &Options,
 ) -> Result<(Report, Vec<String>)> {
     let mut report = Report::new(options);
+    report.page.repaired = Some([false, true]);
     let selected = repairs.selected()?;
     let advance = progress::start("Comparing", progress::Total::Items(selected.len()));
     let mut before = upstream.clone();

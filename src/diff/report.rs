@@ -10,13 +10,23 @@ use crate::base::Topic;
 pub struct Report {
     pub(super) options: Options,
     changes: Vec<Change>,
+    pub(crate) page: Page,
     /// Each repair, with how many of `changes` it made in turn. Two catalogs make one section without a repair.
     sections: Vec<(Option<Topic>, usize)>,
 }
 
+/// What the HTML form says besides the changes.
+#[derive(Debug, Clone, Default, serde::Serialize)]
+pub(crate) struct Page {
+    /// For the old side and the new, where that is known.
+    pub repaired: Option<[bool; 2]>,
+    /// The front page of the site that it is part of.
+    pub home: Option<String>,
+}
+
 impl Report {
     pub(super) fn new(options: &Options) -> Self {
-        Self { options: options.clone(), changes: Vec::new(), sections: Vec::new() }
+        Self { options: options.clone(), changes: Vec::new(), page: Page::default(), sections: Vec::new() }
     }
 
     pub(super) fn add(&mut self, repair: Option<Topic>, mut changes: Vec<Change>) {
@@ -50,7 +60,7 @@ impl Report {
     /// The report of the changes that have one of these effects.
     #[must_use]
     pub fn only(&self, effects: &[Effect]) -> Self {
-        let mut report = Self::new(&self.options);
+        let mut report = Self { page: self.page.clone(), ..Self::new(&self.options) };
         for (repair, changes) in self.sections() {
             report.add(repair, changes.iter().filter(|change| effects.contains(&change.effect)).cloned().collect());
         }

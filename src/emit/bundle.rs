@@ -1,15 +1,18 @@
 //! A catalog as folders of draft-07 schemas.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::Flavor;
 use super::folder::{Stage, Transaction};
 use super::inlining::Inlining;
 use super::names::{Content, Names, check_bundle_name, served_kinds};
+use super::pointers::Lean;
 use super::render::{ALL, DEFINITIONS, Document, Inventory};
 use super::selector;
 use crate::base::files::sha256_hex;
@@ -19,43 +22,6 @@ use crate::schema::{References, Schema, Style};
 
 /// A folder may be this large, or four times the catalog if that is more. A real one is under 200 MB.
 const MAX_FOLDER_BYTES: u64 = 1 << 30;
-
-/// The four forms of a bundle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Flavor {
-    /// `$ref`s into `_definitions.json`, absolute if there is a base URL.
-    Plain,
-    /// Relative `$ref`s into `_definitions.json`.
-    Local,
-    /// Each file stands alone.
-    Standalone,
-    /// Each file stands alone, and refuses unknown fields.
-    StandaloneStrict,
-}
-
-impl Flavor {
-    /// Every flavour.
-    pub const ALL: &'static [Self] = &[Self::Plain, Self::Local, Self::Standalone, Self::StandaloneStrict];
-
-    /// As `--flavor` spells it.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::Local => "local",
-            Self::Standalone => "standalone",
-            Self::StandaloneStrict => "standalone-strict",
-        }
-    }
-
-    pub(crate) fn folder(self, name: &str) -> String {
-        if self == Self::Plain { name.to_owned() } else { format!("{name}-{}", self.id()) }
-    }
-
-    pub(crate) fn is_standalone(self) -> bool {
-        self >= Self::Standalone
-    }
-}
 
 /// The schema files of a catalog. They are rendered on demand, so it takes little memory.
 ///
@@ -75,6 +41,9 @@ pub struct Bundle<'a> {
     names: Names<'a>,
     /// The definitions that reach a dangling `$ref`, which no validator could compile.
     broken: FxHashSet<&'a str>,
+    /// Files by group have no `_definitions.json`.
+    is_flat: bool,
+    lean: Option<Lean<'a>>,
 }
 
 impl<'a> Bundle<'a> {
@@ -85,7 +54,12 @@ impl<'a> Bundle<'a> {
 
     /// `<group>/<kind>_<version>.json` for the kinds that `wanted` picks.
     pub(crate) fn by_group(catalog: &'a Catalog, wanted: impl Fn(&Gvk, &Kind) -> bool) -> Result<Self> {
-        Self::with_names(catalog, Names::by_group(catalog, wanted))
+        Ok(Self { is_flat: false, ..Self::with_names(catalog, Names::by_group(catalog, wanted))? })
+    }
+
+    /// A standalone folder then has descriptions only in `_definitions.json`, and most of its files point there.
+    pub(crate) fn lean(self) -> Self {
+        Self { lean: Some(Lean::new(self.catalog, &self.names)), ..self }
     }
 
     fn with_names(catalog: &'a Catalog, mut names: Names<'a>) -> Result<Self> {
@@ -103,7 +77,16 @@ impl<'a> Bundle<'a> {
                 )));
             }
         }
-        Ok(Self { catalog, name: catalog.name().to_owned(), base_url: None, inlining, names, broken })
+        Ok(Self {
+            catalog,
+            name: catalog.name().to_owned(),
+            base_url: None,
+            inlining,
+            names,
+            broken,
+            is_flat: true,
+            lean: None,
+        })
     }
 
     /// Names the folders `NAME`, `NAME-local` and so on. The default is the catalog's name.
@@ -122,7 +105,8 @@ impl<'a> Bundle<'a> {
 
     /// The names of the files in each flavour's folder, sorted.
     pub fn file_names(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = self.names.files.keys().map(String::as_str).chain([ALL, DEFINITIONS]).collect();
+        let own = [ALL].into_iter().chain(self.is_flat.then_some(DEFINITIONS));
+        let mut names: Vec<&str> = self.names.files.keys().map(String::as_str).chain(own).collect();
         names.sort_unstable();
         names
     }
@@ -175,8 +159,11 @@ impl<'a> Bundle<'a> {
             let stage = transaction.replace(&flavor.folder(&self.name))?;
             by_content.par_iter().try_for_each(|(content, names)| {
                 advance(names.len() as u64);
-                let bytes = self.render(flavor, content);
-                names.iter().try_for_each(|name| stage.write(name, &bytes))
+                let whole = LazyCell::new(|| self.render(flavor, content));
+                names.iter().try_for_each(|name| match self.pointer(flavor, name, content) {
+                    Some(pointer) => stage.write(name, &pointer),
+                    None => stage.write(name, &whole),
+                })
             })?;
             stage.write(DEFINITIONS, &self.render_definitions(flavor))?;
             stage.write(ALL, &self.render_all(flavor))?;
@@ -220,8 +207,15 @@ impl<'a> Bundle<'a> {
         match name {
             ALL => Some(self.render_all(flavor)),
             DEFINITIONS => Some(self.render_definitions(flavor)),
-            _ => self.names.files.get(name).map(|content| self.render(flavor, content)),
+            _ => {
+                let content = self.names.files.get(name)?;
+                Some(self.pointer(flavor, name, content).unwrap_or_else(|| self.render(flavor, content)))
+            }
         }
+    }
+
+    fn pointer(&self, flavor: Flavor, name: &str, content: &Content<'a>) -> Option<Vec<u8>> {
+        self.lean.as_ref().filter(|_| flavor.is_standalone())?.pointer(name, content)
     }
 
     fn render(&self, flavor: Flavor, content: &Content<'_>) -> Vec<u8> {
@@ -248,13 +242,9 @@ impl<'a> Bundle<'a> {
             plan.internal.dedup();
         }
         let inlined = References::Inlined { definitions: &self.catalog.definitions, kept: &self.inlining.recursive };
-        self.document(
-            flavor,
-            if plan.inlines { inlined } else { References::Prefixed(Style::INTERNAL_PREFIX) },
-            &root,
-            &plan.internal,
-            None,
-        )
+        let references = if plan.inlines { inlined } else { References::Prefixed(Style::INTERNAL_PREFIX) };
+        let style = Style { descriptions: self.lean.is_none(), ..flavor.style(references) };
+        Document { catalog: self.catalog, style, root: &root, internal: &plan.internal, inventory: None }.to_bytes()
     }
 
     fn render_definitions(&self, flavor: Flavor) -> Vec<u8> {
@@ -264,9 +254,8 @@ impl<'a> Bundle<'a> {
     }
 
     fn render_all(&self, flavor: Flavor) -> Vec<u8> {
-        let kinds: Vec<(&Gvk, &Kind)> =
-            served_kinds(self.catalog).filter(|(_, kind)| !self.broken.contains(kind.definition.as_str())).collect();
-        let root = selector::any_kind(&kinds);
+        let kinds = served_kinds(self.catalog).filter(|(_, kind)| !self.broken.contains(kind.definition.as_str()));
+        let root = selector::any_kind(kinds.map(|(gvk, kind)| (gvk, Schema::reference_to(&kind.definition))));
         let inventory = Inventory {
             files: self.file_names().into_iter().map(str::to_owned).collect(),
             collisions: self
@@ -276,7 +265,7 @@ impl<'a> Bundle<'a> {
                 .map(|collision| format!("{} {}", collision.file, collision.outcome))
                 .collect(),
         };
-        if !flavor.is_standalone() {
+        if !flavor.is_standalone() || self.lean.is_some() {
             return self.document(
                 flavor,
                 References::Prefixed(&self.shared_prefix(flavor)),
@@ -298,8 +287,7 @@ impl<'a> Bundle<'a> {
         internal: &[&str],
         inventory: Option<&Inventory>,
     ) -> Vec<u8> {
-        let style = Style::draft7(references, flavor == Flavor::StandaloneStrict);
-        Document { catalog: self.catalog, style, root, internal, inventory }.to_bytes()
+        Document { catalog: self.catalog, style: flavor.style(references), root, internal, inventory }.to_bytes()
     }
 
     fn shared_prefix(&self, flavor: Flavor) -> String {

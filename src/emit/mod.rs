@@ -3,19 +3,23 @@
 mod bundle;
 mod draft;
 mod excerpt;
+mod flavor;
 mod folder;
 mod inlining;
 mod journal;
 mod names;
 mod openapi;
+pub(crate) mod pointers;
 mod render;
 mod selector;
 mod swap;
 pub(crate) mod values_schema;
 
-pub use bundle::{Bundle, Flavor};
+pub use bundle::Bundle;
 pub(crate) use excerpt::Excerpt;
+pub use flavor::Flavor;
 pub(crate) use folder::{Transaction, write_own_file};
 pub(crate) use journal::Journal;
 pub(crate) use names::{check_bundle_name, full_stem, is_safe_name};
 pub use openapi::{openapi2, openapi3};
+pub(crate) use render::{ALL, DEFINITIONS};

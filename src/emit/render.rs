@@ -5,8 +5,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::catalog::Catalog;
 use crate::schema::{Schema, Style};
 
-pub(super) const ALL: &str = "all.json";
-pub(super) const DEFINITIONS: &str = "_definitions.json";
+pub(crate) const ALL: &str = "all.json";
+pub(crate) const DEFINITIONS: &str = "_definitions.json";
 
 pub(super) const DRAFT_07: &str = "http://json-schema.org/draft-07/schema#";
 /// Stands near the start of every file that we write. By this we know a file for ours.

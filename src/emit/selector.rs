@@ -5,29 +5,28 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::base::Gvk;
-use crate::catalog::{Catalog, Kind, is_kubernetes_type};
+use crate::catalog::{Catalog, is_kubernetes_type};
 use crate::schema::{Schema, Types};
 
 /// The root of `all.json`. With `if` in place of `oneOf`, an editor reports the real fault rather than a failed match.
-pub(super) fn any_kind(kinds: &[(&Gvk, &Kind)]) -> Schema {
-    let mut by_api_version: BTreeMap<String, Vec<(&str, &str)>> = BTreeMap::new();
-    for (gvk, kind) in kinds {
-        by_api_version.entry(gvk.api_version()).or_default().push((&gvk.kind, &kind.definition));
+pub(super) fn any_kind<'a>(kinds: impl Iterator<Item = (&'a Gvk, Schema)>) -> Schema {
+    let mut by_api_version: BTreeMap<String, Vec<(&str, Schema)>> = BTreeMap::new();
+    for (gvk, schema) in kinds {
+        by_api_version.entry(gvk.api_version()).or_default().push((&gvk.kind, schema));
     }
     let examples = vec![("examples".to_owned(), by_api_version.keys().cloned().collect())];
-    let all_of = by_api_version.iter().map(|(api_version, kinds)| {
-        let all_of =
-            kinds.iter().map(|(kind, definition)| when("kind", kind, Schema::reference_to(*definition))).collect();
+    let all_of = by_api_version.into_iter().map(|(api_version, kinds)| {
         let names: Vec<Value> = kinds.iter().map(|(kind, _)| Value::from(*kind)).collect();
         // Only Kubernetes' own groups are known in full; another group may have CRDs that we were not given.
-        let is_complete =
-            kinds.iter().any(|(kind, definition)| is_kubernetes_type(definition) && !is_in_every_group(kind));
+        let is_built_in = |schema: &Schema| schema.reference.as_deref().is_some_and(is_kubernetes_type);
+        let is_complete = kinds.iter().any(|(kind, schema)| is_built_in(schema) && !is_in_every_group(kind));
+        let all_of = kinds.into_iter().map(|(kind, schema)| when("kind", kind, schema)).collect();
         let kind = if is_complete {
             Schema { enumeration: Some(names), ..Schema::default() }
         } else {
             Schema { unknown: vec![("examples".to_owned(), names.into())], ..Schema::default() }
         };
-        when("apiVersion", api_version, Schema { all_of, ..Schema::with_properties([("kind", kind)]) })
+        when("apiVersion", &api_version, Schema { all_of, ..Schema::with_properties([("kind", kind)]) })
     });
     let text = Schema::of(Types::STRING);
     Schema {

@@ -2,29 +2,31 @@
 
 use std::cmp::Ordering;
 use std::fs;
+use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::archive::Archive;
-use super::content::{self, Content};
-use super::record::{BundleRecord, Record};
-use super::{Site, layout};
+use super::content::Content;
+use super::layout::{self, DEFINITIONS};
+use super::record::BundleRecord;
+use super::{Run, pages};
 use crate::base::files::sha256_hex;
 use crate::base::{At, Input, Result, Version, progress};
 use crate::catalog::Catalog;
-use crate::emit::{Bundle, Flavor, Transaction, is_safe_name};
+use crate::emit::{Bundle, Flavor, is_safe_name};
 use crate::spec;
 
-const DEFINITIONS: &str = "_definitions.json";
 /// The plain flavour's `$ref`s lead to the site, so it is of no use elsewhere.
 pub(super) const ARCHIVED: [Flavor; 3] = [Flavor::StandaloneStrict, Flavor::Standalone, Flavor::Local];
 
 pub(super) struct Published {
     pub name: String,
     pub record: BundleRecord,
-    /// Read back from the strict `_definitions.json`, for old and new bundles alike, and without the site's CRDs.
+    /// Read back from `_definitions.json`, for old and new bundles alike, and without the site's CRDs.
     pub catalog: Catalog,
+    pub is_of_this_run: bool,
 }
 
 impl Published {
@@ -32,7 +34,21 @@ impl Published {
         let mut catalog = spec::read(definitions)?;
         catalog.definitions.retain(|definition, _| !record.custom.contains(definition));
         catalog.kinds.retain(|_, kind| !record.custom.contains(&kind.definition));
-        Ok(Self { name: name.to_owned(), record, catalog })
+        Ok(Self { name: name.to_owned(), record, catalog, is_of_this_run: false })
+    }
+
+    /// OpenShift's, if it has one.
+    pub(super) fn version(&self) -> Option<Version> {
+        self.record.openshift.as_ref().or(self.record.kubernetes.as_ref())?.parse().ok()
+    }
+
+    pub(super) fn is_lean(&self) -> bool {
+        !self.record.inputs.is_empty()
+    }
+
+    /// The path of a file in its strictest flavour.
+    pub(super) fn path_of(&self, file: &str) -> String {
+        format!("{}/{file}", self.record.strictest().folder(&self.name))
     }
 
     pub(super) fn newest_first(&self, other: &Self) -> Ordering {
@@ -55,17 +71,164 @@ impl Published {
     }
 }
 
-/// Adds the digests and the archives of a bundle of this run.
-pub(super) fn add(catalog: &Catalog, bundle: &Bundle<'_>, content: &mut Content) -> Result<Published> {
+impl Run<'_> {
+    /// The bundles of earlier runs that this one does not replace. Deleting a bundle's folders is how it is withdrawn.
+    pub(super) fn keep_bundles(&mut self, replacements: &[Catalog]) -> Result<Vec<Published>> {
+        let is_replaced = |name: &str| replacements.iter().any(|catalog| catalog.name() == name);
+        let others = self.old.bundles.iter().filter(|(name, _)| !is_replaced(name));
+        let (kept, gone): (Vec<_>, Vec<_>) = others.partition(|(name, _)| !self.flavors_on_disk(name).is_empty());
+        let notes = gone.iter().map(|(name, _)| format!("{name} has left the site, since its folders are gone"));
+        self.summary.notes.extend(notes);
+
+        let read = |(name, record): &(&String, &BundleRecord)| {
+            let damaged = format_args!("the bundle {name} is damaged; publish it again, or delete all its folders");
+            self.read_bundle(name, record).at(damaged)
+        };
+        let mut published = Vec::new();
+        for (bundle, files) in kept.par_iter().map(read).collect::<Result<Vec<_>>>()? {
+            self.content.extend(files);
+            self.follow_base_url(&bundle)?;
+            published.push(bundle);
+        }
+        Ok(published)
+    }
+
+    fn flavors_on_disk(&self, name: &str) -> Vec<Flavor> {
+        let recorded = self.old.bundles.get(name).map(BundleRecord::flavors).unwrap_or_default();
+        recorded.into_iter().filter(|flavor| self.site.folder.join(flavor.folder(name)).exists()).collect()
+    }
+
+    /// `custom` adds the CRDs that belong in it. A bundle keeps the flavours that it has, since people link to them.
+    pub(super) fn add_bundle(
+        &mut self,
+        upstream: &Catalog,
+        custom: impl FnOnce(&mut Catalog) -> Result<()>,
+    ) -> Result<Published> {
+        let (name, mut catalog) = (upstream.name(), upstream.clone());
+        custom(&mut catalog)?;
+        let notes = self.repairs.apply(&mut catalog)?;
+        self.summary.notes.extend(catalog.notes.iter().cloned().chain(notes));
+        let bundle = Bundle::new(&catalog)?.base_url(self.site.base_url);
+        let bundle = if self.layout.is_full() { bundle } else { bundle.lean() };
+        self.summary.omissions.extend(bundle.omissions().into_iter().chain(super::groups::omissions(&catalog)));
+
+        let mut flavors = match (self.flavors, self.old.bundles.get(name)) {
+            ([], Some(record)) => record.flavors(),
+            ([], None) => self.layout.flavors().to_vec(),
+            (asked, _) => [asked, &self.flavors_on_disk(name)].concat(),
+        };
+        flavors.sort_unstable();
+        flavors.dedup();
+        let mut record = BundleRecord {
+            kubernetes: catalog.kubernetes.as_ref().map(Version::to_string),
+            openshift: catalog.openshift.as_ref().map(Version::to_string),
+            custom: catalog.custom.keys().cloned().collect(),
+            flavors: flavors.iter().filter(|_| flavors != Flavor::ALL).map(|flavor| flavor.id().to_owned()).collect(),
+            inputs: String::new(),
+        };
+        let bytes = bundle.file(record.strictest(), DEFINITIONS).unwrap_or_default().into_bytes();
+        let sources = [&bytes, format!("{:?}", self.repairs).as_bytes(), self.site.base_url.as_bytes()].map(sha256_hex);
+        let published = match self.read_if_unchanged(name, &mut record, &sources.concat()) {
+            Some(unchanged) => unchanged,
+            None => {
+                bundle.stage(&mut self.transaction, &flavors)?;
+                let files = pack(&bundle, &flavors, self.layout.is_full())?;
+                if !self.layout.is_full() {
+                    record.inputs = inputs(&sources.concat(), &files);
+                }
+                self.content.extend(files);
+                let published =
+                    Published::new(name, record, &Input { name: format!("{name}'s {DEFINITIONS}"), bytes })?;
+                self.content.add(layout::diff_page(name), pages::diff(upstream, self.repairs)?);
+                self.pages.add_built_in_kinds(&catalog, &published, &mut self.content)?;
+                published
+            }
+        };
+        Ok(Published { is_of_this_run: true, ..published })
+    }
+
+    /// Most runs on a catalog change a few CRDs, and rendering a bundle would be most of their work.
+    fn read_if_unchanged(&mut self, name: &str, record: &mut BundleRecord, sources: &str) -> Option<Published> {
+        let before = self.old.bundles.get(name).filter(|before| !before.inputs.is_empty())?;
+        let mut files = self.read_schemas(name, record).ok()?;
+        record.inputs = inputs(sources, &files);
+        let pages = layout::pages(name);
+        let is_intact = record == before && files.keep(self.site, self.old, self.old.paths_under(&pages)).ok()?;
+        let published = self.read_back(name, record).ok().filter(|_| is_intact)?;
+        self.content.extend(files);
+        Some(published)
+    }
+
+    /// A bundle of an earlier run, and the digests of its files, pages and archives.
+    fn read_bundle(&self, name: &str, record: &BundleRecord) -> Result<(Published, Content)> {
+        let mut content = self.read_schemas(name, record)?;
+        let (pages, archives) = (layout::pages(name), ARCHIVED.map(|flavor| layout::archive(name, flavor)));
+        // One that somebody has edited is theirs from now on.
+        content.keep(self.site, self.old, self.old.paths_under(&pages).chain(archives.iter().map(String::as_str)))?;
+        Ok((self.read_back(name, record)?, content))
+    }
+
+    fn read_schemas(&self, name: &str, record: &BundleRecord) -> Result<Content> {
+        let mut content = Content::default();
+        for folder in record.flavors().into_iter().map(|flavor| flavor.folder(name)) {
+            for file in file_names(&self.site.folder.join(&folder))? {
+                let on_disk = self.site.folder.join(&folder).join(&file);
+                content.list_in_bundle(format!("{folder}/{file}"), &fs::read(&on_disk).at(on_disk.display())?);
+            }
+        }
+        Ok(content)
+    }
+
+    fn read_back(&self, name: &str, record: &BundleRecord) -> Result<Published> {
+        let definitions = self.site.folder.join(record.strictest().folder(name)).join(DEFINITIONS);
+        Published::new(name, record.clone(), &Input::read(&definitions)?)
+    }
+
+    /// Rewrites the plain flavour of a kept bundle if its absolute `$ref`s lead to another address.
+    fn follow_base_url(&mut self, Published { name, record, .. }: &Published) -> Result<()> {
+        // Inside a JSON string these quotes would be escaped.
+        const OPENING: &str = "\"$ref\":\"";
+        if !record.flavors().contains(&Flavor::Plain) {
+            return Ok(());
+        }
+        let folder = self.site.folder.join(name);
+        let text_of = |file: &str| fs::read_to_string(folder.join(file)).at(folder.join(file).display());
+        let (all, end) = (text_of(layout::ALL)?, format!("{DEFINITIONS}#"));
+        let Some((before, _)) = all.split_once(OPENING).and_then(|(_, rest)| rest.split_once(&end)) else {
+            return Ok(());
+        };
+        let now = serde_json::Value::from(format!("{}/{name}/", self.site.base_url)).to_string();
+        let [before, now] = [before, now.trim_matches('"')].map(|address| [OPENING, address, &end].concat());
+        if before != now {
+            let stage = self.transaction.replace(name)?;
+            for file in file_names(&folder)? {
+                let text = text_of(&file)?.replace(&before, &now);
+                stage.write(&file, text.as_bytes())?;
+                self.content.list_in_bundle(format!("{name}/{file}"), text.as_bytes());
+            }
+            self.summary.notes.push(format!("the $refs of {name} now point to {}", self.site.base_url));
+        }
+        Ok(())
+    }
+}
+
+/// It covers the bundle's files too, so that a damaged one is written again.
+fn inputs(sources: &str, files: &Content) -> String {
+    pages::stamp(&[sources, &files.digest()].concat())
+}
+
+/// The digests of a bundle's files, and its archives.
+fn pack(bundle: &Bundle<'_>, flavors: &[Flavor], with_archives: bool) -> Result<Content> {
     let (name, files) = (bundle.name(), bundle.file_names());
-    let advance = progress::start(format!("Archiving {name}"), progress::Total::Items(Flavor::ALL.len() * files.len()));
+    let advance = progress::start(format!("Packing {name}"), progress::Total::Items(flavors.len() * files.len()));
     let pack = |&flavor: &Flavor| {
-        let (mut content, mut archive) = (Content::default(), ARCHIVED.contains(&flavor).then(Archive::new));
+        let (mut content, is_archived) = (Content::default(), with_archives && ARCHIVED.contains(&flavor));
+        let mut archive = is_archived.then(Archive::new);
         for file in &files {
             let (path, text) =
                 (format!("{}/{file}", flavor.folder(name)), bundle.file(flavor, file).unwrap_or_default());
             archive.iter_mut().try_for_each(|archive| archive.add(&path, text.as_bytes()))?;
-            content.list_in_bundle(path, sha256_hex(text.as_bytes()));
+            content.list_in_bundle(path, text.as_bytes());
             advance(1);
         }
         if let Some(archive) = archive {
@@ -73,83 +236,13 @@ pub(super) fn add(catalog: &Catalog, bundle: &Bundle<'_>, content: &mut Content)
         }
         Ok(content)
     };
-    Flavor::ALL.par_iter().map(pack).collect::<Result<Vec<_>>>()?.into_iter().for_each(|part| content.extend(part));
-
-    let record = BundleRecord {
-        kubernetes: catalog.kubernetes.as_ref().map(Version::to_string),
-        openshift: catalog.openshift.as_ref().map(Version::to_string),
-        custom: catalog.custom.keys().cloned().collect(),
-    };
-    let bytes = bundle.file(Flavor::StandaloneStrict, DEFINITIONS).unwrap_or_default().into_bytes();
-    Published::new(name, record, &Input { name: format!("{name}'s {DEFINITIONS}"), bytes })
-}
-
-/// A bundle of an earlier run, and the digests of its files, pages and archives.
-pub(super) fn read_kept(
-    site: &Site<'_>,
-    name: &str,
-    record: &BundleRecord,
-    old: &Record,
-) -> Result<(Published, Content)> {
-    let read = || {
-        let mut content = Content::default();
-        for &flavor in Flavor::ALL {
-            for file in file_names(site, name, flavor)? {
-                let path = format!("{}/{file}", flavor.folder(name));
-                let on_disk = site.folder.join(&path);
-                content.list_in_bundle(path, sha256_hex(&fs::read(&on_disk).at(on_disk.display())?));
-            }
-        }
-        let (pages, archives) = (layout::pages(name), ARCHIVED.map(|flavor| layout::archive(name, flavor)));
-        for path in old.paths_under(&pages).chain(archives.iter().map(String::as_str)) {
-            // One that somebody has edited is theirs from now on.
-            if let Some(digest) = content::digest_of(&site.folder.join(path))?.filter(|digest| old.wrote(path, digest))
-            {
-                content.keep(path, digest);
-            }
-        }
-        let definitions = Input::read(&site.folder.join(Flavor::StandaloneStrict.folder(name)).join(DEFINITIONS))?;
-        Ok((Published::new(name, record.clone(), &definitions)?, content))
-    };
-    let result: Result<_> = read();
-    result.at(format_args!("the bundle {name} is damaged; publish it again, or delete its four folders"))
-}
-
-/// Rewrites the plain flavour of a kept bundle if its absolute `$ref`s lead to another address. Says whether it did.
-pub(super) fn follow_base_url(
-    site: &Site<'_>,
-    name: &str,
-    transaction: &mut Transaction,
-    content: &mut Content,
-) -> Result<bool> {
-    let text_of = |flavor: Flavor, file: &str| {
-        let path = site.folder.join(flavor.folder(name)).join(file);
-        fs::read_to_string(&path).at(path.display())
-    };
-    // The local flavour is the plain one with relative `$ref`s. Inside a JSON string these quotes would be escaped.
-    let opening =
-        |address: String| format!("\"$ref\":{}", serde_json::Value::from(address).to_string().trim_end_matches('"'));
-    let relative = opening(format!("{DEFINITIONS}#"));
-    let absolute = opening(format!("{}/{name}/{DEFINITIONS}#", site.base_url));
-    let mut files = Vec::new();
-    let mut has_moved = false;
-    for file in file_names(site, name, Flavor::Plain)? {
-        let text = text_of(Flavor::Local, &file)?.replace(&relative, &absolute);
-        has_moved = has_moved || (text.contains(&absolute) && !text_of(Flavor::Plain, &file)?.contains(&absolute));
-        files.push((file, text));
-    }
-    if has_moved {
-        let stage = transaction.replace(name)?;
-        for (file, text) in files {
-            stage.write(&file, text.as_bytes())?;
-            content.list_in_bundle(format!("{name}/{file}"), sha256_hex(text.as_bytes()));
-        }
-    }
-    Ok(has_moved)
+    let mut content = Content::default();
+    flavors.par_iter().map(pack).collect::<Result<Vec<_>>>()?.into_iter().for_each(|part| content.extend(part));
+    Ok(content)
 }
 
 /// As the folder's `all.json` lists them.
-fn file_names(site: &Site<'_>, name: &str, flavor: Flavor) -> Result<Vec<String>> {
+fn file_names(folder: &Path) -> Result<Vec<String>> {
     #[derive(Deserialize)]
     struct All {
         #[serde(rename = "x-kubemend")]
@@ -159,7 +252,7 @@ fn file_names(site: &Site<'_>, name: &str, flavor: Flavor) -> Result<Vec<String>
     struct Inventory {
         files: Vec<String>,
     }
-    let input = Input::read(&site.folder.join(flavor.folder(name)).join(layout::ALL))?;
+    let input = Input::read(&folder.join(layout::ALL))?;
     let all: All = serde_json::from_slice(&input.bytes).at(&input.name)?;
     Ok(all.inventory.files.into_iter().filter(|file| is_safe_name(file)).collect())
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
-use super::record::{BundleRecord, Record};
+use super::record::Record;
 use super::{Site, layout};
 use crate::base::files::{self, sha256_hex};
 use crate::base::{At, Error, Result, progress};
@@ -19,6 +19,7 @@ pub(super) struct Content(BTreeMap<String, File>);
 
 struct File {
     digest: String,
+    size: usize,
     origin: Origin,
 }
 
@@ -28,6 +29,13 @@ enum Origin {
     Kept,
     /// In a bundle's folder, which the transaction replaces.
     Bundle,
+}
+
+/// Of all that we wrote in a site.
+#[derive(Default)]
+pub(crate) struct Size {
+    pub files: usize,
+    pub bytes: usize,
 }
 
 struct Change<'a> {
@@ -59,16 +67,51 @@ impl Listing {
 
 impl Content {
     pub(super) fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        let bytes = bytes.into();
-        self.0.insert(path.into(), File { digest: sha256_hex(&bytes), origin: Origin::Rendered(bytes) });
+        let mut bytes = bytes.into();
+        bytes.shrink_to_fit();
+        let (digest, size) = (sha256_hex(&bytes), bytes.len());
+        self.0.insert(path.into(), File { digest, size, origin: Origin::Rendered(bytes) });
     }
 
-    pub(super) fn keep(&mut self, path: &str, digest: String) {
-        self.0.insert(path.to_owned(), File { digest, origin: Origin::Kept });
+    /// Keeps those of `paths` that are as an earlier run left them, and says whether that is all of them.
+    pub(super) fn keep(
+        &mut self,
+        site: &Site<'_>,
+        old: &Record,
+        paths: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<bool> {
+        let mut has_all = true;
+        for path in paths.into_iter().map(Into::into) {
+            let found = read(&site.folder.join(&path))?.map(|bytes| (sha256_hex(&bytes), bytes.len()));
+            match found.filter(|(digest, _)| old.wrote(&path, digest)) {
+                Some((digest, size)) => _ = self.0.insert(path, File { digest, size, origin: Origin::Kept }),
+                None => has_all = false,
+            }
+        }
+        Ok(has_all)
     }
 
-    pub(super) fn list_in_bundle(&mut self, path: String, digest: String) {
-        self.0.insert(path, File { digest, origin: Origin::Bundle });
+    pub(super) fn list_in_bundle(&mut self, path: String, bytes: &[u8]) {
+        self.0.insert(path, File { digest: sha256_hex(bytes), size: bytes.len(), origin: Origin::Bundle });
+    }
+
+    /// The bytes of a file that this run has made.
+    pub(super) fn rendered(&self, path: &str) -> Option<&[u8]> {
+        if let Origin::Rendered(bytes) = &self.0.get(path)?.origin { Some(bytes) } else { None }
+    }
+
+    pub(super) fn names_in(&self, folder: &str) -> Vec<String> {
+        let start = format!("{folder}/");
+        self.0.range(start.clone()..).map_while(|(path, _)| path.strip_prefix(&start)).map(str::to_owned).collect()
+    }
+
+    pub(super) fn size_of(&self, path: &str) -> usize {
+        self.0.get(path).map_or(0, |file| file.size)
+    }
+
+    /// One digest for all paths and their bytes.
+    pub(super) fn digest(&self) -> String {
+        sha256_hex(self.sums(b"").as_bytes())
     }
 
     pub(super) fn extend(&mut self, other: Self) {
@@ -81,21 +124,24 @@ impl Content {
 
     /// Writes what has changed and removes what we no longer publish, in an order in which whatever lists a file comes
     /// after it and goes before it. Meanwhile the sums and the record list only what does not change.
+    ///
+    /// `record` is given its `files`.
     pub(super) fn write(
         self,
         site: &Site<'_>,
         transaction: Transaction,
         old: Record,
-        bundles: BTreeMap<String, BundleRecord>,
-    ) -> Result<()> {
+        mut record: Record,
+    ) -> Result<Size> {
         let mut changes = self.changes(site, &old)?;
         changes.sort_by_key(|change| layout::rank(change.path));
         let mut removals = digests_of(site, old.paths().filter(|path| !self.has(path)))?;
         removals.retain(|(path, digest)| old.wrote(path, digest));
         let files = self.0.iter().filter(|(_, file)| !matches!(file.origin, Origin::Bundle));
-        let files = files.map(|(path, file)| (path.clone(), file.digest.clone())).collect();
-        let record = Record { bundles, files, pending: BTreeSet::new() };
-        let sums = self.sums(&record.to_bytes());
+        record.files = files.map(|(path, file)| (path.clone(), file.digest.clone())).collect();
+        let record_bytes = record.to_bytes();
+        let sums = self.sums(&record_bytes);
+        let bytes = self.0.values().map(|file| file.size).chain([sums.len(), record_bytes.len()]).sum();
         check_sums_are_ours(site)?;
         let paths = old.paths().chain([layout::RECORD]);
         let one_in_each_folder = BTreeMap::from_iter(paths.map(|path| (Path::new(path).parent(), path)));
@@ -119,9 +165,9 @@ impl Content {
         removals.extend(digests_of(site, superseded.iter().map(String::as_str))?);
         removals.sort_by_key(|(path, _)| Reverse(layout::rank(path)));
         removals.into_iter().for_each(|(path, digest)| journal.remove(&path, digest));
-        record_file.put(record.to_bytes(), &mut journal)?;
+        record_file.put(record_bytes, &mut journal)?;
         sums_file.put(sums.into_bytes(), &mut journal)?;
-        transaction.commit_with(journal)
+        transaction.commit_with(journal).map(|()| Size { files: self.0.len() + 2, bytes })
     }
 
     /// Fails if somebody else's file is in the way of one of them.
@@ -157,7 +203,7 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-pub(super) fn digest_of(path: &Path) -> Result<Option<String>> {
+fn digest_of(path: &Path) -> Result<Option<String>> {
     Ok(read(path)?.map(|bytes| sha256_hex(&bytes)))
 }
 

@@ -1,100 +1,211 @@
-//! The CRDs of a site. It keeps each in Kubernetes' own format, so that later runs and later releases can use them.
+//! Which CRDs a site has. It keeps each in Kubernetes' own format, so that later runs and later releases can use them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::content::{self, Content};
-use super::layout;
-use super::record::Record;
+use super::record::{CrdRecord, ProjectRecord, Record};
+use super::sources::Project;
+use super::{Run, content, layout, pages};
 use crate::base::files::sha256_hex;
-use crate::base::{Error, Gvk, Input, Result};
+use crate::base::{Error, Gvk, Input, Result, maturity, wording};
 use crate::catalog::Catalog;
 use crate::crd::{self, Crd, CrdFile};
 
 /// By path in the site.
 #[derive(Default)]
-pub(crate) struct Crds(BTreeMap<String, Input>);
+pub(crate) struct Crds(pub(super) BTreeMap<String, Entry>);
+
+pub(super) struct Entry {
+    pub record: CrdRecord,
+    /// A List of the manifests of the kind. `None` if the files of an earlier run stay.
+    pub list: Option<Input>,
+    /// It is read from the user's files, so notes on it are news.
+    pub is_new: bool,
+}
 
 impl Crds {
     /// The CRDs in the user's files, and notes on them.
-    pub(crate) fn read(inputs: &[Input]) -> Result<(Self, Vec<String>)> {
-        let notes = crd::add_to_catalog(&mut Catalog::default(), inputs, crd::Purpose::Checking)?;
+    pub(crate) fn read(inputs: Vec<Input>) -> Result<(Self, Vec<String>)> {
+        let none = inputs.first().map(|first| crd::none_in(first, inputs.len()));
+        let read = |input: Input| {
+            let mut notes = Vec::new();
+            (manifests_in(&input, &mut notes), input.name, notes)
+        };
         // Two files may hold different versions of one kind.
-        let mut manifests: BTreeMap<String, Vec<Value>> = BTreeMap::new();
-        for input in inputs {
-            let file = CrdFile::new(input);
-            for read in file.read(&mut Vec::new(), |node| Ok((file.model(node)?, node.to_json(), node.span))) {
-                let (crd, manifest, span) = read?;
-                let mut kinds = crd.versions.iter().map(|version| Gvk::new(&crd.group, &version.name, &crd.kind));
-                if let Some(gvk) = kinds.find(|gvk| !layout::is_nameable(gvk)) {
-                    return Err(file.error(span, format_args!("{gvk} cannot be the name of a file")));
-                }
-                let path = format!("{}/{}/{}.json", layout::CRDS, crd.group, crd.kind).to_ascii_lowercase();
-                let (same_kind, manifest) = (manifests.entry(path).or_default(), published_part(&crd, &manifest));
+        let (mut kinds, mut all_notes) = (BTreeMap::new(), Vec::new());
+        for (manifests, name, notes) in inputs.into_par_iter().map(read).collect::<Vec<_>>() {
+            all_notes.extend(notes);
+            for (record, manifest) in manifests? {
+                let path = layout::stored_crd(&record.group, &record.kind);
+                let (known, source, same_kind): &mut (CrdRecord, String, Vec<String>) =
+                    kinds.entry(path).or_insert_with(|| (record.clone(), String::new(), Vec::new()));
+                known.versions.extend(record.versions);
+                source.clone_from(&name);
                 same_kind.retain(|earlier| *earlier != manifest);
                 same_kind.push(manifest);
             }
         }
-        let stored = manifests.into_iter().map(|(path, items)| {
-            let list = json!({"apiVersion": "v1", "kind": "List", "items": items});
-            (path.clone(), Input { name: path, bytes: format!("{list}\n").into_bytes() })
-        });
-        Ok((Self(stored.collect()), notes))
-    }
-
-    /// Adds those of earlier runs that are not replaced. Deleting a CRD's file is how it is withdrawn.
-    pub(super) fn add_stored(&mut self, site: &Path, old: &Record) -> Result<()> {
-        for path in old.paths_under(layout::CRDS) {
-            let file = site.join(path);
-            if !self.0.contains_key(path)
-                && let Some(bytes) = content::read(&file)?
-            {
-                let input = Input { name: file.display().to_string(), bytes };
-                let file = CrdFile::new(&input);
-                if file.read(&mut Vec::new(), |crd| file.model(crd)).into_iter().collect::<Result<Vec<_>>>()?.is_empty()
-                {
-                    return Err(Error::at(input.name, "holds no CRD any more; publish it again, or delete the file"));
-                }
-                self.0.insert(path.to_owned(), input);
-            }
+        if let Some(error) = none.filter(|_| kinds.is_empty()) {
+            return Err(error);
         }
-        Ok(())
+        let entries = kinds.into_iter().map(|(path, (mut record, name, items))| {
+            record.versions.sort_by_key(|version| (Reverse(maturity(version)), version.clone()));
+            record.versions.dedup();
+            let bytes =
+                [r#"{"apiVersion":"v1","kind":"List","items":["#, &items.join(","), "]}\n"].concat().into_bytes();
+            (path, Entry { record, list: Some(Input { name, bytes }), is_new: true })
+        });
+        Ok((Self(entries.collect()), all_notes))
     }
 
-    pub(super) fn store(&self, content: &mut Content) {
-        self.0.iter().for_each(|(path, input)| content.add(path, input.bytes.clone()));
-    }
-
-    /// Their notes were given when they were first read.
+    /// Their notes are given when their own files are made.
     pub(super) fn add_to(&self, catalog: &mut Catalog) -> Result<()> {
-        crd::add_to_catalog(catalog, &self.0.values().cloned().collect::<Vec<_>>(), crd::Purpose::Checking).map(drop)
+        let lists: Vec<Input> = self.0.values().filter_map(|entry| entry.list.clone()).collect();
+        crd::add_to_catalog(catalog, &lists, crd::Purpose::Checking).map(drop)
     }
 
-    /// Whether one is new to the site, has changed, or has been withdrawn.
+    /// Whether one is new to a full site, has changed, or has been withdrawn.
     pub(super) fn differ_from(&self, old: &Record) -> bool {
-        self.0.iter().any(|(path, input)| !old.wrote(path, &sha256_hex(&input.bytes)))
+        let mut lists = self.0.iter().filter_map(|(path, entry)| Some((path, entry.list.as_ref()?)));
+        lists.any(|(path, list)| !old.wrote(path, &sha256_hex(&list.bytes)))
             || old.paths_under(layout::CRDS).any(|path| !self.0.contains_key(path))
     }
 
-    pub(super) fn groups(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().filter_map(|path| path.split('/').nth(1))
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.0.len()
+    pub(super) fn records(&self) -> impl Iterator<Item = &CrdRecord> {
+        self.0.values().map(|entry| &entry.record)
     }
 }
 
+impl Run<'_> {
+    /// Adds the listed projects to the `named` CRDs, then those of earlier runs. The first with a kind keeps it.
+    pub(super) fn gather_crds(
+        &mut self,
+        named: Crds,
+        listed: Vec<Project>,
+    ) -> Result<(Crds, BTreeMap<String, ProjectRecord>)> {
+        let (mut crds, mut projects, mut stored) = (named, self.old.projects.clone(), self.stored_crds()?);
+        self.note_unlisted(&listed);
+        let read = |Project { name, mut record, inputs }| {
+            record.inputs = pages::stamp(&format!("{} {}", record.version, record.inputs));
+            let mut own = self.old.crds.iter().filter(|(_, crd)| crd.project.as_ref() == Some(&name));
+            let is_unchanged = self.old.projects.get(&name) == Some(&record)
+                && own.all(|(path, _)| stored.0.get(path).is_some_and(|entry| entry.list.is_none()));
+            (inputs.and_then(|inputs| (!is_unchanged).then(|| Crds::read(inputs)).transpose()), name, record)
+        };
+        for (read, name, mut record) in listed.into_par_iter().map(read).collect::<Vec<_>>() {
+            let before = stored.0.extract_if(.., |_, entry| entry.record.project.as_ref() == Some(&name));
+            let mut own: BTreeMap<_, _> = before.collect();
+            match read {
+                Ok(None) => {}
+                Ok(Some((read, notes))) => {
+                    let gone =
+                        own.iter().filter(|(path, _)| !read.0.contains_key(*path)).map(|(_, it)| &it.record.kind);
+                    let gone =
+                        gone.map(|kind| format!("{kind} has left the site, since {name} {} lacks it", record.version));
+                    self.summary.notes.extend(notes.into_iter().chain(gone));
+                    own = read.0;
+                }
+                Err(error) => {
+                    let before = projects.get(&name).filter(|_| !own.is_empty());
+                    let outcome = before.map_or("is not published".to_owned(), |it| format!("stays at {}", it.version));
+                    let error = Error::at(format_args!("{name} {} failed, so it {outcome}", record.version), error);
+                    self.summary.failures.push((name.clone(), error));
+                    let Some(before) = before else { continue };
+                    record = before.clone();
+                }
+            }
+            for (path, mut entry) in own {
+                entry.record.project = Some(name.clone());
+                if let Some(first) = crds.0.get(&path) {
+                    let (kind, first) = (&entry.record.kind, first.record.project.as_deref().unwrap_or("--crd"));
+                    self.summary.notes.push(format!("{kind} of {name} is left out, since {first} has it too"));
+                    record.inputs.clear();
+                } else {
+                    crds.0.insert(path, entry);
+                }
+            }
+            projects.insert(name, record);
+        }
+        for (path, entry) in stored.0 {
+            let loser = entry.record.project.as_ref().filter(|_| crds.0.contains_key(&path));
+            loser.and_then(|name| projects.get_mut(name)).into_iter().for_each(|project| project.inputs.clear());
+            crds.0.entry(path).or_insert(entry);
+        }
+        let owners: Vec<_> = crds.records().filter_map(|crd| crd.project.as_ref()).collect();
+        projects.retain(|name, _| owners.contains(&name));
+        Ok((crds, projects))
+    }
+
+    /// Another list may feed the same site, so they are not withdrawn.
+    fn note_unlisted(&mut self, listed: &[Project]) {
+        let is_unlisted = |name: &&String| listed.iter().all(|it| it.name != **name) && self.has_project(name);
+        let unlisted: Vec<_> = self.old.projects.keys().filter(is_unlisted).collect();
+        if !listed.is_empty() && !unlisted.is_empty() {
+            let (names, folder) = (wording::series(unlisted, "and"), layout::PROJECTS);
+            let note = format!("the list lacks {names}, which the site keeps; to withdraw one, delete {folder}/NAME");
+            self.summary.notes.push(note);
+        }
+    }
+
+    fn has_project(&self, name: &str) -> bool {
+        self.site.folder.join(layout::PROJECTS).join(name).exists()
+    }
+
+    /// Those of earlier runs. Deleting a CRD's file, or its project's folder, is how it is withdrawn.
+    fn stored_crds(&self) -> Result<Crds> {
+        let read = |path: &str| {
+            let (known, file) = (self.old.crds.get(path), self.site.folder.join(path));
+            let project = known.and_then(|record| record.project.clone());
+            if project.as_ref().is_some_and(|name| !self.has_project(name)) {
+                return Ok(None);
+            }
+            let is_lean = !self.layout.is_full();
+            if let Some(record) =
+                known.filter(|it| is_lean && self.files_of(it).all(|it| self.site.folder.join(it).exists()))
+            {
+                return Ok(Some((path.to_owned(), Entry { record: record.clone(), list: None, is_new: false })));
+            }
+            let Some(bytes) = content::read(&file)? else { return Ok(None) };
+            let name = file.display().to_string();
+            let damaged = |error| Error::new(format_args!("{error}; publish it again, or delete the file"));
+            let mut entry = Crds::read(vec![Input { name, bytes }]).map_err(damaged)?.0.0.remove(path);
+            entry.iter_mut().for_each(|entry| (entry.record.project, entry.is_new) = (project.clone(), false));
+            let other = || damaged(Error::at(file.display(), "holds another kind than its name says"));
+            entry.map(|entry| Some((path.to_owned(), entry))).ok_or_else(other)
+        };
+        let read: Vec<_> = Vec::from_iter(self.old.paths_under(layout::CRDS)).into_par_iter().map(read).collect();
+        read.into_iter().filter_map(Result::transpose).collect::<Result<_>>().map(Crds)
+    }
+}
+
+fn manifests_in(input: &Input, notes: &mut Vec<String>) -> Result<Vec<(CrdRecord, String)>> {
+    let file = CrdFile::new(input);
+    let manifests = file.read(notes, |node| {
+        let crd = file.model(node)?;
+        let mut kinds = crd.versions.iter().map(|version| Gvk::new(&crd.group, &version.name, &crd.kind));
+        if let Some(gvk) = kinds.find(|gvk| !layout::is_nameable(gvk)) {
+            return Err(file.error(node.span, format_args!("{gvk} cannot be the name of a file")));
+        }
+        let manifest = published_part(&crd, node.to_json()).to_string();
+        let versions = crd.versions.into_iter().filter(|it| it.served).map(|it| it.name).collect();
+        Ok((CrdRecord { group: crd.group, kind: crd.kind, versions, project: None }, manifest))
+    });
+    manifests.into_iter().collect()
+}
+
 /// Annotations and a webhook's address are not for the public.
-fn published_part(crd: &Crd, manifest: &Value) -> Value {
-    let field = |name: &str| Some((name.to_owned(), manifest.get("spec")?.get(name)?.clone()));
-    json!({
+fn published_part(crd: &Crd, mut manifest: Value) -> Value {
+    let field = |name: &str| Some((name.to_owned(), manifest.get_mut("spec")?.get_mut(name)?.take()));
+    let spec: serde_json::Map<_, _> = crd::SHAPING_FIELDS.into_iter().filter_map(field).collect();
+    let mut part = json!({
         // The items of a typed list have none of their own.
         "apiVersion": manifest.get("apiVersion").and_then(Value::as_str).unwrap_or("apiextensions.k8s.io/v1"),
         "kind": crd::KIND,
         "metadata": {"name": crd.name},
-        "spec": crd::SHAPING_FIELDS.into_iter().filter_map(field).collect::<serde_json::Map<_, _>>(),
-    })
+    });
+    part["spec"] = spec.into();
+    part
 }

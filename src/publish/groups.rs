@@ -1,6 +1,6 @@
 //! The schemas that belong to no one bundle: kinds by group, and the site's own `all.json`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -9,65 +9,90 @@ use super::bundles::Published;
 use super::content::Content;
 use super::crds::Crds;
 use super::layout::{self, TopLevel};
+use super::{Layout, Run};
 use crate::base::{Gvk, Result};
 use crate::catalog::{Catalog, Kind, is_go_type, is_kubernetes_type};
+use crate::emit::pointers::{self, Target};
 use crate::emit::{Bundle, Flavor};
 
-/// What a site knows, all taken together.
-pub(super) struct Whole {
-    /// The newest bundle, the CRDs, and what older bundles add to Kubernetes.
-    pub catalog: Catalog,
-    /// The kinds that have a file by group.
-    pub grouped: BTreeSet<Gvk>,
+impl Run<'_> {
+    /// Returns the kinds that have a file by group. It comes from a CRD, else from the first bundle that has the kind.
+    pub(super) fn add_groups(
+        &mut self,
+        bundles: &[Published],
+        crds: &Crds,
+        top_level: &mut TopLevel,
+    ) -> Result<BTreeSet<Gvk>> {
+        let mut grouped: BTreeSet<Gvk> = crds.records().flat_map(|crd| crd.kinds()).collect();
+        let mut taken = Vec::new();
+        for Published { catalog, .. } in bundles {
+            // Where two kinds differ only in case, the first keeps the name.
+            let is_new = |gvk: &Gvk, kind: &Kind| {
+                extends_kubernetes(gvk, kind) && !kind.unserved && !self.content.has(&layout::group_file(gvk))
+            };
+            let kinds: Vec<Gvk> =
+                catalog.kinds.iter().filter(|(gvk, it)| is_new(gvk, it)).map(|it| it.0.clone()).collect();
+            if !kinds.is_empty() {
+                let bundle = Bundle::by_group(catalog, is_new)?;
+                let mut groups = bundle.file_names().into_iter().filter_map(|path| path.split_once('/'));
+                groups.try_for_each(|(group, _)| top_level.claim_for_group(group))?;
+                render(&bundle, &kinds, self.layout, &mut self.content);
+                grouped.extend(kinds.iter().filter(|gvk| layout::is_nameable(gvk)).cloned());
+            }
+            taken.push((catalog, kinds));
+        }
+        let all = match (self.layout, bundles.first()) {
+            (Layout::Lean, Some(newest)) => pointing_to_all(newest, &grouped),
+            (_, newest) => {
+                self.archive_groups(&grouped)?;
+                let mut whole = newest.map(|newest| newest.catalog.clone()).unwrap_or_default();
+                crds.add_to(&mut whole)?;
+                taken.iter().for_each(|(source, kinds)| adopt(&mut whole, source, kinds));
+                let all = Bundle::by_group(&whole, |_, _| false)?.file(Flavor::StandaloneStrict, layout::ALL);
+                all.unwrap_or_default().into_bytes()
+            }
+        };
+        self.content.add(layout::ALL, all);
+        Ok(grouped)
+    }
+
+    fn archive_groups(&mut self, grouped: &BTreeSet<Gvk>) -> Result<()> {
+        let paths = grouped.iter().flat_map(|gvk| {
+            // For the core group, kubeconform's templates say `v1`.
+            let second = layout::group_file(gvk).strip_prefix("core/").map(|file| format!("v1/{file}"));
+            [Some(layout::group_file(gvk)), second, layout::openshift_store_file(gvk)]
+        });
+        let mut archive = Archive::new();
+        for path in BTreeSet::from_iter(paths.flatten()) {
+            self.content.rendered(&path).map_or(Ok(()), |bytes| archive.add(&path, bytes))?;
+        }
+        if !grouped.is_empty() {
+            self.content.add(layout::GROUPS_ARCHIVE, archive.finish()?);
+        }
+        Ok(())
+    }
 }
 
-/// `bundles` are newest first. A kind's file comes from its CRD, else from the newest bundle that has it.
-pub(super) fn add(
-    bundles: &[Published],
-    crds: &Crds,
-    top_level: &mut TopLevel,
-    content: &mut Content,
-) -> Result<Whole> {
-    let mut catalog = bundles.first().map(|newest| newest.catalog.clone()).unwrap_or_default();
-    crds.add_to(&mut catalog)?;
-    let (mut files, mut grouped) = (Vec::new(), BTreeSet::new());
-    let mut add_kinds = |source: &Catalog, wanted: &dyn Fn(&Gvk, &Kind) -> bool| -> Result<Vec<Gvk>> {
-        let is_new = |gvk: &Gvk, kind: &Kind| wanted(gvk, kind) && !kind.unserved && !grouped.contains(gvk);
-        let kinds: Vec<Gvk> =
-            source.kinds.iter().filter(|(gvk, kind)| is_new(gvk, kind)).map(|(gvk, _)| gvk.clone()).collect();
-        if kinds.is_empty() {
-            return Ok(kinds);
+/// Adds the files of a bundle by group, and the second names of those among `kinds` that are OpenShift's.
+pub(super) fn render(bundle: &Bundle<'_>, kinds: &[Gvk], layout: Layout, content: &mut Content) {
+    let paths = bundle.file_names().into_par_iter().filter(|path| path.contains('/'));
+    let files: Vec<_> = paths.filter_map(|path| Some((path, bundle.file(Flavor::StandaloneStrict, path)?))).collect();
+    files.into_iter().for_each(|(path, text)| content.add(path, text));
+    for (path, first) in
+        kinds.iter().filter_map(|gvk| Some((layout::openshift_store_file(gvk)?, layout::group_file(gvk))))
+    {
+        if let Some(bytes) = content.rendered(&first) {
+            let bytes =
+                if layout.is_full() { bytes.to_vec() } else { pointers::to_file(&layout::seen_from(&path, &first)) };
+            content.add(path, bytes);
         }
-        let bundle = Bundle::by_group(source, is_new)?;
-        let own = bundle.file_names().into_iter().filter(|path| path.contains('/'));
-        let stores = kinds.iter().filter_map(|gvk| Some((layout::openshift_store_file(gvk)?, layout::group_file(gvk))));
-        for (group, _) in own.clone().filter_map(|path| path.split_once('/')) {
-            top_level.claim_for_group(group)?;
-        }
-        let paths: Vec<(String, String)> = own.map(|path| (path.to_owned(), path.to_owned())).chain(stores).collect();
-        let render = |(path, file): (String, String)| Some((path, bundle.file(Flavor::StandaloneStrict, &file)?));
-        files.par_extend(paths.into_par_iter().filter_map(render));
-        grouped.extend(kinds.iter().filter(|gvk| layout::is_nameable(gvk)).cloned());
-        Ok(kinds)
-    };
-    add_kinds(&catalog, &|_, kind| catalog.is_custom(&kind.definition))?;
-    for bundle in bundles {
-        let kinds = add_kinds(&bundle.catalog, &extends_kubernetes)?;
-        adopt(&mut catalog, &bundle.catalog, &kinds);
     }
+}
 
-    if !files.is_empty() {
-        // Stable, so that where two kinds differ only in case, the first keeps the name.
-        files.sort_by(|(one, _), (other, _)| one.cmp(other));
-        files.dedup_by(|(one, _), (other, _)| one == other);
-        let mut archive = Archive::new();
-        files.iter().try_for_each(|(path, text)| archive.add(path, text.as_bytes()))?;
-        content.add(layout::GROUPS_ARCHIVE, archive.finish()?);
-        files.into_iter().for_each(|(path, text)| content.add(path, text));
-    }
-    let all = Bundle::by_group(&catalog, |_, _| false)?.file(Flavor::StandaloneStrict, layout::ALL);
-    content.add(layout::ALL, all.unwrap_or_default());
-    Ok(Whole { catalog, grouped })
+fn pointing_to_all(newest: &Published, grouped: &BTreeSet<Gvk>) -> Vec<u8> {
+    let built_in = newest.catalog.kinds.iter().map(|(gvk, kind)| (gvk.clone(), Target::Definition(&kind.definition)));
+    let by_group = grouped.iter().map(|gvk| (gvk.clone(), Target::File(layout::group_file(gvk))));
+    pointers::to_kinds(&BTreeMap::from_iter(built_in.chain(by_group)), &newest.path_of(layout::DEFINITIONS))
 }
 
 /// Why some kinds of `catalog` will have no file by group.

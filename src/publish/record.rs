@@ -6,14 +6,25 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::layout;
-use crate::base::{At, Error, Input, Result};
-use crate::emit::is_safe_name;
+use super::settings::Layout;
+use crate::base::{At, Error, Gvk, Input, Result};
+use crate::emit::{Flavor, is_safe_name};
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Record {
+    #[serde(default, skip_serializing_if = "Layout::is_full")]
+    pub layout: Layout,
     pub bundles: BTreeMap<String, BundleRecord>,
+    /// The bundle that each stands for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub aliases: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub projects: BTreeMap<String, ProjectRecord>,
+    /// By path. In a full site, only those of a project.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub crds: BTreeMap<String, CrdRecord>,
     /// The SHA-256 of each file that we wrote outside the bundles, which list their own.
     pub files: BTreeMap<String, String>,
     /// The paths and digests that an unfinished run set out to write.
@@ -21,7 +32,7 @@ pub(super) struct Record {
     pub pending: BTreeSet<(String, String)>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct BundleRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kubernetes: Option<String>,
@@ -30,6 +41,52 @@ pub(super) struct BundleRecord {
     /// The definitions that came from the site's CRDs, as they were when the bundle was written.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub custom: BTreeSet<String>,
+    /// Empty for all four.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flavors: Vec<String>,
+    /// In a lean site, a digest of all that its files were made from.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub inputs: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct ProjectRecord {
+    pub version: String,
+    /// A digest of all that its files were made from. Empty if it has lost a kind to another source.
+    pub inputs: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct CrdRecord {
+    pub group: String,
+    pub kind: String,
+    /// Those that are served, the most mature first.
+    pub versions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+}
+
+impl BundleRecord {
+    pub(super) fn flavors(&self) -> Vec<Flavor> {
+        let is_listed = |flavor: &Flavor| self.flavors.is_empty() || self.flavors.iter().any(|id| id == flavor.id());
+        Flavor::ALL.iter().copied().filter(is_listed).collect()
+    }
+
+    /// The flavour that pages link to.
+    pub(super) fn strictest(&self) -> Flavor {
+        self.flavors().pop().unwrap_or(Flavor::StandaloneStrict)
+    }
+}
+
+impl CrdRecord {
+    pub(super) fn kinds(&self) -> impl Iterator<Item = Gvk> {
+        self.versions.iter().map(|version| Gvk::new(&self.group, version, &self.kind))
+    }
+
+    /// What it is listed under: its project, or else its group.
+    pub(super) fn listed_under(&self) -> String {
+        self.project.as_ref().unwrap_or(&self.group).to_ascii_lowercase()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,15 +114,26 @@ impl Record {
             return Err(Error::at(name, format_args!("{cause}; upgrade kubemend")));
         }
         let record: Self = serde_json::from_slice(&bytes).at(&damaged)?;
-        let odd_bundle = record.bundles.keys().map(String::as_str).find(|name| !is_safe_name(name));
-        if let Some(path) = odd_bundle.or_else(|| record.paths().find(|path| !layout::is_inside(path))) {
+        let odd_name = record.names().find(|name| !is_safe_name(name));
+        if let Some(path) = odd_name.or_else(|| record.paths().find(|path| !layout::is_inside(path))) {
             return Err(Error::at(damaged, format_args!("`{path}` is not a path in the site")));
         }
         Ok(record)
     }
 
+    /// Those that paths are made of.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let crds = self.crds.values().flat_map(|it| it.versions.iter().chain([&it.group, &it.kind]).chain(&it.project));
+        self.bundles.keys().chain(self.aliases.keys()).chain(crds).map(String::as_str)
+    }
+
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, rest: self });
+        // Earlier releases can carry on a site that uses nothing new.
+        let is_old = self.layout.is_full()
+            && self.aliases.is_empty()
+            && self.projects.is_empty()
+            && self.bundles.values().all(|bundle| bundle.flavors.is_empty());
+        let text = serde_json::to_string_pretty(&Versioned { format: if is_old { 1 } else { FORMAT }, rest: self });
         (text.expect("a record has only string keys") + "\n").into_bytes()
     }
 

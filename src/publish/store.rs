@@ -1,16 +1,15 @@
 //! `catalog.json`, in SchemaStore's format.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::bundles::Published;
-use super::groups::Whole;
 use super::layout;
 use crate::base::Gvk;
-use crate::emit::Flavor;
 
-pub(super) fn catalog(base_url: &str, bundles: &[Published], whole: &Whole) -> String {
-    let all_of =
-        |bundle: &Published| format!("{base_url}/{}/{}", Flavor::StandaloneStrict.folder(&bundle.name), layout::ALL);
+pub(super) fn catalog(base_url: &str, bundles: &[Published], grouped: &BTreeSet<Gvk>) -> String {
+    let all_of = |bundle: &Published| format!("{base_url}/{}", bundle.path_of(layout::ALL));
     let everything = json!({
         "name": "Kubernetes",
         "description": "Any kind of the newest version on this site, custom resources included",
@@ -27,8 +26,7 @@ pub(super) fn catalog(base_url: &str, bundles: &[Published], whole: &Whole) -> S
             "url": format!("{base_url}/{}", layout::group_file(gvk)),
         })
     };
-    let schemas =
-        [everything].into_iter().chain(bundles.iter().map(of_bundle)).chain(whole.grouped.iter().map(of_kind));
+    let schemas = [everything].into_iter().chain(bundles.iter().map(of_bundle)).chain(grouped.iter().map(of_kind));
     let catalog = json!({
         "$schema": "https://www.schemastore.org/schema-catalog.json",
         "version": 1,

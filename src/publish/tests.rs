@@ -6,11 +6,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Crds, Site};
+use super::{Additions, Crds, Site};
 use crate::base::files::sha256_hex;
 use crate::base::full_disk::CHANGES_LEFT;
 use crate::base::{Input, Result};
-use crate::repair::Repairs;
 
 const URL: &str = "https://example.com";
 
@@ -26,8 +25,9 @@ fn publish(folder: &Path, version: &str, kind: &str, custom: &str) -> Result<()>
         "spec": {"group": "b.io", "names": {"kind": custom, "plural": "a"}, "scope": "Cluster", "versions": [
             {"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": {"type": "object"}}}]},
     }));
-    let crds = if custom.is_empty() { Crds::default() } else { Crds::read(&[crd])?.0 };
-    Site { folder, base_url: URL, overwrite: false }.publish(vec![catalog], &Repairs::default(), crds).map(drop)
+    let crds = if custom.is_empty() { Crds::default() } else { Crds::read(vec![crd])?.0 };
+    let additions = Additions { upstream: vec![catalog], crds, ..Additions::default() };
+    Site { folder, base_url: URL, overwrite: false }.publish(additions).map(drop)
 }
 
 fn files(site: &Path) -> BTreeMap<String, Vec<u8>> {

@@ -28,13 +28,14 @@ pub(crate) struct Style<'a> {
     pub references: References<'a>,
     /// Closes structs and keeps strict-only branches.
     pub strict: bool,
+    pub descriptions: bool,
 }
 
 impl<'a> Style<'a> {
     pub(crate) const INTERNAL_PREFIX: &'static str = "#/definitions/";
 
     pub(crate) fn draft7(references: References<'a>, strict: bool) -> Self {
-        Self { dialect: Dialect::Draft7, references, strict }
+        Self { dialect: Dialect::Draft7, references, strict, descriptions: true }
     }
 
     pub(crate) fn view(&'a self, schema: &'a Schema) -> View<'a> {
@@ -93,7 +94,10 @@ impl<'a> View<'a> {
             (Some(name), None)
                 if site.has_own_keywords() || site.types != Types::ANY || self.branches().next().is_some() =>
             {
-                let description = site.description.as_deref().filter(|_| self.style.dialect == Dialect::Draft7);
+                let description = site
+                    .description
+                    .as_deref()
+                    .filter(|_| self.style.dialect == Dialect::Draft7 && self.style.descriptions);
                 conjuncts.push(Conjunct::Reference { target: self.address(name), description });
             }
             (Some(name), None) => map.serialize_entry("$ref", &self.address(name))?,
@@ -101,7 +105,8 @@ impl<'a> View<'a> {
         }
         conjuncts.extend(self.branches());
 
-        optional(map, "description", site.description.as_ref().or(body.schema.description.as_ref()))?;
+        let description = site.description.as_ref().or(body.schema.description.as_ref());
+        optional(map, "description", description.filter(|_| self.style.descriptions))?;
         write_types(map, site.types.intersection(body.schema.types))?;
         optional(map, "default", site.default.as_ref().or(body.schema.default.as_ref()))?;
         body.write_scalar_keywords(map)?;

@@ -92,3 +92,19 @@ fn two_files_may_hold_versions_of_one_kind() {
         ["v1", "v2"].iter().all(|version| sandbox.path(format!("site/example.com/gadget_{version}.json")).is_file())
     );
 }
+
+#[test]
+fn the_top_schema_lists_what_is_there_and_a_custom_resource_needs_a_name() {
+    let sandbox = sandbox();
+    let run = publish(&sandbox, "--spec 30.json --crd gadgets.yaml").exits(0);
+    assert_eq!(sandbox.json("site/all.json")["x-kubemend"]["files"], json!(["all.json"]));
+    assert_eq!(sandbox.json("site/kubemend-site.json")["format"], 1);
+    let gadget = validator(&sandbox, "example.com/gadget_v1.json");
+    let with =
+        |metadata| gadget.is_valid(&json!({"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": metadata}));
+    assert!(with(json!({"generateName": "a"})) && !with(json!({})) && !with(json!({"name": ""})) && !with(json!(null)));
+
+    let files = digests(&sandbox);
+    let bytes: u64 = files.keys().map(|path| sandbox.path("site").join(path).metadata().unwrap().len()).sum();
+    run.prints(&format!("site: {:.1} MB in {} files", bytes as f64 / 1e6, files.len()));
+}

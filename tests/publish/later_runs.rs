@@ -20,7 +20,8 @@ fn an_older_version_changes_only_what_lists_it() {
     let before = snapshot(&sandbox);
     publish(&sandbox, "--spec 30.json").exits(0).prints("v1.31.0, v1.30.0 and 1 CRD");
     let after = snapshot(&sandbox);
-    let changed: Vec<&String> = before.keys().filter(|path| before.get(*path) != after.get(*path)).collect();
+    let mut changed: Vec<&String> = before.keys().filter(|path| before.get(*path) != after.get(*path)).collect();
+    changed.retain(|path| !path.starts_with("browse/_versions/"));
     assert_eq!(changed, ["SHA256SUMS", "catalog.json", "index.html", "kubemend-site.json"]);
     assert_whole(&sandbox, URL, &[]);
     assert_knows(&sandbox, "v1.30.0-standalone-strict/all.json", "Gadget");
@@ -104,7 +105,7 @@ fn a_newer_or_damaged_record_is_refused() {
     sandbox.write("precious", "");
     let empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
     for (record, words) in [
-        (json!({"format": 2, "bundles": 7}), "has format 2, and this kubemend knows only up to 1; upgrade"),
+        (json!({"format": 3, "bundles": 7}), "has format 3, and this kubemend knows only up to 2; upgrade"),
         (json!([]), "not the record of a site"),
         (
             json!({"format": 1, "bundles": {}, "files": {"../precious": empty}}),
@@ -128,4 +129,37 @@ fn runs_at_the_same_time_take_turns() {
     });
     assert_whole(&sandbox, URL, &[]);
     ["Gadget", "Widget"].iter().for_each(|kind| assert_knows(&sandbox, "all.json", kind));
+}
+
+#[test]
+fn a_page_learns_of_other_versions_and_of_what_changed() {
+    let sandbox = sandbox();
+    sandbox.write("31.json", SPEC.replace("v1.30.0", "v1.31.0").replace("\"overhead\"", "\"caps\""));
+    ["--spec 31.json", "--spec 30.json"].iter().for_each(|args| drop(publish(&sandbox, args).exits(0)));
+    assert!(sandbox.read("site/browse/v1.31.0/core/pod_v1.html").contains("_versions/core/pod.js"));
+    let script = sandbox.read("site/browse/_versions/core/pod.js");
+    let versions: Value = serde_json::from_str(script.split_once('=').unwrap().1.trim().trim_end_matches(';')).unwrap();
+    assert_eq!((&versions[0]["since"], &versions[1]["page"]), (&json!("v1.30.0"), &json!("v1.30.0/core/pod_v1.html")));
+    assert_eq!(versions[0]["changes"], json!([[".spec.caps", "added"], [".spec.overhead", "removed"]]));
+}
+
+#[test]
+fn a_bundle_has_the_flavours_asked_for_and_never_loses_one() {
+    let sandbox = sandbox();
+    let folders = || {
+        Vec::from_iter(
+            ["", "-local", "-standalone", "-standalone-strict"]
+                .map(|it| sandbox.path(format!("site/v1.30.0{it}")).exists()),
+        )
+    };
+    publish_at(&sandbox, "https://old.example.com", "--spec 30.json --flavor plain").exits(0);
+    assert_eq!(folders(), [true, false, false, false]);
+    publish(&sandbox, "--spec 31.json").exits(0).says("the $refs of v1.30.0 now point to");
+    assert_knows_pods(&sandbox, "v1.30.0/pod-v1.json");
+    assert_whole(&sandbox, URL, &[]);
+    for args in ["--spec 30.json --flavor standalone-strict", "--spec 30.json"] {
+        publish(&sandbox, args).exits(0);
+        assert_eq!(folders(), [true, false, false, true]);
+        assert_whole(&sandbox, URL, &[]);
+    }
 }

@@ -1,5 +1,7 @@
 //! `kubemend publish`, on a spec small enough to publish many times.
 
+mod aliases;
+mod catalog;
 mod content;
 mod later_runs;
 mod safety;
@@ -72,10 +74,30 @@ fn assert_whole(sandbox: &Sandbox, url: &str, foreign: &[&str]) {
     }
 }
 
-/// Whether the schema, on its own, accepts an object of the kind with `field: 1`.
+/// Whether the schema accepts an object of the kind with `field: 1`.
 fn accepts(sandbox: &Sandbox, schema: &str, kind: &str, field: &str) -> bool {
     let object: Value = json!({"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": "a"}, field: 1});
-    jsonschema::is_valid(&sandbox.json(&format!("site/{schema}")), &object)
+    validator(sandbox, schema).is_valid(&object)
+}
+
+/// It follows `$ref`s within the site.
+fn validator(sandbox: &Sandbox, schema: &str) -> jsonschema::Validator {
+    struct Folder(std::path::PathBuf);
+    impl jsonschema::Retrieve for Folder {
+        fn retrieve(&self, uri: &jsonschema::Uri<String>) -> Result<Value, Box<dyn std::error::Error + Send + Sync>> {
+            let path = uri.as_str().strip_prefix(URL).ok_or("outside the site")?;
+            Ok(serde_json::from_slice(&fs::read(self.0.join(&path[1..]))?)?)
+        }
+    }
+    let options = jsonschema::options().with_retriever(Folder(sandbox.path("site")));
+    options.build(&json!({"$ref": format!("{URL}/{schema}")})).unwrap()
+}
+
+#[track_caller]
+fn assert_knows_pods(sandbox: &Sandbox, schema: &str) {
+    let pod = |spec: Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec});
+    let validator = validator(sandbox, schema);
+    assert!(validator.is_valid(&pod(json!({}))) && !validator.is_valid(&pod(json!(1))), "{schema}");
 }
 
 #[track_caller]

@@ -37,6 +37,7 @@ pub(super) struct Outline {
     pub kinds: Vec<KindName>,
     /// Whether some places go unnamed.
     pub is_abridged: bool,
+    page: crate::diff::report::Page,
 }
 
 #[derive(Serialize)]
@@ -106,6 +107,7 @@ impl Outline {
             sections,
             kinds: kinds.collect(),
             is_abridged: builder.is_abridged,
+            page: report.page.clone(),
         }
     }
 }

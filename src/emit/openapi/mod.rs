@@ -50,6 +50,6 @@ fn keep_skeleton(schema: &mut Schema) {
 }
 
 fn to_json(schema: &Schema, prefix: &str) -> Value {
-    let style = Style { dialect: Dialect::OpenApi, references: References::Prefixed(prefix), strict: false };
+    let style = Style { dialect: Dialect::OpenApi, ..Style::draft7(References::Prefixed(prefix), false) };
     serde_json::json!(style.view(schema))
 }

@@ -1,10 +1,14 @@
 //! The tree of a kind's fields, flattened into rows.
 
-use serde::Serialize;
-use serde_json::Value;
+use std::borrow::Cow;
 
+use serde::Serialize;
+
+use super::facts::{Fact, Facts};
+use super::place::Place;
+use crate::base::wording;
 use crate::catalog::{Catalog, type_name};
-use crate::schema::{Bound, Scalar, Schema, Types};
+use crate::schema::{Scalar, Schema, Types};
 
 /// Past these, a page names a type without opening it: references can multiply without end.
 const MAX_PAGE_BYTES: usize = 4 << 20;
@@ -16,29 +20,31 @@ const ROW_BYTES: usize = 150;
 
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
-    name: &'a str,
+    pub name: &'a str,
     /// `.spec.replicas`. It is the row's id, and the first dot keeps it apart from the page's own ids.
-    path: String,
-    label: String,
-    required: bool,
-    description: Option<&'a str>,
-    facts: Vec<Fact>,
+    pub path: String,
+    pub label: String,
+    pub required: bool,
+    description: Option<Cow<'a, str>>,
+    pub facts: Vec<Fact>,
     /// The rows of its fields follow.
     opens: bool,
     /// How many open rows end after this one.
     closes: usize,
 }
 
-#[derive(Serialize, PartialEq)]
-struct Fact {
-    text: String,
-    code: Option<String>,
+pub(super) fn rows<'a>(catalog: &'a Catalog, definition: &'a str) -> Vec<Row<'a>> {
+    let (root, mut tree) =
+        (&catalog.definitions[definition], Tree { catalog, rows: Vec::new(), open: vec![definition], bytes: 0 });
+    tree.add_fields(catalog.resolve(root), &Place::of(catalog, root), "", 0);
+    tree.rows
 }
 
-pub(super) fn rows<'a>(catalog: &'a Catalog, definition: &'a str) -> Vec<Row<'a>> {
-    let mut tree = Tree { catalog, rows: Vec::new(), open: vec![definition], bytes: 0 };
-    tree.add_fields(catalog.resolve(&catalog.definitions[definition]), "", 0);
-    tree.rows
+/// The rules on the object as a whole.
+pub(super) fn own_facts(catalog: &Catalog, definition: &str) -> Vec<Fact> {
+    let mut facts = Facts::of("");
+    facts.add("", &Place::of(catalog, &catalog.definitions[definition]));
+    facts.found
 }
 
 struct Tree<'a> {
@@ -53,16 +59,22 @@ struct Tree<'a> {
 struct Shape<'a> {
     label: String,
     element: &'a Schema,
+    place: Place<'a>,
     /// The last definition entered on the way.
     definition: Option<&'a str>,
-    facts: Vec<Fact>,
 }
 
 impl<'a> Tree<'a> {
-    fn add_fields(&mut self, parent: &'a Schema, prefix: &str, depth: usize) {
+    fn add_fields(&mut self, parent: &'a Schema, around: &Place<'a>, prefix: &str, depth: usize) {
         for (name, field) in &parent.properties {
-            let Shape { label, element, definition, mut facts } = self.shape(field);
-            let mut opens = !element.properties.is_empty();
+            let (place, mut facts) = (around.below(|part| part.properties.get(name)), Facts::of(name));
+            let is_forbidden = place.is_forbidden();
+            let Shape { label, element, place, definition } = self.shape(field, place, &mut facts);
+            let label = if is_forbidden { "not allowed here".to_owned() } else { label };
+            let description = field.description.as_ref().or(self.catalog.resolve(field).description.as_ref());
+            let description = description.map(|text| true_of_place(text, &mut facts));
+            let mut facts = facts.found;
+            let mut opens = !element.properties.is_empty() && !is_forbidden;
             if opens && definition.is_some_and(|definition| self.open.contains(&definition)) {
                 opens = false;
                 facts.push(Fact::text("Holds itself: its fields are those above"));
@@ -70,46 +82,60 @@ impl<'a> Tree<'a> {
                 opens = false;
                 facts.push(Fact::text("Too large to show here: its fields are in the schema"));
             }
-            let path = format!("{prefix}.{name}");
-            let description = field.description.as_ref().or(self.catalog.resolve(field).description.as_ref());
-            self.bytes += ROW_BYTES + path.len() + description.map_or(0, String::len);
-            self.bytes +=
-                facts.iter().map(|fact| fact.text.len() + fact.code.as_ref().map_or(0, String::len)).sum::<usize>();
-            let (required, description) = (parent.requires(name), description.map(String::as_str));
+            let (path, required) = (format!("{prefix}.{name}"), around.requires(name));
+            self.bytes += ROW_BYTES + path.len() + description.as_ref().map_or(0, |text| text.len());
+            let texts = facts.iter().flat_map(|fact| fact.offers.iter().chain(&fact.code).chain([&fact.text]));
+            self.bytes += texts.map(String::len).sum::<usize>();
             self.rows.push(Row { name, path: path.clone(), label, required, description, facts, opens, closes: 0 });
             if opens {
                 let outside = self.open.len();
                 self.open.extend(definition);
-                self.add_fields(element, &path, depth + 1);
+                self.add_fields(element, &place, &path, depth + 1);
                 self.open.truncate(outside);
                 self.rows.last_mut().into_iter().for_each(|last| last.closes += 1);
             }
         }
     }
 
-    fn shape(&self, mut site: &'a Schema) -> Shape<'a> {
-        let (mut label, mut definition, mut facts) = (String::new(), None, Vec::new());
-        let mut wrappers = 0;
-        loop {
-            let element = self.catalog.resolve(site);
+    fn shape(&self, mut site: &'a Schema, mut place: Place<'a>, facts: &mut Facts<'a>) -> Shape<'a> {
+        let (mut label, mut definition, mut subject) = (String::new(), None, "");
+        if place.is_forbidden() {
+            return Shape { label, element: site, place, definition };
+        }
+        for wrappers in 0.. {
             definition = site.reference.as_deref().or(definition);
-            add_facts(site, &mut facts);
-            add_facts(element, &mut facts);
-            let values = element.additional_properties.as_deref().filter(|values| !values.is_never());
-            let inner = match (element.items.as_deref(), values) {
-                (Some(items), _) => Some(("list of ", items)),
-                (None, Some(values)) if element.properties.is_empty() => Some(("map of ", values)),
-                _ => None,
-            };
-            let Some((wrapper, inner)) = inner.filter(|_| wrappers < MAX_WRAPPERS) else {
-                label +=
-                    &site.reference.as_deref().map_or_else(|| plain_label(element), |name| type_name(name).to_owned());
-                return Shape { label, element, definition, facts };
+            facts.add(subject, &place);
+            let element = self.catalog.resolve(site);
+            let values =
+                element.additional_properties.as_deref().filter(|it| !it.is_never() && element.properties.is_empty());
+            let Some(inner) = element.items.as_deref().or(values).filter(|_| wrappers < MAX_WRAPPERS) else { break };
+            let (wrapper, each, below) = match element.items {
+                Some(_) => ("list of ", "each item", place.below(|part| part.items.as_deref())),
+                None => ("map of ", "each value", place.below(|part| part.additional_properties.as_deref())),
             };
             label += wrapper;
-            (site, wrappers) = (inner, wrappers + 1);
+            (site, subject, place) = (inner, each, below);
         }
+        let element = self.catalog.resolve(site);
+        label += &site.reference.as_deref().map_or_else(|| plain_label(element), |name| type_name(name).to_owned());
+        Shape { label, element, place, definition }
     }
+}
+
+/// A description is written for a type, and may name values that this place refuses.
+fn true_of_place<'a>(description: &'a str, facts: &mut Facts<'_>) -> Cow<'a, str> {
+    facts.refused.sort_unstable();
+    facts.refused.dedup();
+    facts.refused.retain(|value| description.contains(value));
+    if facts.refused.is_empty() {
+        return description.into();
+    }
+    // A cluster's spec ends with a line for each value.
+    let is_offer = |line: &&str| facts.refused.iter().any(|value| line.trim().starts_with(&format!("- `\"{value}\"`")));
+    let text = Vec::from_iter(description.lines().filter(|line| !is_offer(line))).join("\n");
+    let refused = wording::alternatives(facts.refused.iter().map(|value| format!("`{value}`")));
+    facts.found.push(Fact::text(format!("Cannot be {refused} in this place")));
+    text.into()
 }
 
 fn plain_label(schema: &Schema) -> String {
@@ -122,70 +148,6 @@ fn plain_label(schema: &Schema) -> String {
             let names = types.names().collect::<Vec<_>>().join(" or ");
             format.as_ref().map_or_else(|| names.clone(), |format| format!("{names} ({format})"))
         }
-    }
-}
-
-fn add_facts(schema: &Schema, facts: &mut Vec<Fact>) {
-    let mut found = Vec::new();
-    // Where a repair gives the reason, that says it better than its keywords.
-    match &schema.reason {
-        Some(reason) => found.push(Fact::text(sentence(&reason.message))),
-        None => found.extend(keyword_facts(schema)),
-    }
-    let reasons = schema.all_of.iter().filter_map(|branch| branch.reason.as_ref());
-    found.extend(reasons.map(|reason| Fact::text(sentence(&reason.message))));
-    found.extend(schema.default.iter().map(|value| Fact::code("Default", value)));
-    if !schema.list_map_keys.is_empty() {
-        found.push(Fact::code("Unique by", schema.list_map_keys.join(", ")));
-    }
-    if schema.preserve_unknown_fields && schema.types.is(Types::OBJECT) {
-        found.push(Fact::text("Takes any field"));
-    }
-    found.extend(
-        schema.validations.iter().map(|rule| Fact::code(rule.message.as_deref().unwrap_or("Rule"), &rule.rule)),
-    );
-    found.retain(|fact| !facts.contains(fact));
-    facts.extend(found);
-}
-
-fn keyword_facts(schema: &Schema) -> impl Iterator<Item = Fact> {
-    let values = schema.enumeration.as_ref().map(|values| {
-        let listed: Vec<String> = values.iter().filter(|value| !value.is_null()).map(Value::to_string).collect();
-        Fact::code(if listed.len() == 1 { "Always" } else { "One of" }, listed.join(", "))
-    });
-    // The limits of a machine integer go without saying.
-    let is_telling = |bound: &&Bound| bound.value.as_f64().is_some_and(|value| value.abs() < f64::from(i32::MAX));
-    let bound = |bound: &Option<Bound>, inclusive: &str, exclusive: &str| {
-        let bound = bound.as_ref().filter(is_telling)?;
-        Some(Fact::text(format!("{} {}", if bound.exclusive { exclusive } else { inclusive }, bound.value)))
-    };
-    let count = |what: &str, count: Option<u64>| count.map(|count| Fact::text(format!("{what} {count}")));
-    [
-        values,
-        schema.pattern.as_ref().map(|pattern| Fact::code("Pattern", pattern)),
-        bound(&schema.minimum, "At least", "More than"),
-        bound(&schema.maximum, "At most", "Less than"),
-        count("Length at least", schema.min_length),
-        count("Length at most", schema.max_length),
-        count("Entries at least", schema.min_items.or(schema.min_properties)),
-        count("Entries at most", schema.max_items.or(schema.max_properties)),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-impl Fact {
-    fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), code: None }
-    }
-
-    fn code(text: &str, code: impl ToString) -> Self {
-        Self { text: text.to_owned(), code: Some(code.to_string()) }
     }
 }
 

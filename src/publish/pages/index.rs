@@ -1,4 +1,4 @@
-//! What the front page shows.
+//! What the front page and the projects' pages show.
 
 use std::collections::BTreeMap;
 
@@ -6,74 +6,149 @@ use serde::Serialize;
 
 use super::setup::{self, Recipe};
 use crate::base::Gvk;
+use crate::emit::pointers::{self, Target};
 use crate::publish::bundles::{ARCHIVED, Published};
 use crate::publish::content::Content;
-use crate::publish::groups::Whole;
+use crate::publish::crds::Crds;
 use crate::publish::layout;
+use crate::publish::record::Record;
+
+/// An editor loads every schema that it is given before it checks a file. This many bytes cost it less than a bundle.
+const EDITOR_BUDGET: usize = 500_000;
+
+/// What a site holds.
+pub(in crate::publish) struct Whole<'a> {
+    pub base_url: &'a str,
+    pub record: &'a Record,
+    /// Newest first.
+    pub bundles: &'a [Published],
+    pub crds: &'a Crds,
+}
 
 #[derive(Serialize)]
 pub(super) struct Index<'a> {
     base_url: &'a str,
     bundles: Vec<BundleRow<'a>>,
-    kinds: Vec<KindRow<'a>>,
+    kinds: Vec<KindRow>,
+    pub projects: Vec<Project<'a>>,
     groups_archive: Option<&'static str>,
+    /// The scripts that list the names on each page.
+    words: Vec<String>,
 }
 
 #[derive(Serialize)]
 struct BundleRow<'a> {
     name: &'a str,
     description: String,
+    aliases: Vec<&'a str>,
     diff: Option<String>,
-    archives: Vec<Link<'a>>,
+    archives: Vec<Link>,
     recipes: Vec<Recipe>,
 }
 
+/// A listed project, or the CRDs of one group that came from no list.
 #[derive(Serialize)]
-struct KindRow<'a> {
-    kind: &'a str,
-    api_version: String,
-    pages: Vec<Link<'a>>,
+pub(super) struct Project<'a> {
+    name: String,
+    version: Option<&'a str>,
+    pub page: String,
+    pub schema: String,
+    kinds: Vec<KindRow>,
+    recipes: Vec<Recipe>,
 }
 
-#[derive(Serialize)]
-struct Link<'a> {
-    text: &'a str,
+#[derive(Clone, Serialize)]
+struct KindRow {
+    #[serde(skip)]
+    gvk: Gvk,
+    kind: String,
+    api_version: String,
+    pages: Vec<Link>,
+}
+
+#[derive(Clone, Serialize)]
+struct Link {
+    text: String,
     path: String,
 }
 
+impl KindRow {
+    fn new(gvk: &Gvk, pages: Vec<Link>) -> Self {
+        Self { gvk: gvk.clone(), kind: gvk.kind.clone(), api_version: gvk.api_version(), pages }
+    }
+}
+
+impl Project<'_> {
+    pub(super) fn all(&self) -> Vec<u8> {
+        let target = |gvk| Target::File(layout::seen_from(&self.schema, &layout::group_file(gvk)));
+        pointers::to_kinds(&self.kinds.iter().map(|row| (row.gvk.clone(), target(&row.gvk))).collect(), "")
+    }
+}
+
 impl<'a> Index<'a> {
-    pub(super) fn new(base_url: &'a str, bundles: &'a [Published], whole: &'a Whole, content: &Content) -> Self {
-        let link = |text: &'a str, path: String| content.has(&path).then_some(Link { text, path });
-        let sections = bundles.iter().map(|bundle| (&*bundle.name, &*bundle.name, &bundle.catalog));
-        let mut pages: BTreeMap<(String, &Gvk), Vec<Link<'a>>> = BTreeMap::new();
-        for (text, section, catalog) in [("CRD", layout::CRDS, &whole.catalog)].into_iter().chain(sections) {
-            for gvk in catalog.kinds.keys() {
-                if let Some(link) = link(text, layout::kind_page(section, gvk)) {
-                    pages.entry((gvk.kind.to_lowercase(), gvk)).or_default().push(link);
-                }
+    pub(super) fn new(whole: &Whole<'a>, content: &Content) -> Self {
+        let link = |text: &str, path: String| content.has(&path).then(|| Link { text: text.to_owned(), path });
+        let projects = projects(whole);
+        let custom = projects.iter().flat_map(|project| &project.kinds);
+        let mut kinds: BTreeMap<_, _> =
+            custom.map(|row| ((row.kind.to_lowercase(), row.gvk.clone()), row.clone())).collect();
+        for Published { name, catalog, .. } in whole.bundles {
+            for (gvk, link) in
+                catalog.kinds.keys().filter_map(|gvk| Some((gvk, link(name, layout::kind_page(name, gvk))?)))
+            {
+                let row = kinds.entry((gvk.kind.to_lowercase(), gvk.clone()));
+                row.or_insert_with(|| KindRow::new(gvk, Vec::new())).pages.push(link);
             }
         }
+
+        let mut budget = EDITOR_BUDGET;
+        let fits = |project: &&Project<'_>| {
+            let size = project.kinds.iter().map(|row| content.size_of(&layout::group_file(&row.gvk))).sum();
+            budget.checked_sub(size).map(|left| budget = left).is_some()
+        };
+        let for_editors: Vec<&str> = projects.iter().filter(fits).map(|project| &*project.schema).collect();
         let groups_archive = Some(layout::GROUPS_ARCHIVE).filter(|path| content.has(path));
         let bundle_row = |bundle: &'a Published| BundleRow {
             name: &bundle.name,
             description: bundle.describe(),
-            diff: Some(layout::diff_page(&bundle.name)).filter(|path| content.has(path)),
-            archives: ARCHIVED
+            aliases: whole
+                .record
+                .aliases
                 .iter()
-                .filter_map(|&flavor| link(flavor.id(), layout::archive(&bundle.name, flavor)))
+                .filter(|(_, it)| **it == bundle.name)
+                .map(|(alias, _)| &**alias)
                 .collect(),
-            recipes: setup::recipes(base_url, &bundle.name, groups_archive),
+            diff: Some(layout::diff_page(&bundle.name)).filter(|path| content.has(path)),
+            archives: ARCHIVED.iter().filter_map(|&it| link(it.id(), layout::archive(&bundle.name, it))).collect(),
+            recipes: setup::recipes(whole.base_url, bundle, &for_editors, content),
         };
-        let kind_row = |((_, gvk), pages): ((String, &'a Gvk), _)| KindRow {
-            kind: &gvk.kind,
-            api_version: gvk.api_version(),
-            pages,
-        };
+        let words = whole.bundles.iter().map(|bundle| layout::bundle_words(&bundle.name));
+        let words = words.chain(projects.iter().map(|project| layout::project_words(&project.name)));
         Self {
-            base_url,
-            bundles: bundles.iter().map(bundle_row).collect(),
-            kinds: pages.into_iter().map(kind_row).collect(),
+            base_url: whole.base_url,
+            bundles: whole.bundles.iter().map(bundle_row).collect(),
+            kinds: kinds.into_values().collect(),
+            words: words.filter(|path| content.has(path)).collect(),
+            projects,
             groups_archive,
         }
     }
+}
+
+fn projects<'a>(whole: &Whole<'a>) -> Vec<Project<'a>> {
+    let mut projects: BTreeMap<String, Project<'a>> = BTreeMap::new();
+    for crd in whole.crds.records() {
+        let name = crd.listed_under();
+        let version = whole.record.projects.get(&name).map(|project| &*project.version);
+        let text =
+            version.filter(|_| crd.project.is_some()).map_or("CRD".to_owned(), |version| format!("{name} {version}"));
+        let link = |gvk: &Gvk| Link { text: text.clone(), path: layout::kind_page(layout::CRDS, gvk) };
+        let project = projects.entry(name.clone()).or_insert_with(|| {
+            let (page, schema) = (layout::project_page(&name), layout::project_schema(&name));
+            let recipes = vec![setup::for_project(whole.base_url, &schema)];
+            Project { name, version, page, schema, kinds: Vec::new(), recipes }
+        });
+        project.kinds.extend(crd.kinds().map(|gvk| KindRow::new(&gvk, vec![link(&gvk)])));
+    }
+    projects.into_values().collect()
 }

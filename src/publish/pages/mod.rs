@@ -1,10 +1,18 @@
 //! The pages. They are complete without scripts, link only by relative paths, and load nothing from elsewhere.
 //!
 //! Each bundle's pages have their own copy of the style and the script, since a later release cannot render them again.
+//! The pages of a lean site's CRDs share one, so the script must go on serving their old markup.
 
+mod facts;
 mod fields;
+mod history;
 mod index;
+mod place;
+mod prose;
 mod setup;
+#[cfg(test)]
+mod tests;
+mod words;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -14,35 +22,75 @@ use serde::Serialize;
 
 use super::bundles::Published;
 use super::content::Content;
-use super::groups::Whole;
 use super::layout;
+use super::record::CrdRecord;
+use crate::base::files::sha256_hex;
 use crate::base::wording::printable_lines;
 use crate::base::{At, Gvk, Result, progress};
 use crate::catalog::{Catalog, Kind};
 use crate::diff::{self, Format, Options};
-use crate::emit::{Bundle, Flavor, full_stem};
+use crate::emit::full_stem;
 use crate::repair::Repairs;
+pub(super) use history::add_histories;
+pub(super) use index::Whole;
+pub(super) use words::Words;
 
 /// The extension of a name turns on escaping.
-const TEMPLATES: [(&str, &str); 3] = [
+const TEMPLATES: [(&str, &str); 5] = [
     ("base.html", include_str!("base.html.jinja")),
+    ("parts.html", include_str!("parts.html.jinja")),
     ("index.html", include_str!("index.html.jinja")),
+    ("project.html", include_str!("project.html.jinja")),
     ("kind.html", include_str!("kind.html.jinja")),
 ];
 const ASSETS: [(&str, &str); 2] = [("site.css", include_str!("site.css")), ("site.js", include_str!("site.js"))];
 
 pub(super) struct Pages(Environment<'static>);
 
+/// A CRD, alone in its catalog.
+pub(super) struct CustomKind<'a> {
+    pub catalog: &'a Catalog,
+    pub record: &'a CrdRecord,
+    /// Its project's.
+    pub version: Option<&'a str>,
+}
+
+/// Paths are from the site's root.
 #[derive(Serialize)]
 struct KindPage<'a> {
     kind: &'a str,
+    group: &'a str,
     api_version: String,
-    /// `None` for a CRD, which belongs to the whole site.
-    bundle: Option<&'a str>,
+    /// The bundle, or the project and its version.
+    origin: String,
+    /// `None` for a bundle's kind.
+    project_page: Option<String>,
     description: Option<&'a str>,
-    /// The path of the kind's strict schema.
+    facts: Vec<facts::Fact>,
     schema: String,
+    /// The schema for an editor, which wants descriptions.
+    described_schema: String,
+    history: Option<String>,
     fields: Vec<fields::Row<'a>>,
+}
+
+impl<'a> KindPage<'a> {
+    fn new(catalog: &'a Catalog, gvk: &'a Gvk, origin: String, schema: String) -> Self {
+        let definition = &catalog.kinds[gvk].definition;
+        Self {
+            kind: &gvk.kind,
+            group: if gvk.group.is_empty() { "core" } else { &gvk.group },
+            api_version: gvk.api_version(),
+            origin,
+            project_page: None,
+            description: catalog.definitions[definition].description.as_deref(),
+            facts: fields::own_facts(catalog, definition),
+            described_schema: schema.clone(),
+            schema,
+            history: None,
+            fields: fields::rows(catalog, definition),
+        }
+    }
 }
 
 impl Pages {
@@ -51,76 +99,96 @@ impl Pages {
             let mut environment = Environment::new();
             environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
             environment.set_undefined_behavior(UndefinedBehavior::Strict);
+            environment.add_filter("prose", prose::html);
             TEMPLATES.iter().try_for_each(|(name, source)| environment.add_template(name, source))?;
             Ok(environment)
         };
         build().map(Self).at("cannot load the templates")
     }
 
+    /// `content` has the bundle's schemas.
     pub(super) fn add_built_in_kinds(
         &self,
         catalog: &Catalog,
-        bundle: &Bundle<'_>,
+        bundle: &Published,
         content: &mut Content,
     ) -> Result<()> {
-        let (folder, files) = (Flavor::StandaloneStrict.folder(bundle.name()), bundle.file_names());
-        let schema_of = |gvk: &Gvk, kind: &Kind| {
-            let file = format!("{}.json", full_stem(gvk));
-            let is_shown = !catalog.is_custom(&kind.definition) && files.binary_search(&&*file).is_ok();
-            is_shown.then(|| format!("{folder}/{file}"))
+        let schema_of = |gvk: &Gvk| bundle.path_of(&format!("{}.json", full_stem(gvk)));
+        let is_shown = |(gvk, kind): &(&Gvk, &Kind)| {
+            !bundle.record.custom.contains(&kind.definition)
+                && deserves_page(catalog, gvk, kind)
+                && content.has(&schema_of(gvk))
         };
-        self.add_kinds(catalog, Some(bundle.name()), schema_of, content)
-    }
-
-    pub(super) fn add_custom_kinds(&self, catalog: &Catalog, content: &mut Content) -> Result<()> {
-        let schema_of = |gvk: &Gvk, kind: &Kind| catalog.is_custom(&kind.definition).then(|| layout::group_file(gvk));
-        self.add_kinds(catalog, None, schema_of, content)
-    }
-
-    /// `schema_of` gives the path of the schema of each kind that belongs here.
-    fn add_kinds(
-        &self,
-        catalog: &Catalog,
-        bundle: Option<&str>,
-        schema_of: impl Fn(&Gvk, &Kind) -> Option<String>,
-        content: &mut Content,
-    ) -> Result<()> {
-        let section = bundle.unwrap_or(layout::CRDS);
-        let kinds = catalog.kinds.iter().filter(|(gvk, kind)| deserves_page(catalog, gvk, kind));
-        let kinds: Vec<_> = kinds.filter_map(|(gvk, kind)| Some((gvk, kind, schema_of(gvk, kind)?))).collect();
-        if !kinds.is_empty() {
-            add_assets(&layout::pages(section), content);
-        }
-        let advance = progress::start(format!("Rendering the pages of {section}"), progress::Total::Items(kinds.len()));
-        let render = |(gvk, kind, schema): (&Gvk, &Kind, String)| {
-            let page = KindPage {
-                kind: &gvk.kind,
-                api_version: gvk.api_version(),
-                bundle,
-                description: catalog.definitions[&kind.definition].description.as_deref(),
-                schema,
-                fields: fields::rows(catalog, &kind.definition),
-            };
+        let (kinds, name) = (Vec::from_iter(catalog.kinds.iter().filter(is_shown)), &bundle.name);
+        let advance = progress::start(format!("Rendering the pages of {name}"), progress::Total::Items(kinds.len()));
+        let render = |(gvk, _): (&Gvk, &Kind)| {
+            let (mut page, path) =
+                (KindPage::new(catalog, gvk, name.clone(), schema_of(gvk)), layout::kind_page(name, gvk));
+            // A spec that does not say which kinds it has cannot be read back.
+            page.history = bundle
+                .catalog
+                .kinds
+                .contains_key(gvk)
+                .then(|| layout::history(layout::HISTORIES, &gvk.group, &gvk.kind));
+            if bundle.is_lean() {
+                page.described_schema = bundle.path_of(layout::ALL);
+            }
+            let mut words = Words::default();
+            words.add(&path, &page.fields);
             advance(1);
-            Ok((layout::kind_page(section, gvk), self.render("kind.html", &page)?))
+            Ok((path, self.render("kind.html", &page)?, words))
         };
-        let pages = kinds.into_par_iter().map(render).collect::<Result<Vec<_>>>()?;
-        pages.into_iter().for_each(|(path, page)| content.add(path, page));
+        let mut all_words = Words::default();
+        for (path, page, words) in kinds.into_par_iter().map(render).collect::<Result<Vec<_>>>()? {
+            content.add(path, page);
+            all_words.add_pages(std::iter::empty(), words);
+        }
+        content.add(layout::bundle_words(name), all_words.into_script(|| Ok(None))?);
+        add_assets(&layout::pages(name), content);
         Ok(())
     }
 
-    /// It links to the pages that `content` has, so it comes last.
-    pub(super) fn add_index(
-        &self,
-        base_url: &str,
-        bundles: &[Published],
-        whole: &Whole,
-        content: &mut Content,
-    ) -> Result<()> {
-        let page = self.render("index.html", &index::Index::new(base_url, bundles, whole, content))?;
-        content.add(layout::INDEX, page);
-        content.add(layout::ADDRESS_SCRIPT, format!("const baseUrl = {};\n", serde_json::Value::from(base_url)));
+    pub(super) fn add_custom_kind(&self, crd: &CustomKind<'_>, content: &mut Content, words: &mut Words) -> Result<()> {
+        let (CustomKind { catalog, record, version }, kinds) = (crd, Vec::from_iter(crd.record.kinds()));
+        let origin =
+            record.project.as_ref().zip(*version).map_or("CRD".to_owned(), |(name, it)| format!("{name} {it}"));
+        let history =
+            (kinds.len() > 1).then(|| layout::history(&layout::pages(layout::CRDS), &record.group, &record.kind));
+        let page = |gvk| KindPage {
+            project_page: Some(layout::project_page(&record.listed_under())),
+            history: history.clone(),
+            ..KindPage::new(catalog, gvk, origin.clone(), layout::group_file(gvk))
+        };
+        let (pages, mut versions) = (Vec::from_iter(kinds.iter().map(page)), Vec::new());
+        for (at, (gvk, page)) in kinds.iter().zip(&pages).enumerate() {
+            let (path, before) = (layout::kind_page(layout::CRDS, gvk), pages.get(at + 1));
+            versions.push(history::Version {
+                since: before.map(|before| before.api_version.clone()),
+                changes: before.map(|before| history::changes(&before.fields, &page.fields)).unwrap_or_default(),
+                ..history::Version::new(gvk.api_version(), &path)
+            });
+            words.add(&path, &page.fields);
+            content.add(path, self.render("kind.html", page)?);
+        }
+        history.into_iter().for_each(|path| content.add(path, history::script(&versions)));
+        Ok(())
+    }
+
+    /// They link to the pages that `content` has, so they come last.
+    pub(super) fn add_indexes(&self, whole: &Whole<'_>, content: &mut Content) -> Result<()> {
+        let index = index::Index::new(whole, content);
+        let render = |project: &index::Project<'_>| self.render("project.html", project);
+        let pages = index.projects.par_iter().map(render).collect::<Result<Vec<_>>>()?;
+        for (project, page) in index.projects.iter().zip(pages) {
+            content.add(&project.page, page);
+            content.add(&project.schema, project.all());
+        }
+        content.add(layout::INDEX, self.render("index.html", &index)?);
+        content.add(layout::ADDRESS_SCRIPT, format!("const baseUrl = {};\n", serde_json::Value::from(whole.base_url)));
         add_assets("browse", content);
+        if !index.projects.is_empty() {
+            add_assets(&layout::pages(layout::CRDS), content);
+        }
         Ok(())
     }
 
@@ -131,10 +199,18 @@ impl Pages {
     }
 }
 
+/// A digest of `inputs` and of what renders them, so that an upgrade renders them again.
+pub(super) fn stamp(inputs: &str) -> String {
+    let renderers = TEMPLATES.iter().chain(&ASSETS).map(|(_, text)| *text);
+    sha256_hex(String::from_iter(renderers.chain([env!("CARGO_PKG_VERSION"), inputs])).as_bytes())
+}
+
 /// What the repairs change in an unrepaired catalog.
 pub(super) fn diff(upstream: &Catalog, repairs: &Repairs) -> Result<String> {
     let options = Options::default().labels(format!("upstream {}", upstream.name()), "repaired");
-    Ok(diff::repairs(upstream, repairs, &options)?.render(Format::Html))
+    let mut report = diff::repairs(upstream, repairs, &options)?;
+    report.page.home = Some(layout::seen_from(&layout::diff_page(upstream.name()), layout::INDEX));
+    Ok(report.render(Format::Html))
 }
 
 fn add_assets(folder: &str, content: &mut Content) {
@@ -143,13 +219,11 @@ fn add_assets(folder: &str, content: &mut Content) {
 
 /// Not lists, nor the likes of DeleteOptions, which every group has, nor OpenShift's second names under `v1`.
 fn deserves_page(catalog: &Catalog, gvk: &Gvk, kind: &Kind) -> bool {
-    let Some(schema) = catalog.definitions.get(&kind.definition) else { return false };
-    let is_list = gvk.kind.ends_with("List") && schema.properties.contains_key("items");
     let is_plumbing = matches!(&*gvk.kind, "DeleteOptions" | "WatchEvent");
     let is_second_name = kind
         .legacy_of
         .as_ref()
         .is_some_and(|group| catalog.kinds.contains_key(&Gvk::new(group, &gvk.version, &gvk.kind)));
-    let is_wanted = catalog.is_custom(&kind.definition) || !(is_list || is_plumbing || is_second_name);
-    is_wanted && !kind.unserved && layout::is_nameable(gvk)
+    let is_wanted = !(catalog.is_list(gvk, kind) || is_plumbing || is_second_name || kind.unserved);
+    is_wanted && catalog.definitions.contains_key(&kind.definition) && layout::is_nameable(gvk)
 }

@@ -7,6 +7,7 @@ mod generate;
 pub mod measure;
 mod patch;
 mod peers;
+mod publish;
 mod validate;
 
 use std::path::PathBuf;
@@ -31,6 +32,7 @@ enum Benchmark {
     Validate,
     Constraints,
     Custom,
+    Publish,
 }
 
 pub struct Bench {
@@ -74,6 +76,7 @@ pub fn run(options: &Options) -> Result<()> {
             Benchmark::Validate => validate::run(&mut bench),
             Benchmark::Constraints => constraints::run(&mut bench),
             Benchmark::Custom => custom::run(&mut bench),
+            Benchmark::Publish => publish::run(&mut bench),
         };
         if let Err(error) = result {
             println!("NOT MEASURED: {error:#}");

@@ -2,7 +2,7 @@
 
 mod builtin;
 mod bundles;
-mod consumers;
+pub mod consumers;
 mod custom;
 mod diff;
 mod install;

@@ -13,6 +13,10 @@ pub fn check(site: &Site) -> Result<()> {
         findings(&mut client, sample, "manifests/NAME.yaml", "").context("with yaml.schemas")?;
     }
     findings(&mut client, &DEPLOYMENT, "NAME.yaml", site.recipe("modeline")?).context("with a modeline")?;
+    for file in ["all.json", "deployment-apps-v1.json"] {
+        let modeline = format!("# yaml-language-server: $schema={url}/master-standalone-strict/{file}");
+        findings(&mut client, &DEPLOYMENT, &format!("{file}/NAME.yaml"), &modeline).context("with an alias")?;
+    }
     says(&mut client, &DEPLOYMENT.valid.replace("cpu: 0.5", "cpu: lots"), "must be a quantity")?;
     says(&mut client, &DEPLOYMENT.valid.replace("kind: Deployment", "kind: Deploymnt"), "\"Deployment\"")?;
     completion(&mut client)?;

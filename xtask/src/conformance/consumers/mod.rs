@@ -3,15 +3,16 @@
 //! Each tool is set up with the text that the browser copies from the site's front page.
 
 mod editor;
-mod lsp;
+pub mod lsp;
 mod validators;
-mod web;
+pub mod web;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::json;
 
 use crate::{consumer_tools, project, tools};
 
@@ -24,16 +25,23 @@ struct Site {
     server: web::Server,
     /// By the page's `data-recipe`.
     recipes: BTreeMap<String, String>,
+    is_full: bool,
 }
 
 pub fn run(options: &super::Options) -> Result<()> {
     let kubeconform = options.kubeconform()?;
+    ["full", "lean"].into_iter().try_for_each(|layout| check(layout, kubeconform.clone()).context(layout))
+}
+
+fn check(layout: &str, kubeconform: Option<PathBuf>) -> Result<()> {
+    println!("The {layout} layout:");
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path().join("site");
     let server = web::Server::start(&folder)?;
-    publish(&folder, &server.url)?;
-    let recipes = browse(&folder, &server.url)?;
-    let site = Site { scratch: scratch.path().to_owned(), server, recipes };
+    publish(&folder, &server.url, layout)?;
+    let is_full = layout == "full";
+    let recipes = browse(&folder, &server.url, is_full)?;
+    let site = Site { scratch: scratch.path().to_owned(), server, recipes, is_full };
     let (editor, validators) = rayon::join(|| editor::check(&site), || validators::check(&site, kubeconform));
     let failures: Vec<String> =
         [editor, validators].into_iter().filter_map(|result| Some(format!("{:#}", result.err()?))).collect();
@@ -42,25 +50,34 @@ pub fn run(options: &super::Options) -> Result<()> {
 }
 
 /// In two runs, so that the tools also prove that the second kept what the first wrote.
-fn publish(folder: &Path, url: &str) -> Result<()> {
-    let cache = tempfile::tempdir()?;
+fn publish(folder: &Path, url: &str, layout: &str) -> Result<()> {
+    let home = tempfile::tempdir()?;
     let published = project::corpus()?.join(format!("specs/kubernetes/v{KUBERNETES}.0-swagger.json"));
-    fs::copy(&published, cache.path().join(format!("kubernetes-v{KUBERNETES}.0.json")))
+    fs::copy(&published, home.path().join(format!("kubernetes-v{KUBERNETES}.0.json")))
         .with_context(|| format!("cannot copy {}", published.display()))?;
+    let source =
+        json!({"project": "gadgets", "version": "v2.1.0", "address": own_folder().join("samples/gadgets.crd.yaml")});
+    fs::write(
+        home.path().join(".kubemend.yaml"),
+        json!({"publish": {"layout": layout, "sources": [source]}}).to_string(),
+    )?;
     let run = |sources: &[&str]| {
         let mut command = project::kubemend()?;
-        command.env("KUBEMEND_CACHE", cache.path()).current_dir(own_folder());
+        command.env("KUBEMEND_CACHE", home.path()).current_dir(home.path());
         project::succeed(command.args(["publish", "--base-url", url, "--output"]).arg(folder).args(sources))
     };
-    run(&["--openshift", "3.11", "--crd", "samples/gadgets.crd.yaml"])?;
-    run(&["--kubernetes", KUBERNETES, "--descriptions"]).map(drop)
+    run(&["--openshift", "3.11", "--flavor", "standalone-strict"])?;
+    run(&["--kubernetes", KUBERNETES, "--descriptions", "--alias", "master", "--alias", KUBERNETES]).map(drop)
 }
 
-fn browse(folder: &Path, url: &str) -> Result<BTreeMap<String, String>> {
+/// The layouts have the same pages, so only one is browsed whole.
+fn browse(folder: &Path, url: &str, is_whole: bool) -> Result<BTreeMap<String, String>> {
     let mut node = consumer_tools::node()?;
-    node.arg(own_folder().join("browser.js")).arg(tools::find("chromium")?).arg(url).arg(folder);
+    node.arg(own_folder().join("browser.js")).arg(tools::find("chromium")?).arg(url).args(is_whole.then_some(folder));
     let recipes = serde_json::from_str(&project::succeed(&mut node)?)?;
-    println!("Chromium: search, fields, diff and copying work from a sub-path and from file://");
+    if is_whole {
+        println!("Chromium: search, links, versions, diff filters and copying work from a sub-path and from file://");
+    }
     Ok(recipes)
 }
 

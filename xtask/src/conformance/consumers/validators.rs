@@ -6,18 +6,35 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use super::{DEPLOYMENT, GADGET, ROUTE, Sample, Site};
+use super::{DEPLOYMENT, GADGET, KUBERNETES, ROUTE, Sample, Site};
 use crate::{consumer_tools, project};
 
 pub fn check(site: &Site, kubeconform: Option<PathBuf>) -> Result<()> {
     // Both stop at a schema that does not compile, and `all.json` holds every kind.
-    let ajv = format!("{} --all-errors", site.recipe("ajv")?);
-    judge(site, "ajv", consumer_tools::find("ajv")?, &ajv, &[&DEPLOYMENT, &GADGET])?;
+    if site.is_full {
+        let ajv = format!("{} --all-errors", site.recipe("ajv")?);
+        judge(site, "ajv", consumer_tools::find("ajv")?, &ajv, &[&DEPLOYMENT, &GADGET])?;
+    }
     let (program, recipe) = (consumer_tools::find("check-jsonschema")?, site.recipe("check-jsonschema")?);
     judge(site, "check-jsonschema", program, recipe, &[&DEPLOYMENT, &GADGET])?;
     let Some(kubeconform) = kubeconform else { return Ok(()) };
-    for (name, recipe) in [("kubeconform over HTTP", "kubeconform"), ("kubeconform on the archives", "air-gapped")] {
-        judge(site, name, kubeconform.clone(), site.recipe(recipe)?, &[&DEPLOYMENT, &GADGET, &ROUTE])?;
+    let all = [&DEPLOYMENT, &GADGET, &ROUTE];
+    judge(site, "kubeconform over HTTP", kubeconform.clone(), site.recipe("kubeconform")?, &all)?;
+    if site.is_full {
+        judge(site, "kubeconform on the archives", kubeconform.clone(), site.recipe("air-gapped")?, &all)?;
+    }
+    for (place, location) in [("over HTTP", &*site.server.url), ("from a folder", "../site")] {
+        for version in ["master", &format!("{KUBERNETES}.0")] {
+            let script =
+                format!("kubeconform -strict -kubernetes-version {version} -schema-location {location} manifests");
+            judge(
+                site,
+                &format!("kubeconform with the alias {version} {place}"),
+                kubeconform.clone(),
+                &script,
+                &[&DEPLOYMENT],
+            )?;
+        }
     }
     Ok(())
 }
