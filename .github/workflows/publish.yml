@@ -1,5 +1,5 @@
-# Regenerates the schemas and publishes them on GitHub Pages. In the repository's settings, the source of Pages must be
-# "GitHub Actions".
+# Carries a site of schemas on, adds the newest releases to it, and deploys it to GitHub Pages. The site is kept in the
+# branch `site`. In the repository's settings, the source of Pages must be "GitHub Actions".
 name: Publish schemas
 
 on:
@@ -13,39 +13,32 @@ permissions:
 concurrency:
   group: pages
 
-env:
-  KUBERNETES_VERSIONS: 1.32 1.33 1.34
-  OPENSHIFT_VERSION: "4.20"
-
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     permissions:
-      contents: read
+      contents: write
       pages: read
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - id: pages
-        uses: actions/configure-pages@v5
       - name: Install kubemend
         run: |
           rustup toolchain install stable --profile minimal
           cargo +stable install --locked --path .
-      - name: Regenerate the site
+      - name: Carry the site on
         env:
-          BASE_URL: ${{ steps.pages.outputs.base_url }}
+          GH_TOKEN: ${{ github.token }}
         run: |
-          for version in $KUBERNETES_VERSIONS; do
-            kubemend publish --kubernetes "$version" --descriptions --output site --base-url "$BASE_URL"
-          done
-          kubemend publish --openshift "$OPENSHIFT_VERSION" --descriptions --output site --base-url "$BASE_URL"
-          cd site && sha256sum --check --quiet SHA256SUMS
-      - uses: actions/upload-pages-artifact@v3
+          gh auth setup-git
+          base_url=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .html_url)
+          .github/carry-site.sh "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "${base_url%/}" "$RUNNER_TEMP/site" --descriptions
+      - uses: actions/upload-pages-artifact@v5
         with:
-          path: site
+          path: ${{ runner.temp }}/site
+          include-hidden-files: true
 
   deploy:
     needs: build
@@ -59,4 +52,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

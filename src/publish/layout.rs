@@ -88,7 +88,7 @@ pub(super) fn openshift_store_file(gvk: &Gvk) -> Option<String> {
     (gvk.group.contains("openshift.io") && is_inside(&path)).then_some(path)
 }
 
-/// A file refers only to those of a lower rank, but for the ways from a page back to its project and to the index.
+/// A file refers only to those of a lower rank, but for the ways from a page back to what lists it.
 pub(super) fn rank(path: &str) -> u8 {
     match path {
         INDEX | CATALOG => 4,

@@ -49,7 +49,10 @@ fn assert_lists_only_what_is_there(site: &Path, link: &regex::Regex) {
         assert!(files.contains_key(&entry["url"].as_str().unwrap()[URL.len() + 1..]), "{entry}");
     }
     for page in files.keys().filter(|path| path.ends_with(".html")) {
-        for found in link.captures_iter(&text(page)) {
+        // What lists a page comes after it, so the page's way back to that list is the one link that may be early.
+        let is_way_back =
+            |path: &str| path.starts_with("../") && (path.contains("/projects/") || path.contains("/_versions/"));
+        for found in link.captures_iter(&text(page)).filter(|found| !is_way_back(&found[1])) {
             assert!(site.join(page).with_file_name(&found[1]).is_file(), "{page} links to {}", &found[1]);
         }
     }

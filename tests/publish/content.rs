@@ -102,7 +102,7 @@ fn the_top_schema_lists_what_is_there_and_a_custom_resource_needs_a_name() {
     let gadget = validator(&sandbox, "example.com/gadget_v1.json");
     let with =
         |metadata| gadget.is_valid(&json!({"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": metadata}));
-    assert!(with(json!({"generateName": "a"})) && !with(json!({})) && !with(json!({"name": ""})) && !with(json!(null)));
+    assert!(with(json!({"name": "a"})) && !with(json!({})) && !with(json!({"name": ""})) && !with(json!(null)));
 
     let files = digests(&sandbox);
     let bytes: u64 = files.keys().map(|path| sandbox.path("site").join(path).metadata().unwrap().len()).sum();

@@ -97,7 +97,10 @@ fn validator(sandbox: &Sandbox, schema: &str) -> jsonschema::Validator {
 fn assert_knows_pods(sandbox: &Sandbox, schema: &str) {
     let pod = |spec: Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec});
     let validator = validator(sandbox, schema);
-    assert!(validator.is_valid(&pod(json!({}))) && !validator.is_valid(&pod(json!(1))), "{schema}");
+    assert!(
+        validator.is_valid(&pod(json!({"containers": [{"image": "a"}]}))) && !validator.is_valid(&pod(json!(1))),
+        "{schema}"
+    );
 }
 
 #[track_caller]

@@ -103,6 +103,9 @@ impl<'a> Tree<'a> {
             return Shape { label, element: site, place, definition };
         }
         for wrappers in 0.. {
+            // A bundle puts a `$ref` into `allOf` where anything stands beside it.
+            let wrapped = site.all_of.first().filter(|it| it.reference.is_some() && site.properties.is_empty());
+            site = wrapped.filter(|_| site.reference.is_none()).unwrap_or(site);
             definition = site.reference.as_deref().or(definition);
             facts.add(subject, &place);
             let element = self.catalog.resolve(site);

@@ -2,6 +2,7 @@
 
 mod hooks;
 mod package;
+mod schedule;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ pub fn run(options: &super::Options) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let binary = Path::new(project::kubemend()?.get_program()).canonicalize()?;
     workflows()?;
+    schedule::check(&binary, scratch.path())?;
     hooks::check(&binary, scratch.path())?;
     release_archive(&if options.quick { launcher(&binary, scratch.path())? } else { binary }, scratch.path())?;
     let unpacked = package::check(scratch.path())?;
