@@ -108,3 +108,18 @@ fn the_top_schema_lists_what_is_there_and_a_custom_resource_needs_a_name() {
     let bytes: u64 = files.keys().map(|path| sandbox.path("site").join(path).metadata().unwrap().len()).sum();
     run.prints(&format!("site: {:.1} MB in {} files", bytes as f64 / 1e6, files.len()));
 }
+
+#[test]
+fn a_diff_page_says_which_side_is_repaired() {
+    let sandbox = sandbox();
+    publish(&sandbox, "--spec 30.json").exits(0);
+    assert!(sandbox.read("site/browse/v1.30.0/diff.html").contains("and the second is repaired"));
+    for (flag, words) in
+        [("--all", "Neither side is"), ("--repaired", "Both sides are"), ("--repaired=old", "first side is")]
+    {
+        sandbox
+            .run(&["diff", "30.json", "31.json", "--format=html", flag])
+            .exits(0)
+            .prints(&format!("{words} repaired"));
+    }
+}

@@ -34,7 +34,7 @@ impl Version {
 }
 
 pub(super) fn script(versions: &[Version]) -> String {
-    format!("const versions = {};\n", printable_json(&serde_json::to_string(versions).unwrap_or_default()))
+    format!("const kindVersions = {};\n", printable_json(&serde_json::to_string(versions).unwrap_or_default()))
 }
 
 /// `bundles` are newest first.

@@ -114,9 +114,16 @@ async function findKinds(text) {
   let shown = showKinds(words, false);
   const inFields = !shown.length;
   if (inFields) shown = await loadWords().then(() => showKinds(words, true));
-  /** @type {(it: (typeof kinds)[0]) => number} */
-  const rank = ({ kind, names, text }) =>
-    (names.some(name => words.includes(name)) ? 0 : words.some(word => kind.startsWith(word)) ? 2 : 4) + Number(words.length > 0 && text.includes("."));
+  const newest = all("#bundle option")[0]?.textContent?.toLowerCase();
+  /**
+   * The kind that is meant is named best, then is not only in old versions, then is in a group without a domain.
+   * @type {(it: (typeof kinds)[0]) => number}
+   */
+  const rank = ({ kind, names, text, pages }) => {
+    const naming = names.some(name => words.includes(name)) ? 0 : words.some(word => kind.startsWith(word)) ? 1 : 2;
+    const isOld = pages.every(({ origin, path }) => origin !== newest && !path.startsWith("browse/crds/"));
+    return words.length && naming * 4 + Number(isOld) * 2 + Number(text.includes("."));
+  };
   all("#kinds tbody")[0].append(...shown.sort((one, other) => rank(one) - rank(other)).map(({ row }) => row));
   if (!shown.length) return `No kind, field or type matches “${text}”`;
   return `${shown.length} of ${kinds.length}${inFields ? " have such a field" : ""}`;
@@ -213,8 +220,8 @@ function showHistory(box, known) {
   [box.hidden, details.hidden] = [false, !own.since];
 }
 
-// @ts-expect-error: the kind's own script declares versions.
-if (typeof versions !== "undefined") showHistory(all("#history")[0], versions);
+// @ts-expect-error: the kind's own script declares kindVersions.
+if (typeof kindVersions !== "undefined") showHistory(all("#history")[0], kindVersions);
 
 for (const modeline of all("#modeline")) {
   // @ts-expect-error: address.js declares baseUrl.

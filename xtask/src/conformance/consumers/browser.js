@@ -73,7 +73,7 @@ async function browseFields(page, home) {
   await page.getByText(/changes since v3\.11\.0/).click();
   await page.locator("#history li", { hasText: "spec.template.spec.hostUsers added" }).getByRole("link").click();
   await assertInView(field(page, ".spec.template.spec.hostUsers").locator("mark"));
-  await page.getByLabel("Version").selectOption("v3.11.0/apps/deployment_v1.html");
+  await page.locator("#history select").selectOption("v3.11.0/apps/deployment_v1.html");
   await page.waitForURL(/v3\.11\.0/);
   await page.goBack();
   await page.getByText("Diff against upstream").click();
@@ -95,9 +95,9 @@ async function assertInView(place) {
 async function filterDiff(page) {
   await page.waitForURL(/diff\.html#group=apps&kind=Deployment$/);
   await page.locator("output").filter({ hasText: /shown/ }).waitFor();
-  assert.equal(await page.getByLabel("Kind").inputValue(), "Deployment");
+  assert.equal(await page.getByLabel("Kind", { exact: true }).inputValue(), "Deployment");
   assert.match(await page.locator("body").innerText(), /second is repaired[^]*narrows\s+The second refuses/);
-  await page.getByLabel("Kind").selectOption("");
+  await page.getByLabel("Kind", { exact: true }).selectOption("");
   await page.getByLabel("widens").uncheck();
   await page.getByLabel("Search").fill("StatefulSet");
   const state = async () => {
