@@ -99,7 +99,7 @@ async function filterDiff(page) {
   assert.match(await page.locator("body").innerText(), /second is repaired[^]*narrows\s+The second refuses/);
   await page.getByLabel("Kind", { exact: true }).selectOption("");
   await page.getByLabel("widens").uncheck();
-  await page.getByLabel("Search").fill("StatefulSet");
+  await page.getByLabel("Search").fill("DaemonSet");
   const state = async () => {
     const shown = await page.locator("li:not([hidden])").count();
     assert.match(await page.locator("output").innerText(), new RegExp(`^${shown} of`));
