@@ -1,4 +1,4 @@
-//! Compresses the specs in `upstream-specs/` into the binary.
+//! Compresses the specs and the lists of CRDs in `upstream-specs/` into the binary.
 
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -8,8 +8,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=upstream-specs");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut names: Vec<String> = Vec::new();
+    let is_built_in = |name: &String| name.ends_with(".json") || name.ends_with("-crds.toml");
     for entry in fs::read_dir("upstream-specs")? {
-        names.extend(entry?.file_name().into_string().ok().filter(|name| name.ends_with(".json")));
+        names.extend(entry?.file_name().into_string().ok().filter(is_built_in));
     }
     names.sort();
 

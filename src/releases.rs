@@ -1,10 +1,16 @@
 //! All that is known by release of Kubernetes, in one table. Other code asks for a [`Gate`] by its name.
 
-use crate::base::Version;
+use std::fmt;
+
+use crate::base::{Gvk, Version};
 
 /// The minor numbers of the releases whose real servers the rules are checked against.
 pub(crate) const OLDEST_CHECKED: u32 = 29;
 pub(crate) const NEWEST_CHECKED: u32 = 34;
+pub(crate) const NEWEST: u32 = ROWS[ROWS.len() - 1].minor;
+
+/// Later betas are off by default, as alphas always were.
+const LAST_BETA_ON_BY_DEFAULT: &str = "flowcontrol.apiserver.k8s.io/v1beta3";
 
 pub(crate) struct Row {
     pub minor: u32,
@@ -131,9 +137,9 @@ releases! {
     34 {
         first_field: "PodSpec.hostnameOverride",
         gates: [
-            CelListExtensions, ContainerRestartRules, DynamicResourceAllocation, EnvFiles, MatchLabelKeysSelectorMerge,
-            PodLevelResources, PreferSameTrafficDistribution, ScaleTargetValidation, StatefulSetTemplateValidation,
-            VolumeAttributesClass,
+            CelListExtensions, ContainerRestartFields, DynamicResourceAllocation, EnvFileFields,
+            MatchLabelKeysSelectorMerge, PodLevelResources, PreferSameTrafficDistribution, ScaleTargetValidation,
+            StatefulSetTemplateValidation, VolumeAttributesClass,
         ],
         removed: [
             "admissionregistration.k8s.io/v1beta1 ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
@@ -143,13 +149,33 @@ releases! {
     35 {
         first_field: "NodeStatus.declaredFeatures",
         gates: [
-            DeviceTaintRules, KubernetesNameFormats, TaintTolerationComparisonOperators,
-            UserNamespacesHostNetworkSupport,
+            ContainerRestartRules, CsiServiceAccountTokenSecrets, DeviceTaintRules, EnvFiles, HostnameOverride,
+            HpaConfigurableTolerance, ImageVolume, KubernetesNameFormats, MutableCsiNodeAllocatableCount,
+        ],
+        removed: [
+            "certificates.k8s.io/v1alpha1 PodCertificateRequest", "storage.k8s.io/v1alpha1 VolumeAttributesClass",
+            "storagemigration.k8s.io/v1alpha1 StorageVersionMigration",
         ],
     }
     36 {
         first_field: "PodSpec.schedulingGroup",
-        gates: [DeviceListAttributes, RelaxedServiceNameValidation],
+        gates: [
+            DeviceListAttributes, DraDeviceTaints, DraExtendedResource, DraPartitionableDevices,
+            InitContainerResizeValidation, Int32Format, RelaxedServiceNameValidation,
+            RestartAllContainersOnContainerExits, StrictIpCidrValidation,
+        ],
+        removed: ["scheduling.k8s.io/v1alpha1 Workload"],
+    }
+    37 {
+        first_field: "PodSpec.evictionResponders",
+        gates: [
+            CelIncludes, ClusterTrustBundleProjection, HpaScaleToZero, ImageVolumeTemplateValidation,
+            MaxUnavailableStatefulSet, PodCertificateRequest,
+        ],
+        removed: [
+            "certificates.k8s.io/v1alpha1 ClusterTrustBundle", "networking.k8s.io/v1beta1 IPAddress ServiceCIDR",
+            "scheduling.k8s.io/v1alpha2 PodGroup Workload", "storage.k8s.io/v1beta1 VolumeAttributesClass",
+        ],
     }
 }
 
@@ -175,5 +201,29 @@ impl Gates {
 
     pub(crate) fn previous(self) -> Self {
         Self { minor: self.minor.saturating_sub(1) }
+    }
+
+    /// Whether a server has to be told to serve this version of one of Kubernetes' own kinds.
+    pub(crate) fn is_off_by_default(self, gvk: &Gvk) -> bool {
+        let is_new_beta = || self >= Self::OLDEST_CHECKED && gvk.api_version() != LAST_BETA_ON_BY_DEFAULT;
+        gvk.version.contains("alpha") || (gvk.version.contains("beta") && is_new_beta())
+    }
+
+    /// What to tell of a release that is newer than every real server that we have asked.
+    pub(crate) fn caveat(self) -> Option<String> {
+        let origin = match self.minor {
+            minor if minor <= NEWEST_CHECKED || self == Self::ALL => return None,
+            minor if minor <= NEWEST => {
+                "they come from its source, and no release of its server has confirmed them".into()
+            }
+            _ => format!("they are those of 1.{NEWEST}"),
+        };
+        Some(format!("the server's rules on values are unverified for Kubernetes {self}: {origin}"))
+    }
+}
+
+impl fmt::Display for Gates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.minor)
     }
 }

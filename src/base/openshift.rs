@@ -28,6 +28,11 @@ pub(crate) fn legacy_group(kind: &str) -> Option<&'static str> {
     LEGACY_KINDS.iter().find(|row| row.split(' ').skip(1).any(|known| known == kind))?.split(' ').next()
 }
 
+/// Whether it is one of the groups that OpenShift began with, which no operator adds to.
+pub(crate) fn is_original_group(group: &str) -> bool {
+    LEGACY_KINDS.iter().any(|row| row.split(' ').next() == Some(group))
+}
+
 /// Whether the definition is named after one of OpenShift's Go packages.
 pub(crate) fn owns(definition: &str) -> bool {
     definition.starts_with(PACKAGE_PREFIX)

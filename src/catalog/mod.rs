@@ -28,6 +28,8 @@ pub struct Catalog {
     pub(crate) kinds: BTreeMap<Gvk, Kind>,
     /// The definitions made from CRDs, each with its CRD's essence. Repairs pass over them.
     pub(crate) custom: FxHashMap<String, Arc<str>>,
+    /// Those of them that come with an OpenShift release, and not from the user.
+    pub(crate) shipped: FxHashSet<String>,
     /// The release that Kubernetes' own definitions describe, if it is known or can be told from the kinds.
     pub(crate) kubernetes: Option<Version>,
     pub(crate) openshift: Option<Version>,
@@ -46,6 +48,8 @@ pub(crate) struct Kind {
     pub legacy_of: Option<String>,
     /// A CRD's version with `served: false`. It gets no schema file.
     pub unserved: bool,
+    /// An alpha or beta version that a release has, and that its server leaves off unless it is told otherwise.
+    pub off_by_default: bool,
     /// The version that a CRD stores.
     pub storage: bool,
 }
@@ -76,6 +80,11 @@ impl Catalog {
 
     pub(crate) fn is_custom(&self, definition: &str) -> bool {
         self.custom.contains_key(definition)
+    }
+
+    /// Whether it was made from a CRD that the user named.
+    pub(crate) fn is_users(&self, definition: &str) -> bool {
+        self.is_custom(definition) && !self.shipped.contains(definition)
     }
 
     /// Those of its Kubernetes release; all, if that is unknown.

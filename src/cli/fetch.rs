@@ -8,10 +8,10 @@ use crate::source::{self, Release};
 
 const EXAMPLES: &str = "\
 Examples:
-  kubemend fetch kubernetes:1.36
+  kubemend fetch kubernetes:1.28
   kubemend fetch openshift:4.20
   kubemend fetch --descriptions kubernetes:1.34
-  kubemend fetch --mirror https://mirror.example.com/github kubernetes:1.35.2";
+  kubemend fetch --mirror https://mirror.example.com/github kubernetes:1.27.2";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -27,7 +27,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
-    let fetcher = args.download.sources(config).fetcher;
+    let mut fetcher = args.download.sources(config).fetcher;
+    fetcher.must_cache = true;
     for source in &args.sources {
         if let Some(name) = source.strip_prefix("crd:") {
             output::print(format!("{}\n", fetcher.listed_crd(name)?.display()))?;
@@ -35,16 +36,21 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         }
         let shown = credentials::without_credentials(source);
         let unknown =
-            || Error::new(format_args!("cannot fetch `{shown}`; write it like kubernetes:1.36 or openshift:4.20"));
+            || Error::new(format_args!("cannot fetch `{shown}`; write it like kubernetes:1.28 or openshift:4.20"));
         let named = Release::parse(source).ok_or_else(unknown)??;
-        // What is fetched must then load offline, and an OpenShift 4 needs its Kubernetes for that.
+        // What is fetched must then load offline, and an OpenShift needs its Kubernetes and its CRDs for that.
         for release in std::iter::once(named).chain(named.matching_kubernetes()) {
             if args.descriptions || !source::is_built_in(release)? {
-                output::print(format!("{}\n", fetcher.published(release)?.1.display()))?;
+                output::print(format!("{}\n", fetcher.published(release, &mut Vec::new())?.1.display()))?;
             } else {
                 output::note(format_args!("{release} is built in"));
             }
         }
+        let mut lacks = Vec::new();
+        for (path, _) in fetcher.shipped_crds(named, &mut lacks)? {
+            output::note(format_args!("CRDs of {named} are in {}", path.display()));
+        }
+        lacks.iter().for_each(output::warning);
     }
     Ok(Outcome::Clean)
 }

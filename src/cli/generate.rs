@@ -193,8 +193,8 @@ fn bundle<'a>(catalog: &'a Catalog, args: &Args) -> Result<Bundle<'a>> {
         Layout::Flat => Bundle::new(catalog)?,
         // Whoever names only CRDs wants only those, as an addition to a catalog of them.
         Layout::Group => {
-            let only_custom = !catalog.custom.is_empty() && !args.sources.names_a_spec();
-            Bundle::by_group(catalog, |_, kind| !only_custom || catalog.is_custom(&kind.definition))?
+            let only_custom = catalog.custom.len() > catalog.shipped.len() && !args.sources.names_a_spec();
+            Bundle::by_group(catalog, |_, kind| !only_custom || catalog.is_users(&kind.definition))?
         }
     };
     if let Some(url) = &args.base_url {

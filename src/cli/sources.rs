@@ -14,10 +14,10 @@ use crate::source::Sources;
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Sources")]
 pub(super) struct SourceArgs {
-    /// Kubernetes version: built in, else cached, else downloaded [default: the newest built in]
+    /// Kubernetes version: built in, else cached, else downloaded [default: the newest that a real server has checked]
     #[arg(short, long, value_name = "VERSION")]
     pub kubernetes: Vec<String>,
-    /// OpenShift version, on top of the matching Kubernetes
+    /// OpenShift version, with its CRDs, on top of the matching Kubernetes
     #[arg(long, value_name = "VERSION")]
     pub openshift: Option<String>,
     /// Swagger 2.0, OpenAPI 3.0 or _definitions.json, in place of the default Kubernetes; repeats and merges

@@ -122,7 +122,7 @@ impl Run<'_> {
         let mut record = BundleRecord {
             kubernetes: catalog.kubernetes.as_ref().map(Version::to_string),
             openshift: catalog.openshift.as_ref().map(Version::to_string),
-            custom: catalog.custom.keys().cloned().collect(),
+            custom: catalog.custom.keys().filter(|name| catalog.is_users(name)).cloned().collect(),
             flavors: flavors.iter().filter(|_| flavors != Flavor::ALL).map(|flavor| flavor.id().to_owned()).collect(),
             inputs: String::new(),
         };

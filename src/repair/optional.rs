@@ -22,12 +22,12 @@ pub(super) const REPAIR: Repair = Repair {
 /// Defaulted, or fine when empty.
 const KUBERNETES_OPTIONAL: [(&str, &str); 2] = [("RoleRef", "apiGroup"), ("HTTPHeader", "value")];
 
+/// `accepted-values` and `server-constraints` have the last word on those whose rules are declared.
 const OPENSHIFT_REQUIRED: &str = "\
     BuildConfig.spec BuildConfigSpec.strategy ConfigMapBuildSource.configMap CustomBuildStrategy.from \
-    DeploymentConfig.spec DeploymentTriggerImageChangeParams.from ExecNewPodHook.command \
-    ExecNewPodHook.containerName GitBuildSource.uri ImageLabel.name LifecycleHook.failurePolicy Parameter.name \
-    Route.spec RoutePort.targetPort RouteSpec.to RouteTargetReference.name SecretBuildSource.secret \
-    SourceBuildStrategy.from";
+    DeploymentConfig.spec DeploymentTriggerImageChangeParams.from ExecNewPodHook.command GitBuildSource.uri \
+    ImageLabel.name LifecycleHook.failurePolicy Parameter.name Route.spec RoutePort.targetPort RouteSpec.to \
+    RouteTargetReference.name SecretBuildSource.secret SourceBuildStrategy.from";
 
 fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
     let only_in_status = only_in_status(catalog);

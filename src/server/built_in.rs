@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::rules::{self, legacy_api_version, request_over_limit};
+use super::rules::{self, legacy_api_version, request_over_limit, unserved_version};
 use super::values::Walker;
 use super::{Cursor, Faults, Server, Strategy, definition, metadata, pods};
 use crate::base::Gvk;
@@ -14,7 +14,10 @@ use crate::crd;
 use crate::releases::{Gate, Gates};
 use crate::yaml::Node;
 
-const RULES: [fn(&Subject, &mut Faults); 13] = [
+/// Those of OpenShift's kinds whose rules we know.
+const OPENSHIFT_KINDS: [&str; 5] = ["BuildConfig", "DeploymentConfig", "ImageStream", "Route", "Template"];
+
+const RULES: [fn(&Subject, &mut Faults); 14] = [
     rules::address_range::check,
     rules::cel_expression::check,
     rules::conflicting_fields::check,
@@ -22,6 +25,7 @@ const RULES: [fn(&Subject, &mut Faults); 13] = [
     rules::data_size::check,
     rules::duplicate_item::check,
     rules::min_above_max::check,
+    rules::missing_field::check,
     rules::pod_conflict::check,
     rules::quota_scope::check,
     rules::resource_amount::check,
@@ -43,9 +47,12 @@ impl<'a> BuiltIn<'a> {
         let kind = server.catalog.kinds.get(gvk);
         let legacy_of = kind.and_then(|kind| kind.legacy_of.as_deref());
         legacy_of.into_iter().for_each(|group| legacy_api_version::report(object, group, faults));
-        let is_known =
-            (gvk.is_kubernetes() && legacy_of.is_none()) || (gvk.is_openshift() && gvk.kind == "DeploymentConfig");
-        let has_rules = is_known && server.narrows && server.catalog.has_rules();
+        if kind.is_some_and(|kind| kind.off_by_default) {
+            unserved_version::warn_off_by_default(object, gvk, server.catalog, faults);
+        }
+        let is_known = (gvk.is_kubernetes() && legacy_of.is_none() && server.catalog.has_rules())
+            || (gvk.is_openshift() && OPENSHIFT_KINDS.contains(&&*gvk.kind));
+        let has_rules = is_known && server.narrows;
         Self { server, gvk, definition: kind.map(|kind| &*kind.definition), has_rules }
     }
 
@@ -94,7 +101,7 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
         if !self.has_rules {
             return;
         }
-        let pod = pods::pod_spec(object, kind).filter(|_| self.validates_pod());
+        let pod = pods::pod_spec(object, kind).filter(|_| self.validates_pod() && self.server.catalog.has_rules());
         let subject = Subject { object, kind, gates: self.server.catalog.gates(), pod };
         RULES.iter().for_each(|rule| rule(&subject, faults));
         // A StatefulSet's schema leaves its volumes unconstrained, since it cannot tell which of them the server keeps.
@@ -107,10 +114,13 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
         let kind = pods::built_in_kind(self.gvk);
         let gates = Some(self.server.catalog.gates()).filter(|_| kind.is_some() && self.validates_pod());
         pods::all(object, kind).into_iter().for_each(|pod| request_over_limit::check(pod, gates, faults));
+        if kind == Some("DeploymentConfig") {
+            object.each("spec.strategy", &mut |deployer| request_over_limit::check_deployer(deployer, faults));
+        }
     }
 }
 
-/// An object of one of Kubernetes' own kinds, or a DeploymentConfig.
+/// An object of one of Kubernetes' own kinds, or of one of [`OPENSHIFT_KINDS`].
 pub(super) struct Subject<'a> {
     pub object: &'a Node<'a>,
     pub kind: &'a str,
@@ -132,6 +142,19 @@ impl<'a> Subject<'a> {
             .into_iter()
             .flat_map(|pod| pod.list("volumes"))
             .filter(move |volume| !claimed.contains(volume.text("name")))
+    }
+
+    /// The hooks that the server validates, if it is a DeploymentConfig.
+    pub(super) fn hooks(&self) -> impl Iterator<Item = &'a Node<'a>> {
+        let strategy = self.object.find("spec.strategy").filter(|_| self.kind == "DeploymentConfig");
+        let in_use: &[&str] = match strategy.map(|strategy| strategy.text("type")) {
+            Some("" | "Rolling") => &["rollingParams"],
+            Some("Recreate") => &["recreateParams"],
+            Some("Custom") => &["rollingParams", "recreateParams"],
+            _ => &[],
+        };
+        let parameters = in_use.iter().filter_map(move |parameters| strategy?.find(parameters));
+        parameters.flat_map(|parameters| ["pre", "mid", "post"].into_iter().filter_map(|hook| parameters.find(hook)))
     }
 
     /// The spec of a Job, or of a CronJob's Jobs.

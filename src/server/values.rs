@@ -74,6 +74,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             {
                 quantity::check_meaning(key, node, self.server, self.faults);
             }
+            Ok(_) if K::IS_STRUCTURAL => invalid_value::check_int32(node, schema, self.server, self.faults),
             Ok(_) => {}
             Err(broken) => {
                 self.is_sound &=

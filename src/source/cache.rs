@@ -1,9 +1,13 @@
-//! The per-user cache of downloads: `kubernetes-v1.36.0.json`, `openshift-v4.20.0.json`, `crd-NAME.yaml`.
+//! The per-user cache of downloads: `kubernetes-v1.36.0.json`, `openshift-v4.20.0.json`,
+//! `openshift-v4.20.0-SET.yaml`, `crd-NAME.yaml`.
 
 use std::path::PathBuf;
 
 use super::registry::{Project, Release};
 use crate::base::{Error, Result};
+
+/// How each note on it starts.
+pub(crate) const CACHE: &str = "the cache";
 
 pub(super) struct Cache {
     folder: PathBuf,
@@ -19,6 +23,10 @@ impl Cache {
 
     pub(super) fn spec_path(&self, release: Release) -> PathBuf {
         self.folder.join(format!("{}-{}.json", release.project.id(), release.version.tag()))
+    }
+
+    pub(super) fn set_path(&self, release: Release, set: &str) -> PathBuf {
+        self.folder.join(format!("{}-{}-{set}.yaml", release.project.id(), release.version.tag()))
     }
 
     pub(super) fn crd_path(&self, name: &str) -> PathBuf {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::base::{At, Error, Gvk, Input, Result, Version, progress};
+use crate::base::{At, Error, Gvk, Input, Result, Version, progress, wording};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::spec;
@@ -117,7 +117,7 @@ fn get(context: Option<&str>, path: &str) -> Result<Input> {
             Err(error) if error.kind() == ErrorKind::NotFound => continue,
             Err(error) => Err(Error::at(name, error)),
             Ok(output) if output.status.success() => Ok(Input { name, bytes: output.stdout }),
-            Ok(output) => Err(Error::at(name, String::from_utf8_lossy(&output.stderr).trim())),
+            Ok(output) => Err(Error::at(name, wording::on_one_line(&String::from_utf8_lossy(&output.stderr)))),
         };
     }
     Err(Error::new("--cluster needs kubectl or oc on PATH"))

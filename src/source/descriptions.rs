@@ -14,7 +14,8 @@ impl Sources {
             }
             // Any patch release will do, so one that is already cached serves.
             release.version.patch = None;
-            let (_, _, published) = self.fetcher.published(release).at("--descriptions needs the published spec")?;
+            let published = self.fetcher.published(release, &mut catalog.notes);
+            let (_, _, published) = published.at("--descriptions needs the published spec")?;
             for (name, definition) in catalog.repairable() {
                 if let Some(described) = published.definitions.get(name) {
                     copy_descriptions(described, definition);

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cache::Cache;
+use super::cache::{CACHE, Cache};
 use super::download::{download, without_credentials};
 use super::registry::{self, Project, Registry, Release, UPSTREAM};
 use crate::base::files::{self, sha256_hex};
 use crate::base::{Error, Input, Result, Version};
 use crate::catalog::Catalog;
+use crate::releases::{NEWEST, NEWEST_CHECKED};
 use crate::spec;
 
 /// The settings for everything that may touch the network.
@@ -16,27 +17,41 @@ pub(crate) struct Fetcher {
     pub offline: bool,
     pub mirror: Option<String>,
     pub cache: Option<PathBuf>,
+    /// Filling the cache is the job itself, so one that cannot be written is an error and not a note.
+    pub must_cache: bool,
+}
+
+/// A file of the cache.
+pub(super) struct Entry<'a> {
+    pub path: &'a Path,
+    pub digest: Option<&'a str>,
 }
 
 impl Fetcher {
     pub(crate) fn release(&self, wanted: Release) -> Result<Catalog> {
-        let registry = Registry::load()?;
-        let built_in = registry.find(wanted).and_then(|listed| Some((listed.release(), listed.file.as_ref()?)));
+        let built_in =
+            Registry::load()?.find(wanted).and_then(|listed| Some((listed.release(), listed.file.as_ref()?)));
+        let mut notes = Vec::new();
         let (found, mut catalog) = match built_in {
-            Some((found, file)) => (found, spec::read(&registry::built_in_spec(file)?)?),
-            None => self.published(wanted).map(|(found, _, catalog)| (found, catalog))?,
+            Some((found, file)) => (self.named_as_cached(found), spec::read(&registry::built_in_file(file)?)?),
+            None => self.published(wanted, &mut notes).map(|(found, _, catalog)| (found, catalog))?,
         };
         let version = Version { patch: wanted.version.patch.or(found.version.patch), ..wanted.version };
-        catalog.name = Some(version.tag());
-        match wanted.project {
-            Project::Kubernetes => catalog.kubernetes = Some(version),
-            Project::OpenShift => catalog.openshift = Some(version),
-        }
+        Release { version, ..wanted }.stamp(&mut catalog);
+        catalog.notes.extend(notes);
         Ok(catalog)
     }
 
+    /// A version that used to be downloaded keeps the name that the cache gave its bundle.
+    fn named_as_cached(&self, listed: Release) -> Release {
+        let was_downloaded = listed.project == Project::Kubernetes && listed.version.minor > NEWEST_CHECKED;
+        let series = Release { version: Version { patch: None, ..listed.version }, ..listed };
+        let cached = was_downloaded.then(|| Some(Cache::open(self.cache.as_ref()).ok()?.best_match(series))).flatten();
+        cached.filter(|cached| *cached != series).unwrap_or(listed)
+    }
+
     /// The spec as its project publishes it, descriptions included, and its place in the cache.
-    pub(crate) fn published(&self, wanted: Release) -> Result<(Release, PathBuf, Catalog)> {
+    pub(crate) fn published(&self, wanted: Release, notes: &mut Vec<String>) -> Result<(Release, PathBuf, Catalog)> {
         let (registry, cache) = (Registry::load()?, Cache::open(self.cache.as_ref())?);
         let pinned = registry.find(wanted).and_then(|listed| Some((listed, listed.url.clone()?)));
         let (release, url, digest) = match pinned {
@@ -47,26 +62,30 @@ impl Fetcher {
             }
         };
         let path = cache.spec_path(release);
-        let read = |input: &Input| match spec::read(input)? {
-            catalog if catalog.definitions.is_empty() => Err(Error::at(&input.name, "the spec has no definitions")),
-            catalog => Ok(catalog),
+        let read = |input: &Input| {
+            let catalog = spec::read(input)?;
+            match other_version(&catalog, release).filter(|_| digest.is_none()) {
+                _ if catalog.definitions.is_empty() => Err(Error::at(&input.name, "the spec has no definitions")),
+                Some(other) => Err(Error::at(&input.name, format_args!("wrong version: this spec is of {other}"))),
+                None => Ok(catalog),
+            }
         };
-        let catalog = self.through_cache(&path, &url, digest, read);
+        let catalog = self.through_cache(Entry { path: &path, digest }, || self.url(&url), read, notes);
         let catalog = catalog.map_err(|error| {
-            Error::new(format_args!("cannot get {wanted}: {error}\n{}", at_hand(&registry, &cache)))
+            Error::new(format_args!("cannot get {wanted}: {error} ({})", at_hand(registry, &cache)))
         })?;
         Ok((release, path, catalog))
     }
 
     /// A CRD file that `sources.toml` lists by address.
     pub(crate) fn listed_crd(&self, name: &str) -> Result<PathBuf> {
-        let registry = Registry::load()?;
-        let listed = registry.crds.iter().find(|crd| crd.name == name);
+        let listed = Registry::load()?.crds.iter().find(|crd| crd.name == name);
         let listed = listed.and_then(|crd| crd.url.as_ref().zip(crd.sha256.as_ref()));
         let (url, digest) = listed
             .ok_or_else(|| Error::new(format_args!("sources.toml lists no CRD `{name}` with a url and a sha256")))?;
         let path = Cache::open(self.cache.as_ref())?.crd_path(name);
-        self.through_cache(&path, url, Some(digest), |_| Ok(())).map(|()| path)
+        let entry = Entry { path: &path, digest: Some(digest) };
+        self.through_cache(entry, || self.url(url), |_| Ok(()), &mut Vec::new()).map(|()| path)
     }
 
     pub(crate) fn url(&self, url: &str) -> Result<Input> {
@@ -80,12 +99,12 @@ impl Fetcher {
     }
 
     /// Only what has the right digest and can be read enters the cache, and a damaged entry is fetched anew.
-    fn through_cache<T>(
+    pub(super) fn through_cache<T>(
         &self,
-        path: &Path,
-        url: &str,
-        digest: Option<&str>,
+        Entry { path, digest }: Entry,
+        get: impl FnOnce() -> Result<Input>,
         read: impl Fn(&Input) -> Result<T>,
+        notes: &mut Vec<String>,
     ) -> Result<T> {
         let check = |input: &Input| match digest.map(|expected| (expected, sha256_hex(&input.bytes))) {
             Some((expected, actual)) if !actual.eq_ignore_ascii_case(expected) => Err(Error::at(
@@ -101,11 +120,35 @@ impl Fetcher {
                 cached => return cached,
             }
         }
-        let input = self.url(url)?;
+        let input = get()?;
         let value = check(&input)?;
-        files::write_atomically(path, &input.bytes)?;
+        match files::write_atomically(path, &input.bytes) {
+            Err(error) if !self.must_cache => {
+                notes.push(format!("{CACHE} cannot be written, so the next run will download again: {error}"));
+            }
+            written => written?,
+        }
         Ok(value)
     }
+}
+
+/// What a spec is of, if its own marks show that it is not of `release`.
+fn other_version(spec: &Catalog, release: Release) -> Option<String> {
+    let has_pods = spec.definitions.contains_key("io.k8s.api.core.v1.PodSpec");
+    let is_openshift = spec.kinds.keys().any(|gvk| gvk.group.ends_with(".openshift.io"));
+    let told = spec.kubernetes.map(|version| version.minor);
+    let fits = match (release.project, release.matching_kubernetes()) {
+        (Project::Kubernetes, _) if is_openshift => return Some("OpenShift".to_owned()),
+        (Project::OpenShift, _) if has_pods && !is_openshift => false,
+        // A version that is declared is exact. Fields tell only those that we know.
+        (Project::Kubernetes, _) if told.is_some() && spec.name.is_some() => told == Some(release.version.minor),
+        (Project::Kubernetes, _) => !has_pods || told == spec::told_by_fields(release.version.minor),
+        // A new branch keeps the older Kubernetes for months.
+        (Project::OpenShift, Some(under)) => !has_pods || told >= Some(under.version.minor.min(NEWEST) - 1),
+        (Project::OpenShift, None) => told.is_none() || spec.name.is_some(),
+    };
+    let kubernetes = told.map_or("an older Kubernetes".to_owned(), |minor| format!("Kubernetes 1.{minor}"));
+    (!fits).then(|| if is_openshift { format!("an OpenShift on {kubernetes}") } else { kubernetes })
 }
 
 fn at_hand(registry: &Registry, cache: &Cache) -> String {
@@ -115,7 +158,7 @@ fn at_hand(registry: &Registry, cache: &Cache) -> String {
         if names.is_empty() { "none".to_owned() } else { names.join(", ") }
     };
     format!(
-        "  built in: {}\n  cached: {}",
+        "built in: {}; cached: {}",
         list(&|project| registry.built_in(project)),
         list(&|project| cache.releases(project))
     )

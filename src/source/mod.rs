@@ -5,7 +5,11 @@ mod cluster;
 mod descriptions;
 mod download;
 mod fetch;
+pub(crate) mod newer;
 mod registry;
+mod shipped;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -13,12 +17,14 @@ use crate::base::folders::{self, Exclusions, IgnoreFiles};
 use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
 use crate::{crd, spec};
+pub(crate) use cache::CACHE;
 pub(crate) use cluster::CLUSTER;
 use fetch::Fetcher;
 use registry::Registry;
 pub(crate) use registry::{Project, Release};
+pub(crate) use shipped::yields_to_shipped;
 
-/// Which specs and CRDs to load. The default is the newest built-in Kubernetes.
+/// Which specs and CRDs to load. The default is the newest Kubernetes whose rules a real server has checked.
 ///
 /// ```
 /// use kubemend::{Repairs, Sources};
@@ -49,7 +55,7 @@ impl Sources {
         self
     }
 
-    /// An OpenShift version, whose kinds go on top of the matching Kubernetes.
+    /// An OpenShift version, whose kinds and CRDs go on top of the matching Kubernetes.
     #[must_use]
     pub fn openshift(mut self, version: impl Into<String>) -> Self {
         self.openshift = Some(version.into());
@@ -117,6 +123,8 @@ impl Sources {
             let notes = crd::add_to_catalog(&mut catalog, &inputs.crds, crd::Purpose::Checking)?;
             catalog.notes.extend(notes);
         }
+        let shipped = self.shipped_crds(&mut catalog.notes)?;
+        shipped::lay_over(&mut catalog, &shipped)?;
         Ok(catalog)
     }
 
@@ -177,7 +185,7 @@ impl Sources {
             (Some(named), _) => Some(named),
             _ if !self.specs.is_empty() || self.cluster.is_some() => None,
             (None, Some(openshift)) => openshift.matching_kubernetes(),
-            (None, None) => Registry::load()?.built_in(Project::Kubernetes).pop(),
+            (None, None) => Registry::load()?.default_kubernetes(),
         };
         Ok(kubernetes.into_iter().chain(openshift).collect())
     }
@@ -193,7 +201,7 @@ impl Sources {
             specs.push(self.fetcher.release(release).map_err(|error| {
                 match (&self.openshift, &self.kubernetes, release.project) {
                     (Some(openshift), None, Project::Kubernetes) => Error::new(format_args!(
-                        "{error}\n  OpenShift {openshift} is built on {release}; -k chooses another"
+                        "{error}; OpenShift {openshift} is built on {release}, and -k chooses another"
                     )),
                     _ => error,
                 }
@@ -227,5 +235,5 @@ pub(crate) fn is_built_in(release: Release) -> Result<bool> {
 
 /// The text of the release's built-in spec, if it has one.
 pub(crate) fn built_in_input(release: Release) -> Result<Option<Input>> {
-    Registry::load()?.find(release).and_then(|listed| listed.file.as_deref()).map(registry::built_in_spec).transpose()
+    Registry::load()?.find(release).and_then(|listed| listed.file.as_deref()).map(registry::built_in_file).transpose()
 }

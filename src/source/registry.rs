@@ -1,10 +1,13 @@
 //! `upstream-specs/sources.toml`, and the specs that are built into the binary.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use crate::base::{At, Error, Input, Result, Version};
+use crate::catalog::Catalog;
+use crate::releases::{NEWEST, NEWEST_CHECKED};
 
 /// Every address that kubemend makes up starts with this; a mirror stands in for it.
 pub(super) const UPSTREAM: &str = "https://raw.githubusercontent.com";
@@ -43,6 +46,8 @@ pub(super) struct ListedSpec {
     pub file: Option<String>,
     pub url: Option<String>,
     pub sha256: Option<String>,
+    /// The built-in file that lists the release's CRDs.
+    pub crds: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +72,11 @@ impl Release {
     pub(crate) fn new(project: Project, version: &str) -> Result<Self> {
         let version: Version = version.parse()?;
         match (project, version.major) {
-            (Project::Kubernetes, 1) | (Project::OpenShift, 1 | 3 | 4) => Ok(Self { project, version }),
+            (Project::OpenShift, 4) if version.minor < 12 => Err(Error::new(format_args!(
+                "OpenShift {version} has no published spec, since openshift/api began to publish one with 4.12; \
+                 name 4.12 or later, or take the cluster's own spec with --cluster or --spec"
+            ))),
+            (Project::Kubernetes, 1) | (Project::OpenShift, 1 | 3..=5) => Ok(Self { project, version }),
             (Project::Kubernetes, _) => {
                 Err(Error::new(format_args!("there is no Kubernetes {version}; its versions look like 1.34")))
             }
@@ -83,18 +92,37 @@ impl Release {
         Some(Self::new(Project::ALL.into_iter().find(|known| known.id() == project)?, version))
     }
 
-    /// The Kubernetes under an OpenShift 4. The specs of older ones hold their own.
+    /// The Kubernetes under an OpenShift 4 or 5. The specs of older ones hold their own.
     pub(crate) fn matching_kubernetes(self) -> Option<Self> {
-        (self.version.major == 4)
-            .then(|| Self { project: Project::Kubernetes, version: Version::new(1, self.version.minor + 13) })
+        let minor = match self.version.series() {
+            (4, minor) => minor + 13,
+            // A branch is made before its Kubernetes is out.
+            (5, minor) => (minor + 36).min(NEWEST),
+            _ => return None,
+        };
+        Some(Self { project: Project::Kubernetes, version: Version::new(1, minor) })
+    }
+
+    /// Makes `catalog` that of this release, as its server is set up by default.
+    pub(crate) fn stamp(self, catalog: &mut Catalog) {
+        catalog.name = Some(self.version.tag());
+        if self.project == Project::OpenShift {
+            catalog.openshift = Some(self.version);
+            return;
+        }
+        catalog.kubernetes = Some(self.version);
+        let gates = catalog.gates();
+        catalog.kinds.iter_mut().for_each(|(gvk, kind)| kind.off_by_default = gates.is_off_by_default(gvk));
     }
 
     /// Where the project publishes this release's spec.
     pub(crate) fn upstream_url(self) -> String {
-        let (tag, minor) = (self.version.tag(), self.version.minor);
-        match (self.project, self.version.major) {
+        let (tag, (major, minor)) = (self.version.tag(), self.version.series());
+        match (self.project, major) {
             (Project::Kubernetes, _) => format!("{UPSTREAM}/kubernetes/kubernetes/{tag}/api/openapi-spec/swagger.json"),
-            (Project::OpenShift, 4) => format!("{UPSTREAM}/openshift/api/release-4.{minor}/openapi/openapi.json"),
+            (Project::OpenShift, 4..) => {
+                format!("{UPSTREAM}/openshift/api/release-{major}.{minor}/openapi/openapi.json")
+            }
             (Project::OpenShift, _) => {
                 format!("{UPSTREAM}/openshift/origin/{tag}/api/swagger-spec/openshift-openapi-spec.json")
             }
@@ -109,8 +137,14 @@ impl fmt::Display for Release {
 }
 
 impl Registry {
-    pub(super) fn load() -> Result<Self> {
-        toml::from_str(SOURCES).at("sources.toml")
+    pub(super) fn load() -> Result<&'static Self> {
+        static PARSED: LazyLock<Result<Registry>> = LazyLock::new(|| toml::from_str(SOURCES).at("sources.toml"));
+        PARSED.as_ref().map_err(Clone::clone)
+    }
+
+    /// The newest that a real server has checked, so that a new spec alone renames nobody's folders.
+    pub(super) fn default_kubernetes(&self) -> Option<Release> {
+        self.built_in(Project::Kubernetes).into_iter().rfind(|release| release.version.minor <= NEWEST_CHECKED)
     }
 
     /// The API does not change within a series, so any patch release is served by the series' entry.
@@ -134,7 +168,7 @@ impl ListedSpec {
     }
 }
 
-pub(super) fn built_in_spec(file: &str) -> Result<Input> {
+pub(super) fn built_in_file(file: &str) -> Result<Input> {
     let name = format!("built-in {file}");
     let (_, size, frame) =
         BUILT_IN.iter().find(|(known, ..)| *known == file).ok_or("listed in sources.toml, but missing").at(&name)?;

@@ -11,6 +11,7 @@ use crate::catalog::Catalog;
 use document::Document;
 pub(crate) use document::looks_like_spec;
 pub(crate) use merge::merge;
+pub(crate) use release::told_by_fields;
 
 /// Reads each input and merges them. Notes say what could not be kept.
 pub(crate) fn load(inputs: &[Input]) -> Result<Catalog> {

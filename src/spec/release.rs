@@ -17,3 +17,8 @@ pub(super) fn identify(catalog: &mut Catalog, declared: Option<&str>) {
     catalog.kubernetes = declared.filter(|version| version.major == 1 && has_pods).or(by_fields);
     catalog.name = declared.filter(|version| version.patch.is_some()).map(Version::tag);
 }
+
+/// The minor number that the fields of that release's spec would tell.
+pub(crate) fn told_by_fields(minor: u32) -> Option<u32> {
+    ROWS.iter().rfind(|row| row.first_field.is_some() && row.minor <= minor).map(|row| row.minor)
+}

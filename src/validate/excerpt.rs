@@ -39,7 +39,7 @@ pub(super) fn load(release: Release, kinds: &FxHashSet<&str>, repairs: &Repairs)
         members(paths).filter(|it| it.0.starts_with('/')).map(|it| it.1).filter(serves_a_kind).collect();
     let text = format!(r#"{{"swagger":"2.0","paths":{{{}}},"definitions":{{{}}}}}"#, paths.join(","), used.join(","));
     let mut catalog = spec::read(&Input { bytes: text.into_bytes(), ..whole }).ok()?;
-    catalog.kubernetes = Some(release.version);
+    release.stamp(&mut catalog);
     repairs.apply(&mut catalog).ok()?;
     Some(catalog)
 }

@@ -5,16 +5,16 @@ use super::crds::Held;
 use super::object::Setting;
 use super::rules::{missing_schema, removed_api, unknown_kind};
 use super::session::Session;
-use crate::base::{Gvk, Result};
+use crate::base::{Gvk, Result, openshift};
 use crate::catalog::{Catalog, is_kubernetes_type};
 use crate::server::Faults;
+use crate::source;
 use crate::yaml::Node;
 
 /// What is known of a kind, with the catalog that has it or lacks it.
 pub(super) enum Found<'a> {
     BuiltIn { catalog: &'a Catalog, openshift_is_old: bool },
     Custom { catalog: &'a Catalog, crd: &'a Held, rival: Option<&'a Held> },
-    NotInOldOpenShift(&'a Catalog),
     Nothing(&'a Catalog),
 }
 
@@ -33,10 +33,18 @@ pub(super) fn find<'a>(session: &'a Session, object: &Node, gvk: &Gvk, setting: 
     {
         return Ok(Found::Custom { catalog, crd, rival });
     }
+    if gvk.group.contains('.')
+        && source::yields_to_shipped(known)
+        && let Some((crd, _)) = schemas.shipped().find(&gvk.group, &gvk.kind, &gvk.version, "")
+        // The spec also has the versions that only a preview's feature set serves.
+        && (known.is_none() || crd.kind().is_ok_and(|kind| kind.crd.served(&gvk.version).is_some()))
+    {
+        return Ok(Found::Custom { catalog, crd, rival: None });
+    }
     if known.is_some() {
         return Ok(Found::BuiltIn { catalog, openshift_is_old: false });
     }
-    let fallback = if gvk.is_openshift() || gvk.api_version() == "v1" { schemas.fallback()? } else { None };
+    let fallback = if may_mean_openshift(gvk) { schemas.fallback()? } else { None };
     let Some(catalog) = fallback else { return schemas.catalog().map(Found::Nothing) };
     let is_kubernetes_too = || {
         let mut namesakes = catalog.kinds.iter().filter(|(known, _)| known.kind == gvk.kind);
@@ -46,9 +54,14 @@ pub(super) fn find<'a>(session: &'a Session, object: &Node, gvk: &Gvk, setting: 
         Some(kind) if kind.legacy_of.is_none() || setting.in_template || !is_kubernetes_too() => {
             Found::BuiltIn { catalog, openshift_is_old: true }
         }
-        None if !gvk.group.is_empty() => Found::NotInOldOpenShift(catalog),
         _ => Found::Nothing(catalog),
     })
+}
+
+/// One of OpenShift's groups, the legacy `v1`, or one of its kinds in a group that is written wrongly.
+fn may_mean_openshift(gvk: &Gvk) -> bool {
+    let is_near = |group| !gvk.group.contains('.') || unknown_kind::is_misspelling(&gvk.group, group);
+    gvk.is_openshift() || gvk.api_version() == "v1" || openshift::legacy_group(&gvk.kind).is_some_and(is_near)
 }
 
 pub(super) fn report_unknown(
@@ -58,15 +71,21 @@ pub(super) fn report_unknown(
     catalog: &Catalog,
     faults: &mut Faults,
 ) -> Result<(), Skipped> {
+    let schemas = &session.validator.schemas;
+    let custom_kinds = || [session.custom_kinds_in(&gvk.group), schemas.shipped().kinds_in(&gvk.group)].concat();
     if removed_api::check(object, gvk, catalog, faults)
         || unknown_kind::check(object, gvk, catalog, faults)
-        || unknown_kind::check_custom(object, gvk, &session.custom_kinds_in(&gvk.group), faults)
+        || unknown_kind::check_custom(object, gvk, &custom_kinds(), faults)
     {
         return Ok(());
     }
     if session.validator.policy.ignore_missing_schemas {
         return Err(Skipped::NoSchema);
     }
-    missing_schema::report(object, gvk, faults);
+    if gvk.is_openshift() && schemas.falls_back() {
+        missing_schema::warn_of_old_openshift(object, gvk, faults);
+    } else {
+        missing_schema::report(object, gvk, faults);
+    }
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::Skipped;
 use super::crds::Held;
 use super::document::Checked;
 use super::lookup::{self, Found};
-use super::rules::{conflicting_crds, missing_schema, not_a_manifest, unknown_kind};
+use super::rules::{conflicting_crds, missing_schema, not_a_manifest};
 use super::session::Session;
 use crate::base::{Gvk, Result};
 use crate::catalog::Catalog;
@@ -75,9 +75,6 @@ impl<'a> Checker<'a> {
                 }
                 Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
             },
-            Ok(Found::NotInOldOpenShift(catalog)) => {
-                unknown_kind::warn_of_old_openshift(object, gvk, catalog, &mut self.faults)
-            }
             Ok(Found::Nothing(catalog)) => {
                 return lookup::report_unknown(self.session, object, gvk, catalog, &mut self.faults);
             }

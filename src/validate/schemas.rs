@@ -1,11 +1,14 @@
-//! The repaired catalog, and the built-in OpenShift spec for when an object needs it.
+//! The repaired catalog, and what waits until an object needs it: the built-in OpenShift spec, or a release's CRDs.
 
 use std::sync::OnceLock;
 
+use super::crds::{Crds, Provenance};
 use super::excerpt;
 use super::rules::unknown_kind;
-use crate::base::{Gvk, Result};
+use crate::base::{Gvk, Input, Result};
 use crate::catalog::Catalog;
+use crate::crd::CrdFile;
+use crate::releases::Gates;
 use crate::repair::Repairs;
 use crate::source::{self, Release, Sources};
 
@@ -20,6 +23,11 @@ pub(super) struct Schemas {
     /// What to load for OpenShift's kinds, unless the sources settle that themselves.
     fallback_sources: Option<Sources>,
     fallback: OnceLock<Result<Catalog>>,
+    /// The CRDs of the OpenShift that was named.
+    shipped_files: Vec<Input>,
+    shipped: OnceLock<Crds>,
+    /// What the user should hear of the sources.
+    pub notes: Vec<String>,
 }
 
 impl Schemas {
@@ -30,14 +38,16 @@ impl Schemas {
             [release] if is_plain && source::is_built_in(release)? => Some(release),
             _ => None,
         };
-        let (catalog, fallback) = (OnceLock::new(), OnceLock::new());
         let mut schemas = Self {
             sources: sources.clone(),
             repairs: repairs.clone(),
             built_in,
-            catalog,
+            catalog: OnceLock::new(),
             fallback_sources: None,
-            fallback,
+            fallback: OnceLock::new(),
+            shipped_files: Vec::new(),
+            shipped: OnceLock::new(),
+            notes: Vec::new(),
         };
         let has_openshift = built_in.is_none() && schemas.catalog()?.kinds.keys().any(Gvk::is_openshift);
         // Standard input cannot be read again.
@@ -46,7 +56,17 @@ impl Schemas {
         let base = built_in.into_iter().fold(base, |base, release| base.kubernetes(release.version.to_string()));
         schemas.fallback_sources =
             (!has_openshift && sources.cluster.is_none()).then(|| base.openshift(BUILT_IN_OPENSHIFT));
+        schemas.notes = schemas.notes_on_specs();
+        schemas.shipped_files = sources.shipped_crds(&mut schemas.notes)?;
         Ok(schemas)
+    }
+
+    fn notes_on_specs(&self) -> Vec<String> {
+        let catalog = self.catalog.get().and_then(|catalog| catalog.as_ref().ok());
+        let kubernetes = catalog.map_or(self.built_in.map(|release| release.version), |catalog| catalog.kubernetes);
+        let caveat = kubernetes.and_then(Gates::of).and_then(Gates::caveat).filter(|_| self.repairs.narrows());
+        let notes = catalog.into_iter().flat_map(|catalog| &catalog.notes);
+        notes.filter(|note| note.starts_with(source::CACHE)).cloned().chain(caveat).collect()
     }
 
     pub(super) fn catalog(&self) -> Result<&Catalog> {
@@ -66,6 +86,21 @@ impl Schemas {
     /// A smaller catalog that will likely do for the objects in `texts`.
     pub(super) fn excerpt<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Option<Catalog> {
         excerpt::load(self.built_in?, &texts.flat_map(excerpt::kinds_mentioned).collect(), &self.repairs)
+    }
+
+    pub(super) fn shipped(&self) -> &Crds {
+        self.shipped.get_or_init(|| {
+            let mut crds = Crds::default();
+            for file in &self.shipped_files {
+                crds.read(&CrdFile::new(file), Provenance::Flag, &mut Vec::new());
+            }
+            crds
+        })
+    }
+
+    /// Whether OpenShift's kinds come from the built-in spec, for want of a choice.
+    pub(super) fn falls_back(&self) -> bool {
+        self.fallback_sources.is_some()
     }
 
     /// The chosen Kubernetes with the built-in OpenShift on top; `None` if the user chose an OpenShift.

@@ -77,6 +77,7 @@ impl Validator {
             warnings.extend(unreadable.iter().map(|error| format!("a CRD is left out: {error}")));
         }
         warnings.extend(schemas.warnings());
+        notes.extend_from_slice(&schemas.notes);
         Ok(Self { schemas, crds, policy: Policy::default(), notes, warnings })
     }
 

@@ -60,28 +60,28 @@ fn good() -> String {
 #[test]
 fn a_download_is_cached_and_then_works_offline() {
     let (sandbox, mirror) = (Sandbox::new(), Mirror::new(vec![good()]));
-    mirror.run(&sandbox, &["fetch", "kubernetes:1.36.2"]).exits(0).prints("kubernetes-v1.36.2.json");
+    mirror.run(&sandbox, &["fetch", "kubernetes:1.28.2"]).exits(0).prints("kubernetes-v1.28.2.json");
     mirror
-        .run(&sandbox, &["fetch", "kubernetes:1.36.2", "kubernetes:1.34"])
+        .run(&sandbox, &["fetch", "kubernetes:1.28.2", "kubernetes:1.34"])
         .exits(0)
         .says("kubernetes:1.34 is built in");
-    sandbox.run(&["generate", "-k", "1.36", "--offline", "-o", "out"]).exits(0).prints("v1.36.2-local");
+    sandbox.run(&["generate", "-k", "1.28", "--offline", "-o", "out"]).exits(0).prints("v1.28.2-local");
     let lines: Vec<_> = mirror.requests().into_iter().map(|(line, _)| line).collect();
-    assert_eq!(lines, ["GET /kubernetes/kubernetes/v1.36.2/api/openapi-spec/swagger.json HTTP/1.1"]);
+    assert_eq!(lines, ["GET /kubernetes/kubernetes/v1.28.2/api/openapi-spec/swagger.json HTTP/1.1"]);
 
     sandbox
-        .run(&["generate", "-k", "1.37"])
+        .run(&["generate", "-k", "1.27"])
         .exits(2)
         .says("--offline")
         .says("kubernetes:1.34.3")
-        .says("cached: kubernetes:1.36.2");
+        .says("cached: kubernetes:1.28.2");
 }
 
 #[test]
 fn passing_faults_are_retried_and_retry_after_is_honoured() {
     let cut = good()[..good().len() - 20].to_owned();
     let mirror = Mirror::new(vec![answer("429 Too Many Requests\r\nRetry-After: 1", ""), cut, String::new(), good()]);
-    mirror.run(&Sandbox::new(), &["fetch", "kubernetes:1.36"]).exits(0);
+    mirror.run(&Sandbox::new(), &["fetch", "kubernetes:1.28"]).exits(0);
     let requests = mirror.requests();
     assert_eq!(requests.len(), 4);
     assert!(requests[1].1 - requests[0].1 >= Duration::from_secs(1));
@@ -90,11 +90,11 @@ fn passing_faults_are_retried_and_retry_after_is_honoured() {
 #[test]
 fn a_cut_or_wrong_download_never_enters_the_cache() {
     for (source, answer, cause, attempts) in [
-        ("kubernetes:1.36", good()[..good().len() - 20].to_owned(), "cut short", 4),
-        ("kubernetes:1.36", answer("404 Not Found", ""), "404", 1),
-        ("kubernetes:1.36", answer("503 Service Unavailable\r\nRetry-After: 3600", ""), "3600 seconds", 1),
-        ("kubernetes:1.36", answer("200 OK", "<html>Log in</html>"), "HTML", 1),
-        ("kubernetes:1.36", answer("200 OK", r#"{"swagger": "2.0", "defin"#), "truncated", 1),
+        ("kubernetes:1.28", good()[..good().len() - 20].to_owned(), "cut short", 4),
+        ("kubernetes:1.28", answer("404 Not Found", ""), "404", 1),
+        ("kubernetes:1.28", answer("503 Service Unavailable\r\nRetry-After: 3600", ""), "3600 seconds", 1),
+        ("kubernetes:1.28", answer("200 OK", "<html>Log in</html>"), "HTML", 1),
+        ("kubernetes:1.28", answer("200 OK", r#"{"swagger": "2.0", "defin"#), "truncated", 1),
         ("openshift:4.20", good(), "wrong digest", 1),
     ] {
         let (sandbox, mirror) = (Sandbox::new(), Mirror::new(vec![answer]));
@@ -106,10 +106,10 @@ fn a_cut_or_wrong_download_never_enters_the_cache() {
 #[test]
 fn a_damaged_cache_entry_is_fetched_anew() {
     let (sandbox, mirror) = (Sandbox::new(), Mirror::new(vec![good()]));
-    sandbox.write(".cache/kubernetes-v1.36.0.json", "{\"swagger");
-    sandbox.run(&["fetch", "kubernetes:1.36"]).exits(2).says("the cached copy is damaged");
-    mirror.run(&sandbox, &["fetch", "kubernetes:1.36"]).exits(0);
-    sandbox.run(&["fetch", "kubernetes:1.36"]).exits(0);
+    sandbox.write(".cache/kubernetes-v1.28.0.json", "{\"swagger");
+    sandbox.run(&["fetch", "kubernetes:1.28"]).exits(2).says("the cached copy is damaged");
+    mirror.run(&sandbox, &["fetch", "kubernetes:1.28"]).exits(0);
+    sandbox.run(&["fetch", "kubernetes:1.28"]).exits(0);
 }
 
 #[test]

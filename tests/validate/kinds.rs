@@ -73,7 +73,7 @@ fn the_old_openshift_spec_warns_but_hides_no_kubernetes_mistake() {
     let expected = [
         "warning...`apiVersion: route.openshift.io/v1`...[legacy-api-version]",
         "warning...`httpHeaders`...--openshift 4.20",
-        "warning...Proxy...--openshift 4.20",
+        "warning...Proxy...--openshift 4.20...[missing-schema]",
         "error...`apiVersion: rbac.authorization.k8s.io/v1`",
     ];
     assert_findings(&check(&text, &[]).exits(1), &expected);

@@ -5,6 +5,7 @@ mod capture;
 mod conformance;
 mod consumer_tools;
 mod dist;
+mod pin;
 mod project;
 mod regen;
 mod server;
@@ -18,8 +19,10 @@ use clap::Parser;
 enum Task {
     /// Turn every offline source into bundles, reports and CRD patches in generated/
     Regen(regen::Args),
-    /// Capture the offline specs in upstream-specs/ from real servers
+    /// Capture the offline specs in upstream-specs/ from real servers and packages
     Capture(capture::Args),
+    /// Pin an OpenShift release: its spec and its CRDs
+    Pin(pin::Args),
     /// Install the servers and clients that the checks need
     Tools(tools::Args),
     /// Compare kubemend with real servers and real tools
@@ -37,6 +40,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Regen(args) => regen::run(&args),
         Task::Capture(args) => capture::run(&args),
+        Task::Pin(args) => pin::run(&args),
         Task::Tools(args) => tools::run(&args).and_then(|()| consumer_tools::install()),
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),

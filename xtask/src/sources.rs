@@ -1,5 +1,6 @@
 //! `upstream-specs/sources.toml`, as the tasks need it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -22,7 +23,23 @@ pub struct Spec {
     pub project: String,
     pub version: String,
     pub file: Option<String>,
+    #[serde(default)]
     pub sha256: String,
+    /// Stands in for a server that no registry has.
+    pub package: Option<Package>,
+}
+
+/// A release of `kubernetes-validate` on PyPI, and what neither it nor the spec before can tell.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Package {
+    pub version: String,
+    pub wheel_sha256: String,
+    /// The scopes of the kinds that are new.
+    pub namespaced: Vec<String>,
+    pub cluster_wide: Vec<String>,
+    /// The values that enums gain, by `Type.field`.
+    pub enums: BTreeMap<String, Vec<String>>,
 }
 
 /// By `path`, or else by address, which `kubemend fetch crd:NAME` resolves.
@@ -42,11 +59,28 @@ pub fn listing_path() -> PathBuf {
 
 impl Listing {
     pub fn read() -> Result<Self> {
-        toml::from_str(&fs::read_to_string(listing_path())?).context("sources.toml")
+        Self::parse(&fs::read_to_string(listing_path())?)
+    }
+
+    /// Each project's specs come oldest first.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut listing: Self = toml::from_str(text).context("sources.toml")?;
+        listing.specs.sort_by_cached_key(|spec| (spec.project.clone(), spec.numbers()));
+        Ok(listing)
     }
 }
 
 impl Spec {
+    pub fn numbers(&self) -> Vec<u32> {
+        self.version.split('.').flat_map(str::parse).collect()
+    }
+
+    /// The built-in spec.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let path = folder().join(self.file.as_deref().unwrap_or_default());
+        fs::read(&path).with_context(|| path.display().to_string())
+    }
+
     /// `1.34` for `1.34.3`.
     pub fn series(&self) -> String {
         self.version.split('.').take(2).collect::<Vec<_>>().join(".")

@@ -42,6 +42,14 @@ pub(super) const KUBERNETES: &[Function] = &[
     ),
 ];
 
+pub(super) const INCLUDES: &[Function] = &[Function(
+    &["dyn.includes(dyn) -> bool"],
+    on!(meter =>
+        [List(items, _), item] => Bool(position(items, item, meter)?.is_some()),
+        [only, item] => Bool(position(std::slice::from_ref(only), item, meter)?.is_some()),
+    ),
+)];
+
 pub(super) const SETS: &[Function] = &[
     Function(
         &["sets.contains(list<A>, list<A>) -> bool"],

@@ -46,7 +46,7 @@ macro_rules! on {
 use on;
 
 /// Each library, with the gate that brought it.
-const LIBRARIES: [(Option<Gate>, &[Function]); 16] = [
+const LIBRARIES: [(Option<Gate>, &[Function]); 17] = [
     (None, operators::FUNCTIONS),
     (None, conversions::FUNCTIONS),
     (None, time::FUNCTIONS),
@@ -63,6 +63,7 @@ const LIBRARIES: [(Option<Gate>, &[Function]); 16] = [
     (Some(Gate::CelOptionalsOnLists), optionals::ON_LISTS),
     (Some(Gate::CelSemver), versions::FUNCTIONS),
     (Some(Gate::CelListExtensions), lists::EXTENSIONS),
+    (Some(Gate::CelIncludes), lists::INCLUDES),
 ];
 
 pub(super) struct Overload {

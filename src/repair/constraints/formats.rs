@@ -137,6 +137,10 @@ pub(super) const TRIMMED: Value =
     text(r"^([^ \t\r\n]([\s\S]*[^ \t\r\n])?)?$", "a non-empty string with no space at either end");
 pub(super) const NOT_BLANK: Value = text(r"[^ \t\r\n]", "a string that is not blank");
 
+pub(super) const OLD_ENV_NAME: Value =
+    text(r"^(\.?[-\w][-\w.]*)?$", "a name of letters, digits, `-`, `_` and `.` that starts with no digit")
+        .but_not(r"^\d");
+
 pub(super) const CONTAINER_RESOURCE: Value = text(
     whole!(r"cpu|memory|ephemeral-storage|hugepages-[\w.]{1,53}|", subdomain!(), "/", name!()),
     "`cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE` or a name with a domain, such as `example.com/gpu`",

@@ -19,16 +19,19 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::Repair;
+use crate::base::openshift;
 use crate::catalog::without_duplicate_suffix;
 use rule::Rules;
 
 pub(super) const REPAIRS: &[Repair] = &[accepted_values::REPAIR, server_constraints::REPAIR, int32_range::REPAIR];
 
-/// The package and name of one of Kubernetes' own types: `core.v1` and `Pod`.
+/// The package and name of a type of Kubernetes or OpenShift: `core.v1` and `Pod`, `openshift.api.route.v1` and `Route`.
 fn go_type(definition: &str) -> Option<(&str, &str)> {
     const MODULES: [&str; 4] = ["api.", "apimachinery.pkg.", "apiextensions-apiserver.pkg.", "kube-aggregator.pkg."];
-    let path = definition.strip_prefix("io.k8s.")?;
-    let path = MODULES.iter().find_map(|module| path.strip_prefix(module))?;
+    let path = match definition.strip_prefix("io.k8s.") {
+        Some(path) => MODULES.iter().find_map(|module| path.strip_prefix(module))?,
+        None => definition.strip_prefix("com.github.").filter(|_| openshift::owns(definition))?,
+    };
     without_duplicate_suffix(path.strip_prefix("apis.").unwrap_or(path)).rsplit_once('.')
 }
 

@@ -3,9 +3,9 @@
 use super::compile::Compiler;
 use super::rule::refuses_empty;
 use super::{declared, go_type, unvalidated};
-use crate::base::Topic;
+use crate::base::{Topic, openshift};
 use crate::catalog::Catalog;
-use crate::releases::{Gates, NEWEST_CHECKED, OLDEST_CHECKED};
+use crate::releases::Gates;
 use crate::repair::Repair;
 use crate::schema::{Schema, Types};
 
@@ -21,38 +21,31 @@ numbers in a range, one value from a list, fields that really are required, exac
 handlers), and fields that go with a sibling (`rollingUpdate` only under `type: RollingUpdate`). This repair states \
 those rules in JSON Schema, each with a message.
 
-Places that the server does not validate, such as `status`, get their own unconstrained copy of a shared type. So do \
-OpenShift's types, apart from a DeploymentConfig's pod template.
+Places that the server does not validate, such as `status`, get their own unconstrained copy of a shared type.
 
-The rules are checked against real servers of Kubernetes 1.29 to 1.34 with their default feature gates. Newer \
-releases take the newest rules, and older ones take none.",
+The rules are checked against real servers of Kubernetes 1.29 to 1.34 with their default feature gates. Those of \
+newer releases come from their source, and older releases take none. OpenShift's Route, DeploymentConfig, \
+BuildConfig, ImageStream and Template have one set of rules, which holds in 3.11 and 4.",
     },
     narrows: true,
     apply,
 };
 
 fn apply(catalog: &mut Catalog, notes: &mut Vec<String>) {
-    let gates = catalog.gates();
-    if !catalog.has_rules() {
-        // Every project's spec has Kubernetes' metadata.
-        if catalog.definitions.keys().any(|name| declared(name).is_some() && !name.contains(".meta.")) {
-            let cause = match gates {
-                Gates::ALL => "the release of Kubernetes is unknown".to_owned(),
-                Gates { minor } => format!("they begin with Kubernetes 1.{OLDEST_CHECKED}, and this is 1.{minor}"),
-            };
-            notes.push(format!("the server's rules on values are left out: {cause}"));
-        }
-        return;
+    let (gates, has_rules) = (catalog.gates(), catalog.has_rules());
+    // Every project's spec has Kubernetes' metadata.
+    let is_left_out = |name: &String| declared(name).is_some() && !name.contains(".meta.") && !openshift::owns(name);
+    if !has_rules && catalog.definitions.keys().any(is_left_out) {
+        let cause = match gates {
+            Gates::ALL => "the release of Kubernetes is unknown".to_owned(),
+            _ => format!("they begin with Kubernetes {}, and this is {gates}", Gates::OLDEST_CHECKED),
+        };
+        notes.push(format!("the server's rules on values are left out: {cause}"));
     }
-    if gates > Gates::NEWEST_CHECKED {
-        notes.push(format!(
-            "the server's rules on values are unverified for Kubernetes 1.{}: \
-             they are those of 1.{NEWEST_CHECKED}, with the later changes that we know of",
-            gates.minor
-        ));
-    }
-    unvalidated::detach(catalog, gates);
-    for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some()) {
+    notes.extend(gates.caveat());
+    let is_wanted = |name: &str| has_rules || openshift::owns(name);
+    unvalidated::detach(catalog, gates, is_wanted);
+    for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some() && is_wanted(name)) {
         Compiler::new(gates).apply(declared(name).unwrap_or_default(), definition);
         forbid_null_items(definition, gates);
     }

@@ -5,13 +5,17 @@ use serde_json::{Value as Json, json};
 use super::rule::{Part, Rule, Rules};
 use super::*;
 use crate::catalog::Catalog;
-use crate::releases::{NEWEST_CHECKED, OLDEST_CHECKED};
+use crate::releases::{NEWEST, NEWEST_CHECKED, OLDEST_CHECKED};
 use crate::repair::Repairs;
 use crate::schema::Schema;
 use crate::source::Sources;
 
 fn upstream(release: u32) -> Catalog {
     Sources::default().kubernetes(format!("1.{release}")).load().unwrap()
+}
+
+fn with_openshift(release: u32) -> Catalog {
+    Sources::default().kubernetes(format!("1.{release}")).openshift("3.11").load().unwrap()
 }
 
 fn repaired(mut catalog: Catalog) -> (Catalog, Vec<String>) {
@@ -70,7 +74,8 @@ fn exists(catalog: &Catalog, definition: &Schema, path: &[&str]) -> bool {
 
 #[test]
 fn every_declaration_matches_a_built_in_spec() {
-    let catalogs: Vec<Catalog> = (OLDEST_CHECKED..=NEWEST_CHECKED).rev().map(upstream).collect();
+    let openshift = Sources::default().openshift("3.11").load().unwrap();
+    let catalogs: Vec<Catalog> = (OLDEST_CHECKED..=NEWEST).rev().map(upstream).chain([openshift]).collect();
     let (mut unmatched, mut seen) = (Vec::new(), BTreeSet::new());
     for package in groups::PACKAGES {
         for (name, rules) in package.types.iter().flat_map(|on| on.types.split(' ').map(|name| (name, on.rules))) {
@@ -88,13 +93,16 @@ fn every_declaration_matches_a_built_in_spec() {
             unmatched.extend(named.iter().map(|path| format!("{}.{name} {}", package.name, path.join("."))));
         }
     }
+    // Only OpenShift 4 has these, and `cargo xtask conformance openshift` tries them.
+    let is_newer = regex::Regex::new(r"^openshift.*(HTTPHeader|httpHeaders|BuildVolume|subdomain|importMode)").unwrap();
+    unmatched.retain(|place| !is_newer.is_match(place));
     assert_eq!(unmatched, [""; 0]);
 }
 
 #[test]
 fn the_repairs_are_idempotent() {
-    for release in [OLDEST_CHECKED, NEWEST_CHECKED] {
-        let (once, _) = repaired(upstream(release));
+    for catalog in [upstream(OLDEST_CHECKED), with_openshift(NEWEST)] {
+        let (once, _) = repaired(catalog);
         let (twice, _) = repaired(once.clone());
         let changed = once.definitions.iter().filter(|(name, definition)| twice.definitions[*name] != **definition);
         assert_eq!(changed.map(|(name, _)| name.as_str()).collect::<Vec<_>>(), [""; 0]);
@@ -103,7 +111,7 @@ fn the_repairs_are_idempotent() {
 
 #[test]
 fn every_pattern_has_a_message_and_is_portable() {
-    let (catalog, _) = repaired(upstream(NEWEST_CHECKED));
+    let (catalog, _) = repaired(with_openshift(NEWEST));
     let mut patterns = BTreeSet::new();
     for definition in catalog.definitions.values() {
         definition.visit(&mut |node| {
@@ -122,15 +130,14 @@ fn every_pattern_has_a_message_and_is_portable() {
 
 #[test]
 fn newer_releases_take_the_newest_rules_with_a_note() {
-    let toleration = json!({"key": "cores", "operator": "Gt", "value": "4"});
-    let (newest, notes) = as_release(Some(NEWEST_CHECKED));
-    assert!(!accepts(&newest, "Toleration", toleration.clone()));
+    let container = json!({"name": "a", "restartPolicy": "Sometimes"});
+    let (checked, notes) = as_release(Some(NEWEST_CHECKED));
+    assert!(accepts(&checked, "Container", container.clone()));
     assert!(!notes.concat().contains("unverified"));
 
-    let (newer, notes) = as_release(Some(36));
-    assert!(accepts(&newer, "Toleration", toleration));
-    assert!(!accepts(&newer, "ContainerPort", json!({"containerPort": 0})));
-    assert!(notes.concat().contains("unverified for Kubernetes 1.36"));
+    let (newer, notes) = as_release(Some(NEWEST + 1));
+    assert!(!accepts(&newer, "Container", container));
+    assert!(notes.concat().contains(&format!("unverified for Kubernetes 1.{}: they are those of", NEWEST + 1)));
 }
 
 #[test]

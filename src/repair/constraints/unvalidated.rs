@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::rule::{Rule, in_release};
 use super::{declared, go_type, is_status};
+use crate::base::openshift;
 use crate::catalog::{Catalog, type_name};
 use crate::releases::Gates;
 use crate::schema::{Map, Schema};
 
-pub(super) fn detach(catalog: &mut Catalog, gates: Gates) {
+pub(super) fn detach(catalog: &mut Catalog, gates: Gates, is_wanted: impl Fn(&str) -> bool) {
     let mut copier = Copier { definitions: &catalog.definitions, constrained: FxHashMap::default() };
     let mut copies: Vec<(usize, Schema)> = Vec::new();
-    for (position, (name, definition)) in catalog.definitions.iter().enumerate() {
+    for (position, (name, definition)) in catalog.definitions.iter().enumerate().filter(|(_, it)| is_wanted(it.0)) {
         if let Some(rules) = declared(name) {
             let mut paths = Vec::new();
             in_release(rules, gates, &mut |rule| {
@@ -28,7 +29,7 @@ pub(super) fn detach(catalog: &mut Catalog, gates: Gates) {
             }
         } else if is_opaque(name) && !catalog.is_custom(name) {
             let fields = definition.properties.iter();
-            let fields = fields.filter(|(field, _)| !is_validated_as_in_kubernetes(name, definition, field));
+            let fields = fields.filter(|(field, _)| !is_validated(name, definition, field));
             let borrowed: Vec<&str> =
                 fields.filter(|(_, field)| copier.refers_to_constrained(field)).map(|(field, _)| &**field).collect();
             if !borrowed.is_empty() {
@@ -43,15 +44,17 @@ pub(super) fn detach(catalog: &mut Catalog, gates: Gates) {
     }
 }
 
-/// A create ignores status, and we do not know what other projects' servers ask of the types that they borrow.
+/// A create ignores status, and of other projects' types we know only those that are declared.
 fn is_opaque(definition: &str) -> bool {
-    go_type(definition).is_none() || is_status(definition)
+    go_type(definition).is_none()
+        || is_status(definition)
+        || (openshift::owns(definition) && declared(definition).is_none())
 }
 
-fn is_validated_as_in_kubernetes(name: &str, definition: &Schema, field: &str) -> bool {
+fn is_validated(name: &str, definition: &Schema, field: &str) -> bool {
     match field {
         "metadata" => definition.properties.contains_key("apiVersion"),
-        "template" => type_name(name) == "DeploymentConfigSpec",
+        "items" => openshift::owns(name) && type_name(name).ends_with("List"),
         _ => false,
     }
 }

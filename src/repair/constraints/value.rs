@@ -109,6 +109,10 @@ impl Value {
         Self { or_empty: true, ..self }
     }
 
+    pub(super) const fn not_empty(self) -> Self {
+        Self { or_empty: false, ..self }
+    }
+
     pub(super) const fn up_to(self, length: u64) -> Self {
         Self { max_length: Some(length), ..self }
     }

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use super::Subject;
 use crate::base::Topic;
 use crate::go;
+use crate::releases::Gate;
 use crate::server::Faults;
 use crate::yaml::Node;
 
@@ -14,8 +15,22 @@ pub(crate) const TOPIC: Topic = Topic {
     details: "\
 Each `except` of a NetworkPolicy's `ipBlock` is a smaller range inside its `cidr`. A Service's `clusterIPs` start \
 with its `clusterIP` and follow its `ipFamilies`. A list of two addresses or ranges has one of each family, and an \
-EndpointSlice's addresses are of its `addressType`.",
+EndpointSlice's addresses are of its `addressType`. From Kubernetes 1.36 on, an address has no leading zeros and is \
+not IPv4 written as IPv6, and a range has no bits set beyond its prefix.",
 };
+
+/// The kinds that hold addresses and ranges, and where.
+const ADDRESSES: [(&str, &str); 5] = [
+    ("EndpointSlice", "endpoints[].addresses[]"),
+    ("Endpoints", "subsets[].addresses[].ip subsets[].notReadyAddresses[].ip"),
+    (
+        "NetworkPolicy",
+        "spec.ingress[].from[].ipBlock.cidr spec.ingress[].from[].ipBlock.except[] \
+         spec.egress[].to[].ipBlock.cidr spec.egress[].to[].ipBlock.except[]",
+    ),
+    ("Node", "spec.podCIDR"),
+    ("Service", "spec.clusterIP spec.clusterIPs[] spec.externalIPs[] spec.loadBalancerSourceRanges[]"),
+];
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let object = subject.object;
@@ -29,6 +44,24 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         "EndpointSlice" => object
             .each("endpoints[].addresses[]", &mut |address| of_family(address, object.text("addressType"), faults)),
         _ => {}
+    }
+    if subject.gates.has(Gate::StrictIpCidrValidation) && object.text("addressType") != "FQDN" {
+        let own = ADDRESSES.iter().filter(|(kind, _)| *kind == subject.kind).map(|(_, paths)| (object, *paths));
+        for (holder, paths) in own.chain(subject.pod.map(|pod| (pod, "dnsConfig.nameservers[] hostAliases[].ip"))) {
+            paths.split(' ').for_each(|path| holder.each(path, &mut |node| unambiguous(node, faults)));
+        }
+    }
+}
+
+fn unambiguous(node: &Node, faults: &mut Faults) {
+    let Some(meant) = address(node) else { return };
+    let written = node.text("").split('/').next().unwrap_or_default();
+    if written.parse() != Ok(meant) {
+        faults
+            .must(TOPIC.id, node, "must have no leading zeros, and not be IPv4 written as IPv6")
+            .help(format_args!("write the address as `{meant}`"));
+    } else if range(node).is_some_and(|(_, bits, length)| bits.checked_shl(length).is_some_and(|host| host != 0)) {
+        faults.must(TOPIC.id, node, "must have no bits set beyond its prefix length");
     }
 }
 

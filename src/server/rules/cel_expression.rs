@@ -30,6 +30,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             ],
             ADMISSION,
         ),
+        "MutatingAdmissionPolicy" => (&["spec.matchConditions[].expression"], ADMISSION),
         "DeviceClass" => (&["spec.selectors[].cel.expression"], &["device"]),
         "ResourceClaim" => (&["spec.devices.requests[].exactly.selectors[].cel.expression"], &["device"]),
         "ResourceClaimTemplate" => (&["spec.spec.devices.requests[].exactly.selectors[].cel.expression"], &["device"]),

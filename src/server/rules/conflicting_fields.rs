@@ -2,6 +2,7 @@
 
 use super::Subject;
 use crate::base::Topic;
+use crate::releases::Gate;
 use crate::server::Faults;
 use crate::yaml::Node;
 
@@ -11,7 +12,8 @@ pub(crate) const TOPIC: Topic = Topic {
     details: "\
 An object has one controlling owner at most, and not both of the finalizers `orphan` and `foregroundDeletion`. An \
 APIService is named `VERSION.GROUP`. An Ingress's class annotation agrees with `ingressClassName`, and a claim's \
-`dataSource` with its `dataSourceRef`. A webhook's rule lists no resource that one of its wildcards already covers.",
+`dataSource` with its `dataSourceRef`. A webhook's rule lists no resource that one of its wildcards already covers. \
+An autoscaler with `minReplicas: 0` has an `Object` or `External` metric.",
 };
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
@@ -27,6 +29,19 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             let namespace = object.find("involvedObject.namespace").filter(|namespace| !namespace.text("").is_empty());
             let own = object.find("metadata.namespace").filter(|namespace| !namespace.text("").is_empty());
             same(namespace, own, "the Event's own namespace", faults);
+        }
+        // `autoscaling/v1` keeps its metrics in an annotation.
+        "HorizontalPodAutoscaler"
+            if subject.gates.has(Gate::HpaScaleToZero) && object.text("apiVersion") != "autoscaling/v1" =>
+        {
+            let needs_no_pod = |metric: &Node| ["Object", "External"].contains(&metric.text("type"));
+            if let Some(least) = object.find("spec.minReplicas").filter(|least| least.as_i64() == Some(0))
+                && object
+                    .find("spec.metrics")
+                    .is_none_or(|all| !all.holds_unknown() && !all.items().iter().any(needs_no_pod))
+            {
+                faults.error(TOPIC.id, least, "`minReplicas: 0` needs a metric of type `Object` or `External`");
+            }
         }
         "Ingress" => {
             let annotation = object.keyed("metadata.annotations", "kubernetes.io/ingress.class");

@@ -25,17 +25,21 @@ protocol and the other names the default.",
 };
 
 /// Lists whose items differ in a name: the kind, the list, and the name's field.
-const NAMED: [(&str, &str, &str); 16] = [
+const NAMED: [(&str, &str, &str); 20] = [
+    ("BuildConfig", "spec.output.imageLabels", "name"),
     ("CSIDriver", "spec.tokenRequests", "audience"),
     ("CSINode", "spec.drivers", "name"),
     ("EndpointSlice", "endpoints[].hints.forZones", "name"),
     ("LimitRange", "spec.limits", "type"),
+    ("MutatingAdmissionPolicy", "spec.matchConditions", "name"),
     ("MutatingWebhookConfiguration", "webhooks", "name"),
     ("MutatingWebhookConfiguration", "webhooks[].matchConditions", "name"),
     ("ResourceClaim", "spec.devices.requests", "name"),
     ("ResourceClaim", "spec.devices.requests[].firstAvailable", "name"),
     ("ResourceClaimTemplate", "spec.spec.devices.requests", "name"),
     ("ResourceSlice", "spec.devices", "name"),
+    ("Route", "spec.httpHeaders.actions.request", "name"),
+    ("Route", "spec.httpHeaders.actions.response", "name"),
     ("Service", "spec.ports", "name"),
     ("StorageClass", "allowedTopologies[].matchLabelExpressions", "key"),
     ("ValidatingAdmissionPolicy", "spec.auditAnnotations", "key"),
@@ -65,6 +69,11 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             distinct(object.list("ports").iter().map(|port| (port, port.text("name"))), " by name", faults)
         }
         "Node" => pairs(object.list("spec.taints"), "key", "effect", faults),
+        "BuildConfig" => {
+            let aliases = object.list("spec.source.images").iter().flat_map(|image| image.list("as"));
+            distinct(aliases.filter_map(|alias| Some((alias, alias.as_str()?))), "", faults);
+            image_triggers(object, faults);
+        }
         "ConfigMap" => {
             for entry in object.map("binaryData") {
                 if object.keyed("data", &entry.key).is_some() {
@@ -135,6 +144,19 @@ fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
     if subject.gates.has(Gate::DynamicResourceAllocation) {
         names(pod.list("resourceClaims"), "name", faults);
     }
+}
+
+/// A trigger that names no image watches that of the strategy.
+fn image_triggers(config: &Node, faults: &mut Faults) {
+    let strategies = config.map("spec.strategy").iter();
+    let builder = strategies.filter_map(|strategy| strategy.value.find("from")).next();
+    let builder = builder.filter(|from| ["", "ImageStreamTag"].contains(&from.text("kind")));
+    let triggers = config.list("spec.triggers").iter().filter(|trigger| trigger.text("type") == "ImageChange");
+    let watched = triggers.filter_map(|trigger| {
+        let from = trigger.find("imageChange.from").or(builder)?;
+        Some((trigger, (from.text("namespace"), from.text("name"))))
+    });
+    distinct(watched, " for the same image stream tag", faults);
 }
 
 /// The server only warns of these. One that builds on the earlier value, as in `$(PATH):/bin`, is meant.

@@ -2,8 +2,9 @@ use serde_json::Value as Json;
 
 use crate::base::{Topic, wording};
 use crate::catalog::Broken;
-use crate::schema::{Bound, Schema};
-use crate::server::{Fault, Faults};
+use crate::releases::Gate;
+use crate::schema::{Bound, Schema, Types};
+use crate::server::{Fault, Faults, Server};
 use crate::yaml::{Node, Value};
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -72,4 +73,16 @@ fn report_enum<'f>(node: &Node, allowed: &[Json], faults: &'f mut Faults) -> &'f
 
 pub(crate) fn suggest(node: &Node, allowed: &[Json], fault: &mut Fault) {
     fault.help = node.as_str().and_then(|text| wording::did_you_mean(text, allowed.iter().filter_map(Json::as_str)));
+}
+
+/// Older servers pass over the format of a custom resource's integer.
+pub(crate) fn check_int32(node: &Node, schema: &Schema, server: &Server, faults: &mut Faults) {
+    if node.as_i64().is_some_and(|number| i32::try_from(number).is_err())
+        && schema.format.as_deref() == Some("int32")
+        && schema.types.is(Types::INTEGER)
+        && server.catalog.has_rules()
+        && server.catalog.gates().has(Gate::Int32Format)
+    {
+        faults.must(TOPIC.id, node, format_args!("must be a 32-bit integer, from {} to {}", i32::MIN, i32::MAX));
+    }
 }

@@ -6,6 +6,7 @@ use crate::go::Quantity;
 use crate::releases::{Gate, Gates};
 use crate::server::Faults;
 use crate::yaml::Node;
+use crate::yaml::unknown::is_unknown;
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "min-above-max",
@@ -13,7 +14,8 @@ pub(crate) const TOPIC: Topic = Topic {
     details: "\
 An autoscaler's `minReplicas` may not pass its `maxReplicas`, a NetworkPolicy's `port` its `endPort`, or a `sleep` \
 hook the pod's grace period. In a LimitRange, `min`, `defaultRequest`, `default` and `max` go in that order. A \
-Deployment's `minReadySeconds` stays below `progressDeadlineSeconds`, and a Job's indexes below its `completions`.",
+Deployment's `minReadySeconds` stays below `progressDeadlineSeconds`, and a Job's indexes below its `completions`. \
+In a DeploymentConfig, `minReadySeconds`, `timeoutSeconds` and `activeDeadlineSeconds` go in that order.",
 };
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
@@ -36,6 +38,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 faults.must(TOPIC.id, ready, format!("must be below `progressDeadlineSeconds`, which is {deadline}"));
             }
         }
+        "DeploymentConfig" => deployment_times(spec, faults),
         "LimitRange" => spec.list("limits").iter().for_each(|item| limit_range(item, faults)),
         _ => {}
     }
@@ -68,6 +71,40 @@ fn at_most(parent: &Node, low: &str, high: &str, faults: &mut Faults) {
         && node.as_i64() > Some(bound)
     {
         faults.must(TOPIC.id, node, format!("must be at most `{high}`, which is {bound}"));
+    }
+}
+
+fn deployment_times(spec: &Node, faults: &mut Faults) {
+    // A strategy of the default type gets `rollingParams`, and those count before any others.
+    let (kind, has) = (spec.text("strategy.type"), |parameters| spec.find(parameters).is_some());
+    let path = match kind {
+        _ if ["", "Rolling"].contains(&kind) || has("strategy.rollingParams") => {
+            "strategy.rollingParams.timeoutSeconds"
+        }
+        _ => "strategy.recreateParams.timeoutSeconds",
+    };
+    let has_timeout = kind != "Custom" || has("strategy.rollingParams") || has("strategy.recreateParams");
+    let (Some(timeout), Some(deadline)) =
+        (integer_or(spec, path, 600), integer_or(spec, "strategy.activeDeadlineSeconds", 21_600))
+    else {
+        return;
+    };
+    if spec.find("strategy").is_some_and(|strategy| strategy.is_unknown() || is_unknown(kind)) {
+        return;
+    }
+    let limit = if timeout > 0 { timeout.min(deadline) } else { deadline };
+    if let Some(ready) = spec.find("minReadySeconds").filter(|ready| ready.as_i64() >= Some(limit)) {
+        faults.must(TOPIC.id, ready, format!("must be below the deployment's time-out, which is {limit} seconds"));
+    }
+    match (spec.find("strategy.activeDeadlineSeconds"), spec.find(path)) {
+        _ if !has_timeout || timeout < deadline => {}
+        (Some(node), _) => {
+            _ = faults.must(TOPIC.id, node, format!("must be above `timeoutSeconds`, which is {timeout}"))
+        }
+        (_, Some(node)) => {
+            _ = faults.must(TOPIC.id, node, format!("must be below `activeDeadlineSeconds`, which is {deadline}"))
+        }
+        _ => {}
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) mod suspicious_quantity;
 pub(crate) mod unchecked_rule;
 pub(super) mod unknown_field;
 pub(super) mod unknown_reference;
-pub(super) mod unserved_version;
+pub(crate) mod unserved_version;
 pub(crate) mod wrong_type;
 
 use super::built_in::Subject;

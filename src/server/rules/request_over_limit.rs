@@ -24,6 +24,11 @@ pub(crate) fn check(pod: &Node, gates: Option<Gates>, faults: &mut Faults) {
     }
 }
 
+/// A DeploymentConfig's strategy has the resources of the pod that carries it out.
+pub(crate) fn check_deployer(strategy: &Node, faults: &mut Faults) {
+    strategy.each("resources", &mut |resources| compare(resources, Severity::Error, faults));
+}
+
 fn compare(resources: &Node, severity: Severity, faults: &mut Faults) {
     let (Some(requests), Some(limits)) = (resources.get("requests"), resources.get("limits")) else { return };
     let limits: FxHashMap<&str, &Node> = limits.entries().iter().map(|limit| (&*limit.key, &limit.value)).collect();

@@ -25,6 +25,9 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         subject.object.map("spec.hard").iter().for_each(|entry| whole(entry, faults));
     }
     let Some(pod) = subject.pod else { return };
+    if subject.kind == "DeploymentConfig" {
+        subject.object.each("spec.strategy.resources", &mut |resources| requirements(resources, faults));
+    }
     for container in subject.containers() {
         container.each("resources", &mut |resources| requirements(resources, faults));
         container.each("env[].valueFrom.resourceFieldRef", &mut |selector| divisor(selector, faults));

@@ -23,7 +23,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         ("ReplicationController", _) if is_empty(selector) && is_empty(labels) => {
             faults.error(TOPIC.id, spec, "a ReplicationController needs a `selector`, or labels in its template");
         }
-        ("ReplicationController", Some(selector)) => match_labels(selector, labels, faults),
+        ("ReplicationController" | "DeploymentConfig", Some(selector)) => match_labels(selector, labels, faults),
         ("Job", Some(selector)) if spec.flag("manualSelector") != Some(true) => {
             let is_generated = |key: &str| key.ends_with("controller-uid") || key.ends_with("job-name");
             if selector

@@ -1,15 +1,18 @@
 use crate::base::{Topic, wording};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, is_kubernetes_type};
+use crate::releases::Gates;
 use crate::schema::Schema;
 use crate::server::{Faults, Severity};
+use crate::source::newer;
 use crate::yaml::{Entry, Node};
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "unknown-field",
     summary: "A field that its type does not have",
     details: "`kubectl apply` refuses it, even if its value is null; other clients drop it without a word. The \
-              finding offers the nearest name, or says where a field of this name belongs. Use `--skip-field` for \
-              a field that a tool removes before the server sees it, such as `sops`.\n\n\
+              finding offers the nearest name, says where a field of this name belongs, or names the newer \
+              Kubernetes that has it. Use `--skip-field` for a field that a tool removes before the server sees \
+              it, such as `sops`.\n\n\
               In OpenShift's own types it is only a warning unless `--openshift` is given, because the built-in \
               OpenShift spec is that of 3.11.",
 };
@@ -60,12 +63,28 @@ pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, severity: Sev
         }
         None => "",
     };
+    if let Some(release) = first_release_with(key, around) {
+        let other = fault.help.take().map_or(String::new(), |guess| format!("; otherwise, {guess}"));
+        fault.help(format_args!(
+            "Kubernetes {release} has this field, and `-k {release}` checks for that release{other}"
+        ));
+    }
     if severity == Severity::Warning {
         fault.message += " in the built-in OpenShift 3.11 spec; for a newer cluster, pass `--openshift 4.20`";
     } else if guess.is_some() {
         meant.push(field);
         fault.meant = Some(meant);
     }
+}
+
+/// A repair may have copied the type into its place, so it is known by its fields.
+fn first_release_with(field: &str, Around { catalog, schema, .. }: Around) -> Option<Gates> {
+    let fields = &schema.properties;
+    let is_original =
+        |known: &Schema| known.properties.len() == fields.len() && known.properties.keys().eq(fields.keys());
+    let mut originals = catalog.definitions.iter().filter(|(_, known)| is_original(known));
+    let (name, _) = originals.clone().find(|(_, known)| std::ptr::eq(*known, schema)).or_else(|| originals.next())?;
+    is_kubernetes_type(name).then(|| newer::first_with_field(catalog.gates(), name, field))?
 }
 
 fn guess<'a>(map: &Node, key: &str, around: Around<'a>) -> Option<Guess<'a>> {

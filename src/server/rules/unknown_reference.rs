@@ -6,16 +6,17 @@ use super::Subject;
 use crate::base::{Topic, wording};
 use crate::releases::Gate;
 use crate::server::Faults;
-use crate::yaml::Node;
 use crate::yaml::unknown::{is_unknown, without_marks};
+use crate::yaml::{Entry, Node};
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "unknown-reference",
     summary: "A mount names a volume that the pod does not have, or the like.",
     details: "\
 A volume mount or device names one of the pod's `volumes` (or one of a StatefulSet's claim templates), a container's \
-resource claim names one of the pod's `resourceClaims`, and a Job's failure policy or an AppArmor annotation names \
-one of its containers. Correct the name, or declare what it refers to.",
+resource claim names one of the pod's `resourceClaims`, and a Job's failure policy, an AppArmor annotation or a \
+DeploymentConfig's `tagImages` hook names one of its containers. A `fileKeyRef` names an `emptyDir` volume. \
+Correct the name, or declare what it refers to.",
 };
 
 /// The items of some lists, by name.
@@ -67,6 +68,15 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 faults.must(TOPIC.id, name, demand);
             }
         });
+        if subject.gates.has(Gate::EnvFiles) {
+            container.each("env[].valueFrom.fileKeyRef.volumeName", &mut |name| {
+                // A volume without a source is an `emptyDir`.
+                let is_other = |field: &Entry| !["name", "emptyDir"].contains(&&*field.key) && !field.value.is_null();
+                if volumes.resolve(name.text(""), name, faults).is_some_and(|it| it.entries().iter().any(is_other)) {
+                    faults.must(TOPIC.id, name, "must name an `emptyDir` volume");
+                }
+            });
+        }
         if subject.gates.has(Gate::DynamicResourceAllocation) {
             claims.resolve_all(container, "resources.claims[].name", faults);
         }
@@ -76,6 +86,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     if let Some(policy) = subject.job().and_then(|job| job.find("podFailurePolicy")) {
         containers().resolve_all(policy, "rules[].onExitCodes.containerName", faults);
     }
+    subject.hooks().for_each(|hook| containers().resolve_all(hook, "tagImages[].containerName", faults));
     let template = subject.job().or(subject.object.find("spec")).and_then(|spec| spec.find("template"));
     let annotations = template
         .or(Some(subject.object).filter(|_| subject.kind == "Pod"))

@@ -1,8 +1,8 @@
-use super::unknown_kind;
 use crate::base::{Gvk, Topic};
 use crate::catalog::Catalog;
 use crate::releases::{self, Row};
 use crate::server::Faults;
+use crate::server::rules::unserved_version::{home_of, in_newer_release};
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -15,17 +15,19 @@ pub(crate) const TOPIC: Topic = Topic {
 /// Reports a kind that `catalog` lacks, and returns false instead if it was never removed.
 pub(crate) fn check(object: &Node, gvk: &Gvk, catalog: &Catalog, faults: &mut Faults) -> bool {
     let (api_version, kind) = (gvk.api_version(), gvk.kind.as_str());
-    let home = unknown_kind::home_of(kind, &gvk.group, catalog);
+    let is_in_group = || catalog.kinds.keys().any(|known| known.group == gvk.group && known.kind == kind);
     let removes = |removal: &&str| match removal.split_once(' ') {
         Some((removed, kinds)) => removed == api_version && kinds.split(' ').any(|removed| removed == kind),
-        None => *removal == api_version && home.is_some_and(|home| home.group == gvk.group),
+        None => *removal == api_version && is_in_group(),
     };
     let mut past = releases::ROWS.iter().filter(|row| row.minor <= catalog.gates().minor);
     let Some(Row { minor, .. }) = past.find(|row| row.removed.iter().any(removes)) else { return false };
-    let help = match (home, kind) {
+    let help = match (home_of(kind, &gvk.group, catalog), kind) {
         (Some(home), _) => format!("use `apiVersion: {}`", home.api_version()),
         (None, "PodSecurityPolicy") => "Pod Security Admission's namespace labels replace it".to_owned(),
         (None, "ResourceClass") => "DeviceClass replaces it".to_owned(),
+        (None, _) if let Some(newer) = in_newer_release(gvk, catalog) => newer,
+        (None, _) if is_in_group() => "only versions that are off by default replace it".to_owned(),
         (None, _) => "nothing replaces it".to_owned(),
     };
     let place = object.get("apiVersion").unwrap_or(object);

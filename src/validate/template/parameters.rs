@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::substitute::{Values, references};
+use super::substitute::Values;
 use crate::base::{Error, Input, Result};
 use crate::yaml::{self, Node};
 
@@ -20,22 +20,21 @@ impl Parameters {
         self.given.insert(name, (value, AtomicBool::new(false)));
     }
 
-    /// Reads `NAME=VALUE` lines, with the quotes, comments and `${NAME}`s that `oc` takes.
+    /// Reads `NAME=VALUE` lines, with the quotes and comments that `oc` takes. Like `oc`, it expands nothing.
     pub(crate) fn read(&mut self, file: &Input) -> Result<()> {
-        let mut read = BTreeMap::new();
-        for (index, line) in yaml::decode(&file.bytes).text.lines().map(str::trim).enumerate() {
-            if line.is_empty() || line.starts_with('#') {
+        for (index, line) in yaml::decode(&file.bytes).text.lines().enumerate() {
+            if line.trim().is_empty() || line.trim().starts_with('#') {
                 continue;
             }
             let malformed = || Error::at(format_args!("{}:{}", file.name, index + 1), "expected NAME=VALUE");
+            let line = without_comment(line);
             let (name, value) = line.split_once(['=', ':']).ok_or_else(malformed)?;
-            let name = name.strip_prefix("export ").unwrap_or(name).trim();
+            let name = name.strip_prefix("export").unwrap_or(name).trim();
             if name.is_empty() || name.contains(char::is_whitespace) {
                 return Err(malformed());
             }
-            read.insert(name.to_owned(), unquote(value.trim(), &read));
+            self.set(name.to_owned(), unquote(value.trim_matches(' ')));
         }
-        read.into_iter().for_each(|(name, value)| self.set(name, value));
         Ok(())
     }
 
@@ -59,26 +58,27 @@ impl Parameters {
     }
 }
 
-fn unquote(value: &str, earlier: &BTreeMap<String, String>) -> String {
-    let within = |quote: char| {
-        let rest = value.strip_prefix(quote)?;
-        let is_end = |(at, _): &(usize, &str)| rest[at + 1..].trim_start().chars().next().is_none_or(|c| c == '#');
-        rest.match_indices(quote).find(is_end).map(|(at, _)| &rest[..at])
-    };
-    if let Some(literal) = within('\'') {
-        return literal.to_owned();
-    }
-    let text = match within('"') {
-        Some(quoted) => {
-            let unescape = |part: &str| part.replace("\\n", "\n").replace("\\r", "\r").replace("\\\"", "\"");
-            quoted.split("\\\\").map(unescape).collect::<Vec<_>>().join("\\")
+/// `oc` cuts the line at each `#`, and takes a part with just one quote of a kind to open or close a quotation.
+fn without_comment(line: &str) -> String {
+    let (mut kept, mut is_quoted) = (Vec::new(), false);
+    for part in line.split('#') {
+        let has_lone_quote = ['"', '\''].iter().any(|quote| part.matches(*quote).count() == 1);
+        if kept.is_empty() || is_quoted || has_lone_quote {
+            kept.push(part);
         }
-        None => value.split('#').next().unwrap_or_default().trim_end().to_owned(),
-    };
-    let (mut expanded, mut at) = (String::new(), 0);
-    for (place, name) in references(&text) {
-        expanded.extend([&text[at..place.start], earlier.get(name).map_or("", String::as_str)]);
-        at = place.end;
+        is_quoted ^= has_lone_quote;
     }
-    expanded + &text[at..]
+    kept.join("#")
+}
+
+/// In quotes of either kind, a backslash makes `n` and `r` line ends, and is dropped before anything else.
+fn unquote(value: &str) -> String {
+    let within = |quote: char| value.strip_prefix(quote)?.strip_suffix(quote);
+    let Some(mut rest) = within('"').or_else(|| within('\'')).map(str::chars) else { return value.to_owned() };
+    let unescape = |escaped| match escaped {
+        'n' => '\n',
+        'r' => '\r',
+        other => other,
+    };
+    std::iter::from_fn(|| rest.next().map(|c| if c == '\\' { rest.next().map_or(c, unescape) } else { c })).collect()
 }

@@ -71,6 +71,8 @@ enum Suite {
     Validate,
     /// Damaged built-in objects
     Builtin,
+    /// Damaged objects of OpenShift's own kinds
+    Openshift,
     /// Custom resources, CRDs and CEL
     Custom,
     /// A published site, read by editors, validators and a browser
@@ -91,6 +93,7 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::Diff => diff::run(options),
             Suite::Validate => validate::run(options),
             Suite::Builtin => builtin::run(options),
+            Suite::Openshift => builtin::openshift::run(options),
             Suite::Custom => custom::run(options),
             Suite::Consumers => consumers::run(options),
             Suite::Install => install::run(options),

@@ -22,6 +22,15 @@ const WEBHOOK: Rule = all(&[
     field("timeoutSeconds", range(1, 30)),
     field("matchConditions", items(0, 64)),
 ]);
+const REINVOCATION: Value = one_of(&["Never", "IfNeeded"]);
+const POLICY: Rule = all(&[
+    FAILURE_POLICY,
+    required("matchConstraints", OBJECT),
+    within("matchConstraints", &[required("resourceRules", LIST)]),
+    field("matchConditions", items(0, 64)),
+]);
+const NEVER_ON_DELETE: Rules =
+    &[within("resourceRules[]", &[each("operations", one_of(&["CREATE", "UPDATE", "CONNECT", "*"]))])];
 const RULE: Rule = all(&[
     required("operations", LIST),
     each("operations", one_of(&["CREATE", "UPDATE", "DELETE", "CONNECT", "*"])),
@@ -41,23 +50,30 @@ const RULE: Rule = all(&[
 pub(super) const TYPES: &[Declaration] = &[
     on("ValidatingWebhookConfiguration MutatingWebhookConfiguration", &[CLUSTER_WIDE_WITH_ANY_FINALIZER]),
     on("ValidatingWebhook", &[WEBHOOK]),
-    on("MutatingWebhook", &[WEBHOOK, field("reinvocationPolicy", one_of(&["Never", "IfNeeded"]))]),
+    on("MutatingWebhook", &[WEBHOOK, field("reinvocationPolicy", REINVOCATION)]),
     on("WebhookClientConfig", CLIENT_CONFIG),
     on("ServiceReference", SERVICE),
     on("RuleWithOperations", &[RULE]),
     on("MatchCondition", &[required("name", QUALIFIED_NAME), required("expression", NOT_BLANK)]),
 
-    on("ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding", &[
+    on("ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding MutatingAdmissionPolicy MutatingAdmissionPolicyBinding", &[
         CLUSTER_WIDE_WITH_ANY_FINALIZER,
         required("spec", OBJECT),
     ]),
-    on("ValidatingAdmissionPolicySpec", &[
-        FAILURE_POLICY,
-        required("matchConstraints", OBJECT),
-        within("matchConstraints", &[required("resourceRules", LIST)]),
-        at_least_one(LIST, &["validations", "auditAnnotations"]),
-        field("matchConditions", items(0, 64)),
+    on("ValidatingAdmissionPolicySpec", &[POLICY, at_least_one(LIST, &["validations", "auditAnnotations"])]),
+    on("MutatingAdmissionPolicySpec", &[
+        POLICY,
+        within("matchConstraints", NEVER_ON_DELETE),
+        required("mutations", LIST),
+        required("reinvocationPolicy", REINVOCATION),
     ]),
+    on("Mutation", &[
+        required("patchType", one_of(&["ApplyConfiguration", "JSONPatch"])),
+        when(is("patchType", &["ApplyConfiguration"]), &[required("applyConfiguration", OBJECT), forbidden("jsonPatch")]),
+        when(is("patchType", &["JSONPatch"]), &[required("jsonPatch", OBJECT), forbidden("applyConfiguration")]),
+    ]),
+    on("ApplyConfiguration JSONPatch", &[required("expression", NOT_BLANK)]),
+    on("MutatingAdmissionPolicyBindingSpec", &[required("policyName", DNS_SUBDOMAIN), within("matchResources", NEVER_ON_DELETE)]),
     on("MatchResources", &[MATCH_POLICY]),
     on("NamedRuleWithOperations", &[
         RULE,

@@ -3,9 +3,14 @@
 use super::pod::{IMAGES, POD_SPEC};
 use super::*;
 
-const KEEPS_RUNNING: Rule = all(&[
+pub(super) const KEEPS_RUNNING: Rule = all(&[
     field("restartPolicy", one_of(&["Always"]).or_empty().called("`Always`: only Jobs and bare Pods may end")),
     forbidden("activeDeadlineSeconds"),
+]);
+pub(super) const ROLLING_BOUNDS: Rule = all(&[
+    field("maxSurge", COUNT_OR_PERCENT),
+    field("maxUnavailable", COUNT_OR_SHARE),
+    when(matches("maxSurge", ZERO), &[field("maxUnavailable", NOT_ZERO)]),
 ]);
 const HAS_SELECTOR: Rule = all(&[required("selector", OBJECT), field("minReadySeconds", NON_NEGATIVE)]);
 const CONTROLS_PODS: Rule =
@@ -26,11 +31,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("type", one_of(&["RollingUpdate", "Recreate"]).or_empty()),
         when(is("type", &["Recreate"]), &[forbidden("rollingUpdate")]),
     ]),
-    on("RollingUpdateDeployment", &[
-        field("maxSurge", COUNT_OR_PERCENT),
-        field("maxUnavailable", COUNT_OR_SHARE),
-        when(matches("maxSurge", ZERO), &[field("maxUnavailable", NOT_ZERO)]),
-    ]),
+    on("RollingUpdateDeployment", &[ROLLING_BOUNDS]),
     on("ReplicaSetSpec", &[CONTROLS_PODS, field("replicas", NON_NEGATIVE)]),
     on("DaemonSetSpec", &[CONTROLS_PODS, field("revisionHistoryLimit", NON_NEGATIVE)]),
     on("DaemonSetUpdateStrategy", &[
@@ -82,7 +83,10 @@ pub(super) const TYPES: &[Declaration] = &[
         field("podManagementPolicy", one_of(&["OrderedReady", "Parallel"]).or_empty()),
     ]),
     on("StatefulSetUpdateStrategy", &[UPDATE_TYPE, when(is("type", &["OnDelete"]), &[forbidden("rollingUpdate")])]),
-    on("RollingUpdateStatefulSetStrategy", &[field("partition", NON_NEGATIVE)]),
+    on("RollingUpdateStatefulSetStrategy", &[
+        field("partition", NON_NEGATIVE),
+        since(MaxUnavailableStatefulSet, &[field("maxUnavailable", COUNT_OR_SHARE), field("maxUnavailable", NOT_ZERO)]),
+    ]),
     on("StatefulSetOrdinals", &[field("start", NON_NEGATIVE)]),
     on("StatefulSetPersistentVolumeClaimRetentionPolicy", &[
         field("whenDeleted", RETENTION),

@@ -12,7 +12,8 @@ const SCALES: Rule = all(&[
         )],
     ),
     required("maxReplicas", POSITIVE),
-    field("minReplicas", POSITIVE),
+    before(HpaScaleToZero, &[field("minReplicas", POSITIVE)]),
+    since(HpaScaleToZero, &[field("minReplicas", NON_NEGATIVE)]),
 ]);
 const TARGET: Rule = required("target", OBJECT);
 const METRIC: Rule = required("metric", OBJECT);
@@ -76,6 +77,7 @@ pub(super) const V2: &[Declaration] = &[
         field("stabilizationWindowSeconds", range(0, 3600)),
         field("selectPolicy", one_of(&["Max", "Min", "Disabled"])),
         field("policies", LIST),
+        since(HpaConfigurableTolerance, &[field("tolerance", NON_NEGATIVE_QUANTITY)]),
     ]),
     on("HPAScalingPolicy", &[
         required("type", one_of(&["Pods", "Percent"])),

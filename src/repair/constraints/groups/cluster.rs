@@ -59,6 +59,8 @@ pub(super) const COORDINATION: &[Declaration] = &[
 
 #[rustfmt::skip]
 pub(super) const CERTIFICATES: &[Declaration] = &[
+    on("ClusterTrustBundle", &[HAS_METADATA, within("metadata", &[FREELY_NAMED]), required("spec", OBJECT)]),
+    on("ClusterTrustBundleSpec", &[field("signerName", SIGNER_NAME.or_empty()), required("trustBundle", TEXT)]),
     on("CertificateSigningRequest", &[
         HAS_METADATA,
         within("metadata", &[FREELY_NAMED, DOMAIN_FINALIZERS]),

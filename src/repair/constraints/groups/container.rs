@@ -2,12 +2,15 @@
 
 use super::*;
 
-const PULL_POLICY: Value = one_of(&["Always", "IfNotPresent", "Never"]).or_empty();
+pub(super) const RESOURCES: Rule = all(&[
+    keys("limits", CONTAINER_RESOURCE),
+    keys("requests", CONTAINER_RESOURCE),
+    values("limits", NON_NEGATIVE_QUANTITY),
+    values("requests", NON_NEGATIVE_QUANTITY),
+]);
+pub(super) const PULL_POLICY: Value = one_of(&["Always", "IfNotPresent", "Never"]).or_empty();
 const SUCCEEDS_ONCE: Rules = &[field("successThreshold", range(1, 1).or_empty())];
 const ONE_SOURCE: Rules = &[exactly_one(OBJECT, &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"])];
-const OLD_ENV_NAME: Value =
-    text(r"^(\.?[-\w][-\w.]*)?$", "a name of letters, digits, `-`, `_` and `.` that starts with no digit")
-        .but_not(r"^\d");
 const ENV_NAME: Value = text("^[ -<>-~]*$", "a name of printable ASCII characters other than `=`");
 
 #[rustfmt::skip]
@@ -16,14 +19,16 @@ pub(super) const TYPES: &[Declaration] = &[
         required("name", DNS_LABEL),
         field("imagePullPolicy", PULL_POLICY),
         field("terminationMessagePolicy", one_of(&["File", "FallbackToLogsOnError"]).or_empty()),
+        since(ContainerRestartRules, &[
+            field("restartPolicy", one_of(&["Always", "OnFailure", "Never"])),
+            field("restartPolicyRules", items(0, 20)),
+            when(is_filled("restartPolicyRules"), &[required("restartPolicy", SET)]),
+        ]),
         within("livenessProbe", SUCCEEDS_ONCE),
         within("startupProbe", SUCCEEDS_ONCE),
         within("readinessProbe", &[forbidden("terminationGracePeriodSeconds")]),
         within("resources", &[
-            keys("limits", CONTAINER_RESOURCE),
-            keys("requests", CONTAINER_RESOURCE),
-            values("limits", NON_NEGATIVE_QUANTITY),
-            values("requests", NON_NEGATIVE_QUANTITY),
+            RESOURCES,
             since(DynamicResourceAllocation, &[within("claims[]", &[required("name", TEXT), field("request", DNS_LABEL.or_empty())])]),
         ]),
     ]),
@@ -38,8 +43,17 @@ pub(super) const TYPES: &[Declaration] = &[
         required("resourceName", one_of(&["cpu", "memory"])),
         required("restartPolicy", one_of(&["NotRequired", "RestartContainer"])),
     ])]),
-    // Behind feature gates that are off, the server drops these before it validates.
-    on("ContainerRestartRule ContainerRestartRuleOnExitCodes FileKeySelector Lifecycle", &[]),
+    on("ContainerRestartRule", &[
+        since(ContainerRestartRules, &[required("exitCodes", OBJECT)]),
+        between(ContainerRestartRules, RestartAllContainersOnContainerExits, &[required("action", one_of(&["Restart"]))]),
+        since(RestartAllContainersOnContainerExits, &[required("action", one_of(&["Restart", "RestartAllContainers"]))]),
+    ]),
+    on("ContainerRestartRuleOnExitCodes", &[since(ContainerRestartRules, &[
+        required("operator", one_of(&["In", "NotIn"])),
+        field("values", items(0, 255)),
+    ])]),
+    // `stopSignal` is behind a feature gate that is off, so the server drops it before it validates.
+    on("Lifecycle", &[]),
 
     on("EnvVar", &[
         before(RelaxedEnvironmentVariableValidation, &[required("name", OLD_ENV_NAME)]),
@@ -47,9 +61,15 @@ pub(super) const TYPES: &[Declaration] = &[
         when(matches("valueFrom", OBJECT), &[field("value", EMPTY)]),
     ]),
     on("EnvVarSource", &[
-        before(EnvFiles, ONE_SOURCE),
-        since(EnvFiles, &[unless(has("fileKeyRef"), ONE_SOURCE)]),
+        before(EnvFileFields, ONE_SOURCE),
+        between(EnvFileFields, EnvFiles, &[unless(has("fileKeyRef"), ONE_SOURCE)]),
+        since(EnvFiles, &[
+            exactly_one(OBJECT, &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"]),
+        ]),
         within("fieldRef", &[field("fieldPath", ENV_FIELD_PATH)]),
+    ]),
+    on("FileKeySelector", &[
+        since(EnvFiles, &[required("key", ENV_NAME), required("volumeName", DNS_LABEL), required("path", PATH)]),
     ]),
     on("ObjectFieldSelector", &[required("fieldPath", TEXT), field("apiVersion", one_of(&["v1"]).or_empty())]),
     on("ResourceFieldSelector", &[required("resource", text(

@@ -9,13 +9,19 @@ const ALLOCATION: Rule = all(&[
     when(is("allocationMode", &["All"]), &[field("count", EMPTY)]),
     field("selectors", items(0, 32)),
 ]);
+const POOL: Value = text("^[-a-z0-9./]*$", "one or more DNS names with `/` between them").up_to(253);
+const COUNTERS: Rule = all(&[required("counters", entries(1, 32)), keys("counters", DNS_LABEL)]);
 const ATTRIBUTE: Value =
     text(r"^(([-A-Za-z0-9.]+/)?[A-Za-z_]\w{0,31})?$", "an identifier of up to 32 characters, with or without a domain");
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("DeviceClass", &[CLUSTER_WIDE]),
-    on("DeviceClassSpec", &[field("selectors", items(0, 32)), field("config", items(0, 32))]),
+    on("DeviceClassSpec", &[
+        field("selectors", items(0, 32)),
+        field("config", items(0, 32)),
+        since(DraExtendedResource, &[field("extendedResourceName", DOMAIN_AND_PATH)]),
+    ]),
     on("DeviceSelector", &[required("cel", OBJECT)]),
     on("CELDeviceSelector", &[required("expression", TEXT)]),
     on("DeviceClassConfiguration DeviceClaimConfiguration", &[required("opaque", OBJECT)]),
@@ -43,6 +49,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("DeviceToleration", &[
         field("key", QUALIFIED_NAME.or_empty()),
         field("operator", one_of(&["Equal", "Exists"]).or_empty()),
+        since(DraDeviceTaints, &[either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[field("value", LABEL_VALUE)])]),
         before(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute"]).or_empty())]),
         since(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]).or_empty())]),
     ]),
@@ -54,10 +61,10 @@ pub(super) const TYPES: &[Declaration] = &[
         field("nodeName", DNS_SUBDOMAIN),
         at_least_one(SET, &["nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"]),
         field("devices", items(0, 128)),
-        unvalidated("sharedCounters"),
+        before(DraPartitionableDevices, &[unvalidated("sharedCounters")]),
     ]),
     on("ResourcePool", &[
-        required("name", text("^[-a-z0-9./]*$", "one or more DNS names with `/` between them").up_to(253)),
+        required("name", POOL),
         field("generation", NON_NEGATIVE),
         required("resourceSliceCount", POSITIVE),
     ]),
@@ -76,6 +83,15 @@ pub(super) const TYPES: &[Declaration] = &[
             "a semantic version, such as `1.2.3`",
         ).up_to(64)),
     ]),
-    on("DeviceTaint", &[since(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]))])]),
-    on("DeviceCapacity CapacityRequestPolicyRange Counter CounterSet DeviceCounterConsumption", &[]),
+    on("DeviceTaint", &[since(DraDeviceTaints, &[
+        required("key", QUALIFIED_NAME),
+        field("value", LABEL_VALUE),
+        required("effect", one_of(&["NoSchedule", "NoExecute", "None"])),
+    ])]),
+    on("DeviceTaintRule", &[CLUSTER_WIDE, required("spec", OBJECT)]),
+    on("DeviceTaintRuleSpec", &[required("taint", OBJECT)]),
+    on("DeviceTaintSelector", &[field("driver", DRIVER_NAME), field("pool", POOL), field("device", DNS_LABEL)]),
+    on("CounterSet", &[since(DraPartitionableDevices, &[required("name", DNS_LABEL), COUNTERS])]),
+    on("DeviceCounterConsumption", &[since(DraPartitionableDevices, &[required("counterSet", DNS_LABEL), COUNTERS])]),
+    on("DeviceCapacity CapacityRequestPolicyRange Counter", &[]),
 ];

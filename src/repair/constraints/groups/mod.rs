@@ -11,6 +11,7 @@ mod devices;
 mod extensions;
 mod meta;
 mod networking;
+mod openshift;
 mod pod;
 mod rbac;
 mod service;
@@ -52,6 +53,11 @@ pub(super) const PACKAGES: &[Package] = &[
     Package { name: "meta.v1", types: meta::TYPES },
     Package { name: "networking.v1", types: networking::TYPES },
     Package { name: "node.v1", types: cluster::NODE },
+    Package { name: "openshift.api.apps.v1", types: openshift::apps::TYPES },
+    Package { name: "openshift.api.build.v1", types: openshift::build::TYPES },
+    Package { name: "openshift.api.image.v1", types: openshift::image::TYPES },
+    Package { name: "openshift.api.route.v1", types: openshift::route::TYPES },
+    Package { name: "openshift.api.template.v1", types: openshift::TEMPLATES },
     Package { name: "policy.v1", types: apps::POLICY },
     Package { name: "rbac.v1", types: rbac::TYPES },
     Package { name: "resource.v1", types: devices::TYPES },

@@ -33,14 +33,18 @@ const POD_RESOURCE: Value = text("^(cpu|memory|hugepages-.+)?$", "`cpu`, `memory
 #[rustfmt::skip]
 pub(super) const POD_SPEC: Rule = all(&[
     required("containers", LIST),
-    before(ContainerRestartRules, &[within("containers[]", &[forbidden("restartPolicy")])]),
+    before(ContainerRestartFields, &[within("containers[]", &[forbidden("restartPolicy")])]),
     within("initContainers[]", &[
-        before(ContainerRestartRules, &[field("restartPolicy", one_of(&["Always"]))]),
+        before(ContainerRestartFields, &[field("restartPolicy", one_of(&["Always"]))]),
+        between(ContainerRestartRules, RestartAllContainersOnContainerExits, &[
+            when(is("restartPolicy", &["Always"]), &[field("restartPolicyRules", EMPTY)]),
+        ]),
         unless(is("restartPolicy", &["Always"]), &[
             since(PodLifecycleSleepAction, &[forbidden("lifecycle")]),
             forbidden("livenessProbe"),
             forbidden("readinessProbe"),
             forbidden("startupProbe"),
+            since(InitContainerResizeValidation, &[within("resizePolicy[]", &[field("restartPolicy", one_of(&["NotRequired"]))])]),
         ]),
     ]),
     field("ephemeralContainers", items(0, 0).called("left out: only `kubectl debug` and the like can add them")),
@@ -65,12 +69,16 @@ pub(super) const POD_SPEC: Rule = all(&[
         "windows",
     ]), &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace")]),
     when(is_true("hostPID"), &[field("shareProcessNamespace", FALSE)]),
-    between(UserNamespacesSupport, UserNamespacesHostNetworkSupport, &[
+    since(UserNamespacesSupport, &[
         when(matches("hostUsers", FALSE), &[
             field("hostNetwork", FALSE),
             field("hostPID", FALSE),
             field("hostIPC", FALSE),
         ]),
+    ]),
+    since(HostnameOverride, &[
+        field("hostnameOverride", DNS_SUBDOMAIN.up_to(64).called("a DNS name of up to 64 lower-case letters, digits, `-` and `.`")),
+        when(has("hostnameOverride"), &[field("hostNetwork", FALSE), field("setHostnameAsFQDN", FALSE)]),
     ]),
     since(PodLevelResources, &[within("resources", &[
         forbidden("claims"),
@@ -92,12 +100,15 @@ pub(super) const TYPES: &[Declaration] = &[
         within("spec", &[
             within("containers[]", &[required("image", TRIMMED)]),
             within("initContainers[]", &[required("image", TRIMMED)]),
+            since(ImageVolume, &[within("volumes[].image", &[required("reference", TEXT)])]),
             when(is_filled("schedulingGates"), &[field("nodeName", EMPTY)]),
         ]),
     ]),
     on("PodTemplate", &[NAMESPACED, required("template", OBJECT), within("template.spec", &[IMAGES])]),
     on("PodTemplateSpec", &[TEMPLATE_METADATA, required("spec", OBJECT)]),
     on("PodSpec", &[POD_SPEC, field("hostname", DNS_LABEL.or_empty()), field("subdomain", DNS_LABEL.or_empty())]),
+    // Behind feature gates that are off, the server drops these before it validates.
+    on("WorkloadReference PodSchedulingGroup EvictionResponder", &[]),
     on("PodOS", &[required("name", one_of(&["linux", "windows"]))]),
     on("PodDNSConfig", &[
         field("nameservers", items(0, 3)),
@@ -119,8 +130,8 @@ pub(super) const TYPES: &[Declaration] = &[
 
     on("Toleration", &[
         field("key", QUALIFIED_NAME.or_empty()),
-        before(TaintTolerationComparisonOperators, &[field("operator", one_of(&["Equal", "Exists"]).or_empty())]),
-        since(TaintTolerationComparisonOperators, &[field("operator", one_of(&["Equal", "Exists", "Gt", "Lt"]).or_empty())]),
+        // `Gt` and `Lt` are behind a feature gate that is off.
+        field("operator", one_of(&["Equal", "Exists"]).or_empty()),
         field("effect", TAINT_EFFECT.or_empty()),
         either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[required("key", TEXT)]),
         when(is_by_default("operator", &["Equal"]), &[field("value", LABEL_VALUE)]),

@@ -90,6 +90,8 @@ pub(super) const TYPES: &[Declaration] = &[
     on("CSIDriverSpec", &[
         field("fsGroupPolicy", one_of(&["ReadWriteOnceWithFSType", "File", "None"])),
         each("volumeLifecycleModes", one_of(&["Persistent", "Ephemeral"])),
+        since(MutableCsiNodeAllocatableCount, &[field("nodeAllocatableUpdatePeriodSeconds", at_least(10))]),
+        since(CsiServiceAccountTokenSecrets, &[when(has("serviceAccountTokenInSecrets"), &[required("tokenRequests", LIST)])]),
     ]),
     on("TokenRequest", &[field("expirationSeconds", range(600, 1 << 32))]),
     on("CSINode", &[CLUSTER_WIDE]),

@@ -15,6 +15,14 @@ const ISCSI: Rule = all(&[
     when(is_true("chapAuthSession"), &[required("secretRef", OBJECT)]),
 ]);
 const STORAGE_OS: Rule = all(&[required("volumeName", DNS_LABEL), field("volumeNamespace", DNS_LABEL.or_empty())]);
+/// The newest comes last.
+#[rustfmt::skip]
+const SOURCES: &[&str] = &[
+    "configMap", "emptyDir", "secret", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "csi",
+    "downwardAPI", "ephemeral", "fc", "flexVolume", "flocker", "gcePersistentDisk", "gitRepo", "glusterfs", "hostPath",
+    "iscsi", "nfs", "persistentVolumeClaim", "photonPersistentDisk", "portworxVolume", "projected", "quobyte", "rbd",
+    "scaleIO", "storageos", "vsphereVolume", "image",
+];
 const NAMED: Rules = &[required("name", TEXT)];
 const NAMED_IN_NAMESPACE: Rules = &[required("name", TEXT), required("namespace", TEXT)];
 const CSI_SECRET: Rules = &[required("name", DNS_SUBDOMAIN), required("namespace", DNS_LABEL)];
@@ -23,13 +31,9 @@ const CSI_SECRET: Rules = &[required("name", DNS_SUBDOMAIN), required("namespace
 pub(super) const TYPES: &[Declaration] = &[
     on("Volume", &[
         required("name", DNS_LABEL),
-        // With none, it is an `emptyDir`. `image` is behind a feature gate.
-        at_most_one(OBJECT, &[
-            "configMap", "emptyDir", "secret", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder",
-            "csi", "downwardAPI", "ephemeral", "fc", "flexVolume", "flocker", "gcePersistentDisk", "gitRepo",
-            "glusterfs", "hostPath", "iscsi", "nfs", "persistentVolumeClaim", "photonPersistentDisk", "portworxVolume",
-            "projected", "quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume",
-        ]),
+        // With none, it is an `emptyDir`.
+        before(ImageVolume, &[at_most_one(OBJECT, SOURCES.split_at(SOURCES.len() - 1).0)]),
+        since(ImageVolume, &[at_most_one(OBJECT, SOURCES)]),
     ]),
     on("EmptyDirVolumeSource", &[field("sizeLimit", NON_NEGATIVE_QUANTITY)]),
     on("HostPathVolumeSource", &[
@@ -53,7 +57,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("VolumeProjection", &[
         at_most_one(OBJECT, &["secret", "configMap", "downwardAPI", "serviceAccountToken"]),
-        unvalidated("clusterTrustBundle"),
+        before(ClusterTrustBundleProjection, &[unvalidated("clusterTrustBundle")]),
     ]),
     on("SecretProjection ConfigMapProjection", NAMED),
     on("ServiceAccountTokenProjection", &[
@@ -61,8 +65,23 @@ pub(super) const TYPES: &[Declaration] = &[
         since(TokenPathValidation, &[required("path", PROJECTED_PATH)]),
         field("expirationSeconds", range(600, 1 << 32)),
     ]),
-    // Behind feature gates that are off, the server drops these before it validates.
-    on("ClusterTrustBundleProjection PodCertificateProjection ImageVolumeSource", &[]),
+    on("ClusterTrustBundleProjection", &[since(ClusterTrustBundleProjection, &[
+        exactly_one(SET, &["name", "signerName"]),
+        field("name", TEXT),
+        field("signerName", SIGNER_NAME),
+        when(has("name"), &[forbidden("labelSelector")]),
+        required("path", PROJECTED_PATH),
+    ])]),
+    on("PodCertificateProjection", &[since(PodCertificateRequest, &[
+        required("signerName", SIGNER_NAME),
+        required("keyType", one_of(&["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"])),
+        field("maxExpirationSeconds", at_least(3600)),
+        at_least_one(TEXT, &["credentialBundlePath", "keyPath", "certificateChainPath"]),
+    ])]),
+    on("ImageVolumeSource", &[
+        since(ImageVolume, &[field("pullPolicy", container::PULL_POLICY)]),
+        since(ImageVolumeTemplateValidation, &[required("reference", TEXT)]),
+    ]),
     on("EphemeralVolumeSource", &[required("volumeClaimTemplate", OBJECT)]),
     on("PersistentVolumeClaimTemplate", &[
         TEMPLATE_METADATA,

@@ -2,6 +2,7 @@
 
 mod addition;
 pub mod damage;
+pub mod openshift;
 pub mod ours;
 mod record;
 pub mod tally;

@@ -3,6 +3,7 @@
 mod cluster;
 mod corpus;
 mod documents;
+mod published;
 mod scalars;
 
 use std::ffi::OsStr;
@@ -26,6 +27,7 @@ pub fn run(options: &Options) -> Result<()> {
         scalars::check(&server, if options.quick { 300 } else { 3000 })?;
         cluster::check(&server)?;
     }
+    published::check()?;
     corpus::check(options.quick, kubeconform.as_deref())?;
     documents::check(options.quick)
 }

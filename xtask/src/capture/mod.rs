@@ -1,5 +1,7 @@
 //! Writes the offline specs: structure only, since the descriptions are their authors' text.
 
+mod package;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
@@ -24,12 +26,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut specs = Listing::read()?.specs;
-    specs.retain(|spec| spec.file.is_some() && (args.versions.is_empty() || args.versions.contains(&spec.series())));
-    ensure!(specs.len() >= args.versions.len(), "add an entry with a `file` to sources.toml for each version first");
-    for spec in &specs {
-        let file = spec.file.as_deref().unwrap_or_default();
-        let text = structure_only(&serde_json::from_str(&whole_spec(spec)?)?, spec)?;
+    let listed: Vec<Spec> = Listing::read()?.specs.into_iter().filter(|spec| spec.file.is_some()).collect();
+    let is_wanted = |spec: &Spec| args.versions.is_empty() || args.versions.contains(&spec.series());
+    let wanted: Vec<(usize, &Spec)> = listed.iter().enumerate().filter(|(_, spec)| is_wanted(spec)).collect();
+    ensure!(wanted.len() >= args.versions.len(), "add an entry with a `file` to sources.toml for each version first");
+    for (position, spec) in wanted {
+        let whole = match &spec.package {
+            Some(package) => {
+                let before = listed[..position].last().context("a spec from a package needs an older one")?;
+                let converted = package::download(package, &spec.version)?;
+                package::restore(converted, &serde_json::from_slice(&before.read()?)?, package)?
+            }
+            None => serde_json::from_str(&whole_spec(spec)?)?,
+        };
+        let (file, text) = (spec.file.as_deref().unwrap_or_default(), structure_only(&whole, spec)?);
         fs::write(sources::folder().join(file), &text)?;
         record_digest(file, &sources::sha256_hex(text.as_bytes()))?;
         println!("{file}: {} KB", text.len() / 1000);
@@ -39,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn whole_spec(spec: &Spec) -> Result<String> {
     if spec.project == "kubernetes" {
-        let server = Server::start_with_everything(&spec.series())?;
+        let server = Server::start_with_everything(&spec.version)?;
         ensure!(
             server.version().trim_start_matches('v') == spec.version,
             "the server is {}, not {}",
@@ -77,7 +87,7 @@ fn structure_only(whole: &Value, spec: &Spec) -> Result<String> {
     ))
 }
 
-fn drop_descriptions(schema: &mut Value) {
+pub fn drop_descriptions(schema: &mut Value) {
     let Some(keywords) = schema.as_object_mut() else { return };
     keywords.remove("description");
     for (keyword, value) in keywords {
@@ -92,7 +102,7 @@ fn drop_descriptions(schema: &mut Value) {
 }
 
 /// A collection's path gives a kind's plural and its scope, which is all that we need of `paths`.
-fn one_path_per_kind(whole: &Value) -> Result<BTreeMap<String, Value>> {
+pub fn one_path_per_kind(whole: &Value) -> Result<BTreeMap<String, Value>> {
     let paths = whole["paths"].as_object().context("no paths")?;
     let is_collection =
         |path: &str| !path.replace("/namespaces/{namespace}/", "/").contains('{') && !path.contains("/watch/");
@@ -114,7 +124,7 @@ fn one_path_per_kind(whole: &Value) -> Result<BTreeMap<String, Value>> {
 /// Edits the line in place, which keeps the file's comments.
 fn record_digest(file: &str, digest: &str) -> Result<()> {
     let text = fs::read_to_string(sources::listing_path())?;
-    let digest_line = regex::Regex::new(r#"sha256 = "[0-9a-f]*""#)?;
+    let digest_line = regex::Regex::new(r#"(?m)^sha256 = "[0-9a-f]*""#)?;
     let entries = text.split("[[").map(|entry| {
         if entry.contains(&format!("file = \"{file}\"")) {
             digest_line.replace(entry, format!("sha256 = \"{digest}\""))

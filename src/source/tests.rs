@@ -1,0 +1,52 @@
+//! A version is an entry of `sources.toml` and a row of the table of releases. These hold the two together.
+
+use super::registry::built_in_file;
+use super::*;
+use crate::releases::{NEWEST, OLDEST_CHECKED, ROWS};
+
+fn built_in() -> Vec<(Release, Catalog)> {
+    let releases = Registry::load().unwrap().built_in(Project::Kubernetes);
+    releases.into_iter().map(|release| (release, Fetcher::default().release(release).unwrap())).collect()
+}
+
+#[test]
+fn each_row_has_its_spec_and_tells_it_by_its_field() {
+    let minors: Vec<u32> = built_in().iter().map(|(release, _)| release.version.minor).collect();
+    assert_eq!(minors, Vec::from_iter(OLDEST_CHECKED..=NEWEST));
+    for (release, _) in built_in() {
+        let mut input = built_in_input(release).unwrap().unwrap();
+        let declared = format!(r#""version":"{}""#, release.version.tag());
+        input.bytes = String::from_utf8(input.bytes).unwrap().replace(&declared, r#""version":"unversioned""#).into();
+        let told = spec::read(&input).unwrap();
+        assert_eq!((told.name, told.kubernetes.unwrap().series()), (None, release.version.series()));
+    }
+}
+
+#[test]
+fn each_kind_that_a_spec_drops_is_among_its_rows_removals() {
+    for [(_, older), (release, newer)] in built_in().array_windows() {
+        let row = ROWS.iter().find(|row| row.minor == release.version.minor).unwrap();
+        let dropped =
+            older.kinds.iter().filter(|(gvk, kind)| kind.resource.is_some() && !newer.kinds.contains_key(gvk));
+        for (gvk, _) in dropped {
+            let names_it = |removal: &&str| {
+                let words: Vec<&str> = removal.split(' ').collect();
+                words[0] == gvk.api_version() && (words.len() == 1 || words.contains(&&*gvk.kind))
+            };
+            assert!(row.removed.iter().any(names_it), "{release} drops {gvk}");
+        }
+    }
+}
+
+#[test]
+fn every_openshift_release_from_4_12_is_pinned_with_its_crds() {
+    for version in (12..=23).map(|minor| format!("4.{minor}")).chain((0..=2).map(|minor| format!("5.{minor}"))) {
+        let listed = Registry::load().unwrap().find(Release::new(Project::OpenShift, &version).unwrap()).unwrap();
+        assert!(listed.url.is_some() && listed.sha256.is_some(), "{version}");
+        let list = String::from_utf8(built_in_file(listed.crds.as_ref().unwrap()).unwrap().bytes).unwrap();
+        assert!(
+            list.lines().count() > 70 && list.contains("-subscriptions.crd.yaml") && !list.contains("Preview"),
+            "{version}"
+        );
+    }
+}
