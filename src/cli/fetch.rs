@@ -38,15 +38,15 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         let unknown =
             || Error::new(format_args!("cannot fetch `{shown}`; write it like kubernetes:1.28 or openshift:4.20"));
         let named = Release::parse(source).ok_or_else(unknown)??;
+        let mut lacks = Vec::new();
         // What is fetched must then load offline, and an OpenShift needs its Kubernetes and its CRDs for that.
         for release in std::iter::once(named).chain(named.matching_kubernetes()) {
             if args.descriptions || !source::is_built_in(release)? {
-                output::print(format!("{}\n", fetcher.published(release, &mut Vec::new())?.1.display()))?;
+                output::print(format!("{}\n", fetcher.published(release, &mut lacks)?.1.display()))?;
             } else {
                 output::note(format_args!("{release} is built in"));
             }
         }
-        let mut lacks = Vec::new();
         for (path, _) in fetcher.shipped_crds(named, &mut lacks)? {
             output::note(format_args!("CRDs of {named} are in {}", path.display()));
         }

@@ -54,6 +54,7 @@ impl Fetcher {
     pub(crate) fn published(&self, wanted: Release, notes: &mut Vec<String>) -> Result<(Release, PathBuf, Catalog)> {
         let (registry, cache) = (Registry::load()?, Cache::open(self.cache.as_ref())?);
         let pinned = registry.find(wanted).and_then(|listed| Some((listed, listed.url.clone()?)));
+        let was_unpinned = pinned.as_ref().is_some_and(|(listed, _)| !listed.always_pinned);
         let (release, url, digest) = match pinned {
             Some((listed, url)) => (listed.release(), url, listed.sha256.as_deref()),
             None => {
@@ -62,15 +63,16 @@ impl Fetcher {
             }
         };
         let path = cache.spec_path(release);
-        let read = |input: &Input| {
-            let catalog = spec::read(input)?;
-            match other_version(&catalog, release).filter(|_| digest.is_none()) {
-                _ if catalog.definitions.is_empty() => Err(Error::at(&input.name, "the spec has no definitions")),
-                Some(other) => Err(Error::at(&input.name, format_args!("wrong version: this spec is of {other}"))),
-                None => Ok(catalog),
-            }
-        };
-        let catalog = self.through_cache(Entry { path: &path, digest }, || self.url(&url), read, notes);
+        let read = |input: &Input| if digest.is_some() { spec::read(input) } else { read_unpinned(input, release) };
+        let mut catalog = self.through_cache(Entry { path: &path, digest }, || self.url(&url), read, notes);
+        if catalog.is_err()
+            && was_unpinned
+            && (self.offline || !self.must_cache)
+            && let Ok(cached) = Input::read(&path).and_then(|input| read_unpinned(&input, release))
+        {
+            notes.push(format!("{CACHE} has a spec of {wanted} that is not the pinned one; `kubemend fetch {wanted}` replaces it"));
+            catalog = Ok(cached);
+        }
         let catalog = catalog.map_err(|error| {
             Error::new(format_args!("cannot get {wanted}: {error} ({})", at_hand(registry, &cache)))
         })?;
@@ -129,6 +131,16 @@ impl Fetcher {
             written => written?,
         }
         Ok(value)
+    }
+}
+
+/// With no digest to go by, the content has to fit.
+fn read_unpinned(input: &Input, release: Release) -> Result<Catalog> {
+    let catalog = spec::read(input)?;
+    match other_version(&catalog, release) {
+        _ if catalog.definitions.is_empty() => Err(Error::at(&input.name, "the spec has no definitions")),
+        Some(other) => Err(Error::at(&input.name, format_args!("wrong version: this spec is of {other}"))),
+        None => Ok(catalog),
     }
 }
 

@@ -48,6 +48,9 @@ pub(super) struct ListedSpec {
     pub sha256: Option<String>,
     /// The built-in file that lists the release's CRDs.
     pub crds: Option<String>,
+    /// No kubemend has downloaded it unpinned, so a cached copy with another digest can only be damaged.
+    #[serde(default, rename = "always-pinned")]
+    pub always_pinned: bool,
 }
 
 #[derive(Deserialize)]

@@ -135,3 +135,77 @@ fn descriptions_come_from_the_published_spec() {
     assert_eq!([&header["description"], &header["properties"]["name"]["description"]], ["A header.", "Its name."]);
     assert_eq!(sandbox.run(&args).exits(0).json(), header);
 }
+
+/// A spec whose pods have `field`.
+fn spec_with(version: &str, field: &str) -> String {
+    let pods = json!({"properties": {"containers": {}, field: {}}});
+    json!({"swagger": "2.0", "info": {"version": version}, "definitions": {"io.k8s.api.core.v1.PodSpec": pods}})
+        .to_string()
+}
+
+#[test]
+fn a_spec_of_another_version_does_not_enter_the_cache() {
+    for (wanted, spec, refusal) in [
+        ("kubernetes:1.26", spec_with("unversioned", "schedulingGates"), None),
+        ("kubernetes:1.20", spec_with("unversioned", "volumes"), None),
+        ("kubernetes:1.99", spec_with("v1.99.1", "volumes"), None),
+        ("kubernetes:1.26", spec_with("unversioned", "hostUsers"), Some("Kubernetes 1.25")),
+        ("kubernetes:1.26", spec_with("unversioned", "volumes"), Some("an older Kubernetes")),
+        ("kubernetes:1.20", spec_with("unversioned", "hostUsers"), Some("Kubernetes 1.25")),
+        ("kubernetes:1.20", spec_with("v1.19.3", "volumes"), Some("Kubernetes 1.19")),
+        ("kubernetes:1.99", spec_with("unversioned", "hostnameOverride"), Some("Kubernetes 1.34")),
+        ("openshift:5.9", spec_with("unversioned", "evictionResponders"), Some("Kubernetes 1.37")),
+    ] {
+        let sandbox = Sandbox::new();
+        let run = Mirror::new(vec![answer("200 OK", &spec)]).run(&sandbox, &["fetch", wanted]);
+        assert_eq!(sandbox.path(".cache").exists(), refusal.is_none(), "{wanted}: {}", run.stderr);
+        if let Some(other) = refusal {
+            assert_eq!(run.exits(2).says(&format!("wrong version: this spec is of {other}")).stderr.lines().count(), 1);
+        }
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_fails_only_fetch() {
+    let sandbox = Sandbox::new();
+    // A file in the folder's place stops root too.
+    sandbox.write(".cache", "");
+    sandbox.write("pod.yaml", "{apiVersion: v1, kind: Pod}");
+    let mirror = Mirror::new(vec![answer("200 OK", &spec_with("unversioned", "schedulingGates"))]);
+    let run = |args: &[&str]| mirror.run(&sandbox, args);
+    run(&["generate", "-k1.26"]).exits(0).says("note: the cache cannot be written");
+    run(&["validate", "-k1.26", "--skip-kind=Pod", "pod.yaml"]).says("note: the cache cannot be written").prints("1 skipped");
+    run(&["fetch", "kubernetes:1.26"]).exits(2).says("kubernetes-v1.26.0.json");
+}
+
+#[test]
+fn a_spec_that_was_cached_before_it_was_pinned_serves_until_the_pinned_one_can_be_had() {
+    let sandbox = Sandbox::new();
+    let etcd = json!({"properties": {"apiVersion": {}, "kind": {}, "metadata": {}}});
+    let unpinned = json!({"swagger": "2.0", "definitions": {"com.github.openshift.api.operator.v1.Etcd": etcd}});
+    sandbox.write(".cache/openshift-v4.19.0.json", unpinned.to_string());
+    sandbox.write(".cache/openshift-v4.20.0.json", unpinned.to_string());
+    sandbox.write("etcd.yaml", "{apiVersion: operator.openshift.io/v1, kind: Etcd, metadata: {name: cluster}}");
+    let (mirror, args) = (Mirror::new(vec![answer("404 Not Found", "")]), ["validate", "--openshift=4.19", "etcd.yaml"]);
+    for run in [sandbox.run(&args), mirror.run(&sandbox, &args)] {
+        run.exits(0).says("is not the pinned one").says("CRDs of openshift:4.19 are left out").prints("1 valid");
+    }
+    mirror.run(&sandbox, &["fetch", "openshift:4.19"]).exits(2).says("404");
+    sandbox.run(&["validate", "--openshift=4.20", "etcd.yaml"]).exits(2).says("wrong digest");
+}
+
+#[test]
+fn a_failure_takes_one_line_and_shows_no_password() {
+    let (sandbox, mirror) = (Sandbox::new(), Mirror::new(vec![answer("200 OK", r#"{"swagger": "2.0"}"#)]));
+    let url = mirror.url.replace("//", "//user:hunter2@");
+    let with_token = format!("{url}/a.json?token=hunter2");
+    for args in [
+        &["generate", "--openshift=4.14", "--mirror", &url][..],
+        &["fetch", "openshift:4.20", "--mirror", &url],
+        &["generate", "--spec", &with_token, "--spec", &with_token],
+        &["generate", "--offline", "--crd", &with_token],
+    ] {
+        let said = mirror.run(&sandbox, args).exits(2).stderr;
+        assert!(said.lines().count() == 1 && !said.contains("\\n") && !said.contains("hunter2"), "{said}");
+    }
+}

@@ -3,8 +3,6 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod downloads;
-
 use support::{Run, Sandbox, fixture};
 
 fn check(text: &str, flags: &[&str]) -> Run {
