@@ -70,7 +70,9 @@ impl Fetcher {
             && (self.offline || !self.must_cache)
             && let Ok(cached) = Input::read(&path).and_then(|input| read_unpinned(&input, release))
         {
-            notes.push(format!("{CACHE} has a spec of {wanted} that is not the pinned one; `kubemend fetch {wanted}` replaces it"));
+            notes.push(format!(
+                "{CACHE} has a spec of {wanted} that is not the pinned one; `kubemend fetch {wanted}` replaces it"
+            ));
             catalog = Ok(cached);
         }
         let catalog = catalog.map_err(|error| {

@@ -112,6 +112,9 @@ pub(super) fn lay_over(catalog: &mut Catalog, crds: &[Input]) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
     use super::*;
     use crate::base::files::sha256_hex;
     use crate::emit::Bundle;
@@ -147,6 +150,30 @@ mod tests {
         std::fs::write(&path, &good[1..]).unwrap();
         assert!(fetcher.sets(&list, release, &mut notes).unwrap_err().to_string().contains("wrong digest"));
         assert!(matches!(&notes[..], [only] if only.contains("`kubemend fetch openshift:4.20`")), "{notes:?}");
+    }
+
+    #[test]
+    fn a_set_comes_from_the_mirror_file_by_file_and_is_cached_as_one() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mirror = Some(format!("http://{}/github", listener.local_addr().unwrap()));
+        // Each file holds its own path.
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let head =
+                    Vec::from_iter(BufReader::new(&stream).lines().map_while(|it| it.ok().filter(|it| !it.is_empty())));
+                _ = write!(stream, "HTTP/1.0 200 OK\r\n\r\n{}", head[0].split(' ').nth(1).unwrap());
+            }
+        });
+        let (folder, whole) = (tempfile::tempdir().unwrap(), b"\n---\n/github/shop/a.yaml\n---\n/github/shop/b.yaml");
+        let fetcher = Fetcher { mirror, cache: Some(folder.path().into()), ..Fetcher::default() };
+        let get = |paths: [&str; 2]| {
+            let (url, paths) = (format!("{}/shop", registry::UPSTREAM), paths.map(str::to_owned).into());
+            let sets = vec![Set { name: "api".into(), url, sha256: sha256_hex(whole), paths }];
+            fetcher.sets(&List { sets }, Release::new(Project::OpenShift, "4.20.0").unwrap(), &mut Vec::new())
+        };
+        assert!(get(["a.yaml", "c.yaml"]).unwrap_err().to_string().contains("wrong digest"));
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+        assert_eq!(std::fs::read(&get(["a.yaml", "b.yaml"]).unwrap()[0].0).unwrap(), whole);
     }
 
     #[test]

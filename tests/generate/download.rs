@@ -174,7 +174,9 @@ fn a_cache_that_cannot_be_written_fails_only_fetch() {
     let mirror = Mirror::new(vec![answer("200 OK", &spec_with("unversioned", "schedulingGates"))]);
     let run = |args: &[&str]| mirror.run(&sandbox, args);
     run(&["generate", "-k1.26"]).exits(0).says("note: the cache cannot be written");
-    run(&["validate", "-k1.26", "--skip-kind=Pod", "pod.yaml"]).says("note: the cache cannot be written").prints("1 skipped");
+    run(&["validate", "-k1.26", "--skip-kind=Pod", "pod.yaml"])
+        .says("note: the cache cannot be written")
+        .prints("1 skipped");
     run(&["fetch", "kubernetes:1.26"]).exits(2).says("kubernetes-v1.26.0.json");
 }
 
@@ -186,7 +188,8 @@ fn a_spec_that_was_cached_before_it_was_pinned_serves_until_the_pinned_one_can_b
     sandbox.write(".cache/openshift-v4.19.0.json", unpinned.to_string());
     sandbox.write(".cache/openshift-v4.20.0.json", unpinned.to_string());
     sandbox.write("etcd.yaml", "{apiVersion: operator.openshift.io/v1, kind: Etcd, metadata: {name: cluster}}");
-    let (mirror, args) = (Mirror::new(vec![answer("404 Not Found", "")]), ["validate", "--openshift=4.19", "etcd.yaml"]);
+    let (mirror, args) =
+        (Mirror::new(vec![answer("404 Not Found", "")]), ["validate", "--openshift=4.19", "etcd.yaml"]);
     for run in [sandbox.run(&args), mirror.run(&sandbox, &args)] {
         run.exits(0).says("is not the pinned one").says("CRDs of openshift:4.19 are left out").prints("1 valid");
     }

@@ -23,7 +23,10 @@ const HEADER_NAME: Value = text(
     "a header name other than `Cookie`, `Set-Cookie`, `Proxy` and `Strict-Transport-Security`",
 )
 .up_to(255)
-.but_not("^(([Ss]et-)?[Cc]ookie|[Pp]roxy|[Ss]trict-[Tt]ransport-[Ss]ecurity)$");
+.but_not(whole!(
+    "([Ss][Ee][Tt]-)?[Cc][Oo][Oo][Kk][Ii][Ee]|[Pp][Rr][Oo][Xx][Yy]|",
+    "[Ss][Tt][Rr][Ii][Cc][Tt]-[Tt][Rr][Aa][Nn][Ss][Pp][Oo][Rr][Tt]-[Ss][Ee][Cc][Uu][Rr][Ii][Tt][Yy]"
+));
 /// The server lowers a capital at the start.
 const TERMINATION: Value = one_of(&["edge", "passthrough", "reencrypt", "Edge", "Passthrough", "Reencrypt"])
     .or_empty()
