@@ -44,9 +44,10 @@ fn every_openshift_release_from_4_12_is_pinned_with_its_crds() {
         let listed = Registry::load().unwrap().find(Release::new(Project::OpenShift, &version).unwrap()).unwrap();
         assert!(listed.url.is_some() && listed.sha256.is_some(), "{version}");
         let list = String::from_utf8(built_in_file(listed.crds.as_ref().unwrap()).unwrap().bytes).unwrap();
-        assert!(
-            list.lines().count() > 70 && list.contains("-subscriptions.crd.yaml") && !list.contains("Preview"),
-            "{version}"
-        );
+        assert!(list.lines().count() > 70 && list.contains("-subscriptions.crd.yaml"), "{version}");
+        // These would refuse what a default cluster accepts.
+        for unwanted in ["Preview", "\"route/", "\"security/"] {
+            assert!(!list.contains(unwanted), "{version} has {unwanted}");
+        }
     }
 }

@@ -92,6 +92,10 @@ impl Crds {
         Some((best, known.iter().find(is_rival)))
     }
 
+    pub(super) fn groups_with(&self, kind: &str) -> impl Iterator<Item = &str> {
+        self.by_kind.keys().filter(move |name| name.1.eq_ignore_ascii_case(kind)).map(|name| &*name.0)
+    }
+
     /// Sorted.
     pub(super) fn kinds_in(&self, group: &str) -> Vec<&str> {
         let mut kinds: Vec<&str> = self.by_kind.keys().filter(|name| name.0 == group).map(|name| &*name.1).collect();

@@ -76,6 +76,7 @@ pub(super) fn report_unknown(
     if removed_api::check(object, gvk, catalog, faults)
         || unknown_kind::check(object, gvk, catalog, faults)
         || unknown_kind::check_custom(object, gvk, &custom_kinds(), faults)
+        || unknown_kind::check_group(object, gvk, schemas.shipped().groups_with(&gvk.kind), faults)
     {
         return Ok(());
     }

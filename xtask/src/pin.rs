@@ -14,6 +14,8 @@ use crate::sources::{self, sha256_hex};
 const HOST: &str = "https://raw.githubusercontent.com";
 const SPEC: &str = "openapi/openapi.json";
 const OLM_KINDS: [&str; 3] = ["catalogsources", "operatorgroups", "subscriptions"];
+/// OpenShift validates a Route in Go, and fills in the fields that the CRD of a SecurityContextConstraints requires.
+const LOOSER_THAN_THEIR_CRDS: [&str; 2] = ["Route", "SecurityContextConstraints"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,6 +65,7 @@ pub fn run(Args { version, api, olm, olm_branch, mco }: &Args) -> Result<()> {
     let listing = fs::read_to_string(sources::listing_path())?;
     let mut entries: Vec<&str> = listing.split("\n\n").collect();
     match entries.iter().position(|old| old.starts_with(&start)) {
+        Some(position) if entries[position].starts_with(&entry) => {}
         Some(position) => entries[position] = &entry,
         None => entries
             .insert(entries.iter().rposition(|old| old.starts_with("[[spec]]")).map_or(0, |last| last + 1), &entry),
@@ -76,14 +79,14 @@ fn default_crds(commit: &Commit, among: &str) -> Result<Vec<String>> {
     let paths = commit.git(&["grep", "-lE", r#"^"?kind"?: "?CustomResourceDefinition"#, &commit.id, "--", among])?;
     let mut by_versions = BTreeMap::new();
     for path in paths.lines().filter_map(|line| Some(line.split_once(':')?.1)).filter(|path| !copies.is_match(path)) {
-        // A Route's CRD is for MicroShift. OpenShift validates Routes in Go, and less strictly.
-        if path.starts_with("route/") || path.contains("Preview") || path.contains("CustomNoUpgrade") {
+        if path.contains("Preview") || path.contains("CustomNoUpgrade") {
             continue;
         }
         let crd: Value = serde_saphyr::from_str(&commit.read(path)?).with_context(|| path.to_owned())?;
         let annotations = crd["metadata"]["annotations"].as_object().cloned().unwrap_or_default();
         let feature_sets = annotations.get("release.openshift.io/feature-set").and_then(Value::as_str);
-        if feature_sets.is_none_or(|sets| sets.split(',').any(|set| set == "Default")) {
+        let is_default = feature_sets.is_none_or(|sets| sets.split(',').any(|set| set == "Default"));
+        if is_default && !LOOSER_THAN_THEIR_CRDS.iter().any(|kind| crd["spec"]["names"]["kind"] == *kind) {
             let is_self_managed =
                 annotations.contains_key("include.release.openshift.io/self-managed-high-availability");
             let key = (crd["metadata"]["name"].to_string(), crd["spec"]["versions"][0]["name"].to_string());

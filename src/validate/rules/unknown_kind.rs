@@ -52,6 +52,20 @@ pub(crate) fn check_custom(object: &Node, gvk: &Gvk, known: &[&str], faults: &mu
     true
 }
 
+/// Reports a near miss of one of the `groups` in which an OpenShift release has the kind.
+pub(crate) fn check_group<'a>(
+    object: &Node,
+    gvk: &Gvk,
+    groups: impl Iterator<Item = &'a str>,
+    faults: &mut Faults,
+) -> bool {
+    let Some(meant) = groups.filter(|group| is_misspelling(&gvk.group, group)).min() else { return false };
+    let message = format!("OpenShift has no kind {} in {}", gvk.kind, gvk.group);
+    let place = object.get("apiVersion").unwrap_or(object);
+    faults.error(TOPIC.id, place, message).help(format_args!("did you mean the group `{meant}`?"));
+    true
+}
+
 /// The candidate that differs in case, or in one letter.
 fn near_miss<'a>(kind: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     wording::closest(kind, candidates).filter(|(edits, meant)| *edits <= 1 && *meant != kind).map(|(_, meant)| meant)

@@ -8,6 +8,12 @@ use super::*;
 const VARIABLE: Rules =
     &[required("name", text(r"^([A-Za-z_]\w*)?$", "a name of letters, digits and `_` that starts with no digit"))];
 
+/// OpenShift does not follow Kubernetes in allowing more.
+const OLD_ENV_NAMES: Rules = &[
+    within("env[]", &[field("name", OLD_ENV_NAME.or_empty())]),
+    within("envFrom[]", &[field("prefix", OLD_ENV_NAME.or_empty())]),
+];
+
 #[rustfmt::skip]
 const HOOK: Rules = &[
     // Any word will do.
@@ -35,6 +41,10 @@ pub(in super::super) const TYPES: &[Declaration] = &[
         // They are the selector, or have to match it.
         within("template", &[required("metadata", OBJECT), within("metadata", &[required("labels", entries(1, u64::MAX))])]),
         within("template.spec", &[KEEPS_RUNNING, within("initContainers[]", &[required("image", TEXT)])]),
+        since(RelaxedEnvironmentVariableValidation, &[
+            within("template.spec.containers[]", OLD_ENV_NAMES),
+            within("template.spec.initContainers[]", OLD_ENV_NAMES),
+        ]),
         unless(is_filled("triggers"), &[within("template.spec.containers[]", &[required("image", TEXT)])]),
     ]),
     on("DeploymentStrategy", &[

@@ -4,7 +4,7 @@ use super::image::{PULL_SPEC, STREAM_OR_TAG, STREAM_TAG};
 use super::*;
 
 // The server cleans a path before it looks, so `a/../b` is fine.
-const INSIDE: Value = TEXT.or_empty().but_not(r"^(\./+)*\.\.(/|$)").called("a path that does not start with `..`");
+const INSIDE: Value = TEXT.or_empty().but_not(r"^(\./+)*\.\.(/|[^/]*$)").called("a path that does not start with `..`");
 const RELATIVE: Value = INSIDE.but_not(r"^/|^(\./+)*\.\.(/|$)").called("a relative path that does not start with `..`");
 const FILE_NAME: Value =
     TEXT.or_empty().but_not(r"^/?\w[^/]*(/\w[^/]*)+$|^\.\.?$|^[^/]*\\[^/]*$").called("a file name without folders");

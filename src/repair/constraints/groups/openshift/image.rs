@@ -38,7 +38,14 @@ const STREAM: Value =
 pub(in super::super) const TYPES: &[Declaration] = &[
     on("ImageStream", &[
         HAS_METADATA,
-        within("metadata", &[HAS_NAME, field("name", STREAM.up_to(253).or_empty()), IN_NAMESPACE, DOMAIN_FINALIZERS]),
+        within("metadata", &[
+            HAS_NAME,
+            field("name", STREAM.up_to(253).or_empty()),
+            // Unlike other kinds' prefixes, it may not end in `-`.
+            field("generateName", STREAM.or_empty()),
+            IN_NAMESPACE,
+            DOMAIN_FINALIZERS,
+        ]),
     ]),
     on("ImageStreamSpec", &[field("dockerImageRepository", REPOSITORY.or_empty())]),
     on("TagReference", &[
