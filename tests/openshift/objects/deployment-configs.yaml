@@ -41,6 +41,7 @@ spec:
       - name: web
         ports: [{name: http, containerPort: 8080, protocol: TCP}]
         env: [{name: PORT, value: "8080"}]
+        envFrom: [{prefix: TILL_, configMapRef: {name: till}}]
         resources: {requests: {memory: 64Mi}, limits: {memory: 128Mi}}
         readinessProbe: {httpGet: {path: /, port: http}}
         volumeMounts: [{name: work, mountPath: /work}]

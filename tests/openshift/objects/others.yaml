@@ -1,6 +1,6 @@
 apiVersion: image.openshift.io/v1
 kind: ImageStream
-metadata: {name: till_v2}
+metadata: {name: till_v2, generateName: till}
 spec:
   dockerImageRepository: example.com/shop/till
   lookupPolicy: {local: true}
