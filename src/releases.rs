@@ -214,7 +214,7 @@ impl Gates {
         let origin = match self.minor {
             minor if minor <= NEWEST_CHECKED || self == Self::ALL => return None,
             minor if minor <= NEWEST => {
-                "they come from its source, and no release of its server has confirmed them".into()
+                "they come from its source and release notes, not from a released server".into()
             }
             _ => format!("they are those of 1.{NEWEST}"),
         };

@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::fs;
+
+use serde_json::{Value, json};
 use support::{Run, Sandbox, fixture};
 
 fn check(text: &str, flags: &[&str]) -> Run {
@@ -115,4 +118,44 @@ fn a_newer_release_is_named_for_its_kinds_and_fields() {
     ignoring("storagemigration.k8s.io/v1, kind: StorageVersionMigration")
         .prints("Kubernetes 1.37 serves it; `-k 1.37`");
     ignoring("lifecycle.k8s.io/v1alpha1, kind: EvictionRequest").prints("off by default there");
+}
+
+#[test]
+fn a_newer_feature_is_checked_from_the_release_that_turns_it_on() {
+    let text = fs::read_to_string(fixture("versions/objects/newer-features.yaml")).unwrap();
+    let originals: Vec<Value> = serde_saphyr::from_multiple(&text).unwrap();
+    // The first release that refuses it, the object, and what is put where.
+    let mistakes = [
+        (35, 0, "/spec/hostnameOverride", json!("Till")),
+        (35, 0, "/spec/containers/0/restartPolicyRules/0/exitCodes/operator", json!("Among")),
+        (35, 0, "/spec/containers/0/env/0/valueFrom/fileKeyRef/volumeName", json!("assets")),
+        (35, 0, "/spec/volumes/1/image/pullPolicy", json!("Sometimes")),
+        (35, 2, "/spec/behavior/scaleUp/tolerance", json!("-1")),
+        (35, 3, "/spec/nodeAllocatableUpdatePeriodSeconds", json!(5)),
+        (35, 3, "/spec/tokenRequests", json!([])),
+        (36, 0, "/spec/initContainers/0/resizePolicy/0/restartPolicy", json!("RestartContainer")),
+        (36, 4, "/spec/extendedResourceName", json!("scanner")),
+        (36, 5, "/spec/devices/requests/0/exactly/tolerations/0/value", json!("a bit")),
+        (36, 6, "/spec/sharedCounters/0/counters", json!({})),
+        (36, 7, "/spec/devices/0/taints/0/key", json!("worn out")),
+        (37, 0, "/spec/volumes/2/projected/sources/0/clusterTrustBundle/path", json!("/roots.pem")),
+        (37, 0, "/spec/volumes/2/projected/sources/1/podCertificate/keyType", json!("RSA512")),
+        (37, 1, "/spec/updateStrategy/rollingUpdate/maxUnavailable", json!(0)),
+    ];
+    let damage = |(_, object, place, value): &(u32, usize, &str, Value)| {
+        let mut object = originals[*object].clone();
+        *object.pointer_mut(place).unwrap() = value.clone();
+        format!("{object}\n")
+    };
+    let objects: String = mistakes.iter().map(damage).collect();
+    for release in 35..=37 {
+        let found = check(&objects, &[&format!("-k1.{release}")]).stdout;
+        for (line, (since, _, place, _)) in (1..).zip(&mistakes) {
+            let is_refused =
+                found.lines().any(|it| it.split(':').nth(1) == Some(&line.to_string()) && it.contains("error"));
+            assert_eq!(is_refused, *since <= release, "1.{release}, {place}:\n{found}");
+        }
+    }
+    assert_eq!(["1.36", "1.37"].map(|release| verdicts("objects/newer-features", release)), [(0, 10); 2]);
+    check(&text.replace("[UPDATE]", "[DELETE]"), &["-k1.36"]).exits(1).prints("operations");
 }

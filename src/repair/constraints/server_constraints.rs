@@ -24,7 +24,7 @@ those rules in JSON Schema, each with a message.
 Places that the server does not validate, such as `status`, get their own unconstrained copy of a shared type.
 
 The rules are checked against real servers of Kubernetes 1.29 to 1.34 with their default feature gates. Those of \
-newer releases come from their source, and older releases take none. OpenShift's Route, DeploymentConfig, \
+newer releases come from their source and release notes, and older releases take none. OpenShift's Route, DeploymentConfig, \
 BuildConfig, ImageStream and Template have one set of rules, which holds in 3.11 and 4.",
     },
     narrows: true,
