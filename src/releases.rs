@@ -114,6 +114,7 @@ releases! {
         removed: [
             "networking.k8s.io/v1alpha1 IPAddress ServiceCIDR",
             "resource.k8s.io/v1alpha2 PodSchedulingContext ResourceClaim ResourceClaimTemplate ResourceClass",
+            "resource.k8s.io/v1alpha2 ResourceClaimParameters ResourceClassParameters ResourceSlice",
         ],
     }
     32 {

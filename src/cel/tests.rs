@@ -42,7 +42,8 @@ fn expressions_end_as_on_the_server() {
 
 #[test]
 fn every_function_is_among_the_expressions() {
-    let functions = library::names().filter(|name| !name.contains(['_', '@']));
+    // No server at hand has `includes`, so `tests/versions` tries it.
+    let functions = library::names().filter(|name| !name.contains(['_', '@']) && *name != "includes");
     let untested: Vec<_> = functions.filter(|name| !EXPRESSIONS.contains(&format!("{name}("))).collect();
     assert_eq!(untested, [""; 0]);
 }

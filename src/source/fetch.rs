@@ -63,12 +63,19 @@ impl Fetcher {
             }
         };
         let path = cache.spec_path(release);
-        let read = |input: &Input| if digest.is_some() { spec::read(input) } else { read_unpinned(input, release) };
-        let mut catalog = self.through_cache(Entry { path: &path, digest }, || self.url(&url), read, notes);
+        let get = || {
+            let input = self.url(&url)?;
+            // With no digest to go by, the content has to fit.
+            match if digest.is_none() { other_version(&read_spec(&input)?, release) } else { None } {
+                Some(other) => Err(Error::at(input.name, format_args!("wrong version: this spec is of {other}"))),
+                None => Ok(input),
+            }
+        };
+        let mut catalog = self.through_cache(Entry { path: &path, digest }, get, read_spec, notes);
         if catalog.is_err()
             && was_unpinned
             && (self.offline || !self.must_cache)
-            && let Ok(cached) = Input::read(&path).and_then(|input| read_unpinned(&input, release))
+            && let Ok(cached) = Input::read(&path).and_then(|input| read_spec(&input))
         {
             notes.push(format!(
                 "{CACHE} has a spec of {wanted} that is not the pinned one; `kubemend fetch {wanted}` replaces it"
@@ -136,13 +143,10 @@ impl Fetcher {
     }
 }
 
-/// With no digest to go by, the content has to fit.
-fn read_unpinned(input: &Input, release: Release) -> Result<Catalog> {
-    let catalog = spec::read(input)?;
-    match other_version(&catalog, release) {
-        _ if catalog.definitions.is_empty() => Err(Error::at(&input.name, "the spec has no definitions")),
-        Some(other) => Err(Error::at(&input.name, format_args!("wrong version: this spec is of {other}"))),
-        None => Ok(catalog),
+fn read_spec(input: &Input) -> Result<Catalog> {
+    match spec::read(input)? {
+        catalog if catalog.definitions.is_empty() => Err(Error::at(&input.name, "the spec has no definitions")),
+        catalog => Ok(catalog),
     }
 }
 

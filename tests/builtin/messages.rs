@@ -49,17 +49,19 @@ fn a_deployment_config_may_leave_its_image_to_a_trigger() {
     let config = |container: &str| {
         format!(
             "apiVersion: apps.openshift.io/v1\nkind: DeploymentConfig\nmetadata: {{name: web}}\n\
-             spec: {{template: {{spec: {{containers: [{container}]}}}}}}"
+             spec: {{template: {{metadata: {{labels: {{app: web}}}}, spec: {{containers: [{container}]}}}}, triggers: \
+             [{{type: ImageChange, imageChangeParams: {{containerNames: [app], from: {{name: 'web:1'}}}}}}]}}"
         )
     };
     validate(&[], &config("{name: app}")).exits(0);
+    validate(&[], &config("{name: log}")).exits(1).prints("name the container in an `ImageChange` trigger");
     validate(&[], &config("{name: App}")).exits(1).prints("DNS label");
 }
 
 #[test]
 fn openshift_types_do_not_inherit_the_rules_of_the_types_that_they_borrow() {
     let build = "apiVersion: build.openshift.io/v1\nkind: BuildConfig\nmetadata: {name: web}\n\
-                 spec: {strategy: {dockerStrategy: {env: [{name: 'a=b', valueFrom: {}}]}}}";
+                 spec: {source: {binary: {}}, strategy: {dockerStrategy: {buildArgs: [{name: 'a=b', valueFrom: {}}]}}}";
     validate(&[], build).exits(0);
 }
 

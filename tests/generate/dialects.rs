@@ -47,7 +47,7 @@ fn kinds_come_from_packages_and_answer_to_their_legacy_api_version() {
         "com.github.openshift.api.imageregistry.v1.Config": object(json!({})),
         "io.k8s.api.core.v1.ObjectReference": reference,
     }}));
-    sandbox.run(&GENERATE).exits(0);
+    sandbox.run(&[&GENERATE[..], &["--skip-repair=server-constraints"]].concat()).exits(0);
     let api_version = |text| json!({"apiVersion": text});
     judge(
         &generated(&sandbox, "route-v1.json"),

@@ -64,7 +64,8 @@ fn custom_resources_follow_the_release() {
     let rule = "[1, 2].includes(self.size) && self.size.includes(2)";
     let broken = |size| check(&gauge(rule, size), &["-k1.37"]).stdout.contains("[cel-rule]");
     assert_eq!(["1", "2", "3"].map(broken), [true, false, true]);
-    check(&gauge(rule, "2"), &["-k1.36"]).exits(1).prints("includes");
+    // A server takes a new function in new rules one release later.
+    check(&gauge(rule, "2"), &["-k1.37"]).exits(1).prints("only from Kubernetes 1.38");
 }
 
 #[test]

@@ -3,7 +3,6 @@ apiVersion: v1
 kind: Pod
 metadata: {name: till}
 spec:
-  restartPolicy: Never
   hostnameOverride: till.shop
   hostAliases: [{ip: 192.0.2.1, hostnames: [stock]}]
   initContainers:
