@@ -119,18 +119,7 @@ mod tests {
     use crate::base::files::sha256_hex;
     use crate::emit::Bundle;
     use crate::repair::Repairs;
-
-    fn crds(group: &str, kinds: &[&str]) -> Input {
-        let crd = |kind: &&str| {
-            let spec = "{type: object, properties: {spec: {type: object, properties: {watts: {type: integer}}}}}";
-            format!(
-                "\n---\n{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {{group: {group}, \
-                 scope: Cluster, names: {{kind: {kind}, plural: many}}, versions: [{{name: v1, served: true, \
-                 storage: true, schema: {{openAPIV3Schema: {spec}}}}}]}}}}"
-            )
-        };
-        Input { name: "crds".into(), bytes: kinds.iter().map(crd).collect::<String>().into() }
-    }
+    use crate::testing::crds;
 
     #[test]
     fn a_set_is_used_only_with_its_digest_and_one_that_is_missing_gets_a_note() {

@@ -115,3 +115,31 @@ fn repaired(sources: &Sources, repairs: &Repairs) -> Result<Catalog> {
     repairs.apply(&mut catalog)?;
     Ok(catalog)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::crds;
+    use crate::validate::Validator;
+
+    #[test]
+    fn a_releases_crds_judge_their_kinds_and_show_up_near_misses() {
+        let validator = Validator::new(&Sources::default().openshift(BUILT_IN_OPENSHIFT), &Repairs::default());
+        let mut validator = validator.unwrap().ignore_missing_schemas();
+        validator.schemas.shipped_files =
+            vec![crds("security.openshift.io", &["RangeAllocation"]), crds("lighting.example.com", &["Lamp"])];
+        for (kind, watts, rules) in [
+            ("security.openshift.io/v1, kind: RangeAllocation", "60", &[][..]),
+            ("lighting.example.com/v1, kind: Lamp", "60", &[]),
+            ("lighting.example.com/v1, kind: Lamp", "bright", &["wrong-type"]),
+            ("lighting.example.com/v2, kind: Lamp", "60", &["unserved-version"]),
+            ("lighting.example.com/v1, kind: lamp", "60", &["unknown-kind"]),
+            ("lightning.example.com/v1, kind: Lamp", "60", &["unknown-kind"]),
+            ("lighting.example.com/v1, kind: Candle", "bright", &[]),
+        ] {
+            let object = format!("{{apiVersion: {kind}, metadata: {{name: a}}, spec: {{watts: {watts}}}}}");
+            let found = validator.check("a.yaml", object.as_bytes());
+            assert_eq!(Vec::from_iter(found.iter().map(|finding| finding.rule)), rules, "{object}");
+        }
+    }
+}
