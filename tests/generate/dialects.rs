@@ -52,7 +52,7 @@ fn kinds_come_from_packages_and_answer_to_their_legacy_api_version() {
     judge(
         &generated(&sandbox, "route-v1.json"),
         ["v1", "route.openshift.io/v1"].map(api_version).into(),
-        json!([api_version("v2")]),
+        json!([api_version("v2"), api_version("")]),
     );
     judge(
         &generated(&sandbox, "config-imageregistry-v1.json"),

@@ -47,6 +47,13 @@ fn the_rules_reach_the_bundle_and_need_no_rules_of_kubernetes() {
         |termination| jsonschema::is_valid(&schema, &json!({"to": {"name": "a"}, "tls": {"termination": termination}}));
     assert_eq!(["edge", "Edge", "terminate"].map(accepts), [true, true, false]);
 
+    for (kind, group) in [("Route", "route"), ("Project", "project")] {
+        let schema =
+            sandbox.run(&["generate", "--openshift=3.11", "--definition", &format!("{group}-{group}-v1")]).json();
+        let pins = ["apiVersion", "kind"].map(|field| schema["properties"][field]["enum"].clone());
+        assert_eq!(pins, [json!([format!("{group}.openshift.io/v1"), "v1"]), json!([kind])]);
+    }
+
     let config = "{apiVersion: apps.openshift.io/v1, kind: DeploymentConfig, metadata: {name: a}, spec: {replicas: -1, \
                   strategy: {type: RollingUpdate}, selector: {a: c}, template: {metadata: {labels: {a: b}}, \
                   spec: {containers: [{name: a, image: a}]}}}}";

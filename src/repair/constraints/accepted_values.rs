@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::rule::{Part, Rule, Rules, in_release, refuses_empty};
 use super::{declared, go_type, is_status};
-use crate::base::Topic;
+use crate::base::{Gvk, Topic};
 use crate::catalog::Catalog;
 use crate::releases::Gates;
 use crate::repair::Repair;
@@ -34,7 +34,11 @@ fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
         }
         match declared(name).or(is_status(name).then_some(&[])) {
             Some(rules) => keep_only_declared(definition, rules, gates),
-            None => definition.properties.values_mut().for_each(|field| admit(field, [""].into_iter())),
+            None => {
+                let fields =
+                    definition.properties.iter_mut().filter(|(name, _)| !is_pinned(name, &definition.kind_markers));
+                fields.for_each(|(_, field)| admit(field, [""].into_iter()));
+            }
         }
     }
 }
@@ -51,7 +55,7 @@ fn keep_only_declared(definition: &mut Schema, rules: Rules, gates: Gates) {
         });
         found
     };
-    let is_type_field = |name: &str| ["apiVersion", "kind"].contains(&name) && definition.kind_markers.len() == 1;
+    let is_type_field = |name: &str| is_pinned(name, &definition.kind_markers);
     required.retain(|name| {
         let stays = is_type_field(name) || rule_on(name, &|part, _| part == Part::Required).is_some();
         if !stays && let Some(field) = properties.get_mut(name) {
@@ -71,6 +75,11 @@ fn keep_only_declared(definition: &mut Schema, rules: Rules, gates: Gates) {
             }
         });
     }
+}
+
+/// A kind of OpenShift's may have two API versions. What every group has, such as DeleteOptions, needs none.
+fn is_pinned(field: &str, kinds: &[Gvk]) -> bool {
+    ["apiVersion", "kind"].contains(&field) && matches!(kinds.len(), 1 | 2)
 }
 
 /// A single value is a pin, not an enum.
