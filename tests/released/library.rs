@@ -70,7 +70,8 @@ fn patching() -> Result<()> {
     implement!(NoteKind => [Debug + Copy + Eq]);
     implement!(FenceQuantities => [Debug + Copy + Default + Transform]);
     let _: fn(&mut schemars::SchemaGenerator) -> schemars::Schema = patch::quantity_schema;
-    let _: [fn(&[Patched]) -> Result<Vec<(String, String)>>; 2] = [patch::json_patches, patch::kustomize_component];
+    type Emitter = fn(&[Patched]) -> Result<Vec<(String, String)>>;
+    let _: [Emitter; 2] = [patch::json_patches, patch::kustomize_component];
     let patcher = Patcher::default().repairs(Repairs::default()).quantity("a").raw_extension("b").leave("c");
     let patched: Patched =
         patcher.trim_descriptions().patch("kites.yaml", include_bytes!("project/crds/kites.yaml"))?;

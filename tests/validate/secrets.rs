@@ -89,12 +89,13 @@ fn a_planted_marker_reaches_no_report() {
         let (seed, marker, kind, place, insertion) = case.new_tree(&mut runner).unwrap().current();
         sandbox.write(&format!("{number}.yaml"), damage(seed, kind, place, insertion).replace('@', marker));
     }
+    let file_name = regex::Regex::new(r"\d+\.yaml").unwrap();
     for format in FORMATS {
         let run = sandbox.run(&["validate", "--format", format, "-p", "GIVEN=zqxjk!", "."]).exits(1);
         let report = run.stdout + &run.stderr;
         let entries = if format == "text" { report.split("\n\n") } else { report.split("\n") };
         let leaks = Vec::from_iter(entries.clone().filter(|entry| entry.contains("xjk") || entry.contains("7391737")));
-        let file = |leak: &str| Some(sandbox.read(regex::Regex::new(r"\d+\.yaml").unwrap().find(leak)?.as_str()));
+        let file = |leak: &str| Some(sandbox.read(file_name.find(leak)?.as_str()));
         let shown = leaks.iter().take(8).map(|leak| format!("{leak}\n{}\n", file(leak).unwrap_or_default()));
         assert!(leaks.is_empty() && entries.count() > 2000, "{} leaks:\n{}", leaks.len(), shown.collect::<String>());
     }

@@ -284,8 +284,12 @@ impl Survey<'_> {
         self.public.sort_unstable();
         self.public.dedup_by_key(|(span, _)| *span);
         let mut at = 0;
-        let gaps =
-            self.public.iter().map(|(span, _)| span.range()).chain([self.text.len()..self.text.len()]).map(|span| {
+        let gaps = self
+            .public
+            .iter()
+            .map(|(span, _)| span.range())
+            .chain(std::iter::once(self.text.len()..self.text.len()))
+            .map(|span| {
                 let gap = &self.text[at..span.start.max(at)];
                 at = span.end.max(at);
                 gap
