@@ -6,8 +6,9 @@ use std::path::Path;
 use regex::Regex;
 
 /// A module may use only those of earlier layers.
-const LAYERS: [&str; 15] = [
-    "base testing",
+const LAYERS: [&str; 16] = [
+    "base",
+    "testing",
     "releases go",
     "yaml",
     "schema",
