@@ -48,7 +48,7 @@ fn a_list_makes_a_lean_site_that_stores_each_schema_once() {
     assert!(!sandbox.path("site/archives").exists() && !sandbox.read("site/all.json").contains("size"));
     assert!(sandbox.read("site/browse/crds/example.com/widget_v1.html").contains("widgets 1.10"));
     assert!(sandbox.read("site/projects/gadgets/index.html").contains("gadget_v1.html"));
-    let digest = &digests(&sandbox.write("site/copy", GADGETS))["copy"];
+    let digest = &digests(sandbox.write("site/copy", GADGETS))["copy"];
     assert!(sandbox.read(".kubemend.lock").contains(digest));
     sandbox.write("gadget.yaml", "{apiVersion: example.com/v1, kind: Gadget, metadata: {name: a}, sise: 1}");
     sandbox.run(&["validate", "--crd", "site/crds", "gadget.yaml"]).exits(1).prints("sise");
