@@ -72,7 +72,7 @@ fn namesake<'a>(name: &str, older: &'a Definitions) -> &'a Value {
 
 fn carry_enums(schema: &mut Value, older_fields: &Value) {
     for (name, field) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
-        for place in ["", "/items"] {
+        for place in ["", "/items", "/additionalProperties"] {
             let values = older_fields[name].pointer(place).and_then(|older| older.get("enum"));
             if let (Some(node), Some(values)) = (field.pointer_mut(place), values) {
                 node["enum"] = values.clone();

@@ -49,7 +49,11 @@ pub fn check() -> Result<()> {
 /// By the field's name, in order.
 fn take_enums(definition: &mut Value) -> Vec<(String, Option<Value>)> {
     definition.sort_all_objects();
-    let take = |node: &mut Value| node.as_object_mut()?.remove("enum");
+    let take = |field: &mut Value| {
+        ["", "/items", "/additionalProperties"]
+            .iter()
+            .find_map(|at| field.pointer_mut(at)?.as_object_mut()?.remove("enum"))
+    };
     let fields = definition.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
-    fields.map(|(name, field)| (name.clone(), take(field).or_else(|| take(field.get_mut("items")?)))).collect()
+    fields.map(|(name, field)| (name.clone(), take(field))).collect()
 }
