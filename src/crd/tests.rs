@@ -34,7 +34,7 @@ fn accepts(catalog: &Catalog, fields: Value) -> bool {
     let kept = Default::default();
     let style = Style::draft7(References::Inlined { definitions: &catalog.definitions, kept: &kept }, true);
     let schema = serde_json::to_value(style.view(&catalog.definitions["com.example.v1.Gizmo"])).unwrap();
-    let mut object = json!({"apiVersion": "example.com/v1", "kind": "Gizmo"});
+    let mut object = json!({"apiVersion": "example.com/v1", "kind": "Gizmo", "metadata": {"name": "a"}});
     object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     jsonschema::draft7::new(&schema).unwrap().is_valid(&object)
 }
