@@ -103,11 +103,15 @@ releases! {
     }
     30 {
         first_field: "SecurityContext.appArmorProfile",
-        gates: [CelNetwork, CrdValidationRatcheting, PodLifecycleSleepAction, TokenPathValidation],
+        gates: [
+            CelCostOfLoopResults, CelCostOfQuantities,
+            CelNetwork, CrdValidationRatcheting, PodLifecycleSleepAction, TokenPathValidation,
+        ],
     }
     31 {
         first_field: "Volume.image",
         gates: [
+            CelTemplateCheck,
             CelFormats, CelKeywordFields, ControllerRevisionDataValidation, CustomResourceFieldSelectors,
             JobSuccessPolicy, MatchLabelKeysInPodAffinity, RecursiveReadOnlyMounts, ServiceTrafficDistribution,
         ],
@@ -119,7 +123,10 @@ releases! {
     }
     32 {
         first_field: "PodSpec.resources",
-        gates: [CelOptionalsOnLists, CelTwoVariableLoops, JobManagedBy, RelaxedEnvironmentVariableValidation],
+        gates: [
+            CelCostOfEquality,
+            CelOptionalsOnLists, CelTwoVariableLoops, JobManagedBy, RelaxedEnvironmentVariableValidation,
+        ],
         removed: [
             "admissionregistration.k8s.io/v1alpha1 ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
             "authentication.k8s.io/v1alpha1 SelfSubjectReview", "coordination.k8s.io/v1alpha1 LeaseCandidate",
@@ -129,6 +136,7 @@ releases! {
     33 {
         first_field: "Lifecycle.stopSignal",
         gates: [
+            CelCostOfElements,
             CelSemver, InPlacePodVerticalScaling, NodeSelectorValueValidation, PodLifecycleSleepActionAllowZero,
             ProcMountType, RelaxedDnsSearchValidation, SeLinuxChangePolicy, StatefulSetServiceNameValidation,
             SupplementalGroupsPolicy, UserNamespacesSupport,
@@ -140,7 +148,7 @@ releases! {
         gates: [
             CelListExtensions, ContainerRestartFields, DynamicResourceAllocation, EnvFileFields,
             MatchLabelKeysSelectorMerge, PodLevelResources, PreferSameTrafficDistribution, ScaleTargetValidation,
-            StatefulSetTemplateValidation, VolumeAttributesClass,
+            StatefulSetTemplateValidation, VolumeAttributesClass, CelCostOfIntOrString, MutatingPolicyBeta,
         ],
         removed: [
             "admissionregistration.k8s.io/v1beta1 ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
@@ -163,7 +171,7 @@ releases! {
         gates: [
             DeviceListAttributes, DraDeviceTaints, DraExtendedResource, DraPartitionableDevices,
             InitContainerResizeValidation, Int32Format, RelaxedServiceNameValidation,
-            RestartAllContainersOnContainerExits, StrictIpCidrValidation,
+            RestartAllContainersOnContainerExits, StrictIpCidrValidation, MutatingPolicyStable,
         ],
         removed: ["scheduling.k8s.io/v1alpha1 Workload"],
     }

@@ -51,11 +51,10 @@ impl Exclusions {
         self.0.is_none()
     }
 
-    fn cover(&self, entry: &DirEntry, root: &Path) -> bool {
+    fn cover(&self, path: &Path, is_folder: bool, root: &Path) -> bool {
         let Some(Patterns { patterns, base, working_folder }) = self.0.as_deref() else { return false };
-        let absolute = working_folder.join(entry.path());
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let paths = [absolute.strip_prefix(base), entry.path().strip_prefix(root), absolute.strip_prefix("/")];
+        let absolute = working_folder.join(path);
+        let paths = [absolute.strip_prefix(base), path.strip_prefix(root), absolute.strip_prefix("/")];
         paths.into_iter().flatten().any(|path| patterns.matched(path, is_folder).is_ignore())
     }
 }
@@ -73,18 +72,30 @@ pub(crate) fn walk(
         IgnoreFiles::Honoured => walk.require_git(false).git_global(false).add_custom_ignore_filename(IGNORE_FILE),
         IgnoreFiles::Disregarded => walk.standard_filters(false).hidden(true),
     };
-    walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| !exclusions.cover(entry, &root));
+    let is_folder = |entry: &DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
+    walk.sort_by_file_name(Ord::cmp).filter_entry(move |it| !exclusions.cover(it.path(), is_folder(it), &root));
     walk.build().filter_map(|entry| match entry {
         Ok(entry) => is_candidate(&entry).then(|| Ok(entry.into_path())),
         Err(error) => Some(Err(Error::new(error))),
     })
 }
 
+/// Whether a walk of `folder` that disregards ignore files would find `file`. Neither need exist.
+pub(crate) fn would_walk(file: &Path, folder: &Path, exclusions: &Exclusions) -> bool {
+    let folder = folder.strip_prefix(".").unwrap_or(folder);
+    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let mut within = file.ancestors().take_while(|path| !folder.ends_with(path));
+    has_known_extension(file) && within.all(|path| !is_hidden(path) && !exclusions.cover(path, path != file, folder))
+}
+
+fn has_known_extension(path: &Path) -> bool {
+    ["yaml", "yml", "json"].iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+}
+
 /// Opening a named pipe in a folder would wait for ever.
 fn is_candidate(entry: &DirEntry) -> bool {
-    let extension = entry.path().extension().unwrap_or_default();
     let leads_to_file = || fs::metadata(entry.path()).map_or(true, |target| target.is_file());
-    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    has_known_extension(entry.path())
         && entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && leads_to_file()))
 }
 

@@ -81,3 +81,8 @@ pub(crate) fn printable_lines(text: &str) -> Cow<'_, str> {
 pub(crate) fn printable_json(json: &str) -> Cow<'_, str> {
     escape(json, &['\n'], |c| format!("\\u{:04x}", u32::from(c)))
 }
+
+/// Keeps a line from being taken for a command of GitHub's runner, which may be indented.
+pub(crate) fn inert_line(line: &str) -> Cow<'_, str> {
+    if line.trim_start().starts_with("::") { line.replacen("::", r"\::", 1).into() } else { line.into() }
+}

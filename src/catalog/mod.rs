@@ -52,6 +52,8 @@ pub(crate) struct Kind {
     pub off_by_default: bool,
     /// The version that a CRD stores.
     pub storage: bool,
+    /// Whether its CRD's `status.storedVersions` has it, if that is known.
+    pub is_listed_as_stored: Option<bool>,
 }
 
 /// Where a server keeps the objects of a kind.

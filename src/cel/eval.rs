@@ -2,11 +2,11 @@
 
 use ::cel::common::ast::LiteralValue;
 
-use super::Meter;
 use super::compare::{equal, sort};
-use super::expr::{Element, Expr, Loop, LoopKind, Selection};
-use super::library::Implementation;
+use super::expr::{Element, Expr, Form, Loop, LoopKind, Selection};
+use super::library::Overload;
 use super::value::{Outcome, Stop, Text, Value};
+use super::{Meter, cost};
 
 pub(super) struct Evaluator<'a, 'm> {
     pub variables: Vec<Value<'a>>,
@@ -41,34 +41,38 @@ impl Junction {
 
 impl<'a> Evaluator<'a, '_> {
     pub(super) fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        self.meter.spend(expr.toll);
         self.meter.charge(1)?;
-        match expr {
-            Expr::Literal(literal) => Ok(self::literal(literal)),
-            Expr::Pattern(pattern) => Ok(Value::Pattern(pattern)),
-            Expr::TypeName(name) => Ok(Value::Type(name)),
-            Expr::Variable(slot) => Ok(self.variables[*slot].clone()),
-            Expr::Select(operand, field, selection) => self.select(operand, field, *selection),
-            Expr::And(operands) => self.junction(operands, false),
-            Expr::Or(operands) => self.junction(operands, true),
-            Expr::Conditional(parts) => {
+        match &expr.form {
+            Form::Literal(literal) => Ok(self::literal(literal)),
+            Form::Pattern(pattern) => Ok(Value::Pattern(pattern)),
+            Form::TypeName(name) => Ok(Value::Type(name)),
+            Form::Variable(slot) => Ok(self.variables[*slot].clone()),
+            Form::Select(operand, field, selection) => self.select(operand, field, *selection),
+            Form::And(operands) => self.junction(operands, false),
+            Form::Or(operands) => self.junction(operands, true),
+            Form::Conditional(parts) => {
                 let holds = self.eval(&parts[0])?.as_bool()?;
                 self.eval(&parts[if holds { 1 } else { 2 }])
             }
-            Expr::OrElse { operands, unwraps } => self.or_else(operands, *unwraps),
-            Expr::OptionalMap { operands, wraps } => self.optional_map(operands, *wraps),
-            Expr::Call(candidates, arguments) => self.call(candidates, arguments),
-            Expr::List(elements) => self.list(elements),
-            Expr::Map(entries) => self.map(entries),
-            Expr::Loop(each) => self.run_loop(each),
+            Form::OrElse { operands, unwraps } => self.or_else(operands, *unwraps),
+            Form::OptionalMap { operands, wraps } => self.optional_map(operands, *wraps),
+            Form::Call(candidates, arguments) => self.call(candidates, arguments),
+            Form::List(elements) => self.list(elements),
+            Form::Map(entries) => self.map(entries),
+            Form::Loop(each) => self.run_loop(each),
         }
     }
 
     fn select(&mut self, operand: &'a Expr, field: &'a str, selection: Selection) -> Outcome<'a> {
         let (operand, field) = (self.eval(operand)?, Value::String(Text::Borrowed(field)));
-        match selection {
+        let found = match selection {
             Selection::Presence => operand.has(&field, self.meter).map(Value::Bool),
             _ => operand.index(&field, selection == Selection::Optional, self.meter),
-        }
+        };
+        let is_missed = matches!((&operand, &found), (Value::Optional(_), Ok(Value::Bool(false))));
+        self.meter.spend(if is_missed { 0 } else { found.as_ref().map_or(1, cost::of_lookup) });
+        found
     }
 
     fn junction(&mut self, operands: &'a [Expr; 2], deciding: bool) -> Outcome<'a> {
@@ -89,22 +93,29 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn optional_map(&mut self, [optional, body]: &'a [Expr; 2], wraps: bool) -> Outcome<'a> {
+        let before = self.meter.cost();
         let Some(inner) = self.eval(optional)?.as_optional()?.cloned() else { return Ok(Value::Optional(None)) };
+        // The server evaluates the optional a second time.
+        self.meter.spend(self.meter.cost() - before + i64::from(wraps));
         self.variables.push(inner);
         let result = self.eval(body);
         self.variables.pop();
         if wraps { Ok(Value::optional(Some(result?))) } else { result }
     }
 
-    fn call(&mut self, candidates: &[Implementation], arguments: &'a [Expr]) -> Outcome<'a> {
-        let arguments = arguments.iter().map(|argument| self.eval(argument)).collect::<Result<Vec<_>, _>>()?;
+    fn call(&mut self, candidates: &[&Overload], written: &'a [Expr]) -> Outcome<'a> {
+        let arguments = written.iter().map(|argument| self.eval(argument)).collect::<Result<Vec<_>, _>>()?;
         // Many calls, such as `size` and indexing, do not pass over their arguments at all.
         self.meter.charge(arguments.iter().map(Value::weight).sum::<usize>() / 4)?;
-        for run in candidates {
-            match run(&arguments, self.meter) {
+        for overload in candidates {
+            match (overload.run)(&arguments, self.meter) {
                 Err(Stop::NoOverload) => {}
-                Ok(result) => return self.meter.charge(result.weight()).map(|()| result),
-                failure => return failure,
+                outcome => {
+                    let result = outcome.as_ref().unwrap_or(&Value::Null);
+                    self.meter.spend(cost::of_call(candidates, written, &arguments, result, self.meter.gates));
+                    self.meter.charge(result.weight())?;
+                    return outcome;
+                }
             }
         }
         Err(Stop::NoOverload)
@@ -153,6 +164,7 @@ impl<'a> Evaluator<'a, '_> {
             for index in 0..keys.len() {
                 let operand = self.pass(each, &range, first_variable(index));
                 if junction.is_decided_by(operand.map(|value| value.unwrap_or(Value::Null))) {
+                    self.meter.spend(if index + 1 < keys.len() { cost::of_loop_test(each.kind) } else { 0 });
                     return Ok(Value::Bool(junction.deciding));
                 }
                 self.meter.charge(1)?;
@@ -176,6 +188,7 @@ impl<'a> Evaluator<'a, '_> {
         let wanted = each.filter.as_ref().map_or(Ok(true), |filter| self.eval(filter)?.as_bool());
         let result = wanted.and_then(|wanted| wanted.then(|| self.eval(&each.body)).transpose());
         self.variables.truncate(scope);
+        self.meter.spend(cost::of_turn(each, result.as_ref().ok().and_then(Option::as_ref)));
         result
     }
 
@@ -184,7 +197,10 @@ impl<'a> Evaluator<'a, '_> {
         match kind {
             LoopKind::ToList => Ok(Value::list(results.into_iter().map(|(_, item)| item))),
             LoopKind::ToMap => Ok(Value::Map(results.into())),
-            LoopKind::SortBy => sort(results.into_iter().map(|(item, key)| (key, item)).collect(), self.meter),
+            LoopKind::SortBy => {
+                self.meter.spend(cost::of_sorting(results.len(), results.first().map(|(_, key)| key)));
+                sort(results.into_iter().map(|(item, key)| (key, item)).collect(), self.meter)
+            }
             LoopKind::ToEntries => {
                 let mut map = Vec::new();
                 for (_, entries) in results {

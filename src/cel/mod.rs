@@ -1,10 +1,12 @@
 //! A CRD's `x-kubernetes-validations`: typed against the schema and evaluated as the API server does.
 //!
 //! The `cel` crate parses. [`check`] types its tree against the schema and lowers it to an [`expr::Expr`], which
-//! [`eval`] runs under a budget, calling the functions of [`library`].
+//! [`eval`] runs under a budget, calling the functions of [`library`]. [`cost`] prices it as the server does, and
+//! [`proof`] holds it against the rules of another release.
 
 mod check;
 mod compare;
+mod cost;
 mod document;
 mod eval;
 mod expr;
@@ -14,6 +16,7 @@ mod meter;
 mod needs;
 mod pattern;
 mod place;
+mod proof;
 mod rule;
 mod syntax;
 #[cfg(test)]
@@ -22,10 +25,13 @@ mod types;
 mod untyped;
 mod value;
 
+pub(crate) use cost::{Driver, Overrun, Remedy, overruns, releases_with_older_costs};
 pub(crate) use field_path::FieldPath;
+pub(crate) use library::spell_double;
 pub(crate) use meter::Meter;
 pub(crate) use needs::Needs;
 use pattern::Pattern;
-pub(crate) use place::Place;
+pub(crate) use place::{Place, optional_selection, unescape};
+pub(crate) use proof::follows;
 pub(crate) use rule::{Environment, Problem, Program, Verdict};
 pub(crate) use untyped::check_untyped;

@@ -51,8 +51,7 @@ fn touched<'s>(rule: &CelRule, place: Place<'s>) -> Option<Vec<&'s Schema>> {
     let mut nodes = vec![place.schema];
     let message = rule.message_expression.as_ref().filter(|source| !source.is_empty());
     for (source, result) in [(&rule.rule, Type::BOOL)].into_iter().chain(message.map(|source| (source, Type::STRING))) {
-        let optional = rule.optional_old_self == Some(true);
-        let (_, uses) = check::compile(source, place, optional, &result, Environment::ANY).ok()?;
+        let (_, uses) = check::compile(source, place, rule.is_optional(), &result, Environment::ANY).ok()?;
         if uses.unknown_fields {
             return None;
         }

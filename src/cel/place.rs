@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use crate::base::{Route, Step};
 use crate::schema::{Schema, Types};
 
 /// A node of a CRD's schema. A resource, at the root or embedded, has fields that its schema need not list.
@@ -56,6 +57,19 @@ impl<'s> Place<'s> {
         (!is_flag).then(|| Self::inner(values))
     }
 
+    /// By the schema alone, without the fields that a resource has anyway.
+    pub(crate) fn follow(self, route: &Route) -> Option<Self> {
+        route.steps().try_fold(self, |place, step| place.schema.below(step).map(Self::inner))
+    }
+
+    pub(super) fn below(self, step: Step<&str>) -> Option<Self> {
+        match step {
+            Step::Field(name) => self.field(name),
+            Step::Values => self.values(),
+            Step::Items | Step::Index(_) => self.items(),
+        }
+    }
+
     /// By its name in the document.
     pub(super) fn field(self, name: &str) -> Option<Self> {
         let implicit = self.is_resource.then(|| RESOURCE.properties.get(name)).flatten();
@@ -84,7 +98,7 @@ impl PartialEq for Place<'_> {
 }
 
 /// The document's name for a field that a rule spells `name`.
-pub(super) fn unescape(name: &str) -> Cow<'_, str> {
+pub(crate) fn unescape(name: &str) -> Cow<'_, str> {
     if !name.contains("__") {
         return name.into();
     }
@@ -101,6 +115,13 @@ pub(super) fn escape(name: &str) -> String {
         return format!("__{name}__");
     }
     substitute(name, ESCAPES.map(|(escaped, plain)| (plain, escaped)))
+}
+
+/// What selects a field that may be missing from a value without a schema, as an admission policy has them.
+pub(crate) fn optional_selection(name: &str) -> String {
+    let is_word =
+        name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric());
+    if is_word && !is_reserved(name) { format!(".?{name}") } else { format!("[?{}]", serde_json::Value::from(name)) }
 }
 
 fn substitute(mut rest: &str, pairs: [(&str, &str); 4]) -> String {

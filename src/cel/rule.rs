@@ -43,6 +43,11 @@ impl Environment {
         Self(server.previous())
     }
 
+    /// For what a server does in any rule as soon as it has the gate.
+    pub(super) fn server_has(self, gate: Gate) -> bool {
+        self.0.minor >= gate.since() - 1
+    }
+
     pub(super) fn require(self, what: impl fmt::Display, gate: Gate) -> Result<(), Problem> {
         if self.0.has(gate) {
             return Ok(());
@@ -56,9 +61,16 @@ impl Environment {
     }
 }
 
+impl CelRule {
+    /// Whether it runs without an old value too, which makes `oldSelf` an optional.
+    pub(crate) fn is_optional(&self) -> bool {
+        self.optional_old_self == Some(true)
+    }
+}
+
 pub(crate) struct Program {
-    rule: Expr,
-    message: Option<Result<Expr, Problem>>,
+    pub(super) rule: Expr,
+    pub(super) message: Option<Result<Expr, Problem>>,
     pub uses_old_self: bool,
 }
 
@@ -69,12 +81,14 @@ pub(crate) enum Verdict {
     Broken(String),
     /// Evaluation fails, for which the server refuses the object as well.
     Failed(String),
+    /// It costs more than the server allows, which refuses the object and runs no further rule.
+    TooCostly(String),
     Unchecked(String),
 }
 
 impl Program {
     pub(crate) fn compile(rule: &CelRule, place: Place<'_>, environment: Environment) -> Result<Self, Problem> {
-        let optional = rule.optional_old_self == Some(true);
+        let optional = rule.is_optional();
         let (expr, uses) = check::compile(&rule.rule, place, optional, &Type::BOOL, environment)?;
         let message = rule.message_expression.as_deref().filter(|source| !source.is_empty());
         let message = message.map(|source| Ok(check::compile(source, place, optional, &Type::STRING, environment)?.0));
@@ -94,12 +108,16 @@ impl Program {
         old: Option<&Node<'_>>,
         meter: &mut Meter,
     ) -> Verdict {
-        let optional = rule.optional_old_self == Some(true);
+        let optional = rule.is_optional();
         if self.uses_old_self && !optional && old.is_none() {
             return Verdict::Holds;
         }
         let input = Input { node, place, old, optional };
-        match input.evaluate(&self.rule, meter).and_then(|result| result.as_bool()) {
+        let result = input.evaluate(&self.rule, meter).and_then(|result| result.as_bool());
+        if let Some(why) = meter.overrun() {
+            return Verdict::TooCostly(why);
+        }
+        match result {
             Ok(true) => Verdict::Holds,
             Ok(false) => Verdict::Broken(self.computed_message(input, meter).unwrap_or_else(|| fixed_message(rule))),
             Err(Stop::NoOverload) => Verdict::Failed("an operator or function got a value of the wrong type".into()),

@@ -21,6 +21,7 @@ fn outcome(subject: &Schema, source: &str) -> (&'static str, String) {
     match program.map(|program| program.run(&rule, &value, place, Some(&value), &mut Meter::default())) {
         Ok(Verdict::Holds) => ("holds", String::new()),
         Ok(Verdict::Broken(_)) => ("false", String::new()),
+        Ok(Verdict::TooCostly(why)) => ("too costly", why),
         Ok(Verdict::Failed(why)) => ("fails", why),
         Err(Problem::Refused(why)) => ("refused", why),
         Err(Problem::Unsupported(why)) if why.contains("there is no function") => ("refused", why),
@@ -67,7 +68,7 @@ fn work_and_depth_are_bounded() {
     ];
     let subject = subject();
     for source in sources {
-        assert_eq!(outcome(&subject, &source).0, "unchecked", "{source:.80}");
+        assert!(matches!(outcome(&subject, &source).0, "unchecked" | "too costly"), "{source:.80}");
     }
     for source in [
         format!("{}true", "self.count == 0 || ".repeat(3000)),

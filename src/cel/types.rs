@@ -32,6 +32,9 @@ impl<'s> Type<'s> {
     pub(super) const BOOL: Self = Self::Simple("bool");
     pub(super) const INT: Self = Self::Simple("int");
     pub(super) const STRING: Self = Self::Simple("string");
+    pub(super) const BYTES: Self = Self::Simple("bytes");
+    /// Any object, once it no longer matters which.
+    pub(super) const OBJECT: Self = Self::Simple("object");
 
     /// `place` must be visible.
     pub(super) fn of(place: Place<'s>) -> Self {
@@ -80,6 +83,21 @@ impl<'s> Type<'s> {
 
     pub(super) fn map(key: Self, value: Self) -> Self {
         Self::Map(Box::new(key), Box::new(value))
+    }
+
+    pub(super) fn without_places(&self) -> Type<'static> {
+        match self {
+            Self::Dyn | Self::Unbound | Self::Parameter(_) => Type::Dyn,
+            Self::Simple(name) => Type::Simple(name),
+            Self::List(items) => items.without_places().list(),
+            Self::Map(key, value) => Type::map(key.without_places(), value.without_places()),
+            Self::Optional(inner) => inner.without_places().optional(),
+            Self::Object(_) => Type::OBJECT,
+        }
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self, Self::Simple("string" | "bytes"))
     }
 
     pub(super) fn is_open(&self) -> bool {

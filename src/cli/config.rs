@@ -38,6 +38,8 @@ pub(crate) struct Config {
     pub patch: crate::patch::Settings,
     /// Settings for `kubemend publish`.
     pub publish: crate::publish::Settings,
+    /// Settings for `kubemend diff`.
+    pub diff: crate::diff::Settings,
     /// Settings for `kubemend validate`.
     pub validate: crate::validate::Settings,
     /// The folder that holds the file.

@@ -1,13 +1,15 @@
 //! `kubemend diff`.
 
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, one_of, output};
-use crate::base::{Result, files, wording};
+use crate::base::{At, Error, Input, Result, credentials, files, wording};
 use crate::catalog::Catalog;
-use crate::diff::{self, Effect, Format, Operand, Options, Report};
+use crate::diff::{self, Accepted, Criterion, Effect, Format, Operand, Options, Report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,7 +17,8 @@ Examples:
   kubemend diff --crd config/crd/bases               # what `kubemend patch` would change
   kubemend diff kubernetes:1.33 kubernetes:1.34 --effect narrows,both
   kubemend diff released/crds config/crd/bases --fail-on narrows --format markdown
-  git show main:crd.yaml | kubemend diff - crd.yaml
+  kubemend diff git:main:config/crd config/crd --fail-on narrows,olm --accept accepted.yaml
+  kubemend diff cluster:staging config/crd --fail-on narrows
   kubemend diff theirs/v1.34.3-standalone-strict ours/v1.34.3-standalone-strict --format html > diff.html";
 
 const OPERAND_CONFLICTS: [&str; 5] = ["kubernetes", "openshift", "spec", "crd", "cluster"];
@@ -23,7 +26,8 @@ const OPERAND_CONFLICTS: [&str; 5] = ["kubernetes", "openshift", "spec", "crd", 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// kubernetes:VERSION, openshift:VERSION, a spec, CRDs or a bundle (path, URL or -) [default: upstream]
+    /// kubernetes:VERSION, openshift:VERSION, git:REF:PATH, cluster:[CONTEXT], or a spec, CRDs or a bundle (path, URL
+    /// or -) [default: upstream]
     #[arg(requires = "new", conflicts_with_all = OPERAND_CONFLICTS)]
     old: Option<String>,
     /// What to compare OLD with [default: upstream, repaired]
@@ -31,9 +35,16 @@ pub(super) struct Args {
     /// Repair specs and patch CRDs first: on both sides, or on the one named
     #[arg(long, value_name = "SIDE", num_args = 0..=1, require_equals = true, default_missing_value = "both", requires = "old")]
     repaired: Option<Side>,
-    /// Exit with 1 on any change, or on one that narrows (`both` does); --effect has no say in it
-    #[arg(long, value_name = "WHEN")]
-    fail_on: Option<FailOn>,
+    /// Exit with 1 on a change that `narrows` (as `both` does), on `any`, on what `olm` blocks, on an aspect such as
+    /// `default`, or on `ASPECT:narrows`; repeats. --effect has no say in it
+    #[arg(long, value_name = "WHEN", value_delimiter = ',')]
+    fail_on: Vec<Criterion>,
+    /// Let the reviewed changes in this file through the gate
+    #[arg(long, value_name = "FILE")]
+    accept: Option<PathBuf>,
+    /// Add the changes that fail the gate to this file, and take the stale ones out
+    #[arg(long, value_name = "FILE")]
+    write_accepted: Option<PathBuf>,
     /// The form of the report
     #[arg(long, default_value = "text", value_parser = one_of(&FORMATS, lower_case))]
     format: Format,
@@ -65,12 +76,6 @@ enum Side {
     Both,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum FailOn {
-    Narrows,
-    Any,
-}
-
 const FORMATS: [Format; 5] = [Format::Text, Format::Unified, Format::Markdown, Format::Html, Format::Json];
 
 fn lower_case(variant: impl std::fmt::Debug) -> String {
@@ -80,24 +85,67 @@ fn lower_case(variant: impl std::fmt::Debug) -> String {
 pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let options = args.group.iter().fold(args.kind.iter().fold(Options::default(), Options::kind), Options::group);
     let options = if args.descriptions { options.descriptions() } else { options };
+    let criteria = match &args.fail_on[..] {
+        [] => config
+            .diff
+            .fail_on
+            .iter()
+            .map(|it| it.parse())
+            .collect::<Result<_, String>>()
+            .at("the setting diff.fail-on")?,
+        flags => flags.to_vec(),
+    };
+    let options = criteria.iter().fold(options, Criterion::extend);
     let mut report = match args.old.as_deref().zip(args.new.as_deref()) {
         Some((old, new)) => two_sides(&args, config, [old, new], options)?,
         None => against_upstream(&args, config, options)?,
     };
-    let (gate, failures) = match args.fail_on {
-        Some(FailOn::Narrows) => ("narrows", report.count(Effect::Narrows) + report.count(Effect::Both)),
-        Some(FailOn::Any) => ("any", report.changes().len()),
-        None => ("", 0),
-    };
+    review(&args, config, &criteria, &mut report)?;
+    let (failures, accepted) = report.count_failures();
     if !args.effect.is_empty() {
         report = report.only(&args.effect);
     }
     output::print(report.render_with(args.format, output::stdout_has_colour(), !args.all))?;
+    if accepted > 0 {
+        output::note(format_args!("accepted {} that would fail the gate", wording::count(accepted, "change")));
+    }
     if failures == 0 {
         return Ok(Outcome::Clean);
     }
+    let gate = criteria.iter().map(Criterion::to_string).collect::<Vec<_>>().join(",");
     output::note(format_args!("--fail-on {gate} is met by {}", wording::count(failures, "change")));
     Ok(Outcome::Findings)
+}
+
+/// Marks the changes that meet the gate and those that are accepted, and brings `--write-accepted` up to date.
+fn review(args: &Args, config: &Config, criteria: &[Criterion], report: &mut Report) -> Result<()> {
+    let chosen = |flag: &Option<PathBuf>, setting: &Option<String>| {
+        flag.clone().or(setting.as_ref().map(|it| config.folder.join(it)))
+    };
+    let (accept, write) =
+        (chosen(&args.accept, &config.diff.accept), chosen(&args.write_accepted, &config.diff.write_accepted));
+    if let Some(path) = accept.filter(|path| path.exists() || Some(path) != write.as_ref()) {
+        let accepted = Accepted::read(Input::read(&path)?)?;
+        accepted.mark(report);
+        accepted.warnings(report).into_iter().for_each(output::warning);
+    }
+    if let Some(path) = write {
+        if files::is_stdin(&path) || (path.exists() && !path.is_file()) {
+            return Err(Error::at(path.display(), "--write-accepted needs a file"));
+        }
+        let name = path.display().to_string();
+        let before = if path.exists() { Accepted::read(Input::read(&path)?)? } else { Accepted::empty(name) };
+        report.hold_to(if criteria.is_empty() { &[Criterion::NARROWS] } else { criteria });
+        let updated = before.updated(report)?;
+        files::write_atomically(&path, &updated.bytes)?;
+        output::note(format_args!("wrote {}; give each new entry a reason", updated.name));
+        // As a setting it serves every run, and must not open the gate to what nobody has seen.
+        if args.write_accepted.is_some() {
+            Accepted::read(updated)?.mark(report);
+        }
+    }
+    report.hold_to(criteria);
+    Ok(())
 }
 
 fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Report> {
@@ -123,16 +171,21 @@ fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Option
     let chooses_repairs = !repair.is_empty() || !skip_repair.is_empty() || *no_narrowing;
     let repaired = args.repaired.or(chooses_repairs.then_some(Side::Both));
     let sources = args.sources.bare(config)?;
-    let read = |location: &str, side: Side| -> Result<(Operand, String)> {
-        let mut operand = Operand::read(location, &sources)?;
-        let label = if location == "-" { "stdin" } else { location };
+    let prepare = |mut operand: Operand, location: &str, side: Side| -> Result<(Operand, String)> {
+        let label = match location {
+            "-" => "stdin".to_owned(),
+            address if address.contains("://") => credentials::without_credentials(address),
+            path => path.to_owned(),
+        };
         if repaired != Some(side) && repaired != Some(Side::Both) {
-            return Ok((operand, label.to_owned()));
+            return Ok((operand, label));
         }
         operand.repair(&args.repairs.repairs(config)?)?;
         Ok((operand, format!("{label}, repaired")))
     };
-    let ((old, old_label), (new, new_label)) = (read(locations[0], Side::Old)?, read(locations[1], Side::New)?);
+    let [old, new] = Operand::read_both(locations, &sources)?;
+    let (old, old_label) = prepare(old, locations[0], Side::Old)?;
+    let (new, new_label) = prepare(new, locations[1], Side::New)?;
     let [old, new] = Operand::into_catalogs([old, new])?;
     old.notes.iter().chain(&new.notes).for_each(output::note);
     let mut report = diff::compare(&old, &new, &options.labels(old_label, new_label))?;

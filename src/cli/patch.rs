@@ -8,10 +8,12 @@ use rayon::prelude::*;
 
 use super::config::Config;
 use super::sources::{FolderArgs, RepairArgs};
-use super::{Outcome, output};
+use super::{Outcome, one_of, output};
 use crate::base::folders::{self, IgnoreFiles};
-use crate::base::{At, Error, Input, Result, files, progress};
-use crate::patch::{self, KUSTOMIZATION, KUSTOMIZATION_HEADER, NamedField, NoteKind, Patched, Patcher};
+use crate::base::{At, Error, Input, Result, files, progress, wording};
+use crate::patch::{self, Emit, KUSTOMIZATION, KUSTOMIZATION_HEADER, NamedField, NoteKind, Patched, Patcher, policy};
+use crate::releases::Gates;
+use crate::source::Sources;
 use crate::yaml;
 
 const EXAMPLES: &str = "\
@@ -20,6 +22,7 @@ Examples:
   kubemend patch --write config/crd/bases
   kubemend patch --check config/crd/bases
   kubemend patch --emit kustomize -o components/decimals vendor/crds
+  kubemend patch --emit admission-policy -k 1.36 vendor/crds | kubectl apply -f -
   kubemend patch --write --raw-extension Worker:spec.config --quantity 'spec.limits.*' crds.yaml";
 
 #[derive(Debug, clap::Args)]
@@ -34,13 +37,17 @@ pub(super) struct Args {
     /// Change nothing: show a unified diff, and exit 1 if there is one
     #[arg(long, group = "mode")]
     check: bool,
-    /// Write the changes as patches, in place of the patched text
-    #[arg(long, group = "mode", value_name = "FORM")]
+    /// In place of the patched text: a JSON Patch per CRD, a kustomize component of them, or a policy per CRD with
+    /// which it takes decimals as it is
+    #[arg(long, group = "mode", value_name = "FORM", value_parser = one_of(&Emit::ALL, Emit::name))]
     emit: Option<Emit>,
-    /// The folder for --emit; without it, a single JSON Patch goes to standard output
-    #[arg(short, long, value_name = "DIR", requires = "emit", conflicts_with_all = ["write", "check"])]
+    /// The folder for --emit; without it, a single JSON Patch or the policies go to standard output
+    #[arg(short, long, value_name = "DIR", conflicts_with_all = ["write", "check"])]
     #[arg(required_if_eq("emit", "kustomize"))]
     output: Option<PathBuf>,
+    /// The Kubernetes version that is to take the result [default: any; for policies, the newest built in]
+    #[arg(short, long, value_name = "VERSION")]
+    kubernetes: Option<String>,
     /// Also patch this field as a Quantity, such as `Widget:spec.limits.*`; repeats
     #[arg(long, value_name = "[CRD:]FIELD")]
     quantity: Vec<String>,
@@ -62,16 +69,19 @@ pub(super) struct Args {
     repairs: RepairArgs,
 }
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Emit {
-    /// A JSON Patch per CRD, for `kubectl patch --type json`
-    JsonPatch,
-    /// A kustomize component
-    Kustomize,
+/// What `--emit` writes.
+#[derive(Clone, Copy)]
+enum Form {
+    JsonPatches,
+    Component,
+    /// In this version of their API.
+    Policies(&'static str),
 }
 
 pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
+    let form = args.form(config)?;
     let patcher = args.patcher(config)?;
+    let patcher = if let Some(Form::Policies(_)) = form { patcher.making_policies() } else { patcher };
     let paths = args.files(config)?;
     let advance = progress::start("patching", progress::Total::Items(paths.len()));
     let patch = |path: &PathBuf| Input::read(path).and_then(|input| patcher.patch_input(input));
@@ -107,7 +117,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         diffs.iter().try_for_each(|diff| print_diff(diff))?;
     } else if !has_failed {
         // Part of a set of CRDs must not reach a cluster as if it were the whole.
-        match args.emit {
+        match form {
             Some(form) => emit(form, &files, args.output.as_deref())?,
             None => print_files(&files)?,
         }
@@ -120,9 +130,30 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
 }
 
 impl Args {
+    fn form(&self, config: &Config) -> Result<Option<Form>> {
+        Ok(match (self.emit.or(config.patch.emit).filter(|_| !self.write && !self.check), &self.output) {
+            (None, None) => None,
+            (None, Some(_)) => return Err(Error::new("--output needs --emit")),
+            (Some(Emit::Kustomize), None) => return Err(Error::new("a kustomize component needs --output DIR")),
+            (Some(Emit::Kustomize), _) => Some(Form::Component),
+            (Some(Emit::JsonPatch), _) => Some(Form::JsonPatches),
+            (Some(Emit::AdmissionPolicy), _) => {
+                Some(Form::Policies(policy::api_version(release(&self.sources(config))?.unwrap_or(Gates::ALL))?))
+            }
+        })
+    }
+
+    fn sources(&self, config: &Config) -> Sources {
+        let kubernetes = self.kubernetes.clone().or_else(|| config.kubernetes.clone());
+        Sources { kubernetes, openshift: config.openshift.clone(), ..Sources::default() }
+    }
+
     fn patcher(&self, config: &Config) -> Result<Patcher> {
         let settings = &config.patch;
-        let mut patcher = Patcher::default().repairs(self.repairs.repairs(config)?);
+        let sources = self.sources(config);
+        let is_chosen = sources.kubernetes.is_some() || sources.openshift.is_some();
+        let release = if is_chosen { release(&sources)? } else { None };
+        let mut patcher = Patcher::default().repairs(self.repairs.repairs(config)?).for_release(release);
         for (flags, configured, add) in [
             (&self.quantity, &settings.quantity, Patcher::quantity as fn(Patcher, &str) -> Patcher),
             (&self.raw_extension, &settings.raw_extension, Patcher::raw_extension),
@@ -191,6 +222,10 @@ impl Args {
     }
 }
 
+fn release(sources: &Sources) -> Result<Option<Gates>> {
+    Ok(sources.releases()?.first().and_then(|release| Gates::of(release.version)))
+}
+
 /// One file stays in its own encoding. Several become one YAML stream in UTF-8.
 fn print_files(files: &[Patched]) -> Result<()> {
     if let [only] = files {
@@ -213,26 +248,37 @@ fn print_files(files: &[Patched]) -> Result<()> {
 }
 
 fn print_diff(diff: &str) -> Result<()> {
-    if !output::stdout_has_colour() {
-        return output::print(diff);
-    }
-    let coloured = diff.lines().map(|line| {
-        let style = match line.bytes().next() {
+    let has_colour = output::stdout_has_colour();
+    let lines = diff.split_inclusive('\n').map(|whole| {
+        let line = whole.strip_suffix("\r\n").or(whole.strip_suffix('\n')).unwrap_or(whole);
+        let style = match line.bytes().next().filter(|_| has_colour) {
             Some(b'+') => AnsiColor::Green.on_default(),
             Some(b'-') => AnsiColor::Red.on_default(),
             Some(b'@') => AnsiColor::Cyan.on_default(),
             _ => anstyle::Style::new(),
         };
-        format!("{style}{line}{style:#}\n")
+        // A carriage return on its own would start a line.
+        let text = wording::printable_lines(line).replace('\r', r"\r");
+        format!("{style}{}{style:#}{}", wording::inert_line(&text), &whole[line.len()..])
     });
-    output::print(coloured.collect::<String>())
+    output::print(lines.collect::<String>())
 }
 
-fn emit(form: Emit, files: &[Patched], folder: Option<&Path>) -> Result<()> {
-    let emitted = match form {
-        Emit::JsonPatch => patch::json_patches(files)?,
-        Emit::Kustomize => patch::kustomize_component(files)?,
+fn emit(form: Form, files: &[Patched], folder: Option<&Path>) -> Result<()> {
+    let mut emitted = match form {
+        Form::JsonPatches => patch::json_patches(files)?,
+        Form::Component => patch::kustomize_component(files)?,
+        Form::Policies(api_version) => policy::policies(files, api_version)?,
     };
+    if let Form::Policies(_) = form {
+        if emitted.is_empty() {
+            output::warning("no CRD here has a Quantity that refuses decimals, so there is no policy");
+        }
+        if folder.is_none() {
+            return emitted.iter().try_for_each(|(_, text)| output::print(text));
+        }
+        emitted = policy::policy_component(emitted);
+    }
     let Some(folder) = folder else {
         return match &emitted[..] {
             [] => output::print("[]\n"),
@@ -241,7 +287,7 @@ fn emit(form: Emit, files: &[Patched], folder: Option<&Path>) -> Result<()> {
         };
     };
     let kustomization = folder.join(KUSTOMIZATION);
-    if matches!(form, Emit::Kustomize)
+    if !matches!(form, Form::JsonPatches)
         && kustomization.exists()
         && !Input::read(&kustomization)?.bytes.starts_with(KUSTOMIZATION_HEADER.trim_end().as_bytes())
     {

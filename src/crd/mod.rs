@@ -5,6 +5,7 @@ mod file;
 mod find;
 mod helm;
 mod model;
+pub(crate) mod policy;
 pub(crate) mod quantity;
 mod resource;
 #[cfg(test)]
@@ -61,6 +62,7 @@ pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input], purpose: P
                     resource: Some(Resource { plural: crd.plural.clone(), namespaced: crd.namespaced }),
                     unserved: !version.served,
                     storage: version.storage,
+                    is_listed_as_stored: version.is_listed_as_stored,
                     ..Kind::defined_by(&definition)
                 };
                 let mut translator = Translator::new(object_meta.as_deref(), crd.preserve_unknown_fields, purpose);

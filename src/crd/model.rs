@@ -23,6 +23,8 @@ pub(crate) struct CrdVersion {
     pub name: String,
     pub served: bool,
     pub storage: bool,
+    /// Whether `status.storedVersions` has it. Only a CRD from a cluster says.
+    pub is_listed_as_stored: Option<bool>,
     pub deprecated: bool,
     pub deprecation_warning: Option<String>,
     pub subresources: Subresources,
@@ -90,6 +92,7 @@ struct Validation {
 impl Crd {
     /// The error names the field; the caller adds the file.
     pub(crate) fn from_json(manifest: Value) -> Result<Self> {
+        let stored = manifest["status"]["storedVersions"].as_array().filter(|names| !names.is_empty()).cloned();
         let Manifest { api_version, spec } = serde_path_to_error::deserialize(manifest).map_err(Error::new)?;
         let is_beta = api_version.is_some_and(|version| version.ends_with("/v1beta1"));
         let shared_schema = spec.validation.and_then(|validation| validation.schema);
@@ -103,6 +106,7 @@ impl Crd {
             spec.versions.filter(|versions| !versions.is_empty()).unwrap_or_else(|| only_version.into_iter().collect());
         let open = || Schema { preserve_unknown_fields: true, ..Schema::default() };
         let versions = versions.into_iter().map(|version| CrdVersion {
+            is_listed_as_stored: stored.as_ref().map(|names| names.iter().any(|name| *name == version.name)),
             name: version.name,
             served: version.served.unwrap_or(false),
             storage: version.storage.unwrap_or(false),

@@ -26,6 +26,11 @@ impl<'a> Node<'a> {
         fields.chain(single(Step::Values, "additionalProperties")).chain(single(Step::Items, "items"))
     }
 
+    /// The schema of a field, of a map's values or of a list's items.
+    pub(crate) fn below(&self, step: Step<&str>) -> Option<&Self> {
+        self.skeleton().find(|(own, _)| *own == step).map(|(_, entry)| &entry.value)
+    }
+
     pub(crate) fn branches(&self) -> impl Iterator<Item = &Self> {
         self.list("allOf").iter().chain(self.list("anyOf")).chain(self.list("oneOf")).chain(self.find("not"))
     }
@@ -105,6 +110,11 @@ impl<'f> Field<'f> {
     /// From the root of its schema.
     pub(crate) fn route(&self) -> Route {
         self.downwards().filter_map(|field| field.step).collect()
+    }
+
+    /// The name of its version; `None` if all versions share its schema.
+    pub(crate) fn version<'c>(&self, crd: &'c Node) -> Option<&'c str> {
+        Some(crd.list("spec.versions").get(self.lineage().last()?.index?)?.text("name"))
     }
 
     /// From the CRD to this node.

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::phrase;
 use crate::base::Gvk;
 
-/// What a change does to the set of valid objects.
+/// What a change does to the set of valid objects, or of requests that work.
 ///
 /// ```
 /// use kubemend::diff::Effect;
@@ -70,7 +70,7 @@ impl fmt::Display for Effect {
 }
 
 /// What changed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Aspect {
     KindAdded,
@@ -80,6 +80,14 @@ pub(super) enum Aspect {
     Served,
     Scope,
     Plural,
+    Name,
+    ShortName,
+    Category,
+    Conversion,
+    Subresource,
+    SelectableField,
+    PrinterColumn,
+    Deprecation,
     StorageVersion,
     DefinitionAdded,
     DefinitionRemoved,
@@ -99,6 +107,23 @@ pub(super) enum Aspect {
     Default,
     Extension,
     Description,
+    /// OLM v1 would block the upgrade for it.
+    Olm,
+    /// Two served versions that no webhook converts between have come to differ.
+    ServedVersions,
+}
+
+impl Aspect {
+    /// Its changes are looked for only on request, and have no effect.
+    pub(super) fn is_on_request(self) -> bool {
+        self >= Self::Description
+    }
+}
+
+impl fmt::Display for Aspect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A value that one side accepts and the other refuses.
@@ -119,7 +144,7 @@ pub(super) enum Side {
 }
 
 /// The normal form of the changed node on each side, for the unified diff.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Listing {
     pub place: String,
     pub old: String,
@@ -140,9 +165,58 @@ pub struct Change {
     pub(super) kinds: Vec<Arc<Gvk>>,
     pub(super) repair: Option<&'static str>,
     pub(super) listing: Arc<Listing>,
+    pub(super) is_in_crd: bool,
+    /// `--fail-on` names it.
+    pub(super) meets_gate: bool,
+    /// The reason, if it was reviewed.
+    pub(super) accepted: Option<String>,
+}
+
+/// What changes have in common if they are one change in several places.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Likeness<'a> {
+    pub kind: Option<(&'a str, &'a str)>,
+    effect: Effect,
+    message: &'a str,
+    /// The field, if the message says nothing without it.
+    pub field: Option<&'a str>,
+    accepted: Option<&'a str>,
 }
 
 impl Change {
+    pub(super) fn new(definition: &str, aspect: Aspect, effect: Effect, message: String) -> Self {
+        Self {
+            definition: definition.to_owned(),
+            path: String::new(),
+            effect,
+            aspect,
+            message,
+            witnesses: Vec::new(),
+            kinds: Vec::new(),
+            repair: None,
+            listing: Arc::default(),
+            is_in_crd: false,
+            meets_gate: false,
+            accepted: None,
+        }
+    }
+
+    pub(super) fn fails(&self) -> bool {
+        self.meets_gate && self.accepted.is_none()
+    }
+
+    pub(super) fn likeness(&self) -> Likeness<'_> {
+        let is_about_field = matches!(self.aspect, Aspect::FieldAdded | Aspect::FieldRemoved | Aspect::Required)
+            || self.aspect >= Aspect::Olm;
+        Likeness {
+            kind: self.kinds.first().filter(|_| self.is_in_crd).map(|gvk| (&*gvk.group, &*gvk.kind)),
+            effect: self.effect,
+            message: &self.message,
+            field: self.path.rsplit('.').next().filter(|field| is_about_field && !field.is_empty()),
+            accepted: self.accepted.as_deref(),
+        }
+    }
+
     /// The type that changed, such as `io.k8s.api.core.v1.PodSpec`.
     pub fn definition(&self) -> &str {
         &self.definition

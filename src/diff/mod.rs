@@ -14,9 +14,11 @@
 //! # Ok::<(), kubemend::Error>(())
 //! ```
 
+mod accepted;
 mod bundle;
 mod change;
 mod compare;
+mod gate;
 mod normal;
 mod operand;
 mod options;
@@ -28,7 +30,9 @@ mod report;
 mod tests;
 mod witness;
 
+pub(crate) use accepted::Accepted;
 pub use change::{Change, Effect};
+pub(crate) use gate::{Criterion, Settings};
 pub(crate) use operand::Operand;
 pub use options::Options;
 pub use render::Format;

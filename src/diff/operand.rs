@@ -1,14 +1,20 @@
-//! One side of `kubemend diff OLD NEW`: a release, a spec, CRDs or a bundle, told apart by content.
+//! One side of `kubemend diff OLD NEW`: a release, a spec, CRDs, a bundle or a cluster, told apart by content.
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
 use super::bundle;
-use crate::base::{Error, Input, Result};
+use crate::base::{Error, Input, Result, wording};
 use crate::catalog::Catalog;
+use crate::crd::CrdFile;
 use crate::patch::Patcher;
 use crate::repair::Repairs;
-use crate::source::Sources;
-use crate::{crd, spec, yaml};
+use crate::source::git::Revision;
+use crate::source::{CLUSTER, Sources};
+use crate::yaml::Node;
+use crate::{crd, source, spec, yaml};
 
 #[derive(Default)]
 pub(crate) struct Operand {
@@ -21,7 +27,48 @@ pub(crate) struct Operand {
 
 impl Operand {
     /// `sources` has the download settings.
-    pub(crate) fn read(location: &str, sources: &Sources) -> Result<Self> {
+    pub(crate) fn read_both([old, new]: [&str; 2], sources: &Sources) -> Result<[Self; 2]> {
+        let beside = |context, location| -> Result<[Self; 2]> {
+            let other = Self::read(location, sources)?;
+            Ok([Self::of_cluster(context, Some(&other), sources)?, other])
+        };
+        match [old, new].map(|location| location.strip_prefix("cluster:")) {
+            [None, None] => Ok([Self::read(old, sources)?, Self::read(new, sources)?]),
+            [Some(context), None] => beside(context, new),
+            [None, Some(context)] => beside(context, old).map(|[cluster, other]| [other, cluster]),
+            [Some(old), Some(new)] => {
+                Ok([Self::of_cluster(old, None, sources)?, Self::of_cluster(new, None, sources)?])
+            }
+        }
+    }
+
+    /// As much of a cluster as `other` speaks of: its CRDs of the same kinds, or its spec if `other` has no CRD.
+    fn of_cluster(context: &str, other: Option<&Self>, sources: &Sources) -> Result<Self> {
+        let context = Some(context).filter(|context| !context.is_empty());
+        if other.is_some_and(|other| other.crds.is_empty()) {
+            return Ok(Self { catalog: sources.cleared().cluster(context).load()?, ..Self::default() });
+        }
+        let name_of = |crd: &Node| <[_; 2]>::from(crd::group_and_kind(crd)).join("/");
+        let names_in = |input| CrdFile::new(input).read(&mut Vec::new(), |crd| Ok(name_of(crd)));
+        let wanted: Option<FxHashSet<String>> = other.map(|it| it.crds.iter().flat_map(names_in).flatten().collect());
+        let listing = source::list_crds(context)?;
+        let copy =
+            |crd: &Node| Ok(wanted.as_ref().is_none_or(|names| names.contains(&name_of(crd))).then(|| crd.to_json()));
+        let all = CrdFile::new(&listing).read(&mut Vec::new(), copy).into_iter().collect::<Result<Vec<_>>>()?;
+        let (mut operand, kept) = (Self::default(), all.iter().flatten().collect::<Vec<_>>());
+        if kept.len() < all.len() {
+            let count = wording::count(all.len() - kept.len(), "CRD");
+            operand.catalog.notes.push(format!("left out {count} of {CLUSTER} that the other side does not have"));
+        }
+        let list =
+            json!({"apiVersion": format!("{}/v1", crd::GROUP), "kind": format!("{}List", crd::KIND), "items": kept});
+        operand
+            .crds
+            .extend((!kept.is_empty()).then(|| Input { name: CLUSTER.to_owned(), bytes: list.to_string().into() }));
+        Ok(operand)
+    }
+
+    fn read(location: &str, sources: &Sources) -> Result<Self> {
         if let Some(release) = sources.release(location) {
             return Ok(Self { catalog: release?.load()?, ..Self::default() });
         }
@@ -30,7 +77,9 @@ impl Operand {
             return Ok(as_bundle(catalog));
         }
         let (mut schemas, mut specs, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for input in sources.inputs(location)? {
+        let inputs =
+            location.strip_prefix("git:").map_or_else(|| sources.inputs(location), |it| at_ref(it, sources))?;
+        for input in inputs {
             if bundle::is_schema(&input) {
                 schemas.push(input);
             } else if is_spec(&input) {
@@ -71,8 +120,9 @@ impl Operand {
         let mixed = shared.filter(|[before, after]| old.is_custom(before) != new.is_custom(after));
         for names in mixed.map(|names| names.map(String::clone)).collect::<Vec<_>>() {
             for (catalog, name) in sides.iter_mut().zip(names) {
-                let root = catalog.definitions.get_mut(&name);
-                root.and_then(|root| root.properties.get_mut("metadata")).map(std::mem::take);
+                let Some(root) = catalog.definitions.get_mut(&name) else { continue };
+                root.properties.get_mut("metadata").map(std::mem::take);
+                root.required.retain(|field| field != "metadata");
             }
         }
         Ok(sides)
@@ -84,6 +134,22 @@ impl Operand {
             self.catalog.notes.extend(notes);
         }
         Ok(self.catalog)
+    }
+}
+
+/// `REF:PATH`. The path starts at the working folder or, if nothing is there, at the top of the repository.
+fn at_ref(location: &str, sources: &Sources) -> Result<Vec<Input>> {
+    let error = |cause| Error::at(format_args!("git:{location}"), cause);
+    let (reference, path) = location.split_once(':').ok_or_else(|| error("write it as git:REF:PATH"))?;
+    let revision = Revision::find(reference)?;
+    let mut files = revision.files(Path::new(path), &sources.exclusions)?;
+    if files.is_empty() && !path.starts_with('.') {
+        files = revision.files(&revision.top.join(path), &sources.exclusions)?;
+    }
+    if files.is_empty() {
+        Err(error("no such file, nor a folder with YAML or JSON in it, at this ref"))
+    } else {
+        Ok(files)
     }
 }
 

@@ -1,19 +1,21 @@
 //! What to compare, and what to call the sides.
 
+use super::change::Aspect;
 use crate::base::{Error, Gvk, Result};
 
 /// The default reports every change but those of descriptions. The [module](super) has an example.
 #[derive(Debug, Clone)]
 pub struct Options {
     pub(super) labels: [String; 2],
-    pub(super) descriptions: bool,
-    kinds: Vec<String>,
-    groups: Vec<String>,
+    /// Of the aspects that are looked for only on request.
+    requested: Vec<Aspect>,
+    pub(super) kinds: Vec<String>,
+    pub(super) groups: Vec<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { labels: ["old".into(), "new".into()], descriptions: false, kinds: Vec::new(), groups: Vec::new() }
+        Self { labels: ["old".into(), "new".into()], requested: Vec::new(), kinds: Vec::new(), groups: Vec::new() }
     }
 }
 
@@ -27,7 +29,16 @@ impl Options {
     /// Reports changed descriptions too.
     #[must_use]
     pub fn descriptions(self) -> Self {
-        Self { descriptions: true, ..self }
+        self.with(Aspect::Description)
+    }
+
+    pub(super) fn with(mut self, aspect: Aspect) -> Self {
+        self.requested.push(aspect);
+        self
+    }
+
+    pub(super) fn looks_for(&self, aspect: Aspect) -> bool {
+        !aspect.is_on_request() || self.requested.contains(&aspect)
     }
 
     /// Keeps the changes that reach a kind named by a call of this method, in any case.
@@ -46,6 +57,11 @@ impl Options {
 
     pub(super) fn filters(&self) -> bool {
         !self.kinds.is_empty() || !self.groups.is_empty()
+    }
+
+    /// Whether every change of this aspect is in the report.
+    pub(super) fn compares(&self, aspect: Aspect) -> bool {
+        !self.filters() && self.looks_for(aspect)
     }
 
     pub(super) fn includes(&self, gvk: &Gvk) -> bool {

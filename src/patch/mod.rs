@@ -18,17 +18,20 @@ mod derive;
 mod emit;
 mod note;
 mod plan;
+pub(crate) mod policy;
 mod rewrite;
 mod settings;
 mod size;
+mod verdict;
 
 pub use derive::{FenceQuantities, quantity_schema};
 pub(crate) use emit::{KUSTOMIZATION, KUSTOMIZATION_HEADER};
 pub use emit::{json_patches, kustomize_component};
 pub use note::{Note, NoteKind};
-pub(crate) use settings::{NamedField, Settings};
+pub(crate) use settings::{Emit, NamedField, Settings};
 
-use crate::base::{Input, Result};
+use crate::base::{Input, Result, wording};
+use crate::releases::Gates;
 use crate::repair::{self, Repairs};
 use crate::yaml;
 
@@ -50,6 +53,10 @@ pub struct Patcher {
     repairs: Repairs,
     named: Vec<NamedField>,
     trims_descriptions: bool,
+    /// The release whose verdict counts. Without one, a change must suit them all.
+    release: Option<Gates>,
+    /// The CRDs stay as they are, and their quantities are gathered for a policy.
+    makes_policies: bool,
 }
 
 impl Patcher {
@@ -86,6 +93,14 @@ impl Patcher {
     pub fn trim_descriptions(mut self) -> Self {
         self.trims_descriptions = true;
         self
+    }
+
+    pub(crate) fn for_release(self, release: Option<Gates>) -> Self {
+        Self { release, ..self }
+    }
+
+    pub(crate) fn making_policies(self) -> Self {
+        Self { makes_policies: true, ..self }
     }
 
     /// Patches the CRDs in a YAML or JSON file, or in a Helm template. `name` is how messages name the file.
@@ -139,7 +154,8 @@ impl Patched {
     pub fn diff(&self) -> String {
         let Some(output) = &self.output else { return String::new() };
         let (old, new) = (yaml::decode(&self.input).text, yaml::decode(output).text);
-        similar::TextDiff::from_lines(&*old, &*new).unified_diff().header(&self.name, &self.name).to_string()
+        let name = wording::printable(&self.name);
+        similar::TextDiff::from_lines(&*old, &*new).unified_diff().header(&name, &name).to_string()
     }
 
     pub(crate) fn has_crds(&self) -> bool {

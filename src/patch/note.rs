@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::base::wording::printable;
 use crate::crd::CrdFile;
 use crate::yaml::{Position, Span};
 
@@ -15,7 +16,7 @@ pub(super) fn placed(file: &CrdFile, mut drafts: Vec<Draft>) -> Vec<Note> {
     let place = |(kind, span, message): Draft| {
         let start = file.text.floor_char_boundary(span.start as usize);
         position = position.after(&file.text[std::mem::replace(&mut offset, start)..start]);
-        Note { kind, text: format!("{}:{position}: {message}", file.name) }
+        Note { kind, text: printable(&format!("{}:{position}: {message}", file.name)).into_owned() }
     };
     drafts.into_iter().map(place).collect()
 }

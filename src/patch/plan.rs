@@ -2,38 +2,48 @@
 
 use super::change::Change;
 use super::note::Draft;
+use super::policy::CrdPolicy;
 use super::settings::{LEAVE, NamedField};
+use super::verdict::Verdict;
 use super::{NoteKind, Patcher, size};
-use crate::base::{Gvk, Result, wording};
-use crate::crd::{self, CrdFile, Field};
-use crate::repair::crd::{self as repairs, Context, Proposal};
-use crate::server::{Fault, Faults, Kind, Request, Server, Severity};
-use crate::yaml::{Node, Span};
+use crate::base::{Result, wording};
+use crate::crd::{CrdFile, Field, RULES};
+use crate::releases::Gates;
+use crate::repair::crd::{self as repairs, Context, Proposal, quantity};
+use crate::server::Fault;
+use crate::server::rules::crd_cost;
+use crate::yaml::{Entry, Node, Span};
 
+#[derive(Default)]
 pub(super) struct Plan<'a> {
     pub name: String,
     pub changes: Vec<Change>,
     /// The CRD with the changes made, if there are any.
     pub patched: Option<Node<'a>>,
+    pub policy: Option<CrdPolicy>,
     pub notes: Vec<Draft>,
     /// The named fields that are meant for this CRD, and whether it has each.
     pub named: Vec<(NamedField, bool)>,
+    /// A changed field has a rule on it or above it, whose estimated cost may change too.
+    may_change_costs: bool,
 }
 
 pub(super) fn plan<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Result<Plan<'a>> {
     let (name, kind) = (crd.text("metadata.name"), crd.text("spec.names.kind"));
     let is_meant = |named: &&NamedField| named.crd.as_ref().is_none_or(|crd| crd == name || crd == kind);
     let named = patcher.named.iter().filter(is_meant).map(|named| (named.clone(), false)).collect();
-    let mut plan = Plan { name: name.to_owned(), changes: Vec::new(), patched: None, notes: Vec::new(), named };
+    let policy = patcher.makes_policies.then(|| CrdPolicy::new(crd));
+    let mut plan = Plan { name: name.to_owned(), policy, named, ..Plan::default() };
 
     plan.propose(patcher, file, crd)?;
-    let faults = plan.make_changes(crd);
+    if patcher.makes_policies {
+        return plan.finish_policy(file, crd);
+    }
+    let faults = plan.make_changes(patcher.release, crd);
     // A template's faults may be those of its blanked-out directives.
-    for fault in faults.into_iter().filter(|_| file.directives().is_empty()) {
-        plan.warn(
-            fault.span,
-            format!("the server refuses this CRD: {}: {} [{}]", fault.route, fault.message, fault.rule),
-        );
+    for Fault { span, route, message, help, rule, .. } in faults.into_iter().filter(|_| file.directives().is_empty()) {
+        let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+        plan.warn(span, format!("the server refuses this CRD: {route}: {message}{help} [{rule}]"));
     }
     plan.fit_apply_limit(patcher, file, crd);
     plan.summarise(crd);
@@ -47,8 +57,10 @@ impl<'a> Plan<'a> {
 
     fn propose(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node) -> Result<()> {
         let preserves = crd.flag("spec.preserveUnknownFields").unwrap_or(crd.text("apiVersion").ends_with("/v1beta1"));
-        let mut context = Context { named_for: None, prunes: !preserves, needs: Default::default() };
-        let chosen: Vec<_> = repairs::ALL.iter().filter(|repair| patcher.repairs.includes(repair.topic.id)).collect();
+        let needs = (!patcher.makes_policies).then(Default::default);
+        let mut context = Context { named_for: None, prunes: !preserves, needs };
+        let is_chosen = |id| patcher.repairs.includes(id) && (!patcher.makes_policies || id == quantity::ID);
+        let chosen: Vec<_> = repairs::ALL.iter().filter(|repair| is_chosen(repair.topic.id)).collect();
         let mut mistake = None;
         Field::visit_all(crd, &mut |field| {
             context.named_for = self.mark_named(field);
@@ -59,9 +71,14 @@ impl<'a> Plan<'a> {
                 let Some(proposal) = (repair.propose)(field, &mut context) else { continue };
                 let (id, name, span) = (repair.topic.id, field.name(), field.key_span);
                 match proposal {
-                    Proposal::Edit { edits, warning } => {
+                    Proposal::Edit(_) if let Some(policy) = &mut self.policy => {
+                        if let Err(why) = policy.add(field, field.version(crd)) {
+                            self.warn(span, format!("{name} is out of the policy's reach, because {why} [{id}]"));
+                        }
+                    }
+                    Proposal::Edit(edits) => {
                         self.changes.push(Change { repair: id, route: field.location(), edits });
-                        warning.into_iter().for_each(|warning| self.warn(span, format!("{name} {warning} [{id}]")));
+                        self.may_change_costs |= field.lineage().any(|field| field.is_set(RULES));
                     }
                     Proposal::Candidate(why) => {
                         let message =
@@ -78,6 +95,21 @@ impl<'a> Plan<'a> {
         mistake.map_or(Ok(()), Err)
     }
 
+    fn finish_policy(mut self, file: &CrdFile, crd: &Node) -> Result<Self> {
+        self.policy.take_if(|policy| policy.count_fields() == 0);
+        let Some(policy) = &self.policy else { return Ok(self) };
+        let versions = crd.list("spec.versions").iter().flat_map(|it| ["name", "served"].map(|key| it.entry(key)));
+        let names = [("metadata", "name"), ("spec", "group"), ("spec.names", "plural")];
+        let mut entries = names.into_iter().map(|(map, key)| crd.find(map)?.entry(key)).chain(versions).flatten();
+        let line = |entry: &Entry| Span { end: entry.value.span.end.max(entry.key_span.end + 3), ..entry.key_span };
+        if let Some(directive) = entries.find_map(|entry| file.directive_in(line(entry))) {
+            return Err(file.error(directive.span, "the policy depends on this directive; run `helm template` first"));
+        }
+        let summary = format!("a policy for {}", wording::count(policy.count_fields(), "field"));
+        self.notes.insert(0, (NoteKind::Patched, crd.span, summary));
+        Ok(self)
+    }
+
     fn mark_named(&mut self, field: &Field) -> Option<&'static str> {
         let name = (!self.named.is_empty() && field.parent.is_some()).then(|| field.name())?;
         self.named.iter_mut().filter(|(named, _)| named.field == name).fold(None, |earlier, (named, is_found)| {
@@ -87,40 +119,37 @@ impl<'a> Plan<'a> {
     }
 
     /// Makes the changes that give the server no new reason to refuse the CRD, and returns the reasons that remain.
-    fn make_changes(&mut self, crd: &Node<'a>) -> Vec<Fault> {
+    fn make_changes(&mut self, release: Option<Gates>, crd: &Node<'a>) -> Vec<Fault> {
         if self.changes.is_empty() {
-            return refusals(crd);
+            return Verdict::of(crd, release, false).faults;
         }
+        let checks_older = release.is_none() && self.may_change_costs;
         let with = |base: &Node<'a>, changes: &[Change]| {
             let mut patched = base.clone();
             changes.iter().for_each(|change| change.apply(&mut patched));
-            let faults = refusals(&patched);
-            (patched, faults)
+            let verdict = Verdict::of(&patched, release, checks_older);
+            (patched, verdict)
         };
-        let (patched, faults) = with(crd, &self.changes);
-        if faults.is_empty() {
+        let (patched, verdict) = with(crd, &self.changes);
+        if verdict.is_clean() {
             self.patched = Some(patched);
-            return faults;
+            return verdict.faults;
         }
 
         // Defaults and rules are checked only in a sound schema, so what shows once that is mended was there before.
         let proposed: Vec<Change> =
             self.changes.extract_if(.., |change| !repairs::mends_a_refusal(change.repair)).collect();
-        let (mut patched, mut faults) = with(crd, &self.changes);
+        let (mut patched, mut verdict) = with(crd, &self.changes);
         // Halving finds the few changes that do harm without checking the CRD once for each.
         let mut pending = vec![&proposed[..]];
         while let Some(changes) = pending.pop().filter(|changes| !changes.is_empty()) {
             let (attempt, after) = with(&patched, changes);
-            match (new_fault(&faults, &after), changes) {
+            match (after.new_fault(&verdict), changes) {
                 (None, _) => {
                     self.changes.extend_from_slice(changes);
-                    (patched, faults) = (attempt, after);
+                    (patched, verdict) = (attempt, after);
                 }
-                (Some(Fault { route, message, .. }), [change]) => {
-                    let span = crd.follow(&change.route).map_or(crd.span, |node| node.span);
-                    let why = format!("the server would refuse the result: {route}: {message}");
-                    self.warn(span, format!("this field is left as it is, because {why} [{}]", change.repair));
-                }
+                (Some((release, fault)), [change]) => self.leave(crd, change, release, fault),
                 _ => {
                     let (first, second) = changes.split_at(changes.len() / 2);
                     pending.extend([second, first]);
@@ -128,7 +157,17 @@ impl<'a> Plan<'a> {
             }
         }
         self.patched = Some(patched).filter(|_| !self.changes.is_empty());
-        faults
+        verdict.faults
+    }
+
+    fn leave(&mut self, crd: &Node, change: &Change, release: Option<Gates>, fault: &Fault) {
+        let span = crd.follow(&change.route).map_or(crd.span, |node| node.span);
+        let server = release.map_or_else(|| "the server".to_owned(), |it| format!("Kubernetes 1.{}", it.minor));
+        let mut why = format!("{server} would refuse the result: {}: {}", fault.route, fault.message);
+        if let Some(help) = fault.help.as_ref().filter(|_| fault.rule == crd_cost::TOPIC.id) {
+            why += &format!("; {help}. Else {}", quantity::WAYS_ROUND);
+        }
+        self.warn(span, format!("this field is left as it is, because {why} [{}]", change.repair));
     }
 
     fn fit_apply_limit(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) {
@@ -163,17 +202,4 @@ impl<'a> Plan<'a> {
             self.notes.insert(0, (NoteKind::Patched, crd.span, summary));
         }
     }
-}
-
-/// Why a server of no release in particular would refuse the CRD.
-fn refusals(object: &Node) -> Vec<Fault> {
-    let gvk = Gvk::new(crd::GROUP, &Gvk::from_api_version(object.text("apiVersion"), "").version, crd::KIND);
-    let mut faults = Faults::new(object).keeping(&|fault| fault.severity == Severity::Error);
-    Server::without_specs().judge(Request { object, old: None, kind: Kind::BuiltIn(&gvk) }, &mut faults);
-    faults.finish()
-}
-
-fn new_fault<'f>(before: &[Fault], after: &'f [Fault]) -> Option<&'f Fault> {
-    let known: rustc_hash::FxHashSet<_> = before.iter().map(|fault| (&fault.route, &fault.message)).collect();
-    after.iter().find(|fault| !known.contains(&(&fault.route, &fault.message)))
 }

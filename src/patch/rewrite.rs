@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::change::Change;
 use super::note::{self, Draft};
 use super::plan::{Plan, plan};
+use super::policy::CrdPolicy;
 use super::{NamedField, Note, NoteKind, Patched, Patcher, emit};
 use crate::base::{Error, Input, Result, Route};
 use crate::crd::{self, CrdFile};
@@ -15,6 +16,7 @@ use crate::yaml::{Document, Node, Notice, Origin, Span, Style};
 pub(super) struct Report {
     pub notes: Vec<Note>,
     pub patches: Vec<emit::CrdPatch>,
+    pub policies: Vec<CrdPolicy>,
     /// Each search of a CRD for a named field, and whether it was found.
     pub named: Vec<(NamedField, bool)>,
     pub has_crds: bool,
@@ -39,10 +41,11 @@ fn patch(patcher: &Patcher, file: &CrdFile, report: &mut Report) -> Result<Optio
                 notes.push((NoteKind::Skipped, crd.span, crd::STUB.to_owned()));
                 continue;
             }
-            let Plan { name, changes, patched, notes: planned, named } = plan(patcher, file, crd)?;
+            let Plan { name, changes, patched, policy, notes: planned, named, .. } = plan(patcher, file, crd)?;
             let about_crd = planned.into_iter().chain(unread_parts(document, crd));
             notes.extend(about_crd.map(|(kind, span, message)| (kind, span, format!("{name}: {message}"))));
             report.named.extend(named);
+            report.policies.extend(policy);
             report.has_crds = true;
             let Some(patched) = patched else { continue };
             splices.extend(crd_splices(file, &document.root, crd, &changes)?);

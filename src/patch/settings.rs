@@ -12,6 +12,27 @@ pub(crate) struct Settings {
     pub leave: Vec<String>,
     /// Remove descriptions, deepest first, from CRDs that are too large for client-side apply.
     pub trim_descriptions: bool,
+    /// What to write in place of the patched text, unless `--write` or `--check` is given.
+    pub emit: Option<Emit>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Emit {
+    /// A JSON Patch per CRD, for `kubectl patch --type json`
+    JsonPatch,
+    /// A kustomize component
+    Kustomize,
+    /// A MutatingAdmissionPolicy per CRD, with which the CRD takes decimals as it is
+    AdmissionPolicy,
+}
+
+impl Emit {
+    pub(crate) const ALL: [Self; 3] = [Self::JsonPatch, Self::Kustomize, Self::AdmissionPolicy];
+
+    pub(crate) fn name(self) -> String {
+        ["json-patch", "kustomize", "admission-policy"][self as usize].to_owned()
+    }
 }
 
 /// Stands for the repair of a field that is to have none.

@@ -62,8 +62,7 @@ impl<'a> Custom<'a> {
     /// `None` if the schema has no such place.
     pub(super) fn within(server: &'a Server, kind: &'a CustomKind, version: &str, route: &'a Route) -> Option<Self> {
         let whole = Self::of(server, kind, version)?;
-        let place = route.steps().try_fold(whole.place, |place, step| place.schema.below(step).map(Place::inner))?;
-        Some(Self { within: Some(route), place, ..whole })
+        Some(Self { within: Some(route), place: whole.place.follow(route)?, ..whole })
     }
 
     fn of(server: &'a Server, kind: &'a CustomKind, name: &str) -> Option<Self> {
@@ -125,7 +124,7 @@ impl<'a> Strategy<'a> for Custom<'a> {
     }
 
     fn validate_rules(&self, cursor: Cursor, faults: &mut Faults) {
-        cel_rule::check(cursor, self.place, self.programs, faults);
+        cel_rule::check(cursor, self.place, self.programs, self.server.catalog.gates(), faults);
     }
 
     fn validate_pods(&self, object: &Node, faults: &mut Faults) {

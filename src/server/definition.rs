@@ -1,11 +1,13 @@
 //! What the server would refuse in a CRD, beyond the fields and types that its own schema describes.
 
 use super::rules::cel_rule::Programs;
-use super::rules::{crd_default, crd_list, crd_names, crd_rule, crd_schema, crd_structure, crd_versions};
+use super::rules::crd_rule::{self, Compiled};
+use super::rules::{crd_cost, crd_default, crd_list, crd_names, crd_schema, crd_structure, crd_versions};
 use super::{Faults, Server};
+use crate::base::Step;
 use crate::cel::Place;
 use crate::crd::{Field, RULES, WithoutDescriptions, quantity};
-use crate::schema::Schema;
+use crate::schema::{Schema, Types};
 use crate::yaml::Node;
 
 pub(super) fn validate(server: &Server, crd: &Node, is_beta: bool, faults: &mut Faults) {
@@ -20,7 +22,7 @@ pub(super) fn validate(server: &Server, crd: &Node, is_beta: bool, faults: &mut 
             crd_structure::check(&root, faults);
             // Defaults and rules mean nothing until the schema around them is sound.
             if faults.errors() == errors_before {
-                find_typed_parts(server, &root, faults);
+                check_defaults_and_rules(server, &root, faults);
             }
         }
     }
@@ -40,22 +42,52 @@ fn check_keywords(schema: &Node, faults: &mut Faults) {
     below.for_each(|child| check_keywords(child, faults));
 }
 
-/// Deserializes only the parts that have a default or a rule.
-fn find_typed_parts(server: &Server, field: &Field, faults: &mut Faults) {
-    if field.find("default").is_none() && !field.is_set(RULES) {
-        field.fields().for_each(|below| find_typed_parts(server, &below, faults));
-    } else if let Some(schema) = typed(field) {
-        check_typed(server, field, &schema, &Programs::new(&schema), faults);
+/// Deserializes only the parts that have a default or a rule. Of the nodes above them it keeps the sizes.
+fn typed_parts(schema: &Node) -> Option<Schema> {
+    if schema.find("default").is_some() || schema.is_set(RULES) {
+        return typed(schema);
     }
+    let parts: Vec<_> = schema.skeleton().filter_map(|(step, it)| Some((step, typed_parts(&it.value)?))).collect();
+    let limit = |keyword| schema.integer(keyword).map(|limit| limit.try_into().unwrap_or(0));
+    let mut holder = (!parts.is_empty()).then(|| Schema {
+        max_items: limit("maxItems"),
+        max_properties: limit("maxProperties"),
+        additional_properties: schema.find("additionalProperties").map(|_| Box::default()),
+        ..Schema::of(if schema.text("type") == "array" { Types::ARRAY } else { Types::OBJECT })
+    })?;
+    for (step, part) in parts {
+        match step {
+            Step::Field(name) => _ = holder.properties.insert(name.to_owned(), part),
+            Step::Values => holder.additional_properties = Some(part.into()),
+            Step::Items | Step::Index(_) => holder.items = Some(part.into()),
+        }
+    }
+    Some(holder)
 }
 
-fn check_typed(server: &Server, field: &Field, schema: &Schema, programs: &Programs, faults: &mut Faults) {
+fn check_defaults_and_rules(server: &Server, root: &Field, faults: &mut Faults) {
+    let Some(schema) = typed_parts(root) else { return };
+    let mut compiled = Compiled::default();
+    check_typed(server, root, &schema, &Programs::new(&schema), &mut compiled, faults);
+    crd_cost::check(root, &schema, &|rule| compiled.get(&std::ptr::from_ref(rule)), server.catalog.gates(), faults);
+}
+
+fn check_typed(
+    server: &Server,
+    field: &Field,
+    schema: &Schema,
+    programs: &Programs,
+    compiled: &mut Compiled,
+    faults: &mut Faults,
+) {
     let place = if field.parent.is_none() { Place::root(schema) } else { Place::inner(schema) };
     crd_default::check(server, field, place, programs, faults);
-    crd_rule::check(field, place, server.catalog.gates(), faults);
+    crd_rule::check(field, place, server.catalog.gates(), compiled, faults);
     for below in field.fields() {
-        if let Some(schema) = below.step.and_then(|step| schema.below(step)) {
-            check_typed(server, &below, schema, programs, faults);
-        }
+        let typed = match below.step {
+            Some(Step::Field(name)) => schema.properties.get(name),
+            step => step.and_then(|step| schema.below(step)),
+        };
+        typed.into_iter().for_each(|schema| check_typed(server, &below, schema, programs, compiled, faults));
     }
 }

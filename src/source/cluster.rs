@@ -71,9 +71,13 @@ fn groups(context: Option<&str>, notes: &mut Vec<String>) -> Result<Result<Vec<I
     Ok(kept.collect())
 }
 
+pub(crate) fn list_crds(context: Option<&str>) -> Result<Input> {
+    get(context, &format!("/apis/{}/v1/customresourcedefinitions", crd::GROUP))
+}
+
 /// Its CRDs as one List. Everybody may read the spec but not the CRDs, so they may have to be rebuilt from it.
 pub(super) fn crds(context: Option<&str>, warnings: &mut Vec<String>) -> Option<(Input, bool)> {
-    let (bytes, is_rebuilt) = match get(context, &format!("/apis/{}/v1/customresourcedefinitions", crd::GROUP)) {
+    let (bytes, is_rebuilt) = match list_crds(context) {
         Ok(listing) => (listing.bytes, false),
         Err(cause) => {
             warnings.push(format!("{CLUSTER} does not list its CRDs, so its spec stands in for them: {cause}"));
@@ -120,5 +124,5 @@ fn get(context: Option<&str>, path: &str) -> Result<Input> {
             Ok(output) => Err(Error::at(name, wording::on_one_line(&String::from_utf8_lossy(&output.stderr)))),
         };
     }
-    Err(Error::new("--cluster needs kubectl or oc on PATH"))
+    Err(Error::new("reading a cluster needs kubectl or oc on PATH"))
 }

@@ -7,6 +7,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::base::{At, Error, Result};
+use crate::crd::policy::{self, Policy};
 use crate::crd::{self, CrdFile};
 use crate::server::CustomKind;
 
@@ -25,6 +26,8 @@ pub(super) enum Provenance {
 pub(super) struct Crds {
     /// By group and kind, in the order read.
     by_kind: FxHashMap<(String, String), Vec<Held>>,
+    /// The admission policies among them.
+    pub policies: Vec<Policy>,
 }
 
 pub(super) struct Held {
@@ -55,18 +58,21 @@ impl Crds {
             let content = copy.unwrap_or_else(|| Arc::new(Content { essence, compiled: OnceLock::new() }));
             known.push(Held { file: Arc::clone(&name), provenance, content });
         }
+        if mentions(&file.text, policy::KIND) {
+            self.policies.extend(file.documents().flatten().flat_map(|document| Policy::all_in(&document.root)));
+        }
         errors
     }
 
     /// Adds the CRDs in a text that is itself being checked, which tells of its faults.
     pub(super) fn read_input(&mut self, file: &str, text: &str, provenance: Provenance) {
-        if memmem::find(text.as_bytes(), crd::KIND.as_bytes()).is_some() {
+        if mentions(text, crd::KIND) || mentions(text, policy::KIND) {
             self.read(&CrdFile::of_text(file, text), provenance, &mut Vec::new());
         }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.by_kind.is_empty()
+        self.by_kind.is_empty() && self.policies.is_empty()
     }
 
     /// The CRD for an object in `file`, and one that differs from it.
@@ -102,6 +108,10 @@ impl Crds {
         kinds.sort_unstable();
         kinds
     }
+}
+
+fn mentions(text: &str, kind: &str) -> bool {
+    memmem::find(text.as_bytes(), kind.as_bytes()).is_some()
 }
 
 impl Held {

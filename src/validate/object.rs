@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
                 if legacy_of.is_some_and(|group| policy.skips.covers_group(group)) {
                     return Err(Skipped::OnRequest);
                 }
-                self.judge(catalog, openshift_is_old, Kind::BuiltIn(gvk), pods::built_in_kind(gvk));
+                self.judge(object, catalog, openshift_is_old, Kind::BuiltIn(gvk), pods::built_in_kind(gvk));
                 self.compare_with_named_crd();
             }
             Ok(Found::Custom { catalog, crd, rival }) => match crd.kind() {
@@ -71,7 +71,14 @@ impl<'a> Checker<'a> {
                     rival
                         .into_iter()
                         .for_each(|it| conflicting_crds::report(object, &crd.file, &it.file, &mut self.faults));
-                    self.judge(catalog, false, Kind::Custom(kind, &gvk.version), None);
+                    let admitted = self.admit(gvk, kind);
+                    self.judge(
+                        admitted.as_ref().unwrap_or(object),
+                        catalog,
+                        false,
+                        Kind::Custom(kind, &gvk.version),
+                        None,
+                    );
                 }
                 Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
             },
@@ -83,8 +90,21 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn judge(&mut self, catalog: &Catalog, openshift_is_old: bool, kind: Kind, built_in_kind: Option<&str>) {
-        let (object, faults) = (self.object, &mut self.faults);
+    /// The object as the admission policies at hand leave it, if they change it.
+    fn admit(&self, gvk: &Gvk, CustomKind { crd, .. }: &CustomKind) -> Option<Node<'a>> {
+        let is_quoted = |route: &_| self.session.quotes_decimals(gvk, &crd.plural, route);
+        crd::policy::admit(self.object, &crd.served(&gvk.version)?.schema, &is_quoted)
+    }
+
+    fn judge(
+        &mut self,
+        object: &Node,
+        catalog: &Catalog,
+        openshift_is_old: bool,
+        kind: Kind,
+        built_in_kind: Option<&str>,
+    ) {
+        let faults = &mut self.faults;
         let (repairs, policy) = (&self.session.validator.schemas.repairs, &self.session.validator.policy);
         let refuses_millibytes = repairs.includes(memory_unit::ID);
         let server = Server { catalog, narrows: repairs.narrows(), refuses_millibytes, openshift_is_old };

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::Validator;
 use super::crds::{Crds, Held};
-use crate::base::Gvk;
+use crate::base::{Gvk, Route};
 use crate::catalog::Catalog;
 
 pub(super) struct Session<'a> {
@@ -27,6 +27,12 @@ impl<'a> Session<'a> {
             .crds
             .find(group, kind, version, file)
             .or_else(|| self.input_crds().find(group, kind, version, file))
+    }
+
+    /// Whether a policy that was named, or stands in the input, puts the decimals at `route` in quotes.
+    pub(super) fn quotes_decimals(&self, gvk: &Gvk, plural: &str, route: &Route) -> bool {
+        let quotes = |crds: &Crds| crds.policies.iter().any(|policy| policy.quotes(gvk, plural, route));
+        quotes(&self.validator.crds) || quotes(self.input_crds())
     }
 
     pub(super) fn custom_kinds_in(&self, group: &str) -> Vec<&str> {

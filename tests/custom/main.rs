@@ -1,8 +1,10 @@
 //! `kubemend validate` on custom resources and on CRDs.
 
 mod cases;
+mod costs;
 mod findings;
 mod one_verdict;
+mod probes;
 #[path = "../support/mod.rs"]
 mod support;
 mod tables;

@@ -47,12 +47,12 @@ fn a_patched_quantity_is_one_change() {
     for args in ["quota.yaml patched.yaml", "quota.yaml quota.yaml --repaired=new", "--crd quota.yaml"] {
         let [change] = &changes(&sandbox, args)[..] else { panic!("{args}: not one change") };
         assert!(change["message"].as_str().unwrap().starts_with("Quantity now takes decimals"), "{change}");
-        let witnesses = json!([
-            {"path": "hard.*", "value": 1.5, "accepted": "new"},
-            {"path": "hard.*", "value": "1e1.5", "accepted": "old"},
-        ]);
-        assert_eq!((&change["effect"], &change["witnesses"]), (&json!("both"), &witnesses));
+        let witnesses = json!([{"path": "hard.*", "value": 1.5, "accepted": "new"}]);
+        assert_eq!((&change["effect"], &change["witnesses"]), (&json!("widens"), &witnesses));
+        diff(&sandbox, &format!("{args} --fail-on narrows")).exits(0);
     }
+    diff(&sandbox, "patched.yaml quota.yaml --fail-on narrows").exits(1);
+    diff(&sandbox, "quota.yaml patched.yaml --fail-on olm").exits(1);
     assert_eq!(lines(&sandbox, "quota.yaml patched.yaml --repaired"), [""; 0]);
 }
 

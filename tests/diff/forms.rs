@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::{Run, Sandbox, assert_expected};
-use crate::{diff, spec, with_crds};
+use crate::{crd, diff, spec, with_crds};
 
 #[test]
 fn markdown_unified_and_json_are_as_expected() {
@@ -26,6 +26,7 @@ fn text_has_colour_only_when_asked() {
 fn html_needs_no_other_file() {
     let page =
         diff(&with_crds(), "old.yaml new.yaml --format html").exits(0).prints("<code>spec.replicas</code>").stdout;
+    let page = page.replace("href=\"data:", "");
     assert!(!["src=", "href=", "url(", "@import"].iter().any(|outside| page.contains(outside)));
 }
 
@@ -56,4 +57,26 @@ fn text_from_a_spec_stays_text() {
     assert_eq!((page.matches("<img").count(), page.matches("</script>").count()), (0, 1));
     let report = form("json").json();
     assert!(report["changes"].as_array().unwrap().iter().any(|change| change["definition"] == MARKUP));
+}
+
+#[test]
+fn no_line_about_a_crd_is_a_command_for_a_runner() {
+    const TEXT: &str = "a\n::warning::b\r::error::c`, ::notice::d\x1b[2J\u{202e} ##[error]e";
+    let long = format!("{}{TEXT}", "a".repeat(100));
+    let mut new = crd(json!({"type": "object", "x-kubernetes-validations": [{"rule": TEXT}], "properties": {
+        &long: {"type": "string"},
+        "a": {"type": "string", "pattern": format!("\\pL{TEXT}"), "default": TEXT, "enum": [TEXT], "::warning::f": 1},
+    }}));
+    new["spec"]["names"]["shortNames"] = json!([TEXT]);
+    let version = &mut new["spec"]["versions"][0];
+    (version["deprecated"], version["deprecationWarning"]) = (json!(true), json!(TEXT));
+    version["additionalPrinterColumns"] = json!([{"name": TEXT, "type": "string", "jsonPath": TEXT}]);
+    let sandbox = Sandbox::new();
+    let old = if cfg!(unix) { "::warning::old\n.json" } else { "old.json" };
+    sandbox.write(old, crd(json!({"type": "object", "properties": {"a": {"type": "string"}}})).to_string());
+    sandbox.write("new.json", new.to_string());
+    for format in ["text", "unified", "markdown", "html", "json"] {
+        let flags = ["diff", old, "new.json", "--format", format, "--fail-on", "any,olm", "--write-accepted", "a.yaml"];
+        sandbox.run(&flags).exits(0).prints("::warning::b").assert_inert();
+    }
 }

@@ -1,8 +1,11 @@
 //! `kubemend diff`, as a user runs it.
 
+mod accepted;
 mod bundles;
 mod crds;
 mod forms;
+mod gate;
+mod operands;
 mod specs;
 #[path = "../support/mod.rs"]
 mod support;
@@ -56,4 +59,17 @@ fn spec(part: Value) -> Value {
         "io.k8s.api.apps.v1.Part": {"type": "object", "properties": part},
     });
     json!({"swagger": "2.0", "definitions": definitions})
+}
+
+/// The CRD of a Gizmo with this schema for its `spec`.
+fn crd(schema: Value) -> Value {
+    let root = json!({"type": "object", "properties": {"spec": schema}});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": "gizmos.example.com"},
+        "spec": {
+            "group": "example.com", "scope": "Namespaced", "names": {"kind": "Gizmo", "plural": "gizmos"},
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}}],
+        },
+    })
 }

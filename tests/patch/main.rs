@@ -1,6 +1,7 @@
 //! `kubemend patch`, run as a user would.
 
 mod modes;
+mod policies;
 mod repairs;
 #[path = "../support/mod.rs"]
 mod support;

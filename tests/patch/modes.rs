@@ -116,3 +116,14 @@ fn emit_overwrites_nothing_of_the_users() {
     sandbox.write("c.yaml", file("anchors.yaml"));
     sandbox.run(&["patch", "--emit", "json-patch", "-o", "out", "a.yaml", "c.yaml"]).exits(2).says("also in a.yaml");
 }
+
+#[test]
+fn reports_and_diffs_keep_text_as_text() {
+    let name = if cfg!(unix) { "a\n::error::b.yaml" } else { "a.yaml" };
+    let description = "description: |\n                  ::warning::c \u{202e} ##[error]d";
+    let text = file("whole-bytes.crd.yaml").replace("description: CPU to use.", description);
+    let sandbox = Sandbox::new();
+    sandbox.write(name, text.replace("^[1-9][0-9]*(Ki|Mi|Gi)?$", r#""\e\n::warning::e""#));
+    sandbox.run(&["patch", "--check", name]).exits(1).prints("::warning::c").says("::warning::e").assert_inert();
+    sandbox.run(&["patch", "--emit", "admission-policy", name]).exits(0).assert_inert();
+}

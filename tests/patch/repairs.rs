@@ -77,16 +77,42 @@ fn quantity_leaves_what_a_rule_needs() {
         becomes(fields(rule.clone(), quantity(), quantity()), &[], fields(rule.clone(), quantity(), fenced()))
             .says("spec.outer.disks[*].max-size is left as it is")
             .says(rule["rule"].as_str().unwrap())
-            .says("quote");
+            .says("--emit admission-policy");
     }
     stays(fields(json!({"rule": "self.disks.all("}), quantity(), quantity()), &[]);
 }
 
 #[test]
-fn quantity_warns_where_rules_may_cost_more() {
-    let item = with(object(json!({"size": quantity()})), json!({"required": ["size"]}));
-    let list = json!({"type": "array", "items": item, "x-kubernetes-validations": [{"rule": "self.size() > 0"}]});
-    patch(crd(json!({"disks": list})), &[]).exits(0).says("spec.disks[*].size is required in a list");
+fn quantity_is_left_where_a_rule_would_go_over_budget() {
+    // An untyped field adds nothing to the least size of an item, so more items fit in a request.
+    let disks = |size: Value, limit: Value| {
+        let item = with(object(json!({"size": size, "n": {"type": "integer"}})), json!({"required": ["size"]}));
+        let rules = json!([{"rule": "self.all(disk, disk.n > 0 && disk.n < 9 && disk.n != 5)"}]);
+        json!({"disks": with(json!({"type": "array", "items": item, "x-kubernetes-validations": rules}), limit)})
+    };
+    stays(disks(quantity(), json!({})), &[])
+        .says("exceeds the budget")
+        .says("it fits with `maxItems: 500000` on `spec.disks`")
+        .says("--emit admission-policy");
+    let limit = json!({"maxItems": 500_000});
+    becomes(disks(quantity(), limit.clone()), &[], disks(fenced(), limit));
+}
+
+#[test]
+fn quantity_leaves_a_field_for_whole_numbers() {
+    let patterns = json!([{"pattern": PATTERN}, {"pattern": "^[1-9][0-9]*(Ki|Mi)?$"}]);
+    let bytes = json!({"x-kubernetes-int-or-string": true, "allOf": patterns});
+    becomes(json!({"bytes": bytes, "cpu": quantity()}), &[], json!({"bytes": bytes, "cpu": fenced()}))
+        .says("spec.bytes is left as it is, because its own pattern");
+}
+
+#[test]
+fn counts_are_no_candidates() {
+    let names =
+        ["observedGeneration", "maxUnhealthy", "maxSurge", "minAvailable", "targetPort", "min-replicas", "storage"];
+    let fields = names.map(|name| (name.to_owned(), json!({"x-kubernetes-int-or-string": true})));
+    let run = stays(fields.into_iter().collect(), &[]).says("candidate: spec.storage");
+    assert_eq!(run.stderr.matches("candidate:").count(), 1, "{}", run.stderr);
 }
 
 #[test]

@@ -114,6 +114,15 @@ impl Run {
         self
     }
 
+    /// Asserts that nothing in the output could drive a terminal or a CI runner.
+    #[track_caller]
+    pub fn assert_inert(&self) {
+        for line in self.stdout.lines().chain(self.stderr.lines()) {
+            let is_command = line.trim_start().starts_with("::") || line.contains("##[");
+            assert!(!is_command && !line.contains(['\r', '\x1b', '\u{202e}']), "{line:?}");
+        }
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()

@@ -4,12 +4,13 @@ use ::cel::IdedExpr;
 use ::cel::common::ast::{self, CallExpr, LiteralValue, operators};
 
 use super::{Checker, Typed, dotted_name, refuse};
-use crate::cel::expr::{Element, Expr, Selection};
-use crate::cel::library::{self, Implementation};
+use crate::cel::expr::{Element, Expr, Form, Selection};
+use crate::cel::library::{self, Overload};
 use crate::cel::types::Type;
 use crate::cel::value::Stop;
 use crate::cel::{Meter, Pattern, Problem, eval};
 use crate::go::regexp;
+use crate::releases::Gate;
 
 /// The server evaluates these when it compiles, if the argument is a literal.
 const CONVERSIONS: [&str; 7] = ["string", "int", "uint", "double", "bool", "duration", "timestamp"];
@@ -18,8 +19,8 @@ impl<'s> Checker<'s> {
     pub(super) fn call(&mut self, call: &CallExpr) -> Typed<'s> {
         let name = call.func_name.trim_start_matches('.');
         match (name, call.target.as_deref(), call.args.as_slice()) {
-            (operators::LOGICAL_AND, _, [left, right]) => Ok((Expr::And(self.conditions(left, right)?), Type::BOOL)),
-            (operators::LOGICAL_OR, _, [left, right]) => Ok((Expr::Or(self.conditions(left, right)?), Type::BOOL)),
+            (operators::LOGICAL_AND, _, [left, right]) => Ok((Form::And(self.conditions(left, right)?), Type::BOOL)),
+            (operators::LOGICAL_OR, _, [left, right]) => Ok((Form::Or(self.conditions(left, right)?), Type::BOOL)),
             (operators::CONDITIONAL, _, [condition, then, otherwise]) => self.conditional(condition, then, otherwise),
             (
                 operators::OPT_SELECT,
@@ -40,7 +41,7 @@ impl<'s> Checker<'s> {
         let condition = self.condition(condition)?;
         let ((then, first), (otherwise, second)) = (self.check(then)?, self.check(otherwise)?);
         match first.join(&second) {
-            Some(both) => Ok((Expr::Conditional(Box::new([condition, then, otherwise])), both)),
+            Some(both) => Ok((Form::Conditional(Box::new([condition, then, otherwise])), both)),
             None => refuse(format!("the branches of `?:` differ in type: {first} and {second}")),
         }
     }
@@ -53,7 +54,7 @@ impl<'s> Checker<'s> {
         if !(inner.optional().accepts(&optional, &mut bindings) && result.accepts(&other, &mut bindings)) {
             return refuse(no_overload(name, &[optional, other]));
         }
-        Ok((Expr::OrElse { operands: Box::new([first, fallback]), unwraps }, result.bound(&bindings)))
+        Ok((Form::OrElse { operands: Box::new([first, fallback]), unwraps }, result.bound(&bindings)))
     }
 
     fn method(&mut self, name: &str, target: &IdedExpr, arguments: &[IdedExpr]) -> Typed<'s> {
@@ -66,12 +67,14 @@ impl<'s> Checker<'s> {
             [IdedExpr { expr: ast::Expr::List(list), .. }],
         ) = (name, &target.expr, arguments)
             && list.optional_indices.is_empty()
+            && self.environment.server_has(Gate::CelTemplateCheck)
         {
             let (values, types) = self.arguments(name, &list.elements)?;
             let (candidates, result) = self.resolve(name, true, &[Type::STRING, Type::Dyn])?;
             library::check_template(text, &types).map_err(Problem::Refused)?;
-            let values = Expr::List(values.into_iter().map(|value| Element { value, optional: false }).collect());
-            return Ok((Expr::Call(candidates, vec![Expr::Literal(template.clone()), values]), result));
+            let values = Form::List(values.into_iter().map(|value| Element { value, optional: false }).collect());
+            let template = Expr::new(Form::Literal(template.clone()), &Type::STRING);
+            return Ok((Form::Call(candidates, vec![template, Expr::new(values, &Type::Dyn.list())]), result));
         }
         match dotted_name(target).map(|prefix| format!("{prefix}.{name}")) {
             Some(qualified) if !library::overloads(&qualified).is_empty() => self.function(&qualified, None, arguments),
@@ -87,7 +90,7 @@ impl<'s> Checker<'s> {
         let (candidates, result) = self.resolve(name, target.is_some(), &types)?;
         self.uses.unknown_fields |= name == "dyn";
         prepare_literals(name, &candidates, &mut arguments)?;
-        Ok((Expr::Call(candidates, arguments), result))
+        Ok((Form::Call(candidates, arguments), result))
     }
 
     fn arguments<'e>(
@@ -107,7 +110,7 @@ impl<'s> Checker<'s> {
         name: &str,
         is_method: bool,
         types: &[Type<'s>],
-    ) -> Result<(Vec<Implementation>, Type<'s>), Problem> {
+    ) -> Result<(Vec<&'static Overload>, Type<'s>), Problem> {
         let (mut candidates, mut result, mut too_new) = (Vec::new(), None, None);
         for overload in library::overloads(name) {
             let mut bindings = [Type::Unbound, Type::Unbound];
@@ -126,7 +129,7 @@ impl<'s> Checker<'s> {
             let found = overload.result.bound(&bindings);
             let is_open = if types.contains(&Type::Dyn) { Type::Dyn } else { Type::Unbound };
             result = Some(if result.is_none_or(|earlier| earlier == found) { found } else { is_open });
-            candidates.push(overload.run);
+            candidates.push(overload);
         }
         match result {
             Some(result) => Ok((candidates, result)),
@@ -141,16 +144,16 @@ fn no_overload(name: &str, types: &[Type<'_>]) -> String {
 }
 
 /// Refuses the literal arguments that can only fail, and has a literal pattern compiled once.
-fn prepare_literals(name: &str, candidates: &[Implementation], arguments: &mut [Expr]) -> Result<(), Problem> {
+fn prepare_literals(name: &str, candidates: &[&Overload], arguments: &mut [Expr]) -> Result<(), Problem> {
     match (name, arguments) {
         ("matches" | "find" | "findAll", [_, argument, ..]) => {
-            if let Expr::Literal(LiteralValue::String(source)) = argument {
+            if let Form::Literal(LiteralValue::String(source)) = &argument.form {
                 regexp::check(source).or_else(|why| refuse(format!("Go cannot compile its pattern: {why}")))?;
-                *argument = Expr::Pattern(Pattern::new(source));
+                argument.form = Form::Pattern(Pattern::new(source));
             }
         }
-        (_, [Expr::Literal(literal)]) if CONVERSIONS.contains(&name) => {
-            if let Err(Stop::Error(why)) = candidates[0](&[eval::literal(literal)], &mut Meter::default()) {
+        (_, [Expr { form: Form::Literal(literal), .. }]) if CONVERSIONS.contains(&name) => {
+            if let Err(Stop::Error(why)) = (candidates[0].run)(&[eval::literal(literal)], &mut Meter::default()) {
                 return refuse(why.into_owned());
             }
         }

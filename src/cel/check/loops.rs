@@ -5,7 +5,7 @@ use ::cel::common::ast::{self, ComprehensionExpr, LiteralValue, operators};
 
 use super::{Checker, Typed, refuse};
 use crate::cel::Problem;
-use crate::cel::expr::{Expr, Loop, LoopKind};
+use crate::cel::expr::{Form, Loop, LoopKind};
 use crate::cel::library::ORDERED;
 use crate::cel::types::Type;
 use crate::releases::Gate;
@@ -126,7 +126,7 @@ impl<'s> Checker<'s> {
         self.variables.truncate(scope);
         let result = loop_type(written.kind, first, found)?;
         let each = Loop { kind: written.kind, range, pairs: written.second.is_some(), filter, body };
-        Ok((Expr::Loop(Box::new(each)), result))
+        Ok((Form::Loop(Box::new(each)), result))
     }
 
     fn optional_map(&mut self, target: &IdedExpr, variable: &IdedExpr, body: &IdedExpr, wraps: bool) -> Typed<'s> {
@@ -140,7 +140,7 @@ impl<'s> Checker<'s> {
         self.variables.pop();
         let result = if wraps { Some(found.clone().optional()) } else { found.join(&Type::Unbound.optional()) };
         let result = result.ok_or_else(|| Problem::Refused(format!("expected an optional, found {found}")))?;
-        Ok((Expr::OptionalMap { operands: Box::new([optional, body]), wraps }, result))
+        Ok((Form::OptionalMap { operands: Box::new([optional, body]), wraps }, result))
     }
 }
 

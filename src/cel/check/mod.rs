@@ -6,7 +6,7 @@ mod loops;
 use ::cel::IdedExpr;
 use ::cel::common::ast::{self, EntryExpr, LiteralValue};
 
-use super::expr::{Element, Expr, Selection};
+use super::expr::{Element, Expr, Form, Selection};
 use super::place::{escape, is_reserved, unescape};
 use super::types::Type;
 use super::{Environment, Place, Problem, eval, syntax};
@@ -30,7 +30,7 @@ pub(super) struct Uses<'s> {
     pub unknown_fields: bool,
 }
 
-type Typed<'s> = Result<(Expr, Type<'s>), Problem>;
+type Typed<'s> = Result<(Form, Type<'s>), Problem>;
 
 struct Checker<'s> {
     environment: Environment,
@@ -75,13 +75,13 @@ fn dotted_name(expr: &IdedExpr) -> Option<String> {
     }
 }
 
-fn type_name<'s>(name: &str) -> Option<(Expr, Type<'s>)> {
-    TYPE_NAMES.split(' ').find(|known| *known == name).map(|name| (Expr::TypeName(name), Type::Simple("type")))
+fn type_name<'s>(name: &str) -> Option<(Form, Type<'s>)> {
+    TYPE_NAMES.split(' ').find(|known| *known == name).map(|name| (Form::TypeName(name), Type::Simple("type")))
 }
 
 impl<'s> Checker<'s> {
-    fn check(&mut self, expr: &IdedExpr) -> Typed<'s> {
-        let typed = match &expr.expr {
+    fn check(&mut self, expr: &IdedExpr) -> Result<(Expr, Type<'s>), Problem> {
+        let (form, found) = match &expr.expr {
             ast::Expr::Literal(literal) => Ok(Self::literal(literal)),
             ast::Expr::Ident(name) => self.variable(name.trim_start_matches('.')),
             ast::Expr::Select(select) => match dotted_name(expr).and_then(|name| type_name(&name)) {
@@ -94,13 +94,11 @@ impl<'s> Checker<'s> {
             ast::Expr::Map(map) => self.map(map),
             ast::Expr::Comprehension(comprehension) => self.comprehension(comprehension),
             ast::Expr::Struct(_) | ast::Expr::Unspecified => Err(Problem::Unsupported("it builds a message".into())),
-        };
-        match typed {
-            Ok((_, found)) if found.size() > MAX_TYPE_SIZE => {
-                Err(Problem::Unsupported("its values nest too deeply".into()))
-            }
-            typed => typed,
+        }?;
+        if found.size() > MAX_TYPE_SIZE {
+            return Err(Problem::Unsupported("its values nest too deeply".into()));
         }
+        Ok((Expr::new(form, &found), found))
     }
 
     fn condition(&mut self, expr: &IdedExpr) -> Result<Expr, Problem> {
@@ -108,12 +106,12 @@ impl<'s> Checker<'s> {
         if found.join(&Type::BOOL).is_some() { Ok(expr) } else { refuse(format!("expected a bool, found {found}")) }
     }
 
-    fn literal(literal: &LiteralValue) -> (Expr, Type<'s>) {
+    fn literal(literal: &LiteralValue) -> (Form, Type<'s>) {
         let found = match literal {
             LiteralValue::Null => Type::NULL,
             _ => Type::Simple(eval::literal(literal).type_name()),
         };
-        (Expr::Literal(literal.clone()), found)
+        (Form::Literal(literal.clone()), found)
     }
 
     fn variable(&mut self, name: &str) -> Typed<'s> {
@@ -121,7 +119,7 @@ impl<'s> Checker<'s> {
             return type_name(name).ok_or_else(|| Problem::Refused(format!("`{name}` is not a variable")));
         };
         self.uses.old_self |= slot == OLD_SELF;
-        Ok((Expr::Variable(slot), self.variables[slot].1.clone()))
+        Ok((Form::Variable(slot), self.variables[slot].1.clone()))
     }
 
     fn select(&mut self, operand: &IdedExpr, name: &str, selection: Selection) -> Typed<'s> {
@@ -144,7 +142,7 @@ impl<'s> Checker<'s> {
             _ if is_optional => found.optional(),
             _ => found,
         };
-        Ok((Expr::Select(Box::new(operand), name.to_owned(), selection), found))
+        Ok((Form::Select(Box::new(operand), name.to_owned(), selection), found))
     }
 
     fn field(&mut self, holder: Place<'s>, name: &str) -> Result<Type<'s>, Problem> {
@@ -187,7 +185,7 @@ impl<'s> Checker<'s> {
         let elements = list.elements.iter().enumerate();
         let elements =
             elements.map(|(index, item)| self.element(item, list.optional_indices.contains(&index), &mut items));
-        Ok((Expr::List(elements.collect::<Result<_, _>>()?), items.list()))
+        Ok((Form::List(elements.collect::<Result<_, _>>()?), items.list()))
     }
 
     fn map(&mut self, map: &ast::MapExpr) -> Typed<'s> {
@@ -198,6 +196,6 @@ impl<'s> Checker<'s> {
                 entries.push((key, self.element(&entry.value, entry.optional, &mut values)?));
             }
         }
-        Ok((Expr::Map(entries), Type::map(keys, values)))
+        Ok((Form::Map(entries), Type::map(keys, values)))
     }
 }

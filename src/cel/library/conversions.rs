@@ -103,7 +103,7 @@ pub(super) fn to_text(value: &Value<'_>) -> Result<String, Stop> {
         Bool(flag) => flag.to_string(),
         Int(number) => number.to_string(),
         Uint(number) => number.to_string(),
-        Double(number) => shortest(*number),
+        Double(number) => spell_double(*number),
         Bytes(bytes) => str::from_utf8(bytes).map_err(|_| Stop::error("the bytes are not UTF-8"))?.to_owned(),
         Duration(span) => format!("{}s", (span / 1_000_000_000) as f64 + (span % 1_000_000_000) as f64 / 1e9),
         Timestamp(time) => time.to_string(),
@@ -112,7 +112,7 @@ pub(super) fn to_text(value: &Value<'_>) -> Result<String, Stop> {
 }
 
 /// Go's `%g`.
-fn shortest(number: f64) -> String {
+pub(crate) fn spell_double(number: f64) -> String {
     if number.is_infinite() {
         return if number > 0.0 { "+Inf" } else { "-Inf" }.to_owned();
     }

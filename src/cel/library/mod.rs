@@ -22,11 +22,12 @@ use super::Meter;
 use super::types::Type;
 use super::value::Outcome;
 use crate::releases::Gate;
+pub(crate) use conversions::spell_double;
 pub(super) use formats::NamedFormat;
 pub(super) use interpolation::check_template;
 pub(super) use quantities::Amount;
 
-pub(super) type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Outcome<'a>;
+type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Outcome<'a>;
 
 /// The types that have an order. `Ordered` in a signature stands for each of them.
 pub(super) const ORDERED: [&str; 8] = ["int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes"];
@@ -67,6 +68,7 @@ const LIBRARIES: [(Option<Gate>, &[Function]); 17] = [
 ];
 
 pub(super) struct Overload {
+    pub name: String,
     pub is_method: bool,
     pub parameters: Vec<Type<'static>>,
     pub result: Type<'static>,
@@ -81,8 +83,8 @@ static OVERLOADS: LazyLock<FxHashMap<String, Vec<Overload>>> = LazyLock::new(|| 
             for template in *signatures {
                 for ordered in &ORDERED[..if template.contains("Ordered") { ORDERED.len() } else { 1 }] {
                     let signature = template.replace("Ordered", ordered);
-                    let (name, overload) = parse(&signature, gate, *run).expect("a well-formed signature");
-                    by_name.entry(name.to_owned()).or_default().push(overload);
+                    let overload = parse(&signature, gate, *run).expect("a well-formed signature");
+                    by_name.entry(overload.name.clone()).or_default().push(overload);
                 }
             }
         }
@@ -90,7 +92,7 @@ static OVERLOADS: LazyLock<FxHashMap<String, Vec<Overload>>> = LazyLock::new(|| 
     by_name
 });
 
-fn parse(signature: &str, gate: Option<Gate>, run: Implementation) -> Option<(&str, Overload)> {
+fn parse(signature: &str, gate: Option<Gate>, run: Implementation) -> Option<Overload> {
     let (call, result) = signature.split_once(") -> ")?;
     let (name, parameters) = call.split_once('(')?;
     let method = name.split_once('.').and_then(|(receiver, name)| Some((Type::parse(receiver)?, name)));
@@ -98,7 +100,7 @@ fn parse(signature: &str, gate: Option<Gate>, run: Implementation) -> Option<(&s
     let is_method = receiver.is_some();
     let parameters = parameters.split_terminator(", ").map(Type::parse);
     let parameters = receiver.map(Some).into_iter().chain(parameters).collect::<Option<_>>()?;
-    Some((name, Overload { is_method, parameters, result: Type::parse(result)?, gate, run }))
+    Some(Overload { name: name.to_owned(), is_method, parameters, result: Type::parse(result)?, gate, run })
 }
 
 pub(super) fn overloads(name: &str) -> &'static [Overload] {

@@ -1,17 +1,15 @@
-//! What a server reads beyond JSON Schema (formats, list types, CEL), and what changes no verdict.
+//! What a server reads beyond JSON Schema (formats, list types, defaults), and what changes no verdict.
 
 use std::collections::BTreeSet;
 
-use super::Context;
-use super::keywords::from_to;
 use super::pair::{Difference, Shapes};
-use crate::base::wording;
+use super::{Context, rules};
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::Shape;
-use crate::diff::phrase::{list, quote};
+use crate::diff::phrase::{differing, from_to, list, quote};
 use crate::diff::witness::Target;
 use crate::go::Format;
-use crate::schema::{CelRule, Types};
+use crate::schema::Types;
 
 /// Whether some server refuses a value for it.
 fn is_checked(format: &str) -> bool {
@@ -23,22 +21,30 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
     found.extend(
         [format(shapes), kept_null(shapes), embedded_resource(shapes), list_type(shapes)].into_iter().flatten(),
     );
-    rules(shapes, found);
-    let mut neutral = |aspect: Aspect, keyword: &str, before: Option<String>, after: Option<String>| {
-        if before != after {
-            found.push(Difference::new(aspect, Effect::Neutral, from_to(keyword, before.map(quote), after.map(quote))));
-        }
-    };
-    let [before, after] = [old, new].map(|shape| shape.default().map(|value| value.to_string()));
-    neutral(Aspect::Default, "default", before, after);
+    rules::compare(cx, shapes, found);
+    found.extend(default(cx, shapes));
     let extensions = [old, new].map(Shape::extensions);
     for keyword in extensions.iter().flat_map(|all| all.keys()).collect::<BTreeSet<_>>() {
-        let [before, after] = extensions.each_ref().map(|all| all.get(keyword).map(ToString::to_string));
-        neutral(Aspect::Extension, &quote(keyword), before, after);
+        let values = extensions.each_ref().map(|all| all.get(keyword).map(ToString::to_string));
+        if values[0] != values[1] {
+            let [before, after] = values.map(|value| value.map(quote));
+            found.push(Difference::new(Aspect::Extension, Effect::Neutral, from_to(&quote(keyword), before, after)));
+        }
     }
     if cx.descriptions {
         found.extend(description(shapes));
     }
+}
+
+fn default<'a>(cx: &Context<'a>, shapes: &Shapes<'a>) -> Option<Difference<'a>> {
+    let values = [&shapes.old, &shapes.new].map(|shape| shape.default().map(|value| value.to_string()));
+    let [before, after] = (values[0] != values[1]).then(|| differing(values))?;
+    let message = from_to("default", before, after);
+    let Some((rule, witnesses)) = rules::broken_by_default(cx, shapes) else {
+        return Some(Difference::new(Aspect::Default, Effect::Neutral, message));
+    };
+    let message = format!("{message}, so an object that leaves it out can break the CEL rule {rule}");
+    Some(Difference { witnesses, ..Difference::new(Aspect::Default, Effect::Narrows, message) })
 }
 
 fn format<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
@@ -118,58 +124,6 @@ impl Uniqueness<'_> {
             if self.keys.is_empty() { String::new() } else { format!(" by {}", list(self.keys.iter().map(quote))) };
         self.list_type.map(|list_type| quote(list_type) + &keys)
     }
-}
-
-fn rules<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
-    let meaning = |rule: &CelRule| (without_layout(&rule.rule), rule.optional_old_self.unwrap_or(false));
-    let shown = |rule: &CelRule| {
-        let optional = if meaning(rule).1 { " with optionalOldSelf" } else { "" };
-        quote(wording::on_one_line(&rule.rule)) + optional
-    };
-    let mut added: Vec<_> = shapes.new.rules().map(|rule| (meaning(rule), rule)).collect();
-    let mut removed = Vec::new();
-    for rule in shapes.old.rules() {
-        let meant = meaning(rule);
-        let Some(index) = added.iter().position(|(other, _)| *other == meant) else {
-            removed.push(rule);
-            continue;
-        };
-        let (_, kept) = added.remove(index);
-        if *rule != (CelRule { rule: rule.rule.clone(), optional_old_self: rule.optional_old_self, ..kept.clone() }) {
-            let message = format!("CEL rule {} reports its failure differently", shown(kept));
-            found.push(Difference::new(Aspect::Cel, Effect::Neutral, message));
-        }
-    }
-    let mut report = |effect: Effect, before: Option<&'a CelRule>, after: Option<&'a CelRule>| {
-        let difference = Difference::new(Aspect::Cel, effect, from_to("CEL rule", before.map(shown), after.map(shown)));
-        found.push(difference.shown_by([Target::Rules(before.into_iter().chain(after).collect())]));
-    };
-    if let ([before], [(_, after)]) = (&removed[..], &added[..]) {
-        return report(Effect::Both, Some(before), Some(after));
-    }
-    removed.iter().for_each(|rule| report(Effect::Widens, Some(rule), None));
-    added.iter().for_each(|(_, rule)| report(Effect::Narrows, None, Some(rule)));
-}
-
-/// An expression without the white space outside its strings, but for one space between words.
-fn without_layout(expression: &str) -> String {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let (mut result, mut open_quote, mut escaped, mut spaced) = (String::new(), None, false, false);
-    for c in expression.chars() {
-        match open_quote {
-            Some(quote) if c == quote && !escaped => open_quote = None,
-            None if c == '"' || c == '\'' => open_quote = Some(c),
-            None if c.is_whitespace() => {
-                spaced = true;
-                continue;
-            }
-            None if spaced && is_word(c) && result.ends_with(is_word) => result.push(' '),
-            _ => {}
-        }
-        (escaped, spaced) = (c == '\\' && !escaped, false);
-        result.push(c);
-    }
-    result
 }
 
 /// Quotes from the first word that differs, since a quotation is cut short.

@@ -9,7 +9,7 @@ use super::pair::{Difference, Shapes};
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::{End, Facet, JSON_TYPES, Shape, Values, compare_numbers, type_names};
 use crate::diff::patterns::{Search, Strings};
-use crate::diff::phrase::{list, quote, quote_value};
+use crate::diff::phrase::{differing, from_to, list, quote_value};
 use crate::diff::witness::{Target, fits_schema};
 use crate::schema::Types;
 
@@ -80,15 +80,6 @@ fn enumeration<'a>(shapes: &Shapes<'a>, old: &Facet<'a>, new: &Facet<'a>) -> Opt
     (effect != Effect::Neutral).then(|| difference.shown_by([Target::Unlisted(old.of)]))
 }
 
-/// `minimum 1 added`, `minimum was 1, is now 2`.
-pub(super) fn from_to(keyword: &str, old: Option<String>, new: Option<String>) -> String {
-    match (old, new) {
-        (Some(old), Some(new)) => format!("{keyword} was {old}, is now {new}"),
-        (Some(old), None) => format!("{keyword} {old} removed"),
-        (None, new) => format!("{keyword} {} added", new.unwrap_or_default()),
-    }
-}
-
 fn limit<'a>(end: End, old: &Facet<'a>, new: &Facet<'a>) -> Option<Difference<'a>> {
     let (before, after) = (old.limit(end), new.limit(end));
     let effect = match end.tightness(old.of, after.as_ref(), before.as_ref()) {
@@ -131,7 +122,8 @@ fn patterns<'a>(cx: &Context<'a>, old: &Facet<'a>, new: &Facet<'a>) -> Vec<Diffe
     };
     let difference = |before: Option<&'a str>, after: Option<&'a str>| {
         let effect = Effect::of(before.is_some_and(|gone| cuts(new, gone)), after.is_some_and(|come| cuts(old, come)));
-        Difference::new(Aspect::Pattern, effect, from_to("pattern", before.map(quote), after.map(quote)))
+        let [was, now] = differing([before, after].map(|pattern| pattern.map(str::to_owned)));
+        Difference::new(Aspect::Pattern, effect, from_to("pattern", was, now))
             .because(before.and_then(|pattern| removed[pattern]), after.and_then(|pattern| added[pattern]))
             .shown_by(before.into_iter().chain(after).map(Target::Mismatch))
     };

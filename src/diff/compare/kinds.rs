@@ -5,22 +5,23 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Context;
 use super::pair::Pair;
 use super::walk::Root;
+use super::{Context, crds};
 use crate::base::Gvk;
 use crate::base::wording::printable;
 use crate::catalog::{Catalog, Kind};
+use crate::diff::Options;
 use crate::diff::change::{Aspect, Change, Effect, Listing, Side};
 use crate::diff::normal::{Node, Part, display_name};
-use crate::diff::phrase::quote;
+use crate::diff::phrase::{prose, quote};
 use crate::schema::Schema;
 
 /// The versions of one kind, each on the old side and the new.
-type Versions<'a> = BTreeMap<Gvk, [Option<&'a Kind>; 2]>;
+pub(super) type Versions<'a> = BTreeMap<Gvk, [Option<&'a Kind>; 2]>;
 
 /// The changes to the kinds themselves, and the schemas that are left to compare.
-pub(super) fn compare<'a>(cx: &Context<'a>) -> (Vec<Change>, Vec<Root<'a>>) {
+pub(super) fn compare<'a>(cx: &Context<'a>, options: &Options) -> (Vec<Change>, Vec<Root<'a>>) {
     let (mut changes, mut roots) = (Vec::new(), Vec::new());
     for versions in families(cx).values() {
         for (gvk, &sides) in versions {
@@ -32,10 +33,10 @@ pub(super) fn compare<'a>(cx: &Context<'a>) -> (Vec<Change>, Vec<Root<'a>>) {
                         roots.extend(root(cx, Some(gvk), &old.definition, &new.definition));
                     }
                 }
-                _ => presence(gvk, sides, versions, &mut tell),
+                _ => presence(cx, gvk, sides, versions, &mut tell),
             }
         }
-        changes.extend(storage(cx, versions));
+        changes.extend(crds::compare(cx, versions, options));
     }
     roots.sort_by(|a, b| a.kind.cmp(&b.kind));
     loose_definitions(cx, &mut changes, &mut roots);
@@ -61,6 +62,7 @@ fn families<'a>(cx: &Context<'a>) -> BTreeMap<(&'a str, &'a str), Versions<'a>> 
 }
 
 fn presence(
+    cx: &Context<'_>,
     gvk: &Gvk,
     sides: [Option<&Kind>; 2],
     versions: &Versions<'_>,
@@ -74,11 +76,23 @@ fn presence(
         (false, false) => (Aspect::KindRemoved, Effect::Narrows, "kind removed"),
         (false, true) => (Aspect::VersionRemoved, Effect::Narrows, "version removed"),
     };
+    let dropped = sides[0].filter(|kind| has_other_versions && cx.old.is_custom(&kind.definition));
+    let warning = dropped.map(storage_warning).unwrap_or_default();
     if sides.iter().flatten().any(|kind| kind.unserved) {
-        tell(aspect, Effect::Neutral, format!("unserved {what}: {}", quote(gvk)));
+        let effect = Effect::of(false, dropped.is_some_and(crds::is_stored));
+        tell(aspect, effect, format!("unserved {what}: {}{warning}", quote(gvk)));
     } else {
-        tell(aspect, effect, format!("{what}: {}", quote(gvk)));
+        tell(aspect, effect, format!("{what}: {}{warning}", quote(gvk)));
     }
+}
+
+fn storage_warning(dropped: &Kind) -> String {
+    prose(match (dropped.storage, dropped.is_listed_as_stored) {
+        (true, _) => "; it was the storage version, so the server refuses this until it leaves `status.storedVersions`",
+        (_, Some(true)) => "; the server refuses this, since `status.storedVersions` lists it",
+        (_, Some(false)) => "; `status.storedVersions` does not list it",
+        (_, None) => "; the server refuses this if `status.storedVersions` still lists it",
+    })
 }
 
 fn serving(gvk: &Gvk, old: &Kind, new: &Kind, tell: &mut impl FnMut(Aspect, Effect, String)) {
@@ -105,15 +119,7 @@ fn scope(namespaced: bool) -> &'static str {
     if namespaced { "Namespaced" } else { "Cluster" }
 }
 
-fn storage<'a>(cx: &Context<'a>, versions: &Versions<'a>) -> Option<Change> {
-    let stored = |side: usize| versions.iter().find(|(_, sides)| sides[side].is_some_and(|kind| kind.storage));
-    let ((before, _), (after, sides)) = stored(0).zip(stored(1)).filter(|(before, after)| before.0 != after.0)?;
-    let (kind, before, now) = (quote(&after.kind), quote(&before.version), quote(&after.version));
-    let message = format!("storage version of {kind} was {before}, is now {now}");
-    Some(change(cx, after, *sides, Aspect::StorageVersion, Effect::Neutral, message))
-}
-
-fn change<'a>(
+pub(super) fn change<'a>(
     cx: &Context<'a>,
     gvk: &Gvk,
     [old, new]: [Option<&Kind>; 2],
@@ -122,6 +128,7 @@ fn change<'a>(
     message: String,
 ) -> Change {
     let accepting = match effect {
+        _ if aspect > Aspect::Served || old.into_iter().chain(new).all(|kind| kind.unserved) => None,
         Effect::Widens => new.map(|kind| (cx.new, kind, Side::New)),
         Effect::Narrows => old.map(|kind| (cx.old, kind, Side::Old)),
         _ => None,
@@ -142,16 +149,12 @@ fn change<'a>(
             if kind.storage { "storage: true\n" } else { "" }
         )
     };
+    let definition = new.or(old).map_or("", |kind| display_name(&kind.definition));
     Change {
-        definition: new.or(old).map(|kind| display_name(&kind.definition).to_owned()).unwrap_or_default(),
-        path: String::new(),
-        effect,
-        aspect,
-        message,
         witnesses: witness.into_iter().collect(),
         kinds: vec![Arc::new(gvk.clone())],
-        repair: None,
         listing: Arc::new(Listing { place: gvk.to_string(), old: listed(old), new: listed(new) }),
+        ..Change::new(definition, aspect, effect, message)
     }
 }
 
@@ -182,17 +185,8 @@ fn loose_definitions<'a>(cx: &Context<'a>, changes: &mut Vec<Change>, roots: &mu
         for name in names.into_iter().filter(|name| !referred.contains(name)).map(display_name) {
             let [old, new] =
                 [effect.breaks(), effect.widens()].map(|is| if is { "defined: true\n".into() } else { String::new() });
-            changes.push(Change {
-                definition: name.to_owned(),
-                path: String::new(),
-                effect,
-                aspect,
-                message: format!("definition {verb}"),
-                witnesses: Vec::new(),
-                kinds: Vec::new(),
-                repair: None,
-                listing: Arc::new(Listing { place: name.to_owned(), old, new }),
-            });
+            let listing = Arc::new(Listing { place: name.to_owned(), old, new });
+            changes.push(Change { listing, ..Change::new(name, aspect, effect, format!("definition {verb}")) });
         }
     }
 }

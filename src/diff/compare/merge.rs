@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::pair::{Difference, Shapes};
+use crate::crd::quantity::{FENCED_PATTERN, is_generated_pattern};
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::Shape;
 use crate::diff::phrase::prose;
@@ -22,7 +23,10 @@ pub(super) fn merge<'a>(shapes: &Shapes<'a>, mut found: Vec<Difference<'a>>) -> 
         if let Some(reason) = difference.reason.filter(is_news) {
             let verb = if difference.effect == Effect::Widens { "rule dropped" } else { "new rule" };
             // The reason speaks of the node, whichever of its fields it names.
-            (difference.field, difference.aspect) = (None, Aspect::Constraint);
+            difference.field = None;
+            if !shapes.new.node.is_custom() {
+                difference.aspect = Aspect::Constraint;
+            }
             difference.message = format!("{verb}: {}", prose(&reason.message));
         }
         // Each field is told once already, and an object may have very many.
@@ -58,6 +62,9 @@ fn quantity<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
     }
     let numbers = if narrower.is(Types::STRING) { "numbers" } else { "decimals" };
     let mut message = format!("Quantity {} {numbers}", if takes_decimals { "now takes" } else { "no longer takes" });
+    if takes_decimals {
+        forgive_fence(shapes, found);
+    }
     let strings = found.iter().filter(|difference| difference.aspect == Aspect::Pattern);
     message += match strings.fold(Effect::Neutral, |effect, difference| effect.and(difference.effect)) {
         Effect::Neutral => "",
@@ -70,6 +77,17 @@ fn quantity<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
     let is_part = |difference: &mut Difference<'a>| matches!(difference.aspect, Aspect::Type | Aspect::Pattern);
     found.extract_if(.., is_part).for_each(|part| absorb(&mut whole, part));
     found.insert(0, whole);
+}
+
+/// The strings that a patched Quantity refuses were never of use: an object with one stops its controller.
+fn forgive_fence<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
+    let Some((old, new)) = shapes.facets(Types::STRING).filter(|_| shapes.new.node.is_custom()) else { return };
+    let was_quantity = old.patterns().is_empty() || old.patterns().into_keys().any(is_generated_pattern);
+    let is_generated =
+        |target: &Target<'a>| matches!(target, Target::Mismatch(pattern) if is_generated_pattern(pattern));
+    if was_quantity && new.patterns().contains_key(FENCED_PATTERN) {
+        found.retain(|difference| difference.aspect != Aspect::Pattern || !difference.targets.iter().all(is_generated));
+    }
 }
 
 /// A CRD's format comes with a pattern that stands in for it.

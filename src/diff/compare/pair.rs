@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Context, annotations, clauses, fields, keywords, merge};
 use crate::base::Step;
-use crate::diff::change::{Aspect, Effect};
+use crate::diff::change::{Aspect, Effect, Witness};
 use crate::diff::normal::{Facet, Node, Shape};
 use crate::diff::witness::Target;
 use crate::schema::{Reason, Types};
@@ -34,11 +34,21 @@ pub(super) struct Difference<'a> {
     pub reason: Option<&'a Reason>,
     /// Where to look for a witness.
     pub targets: Vec<Target<'a>>,
+    /// Those that stand at another place, and have been found already.
+    pub witnesses: Vec<Witness>,
 }
 
 impl<'a> Difference<'a> {
     pub(super) fn new(aspect: Aspect, effect: Effect, message: impl Into<String>) -> Self {
-        Self { field: None, aspect, effect, message: message.into(), reason: None, targets: Vec::new() }
+        Self {
+            field: None,
+            aspect,
+            effect,
+            message: message.into(),
+            reason: None,
+            targets: Vec::new(),
+            witnesses: Vec::new(),
+        }
     }
 
     pub(super) fn about(self, field: &'a str) -> Self {

@@ -180,7 +180,7 @@ impl<'a> Walk<'a, '_> {
         difference: Difference<'a>,
         listing: &mut Option<Arc<Listing>>,
     ) -> usize {
-        let Difference { field, aspect, effect, message, targets, .. } = difference;
+        let Difference { field, aspect, effect, message, targets, mut witnesses, .. } = difference;
         let path = field
             .map_or_else(|| layer.path.clone(), |field| printable(&Step::Field(field).after(&layer.path)).into_owned());
         let cx = self.cx;
@@ -193,17 +193,9 @@ impl<'a> Walk<'a, '_> {
                     new,
                 })
             });
-            self.changes.push(Change {
-                definition: layer.definition.to_owned(),
-                path,
-                effect,
-                aspect,
-                message,
-                witnesses: cx.witnesses.find([&shapes.old, &shapes.new], effect, &targets, &layer.path),
-                kinds: Vec::new(),
-                repair: None,
-                listing: Arc::clone(listing),
-            });
+            witnesses.extend(cx.witnesses.find([&shapes.old, &shapes.new], effect, &targets, &layer.path));
+            let change = Change::new(layer.definition, aspect, effect, message);
+            self.changes.push(Change { path, witnesses, listing: Arc::clone(listing), ..change });
             self.changes.len() - 1
         })
     }

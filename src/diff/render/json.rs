@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
+use crate::base::wording::printable_json;
 use crate::diff::change::{Aspect, Witness};
 use crate::diff::{Effect, Report};
 
@@ -61,6 +62,12 @@ struct Change<'a> {
     witnesses: &'a [Witness],
     /// The kinds that it reaches, such as `apps/v1 Deployment`.
     kinds: Vec<String>,
+    /// Present if it fails `--fail-on`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    fails: bool,
+    /// Present if `--accept` has it: the reason given there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<&'a str>,
 }
 
 /// The JSON Schema of the report.
@@ -79,6 +86,8 @@ pub(super) fn render(report: &Report) -> String {
         repair: change.repair,
         witnesses: &change.witnesses,
         kinds: change.kinds.iter().map(ToString::to_string).collect(),
+        fails: change.fails(),
+        accepted: change.accepted.as_deref(),
     });
     let repairs = report.sections().filter_map(|(repair, changes)| {
         repair.map(|topic| Repair { id: topic.id, reason: topic.summary, changes: changes.len() })
@@ -88,5 +97,6 @@ pub(super) fn render(report: &Report) -> String {
     let [old, new] = &report.options.labels;
     let summary = Summary { changes: all.len(), narrows, both, widens, neutral, kinds };
     let document = Document { version: 1, old, new, summary, repairs: repairs.collect(), changes: changes.collect() };
-    serde_json::to_string_pretty(&document).expect("the report has only string keys") + "\n"
+    printable_json(&serde_json::to_string_pretty(&document).expect("the report has only string keys")).into_owned()
+        + "\n"
 }

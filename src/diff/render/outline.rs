@@ -18,7 +18,9 @@ use crate::diff::{Change, Effect, Report};
 /// The same words in this many places are folded: within a repair, and between two sources.
 const REPAIR_REPEATS: usize = 6;
 const REPEATS: usize = 25;
-/// So are this many changes that one repair makes to one aspect, even if their words differ.
+/// A CRD has no shared types, so within one this many are.
+const CRD_REPEATS: usize = 2;
+/// This many changes that one repair makes to one aspect are folded even if their words differ.
 const SIMILAR: usize = 100;
 /// A folded entry names all of its places up to these, and else a sample.
 const MOST_BREAKING_PLACES: usize = 200;
@@ -143,15 +145,17 @@ impl Builder<'_> {
             let is_mechanical =
                 |change: &Change| is_pin(change) || (repair.is_some() && change.aspect != Aspect::Constraint);
             folded.extend(take_runs(&mut rest, SIMILAR, |change| {
-                is_mechanical(change).then_some((change.effect, change.aspect))
+                is_mechanical(change).then_some((change.effect, change.aspect, &change.accepted))
             }));
             // A field that comes or goes is news each time.
             let is_routine = |change: &Change| {
                 repair.is_some() || !matches!(change.aspect, Aspect::FieldAdded | Aspect::FieldRemoved)
             };
             folded.extend(take_runs(&mut rest, if repair.is_some() { REPAIR_REPEATS } else { REPEATS }, |change| {
-                is_routine(change).then_some((change.effect, &change.message))
+                is_routine(change).then_some((change.effect, &change.message, &change.accepted))
             }));
+            let in_crd = |change| Some(Change::likeness(change)).filter(|it| it.kind.is_some() && repair.is_none());
+            folded.extend(take_runs(&mut rest, CRD_REPEATS, in_crd));
         }
         let mut by_definition: BTreeMap<(&str, &[Arc<Gvk>]), Vec<Entry>> = BTreeMap::new();
         for change in rest {
@@ -188,14 +192,18 @@ impl Builder<'_> {
             path => format!("{}: {}", quote_whole(path), change.message),
         };
         let kinds = change.kinds.iter().filter_map(|kind| self.kinds.binary_search(&kind).ok()).collect();
-        Entry { effect: change.effect, text, notes: change.witnesses.iter().map(witness).collect(), kinds }
+        let notes = change.witnesses.iter().map(witness).chain(acceptance(change)).collect();
+        Entry { effect: change.effect, text, notes, kinds }
     }
 
     fn folded_entry(&mut self, run: &[&Change]) -> Entry {
         let example = run.iter().find(|change| !change.witnesses.is_empty()).unwrap_or(&run[0]);
         let is_uniform = run.iter().all(|change| change.message == example.message);
+        let field =
+            example.likeness().field.filter(|field| run.iter().all(|it| it.is_in_crd && it.path.ends_with(field)));
         let text = if is_uniform {
-            format!("{}, in {} places", example.message, run.len())
+            let field = field.map(|field| quote_whole(field) + ": ").unwrap_or_default();
+            format!("{field}{}, in {} places", example.message, run.len())
         } else {
             format!("{} changes like {}: {}", run.len(), place(example), example.message)
         };
@@ -204,33 +212,30 @@ impl Builder<'_> {
         let named = if run.len() <= most { run.len() } else { SAMPLE_PLACES };
         self.is_abridged |= named < run.len() || !is_uniform;
         let witnesses = example.witnesses.iter().map(|it| format!("at {}, {}", place(example), witness(it)));
-        let notes = [list_up_to(named, run.iter().map(|change| place(change)))].into_iter().chain(witnesses).collect();
+        let places = list_up_to(named, run.iter().map(|change| place(change)));
+        let notes = [places].into_iter().chain(witnesses).chain(acceptance(example)).collect();
         Entry { effect: example.effect, text, notes, kinds: Vec::new() }
     }
 }
 
 /// Kinds come and go by the API version, and one's name says all that its witness would.
 fn by_api_version(changes: &[&Change]) -> Vec<Entry> {
-    let mut runs: BTreeMap<(String, Effect, &str), Vec<&Change>> = BTreeMap::new();
+    let mut runs: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
     for &change in changes {
-        // The message of such a change is what happened, a colon, and the kind.
-        let what = change
-            .message
-            .split_once(": ")
-            .filter(|_| change.aspect <= Aspect::Served)
-            .map_or(&change.message[..], |(what, _)| what);
-        runs.entry((change.kinds[0].api_version(), change.effect, what)).or_default().push(change);
+        // The words before and after the kind's name.
+        let around = change.message.split_once(&quote(&change.kinds[0])).filter(|_| change.aspect <= Aspect::Served);
+        let around = around.unwrap_or((&change.message, ""));
+        runs.entry((change.kinds[0].api_version(), change.effect, around, acceptance(change)))
+            .or_default()
+            .push(change);
     }
-    let entries = runs.into_iter().map(|((api_version, effect, what), run)| {
+    let entries = runs.into_iter().map(|((api_version, effect, (before, after), acceptance), run)| {
+        let kinds = list_up_to(usize::MAX, run.iter().map(|it| quote(&it.kinds[0].kind)));
         let text = match run[..] {
             [only] => only.message.clone(),
-            _ => format!(
-                "{what}: {} {}",
-                quote(api_version),
-                list_up_to(usize::MAX, run.iter().map(|it| quote(&it.kinds[0].kind)))
-            ),
+            _ => format!("{before}{} {kinds}{after}", quote(api_version)),
         };
-        Entry { effect, text, notes: Vec::new(), kinds: Vec::new() }
+        Entry { effect, text, notes: Vec::from_iter(acceptance), kinds: Vec::new() }
     });
     entries.collect()
 }
@@ -262,6 +267,11 @@ fn reach(kinds: &[Arc<Gvk>]) -> String {
         kinds.iter().map(|gvk| gvk.kind.as_str()).partition(|kind| kind.ends_with("List"));
     let names: IndexSet<&str> = others.into_iter().chain(lists).collect();
     if names.is_empty() { String::new() } else { format!("in {}", list_up_to(4, names.into_iter().map(quote))) }
+}
+
+fn acceptance(change: &Change) -> Option<String> {
+    let reason = wording::on_one_line(change.accepted.as_ref()?);
+    Some(if reason.is_empty() { "accepted".to_owned() } else { format!("accepted: {}", prose(&reason)) })
 }
 
 fn witness(witness: &Witness) -> String {

@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::outline::{Entry, Outline};
+use crate::base::wording::inert_line;
 use crate::diff::Effect;
 use crate::diff::phrase::{bare, with_backticks};
 
@@ -11,7 +12,8 @@ const INDENT: usize = 11;
 const WIDTH: usize = 120;
 
 pub(super) fn paint(colour: bool, style: Style, text: &str) -> String {
-    if colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    let text = inert_line(text);
+    if colour { format!("{style}{text}{style:#}") } else { text.into_owned() }
 }
 
 pub(super) fn render(outline: &Outline, colour: bool) -> String {

@@ -19,6 +19,7 @@ use crate::base::Gvk;
 use crate::schema::{CelRule, Types};
 use crate::server::Severity;
 use crate::server::rules::unchecked_rule;
+pub(super) use server::Site;
 
 /// How many nodes the search for one witness may look at, and how far down.
 const MAX_NODES: usize = 600;
@@ -49,7 +50,7 @@ type Samples = FxHashMap<Vec<(usize, bool)>, Vec<Value>>;
 #[derive(Default)]
 pub(super) struct Finder<'a> {
     pub patterns: Patterns<'a>,
-    crds: server::Crds<'a>,
+    pub crds: server::Crds<'a>,
     samples: RefCell<Samples>,
     fuel: Cell<usize>,
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use crate::base::{Route, Step};
+use crate::cel::Place;
 use crate::diff::normal::{Node, Part};
 use crate::schema::Schema;
 use crate::server::{CustomKind, Fault, Faults, Kind, Request, Server};
@@ -14,7 +15,7 @@ use crate::yaml;
 
 /// By the address of each kind's root.
 #[derive(Default)]
-pub(super) struct Crds<'a>(RefCell<FxHashMap<usize, Option<Rc<Known<'a>>>>>);
+pub(in crate::diff) struct Crds<'a>(RefCell<FxHashMap<usize, Option<Rc<Known<'a>>>>>);
 
 struct Known<'a> {
     kind: CustomKind,
@@ -27,21 +28,43 @@ fn address(schema: &Schema) -> usize {
     std::ptr::from_ref(schema).addr()
 }
 
+/// A place in one version of a CRD.
+pub(in crate::diff) struct Site<'a> {
+    known: Rc<Known<'a>>,
+    root: Part<'a>,
+    pub route: Route,
+}
+
 impl<'a> Crds<'a> {
     /// `None` unless the node stands for a place in a CRD's schema.
-    pub(super) fn faults(&self, node: &Node<'a>, value: &Value) -> Option<Vec<Fault>> {
+    pub(in crate::diff) fn site(&self, node: &Node<'a>) -> Option<Site<'a>> {
         let part = node.parts.iter().find(|part| part.skeleton && part.catalog.is_custom(part.definition))?;
         let root = Part::definition(part.catalog, part.definition)?;
         let known = self.0.borrow_mut().entry(address(root.schema)).or_insert_with(|| Known::of(root)).clone()?;
         let upwards = std::iter::successors(known.steps.get(&address(part.schema)), |(_, from)| known.steps.get(from));
         let route: Route = upwards.map(|(step, _)| *step).collect::<Vec<_>>().into_iter().rev().collect();
-        if route.0.is_empty() != std::ptr::eq(part.schema, root.schema) {
-            return None;
-        }
+        (route.0.is_empty() == std::ptr::eq(part.schema, root.schema)).then_some(Site { known, root, route })
+    }
+
+    pub(super) fn faults(&self, node: &Node<'a>, value: &Value) -> Option<Vec<Fault>> {
+        let Site { known, route, .. } = self.site(node)?;
         let object = &yaml::Node::from_json(value, yaml::Span::default());
         let mut faults = Faults::new(object);
         let kind = Kind::Within(&known.kind, known.version, &route);
         Server::without_specs().judge(Request { object, old: None, kind }, &mut faults).then(|| faults.finish())
+    }
+}
+
+impl<'a> Site<'a> {
+    /// Any place of the same version, as the CRD wrote it. `None` too if the CRD keeps fields that it does not list.
+    pub(in crate::diff) fn place(&self, route: &Route) -> Option<Place<'_>> {
+        let crd = &self.known.kind.crd;
+        let version = crd.served(self.known.version).filter(|_| !crd.preserve_unknown_fields)?;
+        Place::root(&version.schema).follow(route)
+    }
+
+    pub(in crate::diff) fn node(&self, route: &Route) -> Option<Node<'a>> {
+        route.steps().try_fold(self.root, |part, step| Some(part.child(part.schema.below(step)?))).map(Node::from)
     }
 }
 

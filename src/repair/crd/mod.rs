@@ -50,15 +50,13 @@ pub(crate) struct Context {
     pub named_for: Option<&'static str>,
     /// False for a `v1beta1` CRD that keeps unknown fields everywhere.
     pub prunes: bool,
-    pub needs: RuleNeeds,
+    /// `None` if no field is to lose its type.
+    pub needs: Option<RuleNeeds>,
 }
 
 /// Each message reads after the field's name.
 pub(crate) enum Proposal {
-    Edit {
-        edits: Vec<Edit>,
-        warning: Option<&'static str>,
-    },
+    Edit(Vec<Edit>),
     /// It may need the repair, but only the user can tell.
     Candidate(&'static str),
     /// It needs the repair and cannot have it.
@@ -69,6 +67,6 @@ pub(crate) enum Proposal {
 
 impl Proposal {
     fn edit(edits: impl Into<Vec<Edit>>) -> Self {
-        Self::Edit { edits: edits.into(), warning: None }
+        Self::Edit(edits.into())
     }
 }

@@ -5,7 +5,8 @@ use serde_json::{Value as Json, json};
 use super::{Context, Proposal, Repair};
 use crate::base::{Step, Topic};
 use crate::crd::quantity::{FENCED_PATTERN, fence, is_generated_pattern};
-use crate::crd::{Field, INT_OR_STRING, PRESERVES, RULES};
+use crate::crd::{Field, INT_OR_STRING, PRESERVES};
+use crate::go::regexp;
 use crate::yaml::Node;
 use crate::yaml::splice::Edit;
 
@@ -19,15 +20,21 @@ pub(super) const REPAIR: Repair = Repair {
             that a Pod takes. A CRD cannot say \"number or string\", so the field loses its type and is fenced: \
             `minProperties: 1` with `maxProperties: 0` shuts out objects, the same counts of items shut out lists, \
             and `not` shuts out booleans. The pattern stays, with an integer exponent.\n\n\
-            CEL cannot see an untyped field, so one that a rule needs is left alone; users can quote the value \
-            there. Other generators' quantities look like any IntOrString or string: they are listed as candidates, \
-            and patched when named with `--quantity`.",
+            CEL cannot see an untyped field, so one that a rule needs is left alone; `--emit admission-policy` \
+            serves it instead. A field whose author's own pattern takes no decimal is left alone too. Other \
+            generators' quantities look like any IntOrString or string: they are listed as candidates, and \
+            patched when named with `--quantity`.",
     },
     propose,
 };
 
-const COST_WARNING: &str = "is required in a list or map without a size limit, so once it is untyped the server \
-    estimates a higher cost for the CEL rules above it; if it refuses the CRD for that, set a limit or use --leave";
+/// What is left to users of a Quantity that cannot lose its type.
+pub(crate) const WAYS_ROUND: &str =
+    "users can quote a decimal there, as \"1.5\", and `--emit admission-policy` has the server do that for them";
+
+/// The last words of the names of IntOrStrings: ports, counts of things and shares of them.
+const COUNTS: &str = "port ports surge unavailable available unhealthy healthy generation version revision replicas \
+    count pods nodes percent percentage partition disrupted code";
 
 fn propose(field: &Field, context: &mut Context) -> Option<Proposal> {
     let is_named = context.named_for == Some(ID);
@@ -35,25 +42,42 @@ fn propose(field: &Field, context: &mut Context) -> Option<Proposal> {
     if !is_named && !matches!(declared, None | Some("string")) {
         return None;
     }
-    let mut patterns = field.list("allOf").iter().chain([field.node]).filter_map(|part| part.get("pattern")?.as_str());
-    let has_generated_pattern = patterns.any(is_generated_pattern);
     let is_union = field.is_set(INT_OR_STRING) || field.find("anyOf").is_some_and(lists_types);
     if declared.is_none() && !is_union && field.is_set(PRESERVES) && field.text("pattern") == FENCED_PATTERN {
         return None;
     }
-    let is_generated = declared.is_none() && is_union && has_generated_pattern;
+    let is_generated = declared.is_none() && is_union && patterns(field).any(is_generated_pattern);
     if !is_named && !is_generated {
-        return candidate(field, is_union).map(Proposal::Candidate);
+        return candidate(field, is_union).filter(|_| whole_number_pattern(field).is_none()).map(Proposal::Candidate);
     }
     if matches!(declared, Some("object" | "array" | "boolean")) || field.is_set("properties") {
         return Some(Proposal::Mistaken("is not a number or a string; a map's values end in `.*`, a list's in `[*]`"));
     }
-    Some(match context.needs.rule_for(field) {
-        Some(rule) => Proposal::Leave(format!(
-            "is left as it is, because the CEL rule `{rule}` needs its type; users can quote a decimal there: \"1.5\""
-        )),
-        None => Proposal::Edit { edits: edits(field), warning: raises_rule_cost(field).then_some(COST_WARNING) },
+    if let Some(pattern) = whole_number_pattern(field).filter(|_| !is_named) {
+        return Some(Proposal::Leave(format!(
+            "is left as it is, because its own pattern `{pattern}` takes no decimal"
+        )));
+    }
+    Some(match context.needs.as_mut().and_then(|needs| needs.rule_for(field)) {
+        Some(rule) => {
+            Proposal::Leave(format!("is left as it is, because the CEL rule `{rule}` needs its type; {WAYS_ROUND}"))
+        }
+        None => Proposal::Edit(edits(field)),
     })
+}
+
+fn patterns<'f>(field: &'f Field) -> impl Iterator<Item = &'f str> {
+    field.list("allOf").iter().chain([field.node]).filter_map(|part| part.get("pattern")?.as_str())
+}
+
+/// A pattern of the author's own that refuses every decimal, which a number would get past.
+fn whole_number_pattern<'f>(field: &'f Field) -> Option<&'f str> {
+    let units = ["", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+    let decimals =
+        || ["0.5", "1.5", "1.25", "0.125", "100.5"].into_iter().flat_map(|n| units.map(|it| [n, it].concat()));
+    let refuses_all =
+        |pattern: &&str| regexp::compile(pattern).is_ok_and(|it| !decimals().any(|text| it.is_match(&text)));
+    patterns(field).filter(|pattern| !is_generated_pattern(pattern)).find(refuses_all)
 }
 
 /// Whether an `anyOf` only lists numeric and string types.
@@ -69,10 +93,14 @@ fn candidate(field: &Field, is_union: bool) -> Option<&'static str> {
     // The nearest key: `limits` for `limits.*`.
     let name = field.lineage().find_map(Field::key).unwrap_or_default();
     if is_union {
-        // Kubernetes' own IntOrStrings are ports and counts of pods.
-        let is_known =
-            matches!(name, "port" | "ports" | "maxSurge" | "maxUnavailable" | "minAvailable") || name.ends_with("Port");
-        return (!is_known).then_some("is an integer or a string, which may be a Quantity or an IntOrString");
+        let last_word = &name[name.rfind(|c: char| c.is_uppercase() || c == '-' || c == '_').unwrap_or(0)..];
+        let is_count =
+            COUNTS.split(' ').any(|word| last_word.trim_start_matches(['-', '_']).eq_ignore_ascii_case(word));
+        let description = field.text("description").to_lowercase();
+        let is_share =
+            ["percentage", "%"].iter().any(|sign| description.contains(sign)) && !description.contains("quantit");
+        return (!is_count && !is_share)
+            .then_some("is an integer or a string, which may be a Quantity or an IntOrString");
     }
     let is_resource_list = field.step == Some(Step::Values) && matches!(name, "limits" | "requests");
     let has_suffixes = field.text("pattern").contains("KMGT");
@@ -112,19 +140,4 @@ fn own_constraints(branch: &Node) -> Option<Json> {
     let own = branch.entries().iter().filter(|entry| !is_generated(&entry.key, &entry.value));
     let own: serde_json::Map<_, _> = own.map(|entry| (entry.key.to_string(), entry.value.to_json())).collect();
     (!own.is_empty()).then(|| own.into())
-}
-
-/// The server bounds a list by how many of its smallest items fit in a request, and an untyped field adds nothing to
-/// an item's smallest size.
-fn raises_rule_cost(field: &Field) -> bool {
-    let is_required = |field: &Field| {
-        let required = field.parent.map_or(&[][..], |parent| parent.list("required"));
-        required.iter().any(|name| name.as_str().map(Step::Field) == field.step)
-    };
-    let is_unbounded = |field: &Field| match (field.step, field.parent) {
-        (Some(Step::Items), Some(list)) => list.find("maxItems").is_none(),
-        (Some(Step::Values), Some(map)) => map.find("maxProperties").is_none(),
-        _ => false,
-    };
-    field.lineage().any(|field| field.is_set(RULES)) && field.lineage().any(is_unbounded) && is_required(field)
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::unchecked_rule;
 use crate::base::{Topic, wording};
 use crate::cel::{Environment, FieldPath, Meter, Place, Problem, Program, Verdict};
+use crate::releases::Gates;
 use crate::schema::{CelRule, Schema};
 use crate::server::{Cursor, Faults};
 
@@ -12,7 +13,8 @@ pub(crate) const TOPIC: Topic = Topic {
     id: "cel-rule",
     summary: "A custom resource breaks one of its CRD's `x-kubernetes-validations`",
     details: "The message is the rule's own, and the finding stands at its `fieldPath`. A rule that fails while it is \
-              evaluated, as by selecting a field that is not set, refuses the object too.\n\n\
+              evaluated, as by selecting a field that is not set, refuses the object too. So does one that costs \
+              more than the server allows: a million units for one rule, and ten million for an object.\n\n\
               Rules see the object after defaulting. Those that use `oldSelf` are passed over, as on create, unless \
               they set `optionalOldSelf`. Like the server, kubemend runs no rule on an object with a missing field, a \
               wrong type or format, a value outside its enum, or one that is too long.",
@@ -37,9 +39,10 @@ impl Programs {
 }
 
 /// Runs the rules at `place` and below it.
-pub(in crate::server) fn check(cursor: Cursor, place: Place, programs: &Programs, faults: &mut Faults) {
+pub(in crate::server) fn check(cursor: Cursor, place: Place, programs: &Programs, gates: Gates, faults: &mut Faults) {
     if !programs.0.is_empty() {
-        Rules { programs, faults, meter: Meter::default(), unchecked: Vec::new() }.walk(cursor, place);
+        Rules { programs, faults, meter: Meter::new(gates), unchecked: Vec::new(), has_given_up: false }
+            .walk(cursor, place);
     }
 }
 
@@ -49,6 +52,8 @@ struct Rules<'s, 'f, 'r> {
     meter: Meter,
     /// Each is reported once for an object.
     unchecked: Vec<&'s CelRule>,
+    /// A rule has gone over the server's limit on cost.
+    has_given_up: bool,
 }
 
 impl<'s> Rules<'s, '_, '_> {
@@ -60,6 +65,9 @@ impl<'s> Rules<'s, '_, '_> {
     }
 
     fn run(&mut self, rule: &'s CelRule, Cursor { new: node, old }: Cursor, place: Place) {
+        if self.has_given_up {
+            return;
+        }
         let verdict =
             match self.programs.0[&address(rule)].get_or_init(|| Program::compile(rule, place, Environment::ANY)) {
                 Ok(program) => program.run(rule, node, place, old, &mut self.meter),
@@ -69,6 +77,10 @@ impl<'s> Rules<'s, '_, '_> {
             Verdict::Holds => return,
             Verdict::Broken(message) => (message, rule.field_path.as_deref()),
             Verdict::Failed(why) => (format!("{} cannot be evaluated: {why}", describe(rule)), None),
+            Verdict::TooCostly(why) => {
+                self.has_given_up = true;
+                (format!("{} {why}", describe(rule)), None)
+            }
             Verdict::Unchecked(why) => {
                 if !self.unchecked.iter().any(|earlier| std::ptr::eq(*earlier, rule)) {
                     self.unchecked.push(rule);

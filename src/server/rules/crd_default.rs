@@ -24,7 +24,7 @@ pub(crate) fn check(server: &Server, field: &Field, place: Place, programs: &Pro
     if Walker::new(server, OpenApi::of(server), &mut found).for_default().check(default, place.schema, "") {
         // The server tries it both as an update that changes nothing and as a creation.
         for old in [Some(default), None] {
-            cel_rule::check(Cursor { new: default, old }, place, programs, &mut found);
+            cel_rule::check(Cursor { new: default, old }, place, programs, server.catalog.gates(), &mut found);
         }
     }
     for fault in found.finish() {

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use super::unchecked_rule;
 use crate::base::{Step, Topic, wording};
 use crate::cel::{Environment, FieldPath, Place, Problem, Program};
@@ -12,12 +14,15 @@ pub(crate) const TOPIC: Topic = Topic {
     details: "A rule must parse, select only fields that exist and have a type, call only functions that the chosen \
               Kubernetes offers to new rules, and give a bool; a `messageExpression` must give a string. `oldSelf` \
               cannot be used inside a list that has no keys. A `message` is one line, and a rule of several lines needs \
-              one.\n\nThe server also refuses rules whose estimated cost is too high. That estimate is not checked.",
+              one.",
 };
 
 const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 
-pub(crate) fn check(written: &Field, place: Place, gates: Gates, faults: &mut Faults) {
+/// The rules that compile, by address.
+pub(crate) type Compiled = FxHashMap<*const CelRule, Program>;
+
+pub(crate) fn check(written: &Field, place: Place, gates: Gates, compiled: &mut Compiled, faults: &mut Faults) {
     let environment = Environment::for_new_rules(gates);
     // Earlier servers drop the field.
     let keeps_optional = gates.has(Gate::CrdValidationRatcheting);
@@ -32,6 +37,7 @@ pub(crate) fn check(written: &Field, place: Place, gates: Gates, faults: &mut Fa
             refuse(field, &demand);
             continue;
         }
+        let address = std::ptr::from_ref(rule);
         let rule = CelRule { optional_old_self: rule.optional_old_self.filter(|_| keeps_optional), ..rule.clone() };
         let program = Program::compile(&rule, place, environment);
         let (field, problem) = match &program {
@@ -52,6 +58,7 @@ pub(crate) fn check(written: &Field, place: Place, gates: Gates, faults: &mut Fa
             }
             None => {}
         }
+        compiled.extend(program.map(|program| (address, program)));
     }
 }
 

@@ -4,6 +4,7 @@ pub(super) mod address_range;
 pub(super) mod cel_expression;
 pub(super) mod cel_rule;
 pub(super) mod conflicting_fields;
+pub(crate) mod crd_cost;
 pub(super) mod crd_default;
 pub(super) mod crd_list;
 pub(super) mod crd_names;
@@ -71,4 +72,5 @@ pub(crate) const TOPICS: &[Topic] = &[
     crd_list::TOPIC,
     crd_default::TOPIC,
     crd_rule::TOPIC,
+    crd_cost::TOPIC,
 ];

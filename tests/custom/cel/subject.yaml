@@ -1,4 +1,4 @@
-# The schema on which every line of expressions.txt stands. Its default is the value of `self` and of `oldSelf`.
+# The schema on which every line of expressions.txt and costs.txt stands. Its default is the value of `self` and of `oldSelf`.
 type: object
 properties:
   text: {type: string, maxLength: 20}
@@ -39,6 +39,25 @@ properties:
       x-kubernetes-list-map-keys: [key]
       items: {type: object, required: [key], properties: {key: {type: string, maxLength: 5}, value: {type: integer}}}
   embedded: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
+  kind: {type: string, enum: [a, a-rather-long-name-for-a-kind]}
+  deep:
+    type: array
+    maxItems: 3
+    items:
+      type: object
+      properties:
+        name: {type: string, maxLength: 50}
+        list: {type: array, maxItems: 7, items: {type: string, maxLength: 9}}
+        map: {type: object, maxProperties: 4, additionalProperties: {type: string, maxLength: 30}}
+        rows:
+          type: array
+          maxItems: 2
+          items:
+            type: object
+            properties:
+              short: {type: string, maxLength: 5}
+              long: {type: string, maxLength: 90}
+              cells: {type: array, maxItems: 6, items: {type: string, maxLength: 11}}
 default:
   text: hello world
   wide: "héé€x"
@@ -72,3 +91,6 @@ default:
   - [{key: b, value: 2}, {key: a, value: 1}]
   - [{key: b, value: 5}, {key: c, value: 6}]
   embedded: {apiVersion: v1, kind: Pod, metadata: {name: one, labels: {a: b}}}
+  kind: a
+  deep:
+  - {name: a name of some length, list: [a, name], map: {a: a}, rows: [{short: a, long: a longer text, cells: [b, c]}]}

@@ -56,6 +56,12 @@ impl Server {
         Self::start_with(version, &["--runtime-config=api/all=true", "--feature-gates=AllAlpha=true,AllBeta=true"])
     }
 
+    /// A server that runs MutatingAdmissionPolicies, which are beta in 1.34.
+    pub fn start_with_policies(version: &str) -> Result<Self> {
+        let api = "--runtime-config=admissionregistration.k8s.io/v1beta1=true";
+        Self::start_with(version, &[api, "--feature-gates=MutatingAdmissionPolicy=true"])
+    }
+
     fn start_with(version: &str, flags: &[&str]) -> Result<Self> {
         let programs = tools::control_plane(version)?;
         let folder = tempfile::Builder::new().prefix("kubemend-server-").rand_bytes(24).tempdir()?;
@@ -145,7 +151,7 @@ fn warning_text(header: &str) -> String {
     serde_json::from_str(header.trim_start_matches("299 - ")).unwrap_or_else(|_| header.to_owned())
 }
 
-fn wait_until(what: &str, mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
     let started = Instant::now();
     while !holds()? {
         ensure!(started.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");

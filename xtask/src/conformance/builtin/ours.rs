@@ -15,6 +15,15 @@ use crate::project;
 
 /// `kubemend validate`, given `sources` such as `-k 1.34`.
 pub fn validate(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Option<String>>> {
+    let objection = |error: &Value| {
+        let [path, message, rule] = ["path", "message", "rule"].map(|key| error[key].as_str().unwrap_or_default());
+        format!("{path} {message} [{rule}]")
+    };
+    Ok(errors(sources, objects)?.iter().map(|errors| errors.first().map(objection)).collect())
+}
+
+/// All the errors on each object, as the JSON report has them.
+pub fn errors(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Vec<Value>>> {
     const PER_FILE: usize = 200;
     let folder = tempfile::tempdir()?;
     for (file, objects) in objects.chunks(PER_FILE).enumerate() {
@@ -30,18 +39,17 @@ pub fn validate(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec
         String::from_utf8_lossy(&output.stderr)
     );
     let report: Value = serde_json::from_slice(&output.stdout)?;
-    let mut objections = vec![None; objects.len()];
+    let mut errors = vec![Vec::new(); objects.len()];
     for finding in report["findings"].as_array().context("the report has no findings")? {
         let text = |field: &str| finding[field].as_str().unwrap_or_default();
         if text("severity") == "error" {
             let file: usize =
                 Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
             let line = finding["line"].as_u64().context("a finding has no line")? as usize;
-            let objection = || format!("{} {} [{}]", text("path"), text("message"), text("rule"));
-            objections[file * PER_FILE + line - 1].get_or_insert_with(objection);
+            errors[file * PER_FILE + line - 1].push(finding.clone());
         }
     }
-    Ok(objections)
+    Ok(errors)
 }
 
 /// The strict bundle of `sources`.

@@ -87,7 +87,7 @@ fn kind_defined_by(crd: &Value) -> String {
 }
 
 /// The corpus's `v1` CRDs, and its samples of their kinds.
-fn read() -> Result<(Vec<Value>, Vec<Value>)> {
+pub fn read() -> Result<(Vec<Value>, Vec<Value>)> {
     let mut objects = Vec::new();
     for path in project::files_in(&project::corpus()?.join("crds"), &["yaml", "yml", "json"])? {
         if !path.to_string_lossy().contains("helm-templated") {

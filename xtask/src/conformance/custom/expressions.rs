@@ -3,16 +3,18 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{RECORDED, agree, cases, minor};
+use super::{RECORDED, agree, cases, minor, probes};
 use crate::server::{Judge, Verdict};
 
-const SUBJECT: &str = include_str!("../../../../tests/custom/cel/subject.yaml");
 const EXPRESSIONS: &str = include_str!("../../../../tests/custom/cel/expressions.txt");
 
+/// Each outcome with its expression.
+pub fn cases() -> Vec<(&'static str, &'static str)> {
+    EXPRESSIONS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' ')).collect()
+}
+
 pub fn run(judge: &mut Judge) -> Result<()> {
-    let subject: Value = serde_saphyr::from_str(SUBJECT)?;
-    let lines = EXPRESSIONS.lines().filter(|line| !line.starts_with('#'));
-    let cases: Vec<(&str, &str)> = lines.filter_map(|line| line.split_once(' ')).collect();
+    let (subject, cases) = (probes::subject(), cases());
     let crd = |rules: Value, default: &Value| {
         let mut schema = subject.clone();
         (schema["x-kubernetes-validations"], schema["default"]) = (rules, default.clone());

@@ -4,7 +4,11 @@
 mod cases;
 mod cluster;
 mod corpus;
+mod costs;
 mod expressions;
+mod limits;
+#[path = "../../../../tests/custom/probes.rs"]
+mod probes;
 mod tables;
 
 use anyhow::{Context, Result, ensure};
@@ -29,6 +33,9 @@ pub fn run(options: &Options) -> Result<()> {
         let mut judge = Judge::new(version)?;
         println!("-- kube-apiserver {}", judge.version());
         note("expressions", expressions::run(&mut judge));
+        note("estimates", costs::estimates(&mut judge, options));
+        note("costs at run time", costs::at_run_time(&mut judge, options));
+        note("size limits", limits::run(&mut judge, options));
         note("table of CRDs", tables::definitions(&mut judge));
         note("damaged CRD", tables::damaged_definition(&mut judge, options));
         // Installing CRDs is what takes the time.
@@ -44,11 +51,6 @@ pub fn run(options: &Options) -> Result<()> {
 
 fn minor(judge: &Judge) -> Result<u32> {
     judge.version().split('.').nth(1).and_then(|minor| minor.parse().ok()).context("a server version such as 1.34.3")
-}
-
-/// The estimate of a rule's cost is the one thing that we do not attempt.
-fn is_about_cost(verdict: &Verdict) -> bool {
-    verdict.message.contains("exceeds budget")
 }
 
 /// Our first error on each object, with `crds` at hand.
@@ -77,7 +79,7 @@ fn agree(
     let objections = our_objections(judge.version(), crds, objects)?;
     let mut disagreements = 0;
     for ((object, verdict), objection) in objects.iter().zip(&verdicts).zip(objections) {
-        if verdict.accepted != objection.is_none() && !is_about_cost(verdict) {
+        if verdict.accepted != objection.is_none() {
             disagreements += 1;
             let ours = objection.as_deref().unwrap_or("accepted");
             println!("  {}\n    server: {:.400}\n    ours: {ours}", show(object), verdict.message);
@@ -103,9 +105,7 @@ fn measure_damages(what: &str, judge: &mut Judge, crds: &[&Value], objects: &[&V
     let objections = our_objections(judge.version(), crds, &damaged)?;
     let mut tally = Tally::default();
     for ((damage, verdict), objection) in damages.iter().zip(&verdicts).zip(&objections) {
-        if !is_about_cost(verdict) {
-            tally.add(damage, verdict, objection.as_deref());
-        }
+        tally.add(damage, verdict, objection.as_deref());
     }
     tally.print_disagreements("validate");
     println!("{what}: validate {}", tally.summary());

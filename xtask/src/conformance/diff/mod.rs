@@ -1,6 +1,7 @@
 //! `kubemend diff` on real specs and CRDs.
 
 mod count;
+mod operands;
 mod witnesses;
 
 use std::ffi::OsStr;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::project;
+pub(super) use witnesses::pointer;
 
 #[derive(Debug, Deserialize)]
 struct Change {
@@ -30,7 +32,7 @@ struct Witness {
     accepted: String,
 }
 
-pub fn run(_options: &super::Options) -> Result<()> {
+pub fn run(options: &super::Options) -> Result<()> {
     let corpus = project::corpus()?;
     let [old, new] =
         ["v1.33.0", "v1.36.0"].map(|version| corpus.join(format!("specs/kubernetes/{version}-swagger.json")));
@@ -38,7 +40,9 @@ pub fn run(_options: &super::Options) -> Result<()> {
     let specs = [read_json(&old)?, read_json(&new)?];
     count::check(&specs, &changes)?;
     witnesses::check(&specs, &changes)?;
-    patched_quota(&corpus)
+    patched_quota(&corpus)?;
+    operands::git()?;
+    operands::cluster(options.kubernetes.last().context("no server version")?)
 }
 
 fn read_json(path: &Path) -> Result<Value> {

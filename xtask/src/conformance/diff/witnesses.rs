@@ -34,7 +34,8 @@ pub fn check(specs: &[Value; 2], changes: &[Change]) -> Result<()> {
     Ok(())
 }
 
-fn pointer(path: &str) -> String {
+/// From a path such as `spec.ports[*]` to its place in a schema.
+pub fn pointer(path: &str) -> String {
     let step = |step: &str| match step {
         "" => String::new(),
         "*" => "/additionalProperties".to_owned(),

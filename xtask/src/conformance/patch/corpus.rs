@@ -79,6 +79,15 @@ impl Corpus {
         Ok(())
     }
 
+    pub fn passes_the_gate(&self) -> Result<()> {
+        self.changed.par_iter().try_for_each(|Crd { file, .. }| {
+            let sides = [self.source.join(file), self.work().join("written").join(file)];
+            project::succeed(project::kubemend()?.args(["diff", "--fail-on", "narrows"]).args(sides)).map(drop)
+        })?;
+        println!("each patched CRD passes `diff --fail-on narrows`");
+        Ok(())
+    }
+
     fn others(&self) -> impl ParallelIterator<Item = &Crd> {
         self.changed.par_iter().filter(|crd| name_of(&crd.stock) != headline::CRD)
     }

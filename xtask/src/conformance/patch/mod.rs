@@ -4,6 +4,8 @@ mod cases;
 mod clients;
 mod corpus;
 mod headline;
+mod policies;
+mod specimen;
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -20,6 +22,7 @@ const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 pub fn run(options: &super::Options) -> Result<()> {
     let corpus = corpus::Corpus::patch()?;
     corpus.count_fenced_fields()?;
+    corpus.passes_the_gate()?;
     clients::kustomize(&corpus)?;
     clients::helm(&corpus)?;
     let derived = cases::derived_crd()?;
@@ -36,6 +39,11 @@ pub fn run(options: &super::Options) -> Result<()> {
         headline::accepted_once_patched(&server, &corpus, &stored)?;
         let questions: Vec<(Value, bool)> = samples.into_iter().map(|sample| (sample, true)).collect();
         cases::ask(&server, &questions)?;
+    }
+    let has_policies = |version: &&String| version.split('.').nth(1).and_then(|it| it.parse().ok()) >= Some(34);
+    match options.kubernetes.iter().rfind(has_policies) {
+        Some(version) => policies::run(version, &corpus, options.quick)?,
+        None => println!("policies are left out, since they need a server of 1.34 or later"),
     }
     Ok(())
 }
