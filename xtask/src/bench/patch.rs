@@ -19,7 +19,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         // Under a kind that it does not know, the command reads, parses and prints the same text, and no more.
         fs::write(
             unknown.join(&name),
-            text.replace("kind: CustomResourceDefinition", "kind: CustomResourceDefinitions"),
+            text.replace("kind: CustomResourceDefinition", "kind: Other").replace("apiextensions.k8s.io", "other"),
         )?;
         // Longer files rather than more of them, since that is where time could grow faster than size.
         fs::write(tenfold.join(&name), [text.as_str(); 10].join("\n---\n"))?;

@@ -99,7 +99,10 @@ impl Server {
             "current-context": "kubemend",
         });
         let path = self.folder.path().join("kubeconfig");
-        std::fs::write(&path, config.to_string())?;
+        // A client may be reading it, and would take an empty file to mean its default server.
+        if !path.exists() {
+            std::fs::write(&path, config.to_string())?;
+        }
         Ok(path)
     }
 
