@@ -99,6 +99,14 @@ fn is_candidate(entry: &DirEntry) -> bool {
         && entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && leads_to_file()))
 }
 
+/// Whether a `.gitignore` above an absolute path matches it.
+pub(crate) fn is_ignored(path: &Path) -> bool {
+    let root = repository_of(path);
+    let mut folders = path.ancestors().skip(1).take_while(|folder| root.is_some_and(|root| folder.starts_with(root)));
+    folders
+        .any(|folder| Gitignore::new(folder.join(".gitignore")).0.matched_path_or_any_parents(path, true).is_ignore())
+}
+
 /// The top of the git repository or work tree around an absolute path.
 pub(crate) fn repository_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())

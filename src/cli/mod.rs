@@ -6,6 +6,7 @@ mod diff;
 mod explain;
 mod fetch;
 mod generate;
+mod kubeconform;
 mod output;
 mod patch;
 mod publish;
@@ -78,6 +79,13 @@ pub fn command() -> clap::Command {
 
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
+    if let Some([cause, command, notes @ ..]) = kubeconform::translate(&arguments, Command::has_subcommand).as_deref() {
+        output::error(cause);
+        output::indented(command);
+        notes.iter().for_each(output::note);
+        return ExitCode::from(Outcome::Failed as u8);
+    }
     output::show_progress();
     let outcome = run(Cli::try_parse().unwrap_or_else(|error| harmless(error).exit())).unwrap_or_else(|error| {
         output::error(error);

@@ -37,6 +37,11 @@ pub(super) fn error(message: impl Display) {
     labelled("error", AnsiColor::Red, message);
 }
 
+/// A command to copy, below a message.
+pub(super) fn indented(command: &str) {
+    let _ = writeln!(anstream::stderr(), "  {}", printable(command));
+}
+
 fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
     let style = colour.on_default().bold();
     // Messages quote users' files and arguments.

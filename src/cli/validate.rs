@@ -1,20 +1,24 @@
 //! `kubemend validate`.
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
+use regex::RegexSet;
 
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
 use crate::base::{At, Error, Input, Result, files, wording};
 use crate::report::{self, Format};
+use crate::source::{Location, Sources};
 use crate::validate::rules::bound::Bounds;
 use crate::validate::rules::kube_linter::KubeLinter;
-use crate::validate::{self, Event, Inputs, Options, Parameters, Policy, Settings, Skipped, Skips, Summary, Validator};
+use crate::validate::{self, Event, Inputs, Locations, Options, Parameters, Policy, Settings, Skipped, Skips};
+use crate::validate::{Severity, Summary, Validator, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,11 +26,16 @@ Examples:
   kubemend validate -k 1.31 deploy/                         # for Kubernetes 1.31
   helm template . | kubemend validate --deny no-objects     # standard input, which must not be empty
   kubemend validate --crd crds/ deploy/                     # custom resources too
+  kubemend validate --schema-location crds-catalog .        # with a public catalog for other people's CRDs
+  kubemend validate --render .                              # what kustomizations and Helm charts build
   kubemend validate --bound 'requests.cpu>=150m' deploy/    # with a bound on every container
   kubemend validate template.yaml -p REPLICAS=3             # an OpenShift Template
   kubemend validate --format sarif . > kubemend.sarif       # for code scanning
 
 Exit status: 0 if there is no error, 1 if there is one, 2 if a file or a setting could not be read.";
+
+/// kubeconform's name for its schemas of the built-in kinds, which we always have.
+const BUILT_IN: &str = "default";
 
 /// A shorter run shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -46,7 +55,32 @@ pub(super) struct Args {
     /// Count a rule's warnings as errors; repeats
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     deny: Vec<String>,
+    /// Count an object of this kind as an error: Secret, apps/Deployment or apps/v1/Deployment; repeats
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    reject_kind: Vec<String>,
+    /// Stop at the first error
+    #[arg(long)]
+    fail_fast: bool,
+    /// Also name each valid and each skipped object, on standard error
+    #[arg(long)]
+    verbose: bool,
+    /// How many threads check files, and how many builds run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroU8>,
 
+    /// Schemas for kinds that have no CRD at hand: a catalog, a kubeconform template or a kubemend site; repeats
+    #[arg(long, value_name = "PATH|URL|crds-catalog", help_heading = "Repositories")]
+    schema_location: Vec<String>,
+    /// Build kustomizations and Helm charts with your own kustomize (or kubectl) and helm, and check the result
+    #[arg(long, help_heading = "Repositories")]
+    render: bool,
+    /// Fill in ${NAME} as Flux does, from --param, --param-file and defaults
+    #[arg(long, help_heading = "Repositories")]
+    substitute: bool,
+
+    /// Leave out the files whose path has a match of this regular expression; repeats
+    #[arg(long, value_name = "REGEX", help_heading = "Skipping")]
+    exclude_regex: Vec<String>,
     /// Pass over custom resources that have no CRD
     #[arg(long, help_heading = "Skipping")]
     ignore_missing_schemas: bool,
@@ -76,7 +110,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Bounds")]
     kube_linter_config: Option<PathBuf>,
 
-    /// The value of a Template's parameter; repeats
+    /// The value of a Template's parameter, or of a variable under --substitute; repeats
     #[arg(short, long, value_name = "NAME=VALUE", help_heading = "Templates")]
     param: Vec<String>,
     /// A file of NAME=VALUE lines; repeats
@@ -106,15 +140,32 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let policy = args.policy(&settings, config)?;
     let mut validator = Validator::new(&sources, &args.repairs.repairs(config)?)?;
     validator.policy = policy;
+    validator.locations = args.locations(&validator, &sources, config)?;
     validator.notes.iter().for_each(output::note);
     validator.warnings.iter().for_each(output::warning);
 
-    let inputs = Inputs::new(&args.paths, args.sources.folders.exclusions(config, &settings.exclude)?);
-    let (summary, is_complete) = write_report(&validator, &inputs, args.format, &settings)?;
-    let is_misnamed = is_complete && args.tell_of_unused_parameters(&validator.policy.parameters);
+    let patterns = RegexSet::new(&settings.exclude_regex).map_err(|error| wording::on_one_line(&error.to_string()));
+    let excluded = args.sources.folders.exclusions(config, &settings.exclude)?;
+    let mut inputs = Inputs::new(&args.paths, excluded, patterns.at("--exclude-regex")?);
+    if args.render {
+        let locate = |path: &String| PathBuf::from(config.locate(path));
+        let charts =
+            settings.charts.iter().map(|it| (locate(&it.path), it.values.iter().map(locate).collect())).collect();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads()).build().at("--jobs")?;
+        pool.install(|| validator.render(&mut inputs, &render::Options { offline: sources.fetcher.offline, charts }))?;
+    }
+    let (summary, is_complete) = write_report(&validator, &inputs, &args, &settings)?;
+    validator.locations.notes().iter().for_each(output::note);
+    if summary.chart_templates > 0 {
+        let templates = wording::count(summary.chart_templates, "template");
+        let advice = if args.render { "no chart that was built has them" } else { "`--render` builds and checks them" };
+        output::note(format_args!("skipped {templates} of Helm charts; {advice}"));
+    }
+    let is_misnamed =
+        is_complete && !settings.substitute && args.tell_of_unused_parameters(&validator.policy.parameters);
     // Freeing the catalog piece by piece would be a good part of a short run.
     std::mem::forget(validator);
-    Ok(if summary.unreadable_files > 0 || is_misnamed {
+    Ok(if summary.unreadable_files > 0 || summary.lacks_a_schema || is_misnamed {
         Outcome::Failed
     } else if summary.errors > 0 || (settings.deny_warnings && summary.warnings > 0) {
         Outcome::Findings
@@ -124,14 +175,14 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
 }
 
 /// Also returns whether the reader stayed to the end.
-fn write_report(
-    validator: &Validator,
-    inputs: &Inputs,
-    format: Format,
-    settings: &Settings,
-) -> Result<(Summary, bool)> {
+fn write_report(validator: &Validator, inputs: &Inputs, args: &Args, settings: &Settings) -> Result<(Summary, bool)> {
+    let (format, mut has_stopped) = (args.format, false);
     let mut report = format.report(output::stdout_has_colour(), settings.deny_warnings);
-    let options = Options { denied: &settings.deny, names_all: format == Format::Junit };
+    let options = Options {
+        denied: &settings.deny,
+        names_all: args.verbose || matches!(format, Format::Junit | Format::Tap),
+        threads: args.threads(),
+    };
     let (started, progress) = (Instant::now(), ProgressBar::new_spinner());
     let (mut text, mut written) = (String::new(), Ok(()));
     let flush = |text: &mut String| {
@@ -145,9 +196,12 @@ fn write_report(
                 if let Some((Skipped::Stub, position)) = verdict.skipped {
                     progress.suspend(|| output::note(format_args!("{file}:{position}: {}", crate::crd::STUB)));
                 }
+                let outcome = args.verbose.then(|| report::outcome_line(file, verdict)).flatten();
+                outcome.into_iter().for_each(|outcome| progress.suspend(|| output::note(outcome)));
                 report.verdict(file, verdict, &mut text);
+                has_stopped = args.fail_fast && verdict.findings.iter().any(|it| it.severity == Severity::Error);
             }
-            Event::SkippedFile(file) => report.skipped_file(file),
+            Event::SkippedFile(file, why) => report.skipped_file(file, why),
             Event::Unreadable(file) => {
                 progress.suspend(|| output::error(file));
                 report.unreadable(file, &mut text);
@@ -161,7 +215,7 @@ fn write_report(
                 }
             }
         }
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if written.is_ok() && !has_stopped { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     progress.finish_and_clear();
     report.finish(&summary, &mut text);
@@ -172,7 +226,10 @@ fn write_report(
             if format == Format::Line {
                 output::note(report::summary_line(&summary));
             }
-            Ok((summary, true))
+            if has_stopped {
+                output::note("stopped at the first error; the rest is not checked");
+            }
+            Ok((summary, !has_stopped))
         }
     }
 }
@@ -183,6 +240,9 @@ impl Args {
         let either = |flags: &Vec<String>, set: &Vec<String>| if flags.is_empty() { set } else { flags }.clone();
         Settings {
             deny: either(&self.deny, &settings.deny),
+            reject_kind: either(&self.reject_kind, &settings.reject_kind),
+            exclude_regex: either(&self.exclude_regex, &settings.exclude_regex),
+            substitute: self.substitute || settings.substitute,
             skip_kind: either(&self.skip_kind, &settings.skip_kind),
             skip_group: either(&self.skip_group, &settings.skip_group),
             skip_rule: either(&self.skip_rule, &settings.skip_rule),
@@ -218,7 +278,25 @@ impl Args {
             parameters.set(name.to_owned(), value.to_owned());
         }
         let (skips, ignore_missing_schemas) = (Skips::new(settings)?, settings.ignore_missing_schemas);
-        Ok(Policy { bounds, kube_linter, skips, parameters, ignore_missing_schemas })
+        Ok(Policy { bounds, kube_linter, skips, parameters, ignore_missing_schemas, substitutes: settings.substitute })
+    }
+
+    fn locations(&self, validator: &Validator, sources: &Sources, config: &Config) -> Result<Locations> {
+        let locate = |text: &String| {
+            if text == Location::CRDS_CATALOG || text == BUILT_IN { text.clone() } else { config.locate(text) }
+        };
+        let mut named = self.schema_location.clone();
+        if named.is_empty() {
+            named.extend(config.validate.schema_location.iter().map(locate));
+        }
+        named.retain(|text| text != BUILT_IN);
+        let kubernetes = if named.is_empty() { String::new() } else { validator.kubernetes()? };
+        let places = named.iter().map(|text| Location::new(text, &kubernetes, &sources.fetcher));
+        Ok(Locations::new(places.collect::<Result<_>>()?))
+    }
+
+    fn threads(&self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |jobs| jobs.get().into())
     }
 
     /// Returns whether `--param` named one, which `oc process` refuses too. A file may serve other Templates as well.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::find::{GROUP, near_miss};
 use super::helm::{Directive, Template};
-use super::{Crd, KIND, STUB, find, is_stub};
+use super::{Crd, KIND, STUB, find, is_stub, xrd};
 use crate::base::{Error, Input, Result};
 use crate::yaml::{self, Document, Encoding, Node, Notice, Position, Span};
 
@@ -90,6 +90,10 @@ impl<'a> CrdFile<'a> {
                         self.error(*dropped, "passed over, as kubectl does: the document ends before this").to_string(),
                     );
                 }
+            }
+            let objects = [&document.root].into_iter().chain(document.root.list("items"));
+            for xrd in objects.filter(|object| xrd::is_xrd(object)) {
+                taken.extend(xrd::crds(xrd).map(|crd| take(&Node::from_json(&crd, xrd.span))));
             }
             for (_, crd) in find(&document.root) {
                 let mut parts = ["group", "names", "versions", "validation"].into_iter();

@@ -1,6 +1,7 @@
 //! CustomResourceDefinitions: reading them, and turning them into schemas.
 
 mod branches;
+pub(crate) mod converted;
 mod file;
 mod find;
 mod helm;
@@ -11,6 +12,7 @@ mod resource;
 #[cfg(test)]
 mod tests;
 mod written;
+pub(crate) mod xrd;
 
 pub(crate) use file::CrdFile;
 pub(crate) use find::{GROUP, KIND, SHAPING_FIELDS, STUB, WithoutDescriptions};

@@ -29,7 +29,8 @@ struct Skip<'a> {
     column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     object: Option<&'a Object>,
-    /// `on-request`, `missing-schema`, `unknown-parameter`, `crd-patch`, `tool-config` or `no-manifests`. More may come.
+    /// `on-request`, `missing-schema`, `unknown-parameter`, `crd-patch`, `untyped-patch`, `tool-config`,
+    /// `no-manifests` or `chart-template`. More may come.
     reason: &'static str,
     message: &'static str,
 }
@@ -53,8 +54,8 @@ impl Report for Json {
         }
     }
 
-    fn skipped_file(&mut self, file: &str) {
-        self.skip(file, None, None, Skipped::NoManifests);
+    fn skipped_file(&mut self, file: &str, why: Skipped) {
+        self.skip(file, None, None, why);
     }
 
     fn unreadable(&mut self, file: &Unreadable, _out: &mut String) {

@@ -70,14 +70,15 @@ impl Report for Junit {
         let body = match (failed, verdict.skipped) {
             (Some(first), _) => failure(first.rule, &first.message, &lines),
             (_, Some((why, _))) => skipped(why),
+            _ if verdict.repeats_an_error => failure("repeat", "it has an error that an earlier case tells", &lines),
             _ if lines.is_empty() => lines,
             _ => format!("<system-out>{lines}</system-out>"),
         };
         self.add(file, verdict.object.as_ref().map_or("text".to_owned(), ToString::to_string), &body);
     }
 
-    fn skipped_file(&mut self, file: &str) {
-        self.add(file, file.to_owned(), &skipped(Skipped::NoManifests));
+    fn skipped_file(&mut self, file: &str, why: Skipped) {
+        self.add(file, file.to_owned(), &skipped(why));
     }
 
     fn unreadable(&mut self, unreadable: &Unreadable, _out: &mut String) {

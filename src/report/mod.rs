@@ -6,10 +6,11 @@ mod junit;
 mod line;
 mod repository;
 mod sarif;
+mod tap;
 mod text;
 
 use crate::base::wording::{count, printable};
-use crate::validate::{Finding, Summary, Unreadable, Verdict};
+use crate::validate::{Finding, Skipped, Summary, Unreadable, Verdict};
 pub(crate) use json::schema as json_schema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -26,6 +27,8 @@ pub(crate) enum Format {
     Junit,
     /// Annotations for GitHub Actions
     Github,
+    /// The Test Anything Protocol, a test for each object
+    Tap,
 }
 
 /// Each method appends to `out`.
@@ -34,8 +37,8 @@ pub(crate) trait Report: Send {
 
     fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String);
 
-    /// A file in a folder that holds no manifest.
-    fn skipped_file(&mut self, _file: &str) {}
+    /// A file in a folder that is not checked.
+    fn skipped_file(&mut self, _file: &str, _why: Skipped) {}
 
     /// It is told on standard error as well.
     fn unreadable(&mut self, _file: &Unreadable, _out: &mut String) {}
@@ -53,6 +56,7 @@ impl Format {
             Self::Json => Box::<json::Json>::default(),
             Self::Sarif => Box::<sarif::Sarif>::default(),
             Self::Junit => Box::new(junit::Junit::new(deny_warnings)),
+            Self::Tap => Box::new(tap::Tap::new(deny_warnings)),
             Self::Github => Box::<github::Github>::default(),
         }
     }
@@ -62,15 +66,17 @@ impl Format {
 pub(crate) fn summary_line(summary: &Summary) -> String {
     let Summary { files, skipped_files, unreadable_files, objects, valid, invalid, skipped, errors, warnings, .. } =
         summary;
+    let (templates, skipped_files) = (&summary.chart_templates, &(skipped_files - summary.chart_templates));
     let unless_zero = |number: &usize, words: String| if *number == 0 { String::new() } else { words };
     format!(
-        "{} in {}: {valid} valid, {invalid} invalid{}; {}, {}{}{}",
+        "{} in {}: {valid} valid, {invalid} invalid{}; {}, {}{}{}{}",
         count(objects, "object"),
         count(files, "file"),
         unless_zero(skipped, format!(", {skipped} skipped ({})", skipped_kinds(summary))),
         count(errors, "error"),
         count(warnings, "warning"),
         unless_zero(skipped_files, format!("; {} skipped (no manifests)", count(skipped_files, "file"))),
+        unless_zero(templates, format!("; {} skipped", count(templates, "chart template"))),
         unless_zero(unreadable_files, format!("; {} unreadable", count(unreadable_files, "file"))),
     )
 }
@@ -85,6 +91,13 @@ fn skipped_kinds(summary: &Summary) -> String {
     Vec::from_iter(named.chain(others)).join(", ")
 }
 
+/// "a.yaml: Deployment shop/cart is valid", for an object that has no finding.
+pub(crate) fn outcome_line(file: &str, verdict: &Verdict) -> Option<String> {
+    let outcome = verdict.skipped.map_or("is valid".to_owned(), |(why, _)| format!("is skipped: {}", why.reason().1));
+    let object = verdict.object.as_ref().filter(|_| verdict.findings.is_empty() && !verdict.repeats_an_error)?;
+    Some(format!("{file}: {object} {outcome}"))
+}
+
 /// "Deployment shop/cart: spec.replicas", as far as it is known.
 fn subject(finding: &Finding) -> Option<String> {
     match (&finding.object, finding.path.as_str()) {
@@ -96,7 +109,9 @@ fn subject(finding: &Finding) -> Option<String> {
 }
 
 fn provenance(finding: &Finding) -> Option<String> {
-    finding.schema.as_ref().map(|schema| format!("schema from {schema}"))
+    let rendered = finding.rendered_from.iter().map(|source| format!("rendered from {source}"));
+    let parts = Vec::from_iter(rendered.chain(finding.schema.iter().map(|schema| format!("schema from {schema}"))));
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// The subject, the message and the schema's provenance.

@@ -81,6 +81,10 @@ impl Fault {
         self
     }
 
+    pub(crate) fn without_related(self) -> Self {
+        Self { related: None, ..self }
+    }
+
     /// Keeps it beside other findings on the same scalar.
     pub(crate) fn distinct(&mut self) -> &mut Self {
         self.is_in_scalar = false;

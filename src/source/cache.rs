@@ -33,6 +33,11 @@ impl Cache {
         self.folder.join(format!("crd-{name}.yaml"))
     }
 
+    /// For a file of a schema location.
+    pub(super) fn schema_path(&self, url: &str) -> PathBuf {
+        self.folder.join("schemas").join(crate::base::files::sha256_hex(url.as_bytes()) + ".json")
+    }
+
     /// Oldest first.
     pub(super) fn releases(&self, project: Project) -> Vec<Release> {
         let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();

@@ -21,17 +21,28 @@ const WHOLE_ATTEMPT: Duration = Duration::from_secs(600);
 
 enum Failure {
     Final(String),
-    Passing { cause: String, retry_after: Option<Duration> },
+    /// 404 or 410.
+    Absent(String),
+    Passing {
+        cause: String,
+        retry_after: Option<Duration>,
+    },
 }
 
 pub(super) fn download(url: &str) -> Result<Input> {
+    download_if_there(url)?
+}
+
+/// The inner error is that the server has no such file.
+pub(super) fn download_if_there(url: &str) -> Result<Result<Input>> {
     let name = without_credentials(url);
     static CLIENT: LazyLock<Result<Client>> = LazyLock::new(client);
     let client = CLIENT.as_ref().map_err(Error::clone)?;
     let mut attempt = 1;
     loop {
         let (cause, pause) = match attempt_download(client, url, &name) {
-            Ok(bytes) => return Ok(Input { name, bytes }),
+            Ok(bytes) => return Ok(Ok(Input { name, bytes })),
+            Err(Failure::Absent(cause)) => return Ok(Err(Error::at(name, cause))),
             Err(Failure::Final(cause)) => return Err(Error::at(name, cause)),
             Err(Failure::Passing { cause, retry_after }) => {
                 (cause, retry_after.unwrap_or(FIRST_PAUSE * 2u32.pow(attempt - 1)))
@@ -60,6 +71,9 @@ fn attempt_download(client: &Client, url: &str, name: &str) -> Result<Vec<u8>, F
     let status = response.status();
     if status != 200 {
         let cause = format!("the server answered {status}");
+        if matches!(status.as_u16(), 404 | 410) {
+            return Err(Failure::Absent(cause));
+        }
         let retry_after =
             response.headers().get("retry-after").and_then(|value| parse_retry_after(value.to_str().ok()?));
         // GitHub signals a rate limit with 403 too.

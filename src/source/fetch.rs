@@ -100,13 +100,18 @@ impl Fetcher {
     }
 
     pub(crate) fn url(&self, url: &str) -> Result<Input> {
+        download(&self.address_to_ask(url)?)
+    }
+
+    /// The mirror's, if it has one for `url`.
+    pub(super) fn address_to_ask(&self, url: &str) -> Result<String> {
         if self.offline {
             return Err(Error::at(without_credentials(url), "not downloaded, because of --offline"));
         }
-        match (&self.mirror, url.strip_prefix(UPSTREAM).filter(|path| path.starts_with('/'))) {
-            (Some(mirror), Some(path)) => download(&format!("{}{path}", mirror.trim_end_matches('/'))),
-            _ => download(url),
-        }
+        Ok(match (&self.mirror, url.strip_prefix(UPSTREAM).filter(|path| path.starts_with('/'))) {
+            (Some(mirror), Some(path)) => format!("{}{path}", mirror.trim_end_matches('/')),
+            _ => url.to_owned(),
+        })
     }
 
     /// Only what has the right digest and can be read enters the cache, and a damaged entry is fetched anew.

@@ -66,7 +66,7 @@ impl Crds {
 
     /// Adds the CRDs in a text that is itself being checked, which tells of its faults.
     pub(super) fn read_input(&mut self, file: &str, text: &str, provenance: Provenance) {
-        if mentions(text, crd::KIND) || mentions(text, policy::KIND) {
+        if [crd::KIND, crd::xrd::KIND, policy::KIND].iter().any(|kind| mentions(text, kind)) {
             self.read(&CrdFile::of_text(file, text), provenance, &mut Vec::new());
         }
     }

@@ -1,15 +1,18 @@
 //! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::finding::Verdict;
 use super::input::Piece;
 use super::locate::Locator;
 use super::object::{self, Setting};
-use super::rules::{dropped_document, duplicate_key, no_objects, not_a_manifest, template_parameter, yaml_syntax};
-use super::secrets::Surroundings;
+use super::repository::{Role, Use};
+use super::rules::{dropped_document, duplicate_key, helm_number, no_objects, not_a_manifest, render_failed};
+use super::rules::{template_parameter, yaml_syntax};
+use super::secrets::{self, Surroundings};
 use super::session::Session;
-use super::{Object, Skipped, template, unpack};
+use super::{Object, Severity, Skipped, in_place, render, sops, template, unpack, variables};
 use crate::schema::Types;
 use crate::server::rules::wrong_type;
 use crate::server::{Fault, Faults, MAX_FAULTS_PER_OBJECT};
@@ -28,46 +31,74 @@ impl Checked {
     pub(super) fn of(object: &Node, faults: Result<Vec<Fault>, Skipped>) -> Self {
         Self { object: identify(object), span: object.span, faults, schema: None }
     }
+
+    pub(super) fn has_error(&self) -> bool {
+        self.faults.iter().flatten().any(|fault| fault.severity == Severity::Error)
+    }
 }
 
 /// `None` if the piece was found in a folder and holds no manifest. See [`Locator::new`] for `names_all`.
 pub(super) fn check(session: &Session, piece: &Piece, names_all: bool) -> Option<Vec<Verdict>> {
-    let surroundings = Surroundings::new(piece, &session.validator.policy.parameters);
-    let locator = Locator::new(piece, names_all);
-    let mut verdicts = Vec::new();
-    let mut holds_manifests = piece.is_named();
+    let parameters = &session.validator.policy.parameters;
+    if let Some((build, Err(failure))) = piece.build.as_ref().map(|build| (build, &build.outcome)) {
+        let mut fault = render_failed::report(&build.label, failure);
+        fault.message = secrets::without_those_of(build.sources(), parameters, fault.message);
+        return Some(on_whole(session, piece, fault));
+    }
+    let (surroundings, locator) = (Surroundings::new(piece, parameters), Locator::new(piece, parameters, names_all));
+    let (mut verdicts, mut holds_manifests, role) = (Vec::new(), piece.is_named(), OnceCell::new());
     for (part, document) in yaml::parts(&piece.text) {
         let secrets = surroundings.secrets_in(part);
-        let mut checker = Checker { session, piece, part, checked: Vec::new() };
-        match document {
+        let mut checker = Checker { session, piece, part, role: &role, checked: Vec::new() };
+        let root = match document {
             Ok(Document { mut root, notices }) => {
                 holds_manifests |= not_a_manifest::is_meant_as_one(&root)
                     || (root.is_null() && yaml::mentions_a_manifest(&piece.text[part.range()]));
-                if !piece.is_named() && not_a_manifest::is_tool_config(&root) {
+                let is_file_skipped = !holds_manifests && piece.is_whole() && part.end as usize == piece.text.len();
+                if not_a_manifest::is_tool_config(&root) {
                     checker.checked.push(Checked::of(&root, Err(Skipped::ToolConfig)));
-                } else if !root.is_null() {
-                    let is_secret = &|span| secrets.conceal(span);
-                    checker.any(&mut root, Setting { file: &piece.file, in_template: false, is_secret }, false);
+                } else if !root.is_null() && !is_file_skipped {
+                    let (is_secret, has_unknowns) = (&|span| secrets.conceal(span), sops::set_aside(&mut root));
+                    checker.any(
+                        &mut root,
+                        Setting { file: &piece.file, in_template: false, has_unknowns, is_secret },
+                        false,
+                    );
                 }
                 notices.into_iter().take(MAX_FAULTS_PER_OBJECT).for_each(|notice| checker.notice(&root, notice));
+                root
             }
+            Err(_) if checker.is_other_tools_text() => return None,
             Err(error) => {
+                let nothing = Node::new(Value::Null, error.span);
                 holds_manifests = true;
-                checker.text_fault(&Node::new(Value::Null, error.span), yaml_syntax::report(error));
+                checker.text_fault(&nothing, yaml_syntax::report(error));
+                nothing
             }
-        }
-        locator.locate(&secrets, checker.checked, &mut verdicts);
+        };
+        locator.locate(&secrets, &root, checker.checked, &mut verdicts);
     }
     holds_manifests.then_some(verdicts)
 }
 
 /// The verdict on an input that gave no object, unless its rule is skipped.
 pub(super) fn no_objects(session: &Session, file: &str, is_stream: bool) -> Vec<Verdict> {
-    let (piece, part, mut verdicts) = (&Piece::whole(file, b""), Span::default(), Vec::new());
-    let mut checker = Checker { session, piece, part, checked: Vec::new() };
-    checker.text_fault(&Node::new(Value::Null, part), no_objects::report(is_stream));
-    let surroundings = Surroundings::new(piece, &session.validator.policy.parameters);
-    Locator::new(piece, false).locate(&surroundings.secrets_in(part), checker.checked, &mut verdicts);
+    on_whole(session, &Piece::whole(file, b""), no_objects::report(is_stream))
+}
+
+/// `piece` has no text.
+fn on_whole(session: &Session, piece: &Piece, fault: Fault) -> Vec<Verdict> {
+    let (part, parameters, mut verdicts) = (Span::default(), &session.validator.policy.parameters, Vec::new());
+    let (mut checker, nothing) =
+        (Checker { session, piece, part, role: &OnceCell::new(), checked: Vec::new() }, Node::new(Value::Null, part));
+    checker.text_fault(&nothing, fault);
+    let surroundings = Surroundings::new(piece, parameters);
+    Locator::new(piece, parameters, false).locate(
+        &surroundings.secrets_in(part),
+        &nothing,
+        checker.checked,
+        &mut verdicts,
+    );
     verdicts
 }
 
@@ -76,17 +107,55 @@ struct Checker<'a> {
     piece: &'a Piece,
     /// The document's part of the piece.
     part: Span,
+    role: &'a OnceCell<Role>,
     checked: Vec<Checked>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn role(&self) -> &'a Role {
+        self.role.get_or_init(|| self.session.role_of(self.piece))
+    }
+
+    /// Whether text that is no YAML was never meant to be: some program's template, or JSON with comments.
+    fn is_other_tools_text(&self) -> bool {
+        let (text, is_json) = (&self.piece.text, self.piece.file.ends_with(".json"));
+        let has_other_syntax = ["{{", "{%", "!!python/"].iter().any(|it| text.contains(it))
+            || (is_json
+                && text.lines().any(|line| line.trim_start().starts_with("//") || line.trim_start().starts_with("/*")));
+        let is_stranger =
+            has_other_syntax && self.piece.is_whole() && !text.contains("apiVersion") && !text.contains("kind:");
+        !self.piece.is_named()
+            && match self.role().used_as {
+                Use::ToolInput => true,
+                Use::Unknown => is_stranger,
+                Use::Patch { .. } | Use::Resource { .. } => false,
+            }
+    }
+
+    fn object(&mut self, node: &mut Node, mut setting: Setting) {
+        let policy = &self.session.validator.policy;
+        if policy.substitutes && !setting.in_template {
+            variables::substitute(node, Some(&policy.parameters));
+            setting.has_unknowns = true;
+        }
+        let mut checked = in_place::check(self.session, node, setting, || self.role());
+        if let Ok(faults) = &mut checked.faults
+            && render::helm_source(&self.piece.text, self.part).is_some()
+            && !crate::crd::is_crd(node)
+        {
+            helm_number::check(node, &self.piece.text, faults);
+            faults.retain(|fault| !policy.skips.covers_fault(fault, node));
+        }
+        self.checked.push(checked);
+    }
+
     fn any(&mut self, node: &mut Node, setting: Setting, in_list: bool) {
         if unpack::is_list(node) {
             self.list(node, setting, in_list);
         } else if template::is_template(node) && !setting.in_template {
             self.template(node, setting);
         } else {
-            self.checked.push(object::check(self.session, node, setting));
+            self.object(node, setting);
         }
     }
 
@@ -117,7 +186,7 @@ impl Checker<'_> {
         self.checked.push(checked);
         let first = self.checked.len();
         for object in node.get_mut("objects").filter(|_| !is_skipped).map_or(&mut [][..], Node::items_mut) {
-            self.any(object, Setting { in_template: true, ..setting }, false);
+            self.any(object, Setting { in_template: true, has_unknowns: true, ..setting }, false);
         }
         for fault in self.checked[first..].iter_mut().flat_map(|checked| checked.faults.iter_mut().flatten()) {
             template_parameter::advise(fault, &self.piece.text, node);

@@ -42,9 +42,12 @@ pub struct Finding {
     /// A second place in the same file that takes part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub related: Option<Related>,
-    /// For a custom resource: the file that its CRD came from, or `the cluster`.
+    /// For a custom resource: the file that its CRD or schema came from, or `the cluster`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema: Option<String>,
+    /// For rendered text: the overlay, or the chart and its values, or the template that Helm names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rendered_from: Option<String>,
     #[serde(skip)]
     pub(crate) snippet: Option<Snippet>,
 }
@@ -113,6 +116,8 @@ pub(crate) struct Verdict {
     pub object: Option<Object>,
     pub skipped: Option<(Skipped, Position)>,
     pub findings: Vec<Finding>,
+    /// It has an error that was told of another build, and is not among `findings`.
+    pub repeats_an_error: bool,
 }
 
 /// Why an object was passed over.
@@ -122,9 +127,11 @@ pub(crate) enum Skipped {
     NoSchema,
     KindIsParameter,
     Stub,
+    UntypedPatch,
     ToolConfig,
     /// Of a whole file in a folder.
     NoManifests,
+    ChartTemplate,
 }
 
 impl Skipped {
@@ -133,8 +140,12 @@ impl Skipped {
         match self {
             Self::OnRequest => ("on-request", "a skip flag, a setting or an annotation covers it"),
             Self::NoSchema => ("missing-schema", "its kind has no schema, and missing schemas are ignored"),
-            Self::KindIsParameter => ("unknown-parameter", "its kind depends on a parameter that has no value"),
+            Self::KindIsParameter => {
+                ("unknown-parameter", "its kind is encrypted, or is a parameter that has no value")
+            }
             Self::Stub => ("crd-patch", "it is a patch of a CRD"),
+            Self::UntypedPatch => ("untyped-patch", "it is a patch, and its target decides its kind"),
+            Self::ChartTemplate => ("chart-template", "it is a Helm chart's template, which only --render checks"),
             Self::ToolConfig => ("tool-config", "it configures a tool, and never reaches a server"),
             Self::NoManifests => ("no-manifests", "no document in it is a manifest for a server"),
         }
@@ -169,6 +180,8 @@ pub(crate) struct Summary {
     pub files: usize,
     /// Files in folders that hold no manifest.
     pub skipped_files: usize,
+    /// Those of them that are templates of Helm charts.
+    pub chart_templates: usize,
     /// Files that could not be read. They make the exit status 2.
     pub unreadable_files: usize,
     /// The valid, invalid and skipped objects together. A Template and each of its objects count; a List does not.
@@ -182,12 +195,16 @@ pub(crate) struct Summary {
     pub skipped_kinds: BTreeMap<String, usize>,
     pub errors: usize,
     pub warnings: usize,
+    /// Whether a schema location failed, which makes the exit status 2.
+    #[serde(skip)]
+    pub lacks_a_schema: bool,
 }
 
 impl Summary {
     pub(crate) fn add(&mut self, verdict: &Verdict) {
         let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         self.errors += errors;
+        self.lacks_a_schema |= verdict.findings.iter().any(|it| it.rule == super::rules::schema_unavailable::TOPIC.id);
         self.warnings += verdict.findings.len() - errors;
         if verdict.skipped.is_some() {
             let kind = verdict.object.as_ref().map_or("of no kind", |object| &object.kind);
@@ -197,7 +214,7 @@ impl Summary {
             self.objects += 1;
             match (verdict.skipped.is_some(), errors) {
                 (true, _) => self.skipped += 1,
-                (_, 0) => self.valid += 1,
+                (_, 0) if !verdict.repeats_an_error => self.valid += 1,
                 _ => self.invalid += 1,
             }
         }

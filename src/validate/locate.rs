@@ -8,25 +8,29 @@ use rustc_hash::FxHashSet;
 use super::document::Checked;
 use super::finding::Verdict;
 use super::input::Piece;
-use super::secrets::Secrets;
-use super::{Finding, Object, Related, snippet};
+use super::render::{self, Spot};
+use super::rules::render_failed;
+use super::secrets::{Secrets, Surroundings};
+use super::{Finding, Object, Parameters, Related, snippet};
 use crate::base::Step;
 use crate::server::Fault;
-use crate::yaml::{Lines, Position};
+use crate::yaml::{self, Lines, Node, Position};
 
 pub(super) struct Locator<'a> {
     piece: &'a Piece,
+    parameters: &'a Parameters,
     names_all: bool,
     lines: OnceCell<Lines<'a>>,
 }
 
 impl<'a> Locator<'a> {
     /// A name can be secret, and to know that costs a second reading. So only `names_all` names the faultless objects.
-    pub(super) fn new(piece: &'a Piece, names_all: bool) -> Self {
-        Self { piece, names_all, lines: OnceCell::new() }
+    pub(super) fn new(piece: &'a Piece, parameters: &'a Parameters, names_all: bool) -> Self {
+        Self { piece, parameters, names_all, lines: OnceCell::new() }
     }
 
-    pub(super) fn locate(&self, secrets: &Secrets, checked: Vec<Checked>, verdicts: &mut Vec<Verdict>) {
+    /// `root` is the document that was checked.
+    pub(super) fn locate(&self, secrets: &Secrets, root: &Node, checked: Vec<Checked>, verdicts: &mut Vec<Verdict>) {
         // Aliases and a Template's labels bring one piece of text into several places.
         let mut seen = FxHashSet::default();
         for Checked { object, span, faults, schema } in checked {
@@ -41,9 +45,40 @@ impl<'a> Locator<'a> {
                 namespace: object.namespace.map(|namespace| secrets.name(&namespace)),
                 name: object.name.map(|name| secrets.name(&name)),
             });
-            let finding = |fault| self.finding(fault, object.clone(), schema.as_deref(), secrets);
+            let finding = |fault: Fault| {
+                let spot = render::trace(self.piece, secrets.part(), root, &fault);
+                let fault = if spot.is_some() { fault.without_related() } else { fault };
+                let mut finding = self.finding(fault, object.clone(), schema.as_deref(), secrets);
+                spot.into_iter().for_each(|spot| self.move_to(spot, &mut finding, secrets));
+                finding
+            };
             let findings = faults.into_iter().map(finding).collect();
-            verdicts.push(Verdict { is_object, object, skipped, findings });
+            verdicts.push(Verdict { is_object, object, skipped, findings, repeats_an_error: false });
+        }
+    }
+
+    /// From rendered text to its source. A Secret may have been made of anything there, so it gets no snippet.
+    fn move_to(&self, Spot { file, span }: Spot, finding: &mut Finding, rendered: &Secrets) {
+        let (source, surroundings) =
+            (Locator::new(&file, self.parameters, false), Surroundings::new(&file, self.parameters));
+        let place = span.unwrap_or_default();
+        let (start, end) = (source.position(place.start), source.position(place.end));
+        (finding.line, finding.column, finding.end_line, finding.end_column) =
+            (start.line, start.column, end.line, end.column);
+        let part = span.and_then(|span| yaml::parts(&file.text).map(|(part, _)| part).find(|part| part.contains(span)));
+        let part = part.filter(|_| !rendered.are_there());
+        finding.snippet =
+            part.and_then(|part| snippet::cut(&file.text, source.lines(), place, &surroundings.secrets_in(part)));
+        finding.file = file.file.to_string();
+    }
+
+    /// The overlay or the values that produced it, or else the template that Helm names.
+    fn rendered_from(&self, fault: &Fault, secrets: &Secrets) -> Option<String> {
+        match &self.piece.build {
+            Some(build) => (fault.rule != render_failed::TOPIC.id).then(|| build.label.clone()),
+            None => {
+                render::helm_source(&self.piece.text, secrets.part()).filter(|_| !secrets.hide_all()).map(str::to_owned)
+            }
         }
     }
 
@@ -58,6 +93,7 @@ impl<'a> Locator<'a> {
 
     fn finding(&self, mut fault: Fault, object: Option<Object>, schema: Option<&str>, secrets: &Secrets) -> Finding {
         let snippet = |span| snippet::cut(&self.piece.text, self.lines(), span, secrets);
+        let rendered_from = self.rendered_from(&fault, secrets);
         let related = fault.related.map(|(span, message)| {
             let (Position { line, column }, end) = (self.position(span.start), self.position(span.end));
             let (message, snippet) = (secrets.message(&message), snippet(span));
@@ -86,6 +122,7 @@ impl<'a> Locator<'a> {
             object,
             related,
             schema: schema.map(str::to_owned),
+            rendered_from,
             snippet: snippet(fault.span),
         }
     }

@@ -6,10 +6,10 @@ use super::object::Setting;
 use super::rules::{missing_schema, removed_api, unknown_kind};
 use super::session::Session;
 use crate::base::{Gvk, Result, openshift};
-use crate::catalog::{Catalog, is_kubernetes_type};
+use crate::catalog::{Catalog, Kind, is_kubernetes_type};
 use crate::server::Faults;
-use crate::source;
 use crate::yaml::Node;
+use crate::{crd, source};
 
 /// What is known of a kind, with the catalog that has it or lacks it.
 pub(super) enum Found<'a> {
@@ -64,6 +64,12 @@ fn may_mean_openshift(gvk: &Gvk) -> bool {
     gvk.is_openshift() || gvk.api_version() == "v1" || openshift::legacy_group(&gvk.kind).is_some_and(is_near)
 }
 
+/// Whether a kind that `catalog` lacks could be a CRD's. Its group has a dot, and is none of Kubernetes' own.
+pub(super) fn may_be_custom(gvk: &Gvk, catalog: &Catalog) -> bool {
+    let is_built_in = |(known, kind): (&Gvk, &Kind)| known.group == gvk.group && is_kubernetes_type(&kind.definition);
+    gvk.group.contains('.') && !catalog.kinds.iter().any(is_built_in)
+}
+
 pub(super) fn report_unknown(
     session: &Session,
     object: &Node,
@@ -80,13 +86,14 @@ pub(super) fn report_unknown(
     {
         return Ok(());
     }
-    if session.validator.policy.ignore_missing_schemas {
+    // An XRD is read as a CRD, so whoever has one need not have Crossplane's own too.
+    if session.validator.policy.ignore_missing_schemas || crd::xrd::is_xrd(object) {
         return Err(Skipped::NoSchema);
     }
     if gvk.is_openshift() && schemas.falls_back() {
         missing_schema::warn_of_old_openshift(object, gvk, faults);
     } else {
-        missing_schema::report(object, gvk, faults);
+        missing_schema::report(object, gvk, !session.validator.locations.is_empty(), faults);
     }
     Ok(())
 }

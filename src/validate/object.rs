@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Skipped;
 use super::crds::Held;
 use super::document::Checked;
+use super::locations::Schema;
 use super::lookup::{self, Found};
-use super::rules::{conflicting_crds, missing_schema, not_a_manifest};
+use super::rules::{conflicting_crds, missing_schema, not_a_manifest, rejected_kind, schema_unavailable};
 use super::session::Session;
 use crate::base::{Gvk, Result};
 use crate::catalog::Catalog;
@@ -20,6 +21,8 @@ use crate::yaml::{Node, Span};
 pub(super) struct Setting<'a> {
     pub file: &'a str,
     pub in_template: bool,
+    /// Some values may be marked as unknown.
+    pub has_unknowns: bool,
     pub is_secret: &'a dyn Fn(Span) -> bool,
 }
 
@@ -27,7 +30,7 @@ pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Check
     let skips = &session.validator.policy.skips;
     let is_wanted = |fault: &_| !skips.covers_fault(fault, object);
     let mut faults = Faults::new(object).keeping(&is_wanted);
-    (faults.has_unknowns, faults.is_secret) = (setting.in_template && object.holds_unknown(), setting.is_secret);
+    (faults.has_unknowns, faults.is_secret) = (setting.has_unknowns && object.holds_unknown(), setting.is_secret);
     let mut checker = Checker { session, object, setting, faults, schema: None };
     let outcome = checker.run().map(|()| checker.faults.finish());
     Checked { schema: checker.schema, ..Checked::of(object, outcome) }
@@ -46,6 +49,9 @@ impl<'a> Checker<'a> {
         let (object, policy) = (self.object, &self.session.validator.policy);
         if policy.skips.covers_object(object) {
             return Err(Skipped::OnRequest);
+        } else if policy.skips.rejects(object) {
+            rejected_kind::report(object, &mut self.faults);
+            return Ok(());
         } else if object.is_unknown()
             || ["apiVersion", "kind"].iter().any(|key| object.get(key).is_some_and(Node::is_unknown))
         {
@@ -71,23 +77,29 @@ impl<'a> Checker<'a> {
                     rival
                         .into_iter()
                         .for_each(|it| conflicting_crds::report(object, &crd.file, &it.file, &mut self.faults));
-                    let admitted = self.admit(gvk, kind);
-                    self.judge(
-                        admitted.as_ref().unwrap_or(object),
-                        catalog,
-                        false,
-                        Kind::Custom(kind, &gvk.version),
-                        None,
-                    );
+                    self.judge_custom(catalog, gvk, kind);
                 }
                 Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
             },
-            Ok(Found::Nothing(catalog)) => {
-                return lookup::report_unknown(self.session, object, gvk, catalog, &mut self.faults);
-            }
+            Ok(Found::Nothing(catalog)) => match self.session.locate(gvk, catalog) {
+                Ok(Some(located)) => {
+                    self.schema = Some(Arc::clone(&located.file));
+                    match &located.schema {
+                        Schema::Custom(kind) => self.judge_custom(catalog, gvk, kind),
+                        Schema::Plain(own) => self.judge(object, own, false, Kind::BuiltIn(gvk), None),
+                    }
+                }
+                Ok(None) => return lookup::report_unknown(self.session, object, gvk, catalog, &mut self.faults),
+                Err(error) => schema_unavailable::report(object, gvk, &error, &mut self.faults),
+            },
             Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
         }
         Ok(())
+    }
+
+    fn judge_custom(&mut self, catalog: &Catalog, gvk: &Gvk, kind: &CustomKind) {
+        let admitted = self.admit(gvk, kind);
+        self.judge(admitted.as_ref().unwrap_or(self.object), catalog, false, Kind::Custom(kind, &gvk.version), None);
     }
 
     /// The object as the admission policies at hand leave it, if they change it.

@@ -7,7 +7,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// The main thread's, so that no input passes on one thread and fails on another.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 /// How many results per thread may wait for an earlier one. This is what keeps memory flat.
 const LEAD: usize = 4;
@@ -22,11 +22,12 @@ struct Outlet<R, F> {
 /// A single job starts no thread. `deliver` can stop the work.
 pub(super) fn map_in_order<J: Send, R: Send>(
     mut jobs: impl Iterator<Item = J> + Send,
+    threads: usize,
     work: impl Fn(J) -> R + Sync,
     deliver: impl FnMut(R) -> ControlFlow<()> + Send,
 ) {
     let first: Vec<J> = jobs.by_ref().take(2).collect();
-    let threads = if first.len() < 2 { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
+    let threads = if first.len() < 2 { 1 } else { threads };
     let jobs = Mutex::new(first.into_iter().chain(jobs).enumerate());
     let outlet = Mutex::new(Outlet { next: 0, waiting: BTreeMap::new(), deliver, is_closed: false });
     let advanced = Condvar::new();

@@ -1,16 +1,16 @@
 //! Checks all the files of a run.
 
+use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::crds::Crds;
 use super::finding::{Summary, Verdict};
 use super::input::{Inputs, Origin, Piece, Result};
-use super::rules::conflicting_crds;
-use super::session::Session;
-use super::{Finding, Severity, Unreadable, Validator, document, parallel};
+use super::rules::{conflicting_crds, render_failed};
+use super::session::{Session, Whole};
+use super::{Finding, Severity, Skipped, Unreadable, Validator, document, parallel};
 
 /// A job is about this much text: enough to make the locks around it free.
 const JOB_BYTES: usize = 48 << 10;
@@ -21,8 +21,8 @@ pub(crate) enum Event<'a> {
         file: &'a str,
         verdict: &'a Verdict,
     },
-    /// A file in a folder that holds no manifest.
-    SkippedFile(&'a str),
+    /// A file in a folder that is not checked.
+    SkippedFile(&'a str, Skipped),
     Unreadable(&'a Unreadable),
     /// All is told of a batch of work, with these counts so far.
     Progress(&'a Summary),
@@ -33,6 +33,7 @@ pub(crate) struct Options<'a> {
     pub denied: &'a [String],
     /// The report names the faultless objects too.
     pub names_all: bool,
+    pub threads: usize,
 }
 
 struct Done {
@@ -50,10 +51,7 @@ impl Validator {
         options: &Options,
         tell: impl FnMut(Event) -> ControlFlow<()> + Send,
     ) -> Summary {
-        let gather = |crds: &mut Crds| {
-            inputs.pieces().flatten().for_each(|piece| piece.add_crds_to(crds));
-        };
-        let mut session = Session::new(self, &gather);
+        let mut session = Session::new(self, Whole::Files(inputs));
         let mut jobs = jobs(inputs.pieces());
         let first: Vec<_> = jobs.by_ref().take(2).collect();
         if let [only] = &first[..] {
@@ -68,7 +66,7 @@ impl Validator {
         let mut tally =
             Tally { session: &session, options, tell, summary: Summary::default(), state: State::default() };
         let work = |job: Vec<Result<Piece>>| job.into_iter().map(|piece| piece.map(check)).collect();
-        parallel::map_in_order(first.into_iter().chain(jobs), work, |batch: Vec<Result<Done>>| {
+        parallel::map_in_order(first.into_iter().chain(jobs), options.threads, work, |batch: Vec<Result<Done>>| {
             batch.into_iter().try_for_each(|done| tally.piece(done))?;
             (tally.tell)(Event::Progress(&tally.summary))
         });
@@ -95,6 +93,36 @@ struct State {
     has_content: Option<bool>,
     has_empty_stream: bool,
     conflicts: FxHashSet<String>,
+    /// The findings of builds, each with the first build that had it.
+    rendered: FxHashMap<(String, usize, usize, &'static str, String), Option<String>>,
+}
+
+impl State {
+    fn is_repeat(&mut self, finding: &Finding) -> bool {
+        if finding.rendered_from.is_none() && finding.rule != render_failed::TOPIC.id {
+            return false;
+        }
+        // A failure's message starts with the name of its build.
+        let message = finding
+            .message
+            .split_once(": ")
+            .filter(|_| finding.rendered_from.is_none())
+            .map_or(&*finding.message, |it| it.1);
+        let key = (
+            finding.file.clone(),
+            finding.line,
+            finding.column,
+            finding.rule,
+            format!("{} {message}", finding.severity),
+        );
+        match self.rendered.entry(key) {
+            Entry::Occupied(first) => first.get().is_none() || *first.get() != finding.rendered_from,
+            Entry::Vacant(place) => {
+                place.insert(finding.rendered_from.clone());
+                false
+            }
+        }
+    }
 }
 
 impl<F: FnMut(Event) -> ControlFlow<()>> Tally<'_, F> {
@@ -116,7 +144,9 @@ impl<F: FnMut(Event) -> ControlFlow<()>> Tally<'_, F> {
         }
         let Some(has_content) = self.state.has_content.take() else {
             self.summary.skipped_files += 1;
-            return (self.tell)(Event::SkippedFile(&file));
+            let why = if origin == Origin::ChartTemplate { Skipped::ChartTemplate } else { Skipped::NoManifests };
+            self.summary.chart_templates += usize::from(why == Skipped::ChartTemplate);
+            return (self.tell)(Event::SkippedFile(&file, why));
         };
         self.summary.files += 1;
         if origin == Origin::Stream && !has_content {
@@ -136,6 +166,10 @@ impl<F: FnMut(Event) -> ControlFlow<()>> Tally<'_, F> {
         verdict.findings.retain(|it| !is_conflict(it) || self.state.conflicts.insert(it.message.clone()));
         for finding in verdict.findings.iter_mut().filter(|it| self.options.denied.iter().any(|id| id == it.rule)) {
             finding.severity = Severity::Error;
+        }
+        // One fault in a base is told once, whatever is built on it.
+        for repeat in verdict.findings.extract_if(.., |finding| self.state.is_repeat(finding)) {
+            verdict.repeats_an_error |= repeat.severity == Severity::Error;
         }
         self.summary.add(&verdict);
         (self.tell)(Event::Checked { file, verdict: &verdict })

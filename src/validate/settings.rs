@@ -13,6 +13,16 @@ use serde::Deserialize;
 pub(crate) struct Settings {
     /// Files and folders to leave out, as `.gitignore` patterns.
     pub exclude: Vec<String>,
+    /// Files to leave out, as regular expressions that may match anywhere in a path.
+    pub exclude_regex: Vec<String>,
+    /// Where to find schemas for kinds that have no CRD at hand: a folder, a URL, a template or `crds-catalog`.
+    pub schema_location: Vec<String>,
+    /// Fill in `${NAME}` as Flux does.
+    pub substitute: bool,
+    /// The values files that `--render` gives to charts. List a chart again to build it with others.
+    pub charts: Vec<Chart>,
+    /// Kinds that are errors: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
+    pub reject_kind: Vec<String>,
     /// Pass over custom resources that have no CRD.
     pub ignore_missing_schemas: bool,
     /// Exit with 1 on warnings too.
@@ -37,6 +47,16 @@ pub(crate) struct Settings {
     pub param: BTreeMap<String, Written>,
     /// Files of `NAME=VALUE` lines, for Templates' parameters.
     pub param_file: Vec<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Chart {
+    /// The chart's folder.
+    pub path: String,
+    /// Its values files; a later one wins.
+    #[serde(default)]
+    pub values: Vec<String>,
 }
 
 /// The allowed range of a request or a limit. Both ends are included.

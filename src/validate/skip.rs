@@ -11,6 +11,7 @@ const ANNOTATION: &str = "kubemend/skip";
 #[derive(Debug, Default)]
 pub(crate) struct Skips {
     kinds: Vec<String>,
+    rejected_kinds: Vec<String>,
     groups: Vec<String>,
     rules: Vec<String>,
     fields: Vec<Route>,
@@ -22,6 +23,7 @@ impl Skips {
         super::check_ids(&settings.skip_rule, "skip")?;
         Ok(Self {
             kinds: settings.skip_kind.clone(),
+            rejected_kinds: settings.reject_kind.clone(),
             groups: settings.skip_group.clone(),
             rules: settings.skip_rule.clone(),
             fields: settings.skip_field.iter().map(|path| Route::pattern(path)).filter(|it| !it.0.is_empty()).collect(),
@@ -36,19 +38,17 @@ impl Skips {
         })
     }
 
+    pub(super) fn rejects(&self, object: &Node) -> bool {
+        self.rejected_kinds.iter().any(|kind| is_of_kind(object, kind))
+    }
+
     pub(super) fn covers_object(&self, object: &Node) -> bool {
-        let (api_version, kind) = (object.text("apiVersion"), object.text("kind"));
-        let group = api_version.split_once('/').map_or("", |(group, _)| group);
-        let is_kind = |skipped: &String| match skipped.rsplit_once('/') {
-            Some((within, name)) => name.eq_ignore_ascii_case(kind) && (within == api_version || within == group),
-            None => skipped.eq_ignore_ascii_case(kind),
-        };
         let is_annotated = |wanted: &String| match wanted.split_once('=') {
             Some((key, value)) => annotation(object, key).and_then(Node::as_str) == Some(value),
             None => annotation(object, wanted).is_some(),
         };
-        self.kinds.iter().any(is_kind)
-            || self.covers_group(group)
+        self.kinds.iter().any(|kind| is_of_kind(object, kind))
+            || self.covers_group(group_of(object))
             || self.annotations.iter().any(is_annotated)
             || annotation(object, ANNOTATION).and_then(Node::as_str) == Some("true")
     }
@@ -63,4 +63,15 @@ impl Skips {
 
 pub(super) fn annotation<'a>(object: &'a Node, key: &str) -> Option<&'a Node<'a>> {
     object.keyed("metadata.annotations", key)
+}
+
+fn group_of<'a>(object: &'a Node) -> &'a str {
+    object.text("apiVersion").split_once('/').map_or("", |(group, _)| group)
+}
+
+/// `named` is `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
+fn is_of_kind(object: &Node, named: &str) -> bool {
+    let (within, kind) = named.rsplit_once('/').map_or((None, named), |(within, kind)| (Some(within), kind));
+    kind.eq_ignore_ascii_case(object.text("kind"))
+        && within.is_none_or(|within| within == object.text("apiVersion") || within == group_of(object))
 }

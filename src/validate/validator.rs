@@ -2,15 +2,16 @@
 
 use super::crds::{Crds, Provenance};
 use super::input::Piece;
+use super::locations::Locations;
 use super::rules::bound::Bounds;
 use super::rules::kube_linter::KubeLinter;
 use super::schemas::Schemas;
-use super::session::Session;
+use super::session::{Session, Whole};
 use super::skip::Skips;
 use super::template::Parameters;
 use super::{Finding, document};
 use crate::base::folders::Exclusions;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Version};
 use crate::crd::CrdFile;
 use crate::repair::Repairs;
 use crate::source::Sources;
@@ -40,6 +41,7 @@ use crate::yaml;
 pub struct Validator {
     pub(super) schemas: Schemas,
     pub(super) crds: Crds,
+    pub(crate) locations: Locations,
     pub(crate) policy: Policy,
     /// What the user should hear of the sources.
     pub(crate) notes: Vec<String>,
@@ -54,6 +56,8 @@ pub(crate) struct Policy {
     pub skips: Skips,
     pub parameters: Parameters,
     pub ignore_missing_schemas: bool,
+    /// Fill in `${NAME}` as Flux does.
+    pub substitutes: bool,
 }
 
 impl Validator {
@@ -78,7 +82,12 @@ impl Validator {
         }
         warnings.extend(schemas.warnings());
         notes.extend_from_slice(&schemas.notes);
-        Ok(Self { schemas, crds, policy: Policy::default(), notes, warnings })
+        Ok(Self { schemas, crds, locations: Locations::default(), policy: Policy::default(), notes, warnings })
+    }
+
+    /// `v1.34.3`, or `master` if that is unknown.
+    pub(crate) fn kubernetes(&self) -> Result<String> {
+        Ok(self.schemas.catalog()?.kubernetes.map_or("master".to_owned(), Version::tag))
     }
 
     /// Adds a bound on every container, such as `requests.cpu>=150m`. It fails if nothing could meet the bounds.
@@ -105,8 +114,7 @@ impl Validator {
     /// Checks a file's content: YAML or JSON, with any number of documents. CRDs in it serve its other objects.
     pub fn check(&self, file: &str, content: &[u8]) -> Vec<Finding> {
         let piece = Piece::whole(file, content);
-        let gather = |crds: &mut Crds| piece.add_crds_to(crds);
-        let verdicts = document::check(&Session::new(self, &gather), &piece, false).unwrap_or_default();
+        let verdicts = document::check(&Session::new(self, Whole::Text(&piece)), &piece, false).unwrap_or_default();
         verdicts.into_iter().flat_map(|verdict| verdict.findings).collect()
     }
 

@@ -152,6 +152,16 @@ impl<'a> Node<'a> {
         if let Value::List(items) = &mut self.value { items } else { &mut [] }
     }
 
+    /// This node, and then those below it.
+    pub(crate) fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.visit_mut(visit)),
+            Value::Map(entries) => entries.iter_mut().for_each(|entry| entry.value.visit_mut(visit)),
+            _ => {}
+        }
+    }
+
     /// A list's items or a map's values.
     pub(crate) fn children(&self) -> impl Iterator<Item = &Self> {
         self.items().iter().chain(self.entries().iter().map(|entry| &entry.value))

@@ -1,4 +1,4 @@
-//! Values that only processing a Template will tell.
+//! Values that only a later step will tell: a Template's parameters, Flux's variables, or what SOPS has encrypted.
 //!
 //! Such a value stays in its string as `${NAME}`, behind a mark from Unicode's noncharacters. So it survives every
 //! copy, works in keys, and is equal to itself wherever the parameter is used.

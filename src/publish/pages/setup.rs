@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
+use crate::base::wording::for_shell;
 use crate::emit::Flavor;
 use crate::publish::bundles::Published;
 use crate::publish::content::Content;
@@ -42,11 +43,12 @@ pub(super) fn recipes(base_url: &str, bundle: &Published, projects: &[&str], con
         };
         let built_in = format!("{root}/{folder}") + "/{{.ResourceKind}}{{.KindSuffix}}.json";
         let by_group = root.to_owned() + "/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json";
-        let locations = [built_in, by_group].map(|location| format!("  -schema-location {} \\\n", quoted(&location)));
+        let locations =
+            [built_in, by_group].map(|location| format!("  -schema-location {} \\\n", for_shell(&location)));
         format!("kubeconform -strict -summary \\\n{}  manifests", locations.concat())
     };
     let archive = layout::archive(&bundle.name, flavor);
-    let unpack = |path: &str| format!("curl -fsS {} | tar -xz -C schemas\n", quoted(&address(path)));
+    let unpack = |path: &str| format!("curl -fsS {} | tar -xz -C schemas\n", for_shell(&address(path)));
     let unpacking: String =
         [&*archive, layout::GROUPS_ARCHIVE].into_iter().filter(|it| content.has(it)).map(unpack).collect();
     let recipe = |id, tool, hint, text| Recipe { id, tool, hint, text };
@@ -88,13 +90,13 @@ pub(super) fn recipes(base_url: &str, bundle: &Published, projects: &[&str], con
             "check-jsonschema",
             "check-jsonschema",
             "For files of one document each.",
-            format!("check-jsonschema --schemafile {} manifests/*.yaml", quoted(&everything)),
+            format!("check-jsonschema --schemafile {} manifests/*.yaml", for_shell(&everything)),
         ),
         recipe(
             "ajv",
             "ajv",
             "It reads local schemas only, and needs strict mode off for the x-kubernetes keywords.",
-            format!("curl -fsSO {}\najv validate --strict=false -s all.json -d 'manifests/*.yaml'", quoted(&all)),
+            format!("curl -fsSO {}\najv validate --strict=false -s all.json -d 'manifests/*.yaml'", for_shell(&all)),
         ),
         recipe(
             "air-gapped",
@@ -109,9 +111,4 @@ pub(super) fn recipes(base_url: &str, bundle: &Published, projects: &[&str], con
         _ => true,
     });
     recipes
-}
-
-/// For a POSIX shell.
-fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

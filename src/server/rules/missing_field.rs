@@ -8,7 +8,7 @@ pub(crate) const TOPIC: Topic = Topic {
     summary: "A field that the schema requires is absent",
     details: "The finding stands at the map that lacks the field, and its path ends in the field's name. Where a \
               misspelt or misplaced field explains the gap, only that is reported. For partial objects such as \
-              kustomize patches, use `--no-narrowing --skip-rule missing-field`.",
+              kustomize patches, use `--no-narrowing`; in a folder, a kustomization's patches are known as such.",
 };
 
 pub(crate) fn report<'f>(map: &Node, field: &str, faults: &'f mut Faults) -> &'f mut Fault {

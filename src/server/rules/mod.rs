@@ -16,7 +16,7 @@ pub(super) mod cron_schedule;
 pub(super) mod data_size;
 pub(super) mod deprecated_version;
 pub(super) mod duplicate_item;
-pub(super) mod invalid_value;
+pub(crate) mod invalid_value;
 pub(super) mod legacy_api_version;
 pub(crate) mod memory_unit;
 pub(super) mod min_above_max;
@@ -31,13 +31,25 @@ pub(super) mod secret_data;
 pub(super) mod selector_mismatch;
 pub(crate) mod suspicious_quantity;
 pub(crate) mod unchecked_rule;
-pub(super) mod unknown_field;
+pub(crate) mod unknown_field;
 pub(super) mod unknown_reference;
 pub(crate) mod unserved_version;
 pub(crate) mod wrong_type;
 
 use super::built_in::Subject;
 use crate::base::Topic;
+
+/// Those that can be broken by what is absent, and so say nothing of a part of an object.
+pub(crate) const NEED_THE_WHOLE: [&str; 8] = [
+    missing_field::TOPIC.id,
+    conflicting_fields::TOPIC.id,
+    pod_conflict::TOPIC.id,
+    quota_scope::TOPIC.id,
+    resource_amount::TOPIC.id,
+    secret_data::TOPIC.id,
+    selector_mismatch::TOPIC.id,
+    unknown_reference::TOPIC.id,
+];
 
 /// Those that carry the id of a repair are described with it.
 pub(crate) const TOPICS: &[Topic] = &[

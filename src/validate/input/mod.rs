@@ -7,14 +7,19 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use regex::RegexSet;
+use rustc_hash::FxHashSet;
 
 use super::Unreadable;
+use super::render::Build;
+use super::repository::{Repository, Role, chart, kustomization};
 use crate::base::files;
 use crate::base::folders::{self, Exclusions, IgnoreFiles};
 pub(super) use pieces::Piece;
 use pieces::Splitter;
-use spool::Spool;
+pub(super) use spool::Spool;
 
 pub(super) type Result<T> = std::result::Result<T, Unreadable>;
 
@@ -22,12 +27,18 @@ pub(super) type Result<T> = std::result::Result<T, Unreadable>;
 pub(crate) struct Inputs {
     roots: Vec<Root>,
     excluded: Exclusions,
+    excluded_by_regex: RegexSet,
+    /// The canonical paths of what a build has read.
+    covered: FxHashSet<PathBuf>,
+    repository: OnceLock<Repository>,
+    walked: OnceLock<FxHashSet<PathBuf>>,
 }
 
 enum Root {
     File(PathBuf),
     Folder(PathBuf),
     Stream(Arc<str>, Spool),
+    Built(Arc<Build>),
     Unreadable(Unreadable),
 }
 
@@ -37,6 +48,9 @@ pub(super) enum Origin {
     Named,
     /// Standard input, or another pipe.
     Stream,
+    /// In a folder. It is not read.
+    ChartTemplate,
+    Built,
 }
 
 /// A file that is about to be read.
@@ -44,14 +58,17 @@ struct Source {
     name: Arc<str>,
     origin: Origin,
     reader: Box<dyn Read + Send>,
+    build: Option<Arc<Build>>,
 }
 
 impl Inputs {
-    pub(crate) fn new(paths: &[PathBuf], excluded: Exclusions) -> Self {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let roots =
-            paths.iter().filter(|path| seen.insert(*path)).map(|path| root(path).unwrap_or_else(Root::Unreadable));
-        Self { roots: roots.collect(), excluded }
+    pub(crate) fn new(paths: &[PathBuf], excluded: Exclusions, excluded_by_regex: RegexSet) -> Self {
+        let mut seen = FxHashSet::default();
+        let paths =
+            paths.iter().filter(|path| seen.insert(*path) && !excluded_by_regex.is_match(&path.to_string_lossy()));
+        let roots = paths.map(|path| root(path).unwrap_or_else(Root::Unreadable)).collect();
+        let (covered, repository, walked) = Default::default();
+        Self { roots, excluded, excluded_by_regex, covered, repository, walked }
     }
 
     /// Where a finding on the whole run stands.
@@ -59,7 +76,75 @@ impl Inputs {
         match self.roots.first() {
             Some(Root::File(path) | Root::Folder(path)) => path.display().to_string(),
             Some(Root::Stream(name, _)) => name.to_string(),
-            Some(Root::Unreadable(_)) | None => String::new(),
+            Some(Root::Built(_) | Root::Unreadable(_)) | None => String::new(),
+        }
+    }
+
+    pub(super) fn add_build(&mut self, build: Result<Build>) {
+        self.covered.extend(build.iter().flat_map(Build::covers).filter_map(|path| path.canonicalize().ok()));
+        self.roots.push(build.map_or_else(Root::Unreadable, |build| Root::Built(Arc::new(build))));
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roots.iter().filter_map(|root| if let Root::Folder(folder) = root { Some(folder) } else { None })
+    }
+
+    fn walk(&self, folder: &Path) -> impl Iterator<Item = crate::base::Result<PathBuf>> + Send {
+        let is_excluded = |path: &PathBuf| {
+            !self.excluded_by_regex.is_empty() && self.excluded_by_regex.is_match(&path.to_string_lossy())
+        };
+        let paths = folders::walk(folder, &self.excluded, IgnoreFiles::Honoured);
+        let paths =
+            paths.map(|path| path.map(|path| path.strip_prefix(".").map_or_else(|_| path.clone(), Path::to_owned)));
+        paths.filter(move |path| !path.as_ref().is_ok_and(is_excluded))
+    }
+
+    pub(super) fn files_in_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.folders().flat_map(|folder| self.walk(folder).flatten())
+    }
+
+    /// Whether the folders to check have the file at this canonical path, or other files beside it if it is no YAML.
+    pub(super) fn walks(&self, file: &Path) -> bool {
+        let walked =
+            self.walked.get_or_init(|| self.files_in_folders().filter_map(|it| it.canonicalize().ok()).collect());
+        walked.contains(file) || (file.extension().is_none() && walked.iter().any(|it| it.parent() == file.parent()))
+    }
+
+    /// How reports name a canonical path: by way of a folder that was named, else of the working folder.
+    pub(super) fn shown(&self, path: &Path) -> PathBuf {
+        let bases = self.folders().map(PathBuf::as_path).chain([".", "..", "../..", "../../.."].map(Path::new));
+        let mut within = bases.filter_map(|base| Some(base.join(path.strip_prefix(base.canonicalize().ok()?).ok()?)));
+        within.next().map_or_else(|| path.to_owned(), |it| it.strip_prefix(".").unwrap_or(&it).to_owned())
+    }
+
+    /// An overlay may lie anywhere in a git repository, so all of that is read once a kustomization or a folder is met.
+    pub(super) fn repository(&self) -> &Repository {
+        self.repository.get_or_init(|| {
+            let (mut whole, mut beside) = (indexmap::IndexSet::new(), Vec::new());
+            for root in &self.roots {
+                let (Root::File(path) | Root::Folder(path)) = root else { continue };
+                let Ok(path) = path.canonicalize() else { continue };
+                let top = folders::repository_of(&path);
+                let above = path.ancestors().take_while(|it| top.is_none_or(|top| it.starts_with(top)));
+                let above: Vec<_> =
+                    above.filter(|it| kustomization::file_in(it).is_some()).map(Path::to_owned).collect();
+                let may_be_flux = || kustomization::text_of(&path).contains("${");
+                match (root, top) {
+                    (Root::Folder(_), _) => whole.extend([top.unwrap_or(&path).to_owned(), path.clone()]),
+                    (_, Some(top)) if !above.is_empty() || may_be_flux() => whole.extend([top.to_owned()]),
+                    _ => {}
+                }
+                beside.extend(above);
+            }
+            Repository::survey(&Vec::from_iter(whole), &beside)
+        })
+    }
+
+    pub(super) fn role_of(&self, piece: &Piece) -> Role {
+        let file = || Path::new(&*piece.file).canonicalize().ok().filter(|_| piece.origin != Origin::Stream);
+        match &piece.build {
+            Some(build) => build.role(self),
+            None => file().map(|file| self.repository().role_of(&file, piece.is_named())).unwrap_or_default(),
         }
     }
 
@@ -80,19 +165,41 @@ impl Inputs {
         })
     }
 
-    fn sources(&self, root: &Root) -> Box<dyn Iterator<Item = Result<Source>> + Send> {
+    fn sources<'a>(&'a self, root: &'a Root) -> Box<dyn Iterator<Item = Result<Source>> + Send + 'a> {
         let only = |source| Box::new(std::iter::once(source));
         match root {
             Root::File(path) => only(open(path, Origin::Named)),
-            Root::Stream(name, spool) => {
-                only(Ok(Source { name: Arc::clone(name), origin: Origin::Stream, reader: Box::new(spool.reader()) }))
+            Root::Stream(name, spool) => only(Ok(Source::new(name, Origin::Stream, spool.reader()))),
+            Root::Built(build) => {
+                let reader = build
+                    .outcome
+                    .as_ref()
+                    .map_or_else(|_| Box::new(io::empty()) as Box<dyn Read + Send>, |it| Box::new(it.reader()));
+                let source = Source::new(&build.entry.to_string_lossy(), Origin::Built, reader);
+                only(Ok(Source { build: Some(Arc::clone(build)), ..source }))
             }
             Root::Unreadable(error) => only(Err(error.clone())),
             Root::Folder(folder) => {
-                let (paths, name) = (folders::walk(folder, &self.excluded, IgnoreFiles::Honoured), folder.clone());
-                Box::new(paths.map(move |path| open(&path.map_err(unreadable(name.display()))?, Origin::InFolder)))
+                let is_covered = |path: &PathBuf| {
+                    !self.covered.is_empty()
+                        && path.canonicalize().is_ok_and(|it| it.ancestors().any(|it| self.covered.contains(it)))
+                };
+                Box::new(self.walk(folder).filter(move |path| !path.as_ref().is_ok_and(is_covered)).map(|path| {
+                    match path.map_err(unreadable(folder.display()))? {
+                        path if chart::is_template(&path) => {
+                            Ok(Source::new(&path.to_string_lossy(), Origin::ChartTemplate, io::empty()))
+                        }
+                        path => open(&path, Origin::InFolder),
+                    }
+                }))
             }
         }
+    }
+}
+
+impl Source {
+    fn new(name: &str, origin: Origin, reader: impl Read + Send + 'static) -> Self {
+        Self { name: name.into(), origin, reader: Box::new(reader), build: None }
     }
 }
 
@@ -113,7 +220,6 @@ fn root(path: &Path) -> Result<Root> {
 }
 
 fn open(path: &Path, origin: Origin) -> Result<Source> {
-    let shown = if origin == Origin::Named { path } else { path.strip_prefix(".").unwrap_or(path) };
-    let name: Arc<str> = shown.to_string_lossy().into();
-    Ok(Source { reader: Box::new(File::open(path).map_err(unreadable(&name))?), name, origin })
+    let name = path.to_string_lossy();
+    Ok(Source::new(&name, origin, File::open(path).map_err(unreadable(&name))?))
 }

@@ -9,6 +9,7 @@ use memchr::memmem;
 use super::{Origin, Result, Source};
 use crate::validate::Unreadable;
 use crate::validate::crds::{Crds, Provenance};
+use crate::validate::render::Build;
 use crate::yaml::{self, Position};
 
 const READ_BYTES: usize = 64 << 10;
@@ -22,16 +23,18 @@ pub(in crate::validate) struct Piece {
     pub start: Position,
     pub origin: Origin,
     pub is_last: bool,
+    /// What printed it, under `--render`.
+    pub build: Option<Arc<Build>>,
 }
 
 impl Piece {
     pub(crate) fn whole(file: &str, content: &[u8]) -> Self {
         let text = yaml::decode(content).text.into_owned();
-        Self { file: file.into(), text, start: Position::START, origin: Origin::Named, is_last: true }
+        Self { file: file.into(), text, start: Position::START, origin: Origin::Named, is_last: true, build: None }
     }
 
     pub(crate) fn is_named(&self) -> bool {
-        self.origin != Origin::InFolder
+        !matches!(self.origin, Origin::InFolder | Origin::ChartTemplate)
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -40,7 +43,8 @@ impl Piece {
 
     /// What cannot be read is reported when the piece is checked.
     pub(crate) fn add_crds_to(&self, crds: &mut Crds) {
-        let provenance = if self.is_named() { Provenance::NamedAsInput } else { Provenance::FoundInFolder };
+        let provenance =
+            if self.is_named() && self.build.is_none() { Provenance::NamedAsInput } else { Provenance::FoundInFolder };
         crds.read_input(&self.file, &self.text, provenance);
     }
 }
@@ -126,7 +130,8 @@ impl OpenFile {
         if !is_last {
             (self.start, self.searched) = (start.after(&text), self.text.len());
         }
-        Piece { file: Arc::clone(&self.source.name), text, start, origin: self.source.origin, is_last }
+        let Source { name, origin, build, .. } = &self.source;
+        Piece { file: Arc::clone(name), text, start, origin: *origin, is_last, build: build.clone() }
     }
 }
 

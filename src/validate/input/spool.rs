@@ -10,10 +10,10 @@ const IN_MEMORY_BYTES: usize = 4 << 20;
 const MAX_STREAM_BYTES: u64 = 2 << 30;
 
 #[derive(Clone)]
-pub(super) struct Spool(Arc<Mutex<SpooledTempFile>>);
+pub(in crate::validate) struct Spool(Arc<Mutex<SpooledTempFile>>);
 
 impl Spool {
-    pub(super) fn fill(source: impl Read) -> io::Result<Self> {
+    pub(in crate::validate) fn fill(source: impl Read) -> io::Result<Self> {
         let mut copy = SpooledTempFile::new(IN_MEMORY_BYTES);
         let mut source = io::BufReader::with_capacity(64 << 10, source.take(MAX_STREAM_BYTES + 1));
         if io::copy(&mut source, &mut copy)? > MAX_STREAM_BYTES {

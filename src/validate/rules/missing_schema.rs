@@ -1,4 +1,3 @@
-use super::not_a_manifest;
 use crate::base::{Error, Gvk, Topic};
 use crate::server::Faults;
 use crate::validate::schemas::BUILT_IN_OPENSHIFT;
@@ -7,18 +6,19 @@ use crate::yaml::Node;
 pub(crate) const TOPIC: Topic = Topic {
     id: "missing-schema",
     summary: "A custom resource whose CRD is not at hand",
-    details: "Name the CRD with `--crd`, put it among the files that are checked, or take it from a cluster with \
-              `--cluster`. `--ignore-missing-schemas` passes over these objects, and still reports misspelt kinds \
+    details: "Name the CRD with `--crd`, put it among the files that are checked, take it from a cluster with \
+              `--cluster`, or name a catalog with `--schema-location`. `--ignore-missing-schemas` passes over these objects, and still reports misspelt kinds \
               and removed APIs.\n\n\
               In OpenShift's groups it is only a warning unless `--openshift` is given, because the built-in \
               OpenShift spec is that of 3.11.",
 };
 
-pub(crate) fn report(object: &Node, gvk: &Gvk, faults: &mut Faults) {
-    let help = if not_a_manifest::is_tool_config(object) {
-        "this file configures a tool; check what the tool prints instead"
-    } else {
-        "pass its CRD with `--crd`, or skip it with `--ignore-missing-schemas`"
+pub(crate) fn report(object: &Node, gvk: &Gvk, has_locations: bool, faults: &mut Faults) {
+    let help = match has_locations {
+        true => "no `--schema-location` has it; pass its CRD with `--crd`, or skip it with `--ignore-missing-schemas`",
+        false => {
+            "add `--schema-location crds-catalog`, pass its CRD with `--crd`, or skip it with `--ignore-missing-schemas`"
+        }
     };
     let kind = object.get("kind").unwrap_or(object);
     faults.error(TOPIC.id, kind, format_args!("no schema for the custom resource {gvk}")).help(help);

@@ -8,17 +8,30 @@ pub(crate) const TOPIC: Topic = Topic {
     summary: "A document that kubectl cannot take for an object",
     details: "An object is a map with an `apiVersion` and a `kind`, and a List must not hold another List. In a \
               folder, a file without any manifest (values.yaml, kustomization.yaml) is counted as skipped instead; \
-              a file that is named outright is always checked.",
+              a file that is named outright is always checked, unless it configures a tool.",
 };
 
-/// Groups whose documents configure a tool, and never reach a server.
-const TOOL_GROUPS: [&str; 5] = ["kustomize.config.k8s.io", "skaffold", "kind.x-k8s.io", "kubeadm.k8s.io", "kpt.dev"];
+/// Groups whose documents configure a program, and never reach a server. So do all that end in `.config.k8s.io`.
+const TOOL_GROUPS: &str = "apiserver.k8s.io audit.k8s.io client.authentication.k8s.io kubeadm.k8s.io kind.x-k8s.io \
+    config.kubernetes.io kpt.dev skaffold viaduct.ai backstage.io k3d.io eksctl.io kops.k8s.io k0sctl.k0sproject.io \
+    config.kwok.x-k8s.io kuttl.dev chainsaw.kyverno.io cli.kyverno.io controller-runtime.sigs.k8s.io \
+    scorecard.operatorframework.io meta.pkg.crossplane.io deploy.cloud.google.com mirror.openshift.io score.dev \
+    krew.googlecontainertools.github.com";
 
 pub(crate) fn is_tool_config(root: &Node) -> bool {
-    match (root.text("apiVersion"), root.text("kind")) {
-        ("v1", "Config") | ("", "Kustomization") => true,
-        (api_version, _) => api_version.split_once('/').is_some_and(|(group, _)| TOOL_GROUPS.contains(&group)),
-    }
+    let is_of_tool = |group: &str| group.ends_with(".config.k8s.io") || TOOL_GROUPS.split(' ').any(|it| it == group);
+    let annotation = |key| root.keyed("metadata.annotations", key);
+    let is_config = match (root.text("apiVersion"), root.text("kind")) {
+        ("v1", "Config") | ("", "Kustomization") | ("builtin", _) => true,
+        // Talos's.
+        ("v1alpha1", _) => root.get("metadata").is_none(),
+        // Most objects are of these.
+        ("v1" | "apps/v1", _) => false,
+        (api_version, _) => api_version.split_once('/').is_some_and(|(group, _)| is_of_tool(group)),
+    };
+    is_config
+        || annotation("config.kubernetes.io/function").is_some()
+        || annotation("config.kubernetes.io/local-config").is_some_and(|it| it.as_str() == Some("true"))
 }
 
 /// A manifest, or one that only lacks or misspells one of its three marks, or has them behind a diff's `+` or the like.

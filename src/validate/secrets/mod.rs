@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Parameters;
 use super::input::Piece;
 use crate::base::credentials::{self, HIDDEN};
-use crate::yaml::Span;
+use crate::yaml::{self, Span};
 use words::Words;
 
 /// Those of one document. Nothing is read until a finding asks.
@@ -104,6 +104,10 @@ impl Secrets<'_> {
         self.part
     }
 
+    pub(super) fn are_there(&self) -> bool {
+        self.found().is_some()
+    }
+
     pub(super) fn hide_all(&self) -> bool {
         self.found().is_some_and(|found| found.public.is_empty())
     }
@@ -113,6 +117,28 @@ impl Found {
     fn public_from(&self, at: u32) -> std::slice::Iter<'_, Span> {
         self.public[self.public.partition_point(|span| span.end <= at)..].iter()
     }
+}
+
+/// What another program has said of `files`, less their secrets.
+pub(super) fn without_those_of<'a>(
+    files: impl Iterator<Item = &'a Piece>,
+    parameters: &Parameters,
+    mut said: String,
+) -> String {
+    for piece in files {
+        let surroundings = Surroundings::new(piece, parameters);
+        for (part, document) in yaml::parts(&piece.text) {
+            said = surroundings.secrets_in(part).message(&said);
+            if let Ok(document) = document {
+                let mut literals = Vec::new();
+                document.root.each("secretGenerator[].literals[]", &mut |it| {
+                    literals.push(it.text("").split_once('=').map_or(it.text(""), |it| it.1))
+                });
+                said = Words::new(literals.into_iter(), std::iter::empty()).redact(&said);
+            }
+        }
+    }
+    said
 }
 
 /// Keeps the punctuation around whatever else there is.

@@ -38,6 +38,10 @@ impl Parameters {
         Ok(())
     }
 
+    pub(in crate::validate) fn get(&self, name: &str) -> Option<&str> {
+        self.given.get(name).map(|(value, _)| &**value)
+    }
+
     /// The names that none of the Templates met so far declares; none if there was no Template.
     pub(crate) fn unused(&self) -> impl Iterator<Item = &str> {
         let is_unused = |used: &AtomicBool| self.met_template.load(Ordering::Relaxed) && !used.load(Ordering::Relaxed);

@@ -1,0 +1,45 @@
+//! The Test Anything Protocol, version 13: a test for each object, with its findings as comments.
+
+use super::{Report, line, printable};
+use crate::server::Severity;
+use crate::validate::{Summary, Unreadable, Verdict};
+
+pub(super) struct Tap {
+    deny_warnings: bool,
+    tests: usize,
+}
+
+impl Tap {
+    pub(super) fn new(deny_warnings: bool) -> Self {
+        Self { deny_warnings, tests: 0 }
+    }
+
+    fn test(&mut self, is_ok: bool, name: &str, directive: &str, out: &mut String) {
+        self.tests += 1;
+        // A `#` would start a directive, which can turn a failure into a pass.
+        let name = printable(name).replace('\\', "\\\\").replace('#', "\\#");
+        *out += &format!("{} {} - {name}{directive}\n", if is_ok { "ok" } else { "not ok" }, self.tests);
+    }
+}
+
+impl Report for Tap {
+    fn start(&mut self, out: &mut String) {
+        *out += "TAP version 13\n";
+    }
+
+    fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String) {
+        let fails = verdict.findings.iter().any(|it| it.severity == Severity::Error || self.deny_warnings);
+        let name = verdict.object.as_ref().map_or(file.to_owned(), |object| format!("{file} ({object})"));
+        let directive = verdict.skipped.map(|(why, _)| format!(" # SKIP {}", why.reason().1)).unwrap_or_default();
+        self.test(!fails && !verdict.repeats_an_error, &name, &directive, out);
+        verdict.findings.iter().for_each(|finding| out.extend(["# ", &line::line(finding), "\n"]));
+    }
+
+    fn unreadable(&mut self, file: &Unreadable, out: &mut String) {
+        self.test(false, &file.to_string(), "", out);
+    }
+
+    fn finish(&mut self, _summary: &Summary, out: &mut String) {
+        *out += &format!("1..{}\n", self.tests);
+    }
+}
