@@ -8,15 +8,19 @@ mod broken;
 mod cases;
 mod input;
 mod kinds;
+mod locations;
+mod rendering;
 mod reports;
+mod repositories;
 mod secrets;
 mod settings;
 mod skipping;
+mod switching;
 mod templates;
 
 use support::{Run, Sandbox};
 
-const FORMATS: [&str; 6] = ["text", "line", "json", "sarif", "junit", "github"];
+const FORMATS: [&str; 7] = ["text", "line", "json", "sarif", "junit", "github", "tap"];
 
 /// Checks `text` from standard input, with one line for each finding.
 fn check(text: &str, flags: &[&str]) -> Run {
@@ -39,4 +43,9 @@ fn pod(resources: &str) -> String {
 
 fn config_map(name: &str, rest: &str) -> String {
     format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}}}\n{rest}\n")
+}
+
+/// Checks the whole sandbox, with one line for each finding.
+fn check_folder(sandbox: &Sandbox, flags: &[&str]) -> Run {
+    sandbox.run(&[&["validate", "--format", "line", "."], flags].concat())
 }

@@ -8,6 +8,7 @@ pub mod measure;
 mod patch;
 mod peers;
 mod publish;
+mod render;
 mod validate;
 
 use std::path::PathBuf;
@@ -33,6 +34,7 @@ enum Benchmark {
     Constraints,
     Custom,
     Publish,
+    Render,
 }
 
 pub struct Bench {
@@ -77,6 +79,7 @@ pub fn run(options: &Options) -> Result<()> {
             Benchmark::Constraints => constraints::run(&mut bench),
             Benchmark::Custom => custom::run(&mut bench),
             Benchmark::Publish => publish::run(&mut bench),
+            Benchmark::Render => render::run(&mut bench),
         };
         if let Err(error) = result {
             println!("NOT MEASURED: {error:#}");

@@ -3,7 +3,7 @@
 #[path = "../../../../tests/custom/cases.rs"]
 mod cases;
 mod cluster;
-mod corpus;
+pub mod corpus;
 mod costs;
 mod expressions;
 mod limits;

@@ -1,5 +1,6 @@
 //! The ways in which people get kubemend: the package, a git URL, the release archive, the hooks and the workflow.
 
+mod action;
 mod hooks;
 mod package;
 mod schedule;
@@ -18,7 +19,9 @@ pub fn run(options: &super::Options) -> Result<()> {
     workflows()?;
     schedule::check(&binary, scratch.path())?;
     hooks::check(&binary, scratch.path())?;
-    release_archive(&if options.quick { launcher(&binary, scratch.path())? } else { binary }, scratch.path())?;
+    let packed = if options.quick { launcher(&binary, scratch.path())? } else { binary };
+    release_archive(&packed, scratch.path())?;
+    action::check(&packed, scratch.path())?;
     let unpacked = package::check(scratch.path())?;
     if !options.includes(super::Part::CargoInstall) {
         return Ok(());

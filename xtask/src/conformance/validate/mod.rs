@@ -1,8 +1,10 @@
 //! `validate` against kubectl, `oc process`, a server's recorded verdicts and an independent schema validator.
 
 mod bundle;
+mod catalogs;
 mod dialect;
 mod manifests;
+mod rendering;
 mod templates;
 
 use std::path::Path;
@@ -21,6 +23,8 @@ pub fn run(options: &Options) -> Result<()> {
     problems.extend(manifests::run()?);
     problems.extend(templates::run()?);
     problems.extend(bundle::run(options)?);
+    problems.extend(catalogs::run(options)?);
+    problems.extend(rendering::run()?);
     problems.iter().for_each(|problem| println!("  {problem}"));
     ensure!(problems.is_empty(), "{} disagreements", problems.len());
     Ok(())

@@ -1,0 +1,40 @@
+//! `validate --render` beside the builds alone.
+
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use super::{Bench, measure};
+use crate::{project, tools};
+
+const EACH: usize = 30;
+const RUNS: usize = 5;
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let pod = fs::read_to_string(project::root().join("xtask/src/conformance/consumers/samples/deployment.yaml"))?;
+    let copies = (0..10).map(|copy| pod.replacen("\n  name: ", &format!("\n  name: copy{copy}-"), 1));
+    fs::create_dir(folder.path().join("base"))?;
+    fs::write(folder.path().join("base/web.yaml"), Vec::from_iter(copies).join("---\n"))?;
+    fs::write(folder.path().join("base/kustomization.yaml"), "resources: [web.yaml]")?;
+    for number in 0..EACH {
+        let (overlay, chart) =
+            (folder.path().join(format!("overlay-{number}")), folder.path().join(format!("chart-{number}")));
+        fs::create_dir(&overlay)?;
+        fs::write(overlay.join("kustomization.yaml"), format!("resources: [../base]\nnamespace: space-{number}"))?;
+        project::succeed(Command::new(tools::find("helm")?).arg("create").arg(chart))?;
+    }
+    let tools = tools::find("helm")?.parent().context("helm is in no folder")?.to_owned();
+    let path = env::join_paths([tools].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap_or_default())))?;
+    let run = |command: &mut Command| {
+        command.current_dir(folder.path()).env("PATH", &path);
+        measure::median(RUNS, || measure::once(command))
+    };
+    let script = "for it in overlay-*; do kustomize build $it; done; for it in chart-*; do helm template ./$it; done";
+    let alone = run(Command::new("sh").args(["-ec", script]))?;
+    let ours = run(bench.kubemend().args(["validate", "--render", "."]))?;
+    println!("{EACH} overlays and {EACH} charts, built: {alone}\nwith validate --render: {ours}");
+    bench.at_most("CPU against the builds alone", ours.cpu / alone.cpu, 1.2);
+    Ok(())
+}

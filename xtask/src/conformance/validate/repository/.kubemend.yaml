@@ -1,0 +1,4 @@
+validate:
+  charts:
+    - path: charts/shop
+    - {path: charts/shop, values: [large.yaml]}

@@ -1,0 +1,2 @@
+resources:
+  - gone.yaml # error

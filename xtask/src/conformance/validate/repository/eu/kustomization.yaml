@@ -1,0 +1,4 @@
+resources: [../base]
+namePrefix: eu-
+patches:
+  - path: sidecar.yaml

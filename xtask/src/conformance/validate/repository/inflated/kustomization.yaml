@@ -1,0 +1,2 @@
+helmCharts: # warning
+  - name: shop

@@ -1,0 +1,3 @@
+resources:
+  limits:
+    memory: 2GB # error
