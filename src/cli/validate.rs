@@ -93,7 +93,7 @@ pub(super) struct Args {
     /// Leave out the findings of a rule; repeats (`kubemend explain` lists them)
     #[arg(long, value_name = "ID", value_delimiter = ',', help_heading = "Skipping")]
     skip_rule: Vec<String>,
-    /// Leave out the findings in a field: sops or 'spec.containers[*].image'; repeats
+    /// Leave out the findings in a field: status or 'spec.containers[*].image'; repeats
     #[arg(long, value_name = "PATH", value_delimiter = ',', help_heading = "Skipping")]
     skip_field: Vec<String>,
     /// Pass over objects with this annotation; repeats

@@ -11,7 +11,7 @@ use crate::base::Gvk;
 const BRANCHES: [&str; 4] = ["allOf", "anyOf", "oneOf", "not"];
 /// A schema with one of these was never a CRD's.
 const FOREIGN: [&str; 11] = [
-    "$schema",
+    "$comment",
     "$ref",
     "definitions",
     "$defs",
@@ -26,7 +26,9 @@ const FOREIGN: [&str; 11] = [
 
 /// The essence of the CRD; `None` if `schema` is some other JSON Schema.
 pub(crate) fn restore(mut schema: Value, gvk: &Gvk) -> Option<String> {
-    let mut restorer = Restorer::default();
+    // A few converters declare a draft, as most schemas that are written by hand do.
+    let is_foreign = schema.get("$schema").is_some() && !schema.to_string().contains("\"x-kubernetes-");
+    let mut restorer = Restorer { is_foreign, has_closed: false };
     restorer.node(&mut schema, Place::Root);
     let root = schema.as_object_mut().filter(|_| !restorer.is_foreign)?;
     // The converters leave the root open, though the server does not.
@@ -44,7 +46,6 @@ pub(crate) fn restore(mut schema: Value, gvk: &Gvk) -> Option<String> {
     Some(json!({"spec": {"group": gvk.group, "names": names, "scope": "Cluster", "versions": [version]}}).to_string())
 }
 
-#[derive(Default)]
 struct Restorer {
     is_foreign: bool,
     has_closed: bool,

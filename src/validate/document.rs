@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
         !self.piece.is_named()
             && match self.role().used_as {
                 Use::ToolInput => true,
-                Use::Unknown => is_stranger,
+                Use::Unknown | Use::Unlisted { .. } => is_stranger,
                 Use::Patch { .. } | Use::Resource { .. } => false,
             }
     }

@@ -11,7 +11,7 @@ use super::{Severity, Skipped, partial, variables};
 use crate::base::Step;
 use crate::crd;
 use crate::server::Fault;
-use crate::server::rules::unknown_field;
+use crate::server::rules::{missing_field, unknown_field};
 use crate::yaml::Node;
 
 const SIGNS_OF_A_PLACEHOLDER: [&str; 12] = [
@@ -66,6 +66,12 @@ pub(super) fn check<'r>(
                 checked.faults = Err(Skipped::UntypedPatch);
             }
         }
+        Use::Unlisted { edits } => {
+            let is_given = |it: &&mut Fault| {
+                it.rule == missing_field::TOPIC.id && edits.may_set(object.text("kind"), &it.route, false)
+            };
+            checked.faults.iter_mut().flatten().filter(is_given).for_each(doubt);
+        }
         Use::Resource { edits, is_final } => {
             let whatever_is_added = partial::check(session, object.clone(), setting).faults.unwrap_or_default();
             let forgive = |fault: &mut Fault| forgive(fault, &object, &whatever_is_added, edits, *is_final);
@@ -96,10 +102,14 @@ fn forgive(fault: &mut Fault, object: &Node, lasting: &[Fault], edits: &Edits, i
         return false;
     }
     if is_set || (!is_final && (is_placeholder || !is_lasting)) {
-        fault.severity = Severity::Warning;
-        fault.help.get_or_insert_with(|| "an overlay may still mend this".to_owned());
+        doubt(fault);
     }
     true
+}
+
+fn doubt(fault: &mut Fault) {
+    fault.severity = Severity::Warning;
+    fault.help.get_or_insert_with(|| "an overlay may still mend this".to_owned());
 }
 
 fn is_placeholder(text: &str) -> bool {

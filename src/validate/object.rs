@@ -12,7 +12,7 @@ use super::session::Session;
 use crate::base::{Gvk, Result};
 use crate::catalog::Catalog;
 use crate::crd;
-use crate::server::rules::memory_unit;
+use crate::server::rules::{memory_unit, unknown_field};
 use crate::server::{CustomKind, Faults, Kind, Request, Server, pods};
 use crate::yaml::{Node, Span};
 
@@ -31,8 +31,12 @@ pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Check
     let is_wanted = |fault: &_| !skips.covers_fault(fault, object);
     let mut faults = Faults::new(object).keeping(&is_wanted);
     (faults.has_unknowns, faults.is_secret) = (setting.has_unknowns && object.holds_unknown(), setting.is_secret);
-    let mut checker = Checker { session, object, setting, faults, schema: None };
-    let outcome = checker.run().map(|()| checker.faults.finish());
+    let mut checker = Checker { session, object, setting, faults, schema: None, is_from_catalog: false };
+    let mut outcome = checker.run().map(|()| checker.faults.finish());
+    let unknown_fields = outcome.iter_mut().flatten().filter(|fault| fault.rule == unknown_field::TOPIC.id);
+    for fault in unknown_fields.filter(|_| checker.is_from_catalog) {
+        fault.help.get_or_insert_with(|| "if your CRD is newer than the catalog's, pass it with `--crd`".to_owned());
+    }
     Checked { schema: checker.schema, ..Checked::of(object, outcome) }
 }
 
@@ -42,6 +46,7 @@ struct Checker<'a> {
     setting: Setting<'a>,
     faults: Faults<'a>,
     schema: Option<Arc<str>>,
+    is_from_catalog: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -83,7 +88,7 @@ impl<'a> Checker<'a> {
             },
             Ok(Found::Nothing(catalog)) => match self.session.locate(gvk, catalog) {
                 Ok(Some(located)) => {
-                    self.schema = Some(Arc::clone(&located.file));
+                    (self.schema, self.is_from_catalog) = (Some(Arc::clone(&located.file)), true);
                     match &located.schema {
                         Schema::Custom(kind) => self.judge_custom(catalog, gvk, kind),
                         Schema::Plain(own) => self.judge(object, own, false, Kind::BuiltIn(gvk), None),

@@ -35,7 +35,7 @@ pub(crate) struct Settings {
     pub skip_group: Vec<String>,
     /// Ids of findings to leave out.
     pub skip_rule: Vec<String>,
-    /// Fields whose findings are left out: `sops` or `spec.containers[*].image`.
+    /// Fields whose findings are left out: `status` or `spec.containers[*].image`.
     pub skip_field: Vec<String>,
     /// Pass over objects with one of these annotations: `KEY` or `KEY=VALUE`.
     pub skip_annotation: Vec<String>,

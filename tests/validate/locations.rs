@@ -153,7 +153,7 @@ fn a_catalog_is_asked_once_for_each_kind_and_its_failure_is_no_miss() {
         let old = SystemTime::now() - Duration::from_secs(25 * 3600);
         std::fs::File::options().append(true).open(entry.unwrap().path()).unwrap().set_modified(old).unwrap();
     }
-    sandbox.run_with_stdin(&["validate"], &text).exits(0).prints("3 valid");
+    sandbox.run_with_stdin(&["validate", "--skip-kind", "Skipped"], &text).exits(0).prints("3 valid");
     assert_eq!(online(&text).1, wanted);
     sandbox.run_with_stdin(&["validate"], of_kinds(&["Torch"])).exits(2).prints("because of --offline");
     for _ in 0..2 {

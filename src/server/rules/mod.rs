@@ -20,7 +20,7 @@ pub(crate) mod invalid_value;
 pub(super) mod legacy_api_version;
 pub(crate) mod memory_unit;
 pub(super) mod min_above_max;
-pub(super) mod missing_field;
+pub(crate) mod missing_field;
 pub(super) mod object_metadata;
 pub(super) mod pod_conflict;
 pub(super) mod quantity;

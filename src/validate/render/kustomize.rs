@@ -8,8 +8,9 @@ use super::trace::Hint;
 use super::{Build, Failure, Tool, as_operand, label_of, run, shortened};
 use crate::validate::Unreadable;
 use crate::validate::input::Inputs;
+use crate::validate::repository::kustomization::Kustomization;
 
-const REMOTE: &str = "it has a remote base, which needs the network";
+const REMOTE: &str = "it reads from a URL, which needs the network";
 /// Words of kustomize's, and what the run then lacks.
 const LACKS: [(&str, &str); 4] = [
     ("--enable-helm", "Helm charts in a kustomization are off; pipe `kustomize build --enable-helm` into kubemend"),
@@ -54,7 +55,18 @@ pub(super) fn build(inputs: &Inputs, top: usize, offline: bool) -> Result<Build,
                 let place = Some((inputs.shown(file), Hint::Text(name.clone())));
                 Failure { cause: format!("there is no `{name}`"), lack, place }
             }
-            None => Failure { cause: shortened(&said), lack: named.or(has_remote.then_some(REMOTE)), place: None },
+            None => {
+                // kustomize names each folder on the way to the fault, which would make it differ for each overlay.
+                let within = |part: &&Kustomization| {
+                    let mark = format!("accumulation of path '{}': ", part.file.parent()?.display());
+                    Some((said.rsplit_once(&mark)?.1.trim_end_matches('"'), inputs.shown(&part.file)))
+                };
+                let (cause, file) = parts.iter().filter_map(within).min_by_key(|(cause, _)| cause.len()).unzip();
+                let cause = cause.unwrap_or(&said);
+                let cause = if named.is_some() { cause.rsplit(": ").next().unwrap_or(cause) } else { cause };
+                let place = file.map(|file| (file, Hint::Line(1)));
+                Failure { cause: shortened(cause), lack: named.or(has_remote.then_some(REMOTE)), place }
+            }
         }
     };
     let files = parts.iter().flat_map(|part| {

@@ -57,6 +57,8 @@ impl Kustomization {
             .for_each(|it| own.add_source(folder, it.text("")));
         own.add_edits(folder, &root);
         let inputs = [
+            "configMapGenerator[].envs[]",
+            "secretGenerator[].envs[]",
             "transformers[]",
             "generators[]",
             "validators[]",
@@ -71,6 +73,7 @@ impl Kustomization {
         ];
         for list in inputs {
             root.each(list, &mut |entry| {
+                own.has_remote |= is_remote(entry.text(""));
                 let Some(path) = resolve(folder, entry.text("").rsplit('=').next().unwrap_or_default()) else { return };
                 if list.starts_with("transformers") || list.starts_with("replacements") {
                     own.edits.add_configuration(&path);
@@ -103,11 +106,10 @@ impl Kustomization {
     }
 
     fn add_source(&mut self, folder: &Path, entry: &str) {
-        let is_remote = ["://", "git@", "?ref=", ".git/", "github.com/"].iter().any(|sign| entry.contains(sign));
         match resolve(folder, entry) {
             Some(path) if path.is_dir() => self.includes.push(path),
             Some(path) => self.resources.push(path),
-            None if is_remote => self.has_remote = true,
+            None if is_remote(entry) => self.has_remote = true,
             None => self.missing.push(entry.to_owned()),
         }
     }
@@ -123,11 +125,19 @@ impl Kustomization {
             self.edits.add_patch(&text, target.as_deref());
             match file {
                 Some(file) => self.patches.push((file, target)),
+                None if is_remote(written) => self.has_remote = true,
                 None if !written.is_empty() && !written.contains(':') => self.missing.push(written.to_owned()),
                 None => {}
             }
         }
     }
+}
+
+/// Text of several lines is written in place.
+fn is_remote(entry: &str) -> bool {
+    let signs =
+        ["://", "git@", "?ref=", "?version=", ".git/", "github.com/", "github.com:", "gitlab.com/", "bitbucket.org/"];
+    !entry.contains('\n') && signs.iter().any(|sign| entry.contains(sign))
 }
 
 fn resolve(folder: &Path, entry: &str) -> Option<PathBuf> {

@@ -34,6 +34,10 @@ pub(super) enum Use {
         edits: Edits,
         is_final: bool,
     },
+    /// Nothing lists it at present. Once something does, Flux may make these edits.
+    Unlisted {
+        edits: Edits,
+    },
     ToolInput,
 }
 
@@ -149,6 +153,7 @@ impl Repository {
             None if is_named => Use::Unknown,
             None if chart::is_input(file) => Use::ToolInput,
             None if is_named_as_patch(file) => Use::Patch { target: None },
+            None if self.has_flux() => Use::Unlisted { edits: self.edits_of_flux() },
             None => Use::Unknown,
         };
         Role { used_as, is_substituted: self.substitutes(&above) }
@@ -174,6 +179,12 @@ impl Repository {
             components.for_each(|component| edits.extend(&component.edits));
         }
         Use::Resource { edits, is_final }
+    }
+
+    fn edits_of_flux(&self) -> Edits {
+        let mut edits = Edits::default();
+        self.kustomizations.iter().filter(|it| it.is_applied).for_each(|it| edits.extend(&it.edits));
+        edits
     }
 
     fn substitutes(&self, above: &IndexSet<usize>) -> bool {
