@@ -104,7 +104,7 @@ releases! {
     30 {
         first_field: "SecurityContext.appArmorProfile",
         gates: [
-            CelCostOfLoopResults, CelCostOfQuantities,
+            AppArmorFields, MutableCsiDriverFields, MutableRevisionHistoryLimit, CelCostOfLoopResults, CelCostOfQuantities,
             CelNetwork, CrdValidationRatcheting, PodLifecycleSleepAction, TokenPathValidation,
         ],
     }
@@ -124,7 +124,7 @@ releases! {
     32 {
         first_field: "PodSpec.resources",
         gates: [
-            CelCostOfEquality,
+            CelCostOfEquality, MountableSecretsDeprecation,
             CelOptionalsOnLists, CelTwoVariableLoops, JobManagedBy, RelaxedEnvironmentVariableValidation,
         ],
         removed: [
@@ -136,7 +136,7 @@ releases! {
     33 {
         first_field: "Lifecycle.stopSignal",
         gates: [
-            CelCostOfElements,
+            CelCostOfElements, EndpointsDeprecation, IpWarnings,
             CelSemver, InPlacePodVerticalScaling, NodeSelectorValueValidation, PodLifecycleSleepActionAllowZero,
             ProcMountType, RelaxedDnsSearchValidation, SeLinuxChangePolicy, StatefulSetServiceNameValidation,
             SupplementalGroupsPolicy, UserNamespacesSupport,
@@ -148,7 +148,7 @@ releases! {
         gates: [
             CelListExtensions, ContainerRestartFields, DynamicResourceAllocation, EnvFileFields,
             MatchLabelKeysSelectorMerge, PodLevelResources, PreferSameTrafficDistribution, ScaleTargetValidation,
-            StatefulSetTemplateValidation, VolumeAttributesClass, CelCostOfIntOrString, MutatingPolicyBeta,
+            StatefulSetTemplateValidation, VolumeAttributesClass, CelCostOfIntOrString, MutatingPolicyBeta, PreferCloseDeprecation, CanonicalEndpointAddresses, UserNamespaceDeviceValidation, UnknownFormatWarning,
         ],
         removed: [
             "admissionregistration.k8s.io/v1beta1 ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
@@ -170,8 +170,8 @@ releases! {
         first_field: "PodSpec.schedulingGroup",
         gates: [
             DeviceListAttributes, DraDeviceTaints, DraExtendedResource, DraPartitionableDevices,
-            InitContainerResizeValidation, Int32Format, RelaxedServiceNameValidation,
-            RestartAllContainersOnContainerExits, StrictIpCidrValidation, MutatingPolicyStable,
+            InitContainerResizeValidation, Int32Format, MutablePodResourcesForSuspendedJobs, MutatingPolicyStable, ExternalIpsDeprecation, RelaxedServiceNameValidation,
+            RestartAllContainersOnContainerExits, StrictIpCidrValidation,
         ],
         removed: ["scheduling.k8s.io/v1alpha1 Workload"],
     }
@@ -235,4 +235,14 @@ impl fmt::Display for Gates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "1.{}", self.minor)
     }
+}
+
+/// The release that stops serving a kind in this version.
+pub(crate) fn removal_of(gvk: &Gvk) -> Option<Gates> {
+    let api_version = gvk.api_version();
+    let removes = |removal: &&str| match removal.split_once(' ') {
+        Some((removed, kinds)) => removed == api_version && kinds.split(' ').any(|kind| kind == gvk.kind),
+        None => *removal == api_version,
+    };
+    ROWS.iter().find(|row| row.removed.iter().any(removes)).map(|row| Gates { minor: row.minor })
 }

@@ -4,6 +4,7 @@
 //! [`eval`] runs under a budget, calling the functions of [`library`]. [`cost`] prices it as the server does, and
 //! [`proof`] holds it against the rules of another release.
 
+mod admission;
 mod check;
 mod compare;
 mod cost;
@@ -25,6 +26,7 @@ mod types;
 mod untyped;
 mod value;
 
+pub(crate) use admission::{Gives, Scope};
 pub(crate) use cost::{Driver, Overrun, Remedy, overruns, releases_with_older_costs};
 pub(crate) use field_path::FieldPath;
 pub(crate) use library::spell_double;
@@ -34,4 +36,4 @@ use pattern::Pattern;
 pub(crate) use place::{Place, optional_selection, unescape};
 pub(crate) use proof::follows;
 pub(crate) use rule::{Environment, Problem, Program, Verdict};
-pub(crate) use untyped::check_untyped;
+use untyped::check_untyped;

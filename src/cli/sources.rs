@@ -82,6 +82,13 @@ impl SourceArgs {
         self.with_version(self.kubernetes.first(), config)
     }
 
+    /// Those of the first Kubernetes version named, and those of each further one.
+    pub(super) fn for_each_release(&self, config: &Config) -> Result<(Sources, Vec<Sources>)> {
+        let mut versions = indexmap::IndexSet::<&String>::from_iter(&self.kubernetes).into_iter();
+        let first = self.with_version(versions.next(), config)?;
+        Ok((first, versions.map(|version| self.with_version(Some(version), config)).collect::<Result<_>>()?))
+    }
+
     /// An unrepaired catalog for each Kubernetes version named.
     pub(super) fn catalogs(&self, config: &Config, descriptions: bool) -> Result<Vec<Catalog>> {
         let inputs = self.with_version(self.kubernetes.first(), config)?.read_inputs()?;

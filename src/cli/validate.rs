@@ -4,8 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use indexmap::IndexSet;
 use indicatif::ProgressBar;
 use regex::RegexSet;
 
@@ -24,10 +26,12 @@ const EXAMPLES: &str = "\
 Examples:
   kubemend validate deploy/                                 # every manifest in a folder
   kubemend validate -k 1.31 deploy/                         # for Kubernetes 1.31
+  kubemend validate -k 1.31 -k 1.34 deploy/                 # what an upgrade would break
   helm template . | kubemend validate --deny no-objects     # standard input, which must not be empty
   kubemend validate --crd crds/ deploy/                     # custom resources too
   kubemend validate --schema-location crds-catalog .        # with a public catalog for other people's CRDs
   kubemend validate --render .                              # what kustomizations and Helm charts build
+  kubemend validate --render --base git:origin/main .       # and what the cluster would refuse as an update
   kubemend validate --bound 'requests.cpu>=150m' deploy/    # with a bound on every container
   kubemend validate template.yaml -p REPLICAS=3             # an OpenShift Template
   kubemend validate --format sarif . > kubemend.sarif       # for code scanning
@@ -74,6 +78,9 @@ pub(super) struct Args {
     /// Build kustomizations and Helm charts with your own kustomize (or kubectl) and helm, and check the result
     #[arg(long, help_heading = "Repositories")]
     render: bool,
+    /// What is already applied: an object that is found there is judged as an update
+    #[arg(long, value_name = "PATH|git:REF|cluster:[CONTEXT]", help_heading = "Repositories")]
+    base: Option<String>,
     /// Fill in ${NAME} as Flux does, from --param, --param-file and defaults
     #[arg(long, help_heading = "Repositories")]
     substitute: bool,
@@ -130,32 +137,48 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
         }
         args.paths.push("-".into());
     }
-    let sources = args.sources.sources(config)?;
-    let others = sources.specs.iter().chain(&sources.crds).map(Path::new);
+    let (sources, further) = args.sources.for_each_release(config)?;
+    let others = sources.specs.iter().chain(&sources.crds).chain(&args.base).map(Path::new);
     let others = others.chain(args.param_file.iter().chain(&args.kube_linter_config).map(PathBuf::as_path));
     files::check_one_stdin(
         others.chain(args.paths.iter().map(PathBuf::as_path).filter(|path| files::is_stdin(path)).take(1)),
     )?;
     let settings = args.over(&config.validate);
-    let policy = args.policy(&settings, config)?;
-    let mut validator = Validator::new(&sources, &args.repairs.repairs(config)?)?;
-    validator.policy = policy;
-    validator.locations = args.locations(&validator, &sources, config)?;
-    validator.notes.iter().for_each(output::note);
-    validator.warnings.iter().for_each(output::warning);
+    let load = |sources: &Sources| {
+        let (policy, notes) = args.policy(&settings, config)?;
+        let mut validator = Validator::new(sources, &args.repairs.repairs(config)?)?;
+        validator.policy = policy;
+        validator.notes.splice(..0, notes);
+        validator.locations = args.locations(&validator, sources, config)?;
+        Ok(validator)
+    };
+    let mut validator = load(&sources)?;
+    validator.others = further.iter().map(load).collect::<Result<_>>()?;
+    let all = || [&validator].into_iter().chain(&validator.others);
+    IndexSet::<&String>::from_iter(all().flat_map(|it| &it.notes)).into_iter().for_each(output::note);
+    IndexSet::<&String>::from_iter(all().flat_map(|it| &it.warnings)).into_iter().for_each(output::warning);
 
     let patterns = RegexSet::new(&settings.exclude_regex).map_err(|error| wording::on_one_line(&error.to_string()));
     let excluded = args.sources.folders.exclusions(config, &settings.exclude)?;
     let mut inputs = Inputs::new(&args.paths, excluded, patterns.at("--exclude-regex")?);
-    if args.render {
-        let locate = |path: &String| PathBuf::from(config.locate(path));
-        let charts =
-            settings.charts.iter().map(|it| (locate(&it.path), it.values.iter().map(locate).collect())).collect();
+    let locate = |path: &String| PathBuf::from(config.locate(path));
+    let charts = settings.charts.iter().map(|it| (locate(&it.path), it.values.iter().map(locate).collect()));
+    let rendering = args.render.then(|| render::Options { offline: sources.fetcher.offline, charts: charts.collect() });
+    if rendering.is_some() || args.base.is_some() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads()).build().at("--jobs")?;
-        pool.install(|| validator.render(&mut inputs, &render::Options { offline: sources.fetcher.offline, charts }))?;
+        validator.base = pool.install(|| {
+            rendering.iter().try_for_each(|options| validator.render(&mut inputs, options))?;
+            args.base
+                .as_ref()
+                .map(|base| validator.read_base(base, &inputs, rendering.as_ref()).map(Arc::new))
+                .transpose()
+        })?;
     }
+    validator.others.iter_mut().for_each(|other| other.base = validator.base.clone());
+    validator.base.iter().flat_map(|base| &base.warnings).for_each(output::warning);
     let (summary, is_complete) = write_report(&validator, &inputs, &args, &settings)?;
     validator.locations.notes().iter().for_each(output::note);
+    validator.base.iter().flat_map(|base| base.notes(1 + further.len())).for_each(output::note);
     if summary.chart_templates > 0 {
         let templates = wording::count(summary.chart_templates, "template");
         let advice = if args.render { "no chart that was built has them" } else { "`--render` builds and checks them" };
@@ -254,7 +277,7 @@ impl Args {
         }
     }
 
-    fn policy(&self, settings: &Settings, config: &Config) -> Result<Policy> {
+    fn policy(&self, settings: &Settings, config: &Config) -> Result<(Policy, Vec<String>)> {
         let locate = |path: &String| PathBuf::from(config.locate(path));
         validate::check_ids(&settings.deny, "deny")?;
         let mut bounds = Bounds::default();
@@ -266,7 +289,6 @@ impl Args {
         let linter_config = self.kube_linter_config.clone().or(settings.kube_linter_config.as_ref().map(locate));
         let linter = linter_config.map(|path| KubeLinter::read(&Input::read(&path)?)).transpose()?;
         let (kube_linter, notes) = linter.unwrap_or_default();
-        notes.iter().for_each(output::note);
 
         let mut parameters = Parameters::default();
         settings.param_file.iter().try_for_each(|path| parameters.read(&Input::read(&locate(path))?))?;
@@ -278,7 +300,10 @@ impl Args {
             parameters.set(name.to_owned(), value.to_owned());
         }
         let (skips, ignore_missing_schemas) = (Skips::new(settings)?, settings.ignore_missing_schemas);
-        Ok(Policy { bounds, kube_linter, skips, parameters, ignore_missing_schemas, substitutes: settings.substitute })
+        Ok((
+            Policy { bounds, kube_linter, skips, parameters, ignore_missing_schemas, substitutes: settings.substitute },
+            notes,
+        ))
     }
 
     fn locations(&self, validator: &Validator, sources: &Sources, config: &Config) -> Result<Locations> {

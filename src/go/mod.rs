@@ -10,7 +10,7 @@ pub(crate) mod regexp;
 mod time;
 mod url;
 
-pub(crate) use formats::{Format, is_base64, is_uuid};
+pub(crate) use formats::{Format, decode_base64, is_base64, is_uuid};
 pub(crate) use network::{Cidr, parse_padded_ip};
 pub use quantity::Quantity;
 pub(crate) use time::{Timestamp, is_date, is_date_time, parse_duration, parse_loose_duration};

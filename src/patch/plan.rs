@@ -11,7 +11,7 @@ use crate::crd::{CrdFile, Field, RULES};
 use crate::releases::Gates;
 use crate::repair::crd::{self as repairs, Context, Proposal, quantity};
 use crate::server::Fault;
-use crate::server::rules::crd_cost;
+use crate::server::rules::{apply_size, crd_cost};
 use crate::yaml::{Entry, Node, Span};
 
 #[derive(Default)]
@@ -171,8 +171,8 @@ impl<'a> Plan<'a> {
     }
 
     fn fit_apply_limit(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) {
-        let bytes = size::when_applied(self.patched.as_ref().unwrap_or(crd));
-        if bytes <= size::APPLY_LIMIT {
+        let bytes = apply_size::when_applied(self.patched.as_ref().unwrap_or(crd));
+        if bytes <= apply_size::APPLY_LIMIT {
             return;
         }
         let mut remedy = ", or pass --trim-descriptions";
@@ -186,7 +186,7 @@ impl<'a> Plan<'a> {
             }
             remedy = ", since it is too large even without descriptions";
         }
-        let limit = size::APPLY_LIMIT;
+        let limit = apply_size::APPLY_LIMIT;
         let problem =
             format!("client-side `kubectl apply` would need {bytes} bytes of annotations, and {limit} is the limit");
         self.warn(crd.span, format!("{problem}; use --server-side{remedy} [{}]", repairs::TRIM_DESCRIPTIONS.id));

@@ -5,19 +5,27 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::rules::{self, legacy_api_version, request_over_limit, unserved_version};
+use super::rules::{self, leftover_default, legacy_api_version, request_over_limit, stored_version, unserved_version};
 use super::values::Walker;
-use super::{Cursor, Faults, Server, Strategy, definition, metadata, pods};
+use super::{Cursor, Faults, Server, Strategy, definition, metadata, pods, update};
 use crate::base::Gvk;
-use crate::catalog::JsonSchema;
+use crate::catalog::{JsonSchema, OBJECT_META};
 use crate::crd;
 use crate::releases::{Gate, Gates};
-use crate::yaml::Node;
+use crate::yaml::{Entry, Node};
 
 /// Those of OpenShift's kinds whose rules we know.
 const OPENSHIFT_KINDS: [&str; 5] = ["BuildConfig", "DeploymentConfig", "ImageStream", "Route", "Template"];
 
-const RULES: [fn(&Subject, &mut Faults); 14] = [
+const RULES: [fn(&Subject, &mut Faults); 22] = [
+    rules::certificate_request::check,
+    rules::annotation_value::check,
+    rules::ca_bundle::check,
+    rules::deprecated_field::check,
+    rules::ineffective_field::check,
+    rules::overlapping_items::check,
+    rules::pod_name::check,
+    rules::reserved_value::check,
     rules::address_range::check,
     rules::cel_expression::check,
     rules::conflicting_fields::check,
@@ -50,6 +58,7 @@ impl<'a> BuiltIn<'a> {
         if kind.is_some_and(|kind| kind.off_by_default) {
             unserved_version::warn_off_by_default(object, gvk, server.catalog, faults);
         }
+        rules::deprecated_version::check_built_in(object, gvk, server.catalog, faults);
         let is_known = (gvk.is_kubernetes() && legacy_of.is_none() && server.catalog.has_rules())
             || (gvk.is_openshift() && OPENSHIFT_KINDS.contains(&&*gvk.kind));
         let has_rules = is_known && server.narrows;
@@ -60,6 +69,22 @@ impl<'a> BuiltIn<'a> {
         if let Some(schema) = self.server.catalog.definitions.get(definition) {
             Walker::new(self.server, JsonSchema(self.server.catalog), faults).check(node, schema, definition);
         }
+    }
+
+    /// What the server will say of the pods of a template that it does not validate.
+    fn try_pods(&self, set: &Subject, faults: &mut Faults) {
+        let Some(pod) = pods::pod_spec(set.object, set.kind).filter(|_| !self.validates_pod() && faults.errors() == 0)
+        else {
+            return;
+        };
+        let (first, subject) = (faults.count(), Subject { pod: Some(pod), ..*set });
+        let mut found = Faults::new(set.object);
+        (found.has_unknowns, found.is_secret) = (faults.has_unknowns, faults.is_secret);
+        subject.containers().for_each(|container| self.walk(container, "io.k8s.api.core.v1.Container", &mut found));
+        subject.volumes().for_each(|volume| self.walk(volume, "io.k8s.api.core.v1.Volume", &mut found));
+        RULES.iter().for_each(|rule| rule(&subject, &mut found));
+        faults.extend(found.finish());
+        faults.revise_from(first, rules::unrunnable_pod::restate);
     }
 
     fn validates_pod(&self) -> bool {
@@ -80,15 +105,26 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
         metadata::generate_name(object);
     }
 
+    fn prepare_update(&self, old: &Node, object: &mut Cow<'a, Node<'a>>) {
+        if pods::built_in_kind(self.gvk).is_some() && old != &**object {
+            update::stored::prepare(&self.gvk.kind, old, object.to_mut());
+        }
+    }
+
     /// Names differ by kind, so they are in the schema.
     fn validate_metadata(&self, object: &Node, faults: &mut Faults) {
         if let Some(metadata) = object.find("metadata").filter(|_| self.has_rules && !self.gvk.kind.ends_with("Review"))
         {
             metadata::validate_shared(metadata, faults);
+            if self.gvk.kind == "Namespace" {
+                let mut kept = metadata.clone();
+                kept.get_mut("labels").into_iter().for_each(|labels| labels.remove("kubernetes.io/metadata.name"));
+                self.walk(&kept, OBJECT_META, faults);
+            }
         }
     }
 
-    fn validate_values(&self, object: &Node, faults: &mut Faults) -> bool {
+    fn validate_values(&self, Cursor { new: object, .. }: Cursor, faults: &mut Faults) -> bool {
         self.definition.into_iter().for_each(|definition| self.walk(object, definition, faults));
         !faults.is_garbled()
     }
@@ -106,6 +142,7 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
         RULES.iter().for_each(|rule| rule(&subject, faults));
         // A StatefulSet's schema leaves its volumes unconstrained, since it cannot tell which of them the server keeps.
         if kind == "StatefulSet" {
+            self.try_pods(&subject, faults);
             subject.volumes().for_each(|volume| self.walk(volume, "io.k8s.api.core.v1.Volume", faults));
         }
     }
@@ -116,6 +153,20 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
         pods::all(object, kind).into_iter().for_each(|pod| request_over_limit::check(pod, gates, faults));
         if kind == Some("DeploymentConfig") {
             object.each("spec.strategy", &mut |deployer| request_over_limit::check_deployer(deployer, faults));
+        }
+    }
+
+    fn validate_update(&self, old: &Node, new: &Node, faults: &mut Faults) {
+        let catalog = self.server.catalog;
+        let schema = self.definition.and_then(|name| catalog.definitions.get(name));
+        let Some(schema) = schema.filter(|_| pods::built_in_kind(self.gvk).is_some() && !faults.is_garbled()) else {
+            return;
+        };
+        faults.revise_from(0, |fault| update::forgiven::in_built_in(Cursor { new, old: Some(old) }, fault));
+        update::check(catalog, schema, old, new, faults);
+        leftover_default::check(old, new, faults);
+        if crd::is_crd(new) {
+            stored_version::check(old, new, faults);
         }
     }
 }
@@ -132,6 +183,12 @@ pub(super) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub(super) fn containers(&self) -> impl Iterator<Item = &'a Node<'a>> {
         self.pod.into_iter().flat_map(pods::containers)
+    }
+
+    pub(super) fn pod_annotations(&self) -> &'a [Entry<'a>] {
+        self.pod
+            .and(pods::template(self.object, self.kind))
+            .map_or(&[], |template| template.map("metadata.annotations"))
     }
 
     /// Its pod's volumes, less those that a StatefulSet's claim of the same name replaces.

@@ -1,8 +1,9 @@
 //! A value together with the one that it replaces.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
+use crate::base::Route;
 use crate::schema::Schema;
 use crate::yaml::Node;
 
@@ -32,6 +33,57 @@ impl<'n> Cursor<'n> {
             visit(Self { new, old }, each);
         }
     }
+
+    /// The deepest value on the way to `route` that is known to replace another, with its schema.
+    fn last_paired<'s>(self, route: &Route, schema: &'s Schema) -> (Self, &'s Schema) {
+        let mut last = (self, schema);
+        for wanted in self.new.trail(route).skip(1) {
+            let (holder, schema, mut next) = (last.0, last.1, None);
+            holder.for_each_child(schema, |child, schema| {
+                next = next.or(std::ptr::addr_eq(child.new, wanted).then_some((child, schema)));
+            });
+            // The items of any other list count as changed if the list has.
+            let is_paired = holder.new.is_map() || schema.list_type.as_deref() == Some("map");
+            match next.filter(|_| is_paired) {
+                Some(next) => last = next,
+                None => break,
+            }
+        }
+        last
+    }
+
+    pub(super) fn is_unchanged_at(self, route: &Route, schema: &Schema) -> bool {
+        let (Self { new, old }, schema) = self.last_paired(route, schema);
+        old.is_some_and(|old| is_same(old, new, schema))
+    }
+
+    /// Whether a set or a list map has lost all its items.
+    pub(super) fn is_emptied_at(self, route: &Route, schema: &Schema) -> bool {
+        let (Self { new, old }, list) = self.last_paired(route, schema);
+        matches!(list.list_type.as_deref(), Some("set" | "map"))
+            && new.is_zero()
+            && old.is_some_and(|old| !old.is_zero())
+    }
+
+    /// Whether the old list at `route` has an item twice.
+    pub(super) fn old_repeats_at(self, route: &Route, schema: &Schema) -> bool {
+        let (Self { old, .. }, list) = self.last_paired(route, schema);
+        let mut seen = FxHashSet::default();
+        old.map_or(&[][..], Node::items).iter().filter_map(|item| identity(item, list)).any(|key| !seen.insert(key))
+    }
+}
+
+/// The order of a list map's items does not count.
+fn is_same(old: &Node, new: &Node, schema: &Schema) -> bool {
+    let is_keyed = new.is_map() || schema.list_type.as_deref() == Some("map");
+    if old == new || !is_keyed || old.children().count() != new.children().count() {
+        return old == new;
+    }
+    let mut same = 0;
+    Cursor { new, old: Some(old) }.for_each_child(schema, |child, schema| {
+        same += usize::from(child.old.is_some_and(|old| is_same(old, child.new, schema)));
+    });
+    same > 0 && same == new.children().count()
 }
 
 /// What tells an item of a set or a list map from the others.

@@ -6,11 +6,13 @@ use std::sync::OnceLock;
 use super::open_api::OpenApi;
 use super::rules::cel_rule::{self, Programs};
 use super::rules::{deprecated_version, invalid_value, request_over_limit, unserved_version};
+use super::update::forgiven;
 use super::values::Walker;
 use super::{Cursor, Faults, Server, Strategy, decode, defaults, metadata, pods};
 use crate::base::{Error, Result, Route};
 use crate::cel::Place;
 use crate::crd::{Crd, CrdVersion, quantity};
+use crate::releases::Gate;
 use crate::yaml::Node;
 
 /// A CRD, ready to judge its objects. Each rule is compiled when an object first reaches it.
@@ -117,11 +119,20 @@ impl<'a> Strategy<'a> for Custom<'a> {
         }
     }
 
-    fn validate_values(&self, object: &Node, faults: &mut Faults) -> bool {
-        let is_sound = Walker::new(self.server, OpenApi::of(self.server), faults).check(object, self.place.schema, "");
-        self.validate_replicas(object, faults);
+    fn validate_values(&self, cursor: Cursor, faults: &mut Faults) -> bool {
+        let (schema, first, errors) = (self.place.schema, faults.count(), faults.errors());
+        let mut is_sound = Walker::new(self.server, OpenApi::of(self.server), faults).check(cursor.new, schema, "");
+        if cursor.old.is_some() {
+            let ratchets = self.server.catalog.gates().has(Gate::CrdValidationRatcheting);
+            faults.revise_from(first, |fault| forgiven::in_custom(cursor, schema, ratchets, fault));
+            is_sound |= faults.errors() == errors;
+        }
+        self.validate_replicas(cursor.new, faults);
         is_sound
     }
+
+    /// A CRD says it all in its rules.
+    fn validate_update(&self, _: &Node, _: &Node, _: &mut Faults) {}
 
     fn validate_rules(&self, cursor: Cursor, faults: &mut Faults) {
         cel_rule::check(cursor, self.place, self.programs, self.server.catalog.gates(), faults);

@@ -2,11 +2,14 @@
 
 use super::rules::cel_rule::Programs;
 use super::rules::crd_rule::{self, Compiled};
-use super::rules::{crd_cost, crd_default, crd_list, crd_names, crd_schema, crd_structure, crd_versions};
+use super::rules::{
+    crd_cost, crd_default, crd_list, crd_names, crd_schema, crd_structure, crd_versions, ineffective_field,
+};
 use super::{Faults, Server};
 use crate::base::Step;
 use crate::cel::Place;
 use crate::crd::{Field, RULES, WithoutDescriptions, quantity};
+use crate::releases::Gates;
 use crate::schema::{Schema, Types};
 use crate::yaml::Node;
 
@@ -17,7 +20,7 @@ pub(super) fn validate(server: &Server, crd: &Node, is_beta: bool, faults: &mut 
     for (holder, root) in Field::roots(crd) {
         let errors_before = faults.errors();
         crd_schema::check_root(&root, holder.find("subresources.status").is_some_and(Node::is_map), faults);
-        check_keywords(&root, faults);
+        check_keywords(&root, server.catalog.gates(), faults);
         if !is_beta || spec.flag("preserveUnknownFields") == Some(false) {
             crd_structure::check(&root, faults);
             // Defaults and rules mean nothing until the schema around them is sound.
@@ -35,11 +38,12 @@ pub(super) fn typed(schema: &Node) -> Option<Schema> {
     Some(typed)
 }
 
-fn check_keywords(schema: &Node, faults: &mut Faults) {
+fn check_keywords(schema: &Node, gates: Gates, faults: &mut Faults) {
+    ineffective_field::check_format(schema, gates, faults);
     crd_schema::check(schema, faults);
     crd_list::check(schema, faults);
     let below = schema.skeleton().map(|(_, child)| &child.value).chain(schema.branches());
-    below.for_each(|child| check_keywords(child, faults));
+    below.for_each(|child| check_keywords(child, gates, faults));
 }
 
 /// Deserializes only the parts that have a default or a rule. Of the nodes above them it keeps the sizes.

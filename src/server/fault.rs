@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::rules::wrong_type;
+use super::rules::{duplicate_list_key, wrong_type};
 use crate::base::Route;
 use crate::yaml::{Entry, Node, Span, Style, unknown};
 
@@ -105,6 +105,14 @@ impl Fault {
     }
 }
 
+/// What a message may say of a node of the old object.
+#[derive(Default)]
+pub(crate) struct InBase {
+    /// `old/web.yaml:12`, or `the cluster`.
+    pub place: String,
+    pub is_secret: bool,
+}
+
 /// Collects the faults of one object.
 ///
 /// The nodes that it is given are the object's, or copies with the same spans. In a Template, a fault is dropped if
@@ -114,6 +122,7 @@ pub(crate) struct Faults<'a> {
     pub has_unknowns: bool,
     /// Says which values no message may quote.
     pub is_secret: &'a dyn Fn(Span) -> bool,
+    pub base: &'a dyn Fn(&Node) -> InBase,
     is_wanted: &'a dyn Fn(&Fault) -> bool,
     found: Vec<Fault>,
     errors: usize,
@@ -124,7 +133,16 @@ pub(crate) struct Faults<'a> {
 impl<'a> Faults<'a> {
     pub(crate) fn new(root: &'a Node<'a>) -> Self {
         let (is_secret, is_wanted) = (&|_| false, &|_: &Fault| true);
-        Self { root, has_unknowns: false, is_secret, is_wanted, found: Vec::new(), errors: 0, overflow: None }
+        Self {
+            root,
+            has_unknowns: false,
+            is_secret,
+            base: &|_| InBase::default(),
+            is_wanted,
+            found: Vec::new(),
+            errors: 0,
+            overflow: None,
+        }
     }
 
     /// Leaves the other faults out of the result.
@@ -220,6 +238,28 @@ impl<'a> Faults<'a> {
         (self.found, self.errors) = (inner.found, inner.errors);
     }
 
+    /// Runs `check` with a way to describe the old object's nodes.
+    pub(crate) fn with_base(&mut self, base: &dyn Fn(&Node) -> InBase, check: impl FnOnce(&mut Faults)) {
+        let mut inner = Faults { base, found: std::mem::take(&mut self.found), overflow: None, ..*self };
+        check(&mut inner);
+        (self.found, self.errors) = (inner.found, inner.errors);
+    }
+
+    /// Takes in the faults of another check of the same object. They count once they are revised.
+    pub(crate) fn extend(&mut self, more: Vec<Fault>) {
+        self.found.extend(more);
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Lets `revise` change the faults from the one at `first` on.
+    pub(crate) fn revise_from(&mut self, first: usize, revise: impl FnMut(&mut Fault)) {
+        self.found[first..].iter_mut().for_each(revise);
+        self.errors = self.found.iter().filter(|fault| fault.severity == Severity::Error).count();
+    }
+
     /// Those found so far, in order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Fault> {
         self.found.iter().filter(|fault| fault.is_certain || !fault.touches_unknown)
@@ -253,7 +293,9 @@ impl<'a> Faults<'a> {
                     |(holder, field, _): (&[_], &str, _)| holder == fault.route.0 && fault.message.contains(field);
                 fault.route == *meant || meant.split_at_last_field().is_some_and(names_it)
             };
-            if !kept.iter().any(repeats) && (fault.meant.is_some() || !meant.iter().any(misses)) {
+            if !kept.iter().any(|earlier| repeats(earlier) || duplicate_list_key::is_implied(&fault, earlier))
+                && (fault.meant.is_some() || !meant.iter().any(misses))
+            {
                 kept.push(fault);
             }
         }

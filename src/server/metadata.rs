@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::rules::{conflicting_fields, data_size, missing_field, object_metadata, wrong_type};
+use super::rules::{self, conflicting_fields, data_size, missing_field, object_metadata, wrong_type};
 use super::values::Walker;
 use super::{Faults, Server};
 use crate::catalog::{JsonSchema, OBJECT_META};
@@ -19,6 +19,15 @@ pub(super) fn generate_name(object: &mut Cow<Node>) {
     let start = if prefix.is_unknown() { text } else { &text[..text.floor_char_boundary(58)] };
     let name = Entry::new("name", Value::String(format!("{start}x7k2q").into()), prefix.span);
     object.to_mut().get_mut("metadata").into_iter().for_each(|metadata| metadata.insert(name.clone()));
+}
+
+/// What a create takes, and some kind of apply does not.
+pub(super) fn check_applicable(object: &Node, faults: &mut Faults) {
+    if let Some(metadata) = object.find("metadata") {
+        rules::exported_metadata::check(metadata, faults);
+        rules::generated_name::check(metadata, faults);
+    }
+    rules::apply_size::check(object, faults);
 }
 
 /// What holds of all metadata, and no schema can say.

@@ -11,6 +11,7 @@ mod metadata;
 mod open_api;
 pub(crate) mod pods;
 pub(crate) mod rules;
+mod update;
 mod values;
 
 use std::borrow::Cow;
@@ -24,7 +25,7 @@ use cursor::Cursor;
 use custom::Custom;
 pub(crate) use custom::CustomKind;
 pub use fault::Severity;
-pub(crate) use fault::{Fault, Faults, MAX_FAULTS_PER_OBJECT};
+pub(crate) use fault::{Fault, Faults, InBase, MAX_FAULTS_PER_OBJECT};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Server<'a> {
@@ -66,15 +67,21 @@ trait Strategy<'a> {
     /// What the server sets or clears itself.
     fn prepare(&self, object: &mut Cow<'a, Node<'a>>);
 
+    /// And what it carries over from the stored object, or drops since that has it.
+    fn prepare_update(&self, _old: &Node, _object: &mut Cow<'a, Node<'a>>) {}
+
     fn validate_metadata(&self, object: &Node, faults: &mut Faults);
 
     /// Against the schema. False if the values are too far off for the rules to mean anything.
-    fn validate_values(&self, object: &Node, faults: &mut Faults) -> bool;
+    fn validate_values(&self, cursor: Cursor, faults: &mut Faults) -> bool;
 
     /// What no schema can say: the server's Go code, or a CRD's CEL.
     fn validate_rules(&self, cursor: Cursor, faults: &mut Faults);
 
     fn validate_pods(&self, object: &Node, faults: &mut Faults);
+
+    /// What may not change, and which faults may stay.
+    fn validate_update(&self, old: &Node, new: &Node, faults: &mut Faults);
 }
 
 impl Server<'_> {
@@ -99,6 +106,9 @@ impl Server<'_> {
 }
 
 fn run<'a>(strategy: &impl Strategy<'a>, request: Request<'a>, faults: &mut Faults) {
+    if !matches!(request.kind, Kind::Within(..)) {
+        metadata::check_applicable(request.object, faults);
+    }
     let mut object = strategy.decode(request.object, faults);
     if !strategy.default(&mut object, faults) {
         return;
@@ -107,14 +117,18 @@ fn run<'a>(strategy: &impl Strategy<'a>, request: Request<'a>, faults: &mut Faul
     // What is stored is read in the same way, but its faults are not the request's.
     let old = request.old.and_then(|old| {
         let mut stored = strategy.decode(old, &mut Faults::new(old));
-        strategy.default(&mut stored, &mut Faults::new(old)).then_some(stored)
+        strategy.default(&mut stored, &mut Faults::new(old)).then(|| strategy.prepare(&mut stored))?;
+        Some(stored)
     });
+    old.iter().for_each(|old| strategy.prepare_update(old, &mut object));
     faults.on_copy(&object, |faults| {
         strategy.validate_metadata(&object, faults);
-        if strategy.validate_values(&object, faults) {
-            strategy.validate_rules(Cursor { new: &object, old: old.as_deref() }, faults);
+        let cursor = Cursor { new: &object, old: old.as_deref() };
+        if strategy.validate_values(cursor, faults) {
+            strategy.validate_rules(cursor, faults);
         }
         strategy.validate_pods(&object, faults);
+        cursor.old.into_iter().for_each(|old| strategy.validate_update(old, &object, faults));
     });
 }
 

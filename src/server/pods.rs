@@ -5,12 +5,17 @@ use crate::yaml::Node;
 
 /// The pod spec of a built-in kind that is or holds a pod.
 pub(crate) fn pod_spec<'n, 'a>(object: &'n Node<'a>, kind: &str) -> Option<&'n Node<'a>> {
+    template(object, kind)?.find("spec")
+}
+
+/// What holds that spec and the pod's metadata.
+pub(super) fn template<'n, 'a>(object: &'n Node<'a>, kind: &str) -> Option<&'n Node<'a>> {
     object.find(match kind {
-        "Pod" => "spec",
-        "PodTemplate" => "template.spec",
-        "CronJob" => "spec.jobTemplate.spec.template.spec",
-        "DaemonSet" | "Deployment" | "DeploymentConfig" | "Job" | "ReplicaSet" | "StatefulSet" => "spec.template.spec",
-        "ReplicationController" => "spec.template.spec",
+        "Pod" => "",
+        "PodTemplate" => "template",
+        "CronJob" => "spec.jobTemplate.spec.template",
+        "DaemonSet" | "Deployment" | "DeploymentConfig" | "Job" | "ReplicaSet" | "StatefulSet" => "spec.template",
+        "ReplicationController" => "spec.template",
         _ => return None,
     })
 }

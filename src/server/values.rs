@@ -1,7 +1,7 @@
 //! Walks an object along its schema's skeleton, and says what is wrong where the [`Judge`] refuses.
 
 use super::open_api::allowed_types;
-use super::rules::{duplicate_item, invalid_value, memory_unit, missing_field, quantity};
+use super::rules::{duplicate_item, duplicate_list_key, invalid_value, memory_unit, missing_field, quantity};
 use super::rules::{unchecked_rule, unknown_field, wrong_type};
 use super::{Faults, Server, Severity, metadata};
 use crate::catalog::{Broken, Fit, Judge, Keywords, constrains_entries, for_each_schema_of};
@@ -91,6 +91,8 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
                 items.iter().for_each(|item| self.walk(item, each, Place { hops: 0, ..place }));
                 if K::IS_STRUCTURAL && !self.is_default {
                     duplicate_item::check_list(items, schema, self.faults);
+                } else if !K::IS_STRUCTURAL && !place.in_branch {
+                    duplicate_list_key::check(items, schema, self.faults);
                 }
             }
             (Value::Null, _) if K::IS_STRUCTURAL => return,

@@ -1,7 +1,7 @@
 //! A cluster's live spec and CRDs, through the user's `kubectl` or `oc`, so that every way of logging in works.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::{Command, Stdio};
 
 use rayon::prelude::*;
@@ -112,12 +112,41 @@ fn rebuilt_crds(document: &Value) -> Vec<Value> {
     document["paths"].as_object().into_iter().flatten().filter_map(rebuild).collect()
 }
 
+/// Fails if the cluster does not answer.
+pub(crate) fn reach_cluster(context: Option<&str>) -> Result<()> {
+    get(context, "/version").map(drop)
+}
+
+/// Those of the named objects that the cluster has. Without a namespace, the context's counts.
+pub(crate) fn live_objects<'a>(
+    context: Option<&str>,
+    [api_version, kind, namespace]: &[String; 3],
+    names: impl Iterator<Item = &'a String>,
+) -> Result<Input> {
+    let stub =
+        |name| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": namespace}});
+    let mut file = tempfile::NamedTempFile::new().at("a temporary file")?;
+    names.map(stub).try_for_each(|stub| writeln!(file, "{stub}")).at("a temporary file")?;
+    let stubs = format!("--filename={}", file.path().display());
+    match run(context, &["get", "--ignore-not-found", "--output=json", &stubs], "get") {
+        // A kind that the cluster does not have yet has no objects.
+        Err(error) if error.to_string().contains("no matches for kind") => {
+            Ok(Input { name: kind.clone(), bytes: Vec::new() })
+        }
+        answer => answer,
+    }
+}
+
 fn get(context: Option<&str>, path: &str) -> Result<Input> {
+    run(context, &["get", "--raw", path], &format!("get --raw {path}"))
+}
+
+fn run(context: Option<&str>, arguments: &[&str], shown: &str) -> Result<Input> {
     for client in ["kubectl", "oc"] {
         let mut command = Command::new(client);
         command.args(context.map(|context| format!("--context={context}"))).stdin(Stdio::inherit());
-        let name = format!("{client} get --raw {path}");
-        return match command.args(["get", "--raw", path, "--request-timeout=60s"]).output() {
+        let name = format!("{client} {shown}");
+        return match command.args(arguments).arg("--request-timeout=60s").output() {
             Err(error) if error.kind() == ErrorKind::NotFound => continue,
             Err(error) => Err(Error::at(name, error)),
             Ok(output) if output.status.success() => Ok(Input { name, bytes: output.stdout }),

@@ -30,10 +30,39 @@ impl Revision {
         Ok(Self { name, tree, top })
     }
 
+    /// A copy of all its files. It has an index of its own, so the repository's is left alone.
+    pub(crate) fn check_out(&self) -> Result<tempfile::TempDir> {
+        let copy = tempfile::tempdir().at(&self.name)?;
+        // It also marks the top, as far as which kustomizations are looked for.
+        let private = copy.path().join(".git");
+        std::fs::create_dir(&private).at(&self.name)?;
+        let prefix = format!("--prefix={}/", copy.path().display());
+        for arguments in [["read-tree", "--no-sparse-checkout", &self.tree], ["checkout-index", "--all", &prefix]] {
+            let mut command = Command::new("git");
+            command.current_dir(Path::new(".").join(&self.top)).env("GIT_INDEX_FILE", private.join("index"));
+            run(command.args(["-c", "core.splitIndex=false"]).args(arguments).stdin(Stdio::null())).at(&self.name)?;
+        }
+        Ok(copy)
+    }
+
     /// The file at `path`, or those that a walk of the folder there would find. There are none if nothing is there.
     ///
     /// `path` starts at the working folder. Each file is named `git:REF:PATH`.
     pub(crate) fn files(&self, path: &Path, exclusions: &Exclusions) -> Result<Vec<Input>> {
+        self.files_where(path, exclusions, &|_| true)
+    }
+
+    /// Those that the work tree no longer has, anywhere in the repository.
+    pub(crate) fn deleted_files(&self, exclusions: &Exclusions) -> Result<Vec<Input>> {
+        self.files_where(&self.top, exclusions, &|file| !Path::new(file).exists())
+    }
+
+    fn files_where(
+        &self,
+        path: &Path,
+        exclusions: &Exclusions,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Input>> {
         let place = format!("{}:{}", self.name, path.display());
         // Behind `./`, no path is an option or has pathspec magic.
         let wanted = Path::new(".").join(path);
@@ -43,7 +72,7 @@ impl Revision {
         let entries: Vec<(&str, &str)> = listing.split('\0').filter_map(|entry| entry.split_once('\t')).collect();
         let is_folder = !matches!(entries[..], [(_, only)] if Path::new(only).file_name() == path.file_name());
         let (mut requests, mut names) = (tempfile::tempfile().at(&place)?, Vec::new());
-        for (about, file) in entries {
+        for (about, file) in entries.into_iter().filter(|(_, file)| is_wanted(file)) {
             let request = match about.split(' ').collect::<Vec<_>>()[..] {
                 _ if is_folder && !folders::would_walk(Path::new(file), path, exclusions) => continue,
                 // A symlink can be followed only from its path.
@@ -77,7 +106,11 @@ fn text(output: Vec<u8>) -> String {
 }
 
 fn git<const N: usize>(arguments: [&str; N], stdin: Stdio) -> Result<Vec<u8>> {
-    match Command::new("git").args(arguments).stdin(stdin).output() {
+    run(Command::new("git").args(arguments).stdin(stdin))
+}
+
+fn run(command: &mut Command) -> Result<Vec<u8>> {
+    match command.output() {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(Error::new("this needs git on PATH")),
         Err(error) => Err(Error::at("git", error)),
         Ok(output) if output.status.success() => Ok(output.stdout),

@@ -20,7 +20,7 @@ use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
 use crate::{crd, spec};
 pub(crate) use cache::CACHE;
-pub(crate) use cluster::{CLUSTER, list_crds};
+pub(crate) use cluster::{CLUSTER, list_crds, live_objects, reach_cluster};
 use fetch::Fetcher;
 pub(crate) use location::Location;
 use registry::Registry;

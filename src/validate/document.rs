@@ -1,14 +1,19 @@
 //! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::finding::Verdict;
 use super::input::Piece;
 use super::locate::Locator;
 use super::object::{self, Setting};
 use super::repository::{Role, Use};
-use super::rules::{dropped_document, duplicate_key, helm_number, no_objects, not_a_manifest, render_failed};
+use super::rules::{
+    dropped_document, duplicate_key, duplicate_object, helm_number, no_objects, not_a_manifest, render_failed,
+};
 use super::rules::{template_parameter, yaml_syntax};
 use super::secrets::{self, Surroundings};
 use super::session::Session;
@@ -25,11 +30,12 @@ pub(super) struct Checked {
     pub faults: Result<Vec<Fault>, Skipped>,
     /// Where the CRD of a custom resource came from.
     pub schema: Option<Arc<str>>,
+    pub is_update: bool,
 }
 
 impl Checked {
     pub(super) fn of(object: &Node, faults: Result<Vec<Fault>, Skipped>) -> Self {
-        Self { object: identify(object), span: object.span, faults, schema: None }
+        Self { object: identify(object), span: object.span, faults, schema: None, is_update: false }
     }
 
     pub(super) fn has_error(&self) -> bool {
@@ -47,9 +53,10 @@ pub(super) fn check(session: &Session, piece: &Piece, names_all: bool) -> Option
     }
     let (surroundings, locator) = (Surroundings::new(piece, parameters), Locator::new(piece, parameters, names_all));
     let (mut verdicts, mut holds_manifests, role) = (Vec::new(), piece.is_named(), OnceCell::new());
+    let names = RefCell::default();
     for (part, document) in yaml::parts(&piece.text) {
         let secrets = surroundings.secrets_in(part);
-        let mut checker = Checker { session, piece, part, role: &role, checked: Vec::new() };
+        let mut checker = Checker { session, piece, part, role: &role, names: &names, checked: Vec::new() };
         let root = match document {
             Ok(Document { mut root, notices }) => {
                 holds_manifests |= not_a_manifest::is_meant_as_one(&root)
@@ -61,7 +68,7 @@ pub(super) fn check(session: &Session, piece: &Piece, names_all: bool) -> Option
                     let (is_secret, has_unknowns) = (&|span| secrets.conceal(span), sops::set_aside(&mut root));
                     checker.any(
                         &mut root,
-                        Setting { file: &piece.file, in_template: false, has_unknowns, is_secret },
+                        Setting { piece, is_patch: false, in_template: false, has_unknowns, is_secret },
                         false,
                     );
                 }
@@ -89,8 +96,10 @@ pub(super) fn no_objects(session: &Session, file: &str, is_stream: bool) -> Vec<
 /// `piece` has no text.
 fn on_whole(session: &Session, piece: &Piece, fault: Fault) -> Vec<Verdict> {
     let (part, parameters, mut verdicts) = (Span::default(), &session.validator.policy.parameters, Vec::new());
-    let (mut checker, nothing) =
-        (Checker { session, piece, part, role: &OnceCell::new(), checked: Vec::new() }, Node::new(Value::Null, part));
+    let (mut checker, nothing) = (
+        Checker { session, piece, part, role: &OnceCell::new(), names: &RefCell::default(), checked: Vec::new() },
+        Node::new(Value::Null, part),
+    );
     checker.text_fault(&nothing, fault);
     let surroundings = Surroundings::new(piece, parameters);
     Locator::new(piece, parameters, false).locate(
@@ -108,6 +117,8 @@ struct Checker<'a> {
     /// The document's part of the piece.
     part: Span,
     role: &'a OnceCell<Role>,
+    /// Where each object of the piece so far has its name.
+    names: &'a RefCell<FxHashMap<u64, Span>>,
     checked: Vec<Checked>,
 }
 
@@ -146,7 +157,23 @@ impl<'a> Checker<'a> {
             helm_number::check(node, &self.piece.text, faults);
             faults.retain(|fault| !policy.skips.covers_fault(fault, node));
         }
+        if let Ok(faults) = &mut checked.faults {
+            faults.extend(self.repeat(node, setting).filter(|fault| !policy.skips.covers_fault(fault, node)));
+        }
+        self.session.validator.base.iter().filter(|_| checked.is_update).for_each(|base| base.count_update());
         self.checked.push(checked);
+    }
+
+    /// Several Templates in a file are seldom processed alike, and several patches may be for one object.
+    fn repeat(&self, object: &Node, setting: Setting) -> Option<Fault> {
+        let name = object.non_zero("metadata.name").filter(|name| !name.is_unknown() && !setting.in_template)?;
+        let group = object.text("apiVersion").split_once('/').map(|(group, _)| group);
+        let identity = (group, object.text("kind"), object.text("metadata.namespace"), name.text(""));
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(identity);
+        let earlier = self.names.borrow_mut().insert(hash, name.span)?;
+        let is_patch =
+            matches!(self.role().used_as, Use::Patch { .. }) || !self.session.validator.schemas.repairs.narrows();
+        (!is_patch).then(|| duplicate_object::report(name, earlier))
     }
 
     fn any(&mut self, node: &mut Node, setting: Setting, in_list: bool) {
@@ -214,7 +241,13 @@ impl<'a> Checker<'a> {
 
     fn text_fault(&mut self, around: &Node, fault: Fault) {
         if !self.session.validator.policy.skips.covers_fault(&fault, around) {
-            self.checked.push(Checked { object: None, span: fault.span, faults: Ok(vec![fault]), schema: None });
+            self.checked.push(Checked {
+                object: None,
+                span: fault.span,
+                faults: Ok(vec![fault]),
+                schema: None,
+                is_update: false,
+            });
         }
     }
 }

@@ -48,6 +48,10 @@ pub struct Finding {
     /// For rendered text: the overlay, or the chart and its values, or the template that Helm names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rendered_from: Option<String>,
+    /// The releases of Kubernetes that it holds for, if several were checked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub releases: Vec<String>,
     #[serde(skip)]
     pub(crate) snippet: Option<Snippet>,
 }

@@ -33,7 +33,7 @@ impl<'a> Locator<'a> {
     pub(super) fn locate(&self, secrets: &Secrets, root: &Node, checked: Vec<Checked>, verdicts: &mut Vec<Verdict>) {
         // Aliases and a Template's labels bring one piece of text into several places.
         let mut seen = FxHashSet::default();
-        for Checked { object, span, faults, schema } in checked {
+        for Checked { object, span, faults, schema, .. } in checked {
             let skipped = faults.as_ref().err().map(|why| (*why, self.position(span.start)));
             let mut faults = faults.unwrap_or_default();
             faults.retain(|fault| seen.insert((fault.span, fault.rule, fault.message.clone())));
@@ -123,6 +123,7 @@ impl<'a> Locator<'a> {
             related,
             schema: schema.map(str::to_owned),
             rendered_from,
+            releases: Vec::new(),
             snippet: snippet(fault.span),
         }
     }

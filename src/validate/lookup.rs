@@ -29,7 +29,7 @@ pub(super) fn find<'a>(session: &'a Session, object: &Node, gvk: &Gvk, setting: 
     // A CRD knows more of its kind than a spec does.
     if gvk.group.contains('.')
         && known.is_none_or(|kind| !is_kubernetes_type(&kind.definition))
-        && let Some((crd, rival)) = session.crd_of(gvk, setting.file)
+        && let Some((crd, rival)) = session.crd_of(gvk, &setting.piece.file)
     {
         return Ok(Found::Custom { catalog, crd, rival });
     }

@@ -1,5 +1,6 @@
 //! The API server's verdict on manifests, offline. Start at [`Validator`].
 
+mod base;
 mod crds;
 mod document;
 mod excerpt;
@@ -12,6 +13,7 @@ mod lookup;
 mod object;
 mod parallel;
 mod partial;
+mod releases;
 pub(crate) mod render;
 mod repository;
 pub(crate) mod rules;

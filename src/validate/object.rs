@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Skipped;
 use super::crds::Held;
 use super::document::Checked;
+use super::input::Piece;
 use super::locations::Schema;
 use super::lookup::{self, Found};
 use super::rules::{conflicting_crds, missing_schema, not_a_manifest, rejected_kind, schema_unavailable};
@@ -19,7 +20,9 @@ use crate::yaml::{Node, Span};
 /// Where an object stands.
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
-    pub file: &'a str,
+    pub piece: &'a Piece,
+    /// It is not a whole object, so it replaces none.
+    pub is_patch: bool,
     pub in_template: bool,
     /// Some values may be marked as unknown.
     pub has_unknowns: bool,
@@ -31,13 +34,14 @@ pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Check
     let is_wanted = |fault: &_| !skips.covers_fault(fault, object);
     let mut faults = Faults::new(object).keeping(&is_wanted);
     (faults.has_unknowns, faults.is_secret) = (setting.has_unknowns && object.holds_unknown(), setting.is_secret);
-    let mut checker = Checker { session, object, setting, faults, schema: None, is_from_catalog: false };
+    let mut checker =
+        Checker { session, object, setting, faults, schema: None, is_from_catalog: false, is_update: false };
     let mut outcome = checker.run().map(|()| checker.faults.finish());
     let unknown_fields = outcome.iter_mut().flatten().filter(|fault| fault.rule == unknown_field::TOPIC.id);
     for fault in unknown_fields.filter(|_| checker.is_from_catalog) {
         fault.help.get_or_insert_with(|| "if your CRD is newer than the catalog's, pass it with `--crd`".to_owned());
     }
-    Checked { schema: checker.schema, ..Checked::of(object, outcome) }
+    Checked { schema: checker.schema, is_update: checker.is_update, ..Checked::of(object, outcome) }
 }
 
 struct Checker<'a> {
@@ -47,6 +51,7 @@ struct Checker<'a> {
     faults: Faults<'a>,
     schema: Option<Arc<str>>,
     is_from_catalog: bool,
+    is_update: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -125,7 +130,18 @@ impl<'a> Checker<'a> {
         let (repairs, policy) = (&self.session.validator.schemas.repairs, &self.session.validator.policy);
         let refuses_millibytes = repairs.includes(memory_unit::ID);
         let server = Server { catalog, narrows: repairs.narrows(), refuses_millibytes, openshift_is_old };
-        server.judge(Request { object, old: None, kind }, faults);
+        let is_namespaced = match kind {
+            Kind::BuiltIn(gvk) => {
+                catalog.kinds.get(gvk).and_then(|it| it.resource.as_ref()).is_none_or(|it| it.namespaced)
+            }
+            Kind::Custom(custom, _) | Kind::Within(custom, ..) => custom.crd.namespaced,
+        };
+        let base = self.session.validator.base.as_ref().filter(|_| !self.setting.is_patch);
+        let partner = base.and_then(|base| base.partner(object, self.setting.piece, is_namespaced));
+        let old = partner.map(|stored| stored.before(object));
+        let describe = |node: &Node| partner.map(|it| it.describe(node.span, &policy.parameters)).unwrap_or_default();
+        faults.with_base(&describe, |faults| _ = server.judge(Request { object, old: old.as_deref(), kind }, faults));
+        self.is_update = partner.is_some();
         for pod in pods::all(object, built_in_kind) {
             pods::containers(pod).for_each(|container| policy.bounds.check(container, faults));
             if built_in_kind.is_some() {
@@ -146,7 +162,7 @@ impl<'a> Checker<'a> {
         let used = named
             .find(group, kind, "", "")
             .map(|found| found.0)
-            .filter(|used| *used.file != *self.setting.file)
+            .filter(|used| *used.file != *self.setting.piece.file)
             .filter(differs);
         used.into_iter().for_each(|used| conflicting_crds::report_unused(self.object, &used.file, &mut self.faults));
     }

@@ -52,7 +52,7 @@ pub(super) fn check_patch(session: &Session, patch: &Node, setting: Setting) -> 
             *name = format!("{}{name}", unknown::TEXT).into();
         }
     }
-    let mut checked = check(session, object, setting);
+    let mut checked = check(session, object, Setting { is_patch: true, ..setting });
     checked.faults.iter_mut().zip([faults.finish()]).for_each(|(all, own)| all.extend(own));
     checked
 }

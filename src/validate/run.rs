@@ -10,7 +10,7 @@ use super::finding::{Summary, Verdict};
 use super::input::{Inputs, Origin, Piece, Result};
 use super::rules::{conflicting_crds, render_failed};
 use super::session::{Session, Whole};
-use super::{Finding, Severity, Skipped, Unreadable, Validator, document, parallel};
+use super::{Finding, Severity, Skipped, Unreadable, Validator, document, parallel, releases};
 
 /// A job is about this much text: enough to make the locks around it free.
 const JOB_BYTES: usize = 48 << 10;
@@ -57,8 +57,20 @@ impl Validator {
         if let [only] = &first[..] {
             session.excerpt = self.schemas.excerpt(only.iter().flatten().map(|piece| piece.text.as_str()));
         }
+        let others = Vec::from_iter(self.others.iter().map(|other| Session::new(other, Whole::Files(inputs))));
+        let sessions = || [&session].into_iter().chain(&others);
+        let name = |it: &Session| it.validator.schemas.catalog().map(|it| it.gates().to_string()).unwrap_or_default();
+        let names = Vec::from_iter(sessions().filter(|_| !others.is_empty()).map(name));
+        let in_each = |piece: &Piece| {
+            let verdicts = sessions().map(|session| document::check(session, piece, options.names_all));
+            releases::merge(names.iter().map(String::as_str).zip(verdicts))
+        };
         let check = |piece: Piece| Done {
-            verdicts: document::check(&session, &piece, options.names_all),
+            verdicts: if others.is_empty() {
+                document::check(&session, &piece, options.names_all)
+            } else {
+                in_each(&piece)
+            },
             origin: piece.origin,
             is_last: piece.is_last,
             file: piece.file,

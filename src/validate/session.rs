@@ -80,8 +80,13 @@ impl<'a> Session<'a> {
                     {
                         continue;
                     }
-                    let setting =
-                        Setting { file: &piece.file, in_template: false, has_unknowns: false, is_secret: &|_| false };
+                    let setting = Setting {
+                        piece,
+                        is_patch: false,
+                        in_template: false,
+                        has_unknowns: false,
+                        is_secret: &|_| false,
+                    };
                     if let Ok(Found::Nothing(catalog)) = lookup::find(self, object, &gvk, setting) {
                         kinds.extend(lookup::may_be_custom(&gvk, catalog).then_some(gvk));
                     }

@@ -1,6 +1,6 @@
 //! From a document to the objects that kubectl or `oc process` would send.
 
-use super::{Validator, template};
+use super::{Parameters, Validator, template};
 use crate::base::{Gvk, Result};
 use crate::yaml::{Entry, Node, Value, unknown};
 
@@ -20,6 +20,22 @@ pub(super) fn pass_kind_to_items(list: &mut Node) {
                 item.insert(Entry::new(key, Value::String(value.into()), span));
             }
         }
+    }
+}
+
+/// Visits what a document stands for: a List's items, a Template's objects, or else itself.
+pub(super) fn for_each_object<'a>(mut root: Node<'a>, parameters: &Parameters, visit: &mut dyn FnMut(Node<'a>)) {
+    let field = if is_list(&root) {
+        pass_kind_to_items(&mut root);
+        "items"
+    } else if template::is_template(&root) {
+        template::process(&mut root, parameters);
+        "objects"
+    } else {
+        return visit(root);
+    };
+    if let Some(Node { value: Value::List(items), .. }) = root.get_mut(field) {
+        std::mem::take(items).into_iter().for_each(|item| for_each_object(item, parameters, visit));
     }
 }
 

@@ -1,5 +1,8 @@
 //! The library's way in.
 
+use std::sync::Arc;
+
+use super::base::Base;
 use super::crds::{Crds, Provenance};
 use super::input::Piece;
 use super::locations::Locations;
@@ -42,6 +45,9 @@ pub struct Validator {
     pub(super) schemas: Schemas,
     pub(super) crds: Crds,
     pub(crate) locations: Locations,
+    pub(crate) base: Option<Arc<Base>>,
+    /// One for each further release that is checked in the same run.
+    pub(crate) others: Vec<Validator>,
     pub(crate) policy: Policy,
     /// What the user should hear of the sources.
     pub(crate) notes: Vec<String>,
@@ -82,7 +88,16 @@ impl Validator {
         }
         warnings.extend(schemas.warnings());
         notes.extend_from_slice(&schemas.notes);
-        Ok(Self { schemas, crds, locations: Locations::default(), policy: Policy::default(), notes, warnings })
+        Ok(Self {
+            schemas,
+            crds,
+            locations: Locations::default(),
+            base: None,
+            others: Vec::new(),
+            policy: Policy::default(),
+            notes,
+            warnings,
+        })
     }
 
     /// `v1.34.3`, or `master` if that is unknown.

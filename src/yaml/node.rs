@@ -152,6 +152,22 @@ impl<'a> Node<'a> {
         if let Value::List(items) = &mut self.value { items } else { &mut [] }
     }
 
+    /// A copy that outlives the text.
+    pub(crate) fn into_owned(self) -> Node<'static> {
+        let own = |text: Cow<str>| Cow::Owned(text.into_owned());
+        let entry = |it: Entry| Entry { key: own(it.key), key_span: it.key_span, value: it.value.into_owned() };
+        let value = match self.value {
+            Value::Null => Value::Null,
+            Value::Bool(flag) => Value::Bool(flag),
+            Value::Integer(number) => Value::Integer(number),
+            Value::Float(number) => Value::Float(number),
+            Value::String(text) => Value::String(own(text)),
+            Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
+            Value::Map(entries) => Value::Map(entries.into_iter().map(entry).collect()),
+        };
+        Node { value, span: self.span, style: self.style, origin: self.origin, anchored: self.anchored }
+    }
+
     /// This node, and then those below it.
     pub(crate) fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
         visit(self);

@@ -1,5 +1,7 @@
 //! The server's rules on built-in kinds, through the binary.
 
+mod branches;
+mod cases;
 mod messages;
 mod replay;
 #[path = "../support/mod.rs"]

@@ -13,7 +13,10 @@ fn validate(flags: &[&str], manifest: &str) -> Run {
 #[test]
 fn each_mistake_gets_its_rule_and_a_message_to_act_on() {
     let folder = fixture("builtin/mistakes");
-    let report = Sandbox::new().run(&["validate", "-k", "1.34", "--format", "json", &folder]).exits(1).json();
+    let report = Sandbox::new()
+        .run(&["validate", "-k1.34", "--skip-rule=duplicate-object", "--format=json", &folder])
+        .exits(1)
+        .json();
     let mut lines = Vec::new();
     for finding in report["findings"].as_array().unwrap() {
         let text = |field: &str| finding[field].as_str().unwrap();

@@ -39,7 +39,7 @@ fn with_rules(mut schema: Value, rules: &[&str]) -> Value {
 }
 
 fn overruns(spec: Value) -> Vec<String> {
-    let found = findings(&[], &[&crd_with_spec(spec)], &["-k", "1.34"]).remove(0);
+    let found = findings(&[], &[&crd_with_spec(spec)], &["-k1.34", "--skip-rule=duplicate-list-key"]).remove(0);
     assert!(found.iter().all(|it| it["rule"] == "crd-cost" && it["severity"] == "error"), "{found:#?}");
     found.iter().map(|it| it["message"].as_str().unwrap().to_owned()).collect()
 }

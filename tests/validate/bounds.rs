@@ -1,7 +1,7 @@
 //! Bounds, and kube-linter's resource checks.
 
 use crate::support::{Sandbox, fixture};
-use crate::{assert_findings, check, pod};
+use crate::{SAME_NAMES, assert_findings, check, pod};
 
 #[test]
 fn bounds_state_what_is_allowed() {
@@ -12,7 +12,8 @@ fn bounds_state_what_is_allowed() {
         "{}",
     ];
     let flags = ["--bound=requests.cpu >= 150m", "--bound=limits.memory<=1Gi", "--bound=limits.example.com/gpu<2"];
-    let run = check(&resources.map(pod).concat(), &[&flags[..], &["--require", "limits.memory"]].concat()).exits(1);
+    let run = check(&resources.map(pod).concat(), &[&flags[..], &["--require", "limits.memory", SAME_NAMES]].concat())
+        .exits(1);
     let expected = [
         "stdin:8:...is 149999999n; allowed is at least 150m",
         "stdin:8:...is 1073741825; allowed is at most 1Gi",
@@ -30,7 +31,8 @@ fn settings_hold_bounds_and_flags_win() {
     let init =
         pod("{}").replace("spec: {", "spec: {initContainers: [{name: i, image: i, resources: {requests: {cpu: 2}}}], ");
     sandbox.write("pods.yaml", init + &pod("{requests: {cpu: 500m}}"));
-    let run = sandbox.run(&["validate", "--format=line", "--bound=requests.cpu>=100m", "pods.yaml"]).exits(1);
+    let run =
+        sandbox.run(&["validate", "--format=line", "--bound=requests.cpu>=100m", SAME_NAMES, "pods.yaml"]).exits(1);
     assert_findings(&run, &["initContainers[0]...is 2; allowed is at least 100m and at most 1.5"]);
     sandbox.write(".kubemend.yaml", "validate:\n  bounds:\n    requests.cpu: {minimum: 1}\n");
     sandbox.run(&["validate", "pods.yaml"]).exits(2).says("minimum");
@@ -61,7 +63,7 @@ fn kube_linter_bounds_are_forbidden_ranges() {
     let ignored = pod("{requests: {cpu: 1}}")
         .replace("{name: app}", "{name: app, annotations: {ignore-check.kube-linter.io/cpu-floor: why}}");
     let text = pod("{requests: {cpu: 149m}}") + &pod("{requests: {cpu: 150m}}") + &pod("{limits: {cpu: 1}}") + &ignored;
-    let run = check(&text, &["--kube-linter-config", &config])
+    let run = check(&text, &["--kube-linter-config", &config, SAME_NAMES])
         .exits(1)
         .says("for \"at least 150m\", write `upperBoundMillis: 149`");
     assert_findings(&run, &["stdin:8:...is 150m, and the kube-linter check `cpu-floor` forbids 150m and above"]);

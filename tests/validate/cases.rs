@@ -1,7 +1,7 @@
 //! The table of small inputs, the headline cases, and the checks on fields and quantities.
 
 use crate::support::{Sandbox, fixture};
-use crate::{assert_findings, check, config_map, pod};
+use crate::{SAME_NAMES, assert_findings, check, config_map, pod};
 
 #[test]
 fn every_case_gets_the_verdict_of_the_table() {
@@ -59,7 +59,7 @@ fn quantities_say_what_was_meant() {
         "error...[memory-unit]",
         "error...spec.hard[\"limits.memory\"]...[memory-unit]",
     ];
-    assert_findings(&check(&text, &[]).exits(1), &expected);
+    assert_findings(&check(&text, &[SAME_NAMES]).exits(1), &expected);
 }
 
 #[test]
@@ -81,5 +81,5 @@ fn each_misplaced_field_is_one_finding_with_a_hint() {
         "`args` must be a list",
         "data.debug...must be a string, not a boolean...in quotes",
     ];
-    assert_findings(&check(&text.concat(), &[]).exits(1), &expected);
+    assert_findings(&check(&text.concat(), &[SAME_NAMES]).exits(1), &expected);
 }

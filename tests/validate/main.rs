@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod applying;
 mod bounds;
 mod broken;
 mod cases;
@@ -17,6 +18,7 @@ mod settings;
 mod skipping;
 mod switching;
 mod templates;
+mod updates;
 
 use support::{Run, Sandbox};
 
@@ -34,6 +36,9 @@ fn assert_findings(run: &Run, expected: &[&str]) {
     let lines = || run.stdout.lines();
     assert!(lines().count() == expected.len() && lines().zip(expected).all(holds), "{}{}", run.stdout, run.stderr);
 }
+
+/// For a text of several of [`pod`], which have one name.
+const SAME_NAMES: &str = "--skip-rule=duplicate-object";
 
 /// Five lines, the separator included; the container and its `resources` are on the third.
 fn pod(resources: &str) -> String {

@@ -1,6 +1,6 @@
 //! Passing over objects and findings.
 
-use crate::{assert_findings, check, config_map, pod};
+use crate::{SAME_NAMES, assert_findings, check, config_map, pod};
 
 #[test]
 fn each_way_to_skip_leaves_the_rest() {
@@ -21,6 +21,7 @@ fn each_way_to_skip_leaves_the_rest() {
         "--skip-field=sops,spec.containers[*].resources.limits.memory",
         "--skip-rule=suspicious-quantity",
         "--skip-annotation=team=other",
+        SAME_NAMES,
     ];
     let run = check(&text.concat(), &flags).exits(1).says("4 skipped");
     assert_findings(&run, &["`sopsy`", "requests.memory", "ConfigMap a: odd"]);

@@ -41,7 +41,7 @@ fn each_release_has_its_own_rules() {
     for address in ["010.0.0.1", "'::ffff:10.0.0.1'"] {
         let aliased = pod(&format!("hostAliases: [{{ip: {address}}}]"));
         check(&aliased, &["-k1.35"]).exits(0);
-        check(&aliased, &["-k1.36"]).exits(1).prints("write the address as `10.0.0.1`");
+        check(&aliased, &["-k1.36"]).exits(1).prints("write `10.0.0.1`");
     }
 }
 
@@ -101,11 +101,11 @@ fn a_version_that_is_off_by_default_gets_a_warning_and_is_never_advised() {
     let address = "{apiVersion: networking.k8s.io/v1alpha1, kind: IPAddress, metadata: {name: 10.0.0.1}}";
     check(address, &["-k1.31"]).exits(1).prints("Kubernetes 1.33 serves it as `apiVersion: networking.k8s.io/v1`");
     let flow = "{apiVersion: flowcontrol.apiserver.k8s.io/v1beta3, kind: FlowSchema, metadata: {name: a}, spec: {priorityLevelConfiguration: {name: a}}}";
-    check(flow, &["-k1.31", "--deny-warnings"]).exits(0);
+    check(flow, &["-k1.31", "--deny", "unserved-version"]).exits(0);
 
     // A spec of the user's own describes the user's server.
     let spec = format!("--spec={}/upstream-specs/kubernetes-1.34.json", env!("CARGO_MANIFEST_DIR"));
-    check(&class("v1beta1"), &[&spec, "--deny-warnings"]).exits(0);
+    check(&class("v1beta1"), &[&spec, "--deny", "unserved-version"]).exits(0);
 }
 
 #[test]

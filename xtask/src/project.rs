@@ -85,3 +85,13 @@ pub fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     files.sort();
     Ok(files)
 }
+
+/// Makes `folder` a repository whose one commit has all its files, and the tag `release/1`.
+pub fn commit_all(folder: &Path) -> Result<()> {
+    for arguments in ["init -q", "add .", "commit -qm first", "tag release/1"] {
+        let mut git = Command::new(crate::tools::find("git")?);
+        git.current_dir(folder).args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        succeed(git.env("GIT_CONFIG_GLOBAL", "/dev/null").args(arguments.split(' ')))?;
+    }
+    Ok(())
+}

@@ -69,7 +69,7 @@ pub(in crate::cel) fn variables_bound_by(call: &ast::CallExpr) -> Vec<&str> {
     let count = match extension_kind(&call.func_name, call.args.len()) {
         Some(LoopKind::SortBy) => 1,
         Some(_) => 2,
-        None => usize::from(matches!(call.func_name.as_str(), "optMap" | "optFlatMap")),
+        None => usize::from(matches!(call.func_name.as_str(), "optMap" | "optFlatMap" | "bind")),
     };
     call.args.iter().take(count).filter_map(|argument| variable_name(argument).ok()).collect()
 }

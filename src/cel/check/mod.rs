@@ -62,6 +62,16 @@ pub(super) fn compile<'s>(
     Ok((expr, checker.uses))
 }
 
+/// The type of `source`, where it sees `variables` in place of `self`.
+pub(super) fn type_of<'s>(
+    source: &str,
+    variables: Vec<(String, Type<'s>)>,
+    environment: Environment,
+) -> Result<Type<'s>, Problem> {
+    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false };
+    Ok(checker.check(&syntax::parse(source)?)?.1)
+}
+
 fn refuse<T>(why: String) -> Result<T, Problem> {
     Err(Problem::Refused(why))
 }

@@ -144,7 +144,8 @@ pub(super) const OLD_ENV_NAME: Value =
 pub(super) const CONTAINER_RESOURCE: Value = text(
     whole!(r"cpu|memory|ephemeral-storage|hugepages-[\w.]{1,53}|", subdomain!(), "/", name!()),
     "`cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE` or a name with a domain, such as `example.com/gpu`",
-);
+)
+.but_not(r"^requests\.[^/]*[^o]/|^requests\.[^/]*[^s]\.io/");
 pub(super) const QUOTA_RESOURCE: Value = text(
     whole!(
         r"((requests|limits)\.)?(cpu|memory|ephemeral-storage)|requests\.storage|pods|",

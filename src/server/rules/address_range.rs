@@ -6,7 +6,7 @@ use super::Subject;
 use crate::base::Topic;
 use crate::go;
 use crate::releases::Gate;
-use crate::server::Faults;
+use crate::server::{Faults, Severity};
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -16,7 +16,7 @@ pub(crate) const TOPIC: Topic = Topic {
 Each `except` of a NetworkPolicy's `ipBlock` is a smaller range inside its `cidr`. A Service's `clusterIPs` start \
 with its `clusterIP` and follow its `ipFamilies`. A list of two addresses or ranges has one of each family, and an \
 EndpointSlice's addresses are of its `addressType`. From Kubernetes 1.36 on, an address has no leading zeros and is \
-not IPv4 written as IPv6, and a range has no bits set beyond its prefix.",
+not IPv4 written as IPv6, and a range has no bits set beyond its prefix. From 1.33 on, those are warnings.",
 };
 
 /// The kinds that hold addresses and ranges, and where.
@@ -28,8 +28,11 @@ const ADDRESSES: [(&str, &str); 5] = [
         "spec.ingress[].from[].ipBlock.cidr spec.ingress[].from[].ipBlock.except[] \
          spec.egress[].to[].ipBlock.cidr spec.egress[].to[].ipBlock.except[]",
     ),
-    ("Node", "spec.podCIDR"),
-    ("Service", "spec.clusterIP spec.clusterIPs[] spec.externalIPs[] spec.loadBalancerSourceRanges[]"),
+    ("Node", "spec.podCIDR spec.podCIDRs[]"),
+    (
+        "Service",
+        "spec.clusterIP spec.clusterIPs[] spec.externalIPs[] spec.loadBalancerIP spec.loadBalancerSourceRanges[]",
+    ),
 ];
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
@@ -40,29 +43,60 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         }),
         "Service" => object.each("spec", &mut |spec| cluster_ips(spec, faults)),
 
-        "ServiceCIDR" => one_per_family(object.list("spec.cidrs"), faults),
+        "Node"
+            if object.list("spec.podCIDRs").first()
+                == object.non_zero("spec.podCIDR").or(object.list("spec.podCIDRs").first()) =>
+        {
+            one_per_family(object.list("spec.podCIDRs"), faults);
+        }
+        "ServiceCIDR" => {
+            one_per_family(object.list("spec.cidrs"), faults);
+            object.each("spec.cidrs[]", &mut |range| unambiguous(range, Severity::Error, true, faults));
+        }
         "EndpointSlice" => object
             .each("endpoints[].addresses[]", &mut |address| of_family(address, object.text("addressType"), faults)),
         _ => {}
     }
-    if subject.gates.has(Gate::StrictIpCidrValidation) && object.text("addressType") != "FQDN" {
+    let severity = if subject.gates.has(Gate::StrictIpCidrValidation) { Severity::Error } else { Severity::Warning };
+    if subject.gates.has(Gate::IpWarnings) && object.text("addressType") != "FQDN" {
         let own = ADDRESSES.iter().filter(|(kind, _)| *kind == subject.kind).map(|(_, paths)| (object, *paths));
         for (holder, paths) in own.chain(subject.pod.map(|pod| (pod, "dnsConfig.nameservers[] hostAliases[].ip"))) {
-            paths.split(' ').for_each(|path| holder.each(path, &mut |node| unambiguous(node, faults)));
+            paths.split(' ').for_each(|path| {
+                holder.each(path, &mut |node| {
+                    // The server never validates this one.
+                    let is_free = object.find("spec.loadBalancerIP").is_some_and(|it| std::ptr::eq(it, node));
+                    unambiguous(
+                        node,
+                        if is_free { Severity::Warning } else { severity },
+                        object.text("addressType") == "IPv6" && subject.gates.has(Gate::CanonicalEndpointAddresses),
+                        faults,
+                    )
+                })
+            });
         }
     }
 }
 
-fn unambiguous(node: &Node, faults: &mut Faults) {
+fn unambiguous(node: &Node, severity: Severity, must_be_shortest: bool, faults: &mut Faults) {
     let Some(meant) = address(node) else { return };
     let written = node.text("").split('/').next().unwrap_or_default();
-    if written.parse() != Ok(meant) {
-        faults
-            .must(TOPIC.id, node, "must have no leading zeros, and not be IPv4 written as IPv6")
-            .help(format_args!("write the address as `{meant}`"));
+    let (severity, demand) = if written.parse() != Ok(meant) {
+        (severity, "have no leading zeros, and not be IPv4 written as IPv6")
     } else if range(node).is_some_and(|(_, bits, length)| bits.checked_shl(length).is_some_and(|host| host != 0)) {
-        faults.must(TOPIC.id, node, "must have no bits set beyond its prefix length");
-    }
+        (severity, "have no bits set beyond its prefix length")
+    } else if written != meant.to_string() {
+        (if must_be_shortest { Severity::Error } else { Severity::Warning }, "be in its shortest form, in lower case")
+    } else {
+        return;
+    };
+    let verb = if severity == Severity::Error { "must" } else { "should" };
+    let message = format!("{} {verb} {demand}{}", faults.name(node), faults.found_suffix(node));
+    faults.add(severity, TOPIC.id, node, None, message).help = (written != meant.to_string()).then(|| {
+        let length = node.text("").split_once('/').and_then(|(_, length)| length.parse::<u8>().ok());
+        // An IPv4 range that is written as IPv6 counts 96 bits more.
+        let length = length.map(|it| if meant.is_ipv4() && written.contains(':') { it.saturating_sub(96) } else { it });
+        format!("write `{meant}{}`", length.map(|length| format!("/{length}")).unwrap_or_default())
+    });
 }
 
 /// The address of `192.0.2.1` or `192.0.2.0/24`.

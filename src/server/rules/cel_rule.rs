@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::unchecked_rule;
 use crate::base::{Topic, wording};
 use crate::cel::{Environment, FieldPath, Meter, Place, Problem, Program, Verdict};
-use crate::releases::Gates;
+use crate::releases::{Gate, Gates};
 use crate::schema::{CelRule, Schema};
+use crate::server::update::forgiven;
 use crate::server::{Cursor, Faults};
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -15,8 +16,8 @@ pub(crate) const TOPIC: Topic = Topic {
     details: "The message is the rule's own, and the finding stands at its `fieldPath`. A rule that fails while it is \
               evaluated, as by selecting a field that is not set, refuses the object too. So does one that costs \
               more than the server allows: a million units for one rule, and ten million for an object.\n\n\
-              Rules see the object after defaulting. Those that use `oldSelf` are passed over, as on create, unless \
-              they set `optionalOldSelf`. Like the server, kubemend runs no rule on an object with a missing field, a \
+              Rules see the object after defaulting. Those that use `oldSelf` run on an update (`--base`), and on a \
+              create only if they set `optionalOldSelf`. Like the server, kubemend runs no rule on an object with a missing field, a \
               wrong type or format, a value outside its enum, or one that is too long.",
 };
 
@@ -41,7 +42,9 @@ impl Programs {
 /// Runs the rules at `place` and below it.
 pub(in crate::server) fn check(cursor: Cursor, place: Place, programs: &Programs, gates: Gates, faults: &mut Faults) {
     if !programs.0.is_empty() {
-        Rules { programs, faults, meter: Meter::new(gates), unchecked: Vec::new(), has_given_up: false }
+        let ratchets =
+            (cursor.old.is_some() && gates.has(Gate::CrdValidationRatcheting)).then_some((cursor, place.schema));
+        Rules { programs, faults, ratchets, meter: Meter::new(gates), unchecked: Vec::new(), has_given_up: false }
             .walk(cursor, place);
     }
 }
@@ -49,6 +52,8 @@ pub(in crate::server) fn check(cursor: Cursor, place: Place, programs: &Programs
 struct Rules<'s, 'f, 'r> {
     programs: &'s Programs,
     faults: &'f mut Faults<'r>,
+    /// The whole update, if a value that stays as it is may break a rule.
+    ratchets: Option<(Cursor<'s>, &'s Schema)>,
     meter: Meter,
     /// Each is reported once for an object.
     unchecked: Vec<&'s CelRule>,
@@ -68,11 +73,12 @@ impl<'s> Rules<'s, '_, '_> {
         if self.has_given_up {
             return;
         }
-        let verdict =
-            match self.programs.0[&address(rule)].get_or_init(|| Program::compile(rule, place, Environment::ANY)) {
-                Ok(program) => program.run(rule, node, place, old, &mut self.meter),
-                Err(problem) => Verdict::Unchecked(problem.to_string()),
-            };
+        let program = self.programs.0[&address(rule)].get_or_init(|| Program::compile(rule, place, Environment::ANY));
+        let verdict = match program {
+            Ok(program) => program.run(rule, node, place, old, &mut self.meter),
+            Err(problem) => Verdict::Unchecked(problem.to_string()),
+        };
+        let may_stay = matches!(verdict, Verdict::Broken(_)) && program.as_ref().is_ok_and(|it| !it.uses_old_self);
         let (message, field_path) = match verdict {
             Verdict::Holds => return,
             Verdict::Broken(message) => (message, rule.field_path.as_deref()),
@@ -98,9 +104,19 @@ impl<'s> Rules<'s, '_, '_> {
         while let Some(field) = steps.first().and_then(|step| blamed.get(step)) {
             (blamed, steps) = (field, &steps[1..]);
         }
+        let stays = |(whole, schema): (Cursor, &Schema)| whole.is_unchanged_at(&self.faults.route_of(node), schema);
+        let (is_forgiven, first) = (may_stay && self.ratchets.is_some_and(stays), self.faults.count());
+        let compared = old.filter(|_| program.as_ref().is_ok_and(|it| it.uses_old_self));
+        let help =
+            compared.map(|old| format!("the rule compares it with the value in {}", (self.faults.base)(old).place));
         let fault = self.faults.error(TOPIC.id, blamed, message).distinct();
+        // A default is tried against itself, which stands in no base.
+        fault.help = help.filter(|help| !help.ends_with(' '));
         fault.cel_rule = Some(rule.rule.clone());
         steps.iter().for_each(|field| _ = fault.below(field));
+        if is_forgiven {
+            self.faults.revise_from(first, forgiven::forgive);
+        }
     }
 }
 

@@ -30,6 +30,17 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             let own = object.find("metadata.namespace").filter(|namespace| !namespace.text("").is_empty());
             same(namespace, own, "the Event's own namespace", faults);
         }
+        // With `eventTime`, an Event on something without a namespace may also stand in `kube-system`.
+        "Event" if !object.is_set("regarding.namespace") && !object.is_set("involvedObject.namespace") => {
+            let is_allowed = |it: &&Node| ["", "default", "kube-system"].contains(&it.text(""));
+            if let Some(namespace) = object.find("metadata.namespace").filter(|it| !is_allowed(it)) {
+                faults.must(
+                    TOPIC.id,
+                    namespace,
+                    "must be `default` or `kube-system`, since what the Event is about has none",
+                );
+            }
+        }
         // `autoscaling/v1` keeps its metrics in an annotation.
         "HorizontalPodAutoscaler"
             if subject.gates.has(Gate::HpaScaleToZero) && object.text("apiVersion") != "autoscaling/v1" =>
@@ -53,7 +64,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             );
         }
         "PersistentVolumeClaim" if object.text("spec.dataSourceRef.namespace").is_empty() => {
-            for field in ["kind", "name"] {
+            for field in ["apiGroup", "kind", "name"] {
                 let [source, reference] =
                     ["spec.dataSource", "spec.dataSourceRef"].map(|source| object.keyed(source, field));
                 same(source, reference, "that of `dataSourceRef`", faults);
@@ -61,6 +72,30 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         }
         "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => {
             object.each("webhooks[].rules[].resources", &mut |resources| wildcards(resources.items(), faults));
+        }
+        "ValidatingAdmissionPolicy" | "ValidatingAdmissionPolicyBinding" => {
+            for rules in ["matchConstraints", "matchResources"]
+                .map(|it| object.find(&format!("spec.{it}")))
+                .into_iter()
+                .flatten()
+            {
+                for path in ["resourceRules[].resources", "excludeResourceRules[].resources"] {
+                    rules.each(path, &mut |resources| wildcards(resources.items(), faults));
+                }
+            }
+        }
+        "Service" => {
+            if let Some(second) =
+                object.list("spec.clusterIPs").get(1).filter(|_| object.text("spec.clusterIP") == "None")
+            {
+                faults.must(TOPIC.id, second, "must not follow `None`");
+            }
+            let health = object.find("spec.healthCheckNodePort").filter(|port| port.as_i64() > Some(0));
+            if let Some(port) =
+                health.filter(|port| object.list("spec.ports").iter().any(|it| it.find("nodePort") == Some(port)))
+            {
+                faults.must(TOPIC.id, port, "must not be a `nodePort` too");
+            }
         }
         _ => {}
     }

@@ -10,10 +10,10 @@ const MAX_ANNOTATIONS: usize = 256 << 10;
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "data-size",
-    summary: "A ConfigMap, a Secret or an object's annotations are too large.",
+    summary: "A ConfigMap, a Secret, an object's annotations or some other values are too large together.",
     details: "\
 The values of a ConfigMap or a Secret may take 1 MiB in all, once base64 is decoded. An object's annotations may take \
-256 KiB, keys included. Split the data, or mount it from a volume.",
+256 KiB, keys included. Split the data, or mount it from a volume. A pod's DNS search list may take 2,048 characters.",
 };
 
 pub(crate) fn check_annotations(annotations: &Node, faults: &mut Faults) {
@@ -24,7 +24,28 @@ pub(crate) fn check_annotations(annotations: &Node, faults: &mut Faults) {
     }
 }
 
+/// Limits on several values together.
+fn totals(subject: &Subject, faults: &mut Faults) {
+    let mut limit = |node: &Node, total: usize, most: usize, what: &str| {
+        if total > most {
+            faults.error(TOPIC.id, node, format_args!("{} has {total} {what}, and may have {most}", faults.name(node)));
+        }
+    };
+    if let Some(searches) = subject.pod.and_then(|pod| pod.non_zero("dnsConfig.searches")) {
+        let total = searches.items().iter().map(|domain| domain.text("").len() + 1).sum::<usize>();
+        limit(searches, total.saturating_sub(1), 2048, "characters with the spaces between them");
+    }
+    for volume in subject.volumes().filter(|volume| volume.find("iscsi.initiatorName").is_some()) {
+        let total = volume.text("name").len() + 1 + volume.text("iscsi.targetPortal").len();
+        limit(volume, total, 64, "characters in `NAME:TARGET_PORTAL`");
+    }
+    for device in subject.object.list("spec.devices").iter().filter(|_| subject.kind == "ResourceSlice") {
+        limit(device, device.map("attributes").len() + device.map("capacity").len(), 32, "attributes and capacities");
+    }
+}
+
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
+    totals(subject, faults);
     let object = subject.object;
     let (plain, encoded) = match subject.kind {
         "ConfigMap" => ("data", "binaryData"),

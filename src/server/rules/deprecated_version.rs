@@ -1,12 +1,16 @@
-use crate::base::{Topic, wording};
+use super::unserved_version::home_of;
+use crate::base::{Gvk, Topic, wording};
+use crate::catalog::Catalog;
 use crate::crd::{Crd, CrdVersion};
+use crate::releases::{self, Gate};
 use crate::server::Faults;
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "deprecated-version",
-    summary: "A custom resource uses a version that its CRD marks as deprecated",
-    details: "The server accepts the object with a warning. The message is the CRD's `deprecationWarning`, if it has one.",
+    summary: "An API version that Kubernetes, or a CRD, marks as deprecated",
+    details: "The server accepts the object with a warning. The message is the CRD's `deprecationWarning`, if it has one. \
+              For Kubernetes' own kinds it says when the version goes, and what to write.",
 };
 
 pub(crate) fn check(object: &Node, crd: &Crd, version: &CrdVersion, faults: &mut Faults) {
@@ -20,5 +24,28 @@ pub(crate) fn check(object: &Node, crd: &Crd, version: &CrdVersion, faults: &mut
     let current: Vec<_> = current.map(|other| format!("`{}/{}`", crd.group, other.name)).collect();
     if !current.is_empty() {
         fault.help(format_args!("use {}", wording::alternatives(current)));
+    }
+}
+
+pub(in crate::server) fn check_built_in(object: &Node, gvk: &Gvk, catalog: &Catalog, faults: &mut Faults) {
+    let at = object.get("apiVersion").unwrap_or(object);
+    if (&*gvk.group, &*gvk.kind) == ("", "Endpoints")
+        && catalog.has_rules()
+        && catalog.gates().has(Gate::EndpointsDeprecation)
+    {
+        let message = format!(
+            "Endpoints is deprecated since Kubernetes 1.{}, with no date for its removal",
+            Gate::EndpointsDeprecation.since()
+        );
+        faults.warning(TOPIC.id, at, message).help("write a `discovery.k8s.io/v1` EndpointSlice");
+    } else if gvk.version.contains("beta")
+        && catalog.kinds.get(gvk).is_some_and(|kind| !kind.off_by_default)
+        && let Some(removal) = releases::removal_of(gvk).filter(|removal| *removal > catalog.gates())
+    {
+        // A beta is deprecated three releases before it goes.
+        let message = format!("{gvk} is deprecated since Kubernetes 1.{}, and removed in {removal}", removal.minor - 3);
+        let home = home_of(&gvk.kind, &gvk.group, catalog).filter(|home| *home != gvk);
+        faults.warning(TOPIC.id, at, message).distinct().help =
+            home.map(|home| format!("write `apiVersion: {}`", home.api_version()));
     }
 }

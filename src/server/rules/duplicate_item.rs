@@ -66,7 +66,10 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             }
         }
         "EndpointSlice" => {
-            distinct(object.list("ports").iter().map(|port| (port, port.text("name"))), " by name", faults)
+            distinct(object.list("ports").iter().map(|port| (port, port.text("name"))), " by name", faults);
+            if subject.gates.has(Gate::PreferSameTrafficDistribution) {
+                object.each("endpoints[].hints.forNodes", &mut |nodes| names(nodes.items(), "name", faults));
+            }
         }
         "Node" => pairs(object.list("spec.taints"), "key", "effect", faults),
         "BuildConfig" => {
@@ -138,7 +141,13 @@ fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
             names(container.list("resizePolicy"), "resourceName", faults);
         }
         if subject.gates.has(Gate::DynamicResourceAllocation) {
-            pairs(container.list("resources.claims"), "name", "request", faults);
+            let claims = container.list("resources.claims");
+            pairs(claims, "name", "request", faults);
+            // A claim that is used whole has no request left to name.
+            for whole in claims.iter().filter(|claim| !claim.is_set("request")) {
+                let part = claims.iter().find(|it| it.is_set("request") && it.text("name") == whole.text("name"));
+                names([whole].into_iter().chain(part), "name", faults);
+            }
         }
     }
     if subject.gates.has(Gate::DynamicResourceAllocation) {
@@ -165,7 +174,7 @@ fn hidden_variables(variables: &[Node], faults: &mut Faults) {
     for variable in variables {
         if let Some((node, name)) = name(variable, "name")
             && let Some(earlier) = seen.insert(name, node)
-            && !variable.text("value").contains(&format!("$({name})"))
+            && variable.text("value").split_once(&format!("$({name})")).is_none_or(|around| around == ("", ""))
         {
             let message = format!("the variable {} is set twice, and the last one wins", faults.show(node));
             faults.warning(TOPIC.id, node, message).related(earlier.span, "also set here");
@@ -182,7 +191,7 @@ fn host_ports(containers: &[Node], is_on_host: bool, faults: &mut Faults) {
     distinct(ports, " on the host with the same protocol", faults);
 }
 
-fn protocol<'a>(port: &'a Node) -> &'a str {
+pub(super) fn protocol<'a>(port: &'a Node) -> &'a str {
     Some(port.text("protocol")).filter(|protocol| !protocol.is_empty()).unwrap_or("TCP")
 }
 

@@ -26,8 +26,13 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             spec.each(ports, &mut |port| at_most(port, "port", "endPort", faults));
         }),
         "PriorityLevelConfiguration" => spec.each("limited.limitResponse.queuing", &mut |queuing| {
-            if queuing.integer("queues") != Some(0) {
-                at_most(queuing, "handSize", "queues", faults);
+            let or = |field, default| integer_or(queuing, field, default).map(|it| if it == 0 { default } else { it });
+            let Some((hand, queues)) = or("handSize", 8).zip(or("queues", 64)) else { return };
+            let at = queuing.find("handSize").or(queuing.find("queues")).unwrap_or(queuing);
+            if hand > queues {
+                faults.error(TOPIC.id, at, format_args!("`handSize`, {hand}, must be at most `queues`, {queues}"));
+            } else if ((queues as f64).log2() * hand as f64).ceil() > 60.0 {
+                faults.error(TOPIC.id, at, "`handSize` times the binary logarithm of `queues` must be at most 60");
             }
         }),
         "Deployment" => {

@@ -1,6 +1,7 @@
 //! Settings of a pod that rule out settings of its containers.
 
 use super::Subject;
+use super::ineffective_field::{SPREAD, each_term};
 use crate::base::Topic;
 use crate::releases::Gate;
 use crate::server::Faults;
@@ -10,7 +11,8 @@ pub(crate) const TOPIC: Topic = Topic {
     id: "pod-conflict",
     summary: "One setting of a pod rules out another.",
     details: "\
-On the host's network, a `hostPort` equals its `containerPort`, and `net.*` sysctls are refused. `os.name` rules out \
+On the host's network, a `hostPort` equals its `containerPort`, and `net.*` sysctls are refused, as IPC ones are \
+under `hostIPC`. `os.name` rules out \
 the other system's security settings. `Bidirectional` mounts need a privileged container, `procMount: Unmasked` needs \
 `hostUsers: false`, and Windows host processes need `hostNetwork`. A key is either in `matchLabelKeys` or in the \
 selector beside it.",
@@ -21,11 +23,23 @@ const LINUX_ONLY: &str = "allowPrivilegeEscalation appArmorProfile capabilities 
     readOnlyRootFilesystem runAsGroup runAsUser seLinuxOptions seccompProfile supplementalGroups \
     procMount seLinuxChangePolicy supplementalGroupsPolicy";
 
+const IPC_SYSCTLS: &str = "kernel.msg kernel.msgmax kernel.msgmnb kernel.msgmni kernel.sem kernel.shm kernel.shmall \
+    kernel.shmmax kernel.shmmni kernel.shm_rmid_forced";
+
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let Some(pod) = subject.pod else { return };
     if pod.flag("hostNetwork") == Some(true) {
         host_network(pod, faults);
     }
+    if pod.flag("hostIPC") == Some(true) {
+        pod.each("securityContext.sysctls[].name", &mut |name| {
+            let dotted = name.text("").replace('/', ".");
+            if IPC_SYSCTLS.split(' ').any(|it| it == dotted) || dotted.starts_with("fs.mqueue.") {
+                faults.must(TOPIC.id, name, "must not be an IPC sysctl when `hostIPC` is true");
+            }
+        });
+    }
+    claims_of_ephemeral_volumes(subject, faults);
     operating_system(subject, pod, faults);
     host_processes(subject, pod, faults);
     label_keys(subject, pod, faults);
@@ -69,7 +83,7 @@ fn host_network(pod: &Node, faults: &mut Faults) {
         }
     });
     pod.each("securityContext.sysctls[].name", &mut |name| {
-        if name.text("").starts_with("net.") {
+        if name.text("").replace('/', ".").starts_with("net.") {
             faults.must(TOPIC.id, name, "must not be a network sysctl when `hostNetwork` is true");
         }
     });
@@ -115,19 +129,37 @@ fn host_processes(subject: &Subject, pod: &Node, faults: &mut Faults) {
     }
 }
 
-fn label_keys(subject: &Subject, pod: &Node, faults: &mut Faults) {
-    // Newer servers take a key in both places.
-    if subject.gates.has(Gate::MatchLabelKeysSelectorMerge) {
-        return;
-    }
-    for constraint in pod.list("topologySpreadConstraints") {
-        for key in constraint.list("matchLabelKeys") {
-            let expressions = constraint.list("labelSelector.matchExpressions");
-            if constraint.keyed("labelSelector.matchLabels", key.text("")).is_some()
-                || expressions.iter().any(|expression| expression.text("key") == key.text(""))
-            {
-                faults.must(TOPIC.id, key, "must not be a key of `labelSelector` too");
-            }
+fn claims_of_ephemeral_volumes(subject: &Subject, faults: &mut Faults) {
+    let ephemeral = subject.volumes().filter(|volume| subject.kind == "Pod" && volume.find("ephemeral").is_some());
+    for own in ephemeral.map(|volume| format!("{}-{}", subject.object.text("metadata.name"), volume.text("name"))) {
+        let claims = subject.volumes().filter_map(|volume| volume.find("persistentVolumeClaim.claimName"));
+        for claim in claims.filter(|claim| claim.text("") == own) {
+            faults.must(TOPIC.id, claim, "must not be the claim that is made for an `ephemeral` volume");
         }
     }
+}
+
+/// The server adds to a Pod's selector each of `matchLabelKeys` that it has a label for, and refuses a key twice there.
+fn label_keys(subject: &Subject, pod: &Node, faults: &mut Faults) {
+    each_term(pod, |path, term| {
+        let gate = if path == SPREAD { Gate::MatchLabelKeysSelectorMerge } else { Gate::MatchLabelKeysInPodAffinity };
+        let (keys, is_merged) = (term.list("matchLabelKeys"), subject.gates.has(gate));
+        for (at, key) in keys.iter().enumerate().filter(|_| is_merged || path == SPREAD) {
+            let expressions =
+                term.list("labelSelector.matchExpressions").iter().filter(|it| it.text("key") == key.text(""));
+            let in_selector =
+                expressions.count() + usize::from(term.keyed("labelSelector.matchLabels", key.text("")).is_some());
+            let is_added = subject.kind == "Pod" && subject.object.keyed("metadata.labels", key.text("")).is_some();
+            let added = if is_merged {
+                usize::from(is_added) * (1 + keys[..at].iter().filter(|it| *it == key).count())
+            } else {
+                1
+            };
+            if is_merged && term.list("mismatchLabelKeys").contains(key) {
+                faults.must(TOPIC.id, key, "must not be in `mismatchLabelKeys` too");
+            } else if in_selector + added > 1 {
+                faults.must(TOPIC.id, key, "must not be a key of `labelSelector` too, nor be listed twice");
+            }
+        }
+    });
 }

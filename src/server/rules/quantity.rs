@@ -6,7 +6,7 @@ use crate::go::quantity::split_suffix;
 use crate::server::{Fault, Faults, Server};
 use crate::yaml::Node;
 
-const ID: &str = "quantity";
+pub(crate) const ID: &str = "quantity";
 
 pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
     let fault = faults.must(ID, node, "must be a quantity such as 2, 1.5, 250m or 512Mi");

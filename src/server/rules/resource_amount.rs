@@ -24,6 +24,20 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     if subject.kind == "ResourceQuota" {
         subject.object.map("spec.hard").iter().for_each(|entry| whole(entry, faults));
     }
+    match subject.kind {
+        "RuntimeClass" => {
+            subject.object.each("overhead", &mut |overhead| huge_pages(overhead.map("podFixed").iter(), faults))
+        }
+        "Node" => {
+            let amounts =
+                ["status.capacity", "status.allocatable"].into_iter().flat_map(|path| subject.object.map(path));
+            for amount in amounts.filter(|it| millis(&it.value).is_some_and(|amount| amount < 0)) {
+                faults.must(TOPIC.id, &amount.value, "must not be negative");
+            }
+        }
+        "LimitRange" => subject.object.each("spec.limits[]", &mut |item| default_requests(item, faults)),
+        _ => {}
+    }
     let Some(pod) = subject.pod else { return };
     if subject.kind == "DeploymentConfig" {
         subject.object.each("spec.strategy.resources", &mut |resources| requirements(resources, faults));
@@ -36,7 +50,10 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         subject.volumes().for_each(|volume| volume.each(items, &mut |selector| divisor(selector, faults)));
     }
     if let Some(resources) = pod.find("resources").filter(|_| subject.gates.has(Gate::PodLevelResources)) {
-        pod_level(resources, pod.list("containers"), faults);
+        if subject.containers().all(|container| !container.is_set("resources")) {
+            huge_pages(resources.map("limits").iter().chain(resources.map("requests")), faults);
+        }
+        pod_level(resources, pod.list("containers"), subject.kind == "Pod", faults);
     }
 }
 
@@ -55,23 +72,38 @@ fn whole(entry: &Entry, faults: &mut Faults) {
     }
 }
 
-fn requirements(resources: &Node, faults: &mut Faults) {
-    let all = || resources.map("limits").iter().chain(resources.map("requests"));
-    for entry in all() {
-        whole(entry, faults);
+fn huge_pages<'n>(amounts: impl Iterator<Item = &'n Entry<'n>> + Clone, faults: &mut Faults) {
+    for entry in amounts.clone() {
         let Some(size) = entry.key.strip_prefix("hugepages-") else { continue };
         let page =
             Quantity::parse(size).and_then(|size| size.nanos()).filter(|size| *size > 0).map(|size| size / 1_000_000);
         let is_multiple = |amount: i128| page.and_then(|page| amount.checked_rem(page)) == Some(0);
         if !millis(&entry.value).is_none_or(is_multiple) {
             faults.must(TOPIC.id, &entry.value, format!("must be a multiple of the page size, {size}"));
-        } else if !all().any(|other| other.key == "cpu" || other.key == "memory") {
+        } else if !amounts.clone().any(|other| other.key == "cpu" || other.key == "memory") {
             faults.key_error(TOPIC.id, entry, "huge pages need a request or a limit for `cpu` or `memory` beside them");
         }
     }
-    for request in
-        resources.map("requests").iter().filter(|entry| is_extended(&entry.key) || entry.key.starts_with("hugepages-"))
-    {
+}
+
+fn cannot_be_overcommitted(entry: &&Entry) -> bool {
+    is_extended(&entry.key) || entry.key.starts_with("hugepages-")
+}
+
+fn default_requests(item: &Node, faults: &mut Faults) {
+    for request in item.map("defaultRequest").iter().filter(cannot_be_overcommitted) {
+        let limit = item.keyed("default", &request.key).and_then(millis);
+        if millis(&request.value).zip(limit).is_some_and(|(request, limit)| request != limit) {
+            faults.must(TOPIC.id, &request.value, "cannot be overcommitted, so it must equal its `default`");
+        }
+    }
+}
+
+fn requirements(resources: &Node, faults: &mut Faults) {
+    let all = resources.map("limits").iter().chain(resources.map("requests"));
+    all.clone().for_each(|entry| whole(entry, faults));
+    huge_pages(all, faults);
+    for request in resources.map("requests").iter().filter(cannot_be_overcommitted) {
         let limit = resources.keyed("limits", &request.key);
         if limit.is_none_or(|limit| {
             millis(&request.value).zip(millis(limit)).is_some_and(|(request, limit)| request != limit)
@@ -82,9 +114,14 @@ fn requirements(resources: &Node, faults: &mut Faults) {
     }
 }
 
-fn pod_level(resources: &Node, containers: &[Node], faults: &mut Faults) {
-    for request in resources.map("requests") {
-        let requested = |container: &Node| millis(container.keyed("resources.requests", &request.key)?);
+/// In a Pod, a container's request defaults to its limit, and the pod's to the sum of those.
+fn pod_level(resources: &Node, containers: &[Node], is_pod: bool, faults: &mut Faults) {
+    let limits = resources.map("limits").iter().filter(|it| is_pod && resources.keyed("requests", &it.key).is_none());
+    for request in resources.map("requests").iter().chain(limits) {
+        let requested = |container: &Node| {
+            let limit = container.keyed("resources.limits", &request.key).filter(|_| is_pod);
+            millis(container.keyed("resources.requests", &request.key).or(limit)?)
+        };
         let sum = containers.iter().filter_map(requested).fold(0, i128::saturating_add);
         if millis(&request.value).is_some_and(|amount| amount < sum) {
             faults.must(TOPIC.id, &request.value, "must be at least the sum of the containers' requests");

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use base64::Engine;
-
 use super::Subject;
 use crate::base::Topic;
+use crate::go;
 use crate::server::Faults;
 use crate::yaml::Node;
 
@@ -43,18 +42,17 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     faults.error(TOPIC.id, kind, format!("a Secret of type `{}` needs {lacks}", kind.text("")));
 }
 
+/// What the server stores under a key; `None` if there is none, or it is not base64.
+pub(in crate::server) fn stored<'n>(secret: &'n Node, key: &str) -> Option<Cow<'n, [u8]>> {
+    match secret.keyed("stringData", key) {
+        Some(text) => Some(Cow::Borrowed(text.text("").as_bytes())),
+        None => go::decode_base64(secret.keyed("data", key)?.text("")).map(Cow::Owned),
+    }
+}
+
 /// Text that is not base64 passes here, since the schema reports it.
 fn holds_json(secret: &Node, key: &str) -> bool {
-    let bytes = match (secret.keyed("stringData", key), secret.keyed("data", key)) {
-        (Some(text), _) => Cow::Borrowed(text.text("").as_bytes()),
-        (None, Some(encoded)) => {
-            match base64::engine::general_purpose::STANDARD.decode(encoded.text("").replace(['\r', '\n'], "")) {
-                Ok(bytes) => Cow::Owned(bytes),
-                Err(_) => return true,
-            }
-        }
-        (None, None) => return false,
-    };
+    let Some(bytes) = stored(secret, key) else { return secret.keyed("data", key).is_some() };
     type Object = std::collections::HashMap<String, serde::de::IgnoredAny>;
     serde_json::from_str::<Option<Object>>(&String::from_utf8_lossy(&bytes)).is_ok()
 }

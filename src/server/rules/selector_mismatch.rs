@@ -29,6 +29,10 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             if selector
                 .find("matchLabels")
                 .is_some_and(|wanted| wanted.entries().iter().any(|entry| !is_generated(&entry.key)))
+                || selector
+                    .list("matchExpressions")
+                    .iter()
+                    .any(|it| matches!(it.text("operator"), "In" | "Exists") && !is_generated(it.text("key")))
             {
                 let message = "the server makes a Job's `selector`";
                 faults.error(TOPIC.id, selector, message).help("remove it, or set `manualSelector: true`");

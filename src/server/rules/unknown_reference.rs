@@ -16,6 +16,7 @@ pub(crate) const TOPIC: Topic = Topic {
 A volume mount or device names one of the pod's `volumes` (or one of a StatefulSet's claim templates), a container's \
 resource claim names one of the pod's `resourceClaims`, and a Job's failure policy, an AppArmor annotation or a \
 DeploymentConfig's `tagImages` hook names one of its containers. A `fileKeyRef` names an `emptyDir` volume. \
+A device constraint names one of its claim's requests. \
 Correct the name, or declare what it refers to.",
 };
 
@@ -49,7 +50,31 @@ impl<'a> Declared<'a> {
     }
 }
 
+fn device_requests(devices: &Node, faults: &mut Faults) {
+    let exists = |name: &str| {
+        let (request, alternative) = name.split_once('/').map_or((name, None), |(request, it)| (request, Some(it)));
+        let has = |it: &Node| {
+            alternative.is_none_or(|name| it.list("firstAvailable").iter().any(|it| it.text("name") == name))
+        };
+        devices.list("requests").iter().any(|it| it.text("name") == request && has(it))
+    };
+    for path in ["constraints[].requests[]", "config[].requests[]"].into_iter().filter(|_| !devices.holds_unknown()) {
+        devices.each(path, &mut |name| {
+            if !exists(name.text("")) {
+                faults.must(TOPIC.id, name, "must name one of `requests`, or an alternative as `REQUEST/NAME`");
+            }
+        });
+    }
+}
+
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
+    match subject.kind {
+        "ResourceClaim" => subject.object.each("spec.devices", &mut |devices| device_requests(devices, faults)),
+        "ResourceClaimTemplate" => {
+            subject.object.each("spec.spec.devices", &mut |devices| device_requests(devices, faults))
+        }
+        _ => {}
+    }
     let Some(pod) = subject.pod else { return };
     if ["volumes", "resourceClaims"].iter().filter_map(|list| pod.get(list)).any(Node::is_unknown) {
         return;

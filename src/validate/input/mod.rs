@@ -71,6 +71,26 @@ impl Inputs {
         Self { roots, excluded, excluded_by_regex, covered, repository, walked }
     }
 
+    /// Other paths, with the same files left out.
+    pub(super) fn alike(&self, paths: &[PathBuf]) -> Self {
+        Self::new(paths, self.excluded.clone(), self.excluded_by_regex.clone())
+    }
+
+    pub(super) fn exclusions(&self) -> &Exclusions {
+        &self.excluded
+    }
+
+    /// The files and folders that were named.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.roots
+            .iter()
+            .filter_map(|root| if let Root::File(it) | Root::Folder(it) = root { Some(&**it) } else { None })
+    }
+
+    pub(super) fn has_stream(&self) -> bool {
+        self.roots.iter().any(|root| matches!(root, Root::Stream(..)))
+    }
+
     /// Where a finding on the whole run stands.
     pub(super) fn first_name(&self) -> String {
         match self.roots.first() {

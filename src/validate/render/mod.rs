@@ -75,6 +75,11 @@ impl Build {
         }
     }
 
+    /// Those that were given to a chart.
+    pub(super) fn values_files(&self) -> &[PathBuf] {
+        if self.tool == Tool::Helm { &self.files[1..] } else { &[] }
+    }
+
     /// The files and folders that need no check of their own.
     pub(super) fn covers(&self) -> Vec<PathBuf> {
         match self.tool {

@@ -62,7 +62,7 @@ impl Repository {
         holders.into_iter().chain(beside.iter().map(PathBuf::as_path)).for_each(|folder| repository.add_folder(folder));
         for file in files.iter().filter(|file| !kustomization::is_file_name(file)) {
             // Flux's objects are small, unlike the CRDs that name their group too.
-            let text = file.metadata().is_ok_and(|it| it.len() < 1 << 20).then(|| text_of(file)).unwrap_or_default();
+            let text = if file.metadata().is_ok_and(|it| it.len() < 1 << 20) { text_of(file) } else { String::new() };
             if text.contains("kustomize.toolkit.fluxcd.io/") {
                 let objects = yaml::documents(&text).flatten();
                 repository.kustomizations.extend(objects.filter_map(|it| Kustomization::of_flux(file, &it.root)));

@@ -4,6 +4,7 @@ pub(crate) mod bound;
 pub(super) mod conflicting_crds;
 pub(super) mod dropped_document;
 pub(super) mod duplicate_key;
+pub(super) mod duplicate_object;
 pub(super) mod helm_number;
 pub(crate) mod kube_linter;
 pub(super) mod missing_schema;
@@ -22,6 +23,7 @@ use crate::base::Topic;
 pub(super) const TOPICS: &[Topic] = &[
     yaml_syntax::TOPIC,
     duplicate_key::TOPIC,
+    duplicate_object::TOPIC,
     dropped_document::TOPIC,
     not_a_manifest::TOPIC,
     no_objects::TOPIC,

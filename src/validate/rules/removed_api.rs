@@ -1,6 +1,6 @@
 use crate::base::{Gvk, Topic};
 use crate::catalog::Catalog;
-use crate::releases::{self, Row};
+use crate::releases::{self, Gates};
 use crate::server::Faults;
 use crate::server::rules::unserved_version::{home_of, in_newer_release};
 use crate::yaml::Node;
@@ -14,14 +14,12 @@ pub(crate) const TOPIC: Topic = Topic {
 
 /// Reports a kind that `catalog` lacks, and returns false instead if it was never removed.
 pub(crate) fn check(object: &Node, gvk: &Gvk, catalog: &Catalog, faults: &mut Faults) -> bool {
-    let (api_version, kind) = (gvk.api_version(), gvk.kind.as_str());
+    let kind = gvk.kind.as_str();
     let is_in_group = || catalog.kinds.keys().any(|known| known.group == gvk.group && known.kind == kind);
-    let removes = |removal: &&str| match removal.split_once(' ') {
-        Some((removed, kinds)) => removed == api_version && kinds.split(' ').any(|removed| removed == kind),
-        None => *removal == api_version && is_in_group(),
-    };
-    let mut past = releases::ROWS.iter().filter(|row| row.minor <= catalog.gates().minor);
-    let Some(Row { minor, .. }) = past.find(|row| row.removed.iter().any(removes)) else { return false };
+    let removal = releases::removal_of(gvk).filter(|removal| *removal <= catalog.gates());
+    let is_named =
+        || releases::ROWS.iter().flat_map(|row| row.removed).any(|it| it.split(' ').skip(1).any(|it| it == kind));
+    let Some(Gates { minor }) = removal.filter(|_| is_in_group() || is_named()) else { return false };
     let help = match (home_of(kind, &gvk.group, catalog), kind) {
         (Some(home), _) => format!("use `apiVersion: {}`", home.api_version()),
         (None, "PodSecurityPolicy") => "Pod Security Admission's namespace labels replace it".to_owned(),

@@ -63,10 +63,14 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let many_more = usage("kubemend, ten times the folder", 3, ours(&tenfold))?;
     let streamed = usage("kubemend, one stream", 3, ours(&stream))?;
     let streamed_more = usage("kubemend, ten times the stream", 1, ours(&long_stream))?;
+    let mut with_base = ours(&folder);
+    with_base.arg("--base").arg(&folder);
+    let updates = usage("kubemend, folder with itself as --base", 5, with_base)?;
     let cores = std::thread::available_parallelism()?.get().min(4) as f64;
 
     bench.at_least("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 10.0);
     bench.at_least("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 8.0);
+    bench.at_most("CPU with --base, against without", updates.cpu / many.cpu, 2.5);
     bench.at_most("memory, as a share of kubeconform's", many.peak_mib / many_theirs.peak_mib, 1.0);
     bench.at_most("memory at ten times the folder", many_more.peak_mib / many.peak_mib, 1.25);
     bench.at_most("memory at ten times the stream", streamed_more.peak_mib / streamed.peak_mib, 1.25);

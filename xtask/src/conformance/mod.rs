@@ -71,6 +71,10 @@ enum Suite {
     Validate,
     /// Damaged built-in objects
     Builtin,
+    /// Built-in objects for single branches of the server's validation, and its warnings
+    Branches,
+    /// Updates, by both kinds of apply
+    Updates,
     /// Damaged objects of OpenShift's own kinds
     Openshift,
     /// Custom resources, CRDs and CEL
@@ -93,6 +97,8 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::Diff => diff::run(options),
             Suite::Validate => validate::run(options),
             Suite::Builtin => builtin::run(options),
+            Suite::Branches => builtin::branches::run(options),
+            Suite::Updates => builtin::updates::run(options),
             Suite::Openshift => builtin::openshift::run(options),
             Suite::Custom => custom::run(options),
             Suite::Consumers => consumers::run(options),

@@ -55,6 +55,18 @@ impl Server {
         Ok(verdict)
     }
 
+    /// Server-side apply.
+    pub fn apply(&self, object: &Value, dry_run: bool) -> Result<Verdict> {
+        let Some(path) = self.object_path(object)? else { return self.verdict(object) };
+        let path = format!("{path}?fieldManager=kubemend&force=true{}", if dry_run { "&dryRun=All" } else { "" });
+        Ok(Verdict::of(self.request("PATCH", &path, "application/apply-patch+yaml", &object.to_string())?))
+    }
+
+    pub fn object_path(&self, object: &Value) -> Result<Option<String>> {
+        let name = escape(object["metadata"]["name"].as_str().unwrap_or_default());
+        Ok(self.collection_path(object)?.map(|path| format!("{path}/{name}")))
+    }
+
     fn post(&self, path: &str, object: &Value) -> Result<Verdict> {
         Ok(Verdict::of(self.request("POST", path, "application/json", &object.to_string())?))
     }

@@ -88,14 +88,18 @@ pub(super) const TYPES: &[Declaration] = &[
         required("kind", extensions::KIND),
     ]),
     on("Validation", &[
+        field("message", TEXT.or_empty().but_not(r"\S\s*[\r\n]\s*\S|^\s+$").called("one line that is not blank")),
+        field("messageExpression", NOT_BLANK.or_empty()),
         required("expression", NOT_BLANK),
-        field("reason", one_of(&["Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge"])),
+        field("reason", one_of(&["Forbidden", "Invalid", "RequestEntityTooLarge"])),
     ]),
     on("Variable", &[
-        required("name", text(r"^([A-Za-z_]\w*)?$", "a CEL identifier (letters, digits and `_`)")),
+        required("name", text(r"^([A-Za-z_]\w*)?$", "a CEL identifier (letters, digits and `_`) that is no keyword").but_not(
+            "^(as|break|const|continue|else|false|for|function|if|import|in|let|loop|namespace|null|package|return|true|var|void|while)$",
+        )),
         required("expression", NOT_BLANK),
     ]),
-    on("AuditAnnotation", &[required("key", QUALIFIED_NAME), required("valueExpression", NOT_BLANK)]),
+    on("AuditAnnotation", &[required("key", QUALIFIED_NAME.but_not("/")), required("valueExpression", NOT_BLANK)]),
     on("ValidatingAdmissionPolicyBindingSpec", &[
         required("policyName", DNS_SUBDOMAIN),
         required("validationActions", LIST),

@@ -23,7 +23,6 @@ pub(super) const TYPES: &[Declaration] = &[
         field("activeDeadlineSeconds", NON_NEGATIVE),
         field("backoffLimit", NON_NEGATIVE),
         field("backoffLimitPerIndex", NON_NEGATIVE),
-        field("maxFailedIndexes", NON_NEGATIVE),
         field("ttlSecondsAfterFinished", NON_NEGATIVE),
         field("completionMode", one_of(&["NonIndexed", "Indexed"])),
         field("podReplacementPolicy", one_of(&["TerminatingOrFailed", "Failed"])),
@@ -33,6 +32,11 @@ pub(super) const TYPES: &[Declaration] = &[
             &[field("parallelism", range(0, 100_000)), when(has("parallelism"), &[required("completions", SET)])],
             &[forbidden("backoffLimitPerIndex"), since(JobSuccessPolicy, &[forbidden("successPolicy")])],
         ),
+        when(matches("completions", at_least(100_001)), &[when(has("backoffLimitPerIndex"), &[
+            required("maxFailedIndexes", range(0, 10_000)),
+            field("parallelism", range(0, 10_000)),
+        ])]),
+        field("maxFailedIndexes", range(0, 100_000)),
         unless(has("backoffLimitPerIndex"), &[
             forbidden("maxFailedIndexes"),
             within("podFailurePolicy.rules[]", &[field("action", one_of(&["FailJob", "Ignore", "Count"]))]),

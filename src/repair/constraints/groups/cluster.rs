@@ -24,6 +24,11 @@ pub(super) const EVENTS: &[Declaration] = &[
         required("reportingInstance", SHORT_TEXT),
         required("action", SHORT_TEXT),
         required("reason", SHORT_TEXT),
+        field("note", TEXT.or_empty().up_to(1024).called("at most 1,024 bytes long")),
+        field("deprecatedCount", range(0, 0)),
+        forbidden("deprecatedFirstTimestamp"),
+        forbidden("deprecatedLastTimestamp"),
+        within("deprecatedSource", &[field("component", EMPTY), field("host", EMPTY)]),
     ]),
     on("EventSeries", &[required("count", at_least(2)), required("lastObservedTime", SET)]),
 ];
@@ -33,7 +38,8 @@ pub(super) const SCHEDULING: &[Declaration] = &[
     on("PriorityClass", &[
         CLUSTER_WIDE,
         field("preemptionPolicy", pod::PREEMPTION_POLICY),
-        unless(matches("metadata.name", text("^system-", "`system-...`")), &[
+        unless(is("metadata.name", &["system-cluster-critical", "system-node-critical"]), &[
+            within("metadata", &[field("name", TEXT.or_empty().but_not("^system-").called("a name that does not start with `system-`"))]),
             field("value", range(-2_147_483_648, 1_000_000_000)),
         ]),
     ]),
@@ -69,6 +75,7 @@ pub(super) const CERTIFICATES: &[Declaration] = &[
     on("CertificateSigningRequestSpec", &[
         required("request", FILLED),
         required("signerName", SIGNER_NAME),
+        field("signerName", TEXT.but_not(r"^kubernetes\.io/legacy-unknown$").called("another signer than the legacy one")),
         field("expirationSeconds", at_least(600)),
         required("usages", LIST),
         field("usages", DISTINCT),
@@ -81,6 +88,7 @@ pub(super) const CERTIFICATES: &[Declaration] = &[
     ]),
 ];
 
+const NAMED_EXEMPT: Rules = &[within("metadata", &[required("name", one_of(&["exempt"]))])];
 const VERBS: Rule = all(&[
     required("verbs", LIST),
     each(
@@ -92,7 +100,17 @@ const VERBS: Rule = all(&[
 
 #[rustfmt::skip]
 pub(super) const FLOW_CONTROL: &[Declaration] = &[
-    on("FlowSchema PriorityLevelConfiguration", &[CLUSTER_WIDE, required("spec", OBJECT)]),
+    on("FlowSchema", &[
+        CLUSTER_WIDE,
+        required("spec", OBJECT),
+        when(matches("spec.matchingPrecedence", range(1, 1)), NAMED_EXEMPT),
+    ]),
+    on("PriorityLevelConfiguration", &[
+        CLUSTER_WIDE,
+        required("spec", OBJECT),
+        when(is("spec.type", &["Exempt"]), NAMED_EXEMPT),
+        when(is("metadata.name", &["exempt"]), &[within("spec", &[field("type", one_of(&["Exempt"]))])]),
+    ]),
     on("FlowSchemaSpec", &[
         required("priorityLevelConfiguration", OBJECT),
         field("matchingPrecedence", range(0, 10_000)),
@@ -121,12 +139,15 @@ pub(super) const FLOW_CONTROL: &[Declaration] = &[
         required("apiGroups", LIST),
         required("resources", LIST),
         unless(is_true("clusterScope"), &[required("namespaces", LIST)]),
-        unless(matches("namespaces", holding(&["*"])), &[each("namespaces", DNS_LABEL)]),
+        either(matches("namespaces", holding(&["*"])), &[field("namespaces", items(1, 1))], &[each("namespaces", DNS_LABEL)]),
+        when(matches("apiGroups", holding(&["*"])), &[field("apiGroups", items(1, 1))]),
+        when(matches("resources", holding(&["*"])), &[field("resources", items(1, 1))]),
     ]),
     on("NonResourcePolicyRule", &[
         VERBS,
         required("nonResourceURLs", LIST),
-        each("nonResourceURLs", text(r"^(\*|/[^ ]*)?$", "`*`, or a path that starts with `/` and has no space")),
+        each("nonResourceURLs", text(r"^(\*|(/[^ */]+)*(/\*?)?)$", "`*`, or a path without spaces or `//` that may end in `/*`")),
+        when(matches("nonResourceURLs", holding(&["*"])), &[field("nonResourceURLs", items(1, 1))]),
     ]),
     on("PriorityLevelConfigurationSpec", &[
         required("type", one_of(&["Limited", "Exempt"])),

@@ -21,19 +21,23 @@ pub(super) const TYPES: &[Declaration] = &[
     on("ServiceAccount", &[NAMESPACED]),
     on("Namespace", &[
         HAS_METADATA,
+        // The server writes its name over one label, so not every label's value is bound. `validate` checks the others.
+        unvalidated("metadata"),
         within("metadata", &[
+            keys("labels", QUALIFIED_NAME),
+            keys("annotations", QUALIFIED_NAME_OF_ANY_CASE),
             HAS_NAME,
             field("name", DNS_LABEL.or_empty()),
             field("generateName", DNS_SUBDOMAIN_PREFIX),
             DOMAIN_FINALIZERS,
-            within("labels", &[
+            when(has("labels"), &[within("labels", &[
                 field("pod-security.kubernetes.io/enforce", SECURITY_LEVEL),
                 field("pod-security.kubernetes.io/audit", SECURITY_LEVEL),
                 field("pod-security.kubernetes.io/warn", SECURITY_LEVEL),
                 field("pod-security.kubernetes.io/enforce-version", SECURITY_VERSION),
                 field("pod-security.kubernetes.io/audit-version", SECURITY_VERSION),
                 field("pod-security.kubernetes.io/warn-version", SECURITY_VERSION),
-            ]),
+            ])]),
         ]),
     ]),
     on("NamespaceSpec", &[each("finalizers", QUALIFIED_NAME), DOMAIN_FINALIZERS]),

@@ -133,5 +133,6 @@ pub(super) const TYPES: &[Declaration] = &[
         field("runAsGroup", USER_ID),
         since(ProcMountType, &[field("procMount", one_of(&["Default", "Unmasked"]))]),
         when(is_true("privileged"), &[field("allowPrivilegeEscalation", TRUE)]),
+        when(matches("capabilities.add", holding(&["CAP_SYS_ADMIN"])), &[field("allowPrivilegeEscalation", TRUE)]),
     ]),
 ];

@@ -9,7 +9,11 @@ const ALLOCATION: Rule = all(&[
     when(is("allocationMode", &["All"]), &[field("count", EMPTY)]),
     field("selectors", items(0, 32)),
 ]);
-const POOL: Value = text("^[-a-z0-9./]*$", "one or more DNS names with `/` between them").up_to(253);
+const POOL: Value = text(
+    r"^([a-z0-9]([-a-z0-9]*[a-z0-9])?([./][a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+    "one or more DNS names with `/` between them",
+)
+.up_to(253);
 const COUNTERS: Rule = all(&[required("counters", entries(1, 32)), keys("counters", DNS_LABEL)]);
 const ATTRIBUTE: Value =
     text(r"^(([-A-Za-z0-9.]+/)?[A-Za-z_]\w{0,31})?$", "an identifier of up to 32 characters, with or without a domain");
@@ -60,6 +64,9 @@ pub(super) const TYPES: &[Declaration] = &[
         required("pool", OBJECT),
         field("nodeName", DNS_SUBDOMAIN),
         at_least_one(SET, &["nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"]),
+        at_most_one(SET, &["nodeName", "nodeSelector", "allNodes"]),
+        field("allNodes", TRUE),
+        within("nodeSelector", &[field("nodeSelectorTerms", items(1, 1))]),
         field("devices", items(0, 128)),
         before(DraPartitionableDevices, &[unvalidated("sharedCounters")]),
     ]),

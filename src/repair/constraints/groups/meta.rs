@@ -39,6 +39,7 @@ pub(super) const TYPES: &[Declaration] = &[
         required("kind", TEXT),
         required("name", TEXT),
         required("uid", TEXT),
+        when(is("apiVersion", &["v1"]), &[field("kind", TEXT.but_not("^Event$").called("another kind than Event"))]),
     ]),
     on("FieldSelectorRequirement", &[]),
     on("LabelSelector", &[keys("matchLabels", QUALIFIED_NAME), values("matchLabels", LABEL_VALUE)]),

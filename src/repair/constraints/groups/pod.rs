@@ -67,11 +67,19 @@ pub(super) const POD_SPEC: Rule = all(&[
     values("overhead", NON_NEGATIVE_QUANTITY),
     when(is("os.name", &[
         "windows",
-    ]), &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace")]),
+    ]), &[field("hostPID", FALSE), field("hostIPC", FALSE), forbidden("shareProcessNamespace"),
+        within("securityContext", &[field("sysctls", EMPTY)]),
+        since(UserNamespacesSupport, &[forbidden("hostUsers")]),
+        since(PodLevelResources, &[forbidden("resources")]),
+    ]),
     when(is_true("hostPID"), &[field("shareProcessNamespace", FALSE)]),
     since(UserNamespacesSupport, &[
         when(matches("hostUsers", FALSE), &[
             field("hostNetwork", FALSE),
+            since(UserNamespaceDeviceValidation, &[
+                within("containers[]", &[field("volumeDevices", EMPTY)]),
+                within("initContainers[]", &[field("volumeDevices", EMPTY)]),
+            ]),
             field("hostPID", FALSE),
             field("hostIPC", FALSE),
         ]),
@@ -207,6 +215,6 @@ pub(super) const TYPES: &[Declaration] = &[
         field("runAsUserName", text(
             r#"^(([^\\/:*?"<>|]+\\)?[^"/\\:;|=,+*?<>@\[\]]{1,104})?$"#,
             r"a Windows user of up to 104 characters, as `USER` or `DOMAIN\USER`",
-        )),
+        ).but_not(r"(^|\\)[. ]+$")),
     ]),
 ];

@@ -52,6 +52,10 @@ pub(super) const CORE: &[Declaration] = &[
         ACCESS_MODES,
         CLASS_AND_MODE,
         field("persistentVolumeReclaimPolicy", one_of(&["Retain", "Delete", "Recycle"]).or_empty()),
+        since(VolumeAttributesClass, &[when(has("volumeAttributesClassName"), &[required("csi", OBJECT)])]),
+        when(is("persistentVolumeReclaimPolicy", &["Recycle"]), &[
+            within("hostPath", &[field("path", TEXT.but_not("^/+$").called("another path than `/`, which would be wiped"))]),
+        ]),
         exactly_one(OBJECT, &[
             "csi", "local", "nfs", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "fc",
             "flexVolume", "flocker", "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "photonPersistentDisk",
@@ -117,5 +121,13 @@ pub(super) const TYPES: &[Declaration] = &[
     on("VolumeAttachmentSource", &[
         exactly_one(SET, &["persistentVolumeName", "inlineVolumeSpec"]),
         field("persistentVolumeName", DNS_SUBDOMAIN),
+        within("inlineVolumeSpec", &[
+            forbidden("claimRef"),
+            forbidden("nodeAffinity"),
+            field("capacity", EMPTY),
+            field("storageClassName", EMPTY),
+            field("persistentVolumeReclaimPolicy", one_of(&["Retain"]).or_empty()),
+            field("volumeMode", one_of(&["Filesystem"])),
+        ]),
     ]),
 ];

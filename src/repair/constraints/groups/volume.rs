@@ -128,7 +128,10 @@ pub(super) const TYPES: &[Declaration] = &[
         exactly_one(LIST, &["targetWWNs", "wwids"]),
         when(is_filled("targetWWNs"), &[required("lun", range(0, 255))]),
     ]),
-    on("FlexVolumeSource FlexPersistentVolumeSource", &[required("driver", TEXT)]),
+    on("FlexVolumeSource FlexPersistentVolumeSource", &[
+        required("driver", TEXT),
+        keys("options", TEXT.or_empty().but_not(r"^([^/]*\.)?(kubernetes|k8s)\.io(/|$)").called("outside `kubernetes.io` and `k8s.io`")),
+    ]),
     on("FlockerVolumeSource", &[
         exactly_one(TEXT, &["datasetName", "datasetUUID"]),
         field("datasetName", text("^[^/]*$", "a name without `/`").or_empty()),

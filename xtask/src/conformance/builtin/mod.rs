@@ -1,11 +1,13 @@
 //! The `builtin` suite: damaged objects, judged by a real server, by `validate` and by the strict bundle.
 
 mod addition;
+pub mod branches;
 pub mod damage;
 pub mod openshift;
 pub mod ours;
 mod record;
 pub mod tally;
+pub mod updates;
 
 use std::collections::HashSet;
 use std::fs;

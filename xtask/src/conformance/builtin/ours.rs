@@ -24,6 +24,13 @@ pub fn validate(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec
 
 /// All the errors on each object, as the JSON report has them.
 pub fn errors(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Vec<Value>>> {
+    let mut all = findings(sources, objects)?;
+    all.iter_mut().for_each(|findings| findings.retain(|finding| finding["severity"] == "error"));
+    Ok(all)
+}
+
+/// With the warnings, but for that of the same object twice, which these are.
+pub fn findings(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Vec<Value>>> {
     const PER_FILE: usize = 200;
     let folder = tempfile::tempdir()?;
     for (file, objects) in objects.chunks(PER_FILE).enumerate() {
@@ -42,7 +49,7 @@ pub fn errors(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<V
     let mut errors = vec![Vec::new(); objects.len()];
     for finding in report["findings"].as_array().context("the report has no findings")? {
         let text = |field: &str| finding[field].as_str().unwrap_or_default();
-        if text("severity") == "error" {
+        if !["duplicate-object", "no-objects"].contains(&text("rule")) {
             let file: usize =
                 Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
             let line = finding["line"].as_u64().context("a finding has no line")? as usize;

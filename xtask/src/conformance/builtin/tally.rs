@@ -52,6 +52,13 @@ impl Tally {
         }
     }
 
+    pub fn print_false_errors(&self, checker: &str) {
+        self.disagreements
+            .keys()
+            .filter(|it| it.starts_with("FALSE"))
+            .for_each(|group| println!("  {checker}: {group}"));
+    }
+
     pub fn summary(&self) -> String {
         let Self { refused, caught, accepted, false_errors, .. } = self;
         let share = self.percent_caught();

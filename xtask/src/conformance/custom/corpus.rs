@@ -122,3 +122,34 @@ pub fn run(judge: &mut Judge, options: &Options) -> Result<()> {
         samples.iter().zip(verdicts).filter(|(_, verdict)| verdict.accepted).map(|(sample, _)| *sample).collect();
     measure_damages("damaged samples", judge, &crds, &valid, if options.quick { 16 } else { 1 })
 }
+
+#[derive(Deserialize)]
+struct RecordedUpdate {
+    crd: PathBuf,
+    verdict: String,
+    message: String,
+    old: Value,
+    object: Value,
+}
+
+pub fn recorded_updates() -> Result<()> {
+    let folder = project::corpus()?.join("custom-resource-updates");
+    let text = fs::read_to_string(folder.join("cases.jsonl"))?;
+    let cases: Vec<RecordedUpdate> = text.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+    let mut wrong = 0;
+    for crd in cases.iter().map(|case| &case.crd).collect::<HashSet<_>>() {
+        let own = Vec::from_iter(cases.iter().filter(|case| case.crd == *crd));
+        let pairs = Vec::from_iter(own.iter().map(|case| [&case.old, &case.object]));
+        let said =
+            crate::conformance::builtin::updates::validate(&["--crd", &folder.join(crd).to_string_lossy()], &pairs)?;
+        for (case, said) in
+            own.iter().zip(said).filter(|(case, said)| (case.verdict == "accept") != said.error.is_none())
+        {
+            println!("  {}: the server says `{}`, and we {:?}", crd.display(), case.message, said.error);
+            wrong += 1;
+        }
+    }
+    println!("recorded updates of custom resources: {} of {} verdicts matched", cases.len() - wrong, cases.len());
+    ensure!(wrong == 0, "{wrong} recorded verdicts on updates differ");
+    Ok(())
+}

@@ -12,6 +12,7 @@ mod probes;
 mod tables;
 
 use anyhow::{Context, Result, ensure};
+pub use corpus::recorded_updates;
 use serde_json::Value;
 
 use super::Options;

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -13,18 +12,13 @@ use crate::{project, tools};
 pub fn git() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (top, crds) = (folder.path(), folder.path().join("api/crds"));
-    let git = |arguments: &str| {
-        let mut git = Command::new(tools::find("git")?);
-        git.current_dir(top).args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-        project::succeed(git.env("GIT_CONFIG_GLOBAL", "/dev/null").args(arguments.split(' ')))
-    };
     let put = |name: &str, at: &str| fs::copy(project::root().join("tests/diff").join(name), crds.join(at));
     fs::create_dir_all(crds.join("a b/.hidden"))?;
     put("old.crd.yaml", "gizmo.yaml")?;
     put("quota.crd.yaml", "a b/quota é.yml")?;
     put("new.crd.yaml", "a b/.hidden/gizmo.yaml")?;
     std::os::unix::fs::symlink("api/crds/gizmo.yaml", top.join("link.yaml"))?;
-    ["init -q", "add .", "commit -qm first", "tag release/1"].into_iter().try_for_each(|it| git(it).map(drop))?;
+    project::commit_all(top)?;
     put("new.crd.yaml", "gizmo.yaml")?;
 
     let changes = |within: &Path, sides: [&str; 2]| -> Result<Value> {

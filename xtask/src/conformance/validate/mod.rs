@@ -5,6 +5,7 @@ mod catalogs;
 mod dialect;
 mod manifests;
 mod rendering;
+mod revisions;
 mod templates;
 
 use std::path::Path;
@@ -25,6 +26,7 @@ pub fn run(options: &Options) -> Result<()> {
     problems.extend(bundle::run(options)?);
     problems.extend(catalogs::run(options)?);
     problems.extend(rendering::run()?);
+    problems.extend(revisions::run().err().map(|error| format!("{error:#}")));
     problems.iter().for_each(|problem| println!("  {problem}"));
     ensure!(problems.is_empty(), "{} disagreements", problems.len());
     Ok(())

@@ -1,0 +1,60 @@
+use crate::base::Topic;
+use crate::server::Faults;
+use crate::yaml::{Node, Value};
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "apply-size",
+    summary: "An object is too large for client-side apply",
+    details: "`kubectl apply` keeps a copy of the object in an annotation, and annotations may take 262,144 bytes. A create \
+              and `kubectl apply --server-side` have no such limit.",
+};
+
+/// On all of an object's annotations together.
+pub(crate) const APPLY_LIMIT: usize = 262_144;
+
+const ANNOTATION: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+pub(in crate::server) fn check(object: &Node, faults: &mut Faults) {
+    // Escapes can make JSON six times as long as its YAML, but never do in a real object.
+    let size = (object.span.range().len() > APPLY_LIMIT / 3).then(|| when_applied(object));
+    // Annotations that are too large in themselves are an error.
+    let own =
+        || object.map("metadata.annotations").iter().map(|it| it.key.len() + it.value.text("").len()).sum::<usize>();
+    if let Some(size) = size.filter(|size| *size > APPLY_LIMIT && own() <= APPLY_LIMIT) {
+        let message = format!("client-side apply would need {size} bytes of annotations, and may have {APPLY_LIMIT}");
+        faults.warning(TOPIC.id, object, message).distinct().help("apply it with `--server-side`");
+    }
+}
+
+/// The size of an object's annotations once client-side apply has added its own.
+pub(crate) fn when_applied(object: &Node) -> usize {
+    let size = |annotations: &Node| annotations.entries().iter().map(|it| it.key.len() + it.value.text("").len()).sum();
+    let own = object.find("metadata.annotations").map(size);
+    ANNOTATION.len() + json_size(object) + "\n".len() + own.unwrap_or(r#""annotations":{},"#.len())
+}
+
+fn json_size(node: &Node) -> usize {
+    let brackets_and_commas = |count: usize| 1 + count.max(1);
+    match &node.value {
+        Value::String(text) => string_size(text),
+        Value::List(items) => brackets_and_commas(items.len()) + items.iter().map(json_size).sum::<usize>(),
+        Value::Map(entries) => {
+            let sizes = entries.iter().map(|entry| string_size(&entry.key) + 1 + json_size(&entry.value));
+            brackets_and_commas(entries.len()) + sizes.sum::<usize>()
+        }
+        _ => node.to_json().to_string().len(),
+    }
+}
+
+/// As Go writes it, with `<`, `>` and `&` escaped.
+pub(crate) fn string_size(text: &str) -> usize {
+    let escape = |byte: u8| {
+        let is_short = (byte == b'"') | (byte == b'\\') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
+        let is_long = (byte == b'<') | (byte == b'>') | (byte == b'&') | ((byte < b' ') & !is_short);
+        u8::from(is_short) + 5 * u8::from(is_long)
+    };
+    // Sums of a few bytes cannot overflow, and are vectorised.
+    let escapes =
+        text.as_bytes().chunks(32).map(|chunk| usize::from(chunk.iter().map(|byte| escape(*byte)).sum::<u8>()));
+    2 + text.len() + escapes.sum::<usize>()
+}

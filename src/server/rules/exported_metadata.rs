@@ -1,0 +1,29 @@
+use crate::base::Topic;
+use crate::server::Faults;
+use crate::yaml::Node;
+
+pub(crate) const TOPIC: Topic = Topic {
+    id: "exported-metadata",
+    summary: "An object still has metadata that the server gave it",
+    details: "Server-side apply refuses a `uid` that is not the stored object's, and any `managedFields`. A create refuses a \
+              `resourceVersion`, and an update one that is out of date.",
+};
+
+pub(in crate::server) fn check(metadata: &Node, faults: &mut Faults) {
+    let is_exported = |it: &&crate::yaml::Entry| {
+        ["uid", "resourceVersion", "managedFields"].contains(&&*it.key) && !it.value.is_zero()
+    };
+    let fields = Vec::from_iter(metadata.entries().iter().filter(is_exported));
+    if let Some(first) = fields.first() {
+        let names = crate::base::wording::series(fields.iter().map(|it| format!("`{}`", it.key)), "and");
+        faults
+            .add(
+                crate::server::Severity::Warning,
+                TOPIC.id,
+                &first.value,
+                Some(first),
+                format_args!("the server sets {names}, and may refuse an object that does"),
+            )
+            .help("remove what came from an export");
+    }
+}

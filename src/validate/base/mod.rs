@@ -1,0 +1,182 @@
+//! `--base`: what is already applied, and which of it each object replaces.
+
+mod live;
+mod read;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::input::Piece;
+use super::secrets::Surroundings;
+use super::{Parameters, unpack};
+use crate::base::{Gvk, openshift, wording};
+use crate::server::InBase;
+use crate::source::CLUSTER;
+use crate::yaml::{self, Lines, Node, Span};
+
+/// The group, the kind and the name.
+type Key = [String; 3];
+
+#[derive(Default)]
+pub(crate) struct Base {
+    objects: FxHashMap<Key, Vec<Stored>>,
+    /// The canonical folders that correspond to the base's own top.
+    tops: Vec<PathBuf>,
+    has_builds: bool,
+    /// What the user should hear of it.
+    pub warnings: Vec<String>,
+    updates: AtomicUsize,
+    undecided: AtomicUsize,
+}
+
+pub(super) struct Stored {
+    object: Node<'static>,
+    /// `None` for the cluster's.
+    source: Option<Arc<Source>>,
+}
+
+struct Source {
+    piece: Piece,
+    /// What messages call it.
+    name: String,
+    /// From the base's top: the file, or a build's entry and values.
+    site: Vec<PathBuf>,
+}
+
+/// The same for every API version of a kind.
+fn key_of(object: &Node) -> Option<Key> {
+    let Gvk { group, kind, .. } = Gvk::from_api_version(object.text("apiVersion"), object.text("kind"));
+    let group = match (&*group, &*kind) {
+        ("extensions", "Ingress" | "NetworkPolicy") => "networking.k8s.io",
+        ("extensions", _) => "apps",
+        ("", kind) => openshift::legacy_group(kind).unwrap_or_default(),
+        (group, _) => group,
+    };
+    let name = object.non_zero("metadata.name")?.as_str()?;
+    Some([group, &kind, name].map(str::to_owned))
+}
+
+fn namespace_of<'n>(object: &'n Node) -> &'n str {
+    object.non_zero("metadata.namespace").and_then(Node::as_str).unwrap_or("default")
+}
+
+impl Base {
+    fn add(&mut self, stored: Stored) {
+        key_of(&stored.object)
+            .into_iter()
+            .zip([stored])
+            .for_each(|(key, it)| self.objects.entry(key).or_default().push(it));
+    }
+
+    fn site_of(&self, piece: &Piece) -> Vec<PathBuf> {
+        site_of(piece, |file| {
+            let file = file.canonicalize().ok()?;
+            self.tops.iter().find_map(|top| Some(file.strip_prefix(top).ok()?.to_owned()))
+        })
+    }
+
+    /// Several may have the object's name, as in a folder for each cluster. Then only the same file's counts.
+    pub(super) fn partner(&self, object: &Node, piece: &Piece, is_namespaced: bool) -> Option<&Stored> {
+        let is_here = |it: &&Stored| !is_namespaced || it.is_in_namespace_of(object);
+        let mut found = Vec::from_iter(self.objects.get(&key_of(object)?)?.iter().filter(is_here));
+        let is_built = |it: &Stored| it.source.as_ref().is_some_and(|source| source.piece.build.is_some());
+        if self.has_builds {
+            found.retain(|it| is_built(it) == piece.build.is_some());
+        }
+        if found.len() > 1 || found.iter().any(|it| is_built(it)) {
+            let site = self.site_of(piece);
+            let is_same = |it: &&Stored| it.source.as_ref().is_some_and(|source| source.site == site);
+            if found.iter().any(|it| is_same(it) || is_built(it)) {
+                // The last of a file is the one that stays.
+                found = Vec::from_iter(found.into_iter().rfind(is_same));
+            }
+        }
+        found.dedup_by(|one, other| one.object == other.object);
+        if found.len() > 1 {
+            self.undecided.fetch_add(1, Ordering::Relaxed);
+            return None;
+        }
+        found.pop()
+    }
+
+    pub(super) fn count_update(&self) {
+        self.updates.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// What to tell after the run, so that a base that matches nothing does not pass for a check.
+    pub(crate) fn notes(&self, releases: usize) -> Vec<String> {
+        let [updates, undecided] =
+            [&self.updates, &self.undecided].map(|count| count.load(Ordering::Relaxed).div_ceil(releases));
+        let mut notes =
+            vec![format!("--base: found {} there; any other is judged as new", wording::count(updates, "object"))];
+        if undecided > 0 {
+            notes.push(format!(
+                "--base: judged {} as new, since several files of the base have that name and none is the same file",
+                wording::count(undecided, "object")
+            ));
+        }
+        notes
+    }
+}
+
+fn site_of(piece: &Piece, from_top: impl Fn(&Path) -> Option<PathBuf>) -> Vec<PathBuf> {
+    let values = piece.build.iter().flat_map(|build| build.values_files()).map(PathBuf::as_path);
+    [Path::new(&*piece.file)].into_iter().chain(values).filter_map(from_top).collect()
+}
+
+impl Stored {
+    fn is_in_namespace_of(&self, object: &Node) -> bool {
+        match self.source {
+            None if !object.is_set("metadata.namespace") => self.object.is_set(live::IN_OWN_NAMESPACE),
+            _ => namespace_of(&self.object) == namespace_of(object),
+        }
+    }
+
+    /// What `new` is compared with.
+    pub(super) fn before(&self, new: &Node) -> Cow<'_, Node<'static>> {
+        match self.source {
+            Some(_) => Cow::Borrowed(&self.object),
+            None => Cow::Owned(live::as_applied(&self.object, new)),
+        }
+    }
+
+    /// Of one of its nodes.
+    pub(super) fn describe(&self, span: Span, parameters: &Parameters) -> InBase {
+        let is_secret = self.object.text("kind") == "Secret";
+        let Some(Source { piece, name, .. }) = self.source.as_deref() else {
+            return InBase { place: CLUSTER.to_owned(), is_secret };
+        };
+        let (surroundings, line) =
+            (Surroundings::new(piece, parameters), Lines::new(&piece.text).position(span.start).line);
+        let part = yaml::parts(&piece.text).map(|(part, _)| part).find(|part| part.contains(span));
+        InBase {
+            place: if piece.build.is_some() { name.clone() } else { format!("{name}:{}", piece.start.line + line - 1) },
+            // A Template's parameter may have brought it from anywhere.
+            is_secret: is_secret || part.is_none_or(|part| surroundings.secrets_in(part).are_there()),
+        }
+    }
+}
+
+/// The objects of a piece, as they would be sent, and whether a manifest in it cannot be read.
+fn objects_in(piece: &Piece, policy: &super::Policy) -> (Vec<Node<'static>>, bool) {
+    let (mut objects, mut is_broken) = (Vec::new(), false);
+    for document in yaml::documents(&piece.text) {
+        let Ok(document) = document else {
+            is_broken = piece.text.contains("apiVersion") && !piece.text.contains("{{");
+            continue;
+        };
+        let mut root = document.root;
+        super::sops::set_aside(&mut root);
+        unpack::for_each_object(root, &policy.parameters, &mut |mut object| {
+            if policy.substitutes {
+                super::variables::substitute(&mut object, Some(&policy.parameters));
+            }
+            objects.push(object.into_owned());
+        });
+    }
+    (objects, is_broken)
+}

@@ -1,0 +1,84 @@
+base: {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: x}, webhooks: [{name: a.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: 'https://a'}}]}
+cases:
+- {webhooks: {matchConditions: [{name: a, expression: "object.spec.enabled"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "object.spec.enabled == true"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "1 + 1"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "'a' + 1 == 2"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "request.operation == 'CREATE'"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "request.operation == 1"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "request.nope == 1"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "'a' in request.userInfo.groups && request.userInfo.extra['a'][0] == request.kind.kind && !request.dryRun"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "request.requestResource.resource + request.subResource + request.requestSubResource + request.name + request.namespace == request.userInfo.uid"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "request.uid == 'a'"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "request.options.a == request.requestKind.group"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "params.a == 1"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "variables.a == 1"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "namespaceObject.metadata.labels['a'] == namespaceObject.status.phase"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "namespaceObject.nope == 1"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "authorizer.group('').resource('pods').check('get').allowed()"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "object.a.nope()"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "object.a.all(x, x.startsWith('a') && quantity(x).isInteger())"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "object.?a.orValue(false)"}]}}
+- {webhooks: {matchConditions: [{name: a, expression: "has(object.a) ? object.a : false"}]}}
+- {webhooks: {admissionReviewVersions: [v2]}}
+- {webhooks: {clientConfig: {url: "https://u@a"}}}
+- {webhooks: {clientConfig: {url: "https://a?b"}}}
+- {webhooks: {clientConfig: {url: null, service: {name: a, namespace: a, path: /a//b}}}}
+- {webhooks: {rules: [{operations: [CREATE], apiGroups: ["*", a], apiVersions: [v1], resources: [a]}]}}
+- {webhooks: {rules: [{operations: [CREATE], apiGroups: [a], apiVersions: [v1], resources: ["*/*", a]}]}}
+---
+base: {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: x}, spec: {validations: [{expression: 'true'}], matchConstraints: {resourceRules: [{operations: [CREATE], apiGroups: [a], apiVersions: [v1], resources: [a]}]}}}
+cases:
+- {spec: {validations: {expression: "object.spec.enabled"}}}
+- {spec: {validations: {expression: "object.spec.enabled == true"}}}
+- {spec: {validations: {expression: "1 + 1"}}}
+- {spec: {validations: {expression: "'a' + 1 == 2"}}}
+- {spec: {validations: {expression: "request.operation == 'CREATE'"}}}
+- {spec: {validations: {expression: "request.operation == 1"}}}
+- {spec: {validations: {expression: "request.nope == 1"}}}
+- {spec: {validations: {expression: "'a' in request.userInfo.groups && request.userInfo.extra['a'][0] == request.kind.kind && !request.dryRun"}}}
+- {spec: {validations: {expression: "request.requestResource.resource + request.subResource + request.requestSubResource + request.name + request.namespace == request.userInfo.uid"}}}
+- {spec: {validations: {expression: "request.uid == 'a'"}}}
+- {spec: {validations: {expression: "request.options.a == request.requestKind.group"}}}
+- {spec: {validations: {expression: "params.a == 1"}}}
+- {spec: {validations: {expression: "variables.a == 1"}}}
+- {spec: {validations: {expression: "namespaceObject.metadata.labels['a'] == namespaceObject.status.phase"}}}
+- {spec: {validations: {expression: "namespaceObject.nope == 1"}}}
+- {spec: {validations: {expression: "authorizer.group('').resource('pods').check('get').allowed()"}}}
+- {spec: {validations: {expression: "object.a.nope()"}}}
+- {spec: {validations: {expression: "object.a.all(x, x.startsWith('a') && quantity(x).isInteger())"}}}
+- {spec: {validations: {expression: "object.?a.orValue(false)"}}}
+- {spec: {validations: {expression: "has(object.a) ? object.a : false"}}}
+- {spec: {paramKind: {apiVersion: v1, kind: A}, validations: {expression: params.a == 1}}}
+- {spec: {paramKind: {apiVersion: a/b/c, kind: A}}}
+- {spec: {paramKind: {apiVersion: v1, kind: A_}}}
+- {spec: {variables: [{name: a, expression: "1"}], validations: {expression: variables.a == 1}}}
+- {spec: {variables: [{name: a, expression: "1"}], validations: {expression: "variables.a == 'a'"}}}
+- {spec: {variables: [{name: a, expression: "object.a == 1"}], validations: {expression: variables.a}}}
+- {spec: {variables: [{name: a, expression: "object.a"}], validations: {expression: variables.a}}}
+- {spec: {variables: [{name: a, expression: "authorizer.path('/').check('get').allowed()"}], validations: {expression: variables.a}}}
+- {spec: {variables: [{name: a, expression: "[true]"}, {name: b__dot__, expression: "{'a': true}"}], validations: {expression: "variables.a[0]"}}}
+- {spec: {variables: [{name: a, expression: variables.b}, {name: b, expression: "1"}]}}
+- {spec: {variables: [{name: a, expression: "1"}, {name: a, expression: "2"}]}}
+- {spec: {variables: [{name: a-b, expression: "1"}]}}
+- {spec: {variables: [{name: in, expression: "1"}]}}
+- {spec: {variables: [{name: a, expression: "1"}], matchConditions: [{name: a, expression: variables.a == 1}]}}
+- {spec: {validations: {messageExpression: "1"}}}
+- {spec: {validations: {messageExpression: " "}}}
+- {spec: {validations: {message: " "}}}
+- {spec: {validations: {reason: Unauthorized}}}
+- {spec: {validations: {messageExpression: object.a}}}
+- {spec: {validations: {messageExpression: "'a' + object.a"}}}
+- {spec: {validations: {messageExpression: "authorizer.path('/').check('get').reason()"}}}
+- {spec: {validations: {message: "a\nb"}}}
+- {spec: {auditAnnotations: [{key: a, valueExpression: "1"}]}}
+- {spec: {auditAnnotations: [{key: a, valueExpression: "null"}]}}
+- {spec: {auditAnnotations: [{key: a, valueExpression: "object.a ? 'a' : null"}]}}
+- {spec: {auditAnnotations: [{key: a/b, valueExpression: "'a'"}]}}
+- {spec: {matchConstraints: {resourceRules: {resources: ["*", a]}}}}
+- {spec: {matchConstraints: {resourceRules: {resourceNames: [a, a]}}}}
+---
+base: {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: x}, spec: {policyName: a, validationActions: [Deny]}}
+cases:
+- {spec: {validationActions: [Deny, Warn]}}
+- {spec: {paramRef: {name: a, selector: {}, parameterNotFoundAction: Deny}}}

@@ -1,0 +1,168 @@
+base: {apiVersion: v1, kind: Pod, metadata: {name: x, labels: {k: a}}, spec: {containers: [{name: a, image: i}]}}
+cases:
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "unconfined"}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "docker/default"}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "localhost/a/b"}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "localhost/../a"}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "localhost//a"}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "strict"}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: ""}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "unconfined"}}, spec: {securityContext: {seccompProfile: {type: RuntimeDefault}}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "docker/default"}}, spec: {securityContext: {seccompProfile: {type: RuntimeDefault}}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "localhost/a"}}, spec: {securityContext: {seccompProfile: {type: Localhost, localhostProfile: b}}}}
+- {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: "localhost/a"}}, spec: {securityContext: {seccompProfile: {type: Localhost, localhostProfile: a}}}}
+- {metadata: {annotations: {container.seccomp.security.alpha.kubernetes.io/a: "strict"}}}
+- {metadata: {annotations: {container.seccomp.security.alpha.kubernetes.io/a: "runtime/default"}}}
+- {metadata: {annotations: {container.seccomp.security.alpha.kubernetes.io/a: "runtime/default"}}, spec: {containers: {securityContext: {seccompProfile: {type: Unconfined}}}}}
+- {metadata: {annotations: {container.seccomp.security.alpha.kubernetes.io/a: "runtime/default"}}, spec: {securityContext: {seccompProfile: {type: Unconfined}}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: "runtime/default"}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: "strict"}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: ""}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: "localhost/a"}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/ab: "unconfined"}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: "unconfined"}}, spec: {containers: {securityContext: {appArmorProfile: {type: RuntimeDefault}}}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: "unconfined"}}, spec: {containers: {securityContext: {appArmorProfile: {type: Unconfined}}}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: "unconfined"}}, spec: {securityContext: {appArmorProfile: {type: RuntimeDefault}}}}
+- {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/a: "localhost/a"}}, spec: {containers: {securityContext: {appArmorProfile: {type: Localhost, localhostProfile: b}}}}}
+- {metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: "-5"}}}
+- {metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: "0"}}}
+- {metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: "+5"}}}
+- {metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: "05"}}}
+- {metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: "much"}}}
+- {metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: "3000000000"}}}
+- {metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: ""}}}
+- {metadata: {annotations: {kubernetes.io/config.mirror: "a"}}}
+- {metadata: {annotations: {kubernetes.io/config.mirror: "a"}}, spec: {nodeName: n1}}
+- {metadata: {annotations: {scheduler.alpha.kubernetes.io/tolerations: "all"}}}
+- {metadata: {annotations: {scheduler.alpha.kubernetes.io/tolerations: "[]"}}}
+- {metadata: {annotations: {scheduler.alpha.kubernetes.io/tolerations: ""}}}
+- {metadata: {annotations: {scheduler.alpha.kubernetes.io/critical-pod: ""}}}
+- {metadata: {annotations: {security.alpha.kubernetes.io/sysctls: "a=1"}}}
+- {metadata: {annotations: {security.alpha.kubernetes.io/unsafe-sysctls: "a=1"}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {matchLabels: {k: a}}, matchLabelKeys: [k]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {matchExpressions: [{key: k, operator: Exists}]}, matchLabelKeys: [k]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {matchLabels: {j: a}}, matchLabelKeys: [j]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {}, matchLabelKeys: [k]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {}, matchLabelKeys: [k, k]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, matchLabelKeys: [k]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, matchLabelKeys: []}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {}, matchLabelKeys: [k], mismatchLabelKeys: [k]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {matchLabels: {k: a}}, mismatchLabelKeys: [k]}]}}}}
+- {spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, mismatchLabelKeys: [k]}]}}}}
+- {spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, labelSelector: {matchLabels: {k: a}}, matchLabelKeys: [k]}}]}}}}
+- {spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, labelSelector: {matchExpressions: [{key: k, operator: Exists}]}, matchLabelKeys: [k]}}]}}}}
+- {spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, labelSelector: {matchLabels: {j: a}}, matchLabelKeys: [j]}}]}}}}
+- {spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, labelSelector: {}, matchLabelKeys: [k]}}]}}}}
+- {spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, labelSelector: {}, matchLabelKeys: [k, k]}}]}}}}
+- {spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, matchLabelKeys: [k]}}]}}}}
+- {spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, matchLabelKeys: []}}]}}}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {k: a}}, matchLabelKeys: [k]}]}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchExpressions: [{key: k, operator: Exists}]}, matchLabelKeys: [k]}]}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {j: a}}, matchLabelKeys: [j]}]}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, labelSelector: {}, matchLabelKeys: [k]}]}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, labelSelector: {}, matchLabelKeys: [k, k]}]}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [k]}]}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: []}]}}
+- {metadata: {name: a.b}}
+- {spec: {hostIPC: true, securityContext: {sysctls: [{name: kernel.shmmax, value: "1"}]}}}
+- {spec: {hostIPC: true, securityContext: {sysctls: [{name: fs/mqueue/msg_max, value: "1"}]}}}
+- {spec: {hostIPC: true, securityContext: {sysctls: [{name: kernel.sem, value: "1"}]}}}
+- {spec: {hostIPC: true, securityContext: {sysctls: [{name: kernel.panic, value: "1"}]}}}
+- {spec: {hostNetwork: true, securityContext: {sysctls: [{name: net/core/somaxconn, value: "1"}]}}}
+- {spec: {hostUsers: false, volumes: [{name: v, persistentVolumeClaim: {claimName: c}}], containers: {volumeDevices: [{name: v, devicePath: /d}]}}}
+- {spec: {volumes: [{name: v, emptyDir: {}}], containers: {volumeDevices: [{name: v, devicePath: /d}]}}}
+- {spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: c}}], containers: {volumeDevices: [{name: v, devicePath: /a/../d}]}}}
+- {spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: x-e}}, {name: e, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]}}
+- {spec: {volumes: [{name: v}], containers: {volumeMounts: [{name: v, mountPath: /a, subPath: a, subPathExpr: b}]}}}
+- {spec: {volumes: [{name: v}], containers: {volumeMounts: [{name: v, mountPath: /a, recursiveReadOnly: Enabled}]}}}
+- {spec: {volumes: [{name: v}], containers: {volumeMounts: [{name: v, mountPath: /a, readOnly: true, recursiveReadOnly: Enabled, mountPropagation: HostToContainer}]}}}
+- {spec: {resources: {requests: {cpu: 1}}, containers: {resources: {requests: {cpu: 2}}}}}
+- {spec: {resources: {requests: {cpu: 2}}, containers: {resources: {requests: {cpu: 2}}}}}
+- {spec: {resources: {requests: {cpu: 2}}, containers: {resources: {limits: {cpu: 3}}}}}
+- {spec: {resources: {limits: {cpu: 1}}, containers: {resources: {limits: {cpu: 2}, requests: {cpu: 1}}}}}
+- {spec: {resources: {limits: {cpu: 1}}, containers: {resources: {requests: {cpu: 2}}}}}
+- {spec: {resources: {limits: {cpu: 1}}, os: {name: windows}}}
+- {spec: {resources: {requests: {cpu: 2}, limits: {cpu: 1}}}}
+- {spec: {os: {name: windows}, securityContext: {sysctls: [{name: kernel.sem, value: "1"}]}}}
+- {spec: {os: {name: windows}, hostUsers: true}}
+- {spec: {dnsPolicy: None, dnsConfig: {searches: [a]}}}
+- {spec: {dnsConfig: {nameservers: [01.2.3.4]}}}
+- {spec: {dnsConfig: {searches: [aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c0, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c1, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c2, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c3, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c4, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c5, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c6, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c7, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c8, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c9, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c10, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c11, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c12, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c13, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c14, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c15, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb.c16]}}}
+- {spec: {hostAliases: [{ip: 1.2.3.4, hostnames: [a]}, {ip: 1.2.3.4, hostnames: [b]}]}}
+- {spec: {hostAliases: [{ip: "::ffff:1.2.3.4", hostnames: [a]}]}}
+- {spec: {hostAliases: [{ip: "2001:DB8:0:0::1", hostnames: [a]}]}}
+- {spec: {imagePullSecrets: [{name: a}, {name: a}]}}
+- {spec: {imagePullSecrets: [{name: ""}]}}
+- {spec: {terminationGracePeriodSeconds: -1}}
+- {spec: {overhead: {memory: "200000.5"}}}
+- {spec: {ephemeralContainers: [{name: e, image: i}]}}
+- {spec: {nodeSelector: {beta.kubernetes.io/os: linux}}}
+- {spec: {nodeSelector: {node-role.kubernetes.io/master: ""}}}
+- {spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: failure-domain.beta.kubernetes.io/zone, operator: Exists}]}]}}}}}
+- {spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Gt, values: ["1", "2"]}]}]}}}}}
+- {spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [A_]}]}]}}}}}
+- {spec: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: beta.kubernetes.io/arch, operator: Exists}]}}]}}}}
+- {spec: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: a, operator: In, values: ["a b"]}]}}]}}}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: failure-domain.beta.kubernetes.io/region, whenUnsatisfiable: DoNotSchedule, labelSelector: {}}]}}
+- {spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: ScheduleAnyway, labelSelector: {}, minDomains: 2}]}}
+- {spec: {tolerations: [{key: a, effect: NoSchedule, tolerationSeconds: 5}]}}
+- {spec: {resourceClaims: [{name: a}]}}
+- {spec: {resourceClaims: [{name: a, resourceClaimName: a}], containers: {resources: {claims: [{name: a}, {name: a, request: b}]}}}}
+- {spec: {resources: {limits: {hugepages-2Mi: 2Mi}}}}
+- {spec: {containers: [{name: a, image: i, ports: [{containerPort: 80}]}, {name: b, image: i, ports: [{containerPort: 80}]}]}}
+- {spec: {containers: [{name: a, image: i, ports: [{name: p, containerPort: 80}]}, {name: b, image: i, ports: [{name: p, containerPort: 81}]}]}}
+- {spec: {containers: {ports: [{containerPort: 80}, {containerPort: 80}]}}}
+- {spec: {containers: {ports: [{containerPort: 80}, {containerPort: 80, hostPort: 80}]}}}
+- {spec: {containers: {ports: [{containerPort: 80}, {containerPort: 80, protocol: UDP}]}}}
+- {spec: {containers: {ports: [{containerPort: 80, hostIP: 1.2.3.4}]}}}
+- {spec: {containers: {env: [{name: A, value: a}, {name: A, value: b}]}}}
+- {spec: {containers: {env: [{name: A, value: a}, {name: A, value: $(A)}]}}}
+- {spec: {containers: {env: [{name: A, value: a}, {name: A, value: $(A)b}]}}}
+- {spec: {containers: {env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.cpu, divisor: 1Mi}}}]}}}
+- {spec: {containers: {env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1m}}}]}}}
+- {spec: {containers: {env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1024}}}]}}}
+- {spec: {containers: {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.labels['a b']"}}}]}}}
+- {spec: {containers: {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "spec.nodeName['a']"}}}]}}}
+- {spec: {containers: {resources: {limits: {memory: 1.0001Mi}}}}}
+- {spec: {containers: {resources: {limits: {hugepages-2Mi: 3Mi, cpu: 1}}}}}
+- {spec: {containers: {resources: {limits: {hugepages-2Mi: 2Mi}}}}}
+- {spec: {containers: {resources: {requests: {example.com/a: 1}}}}}
+- {spec: {containers: {resources: {limits: {example.com/a: 1.5}}}}}
+- {spec: {containers: {resources: {limits: {requests.example.com/a: 1}}}}}
+- {spec: {containers: {securityContext: {privileged: true, allowPrivilegeEscalation: false}}}}
+- {spec: {containers: {securityContext: {capabilities: {add: [CAP_SYS_ADMIN]}, allowPrivilegeEscalation: false}}}}
+- {spec: {containers: {securityContext: {appArmorProfile: {type: Localhost, localhostProfile: " a"}}}}}
+- {spec: {containers: {securityContext: {seccompProfile: {type: Localhost, localhostProfile: ../a}}}}}
+- {spec: {containers: {securityContext: {windowsOptions: {runAsUserName: 'a\b\c'}}}}}
+- {spec: {containers: {securityContext: {windowsOptions: {runAsUserName: 'a:b'}}}}}
+- {spec: {containers: {securityContext: {windowsOptions: {runAsUserName: '...'}}}}}
+- {spec: {containers: {securityContext: {windowsOptions: {runAsUserName: 'NT AUTHORITY\NETWORK SERVICE'}}}}}
+- {spec: {containers: {securityContext: {windowsOptions: {gmsaCredentialSpec: ""}}}}}
+- {spec: {containers: {lifecycle: {preStop: {sleep: {seconds: 31}}}}}}
+- {spec: {containers: {livenessProbe: {httpGet: {port: 80, httpHeaders: [{name: "a b", value: c}]}}}}}
+- {spec: {volumes: [{name: v, gitRepo: {repository: r}}]}}
+- {spec: {volumes: [{name: v, rbd: {monitors: [a], image: i}}]}}
+- {spec: {volumes: [{name: v, cephfs: {monitors: [a]}}]}}
+- {spec: {volumes: [{name: v, glusterfs: {endpoints: a, path: p}}]}}
+- {spec: {volumes: [{name: v, flocker: {datasetName: a}}]}}
+- {spec: {volumes: [{name: v, photonPersistentDisk: {pdID: a}}]}}
+- {spec: {volumes: [{name: v, quobyte: {registry: "a:1", volume: v}}]}}
+- {spec: {volumes: [{name: v, quobyte: {registry: a, volume: v}}]}}
+- {spec: {volumes: [{name: v, storageos: {volumeName: a}}]}}
+- {spec: {volumes: [{name: v, scaleIO: {gateway: g, system: s, volumeName: v, secretRef: {name: s}}}]}}
+- {spec: {volumes: [{name: v, flexVolume: {driver: d, options: {kubernetes.io/a: b}}}]}}
+- {spec: {volumes: [{name: v, flexVolume: {driver: d, options: {a.k8s.io/a: b}}}]}}
+- {spec: {volumes: [{name: v, fc: {targetWWNs: [a]}}]}}
+- {spec: {volumes: [{name: v, fc: {targetWWNs: [a], lun: 1, wwids: [b]}}]}}
+- {spec: {volumes: [{name: v, iscsi: {targetPortal: a, iqn: iqn.a, lun: 0}}]}}
+- {spec: {volumes: [{name: v, iscsi: {targetPortal: a, iqn: "iqn.2001-04.com.example:a", lun: 0, chapAuthSession: true}}]}}
+- {spec: {volumes: [{name: v, iscsi: {targetPortal: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, iqn: "iqn.2001-04.com.example:a", lun: 0, initiatorName: "iqn.2001-04.com.example:b"}}]}}
+- {spec: {volumes: [{name: v, azureDisk: {diskName: a, diskURI: /subscriptions/a}}]}}
+- {spec: {volumes: [{name: v, azureDisk: {diskName: a, diskURI: "https://a", kind: Managed}}]}}
+- {spec: {volumes: [{name: v, configMap: {name: c, items: [{key: a, path: p}, {key: b, path: p}]}}]}}
+- {spec: {volumes: [{name: v, secret: {secretName: c, items: [{key: a, path: p}, {key: b, path: p/q}]}}]}}
+- {spec: {volumes: [{name: v, secret: {secretName: c, items: [{key: a, path: p}, {key: b, path: pq}]}}]}}
+- {spec: {volumes: [{name: v, projected: {sources: [{}]}}]}}
+- {spec: {volumes: [{name: v, projected: {sources: [{downwardAPI: {items: [{path: p, fieldRef: {fieldPath: metadata.name}}]}}, {secret: {name: s, items: [{key: a, path: p/q}]}}]}}]}}
+- {spec: {volumes: [{name: v, downwardAPI: {items: [{path: p, resourceFieldRef: {resource: limits.cpu}}]}}]}}
+- {spec: {volumes: [{name: v, ephemeral: {volumeClaimTemplate: {metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]}}
