@@ -88,7 +88,7 @@ pub(super) const DECLARATIONS: &[Declaration] = &[
     on("ConfigMap", RECREATE, &[("immutable data", while_immutable), ("binaryData", binary_data)]),
     on("Secret", RECREATE, &[("type", fixed), ("immutable", while_immutable), ("data stringData", secret_data)]),
     on("ServiceAccount", "give each item a `name`", &[("secrets", |update, _| {
-        let is_nameless = update.new.list("secrets").iter().any(|secret| secret.find("name").is_none());
+        let is_nameless = update.new.list("secrets").iter().any(|secret| secret.get("name").is_none());
         if is_nameless && update.old.is_set("secrets") { Refused("cannot be merged with an item that has no name") } else { Allowed }
     })]),
     on("ResourceQuota", RECREATE, &[("spec.scopes", scopes)]),
