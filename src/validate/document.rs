@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,7 +11,7 @@ use super::finding::Verdict;
 use super::input::Piece;
 use super::locate::Locator;
 use super::object::{self, Setting};
-use super::repository::{Role, Use};
+use super::repository::{Role, Use, kustomization};
 use super::rules::{
     dropped_document, duplicate_key, duplicate_object, helm_number, no_objects, not_a_manifest, render_failed,
 };
@@ -171,8 +172,10 @@ impl<'a> Checker<'a> {
         let identity = (group, object.text("kind"), object.text("metadata.namespace"), name.text(""));
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(identity);
         let earlier = self.names.borrow_mut().insert(hash, name.span)?;
-        let is_patch =
-            matches!(self.role().used_as, Use::Patch { .. }) || !self.session.validator.schemas.repairs.narrows();
+        // To learn a file's role, the whole repository is read.
+        let may_be_patch = Path::new(&*self.piece.file).ancestors().any(|it| kustomization::file_in(it).is_some());
+        let is_patch = (may_be_patch && matches!(self.role().used_as, Use::Patch { .. }))
+            || !self.session.validator.schemas.repairs.narrows();
         (!is_patch).then(|| duplicate_object::report(name, earlier))
     }
 

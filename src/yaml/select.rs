@@ -10,8 +10,10 @@ use crate::go::Quantity;
 impl<'a> Node<'a> {
     pub(crate) fn find(&self, path: &str) -> Option<&Self> {
         let mut node = self;
-        for name in path.split('.').filter(|name| !name.is_empty()) {
-            node = node.get(name)?;
+        // Every rule comes through here, and a search for a `char` is slow to set up.
+        for name in path.as_bytes().split(|byte| *byte == b'.').filter(|name| !name.is_empty()) {
+            let is_named = |key: &[u8]| key.len() == name.len() && key[0] == name[0] && key == name;
+            node = &node.entries().iter().find(|entry| is_named(entry.key.as_bytes()))?.value;
         }
         (!node.is_null()).then_some(node)
     }
@@ -79,9 +81,14 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn each<'n>(&'n self, path: &str, visit: &mut dyn FnMut(&'n Self)) {
-        match path.split_once('[') {
-            Some((list, rest)) => self.list(list).iter().for_each(|item| item.each(&rest[1..], visit)),
-            None => self.find(path).into_iter().for_each(visit),
+        // Most paths lead nowhere, so they are read only as far as they do.
+        let (name, rest) =
+            path.split_at(path.bytes().position(|byte| byte == b'.' || byte == b'[').unwrap_or(path.len()));
+        let Some(node) = self.find(name) else { return };
+        match rest.as_bytes() {
+            [] => visit(node),
+            [b'[', ..] => node.items().iter().for_each(|item| item.each(&rest[2..], visit)),
+            _ => node.each(&rest[1..], visit),
         }
     }
 }

@@ -103,11 +103,14 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             NODE_LABELS.iter().filter(|it| it.0 == label.text("")).for_each(|it| report(label, None, *it, faults));
         });
     }
+    let (own, of_pod) = (object.map("metadata.annotations"), subject.pod_annotations());
     for (owner, _, deprecation) in ANNOTATIONS.iter().filter(|(_, gate, _)| gate.is_none_or(|gate| gates.has(gate))) {
         let annotations = if *owner == "Pod" {
-            subject.pod_annotations()
+            of_pod
+        } else if *owner == kind {
+            own
         } else {
-            holder(owner).map_or(&[][..], |it| it.map("metadata.annotations"))
+            &[]
         };
         keys(annotations, &[*deprecation], faults);
     }
@@ -118,9 +121,9 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     }
     if kind == "Ingress" && object.find("spec.ingressClassName").is_none() {
         let class = ("kubernetes.io/ingress.class", "deprecated since Kubernetes 1.18", "set `spec.ingressClassName`");
-        keys(object.map("metadata.annotations"), &[class], faults);
+        keys(own, &[class], faults);
     }
-    subject.pod_annotations().iter().for_each(|annotation| profile(subject, annotation, faults));
+    of_pod.iter().for_each(|annotation| profile(subject, annotation, faults));
 }
 
 /// An annotation beside its field is there for older clusters.
