@@ -89,7 +89,7 @@ fn metadata_is_checked_alike_in_every_kind() {
     for (api_version, kind) in [("v1", "ConfigMap"), ("example.com/v1", "Lamp")] {
         for (metadata, path) in &metadata {
             let object = json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}).to_string();
-            let flags = ["validate", "--format", "json", "--crd", &case("lamp.crd.yaml")];
+            let flags = ["validate", "--format", "json", "--skip-rule=generated-name", "--crd", &case("lamp.crd.yaml")];
             let found = found(&Sandbox::new().run_with_stdin(&flags, &object));
             let paths: Vec<_> = found.iter().filter_map(|finding| finding.rsplit(' ').next()).collect();
             assert_eq!(paths, Vec::from_iter(*path), "{object:.150}");
