@@ -42,6 +42,7 @@ pub fn run(options: &Options) -> Result<Vec<String>> {
         errors.binary_search_by_key(&(index + 1), |error| error.line),
         objection,
     ) {
+        (Ok(found), None) if is_namespace_label(&objects[index], &errors[found].path) => None,
         (Ok(found), None) => Some(format!("only validate refuses: {}", errors[found])),
         (Err(_), Some(objection)) => Some(format!("only the bundle refuses a {}: {objection}", objects[index]["kind"])),
         _ => None,
@@ -50,4 +51,9 @@ pub fn run(options: &Options) -> Result<Vec<String>> {
     let refused = objections.iter().flatten().count();
     println!("strict bundle: {} objects, {refused} refused, {} verdicts differ", objects.len(), problems.len());
     Ok(problems)
+}
+
+/// The bundles leave these values to `validate`, since the server overwrites one of them (docs/server-rules.md).
+fn is_namespace_label(object: &Value, path: &str) -> bool {
+    object["kind"] == "Namespace" && path.starts_with("metadata.labels")
 }
