@@ -1,6 +1,7 @@
 //! Answers a command line of kubeconform's with ours.
 
 use crate::base::{Version, credentials, wording};
+use crate::source::Location;
 
 /// Each of its flags, and whether that takes a value.
 const FLAGS: [(&str, bool); 15] = [
@@ -107,7 +108,7 @@ fn location(value: &str) -> Option<String> {
     match value {
         _ if value == "default" || value.contains("/yannh/kubernetes-json-schema/") => None,
         _ if value.starts_with("https://raw.githubusercontent.com/datreeio/CRDs-catalog/main/{{") => {
-            Some("crds-catalog".to_owned())
+            Some(Location::CRDS_CATALOG.to_owned())
         }
         _ if value.ends_with("json") => Some(value.to_owned()),
         _ => Some(format!("{}/{BUNDLE_PATH}", value.trim_end_matches('/'))),

@@ -3,6 +3,9 @@
 use crate::base::Gvk;
 use crate::yaml::Node;
 
+/// A container's name follows it in the key of a pod's annotation.
+pub(super) const APP_ARMOR_PREFIX: &str = "container.apparmor.security.beta.kubernetes.io/";
+
 /// The pod spec of a built-in kind that is or holds a pod.
 pub(crate) fn pod_spec<'n, 'a>(object: &'n Node<'a>, kind: &str) -> Option<&'n Node<'a>> {
     template(object, kind)?.find("spec")

@@ -12,7 +12,7 @@ pub(crate) const TOPIC: Topic = Topic {
 /// On all of an object's annotations together.
 pub(crate) const APPLY_LIMIT: usize = 262_144;
 
-const ANNOTATION: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub(in crate::server) fn check(object: &Node, faults: &mut Faults) {
     // Escapes can make JSON six times as long as its YAML, but never do in a real object.
@@ -30,7 +30,7 @@ pub(in crate::server) fn check(object: &Node, faults: &mut Faults) {
 pub(crate) fn when_applied(object: &Node) -> usize {
     let size = |annotations: &Node| annotations.entries().iter().map(|it| it.key.len() + it.value.text("").len()).sum();
     let own = object.find("metadata.annotations").map(size);
-    ANNOTATION.len() + json_size(object) + "\n".len() + own.unwrap_or(r#""annotations":{},"#.len())
+    LAST_APPLIED.len() + json_size(object) + "\n".len() + own.unwrap_or(r#""annotations":{},"#.len())
 }
 
 fn json_size(node: &Node) -> usize {

@@ -6,6 +6,7 @@ use super::Subject;
 use crate::base::{Topic, wording};
 use crate::releases::Gate;
 use crate::server::Faults;
+use crate::server::pods::APP_ARMOR_PREFIX;
 use crate::yaml::unknown::{is_unknown, without_marks};
 use crate::yaml::{Entry, Node};
 
@@ -117,7 +118,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         .or(Some(subject.object).filter(|_| subject.kind == "Pod"))
         .and_then(|pod| pod.find("metadata.annotations"));
     for entry in annotations.map_or(&[][..], Node::entries) {
-        if let Some(name) = entry.key.strip_prefix("container.apparmor.security.beta.kubernetes.io/") {
+        if let Some(name) = entry.key.strip_prefix(APP_ARMOR_PREFIX) {
             containers().resolve(name, &entry.value, faults);
             let profile = entry.value.text("");
             if !["", "runtime/default", "unconfined"].contains(&profile) && !profile.starts_with("localhost/") {

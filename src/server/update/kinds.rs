@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::changes::Change;
 use crate::base::Step;
 use crate::releases::{Gate, Gates};
+use crate::server::pods::APP_ARMOR_PREFIX;
 use crate::server::rules::secret_data::stored;
 use crate::yaml::Node;
 use Outcome::{Allowed, Depends, Refused};
@@ -246,17 +247,15 @@ fn while_gated(update: &Update, change: &Change) -> Outcome {
     }
 }
 
-const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
-
 /// The server has made the field from the annotation.
 fn app_armor_field(update: &Update, change: &Change) -> Outcome {
-    let has_annotation = update.old.map("metadata.annotations").iter().any(|it| it.key.starts_with(APP_ARMOR));
+    let has_annotation = update.old.map("metadata.annotations").iter().any(|it| it.key.starts_with(APP_ARMOR_PREFIX));
     refused_if(change.old.is_some() || !has_annotation)
 }
 
 fn app_armor(_: &Update, change: &Change) -> Outcome {
     let key = change.key();
-    refused_if(key.starts_with(APP_ARMOR) || key == "kubernetes.io/config.mirror")
+    refused_if(key.starts_with(APP_ARMOR_PREFIX) || key == "kubernetes.io/config.mirror")
 }
 
 /// With both fields taken out, a Job has one completion.

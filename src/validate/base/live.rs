@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::{Base, Stored, objects_in};
 use crate::base::{Result, wording};
+use crate::server::rules::apply_size::LAST_APPLIED;
 use crate::source;
 use crate::validate::Policy;
 use crate::validate::input::{Inputs, Piece};
@@ -13,7 +14,6 @@ use crate::yaml::{self, Entry, Node, Value};
 
 /// A field of ours, in an object that was asked for without a namespace.
 pub(super) const IN_OWN_NAMESPACE: &str = "inOwnNamespace";
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// The lists that apply merges, and in which admission may have added items, each with its items' key.
 const MERGED: [(&str, &str); 6] = [

@@ -7,6 +7,7 @@ use super::{Build, Tool};
 use crate::base::{Input, Step};
 use crate::server::Fault;
 use crate::validate::input::{Origin, Piece};
+use crate::validate::repository::chart;
 use crate::yaml::{self, Node, Span};
 
 const SOURCE: &str = "# Source: ";
@@ -51,7 +52,7 @@ pub(in crate::validate) fn trace(piece: &Piece, part: Span, root: &Node, fault: 
         let name = source.split('/').next()?;
         let folders = [name.into(), PathBuf::new(), Path::new("charts").join(name)];
         let is_that_chart = |folder: &PathBuf| {
-            read(&folder.join("Chart.yaml"))
+            read(&folder.join(chart::FILE))
                 .is_some_and(|it| yaml::documents(&it.text).flatten().any(|it| it.root.text("name") == name))
         };
         let folder = folders.into_iter().find(is_that_chart)?;
