@@ -1,10 +1,8 @@
 //! The expressions of built-in kinds: admission's conditions and policies, and device selectors.
 
-use serde_json::{Value, json};
-
-use super::types::Type;
-use super::{Environment, Place, Problem, check, check_untyped};
-use crate::schema::Schema;
+use super::library::ORDERED;
+use super::types::Type::{self, Dyn, Simple};
+use super::{Environment, Problem, check, check_untyped};
 
 /// What an expression must give.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,87 +15,90 @@ pub(crate) enum Gives {
     Anything,
 }
 
-/// The variables that an expression sees, each with its schema.
+/// The variables that an expression sees, and the fields of their types.
 #[derive(Clone)]
 pub(crate) struct Scope {
-    variables: Vec<(&'static str, Schema)>,
+    variables: Vec<(String, Type<'static>)>,
     environment: Environment,
+    can_bind: bool,
     /// A policy's variable has a type that we cannot tell.
     is_vague: bool,
 }
 
-fn schema(json: Value) -> Schema {
-    serde_json::from_value(json).unwrap_or_default()
-}
-
-fn any() -> Value {
-    json!({"x-kubernetes-int-or-string": true})
-}
-
-fn map_of(values: &Value) -> Value {
-    json!({"type": "object", "additionalProperties": values})
-}
-
-/// An object with these strings, and the `others`.
-fn object(strings: &str, mut others: Value) -> Value {
-    strings.split_whitespace().for_each(|name| others[name] = json!({"type": "string"}));
-    json!({"type": "object", "properties": others})
-}
-
 impl Scope {
-    /// `namespaceObject` is not looked into.
+    /// A row has the type whose fields it names, or `""` for variables; the names; and the type of each.
+    fn new<const N: usize>(rows: [(&str, &str, Type<'static>); N], environment: Environment) -> Self {
+        let mut variables = Vec::new();
+        for (holder, names, declared) in rows {
+            let dot = if holder.is_empty() { "" } else { "." };
+            variables.extend(names.split(' ').map(|name| ([holder, dot, name].concat(), declared.clone())));
+        }
+        Self { variables, environment, can_bind: false, is_vague: false }
+    }
+
     pub(crate) fn of_admission(environment: Environment) -> Self {
-        let (kind, resource) = (object("group version kind", json!({})), object("group version resource", json!({})));
-        let strings = json!({"type": "array", "items": {"type": "string"}});
-        let user = object("username uid", json!({"groups": strings, "extra": map_of(&strings)}));
-        let request = object(
-            "subResource requestSubResource name operation",
-            json!({"kind": kind, "requestKind": kind, "resource": resource, "requestResource": resource,
-                "userInfo": user, "dryRun": {"type": "boolean"}, "options": any()}),
-        );
-        let namespace = object("apiVersion kind", json!({"metadata": any(), "spec": any(), "status": any()}));
-        let variables = [("object", any()), ("oldObject", any()), ("request", request), ("namespaceObject", namespace)];
-        Self { variables: variables.map(|(name, json)| (name, schema(json))).into(), environment, is_vague: false }
+        let rows = [
+            ("", "object oldObject", Dyn),
+            ("", "request", Simple("Request")),
+            ("", "namespaceObject", Simple("Namespace")),
+            ("Authorizer", "requestResource", Simple("ResourceCheck")),
+            ("Request", "name namespace operation subResource requestSubResource", Type::STRING),
+            ("Request", "kind requestKind", Simple("GroupVersionKind")),
+            ("Request", "resource requestResource", Simple("GroupVersionResource")),
+            ("Request", "userInfo", Simple("UserInfo")),
+            ("Request", "dryRun", Type::BOOL),
+            ("Request", "options", Dyn),
+            ("GroupVersionKind", "group version kind", Type::STRING),
+            ("GroupVersionResource", "group version resource", Type::STRING),
+            ("UserInfo", "username uid", Type::STRING),
+            ("UserInfo", "groups", Type::STRING.list()),
+            ("UserInfo", "extra", by_name(Type::STRING.list())),
+            ("Namespace", "metadata", Simple("NamespaceMetadata")),
+            ("Namespace", "spec", Simple("NamespaceSpec")),
+            ("Namespace", "status", Simple("NamespaceStatus")),
+            ("NamespaceMetadata", "name generateName namespace UID resourceVersion", Type::STRING),
+            ("NamespaceMetadata", "labels annotations", by_name(Type::STRING)),
+            ("NamespaceMetadata", "creationTimestamp deletionTimestamp", Simple("timestamp")),
+            ("NamespaceMetadata", "generation deletionGracePeriodSeconds", Type::INT),
+            ("NamespaceMetadata", "finalizers", Type::STRING.list()),
+            ("NamespaceSpec", "finalizers", Type::STRING.list()),
+            ("NamespaceStatus", "phase", Type::STRING),
+            ("NamespaceStatus", "conditions", Simple("NamespaceCondition").list()),
+            ("NamespaceCondition", "type status reason message", Type::STRING),
+            ("NamespaceCondition", "lastTransitionTime", Simple("timestamp")),
+        ];
+        Self::new(rows, environment)
     }
 
     pub(crate) fn of_devices() -> Self {
-        let by_domain = map_of(&map_of(&any()));
-        let device =
-            json!({"attributes": by_domain, "capacity": by_domain, "allowMultipleAllocations": {"type": "boolean"}});
-        Self {
-            variables: vec![("device", schema(object("driver", device)))],
-            environment: Environment::ANY,
-            is_vague: false,
-        }
+        let rows = [
+            ("", "device", Simple("Device")),
+            ("Device", "driver", Type::STRING),
+            ("Device", "attributes", by_name(by_name(Dyn))),
+            ("Device", "capacity", by_name(by_name(Simple("Quantity")))),
+            ("Device", "allowMultipleAllocations", Type::BOOL),
+        ];
+        Self { can_bind: true, ..Self::new(rows, Environment::ANY) }
     }
 
     /// With `params` or `authorizer`.
-    pub(crate) fn with(mut self, name: &'static str) -> Self {
-        self.variables.push((name, schema(any())));
+    pub(crate) fn with(mut self, name: &str) -> Self {
+        self.variables.push((name.to_owned(), if name == "authorizer" { Simple("Authorizer") } else { Dyn }));
         self
     }
 
     pub(crate) fn without(mut self, name: &str) -> Self {
-        self.variables.retain(|(own, _)| *own != name);
+        self.variables.retain(|(own, _)| own != name);
         self
     }
 
     /// Checks one of a policy's `variables`, and lets later expressions see it.
     pub(crate) fn declare(&mut self, name: &str, source: &str) -> Option<String> {
         let outcome = self.type_of(source);
-        let own = match outcome.as_ref().map(String::as_str) {
-            Ok("bool") => json!({"type": "boolean"}),
-            Ok("int") => json!({"type": "integer"}),
-            Ok("string") => json!({"type": "string"}),
-            _ => any(),
-        };
-        self.is_vague |= own == any() && outcome.as_deref().ok() != Some("dyn");
+        let own = outcome.as_ref().map_or(Dyn, as_variable);
+        self.is_vague |= outcome.is_err();
         let problem = self.problem(source, outcome, Gives::Anything);
-        if !self.variables.iter().any(|(own, _)| *own == "variables") {
-            self.variables.push(("variables", schema(object("", json!({})))));
-        }
-        let mut declared = self.variables.iter_mut().filter(|(own, _)| *own == "variables");
-        declared.next()?.1.properties.insert(name.to_owned(), schema(own));
+        self.variables.extend([("variables".to_owned(), Simple("Variables")), (format!("Variables.{name}"), own)]);
         problem
     }
 
@@ -106,32 +107,40 @@ impl Scope {
         self.problem(source, self.type_of(source), gives)
     }
 
-    fn type_of(&self, source: &str) -> Result<String, Problem> {
-        // The checker knows neither of these libraries, and a variable's name is not escaped as a field's is.
-        if ["authorizer", "cel.bind", "__"].iter().any(|word| source.contains(word)) {
-            return Err(Problem::Unsupported(String::new()));
-        }
-        // `request.namespace` needs no escape in any release.
-        let source = &source.replace("request.namespace", "request.name");
-        let variables =
-            self.variables.iter().map(|(name, schema)| ((*name).to_owned(), Type::of(Place::inner(schema))));
-        check::type_of(source, variables.collect(), self.environment).map(|found| found.to_string())
+    fn type_of(&self, source: &str) -> Result<Type<'static>, Problem> {
+        check::type_of(source, self.variables.clone(), self.environment, self.can_bind)
     }
 
-    fn problem(&self, source: &str, outcome: Result<String, Problem>, gives: Gives) -> Option<String> {
+    fn problem(&self, source: &str, outcome: Result<Type<'_>, Problem>, gives: Gives) -> Option<String> {
         let found = match outcome {
             Ok(found) => found,
             Err(Problem::Refused(why)) => return Some(why),
             Err(Problem::Unsupported(_)) => {
-                return check_untyped(source, &Vec::from_iter(self.variables.iter().map(|(name, _)| *name)));
+                return check_untyped(source, &Vec::from_iter(self.variables.iter().map(|(name, _)| &**name)));
             }
         };
-        match (gives, &*found) {
-            (Gives::Anything, _) | (Gives::Bool | Gives::BoolOrDyn, "bool") | (Gives::BoolOrDyn, "dyn") => None,
-            (Gives::Text | Gives::TextOrNull, "string") | (Gives::TextOrNull, "null") => None,
-            (_, "dyn") if self.is_vague && source.contains("variables") => None,
+        match (gives, &found) {
+            (Gives::Anything, _) | (Gives::Bool | Gives::BoolOrDyn, Simple("bool")) => None,
+            (Gives::Text | Gives::TextOrNull, Simple("string")) | (Gives::TextOrNull, Simple("null")) => None,
+            _ if found.is_open() && (gives == Gives::BoolOrDyn || (self.is_vague && source.contains("variables"))) => {
+                None
+            }
             (Gives::Bool | Gives::BoolOrDyn, _) => Some(format!("it must give a bool, and gives {found}")),
             _ => Some(format!("it must give a string, and gives {found}")),
         }
+    }
+}
+
+fn by_name(values: Type<'_>) -> Type<'_> {
+    Type::map(Type::STRING, values)
+}
+
+/// Of a variable's type, the server keeps only the scalars, lists and maps.
+fn as_variable(found: &Type<'_>) -> Type<'static> {
+    match found {
+        Simple(name) if ORDERED.contains(name) || *name == "null" => Simple(name),
+        Type::List(items) => as_variable(items).list(),
+        Type::Map(keys, values) => Type::map(as_variable(keys), as_variable(values)),
+        _ => Dyn,
     }
 }

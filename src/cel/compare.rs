@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Meter;
 use super::document::Object;
 use super::value::{ListKind, Stop, Value};
-use crate::yaml::{self, Node};
+use crate::yaml::Node;
 
 /// Values of different types are unequal, except for numbers. The left side says whether a list's order counts.
 pub(super) fn equal<'a>(left: &Value<'a>, right: &Value<'a>, meter: &mut Meter) -> Result<bool, Stop> {
@@ -19,7 +19,7 @@ pub(super) fn equal<'a>(left: &Value<'a>, right: &Value<'a>, meter: &mut Meter) 
         (List(left, kind), List(right, _)) => left.len() == right.len() && equal_lists(left, right, *kind, meter)?,
         (Object(left), Object(right)) => equal_objects(*left, *right, meter)?,
         (Map(_) | Object(_), Map(_) | Object(_)) => equal_maps(left, right, meter)?,
-        (Untyped(left), Untyped(right)) => equal_nodes(left, right, meter)?,
+        (Untyped(left), Untyped(right)) => meter.charge(weight_of(left) + weight_of(right)).map(|()| left == right)?,
         (Untyped(_), _) | (_, Untyped(_)) => {
             return Err(Stop::Unchecked("it compares a field that has no type".into()));
         }
@@ -77,32 +77,30 @@ fn equal_maps<'a>(left: &Value<'a>, right: &Value<'a>, meter: &mut Meter) -> Res
     Ok(true)
 }
 
-fn equal_nodes(left: &Node<'_>, right: &Node<'_>, meter: &mut Meter) -> Result<bool, Stop> {
-    use yaml::Value::*;
-    meter.charge(1 + left.entries().len().pow(2) / 8)?;
-    let pairs: Option<Vec<_>> = match (&left.value, &right.value) {
-        (Null, Null) => return Ok(true),
-        (Bool(a), Bool(b)) => return Ok(a == b),
-        (Integer(a), Integer(b)) => return Ok(a == b),
-        (Float(a), Float(b)) => return Ok(a == b),
-        (String(a), String(b)) => return meter.charge_bytes(a.len()).map(|()| a == b),
-        (List(a), List(b)) if a.len() == b.len() => meter.charge(a.len()).map(|()| Some(a.iter().zip(b).collect()))?,
-        (Map(a), Map(b)) if a.len() == b.len() => {
-            a.iter().map(|entry| Some((&entry.value, right.get(&entry.key)?))).collect()
-        }
-        _ => None,
-    };
-    let Some(pairs) = pairs else { return Ok(false) };
-    pairs.into_iter().try_fold(true, |same, (left, right)| Ok(same && equal_nodes(left, right, meter)?))
+/// The steps that one pass over it takes.
+fn weight_of(node: &Node<'_>) -> usize {
+    1 + node.as_str().map_or(0, str::len) / 16 + node.children().map(weight_of).sum::<usize>()
 }
 
-pub(super) fn position<'a>(items: &[Value<'a>], wanted: &Value<'a>, meter: &mut Meter) -> Result<Option<usize>, Stop> {
-    for (index, item) in items.iter().enumerate() {
+pub(super) fn position<'v, 'a: 'v>(
+    items: impl IntoIterator<Item = &'v Value<'a>>,
+    wanted: &Value<'a>,
+    meter: &mut Meter,
+) -> Result<Option<usize>, Stop> {
+    for (index, item) in items.into_iter().enumerate() {
         if equal(item, wanted, meter)? {
             return Ok(Some(index));
         }
     }
     Ok(None)
+}
+
+pub(super) fn position_of_key<'a>(
+    map: &[(Value<'a>, Value<'a>)],
+    key: &Value<'a>,
+    meter: &mut Meter,
+) -> Result<Option<usize>, Stop> {
+    position(map.iter().map(|(key, _)| key), key, meter)
 }
 
 pub(super) fn order(left: &Value<'_>, right: &Value<'_>) -> Result<Ordering, Stop> {

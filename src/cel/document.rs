@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, PAD};
 
-use super::compare::equal;
+use super::compare::position_of_key;
 use super::place::{escape, unescape};
 use super::value::{ListKind, Outcome, Stop, Text, Value};
 use super::{Meter, Place};
@@ -31,7 +31,7 @@ impl<'a> Object<'a> {
             return Ok(get(key).map(|node| (node, values)));
         }
         let name = unescape(key);
-        let node = get(&name).filter(|node| !matches!(node.value, yaml::Value::Null));
+        let node = get(&name).filter(|node| !node.is_null());
         Ok(node.and_then(|node| Some((node, self.place.field(&name)?))))
     }
 
@@ -102,14 +102,7 @@ impl<'a> Value<'a> {
             (Self::Object(object), Self::String(key)) => {
                 object.find(key, meter)?.map(|(node, place)| read(node, place, meter)).transpose()
             }
-            (Self::Map(entries), _) => {
-                for (candidate, value) in entries.iter() {
-                    if equal(candidate, key, meter)? {
-                        return Ok(Some(value.clone()));
-                    }
-                }
-                Ok(None)
-            }
+            (Self::Map(entries), _) => Ok(position_of_key(entries, key, meter)?.map(|at| entries[at].1.clone())),
             (Self::List(items, _), _) => {
                 let index = match *key {
                     Self::Int(index) => index,

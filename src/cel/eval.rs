@@ -2,7 +2,7 @@
 
 use ::cel::common::ast::LiteralValue;
 
-use super::compare::{equal, sort};
+use super::compare::{position_of_key, sort};
 use super::expr::{Element, Expr, Form, Loop, LoopKind, Selection};
 use super::library::Overload;
 use super::value::{Outcome, Stop, Text, Value};
@@ -84,11 +84,11 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn or_else(&mut self, [first, fallback]: &'a [Expr; 2], unwraps: bool) -> Outcome<'a> {
-        let first = self.eval(first)?;
-        match first.as_optional()? {
-            Some(inner) if unwraps => Ok(inner.clone()),
-            Some(_) => Ok(first),
-            None => self.eval(fallback),
+        match self.eval(first)? {
+            Value::Optional(Some(inner)) if unwraps => Ok((*inner).clone()),
+            Value::Optional(None) => self.eval(fallback),
+            // Also a `dyn` that is no optional.
+            first => Ok(first),
         }
     }
 
@@ -135,21 +135,12 @@ impl<'a> Evaluator<'a, '_> {
         let mut map = Vec::new();
         for (key, element) in entries {
             let key = self.eval(key)?;
-            if let Some(earlier) = self.position_of_key(&map, &key)? {
+            if let Some(earlier) = position_of_key(&map, &key, self.meter)? {
                 map.remove(earlier);
             }
             map.extend(self.element(element)?.map(|value| (key, value)));
         }
         Ok(Value::Map(map.into()))
-    }
-
-    fn position_of_key(&mut self, map: &[(Value<'a>, Value<'a>)], key: &Value<'a>) -> Result<Option<usize>, Stop> {
-        for (index, (candidate, _)) in map.iter().enumerate() {
-            if equal(candidate, key, self.meter)? {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
     }
 
     fn run_loop(&mut self, each: &'a Loop) -> Outcome<'a> {
@@ -164,7 +155,7 @@ impl<'a> Evaluator<'a, '_> {
             for index in 0..keys.len() {
                 let operand = self.pass(each, &range, first_variable(index));
                 if junction.is_decided_by(operand.map(|value| value.unwrap_or(Value::Null))) {
-                    self.meter.spend(if index + 1 < keys.len() { cost::of_loop_test(each.kind) } else { 0 });
+                    self.meter.spend(if index + 1 < keys.len() { cost::loop_test(each.kind) } else { 0 });
                     return Ok(Value::Bool(junction.deciding));
                 }
                 self.meter.charge(1)?;
@@ -205,7 +196,7 @@ impl<'a> Evaluator<'a, '_> {
                 let mut map = Vec::new();
                 for (_, entries) in results {
                     for key in entries.keys(self.meter)? {
-                        if self.position_of_key(&map, &key)?.is_some() {
+                        if position_of_key(&map, &key, self.meter)?.is_some() {
                             return Err(Stop::error("transformMapEntry made the same key twice"));
                         }
                         map.push((key.clone(), entries.index(&key, false, self.meter)?));

@@ -25,7 +25,9 @@ pub(super) enum Type<'s> {
 pub(super) type Bindings<'s> = [Type<'s>; 2];
 
 const NEVER_NULL: [&str; 7] = ["bool", "int", "uint", "double", "string", "bytes", "type"];
-const NULLABLE: [&str; 9] = ["null", "duration", "timestamp", "URL", "IP", "CIDR", "Quantity", "Format", "Semver"];
+/// The other names that a signature may have.
+const NULLABLE: &str = "null duration timestamp URL IP CIDR Quantity Format Semver Authorizer PathCheck GroupCheck \
+    ResourceCheck Decision";
 
 impl<'s> Type<'s> {
     pub(super) const NULL: Self = Self::Simple("null");
@@ -63,7 +65,7 @@ impl<'s> Type<'s> {
                 "dyn" => Some(Self::Dyn),
                 "A" => Some(Self::Parameter(0)),
                 "B" => Some(Self::Parameter(1)),
-                _ => NEVER_NULL.into_iter().chain(NULLABLE).find(|name| *name == text).map(Self::Simple),
+                _ => NEVER_NULL.into_iter().chain(NULLABLE.split(' ')).find(|name| *name == text).map(Self::Simple),
             };
         };
         match name {
@@ -115,7 +117,7 @@ impl<'s> Type<'s> {
 
     fn admits_null(&self) -> bool {
         match self {
-            Self::Simple(name) => NULLABLE.contains(name),
+            Self::Simple(name) => !NEVER_NULL.contains(name),
             other => matches!(other, Self::Object(_) | Self::Optional(_)),
         }
     }

@@ -1,6 +1,7 @@
 //! What Go's libraries, and Kubernetes' own, make of a piece of text.
 
 mod email;
+mod float;
 mod formats;
 pub(crate) mod names;
 mod network;
@@ -10,6 +11,7 @@ pub(crate) mod regexp;
 mod time;
 mod url;
 
+pub(crate) use float::spell_float;
 pub(crate) use formats::{Format, decode_base64, is_base64, is_uuid};
 pub(crate) use network::{Cidr, parse_padded_ip};
 pub use quantity::Quantity;

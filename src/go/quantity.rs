@@ -44,7 +44,7 @@ pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
 }
 
 /// The powers of ten and of 1024 that a suffix stands for.
-fn scale_of(suffix: &str) -> Option<(i64, usize)> {
+pub(crate) fn scale_of(suffix: &str) -> Option<(i64, usize)> {
     const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
     const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
     if let Some(index) = DECIMAL.iter().position(|known| *known == suffix) {

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Report, line, printable};
-use crate::server::Severity;
+use super::{Report, first_failure, line, printable};
 use crate::validate::{Skipped, Summary, Unreadable, Verdict};
 
 pub(super) struct Junit {
@@ -66,8 +65,7 @@ fn skipped(why: Skipped) -> String {
 impl Report for Junit {
     fn verdict(&mut self, file: &str, verdict: &Verdict, _out: &mut String) {
         let lines = Vec::from_iter(verdict.findings.iter().map(|finding| escape(&line::line(finding)))).join("\n");
-        let failed = verdict.findings.iter().find(|it| it.severity == Severity::Error || self.deny_warnings);
-        let body = match (failed, verdict.skipped) {
+        let body = match (first_failure(verdict, self.deny_warnings), verdict.skipped) {
             (Some(first), _) => failure(first.rule, &first.message, &lines),
             (_, Some((why, _))) => skipped(why),
             _ if verdict.repeats_an_error => failure("repeat", "it has an error that an earlier case tells", &lines),

@@ -10,6 +10,7 @@ mod tap;
 mod text;
 
 use crate::base::wording::{count, printable};
+use crate::server::Severity;
 use crate::validate::{Finding, Skipped, Summary, Unreadable, Verdict};
 pub(crate) use json::schema as json_schema;
 
@@ -96,6 +97,11 @@ pub(crate) fn outcome_line(file: &str, verdict: &Verdict) -> Option<String> {
     let outcome = verdict.skipped.map_or("is valid".to_owned(), |(why, _)| format!("is skipped: {}", why.reason().1));
     let object = verdict.object.as_ref().filter(|_| verdict.findings.is_empty() && !verdict.repeats_an_error)?;
     Some(format!("{file}: {object} {outcome}"))
+}
+
+/// The first finding that fails the run.
+fn first_failure(verdict: &Verdict, deny_warnings: bool) -> Option<&Finding> {
+    verdict.findings.iter().find(|finding| finding.severity == Severity::Error || deny_warnings)
 }
 
 /// "Deployment shop/cart: spec.replicas", as far as it is known.

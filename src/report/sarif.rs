@@ -41,10 +41,10 @@ impl Report for Sarif {
         *out += "  \"runs\": [{\"columnKind\": \"unicodeCodePoints\", \"results\": [";
     }
 
-    fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String) {
+    fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
         for finding in &verdict.findings {
             self.rules.insert(finding.rule);
-            let uri = uri(self.paths.of(file));
+            let uri = uri(self.paths.of(&finding.file));
             let mut result = json!({
                 "ruleId": finding.rule,
                 "level": finding.severity,

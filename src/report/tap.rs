@@ -1,7 +1,6 @@
 //! The Test Anything Protocol, version 13: a test for each object, with its findings as comments.
 
-use super::{Report, line, printable};
-use crate::server::Severity;
+use super::{Report, first_failure, line, printable};
 use crate::validate::{Summary, Unreadable, Verdict};
 
 pub(super) struct Tap {
@@ -28,7 +27,7 @@ impl Report for Tap {
     }
 
     fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String) {
-        let fails = verdict.findings.iter().any(|it| it.severity == Severity::Error || self.deny_warnings);
+        let fails = first_failure(verdict, self.deny_warnings).is_some();
         let name = verdict.object.as_ref().map_or(file.to_owned(), |object| format!("{file} ({object})"));
         let directive = verdict.skipped.map(|(why, _)| format!(" # SKIP {}", why.reason().1)).unwrap_or_default();
         self.test(!fails && !verdict.repeats_an_error, &name, &directive, out);

@@ -96,9 +96,28 @@ fn respelling(text: &str, failure: &Failure) -> Option<Respelling> {
             (Some(offset).filter(|offset| rest[*offset..].starts_with('#'))?, 0, " ")
         }
         ErrorKind::PlainScalarStartsWithDashFlowIndicator if rest.starts_with('-') => (0, 1, "'-'"),
+        ErrorKind::TabInBlockIndentation => return tabs_in_brackets(text, text[..at].rfind(['\n', '\r'])? + 1),
         _ => return None,
     };
     Some(Respelling { at: at + offset, removed, inserted: inserted.to_owned() })
+}
+
+/// Within brackets kubectl lets tabs indent, except after a bare scalar. This takes all such lines from `at` on.
+fn tabs_in_brackets(text: &str, at: usize) -> Option<Respelling> {
+    let Err(Failure::Scan(so_far)) = build::document(&text[..at], 0) else { return None };
+    let mut inserted = String::new();
+    for line in text[at..].split_inclusive('\n') {
+        let (indent, content) = line.split_at(line.len() - line.trim_start_matches([' ', '\t']).len());
+        if !indent.contains('\t') {
+            break;
+        }
+        inserted.extend([&indent.replace('\t', " "), content]);
+        if !content.trim_end().ends_with([',', '[', ']', '{', '}', '"', '\'']) {
+            break;
+        }
+    }
+    let is_in_brackets = matches!(so_far.kind(), ErrorKind::UnclosedFlowCollection { .. });
+    (is_in_brackets && !inserted.is_empty()).then_some(Respelling { at, removed: inserted.len(), inserted })
 }
 
 /// The offset and the letter of each escape in the double-quoted scalar that starts `text`.
@@ -115,8 +134,7 @@ fn respell_and_read(original: &str, start: usize, mut failure: Failure) -> Resul
     let mut text = original.to_owned();
     let mut edits: Vec<Respelling> = Vec::new();
     loop {
-        let edit = respelling(&text, &failure).filter(|_| edits.len() * text.len() < MAX_REREAD_BYTES);
-        let Some(edit) = edit else {
+        let Some(edit) = respelling(&text, &failure) else {
             let error = match failure {
                 Failure::Scan(error) => explain(&text, &error),
                 Failure::Unquoted(place) => SyntaxError::new(Span::new(place.start, place.end), "put this in quotes"),
@@ -124,6 +142,11 @@ fn respell_and_read(original: &str, start: usize, mut failure: Failure) -> Resul
             };
             return Err(SyntaxError { span: original_span(error.span, &edits, start), ..error });
         };
+        if edits.len() * text.len() >= MAX_REREAD_BYTES {
+            let limit = format!("the limit of {} such places in a document of this length", edits.len());
+            let message = format!("kubectl reads this though YAML 1.2 does not, but it is past {limit}");
+            return Err(SyntaxError::new(original_span(Span::new(edit.at, edit.at), &edits, start), message));
+        }
         text.replace_range(edit.at..edit.at + edit.removed, &edit.inserted);
         edits.push(edit);
         let place = |span| original_span(span, &edits, start);
@@ -146,6 +169,7 @@ fn respell_and_read(original: &str, start: usize, mut failure: Failure) -> Resul
 
 fn original_span(span: Span, edits: &[Respelling], start: usize) -> Span {
     let undo = |at: usize, edit: &Respelling| match at.checked_sub(edit.at + edit.inserted.len()) {
+        _ if edit.removed == edit.inserted.len() => at,
         Some(beyond) if at > edit.at => edit.at + edit.removed + beyond,
         _ => at.min(edit.at),
     };

@@ -1,4 +1,4 @@
-//! Settles keys that a map holds more than once: the last one wins.
+//! What must stay quick in a map of any size.
 
 use rustc_hash::FxHashMap;
 
@@ -7,6 +7,7 @@ use super::{Entry, Notice, Origin};
 /// Up to this many entries, comparing each pair beats hashing.
 const SMALL_MAP: usize = 24;
 
+/// Of keys that a map holds more than once, the last one wins.
 pub(super) fn settle(entries: &mut Vec<Entry>, notices: &mut Vec<Notice>) {
     let is_new = |(index, entry): (usize, &Entry)| entries[..index].iter().all(|earlier| earlier.key != entry.key);
     if entries.len() <= SMALL_MAP && entries.iter().enumerate().all(is_new) {
@@ -25,4 +26,16 @@ pub(super) fn settle(entries: &mut Vec<Entry>, notices: &mut Vec<Notice>) {
     }
     let mut is_kept = is_kept.into_iter();
     entries.retain(|_| is_kept.next().unwrap_or(true));
+}
+
+/// In any order.
+pub(super) fn are_equal(left: &[Entry], right: &[Entry]) -> bool {
+    if left.len() != right.len() {
+        return false;
+    }
+    // Keys are mostly in the same order, which spares the hashing.
+    let aligned = left.iter().zip(right).take_while(|(left, right)| left.key == right.key).count();
+    let rest: FxHashMap<_, _> = right[aligned..].iter().map(|entry| (&*entry.key, &entry.value)).collect();
+    left[..aligned].iter().zip(right).all(|(left, right)| left.value == right.value)
+        && left[aligned..].iter().all(|entry| rest.get(&*entry.key) == Some(&&entry.value))
 }

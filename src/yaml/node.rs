@@ -230,13 +230,7 @@ impl PartialEq for Node<'_> {
             (Value::Float(a), Value::Float(b)) => a == b,
             (Value::String(a), Value::String(b)) => a == b,
             (Value::List(a), Value::List(b)) => a == b,
-            (Value::Map(a), Value::Map(b)) => {
-                // Keys are mostly in the same order, which spares the search.
-                let has_match = |(a, b): (&Entry, &Entry)| {
-                    if a.key == b.key { a.value == b.value } else { other.get(&a.key).is_some_and(|b| a.value == *b) }
-                };
-                a.len() == b.len() && a.iter().zip(b).all(has_match)
-            }
+            (Value::Map(a), Value::Map(b)) => super::entries::are_equal(a, b),
             _ => false,
         }
     }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use base64::Engine;
 
 use super::Value;
+use crate::go;
 
 /// The value of a scalar with neither quotes nor a tag. It may be infinite, which only a key can be.
 pub(super) fn plain(text: Cow<'_, str>) -> Value<'_> {
@@ -100,14 +101,13 @@ pub(super) fn key(value: Value<'_>) -> Result<Cow<'_, str>, &'static str> {
     }
 }
 
-/// Go's `%g`, at single precision.
+/// At single precision.
 fn float_key(number: f32) -> String {
-    let scientific = format!("{number:e}");
-    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((_, -4..=5)) => number.to_string(),
-        Some((digits, power)) => format!("{digits}e{power:+03}"),
-        None if number.is_nan() => ".nan".to_owned(),
-        None => if number > 0.0 { ".inf" } else { "-.inf" }.to_owned(),
+    match number {
+        f32::INFINITY => ".inf".to_owned(),
+        f32::NEG_INFINITY => "-.inf".to_owned(),
+        _ if number.is_nan() => ".nan".to_owned(),
+        _ => go::spell_float(number),
     }
 }
 

@@ -38,6 +38,8 @@ fn scalars_keys_tags_and_merges() {
         ("\tb", json!("b")),
         ("[a:, {b:}]", json!(["a:", {"b:": null}])),
         ("[a,\n\t'b\n\tc']", json!(["a", "b c"])),
+        ("{\n\t\"a\": [\n\t\t1,\n\t\t\"b\"\n\t]\n}", json!({"a": [1, "b"]})),
+        ("\n  - [ # c\n\ta, # d\n\tb]", json!([["a", "b"]])),
         ("|\n  -\tb\n", json!("-\tb\n")),
     ];
     for (written, read) in cases {
@@ -52,6 +54,8 @@ fn refusals_say_why() {
         ("a: &b.c d", "anchor's name"),
         ("a: b\n\t\nc: d", "tab"),
         ("a:\n  -\tb", "tab"),
+        ("a:\n  b:\n\tc: d", "tab"),
+        ("a: [\n\tb\n\t]", "tab"),
         ("a:\n- - \tb", "tab"),
         ("{{- if .Values.on }}\na: b", "template"),
         ("a: .inf", "infinity"),
@@ -125,6 +129,7 @@ fn spans_are_exact() {
         ">-\n  a",
         "[a, {b: c} , ]",
         "{a: [], b: }",
+        "[\n\ta,\n\tb]",
         "\n  a: b\n  c:",
         "\n- a\n-\n- - b\n  - c",
         "\n  - a: |\n      b",
@@ -156,6 +161,17 @@ fn copies_are_marked() {
     assert_eq!(marks(&["c"]), Some((Origin::Alias, false, "*a")));
     assert_eq!(marks(&["d", "b"]), Some((Origin::Merge, false, "1")));
     assert_eq!(marks(&["d", "e"]), Some((Origin::Written, false, "2")));
+}
+
+#[test]
+fn maps_are_equal_in_any_order() {
+    let is_equal = |other| one("{a: 1, b: 2, c: {d: 3, e: 4}}").root == one(other).root;
+    assert!(is_equal("{a: 1, c: {e: 4, d: 3}, b: 2}"));
+    for other in
+        ["{a: 0, c: {d: 3, e: 4}, b: 2}", "{a: 1, c: {e: 3, d: 4}, b: 2}", "{a: 1, b: 2, x: 1}", "{a: 1, b: 2}"]
+    {
+        assert!(!is_equal(other), "{other}");
+    }
 }
 
 #[test]

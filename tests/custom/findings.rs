@@ -85,3 +85,14 @@ fn a_templates_unknown_values_break_no_rule() {
     let errors = |found: &[Value]| found.iter().filter(|finding| finding["severity"] == "error").count();
     assert_eq!((errors(&found[0]), errors(&found[1])), (0, 1), "{found:#?}");
 }
+
+#[test]
+fn sarif_places_a_rendered_fault_in_its_source() {
+    let (sandbox, object) =
+        (Sandbox::new(), "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: one}\nspec: 1\n");
+    sandbox.write("shop/Chart.yaml", "name: shop").write("shop/templates/thing.yaml", object);
+    sandbox.write("crd.json", crd_with_spec(json!({"type": "string"})).to_string());
+    let printed = format!("---\n# Source: shop/templates/thing.yaml\n{object}");
+    let run = sandbox.run_with_stdin(&["validate", "--format", "sarif", "--crd", "crd.json"], printed);
+    run.exits(1).prints(r#""uri":"shop/templates/thing.yaml"},"region":{"startLine":4,"#);
+}

@@ -1,4 +1,4 @@
-//! CRDs whose refusal tells what an expression costs. The conformance suite includes this too.
+//! Objects whose refusal tells what an expression costs, or whether it compiles. The conformance suite includes this too.
 
 use serde_json::{Value, json};
 
@@ -55,4 +55,35 @@ pub fn estimate_in(findings: &[Value], times: u64) -> Option<u64> {
 /// From our findings on a rule that is [`loaded`] with [`RUN_TIME_LIMIT`]. `None` unless it holds and costs something.
 pub fn actual_cost_in(findings: &[Value]) -> Option<u64> {
     figure_after(findings, "costs at least ").map(|total| total - RUN_TIME_LIMIT)
+}
+
+/// Each line of `built_in.txt`, as an object and whether the server accepts it.
+pub fn built_in() -> Vec<(Value, bool)> {
+    let policy = |validation: Value| {
+        let rule = json!({"operations": ["CREATE"], "apiGroups": ["a"], "apiVersions": ["v1"], "resources": ["a"]});
+        let variables = [
+            ("check", "authorizer.path('/')"),
+            ("flags", "{'a': [true]}"),
+            ("users", "[request.userInfo]"),
+            ("maybe", "optional.of(1)"),
+        ];
+        let variables = variables.map(|(name, expression)| json!({"name": name, "expression": expression}));
+        let spec =
+            json!({"matchConstraints": {"resourceRules": [rule]}, "variables": variables, "validations": [validation]});
+        ("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", spec)
+    };
+    let case = |(index, line): (usize, &str)| {
+        let (verdict, rest) = line.split_once(' ').filter(|_| !line.starts_with('#'))?;
+        let (api_version, kind, spec) = match rest.trim_start().split_once(' ')? {
+            ("validation", source) => policy(json!({"expression": source})),
+            ("message", source) => policy(json!({"expression": "true", "messageExpression": source})),
+            (_, source) => {
+                ("resource.k8s.io/v1", "DeviceClass", json!({"selectors": [{"cel": {"expression": source}}]}))
+            }
+        };
+        let metadata = json!({"name": format!("line-{}", index + 1)});
+        let object = json!({"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec});
+        Some((object, verdict == "accepted"))
+    };
+    include_str!("cel/built_in.txt").lines().enumerate().filter_map(case).collect()
 }

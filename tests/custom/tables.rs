@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{cases, findings};
+use crate::{cases, findings, probes};
 
 fn errors(findings: &[Value]) -> Vec<&str> {
     findings
@@ -22,6 +22,16 @@ fn custom_resources_get_the_servers_verdict() {
     for ((object, accepted), found) in objects.into_iter().zip(found) {
         assert_eq!(errors(&found).is_empty(), *accepted, "{object}: {found:#?}");
         assert!(found.iter().all(|finding| finding["rule"] != "unchecked-rule"), "{object}: {found:#?}");
+    }
+}
+
+#[test]
+fn the_expressions_of_built_in_kinds_get_the_servers_verdict() {
+    let cases = probes::built_in();
+    let found = findings(&[], &cases.iter().map(|(object, _)| object).collect::<Vec<_>>(), &["-k", "1.34"]);
+    for ((object, accepted), found) in cases.iter().zip(found) {
+        let expected: &[&str] = if *accepted { &[] } else { &["cel-expression"] };
+        assert_eq!(errors(&found), expected, "{object}: {found:#?}");
     }
 }
 

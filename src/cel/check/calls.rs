@@ -5,15 +5,12 @@ use ::cel::common::ast::{self, CallExpr, LiteralValue, operators};
 
 use super::{Checker, Typed, dotted_name, refuse};
 use crate::cel::expr::{Element, Expr, Form, Selection};
-use crate::cel::library::{self, Overload};
+use crate::cel::library::{self, CONVERSIONS, Overload};
 use crate::cel::types::Type;
 use crate::cel::value::Stop;
 use crate::cel::{Meter, Pattern, Problem, eval};
 use crate::go::regexp;
 use crate::releases::Gate;
-
-/// The server evaluates these when it compiles, if the argument is a literal.
-const CONVERSIONS: [&str; 7] = ["string", "int", "uint", "double", "bool", "duration", "timestamp"];
 
 impl<'s> Checker<'s> {
     pub(super) fn call(&mut self, call: &CallExpr) -> Typed<'s> {
@@ -128,7 +125,9 @@ impl<'s> Checker<'s> {
             }
             let found = overload.result.bound(&bindings);
             let is_open = if types.contains(&Type::Dyn) { Type::Dyn } else { Type::Unbound };
-            result = Some(if result.is_none_or(|earlier| earlier == found) { found } else { is_open });
+            // To the server, no two overloads leave the same thing unbound.
+            let is_same = |earlier| earlier == found && found != Type::Unbound.optional();
+            result = Some(if result.is_none_or(is_same) { found } else { is_open });
             candidates.push(overload);
         }
         match result {

@@ -3,7 +3,7 @@
 use ::cel::IdedExpr;
 use ::cel::common::ast::{self, ComprehensionExpr, LiteralValue, operators};
 
-use super::{Checker, Typed, refuse};
+use super::{Checker, Typed, dotted_name, refuse};
 use crate::cel::Problem;
 use crate::cel::expr::{Form, Loop, LoopKind};
 use crate::cel::library::ORDERED;
@@ -89,6 +89,12 @@ impl<'s> Checker<'s> {
         if let ("optMap" | "optFlatMap", [variable, body]) = (name, arguments) {
             return Some(self.optional_map(target, variable, body, name == "optMap"));
         }
+        if let ("bind", [variable, value, body]) = (name, arguments)
+            && self.can_bind
+            && dotted_name(target).is_some_and(|namespace| namespace == "cel")
+        {
+            return Some(self.bind(variable, value, body));
+        }
         let kind = extension_kind(name, arguments.len())?;
         Some(self.extension_loop(name, kind, target, arguments))
     }
@@ -127,6 +133,15 @@ impl<'s> Checker<'s> {
         let result = loop_type(written.kind, first, found)?;
         let each = Loop { kind: written.kind, range, pairs: written.second.is_some(), filter, body };
         Ok((Form::Loop(Box::new(each)), result))
+    }
+
+    /// No expression that is run can bind, so the body stands for the whole.
+    fn bind(&mut self, variable: &IdedExpr, value: &IdedExpr, body: &IdedExpr) -> Typed<'s> {
+        let (_, bound) = self.check(value)?;
+        self.variables.push((variable_name(variable)?.to_owned(), bound));
+        let (body, found) = self.check(body)?;
+        self.variables.pop();
+        Ok((body.form, found))
     }
 
     fn optional_map(&mut self, target: &IdedExpr, variable: &IdedExpr, body: &IdedExpr, wraps: bool) -> Typed<'s> {

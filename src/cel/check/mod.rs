@@ -38,6 +38,8 @@ struct Checker<'s> {
     uses: Uses<'s>,
     /// The arguments of `format` may be literals of mixed types.
     in_format: bool,
+    /// Whether there is a `cel.bind`.
+    can_bind: bool,
 }
 
 /// Checks `source`, which stands at `place` and must give a `result`.
@@ -54,7 +56,7 @@ pub(super) fn compile<'s>(
     let own = Type::of(place);
     let old = if optional_old_self { own.clone().optional() } else { own.clone() };
     let variables = vec![("self".to_owned(), own), ("oldSelf".to_owned(), old)];
-    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false };
+    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false, can_bind: false };
     let (expr, found) = checker.check(&syntax::parse(source)?)?;
     if found != *result && found != Type::Unbound {
         return refuse(format!("it must give a {result}, and gives {found}"));
@@ -62,13 +64,14 @@ pub(super) fn compile<'s>(
     Ok((expr, checker.uses))
 }
 
-/// The type of `source`, where it sees `variables` in place of `self`.
+/// The type of `source`, where it sees `variables` in place of `self`. One named `Type.name` declares a field.
 pub(super) fn type_of<'s>(
     source: &str,
     variables: Vec<(String, Type<'s>)>,
     environment: Environment,
+    can_bind: bool,
 ) -> Result<Type<'s>, Problem> {
-    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false };
+    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false, can_bind };
     Ok(checker.check(&syntax::parse(source)?)?.1)
 }
 
@@ -83,6 +86,11 @@ fn dotted_name(expr: &IdedExpr) -> Option<String> {
         ast::Expr::Select(select) if !select.test => Some(dotted_name(&select.operand)? + "." + &select.field),
         _ => None,
     }
+}
+
+fn no_field<'k, T>(name: &str, known: impl Iterator<Item = &'k str>) -> Result<T, Problem> {
+    let hint = wording::did_you_mean(name, known).map(|hint| format!("; {hint}")).unwrap_or_default();
+    refuse(format!("there is no field `{name}`{hint}"))
 }
 
 fn type_name<'s>(name: &str) -> Option<(Form, Type<'s>)> {
@@ -141,6 +149,12 @@ impl<'s> Checker<'s> {
         let found = match holder {
             Type::Map(_, values) => *values,
             Type::Object(place) => self.field(place, name)?,
+            Type::Simple(holder) if self.declared_fields(holder).next().is_some() => {
+                match self.declared_fields(holder).find(|(known, _)| *known == name) {
+                    Some((_, found)) => found.clone(),
+                    None => return no_field(name, self.declared_fields(holder).map(|(known, _)| known)),
+                }
+            }
             Type::Dyn | Type::Unbound => {
                 self.uses.unknown_fields = true;
                 Type::Dyn
@@ -155,12 +169,15 @@ impl<'s> Checker<'s> {
         Ok((Form::Select(Box::new(operand), name.to_owned(), selection), found))
     }
 
+    fn declared_fields(&self, holder: &str) -> impl Iterator<Item = (&str, &Type<'s>)> {
+        let latest_first = self.variables.iter().rev();
+        latest_first.filter_map(move |(name, found)| Some((name.strip_prefix(holder)?.strip_prefix('.')?, found)))
+    }
+
     fn field(&mut self, holder: Place<'s>, name: &str) -> Result<Type<'s>, Problem> {
         let Some(field) = holder.field(&unescape(name)) else {
             let spellings: Vec<String> = holder.schema.properties.keys().map(|known| escape(known)).collect();
-            let hint = wording::did_you_mean(name, spellings.iter().map(String::as_str));
-            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
-            return refuse(format!("there is no field `{name}`{hint}"));
+            return no_field(name, spellings.iter().map(String::as_str));
         };
         if !field.is_visible() {
             return refuse(format!("CEL cannot see the field `{name}`, because it or its values have no type"));
@@ -192,9 +209,9 @@ impl<'s> Checker<'s> {
 
     fn list(&mut self, list: &ast::ListExpr) -> Typed<'s> {
         let mut items = Type::Unbound;
+        let mut optional = list.optional_indices.iter().peekable();
         let elements = list.elements.iter().enumerate();
-        let elements =
-            elements.map(|(index, item)| self.element(item, list.optional_indices.contains(&index), &mut items));
+        let elements = elements.map(|(at, item)| self.element(item, optional.next_if_eq(&&at).is_some(), &mut items));
         Ok((Form::List(elements.collect::<Result<_, _>>()?), items.list()))
     }
 

@@ -2,13 +2,10 @@
 
 use super::{NEW_LIST, NEW_MAP, containment, listing, loop_step, loop_test, price, scaled, scan, search, sum};
 use crate::cel::expr::{Expr, Form, Loop, LoopKind, Selection};
-use crate::cel::library::Overload;
+use crate::cel::library::{CONVERSIONS, Overload};
 use crate::cel::types::Type;
 use crate::cel::value::Value;
 use crate::releases::{Gate, Gates};
-
-const CONVERSIONS: [&str; 10] =
-    ["bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"];
 
 /// What a node costs whatever its values are. It also takes off its children what the server spares them here.
 pub(in crate::cel) fn toll(form: &mut Form) -> i64 {
@@ -76,10 +73,6 @@ fn is_list_of_plain_constants(list: &Expr) -> bool {
 
 pub(in crate::cel) fn of_lookup(found: &Value<'_>) -> u64 {
     u64::from(!matches!(found, Value::Optional(None)))
-}
-
-pub(in crate::cel) fn of_loop_test(kind: LoopKind) -> u64 {
-    loop_test(kind)
 }
 
 /// `result` is `None` for a turn that the filter leaves out.

@@ -19,6 +19,8 @@ const PER_SCHEMA: u64 = 100_000_000;
 const CHARACTERS_PER_ITEM: u64 = 10;
 /// Rather than offer a list fewer items than this, the limits that the author chose are lowered too.
 const FEWEST_USEFUL_ITEMS: u64 = 10;
+/// Each costs another estimate of the whole expression.
+const MOST_LIMITS_SPARED: usize = 64;
 
 pub(crate) struct Overrun {
     /// The node, the rule's index there, and `rule` or `messageExpression`. `None` for the schema as a whole.
@@ -206,7 +208,7 @@ impl<'s> Budget<'s> {
         let mut limits = (useful.chain(round_numbers().map(|items| (items, false))))
             .map(|(items, spares)| nodes.iter().filter_map(|node| lowered(node, items, spares)).collect())
             .find(fits)?;
-        for node in limits.clone().into_keys() {
+        for node in limits.clone().into_keys().take(MOST_LIMITS_SPARED) {
             let mut without = limits.clone();
             without.shift_remove(&node);
             if fits(&without) {

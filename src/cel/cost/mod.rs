@@ -9,7 +9,7 @@ mod estimate;
 mod path;
 mod sizes;
 
-pub(super) use actual::{of_call, of_lookup, of_loop_test, of_sorting, of_turn, toll};
+pub(super) use actual::{of_call, of_lookup, of_sorting, of_turn, toll};
 pub(crate) use budget::{Driver, Overrun, Remedy, overruns};
 
 use super::expr::LoopKind;
@@ -55,7 +55,7 @@ fn sorting(items: u64, are_text: bool) -> u64 {
 }
 
 /// What a loop spends before each turn on asking whether to go on.
-fn loop_test(kind: LoopKind) -> u64 {
+pub(super) fn loop_test(kind: LoopKind) -> u64 {
     match kind {
         LoopKind::All => 2,
         LoopKind::Exists => 3,

@@ -103,22 +103,10 @@ pub(super) fn to_text(value: &Value<'_>) -> Result<String, Stop> {
         Bool(flag) => flag.to_string(),
         Int(number) => number.to_string(),
         Uint(number) => number.to_string(),
-        Double(number) => spell_double(*number),
+        Double(number) => go::spell_float(*number),
         Bytes(bytes) => str::from_utf8(bytes).map_err(|_| Stop::error("the bytes are not UTF-8"))?.to_owned(),
         Duration(span) => format!("{}s", (span / 1_000_000_000) as f64 + (span % 1_000_000_000) as f64 / 1e9),
         Timestamp(time) => time.to_string(),
         _ => return Err(Stop::NoOverload),
     })
-}
-
-/// Go's `%g`.
-pub(crate) fn spell_double(number: f64) -> String {
-    if number.is_infinite() {
-        return if number > 0.0 { "+Inf" } else { "-Inf" }.to_owned();
-    }
-    let scientific = format!("{number:e}");
-    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((digits, power @ (..-4 | 6..))) => format!("{digits}e{power:+03}"),
-        _ => number.to_string(),
-    }
 }

@@ -31,13 +31,12 @@ pub(super) const KUBERNETES: &[Function] = &[
     ),
     Function(
         &["list<A>.indexOf(A) -> int"],
-        on!(meter => [List(items, _), item] => position(items, item, meter)?.map_or(Int(-1), Value::count)),
+        on!(meter => [List(items, _), item] => position(items.iter(), item, meter)?.map_or(Int(-1), Value::count)),
     ),
     Function(
         &["list<A>.lastIndexOf(A) -> int"],
         on!(meter => [List(items, _), item] => {
-            let reversed: Vec<_> = items.iter().rev().cloned().collect();
-            position(&reversed, item, meter)?.map_or(Int(-1), |index| Value::count(items.len() - 1 - index))
+            position(items.iter().rev(), item, meter)?.map_or(Int(-1), |index| Value::count(items.len() - 1 - index))
         }),
     ),
 ];
@@ -45,8 +44,8 @@ pub(super) const KUBERNETES: &[Function] = &[
 pub(super) const INCLUDES: &[Function] = &[Function(
     &["dyn.includes(dyn) -> bool"],
     on!(meter =>
-        [List(items, _), item] => Bool(position(items, item, meter)?.is_some()),
-        [only, item] => Bool(position(std::slice::from_ref(only), item, meter)?.is_some()),
+        [List(items, _), item] => Bool(position(items.iter(), item, meter)?.is_some()),
+        [only, item] => Bool(position([only], item, meter)?.is_some()),
     ),
 )];
 

@@ -1,5 +1,6 @@
 //! The functions that Kubernetes gives to rules, a file for each library.
 
+mod authorization;
 mod conversions;
 mod formats;
 mod interpolation;
@@ -22,7 +23,6 @@ use super::Meter;
 use super::types::Type;
 use super::value::Outcome;
 use crate::releases::Gate;
-pub(crate) use conversions::spell_double;
 pub(super) use formats::NamedFormat;
 pub(super) use interpolation::check_template;
 pub(super) use quantities::Amount;
@@ -31,6 +31,10 @@ type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Outc
 
 /// The types that have an order. `Ordered` in a signature stands for each of them.
 pub(super) const ORDERED: [&str; 8] = ["int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes"];
+
+/// The server evaluates these when it compiles, if the argument is a constant.
+pub(super) const CONVERSIONS: [&str; 10] =
+    ["bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"];
 
 /// Signatures such as `string.charAt(int) -> string`, and the code that serves them. A receiver is its first argument.
 struct Function(&'static [&'static str], Implementation);
@@ -47,7 +51,7 @@ macro_rules! on {
 use on;
 
 /// Each library, with the gate that brought it.
-const LIBRARIES: [(Option<Gate>, &[Function]); 17] = [
+const LIBRARIES: [(Option<Gate>, &[Function]); 18] = [
     (None, operators::FUNCTIONS),
     (None, conversions::FUNCTIONS),
     (None, time::FUNCTIONS),
@@ -55,6 +59,7 @@ const LIBRARIES: [(Option<Gate>, &[Function]); 17] = [
     (None, lists::KUBERNETES),
     (None, patterns::FUNCTIONS),
     (None, urls::FUNCTIONS),
+    (None, authorization::FUNCTIONS),
     (Some(Gate::CelOptionals), optionals::FUNCTIONS),
     (Some(Gate::CelQuantities), quantities::FUNCTIONS),
     (Some(Gate::CelStringFormatting), interpolation::FUNCTIONS),

@@ -102,7 +102,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function(
         &["@in(A, list<A>) -> bool", "@in(A, map<A,B>) -> bool"],
         on!(meter =>
-            [item, List(items, _)] => Bool(position(items, item, meter)?.is_some()),
+            [item, List(items, _)] => Bool(position(items.iter(), item, meter)?.is_some()),
             [key, map @ (Map(_) | Object(_))] => Bool(map.has(key, meter)?),
         ),
     ),

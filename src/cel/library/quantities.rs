@@ -3,7 +3,7 @@
 use super::{Function, on};
 use crate::cel::value::Value::{self, Bool, Double, Int, Quantity};
 use crate::cel::value::{Outcome, Stop};
-use crate::go::quantity::{self, split_suffix};
+use crate::go::quantity::{self, scale_of, split_suffix};
 
 const BILLION: i128 = 1_000_000_000;
 const MAX_LENGTH: usize = 1000;
@@ -111,13 +111,12 @@ impl Amount {
 fn scale(number: &str, suffix: &str) -> Option<i32> {
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let whole = whole.trim_start_matches(['+', '-', '0']).len().max(1);
-    if suffix.ends_with('i') {
-        let unit_digits = 3 * (1 + "KMGTPE".find(&suffix[..1])?);
-        return (fraction.is_empty() && whole + unit_digits < 15).then_some(0);
+    let (power_of_ten, power_of_1024) = scale_of(suffix)?;
+    if power_of_1024 > 0 {
+        return (fraction.is_empty() && whole + 3 * power_of_1024 < 15).then_some(0);
     }
-    let power = match ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().position(|known| *known == suffix) {
-        Some(index) => 3 * index as i32 - 9,
-        None => suffix[1..].parse().ok()?,
-    };
-    power.checked_sub(fraction.len() as i32).filter(|scale| *scale >= -9 && whole + fraction.len() <= 18)
+    i32::try_from(power_of_ten)
+        .ok()?
+        .checked_sub(fraction.len() as i32)
+        .filter(|scale| *scale >= -9 && whole + fraction.len() <= 18)
 }

@@ -132,16 +132,16 @@ pub(super) fn bracketed(rest: &mut &str, ignore_case: bool) -> Result<(ClassUnic
     let start = *rest;
     take_char(rest);
     let negated = take_prefix(rest, "^");
-    let mut members = ClassUnicode::empty();
+    let mut ranges = Vec::<ClassUnicodeRange>::new();
     let mut is_portable = !ignore_case;
     let mut is_first = true;
     while std::mem::take(&mut is_first) || !take_prefix(rest, "]") {
         let item = *rest;
         if let Some(more) = posix(rest, ignore_case)? {
-            members.union(&more);
+            ranges.extend(more.iter());
             is_portable = false;
         } else if let Some(more) = named(rest, ignore_case)? {
-            members.union(&more);
+            ranges.extend(more.iter());
             is_portable &= is_portable_name(consumed(item, rest)) && !continues_range(rest);
         } else {
             let first = member(rest, start, &mut is_portable)?;
@@ -153,12 +153,12 @@ pub(super) fn bracketed(rest: &mut &str, ignore_case: bool) -> Result<(ClassUnic
             if last < first {
                 return Err(fault("invalid character class range", consumed(item, rest)));
             }
-            members.union(&range(first, last, ignore_case));
+            ranges.extend(range(first, last, ignore_case).iter());
         }
     }
     // Newer dialects read these as operations on sets.
     is_portable &= !["--", "&&", "~~", "||"].iter().any(|operator| consumed(start, rest).contains(operator));
-    Ok((finish(members, false, negated), is_portable))
+    Ok((finish(ClassUnicode::new(ranges), false, negated), is_portable))
 }
 
 fn continues_range(rest: &str) -> bool {

@@ -33,6 +33,10 @@ pub fn run(judge: &mut Judge) -> Result<()> {
         }
         println!("CEL evaluation: {} expressions, {wrong} disagreements", cases.len());
         ensure!(wrong == 0, "the server ends {wrong} expressions otherwise");
+
+        let built_in = probes::built_in();
+        let objects: Vec<&Value> = built_in.iter().map(|(object, _)| object).collect();
+        agree("CEL of built-in kinds", judge, &[], &objects, |object| object["metadata"]["name"].to_string())?;
     }
     let crds: Vec<Value> = cases.iter().map(|(_, source)| crd(json!([{"rule": source}]), &Value::Null)).collect();
     let show = |crd: &Value| {

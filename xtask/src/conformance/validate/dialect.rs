@@ -44,6 +44,8 @@ const YAML_CASES: &[&str] = &[
     "v: \"b\"\n\t# c\n",
     "v:\n-\tb",
     "v: |\n  a\n  \tb\nw: [a,\n\tb]",
+    "v: {\n\t\"a\": [\n\t\t1,\n\t\t\"b\"\n\t]\n}\nw:\n  - [ # c\n\ta, # d\n\tb]",
+    "v: [\n\tb\n\t]",
     "v: a: b",
     "v: @a",
     "v: [a?b]",
