@@ -3,7 +3,7 @@
 use super::config::Config;
 use super::sources::SourceArgs;
 use super::{Outcome, output};
-use crate::base::Result;
+use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
 
 #[derive(Debug, clap::Args)]
@@ -28,6 +28,20 @@ impl BundleArgs {
         }
         Ok(catalogs)
     }
+}
+
+/// Reads the files of the CRDs, and returns the settings with which `sources` then load everything else.
+pub(super) fn take_crds(sources: &mut SourceArgs, config: &Config) -> Result<(Vec<Input>, Config)> {
+    let mut locations = std::mem::take(&mut sources.crd);
+    if locations.is_empty() {
+        locations = config.crd.iter().map(|location| config.locate(location)).collect();
+    }
+    files::check_one_stdin(locations.iter().chain(&sources.spec))?;
+    let inputs = sources.bare(config)?.inputs_at(&locations)?;
+    if inputs.is_empty() && !locations.is_empty() {
+        return Err(Error::at(locations.join(", "), "--exclude leaves no file here"));
+    }
+    Ok((inputs, Config { crd: Vec::new(), ..config.clone() }))
 }
 
 /// A definition without a file is a job not done, even though the rest was written.

@@ -186,9 +186,7 @@ fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Option
     let [old, new] = Operand::read_both(locations, &sources)?;
     let (old, old_label) = prepare(old, locations[0], Side::Old)?;
     let (new, new_label) = prepare(new, locations[1], Side::New)?;
-    let [old, new] = Operand::into_catalogs([old, new])?;
-    old.notes.iter().chain(&new.notes).for_each(output::note);
-    let mut report = diff::compare(&old, &new, &options.labels(old_label, new_label))?;
+    let mut report = Operand::compare([old, new], &options.labels(old_label, new_label), |note| output::note(note))?;
     report.page.repaired = Some([Side::Old, Side::New].map(|side| [Some(side), Some(Side::Both)].contains(&repaired)));
     Ok(report)
 }

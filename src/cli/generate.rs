@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::bundles::{BundleArgs, report_omissions};
+use super::bundles::{BundleArgs, report_omissions, take_crds};
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, one_of, output};
 use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
+use crate::crd;
 use crate::emit::values_schema::ValuesSchema;
-use crate::emit::{self, Bundle, Excerpt, Flavor, Transaction};
+use crate::emit::{self, Bundle, Excerpt, Flavor, Transaction, groups};
+use crate::repair::Repairs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -108,11 +110,11 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     args.flavor.dedup();
     args.check()?;
     let repairs = args.repairs.repairs(config)?;
-    let mut catalogs = args.bundle.catalogs(&args.sources, config)?;
-    for catalog in &mut catalogs {
-        let notes = repairs.apply(catalog)?;
-        catalog.notes.iter().chain(&notes).for_each(output::note);
+    if args.layout == Layout::Group {
+        return write_groups(args, &repairs, config);
     }
+    let mut catalogs = args.bundle.catalogs(&args.sources, config)?;
+    catalogs.iter_mut().try_for_each(|catalog| repair(catalog, &repairs))?;
     if args.emit == Emit::JsonSchema && !args.wants_excerpt() {
         return write_bundles(&catalogs, &args);
     }
@@ -124,6 +126,12 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
         }
     }
     Ok(Outcome::Clean)
+}
+
+fn repair(catalog: &mut Catalog, repairs: &Repairs) -> Result<()> {
+    let notes = repairs.apply(catalog)?;
+    catalog.notes.iter().chain(&notes).for_each(output::note);
+    Ok(())
 }
 
 fn write_document(catalog: &Catalog, suffix: &str, bytes: &[u8], args: &Args) -> Result<()> {
@@ -171,15 +179,10 @@ fn write_bundles(catalogs: &[Catalog], args: &Args) -> Result<Outcome> {
     let mut written = Vec::new();
     for bundle in &bundles {
         bundle.collision_notes().into_iter().for_each(output::note);
-        if args.layout == Layout::Group {
-            let flavor = args.flavor.first().copied().unwrap_or(Flavor::StandaloneStrict);
-            written.push((args.output().to_owned(), bundle.stage_groups(&mut transaction, flavor)?));
-        } else {
-            let flavors = if args.flavor.is_empty() { Flavor::ALL } else { &args.flavor };
-            bundle.stage(&mut transaction, flavors)?;
-            let files = bundle.file_names().len();
-            written.extend(flavors.iter().map(|flavor| (args.output().join(flavor.folder(bundle.name())), files)));
-        }
+        let flavors = if args.flavor.is_empty() { Flavor::ALL } else { &args.flavor };
+        bundle.stage(&mut transaction, flavors)?;
+        let files = bundle.file_names().len();
+        written.extend(flavors.iter().map(|flavor| (args.output().join(flavor.folder(bundle.name())), files)));
     }
     transaction.commit()?;
     for (folder, files) in written {
@@ -189,16 +192,30 @@ fn write_bundles(catalogs: &[Catalog], args: &Args) -> Result<Outcome> {
 }
 
 fn bundle<'a>(catalog: &'a Catalog, args: &Args) -> Result<Bundle<'a>> {
-    let mut bundle = match args.layout {
-        Layout::Flat => Bundle::new(catalog)?,
-        // Whoever names only CRDs wants only those, as an addition to a catalog of them.
-        Layout::Group => {
-            let only_custom = catalog.custom.len() > catalog.shipped.len() && !args.sources.names_a_spec();
-            Bundle::by_group(catalog, |_, kind| !only_custom || catalog.is_users(&kind.definition))?
-        }
+    Ok(args.base_url.iter().fold(Bundle::new(catalog)?, Bundle::base_url))
+}
+
+fn write_groups(mut args: Args, repairs: &Repairs, config: &Config) -> Result<Outcome> {
+    // The CRDs that OpenShift ships yield to the user's, so there those are loaded first, with the specs.
+    let (inputs, config) = match args.sources.openshift.is_some() || config.openshift.is_some() {
+        true => (Vec::new(), config.clone()),
+        false => take_crds(&mut args.sources, config)?,
     };
-    if let Some(url) = &args.base_url {
-        bundle = bundle.base_url(url);
-    }
-    Ok(bundle)
+    let (crds, notes) = crd::pack(&inputs, true)?;
+    drop(inputs);
+    let mut catalog = args.bundle.catalogs(&args.sources, &config)?.swap_remove(0);
+    catalog.notes.extend(notes);
+    let apart = groups::add_overlapping(&mut catalog, &crds)?;
+    repair(&mut catalog, repairs)?;
+
+    // Whoever names only CRDs wants only those, as an addition to a catalog of them.
+    let only_custom = (!crds.is_empty() || catalog.custom.len() > catalog.shipped.len()) && !args.sources.names_a_spec();
+    let bundle = Bundle::by_group(&catalog, |_, kind| !only_custom || catalog.is_users(&kind.definition))?;
+    let flavor = args.flavor.first().copied().unwrap_or(Flavor::StandaloneStrict);
+    let mut transaction = Transaction::begin(args.output(), args.bundle.overwrite)?;
+    let staged = groups::stage(&bundle, &catalog, apart, flavor, &mut transaction)?;
+    staged.notes.iter().for_each(output::note);
+    transaction.commit()?;
+    output::print(format!("{}: {} files\n", args.output().display(), staged.files))?;
+    Ok(report_omissions(&staged.omissions))
 }

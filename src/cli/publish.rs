@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::bundles::{BundleArgs, report_omissions};
+use super::bundles::{BundleArgs, report_omissions, take_crds};
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, one_of, output};
-use crate::base::{Error, Result, files, wording};
+use crate::base::{Error, Result, wording};
 use crate::emit::Flavor;
 use crate::publish::{Additions, Crds, Layout, Lock, Site, Summary};
 
@@ -57,13 +57,17 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
         return Err(Error::new("with --name, several versions would overwrite each other; give one --kubernetes"));
     }
     let settings = &config.publish;
+    // The site merges them with those that it has, so they are not loaded with the specs.
+    let (inputs, without_crds) = take_crds(&mut args.sources, config)?;
+    let (crds, notes) = Crds::read(inputs)?;
+    notes.iter().for_each(output::note);
     let mut additions = Additions {
         repairs: args.repairs.repairs(config)?,
         flavors: if args.flavor.is_empty() { flavors(&settings.flavor)? } else { args.flavor },
         aliases: if args.alias.is_empty() { settings.alias.clone() } else { args.alias },
         layout: args.layout.or(settings.layout),
-        crds: take_crds(&mut args.sources, config)?,
-        upstream: args.bundle.catalogs(&args.sources, &Config { crd: Vec::new(), ..config.clone() })?,
+        crds,
+        upstream: args.bundle.catalogs(&args.sources, &without_crds)?,
         projects: Vec::new(),
     };
     let mut lock = (!settings.sources.is_empty()).then(|| Lock::read(&config.folder.join(LOCK))).transpose()?;
@@ -94,16 +98,4 @@ fn describe(site: &Site<'_>, Summary { bundles, aliases, crds, size, .. }: &Summ
     let mut text = format!("{folder}: {bundles} and {crds}, to be served at {}/\n", site.base_url);
     text.extend(aliases.iter().map(|(alias, bundle)| format!("{folder}: {alias} stands for {bundle}\n")));
     text + &format!("{folder}: {:.1} MB in {}\n", size.bytes as f64 / 1e6, wording::count(size.files, "file"))
-}
-
-/// The site merges them with those that it has, so they are not loaded with the specs.
-fn take_crds(sources: &mut SourceArgs, config: &Config) -> Result<Crds> {
-    let mut locations = std::mem::take(&mut sources.crd);
-    if locations.is_empty() {
-        locations = config.crd.iter().map(|location| config.locate(location)).collect();
-    }
-    files::check_one_stdin(locations.iter().chain(&sources.spec))?;
-    let (crds, notes) = Crds::read(sources.bare(config)?.inputs_at(&locations)?)?;
-    notes.iter().for_each(output::note);
-    Ok(crds)
 }

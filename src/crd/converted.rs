@@ -3,6 +3,7 @@
 //! The converters close every object that has properties, even in a branch or where unknown fields are kept, and
 //! respell int-or-string and null. They also lose the scope and the subresources, for which we take what refuses least.
 
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::{INT_OR_STRING, PRESERVES, RULES};
@@ -82,6 +83,7 @@ impl Restorer {
         self.has_closed |= was_closed;
 
         let required = keywords.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+        let required = FxHashSet::from_iter(required.iter().filter_map(Value::as_str));
         let below = |inner| if place == Place::Branch { place } else { inner };
         for (keyword, value) in keywords {
             match (&**keyword, value) {
@@ -89,7 +91,7 @@ impl Restorer {
                     // A field named `properties` makes a converter take this map for a schema.
                     fields.retain(|name, field| name != "additionalProperties" || *field != false);
                     for (name, field) in fields {
-                        let is_required = required.iter().any(|it| it == name);
+                        let is_required = required.contains(name.as_str());
                         self.node(field, below(if is_required { Place::Value } else { Place::OptionalField }));
                     }
                 }

@@ -1,13 +1,15 @@
 //! Reads the CRDs in a file, which may be a Helm template.
 
 use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
 use std::fmt::Display;
-use std::sync::OnceLock;
+
+use memchr::memmem;
 
 use super::find::{GROUP, near_miss};
 use super::helm::{Directive, Template};
 use super::{Crd, KIND, STUB, find, is_stub, xrd};
-use crate::base::{Error, Input, Result};
+use crate::base::{At, Error, Input, Result};
 use crate::yaml::{self, Document, Encoding, Node, Notice, Position, Span};
 
 pub(crate) struct CrdFile<'a> {
@@ -16,33 +18,35 @@ pub(crate) struct CrdFile<'a> {
     /// `None` if the bytes are not valid text, and so cannot be written back.
     pub encoding: Option<Encoding>,
     /// Set once the text has turned out not to be plain YAML.
-    template: OnceLock<Template>,
+    template: OnceCell<Template>,
+    /// The last place that was named, so that a long file is not counted from its start for each CRD.
+    last_place: Cell<(usize, Position)>,
 }
 
 impl<'a> CrdFile<'a> {
     pub(crate) fn new(input: &'a Input) -> Self {
         let decoded = yaml::decode(&input.bytes);
         let encoding = (!decoded.lossy).then_some(decoded.encoding);
-        Self { name: &input.name, text: decoded.text, encoding, template: OnceLock::new() }
+        Self { text: decoded.text, encoding, ..Self::of_text(&input.name, "") }
     }
 
     pub(crate) fn of_text(name: &'a str, text: &'a str) -> Self {
-        Self { name, text: text.into(), encoding: None, template: OnceLock::new() }
+        let last_place = Cell::new((0, Position::START));
+        Self { name, text: text.into(), encoding: None, template: OnceCell::new(), last_place }
     }
 
     /// Spans are those of [`Self::text`]. A Helm template that holds no CRD has no documents.
-    pub(crate) fn documents(&self) -> Box<dyn Iterator<Item = Result<Document<'_>>> + '_> {
-        let mut read: Box<dyn Iterator<Item = _>> = Box::new(yaml::documents(&self.text));
-        if self.text.contains("{{") {
-            // Read twice, since a long file's trees would not fit in memory together.
-            read = match (read.all(|document| document.is_ok()), self.text.contains(KIND)) {
-                (true, _) => Box::new(yaml::documents(&self.text)),
-                (_, true) => Box::new(yaml::documents(&self.template.get_or_init(|| Template::of(&self.text)).masked)),
-                _ => Box::new(std::iter::empty()),
-            };
-        }
+    pub(crate) fn documents(&self) -> impl Iterator<Item = Result<Document<'_>>> {
+        // Only documents with braces are read twice: a long file's trees would not fit in memory together.
+        let has_braces = |text: &str| memmem::find(text.as_bytes(), b"{{").is_some();
+        let is_directive = |part: &str| has_braces(part) && yaml::documents(part).any(|document| document.is_err());
+        let text = match has_braces(&self.text) && self.text.split("\n---").any(is_directive) {
+            false => &*self.text,
+            true if self.text.contains(KIND) => &self.template.get_or_init(|| Template::of(&self.text)).masked,
+            true => "",
+        };
         let aside = if self.directives().is_empty() { "" } else { " (read with its Helm directives set aside)" };
-        Box::new(read.map(move |read| {
+        yaml::documents(text).map(move |read| {
             let document = read.map_err(|error| self.error(error.span, error.message + aside))?;
             let Some(near) = near_miss(&document.root) else { return Ok(document) };
             let cause = match document.root.items() {
@@ -50,7 +54,7 @@ impl<'a> CrdFile<'a> {
                 _ => "kubectl refuses a bare list; put the CRDs under `items` of a `kind: List`".to_owned(),
             };
             Err(self.error(near.span, cause))
-        }))
+        })
     }
 
     /// The text that [`Self::documents`] read: that of the file, with any directives blanked out.
@@ -75,8 +79,17 @@ impl<'a> CrdFile<'a> {
         Span::new(span.start as usize, text.len() - text[span.end as usize..].trim_start().len())
     }
 
+    /// As `file:line:column`.
+    pub(crate) fn place(&self, span: Span) -> String {
+        let start = self.text.floor_char_boundary(span.start as usize);
+        let (from, known) = Some(self.last_place.get()).filter(|last| last.0 <= start).unwrap_or((0, Position::START));
+        let position = known.after(&self.text[from..start]);
+        self.last_place.set((start, position));
+        format!("{}:{position}", self.name)
+    }
+
     pub(crate) fn error(&self, span: Span, cause: impl Display) -> Error {
-        Error::at(format_args!("{}:{}", self.name, Position::of(&self.text, span)), cause)
+        Error::at(self.place(span), cause)
     }
 
     /// What `take` makes of each CRD, and an error for each document that cannot be read. Stubs get a note.
@@ -111,7 +124,7 @@ impl<'a> CrdFile<'a> {
     }
 
     pub(crate) fn model(&self, node: &Node) -> Result<Crd> {
-        let crd = Crd::from_json(node.to_json()).and_then(|crd| crd.check_names().map(|()| crd));
-        crd.map_err(|error| self.error(node.span, format_args!("not a valid CRD: {error}")))
+        let place = self.place(node.span);
+        Crd::checked(&serde_json::value::to_raw_value(node).at(&place)?).at(place)
     }
 }

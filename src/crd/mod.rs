@@ -6,6 +6,7 @@ mod file;
 mod find;
 mod helm;
 mod model;
+mod packed;
 pub(crate) mod policy;
 pub(crate) mod quantity;
 mod resource;
@@ -19,13 +20,14 @@ pub(crate) use find::{GROUP, KIND, SHAPING_FIELDS, STUB, WithoutDescriptions};
 pub(crate) use find::{essence, find, group_and_kind, is_crd, is_stub};
 pub(crate) use helm::Directive;
 pub(crate) use model::{Crd, CrdVersion};
+pub(crate) use packed::{Notes, Packed, by_kind, pack, pack_with};
 pub(crate) use written::{EMBEDDED, Field, INT_OR_STRING, LIST_TYPE, MAP_TYPE, PRESERVES, RULES};
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::base::{Error, Gvk, Input, Result};
+use crate::base::{Gvk, Input, Result};
 use crate::catalog::{Catalog, Kind, OBJECT_META, Resource, type_name};
 use resource::Translator;
 
@@ -44,51 +46,51 @@ pub(crate) enum Purpose {
 
 /// Adds the kinds of the CRDs in `inputs`, and returns notes for the user.
 pub(crate) fn add_to_catalog(catalog: &mut Catalog, inputs: &[Input], purpose: Purpose) -> Result<Vec<String>> {
-    let read = |input| {
-        let (file, mut notes) = (CrdFile::new(input), Vec::new());
-        (file.read(&mut notes, |crd| Ok((file.model(crd)?, Arc::<str>::from(essence(crd))))), notes)
-    };
-    let (read, notes): (Vec<_>, Vec<_>) = inputs.par_iter().map(read).unzip();
-    let read = read.into_iter().map(|crds| crds.into_iter().collect()).collect::<Result<Vec<Vec<_>>>>()?;
-    if let Some(first) = inputs.first().filter(|_| read.iter().all(Vec::is_empty)) {
-        return Err(none_in(first, inputs.len()));
-    }
-    let object_meta = object_meta(catalog);
-    let mut notes = notes.concat();
-    for (input, crds) in inputs.iter().zip(read) {
-        for (mut crd, essence) in crds {
-            for version in std::mem::take(&mut crd.versions) {
-                let gvk = Gvk::new(&crd.group, &version.name, &crd.kind);
-                let definition = definition_name(&gvk);
-                let kind = Kind {
-                    resource: Some(Resource { plural: crd.plural.clone(), namespaced: crd.namespaced }),
-                    unserved: !version.served,
-                    storage: version.storage,
-                    is_listed_as_stored: version.is_listed_as_stored,
-                    ..Kind::defined_by(&definition)
-                };
-                let mut translator = Translator::new(object_meta.as_deref(), crd.preserve_unknown_fields, purpose);
-                let drops_status = purpose == Purpose::Checking && version.subresources.status.is_some();
-                let schema = translator.resource(version.schema, &gvk, drops_status);
-                notes.extend(translator.notes.iter().map(|note| format!("{}: {gvk}: {note}", input.name)));
-                let is_known = catalog.custom.insert(definition.clone(), Arc::clone(&essence)).is_some();
-                if is_known && catalog.definitions.get(&definition) != Some(&schema) {
-                    notes.push(format!("{}: {gvk} is defined more than once; the last definition counts", input.name));
-                }
-                catalog.definitions.insert(definition, schema);
-                catalog.kinds.insert(gvk, kind);
+    let (crds, mut notes) = pack(inputs, true)?;
+    notes.extend(Notes::sorted([add_packed(catalog, &Vec::from_iter(&crds), purpose)?]));
+    Ok(notes)
+}
+
+pub(crate) fn add_packed(catalog: &mut Catalog, crds: &[&Packed], purpose: Purpose) -> Result<Notes> {
+    let (object_meta, mut notes) = (object_meta(catalog), Notes::default());
+    for (packed, crd) in crds.iter().zip(crds.par_iter().map(|crd| crd.unpack()).collect::<Vec<_>>()) {
+        let crd = crd?;
+        let mut note = |note| notes.0.push((packed.turn, format!("{}: {note}", packed.file)));
+        for version in crd.versions {
+            let gvk = Gvk::new(&crd.group, &version.name, &crd.kind);
+            let definition = definition_name(&gvk);
+            let kind = Kind {
+                resource: Some(Resource { plural: crd.plural.clone(), namespaced: crd.namespaced }),
+                unserved: !version.served,
+                storage: version.storage,
+                is_listed_as_stored: version.is_listed_as_stored,
+                ..Kind::defined_by(&definition)
+            };
+            let mut translator = Translator::new(object_meta.as_deref(), crd.preserve_unknown_fields, purpose);
+            let drops_status = purpose == Purpose::Checking && version.subresources.status.is_some();
+            let schema = translator.resource(version.schema, &gvk, drops_status);
+            translator.notes.iter().for_each(|told| note(format!("{gvk}: {told}")));
+            let is_known = catalog.custom.insert(definition.clone(), Arc::clone(&packed.essence)).is_some();
+            if is_known && catalog.definitions.get(&definition) != Some(&schema) {
+                note(format!("{gvk} is defined more than once; the last definition counts"));
             }
+            catalog.definitions.insert(definition, schema);
+            catalog.kinds.insert(gvk, kind);
         }
     }
     Ok(notes)
 }
 
-pub(crate) fn none_in(first: &Input, files: usize) -> Error {
-    let others = if files > 1 { " or in the other files" } else { "" };
-    Error::at(&first.name, format_args!("no CustomResourceDefinition here{others}"))
+/// All that a CRD's definitions need of `catalog`: ObjectMeta, and what that refers to.
+pub(crate) fn surroundings(catalog: &Catalog) -> Catalog {
+    let name = object_meta(catalog);
+    let needed = catalog.reachable_from(name.as_deref());
+    let definitions = catalog.definitions.iter().filter(|(name, _)| needed.contains(name.as_str()));
+    let definitions = definitions.map(|(name, schema)| (name.clone(), schema.clone())).collect();
+    Catalog { definitions, ..Catalog::default() }
 }
 
-pub(crate) fn object_meta(catalog: &Catalog) -> Option<String> {
+fn object_meta(catalog: &Catalog) -> Option<String> {
     let names = || catalog.definitions.keys().filter(|name| !catalog.is_custom(name));
     names().find(|name| *name == OBJECT_META).or_else(|| names().find(|name| type_name(name) == "ObjectMeta")).cloned()
 }

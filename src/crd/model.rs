@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use crate::base::{Error, Result};
+use crate::base::{At, Error, Result};
 use crate::schema::Schema;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -49,6 +50,23 @@ pub(crate) struct Scale {
 struct Manifest {
     api_version: Option<String>,
     spec: Spec,
+    #[serde(default)]
+    status: Value,
+}
+
+impl Manifest {
+    fn read(json: &str) -> Result<Self> {
+        let reader = || {
+            let mut reader = serde_json::Deserializer::from_str(json);
+            // The YAML reader has limited the depth already, and allows more.
+            reader.disable_recursion_limit();
+            reader
+        };
+        // Keeping track of the field is slow, and a place in this text would mean nothing to the user.
+        Self::deserialize(&mut reader()).or_else(|_| {
+            serde_path_to_error::deserialize(Value::deserialize(&mut reader()).map_err(Error::new)?).map_err(Error::new)
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -91,9 +109,9 @@ struct Validation {
 
 impl Crd {
     /// The error names the field; the caller adds the file.
-    pub(crate) fn from_json(manifest: Value) -> Result<Self> {
-        let stored = manifest["status"]["storedVersions"].as_array().filter(|names| !names.is_empty()).cloned();
-        let Manifest { api_version, spec } = serde_path_to_error::deserialize(manifest).map_err(Error::new)?;
+    pub(crate) fn from_json(manifest: &RawValue) -> Result<Self> {
+        let Manifest { api_version, spec, status } = Manifest::read(manifest.get())?;
+        let stored = status["storedVersions"].as_array().filter(|names| !names.is_empty());
         let is_beta = api_version.is_some_and(|version| version.ends_with("/v1beta1"));
         let shared_schema = spec.validation.and_then(|validation| validation.schema);
         let only_version = spec.version.map(|name| ManifestVersion {
@@ -106,7 +124,7 @@ impl Crd {
             spec.versions.filter(|versions| !versions.is_empty()).unwrap_or_else(|| only_version.into_iter().collect());
         let open = || Schema { preserve_unknown_fields: true, ..Schema::default() };
         let versions = versions.into_iter().map(|version| CrdVersion {
-            is_listed_as_stored: stored.as_ref().map(|names| names.iter().any(|name| *name == version.name)),
+            is_listed_as_stored: stored.map(|names| names.iter().any(|name| *name == version.name)),
             name: version.name,
             served: version.served.unwrap_or(false),
             storage: version.storage.unwrap_or(false),
@@ -134,8 +152,12 @@ impl Crd {
         self.versions.iter().find(|known| known.served && known.name == version)
     }
 
+    pub(super) fn checked(manifest: &RawValue) -> Result<Self> {
+        Self::from_json(manifest).and_then(|crd| crd.check_names().map(|()| crd)).at("not a valid CRD")
+    }
+
     /// These names become those of files and definitions.
-    pub(super) fn check_names(&self) -> Result<()> {
+    fn check_names(&self) -> Result<()> {
         if self.versions.is_empty() {
             return Err(Error::new("spec.versions: there is no version"));
         }

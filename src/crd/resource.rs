@@ -160,6 +160,7 @@ impl<'a> Translator<'a> {
     fn children(&mut self, schema: &mut Schema) {
         let Schema { properties, required, .. } = schema;
         required.retain(|name| properties.get(name).is_none_or(|field| field.default.is_none()));
+        let required = FxHashSet::from_iter(required.iter());
         for (name, field) in properties.iter_mut() {
             self.node(field, if required.contains(name) { Null::Missed } else { Null::Dropped });
         }

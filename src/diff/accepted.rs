@@ -11,7 +11,7 @@ use super::change::Aspect;
 use super::{Change, Report};
 use crate::base::wording::printable_json;
 use crate::base::{Error, Input, Result};
-use crate::yaml::{self, Encoding, Position, Span, Style, Value};
+use crate::yaml::{self, Encoding, Lines, Position, Span, Style, Value};
 
 const HEADER: &str = "# Changes that were reviewed, for `kubemend diff --accept`. Give each a reason.\n";
 
@@ -116,6 +116,7 @@ impl Accepted {
     }
 
     pub(crate) fn warnings(&self, report: &Report) -> Vec<String> {
+        let lines = Lines::new(&self.text);
         let warning = |(entry, span, stale): (&Entry, Span, Vec<&String>)| {
             let problem = match stale.first() {
                 Some(first) if stale.len() > 1 => format!("stale at {first} and {} more", stale.len() - 1),
@@ -123,7 +124,7 @@ impl Accepted {
                 None if entry.reason().is_empty() => "accepted without a reason".to_owned(),
                 None => return None,
             };
-            Some(format!("{}: {problem}: {}", self.place(span), entry.change))
+            Some(format!("{}:{}: {problem}: {}", self.name, lines.position(span.start), entry.change))
         };
         self.stale(report).filter_map(warning).collect()
     }
@@ -134,6 +135,7 @@ impl Accepted {
         let text_of = |entry: &Entry| entry.text().replace('\n', line_end);
         let (mut entries, mut text, mut copied) = (Vec::new(), String::new(), 0);
         for (entry, span, stale) in self.stale(report) {
+            let stale = FxHashSet::from_iter(stale);
             let places = entry.places.iter().filter(|place| !stale.contains(place)).cloned().collect();
             let kept = Some(Entry { places, ..entry.clone() }).filter(|kept| !kept.places.is_empty());
             if kept.as_ref() != Some(entry) {

@@ -205,6 +205,15 @@ impl Change {
         self.meets_gate && self.accepted.is_none()
     }
 
+    /// Sorts the changes of several CRDs as one comparison of them all would.
+    pub(super) fn place_among_crds(&self) -> (bool, &str, &str) {
+        let is_of_schema = (Aspect::DefinitionAdded..Aspect::Olm).contains(&self.aspect);
+        match self.kinds.first().filter(|_| !is_of_schema) {
+            Some(gvk) => (false, &gvk.group, &gvk.kind),
+            None => (true, &self.definition, ""),
+        }
+    }
+
     pub(super) fn likeness(&self) -> Likeness<'_> {
         let is_about_field = matches!(self.aspect, Aspect::FieldAdded | Aspect::FieldRemoved | Aspect::Required)
             || self.aspect >= Aspect::Olm;

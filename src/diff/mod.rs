@@ -39,9 +39,12 @@ pub use render::Format;
 pub(crate) use render::report_schema;
 pub use report::Report;
 
+use rayon::prelude::*;
+
 use crate::base::{Input, Result, progress};
 use crate::catalog::Catalog;
-use crate::crd;
+use crate::crd::{self, Notes, Packed, Purpose};
+use crate::patch::Patcher;
 use crate::repair::{self, Repairs};
 
 /// What changes from `old` to `new`. Fails if a filter fits no kind of either. The [module](self) has an example.
@@ -86,24 +89,25 @@ pub(crate) fn repairs_and_patches(
         before = after;
         advance(1);
     }
-    let custom = |inputs: &[Input]| -> Result<Catalog> {
+    let patcher = Patcher::default().repairs(repairs.clone());
+    let (crds, mut notes) = crd::pack_with(crds, options.looks_for(change::Aspect::Description), |packer, crd| {
+        let patched = patcher.in_steps(packer.file, crd, |patched| packer.pack(patched))?;
+        Ok((packer.pack(crd)?, patched))
+    })?;
+    let survey = |[crds]: &[Vec<&Packed>; 1]| {
         let mut catalog = Catalog::default();
-        crd::add_to_catalog(&mut catalog, inputs, crd::Purpose::Comparing).map(|notes| Catalog { notes, ..catalog })
+        crd::add_packed(&mut catalog, crds, Purpose::Comparing).map(|notes| (catalog.kinds, notes))
     };
-    let Catalog { kinds, notes, .. } = custom(crds)?;
-    options.check(before.kinds.keys().chain(kinds.keys()))?;
-    // Most CRDs need no patch, and reading them again for each would be most of the work.
-    let mut inputs = Vec::new();
-    for input in crds {
-        inputs.extend(operand::patch(&mut [input.clone()], repairs.clone())?.then(|| input.clone()));
-    }
-    let mut before = custom(&inputs)?;
-    for topic in repair::crd::topics().filter(|topic| repairs.includes(topic.id)) {
-        if operand::patch(&mut inputs, Repairs::default().only(topic.id))? {
-            let after = custom(&inputs)?;
-            report.add(Some(topic), compare::changes(&before, &after, options)?);
-            before = after;
-        }
+    let surveyed: Vec<_> = crd::by_kind([crds.iter().map(|(crd, _)| crd).collect()]).par_iter().map(survey).collect();
+    let (kinds, told): (Vec<_>, Vec<_>) = surveyed.into_iter().collect::<Result<_>>()?;
+    notes.extend(Notes::sorted(told));
+    options.check(before.kinds.keys().chain(kinds.iter().flat_map(|kinds| kinds.keys())))?;
+    for topic in repair::crd::topics() {
+        let pairs = crds.iter().filter_map(|(crd, steps)| {
+            let at = steps.iter().position(|(id, _)| *id == topic.id)?;
+            Some((steps[..at].last().map_or(crd, |(_, before)| before), &steps[at].1))
+        });
+        report.add(Some(topic), compare::of_crds(<[_; 2]>::from(pairs.unzip::<_, _, Vec<_>, _>()), options)?.changes);
     }
     Ok((report, notes))
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::bundle;
+use super::change::Aspect;
+use super::{Options, Report, bundle, compare};
 use crate::base::{Error, Input, Result, wording};
 use crate::catalog::Catalog;
 use crate::crd::CrdFile;
@@ -108,11 +109,36 @@ impl Operand {
         if !self.catalog.definitions.is_empty() {
             repairs.apply(&mut self.catalog)?;
         }
-        patch(&mut self.crds, repairs.clone()).map(drop)
+        let patcher = Patcher::default().repairs(repairs.clone());
+        for input in &mut self.crds {
+            input.bytes = patcher.patch(&input.name, &input.bytes)?.bytes().to_vec();
+        }
+        Ok(())
+    }
+
+    /// What changes from one to the other. `note` is told what the user should hear of reading them.
+    pub(crate) fn compare(sides: [Self; 2], options: &Options, note: impl Fn(&String)) -> Result<Report> {
+        if sides.iter().any(|side| !side.catalog.definitions.is_empty()) {
+            let [old, new] = Self::into_catalogs(sides)?;
+            old.notes.iter().chain(&new.notes).for_each(note);
+            return super::compare(&old, &new, options);
+        }
+        let [old, new] = sides.map(|side| {
+            let (crds, notes) = crd::pack(&side.crds, options.looks_for(Aspect::Description))?;
+            Ok((crds, [side.catalog.notes, notes].concat()))
+        });
+        let ((old, old_notes), (new, new_notes)) = (old?, new?);
+        let compared = compare::of_crds([&old, &new].map(Vec::from_iter), options)?;
+        let [of_old, of_new] = compared.notes;
+        [old_notes, of_old, new_notes, of_new].iter().flatten().for_each(note);
+        options.check(compared.kinds.iter())?;
+        let mut report = Report::new(options);
+        report.add(None, compared.changes);
+        Ok(report)
     }
 
     /// Both sides. A CRD does not spell out `metadata`, so against anything but a CRD it is left out.
-    pub(crate) fn into_catalogs([old, new]: [Self; 2]) -> Result<[Catalog; 2]> {
+    fn into_catalogs([old, new]: [Self; 2]) -> Result<[Catalog; 2]> {
         let mut sides = [old.into_catalog()?, new.into_catalog()?];
         let [old, new] = &sides;
         let shared =
@@ -158,16 +184,4 @@ fn is_spec(input: &Input) -> bool {
     Path::new(&input.name).file_stem().is_none_or(|stem| stem != "kustomization")
         && !yaml::decode(&input.bytes).text.trim_start().starts_with("{{")
         && spec::looks_like_spec(input)
-}
-
-/// Tells whether any of them changed.
-pub(super) fn patch(crds: &mut [Input], repairs: Repairs) -> Result<bool> {
-    let patcher = Patcher::default().repairs(repairs);
-    let mut is_changed = false;
-    for input in crds {
-        let patched = patcher.patch(&input.name, &input.bytes)?;
-        is_changed |= patched.is_changed();
-        input.bytes = patched.bytes().to_vec();
-    }
-    Ok(is_changed)
 }

@@ -1,9 +1,8 @@
 //! Decides what patterns have in common, by searching the product of their automata for a string.
 
-use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use regex::Regex;
 use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson;
@@ -20,7 +19,7 @@ const MAX_AUTOMATON_BYTES: usize = 4 << 20;
 const READABLE: &str = "abcdefghijklmnopqrstuvwxyz1023456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-._/:!";
 
 /// The strings that match all of `matching` and none of `avoiding`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Strings<'a> {
     pub matching: Vec<&'a str>,
     pub avoiding: Vec<&'a str>,
@@ -36,31 +35,39 @@ pub(super) enum Search {
     Undecided,
 }
 
-#[derive(Default)]
-pub(super) struct Patterns<'a> {
-    compiled: RefCell<FxHashMap<&'a str, Option<Regex>>>,
-    searches: RefCell<FxHashMap<Strings<'a>, Search>>,
+/// Answers for the whole process: CRDs are compared one by one, and many have the same patterns.
+type Memo<T> = LazyLock<Mutex<FxHashMap<String, T>>>;
+
+fn remembered<T: Clone>(memo: &Memo<T>, question: String, answer: impl FnOnce() -> T) -> T {
+    let lock = || memo.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = lock().get(&question).cloned();
+    known.unwrap_or_else(|| {
+        let answer = answer();
+        lock().entry(question).or_insert(answer).clone()
+    })
 }
 
-impl<'a> Patterns<'a> {
-    pub(super) fn matches(&self, pattern: &'a str, text: &str) -> bool {
-        self.regex(pattern).is_some_and(|regex| regex.is_match(text))
-    }
+pub(super) fn matches(pattern: &str, text: &str) -> bool {
+    regexp::is_match(pattern, text) == Some(true)
+}
 
+/// In the syntax of the automata.
+fn translated(pattern: &str) -> Option<String> {
+    static TRANSLATIONS: Memo<Option<String>> = LazyLock::new(Mutex::default);
+    remembered(&TRANSLATIONS, pattern.to_owned(), || Some(regexp::compile(pattern).ok()?.as_str().to_owned()))
+}
+
+impl Strings<'_> {
     /// One of the shortest.
-    pub(super) fn find(&self, strings: Strings<'a>) -> Search {
-        let mut searches = self.searches.borrow_mut();
-        searches.entry(strings).or_insert_with_key(|strings| self.search(strings).unwrap_or(Search::Undecided)).clone()
+    pub(super) fn find(&self) -> Search {
+        static SEARCHES: Memo<Search> = LazyLock::new(Mutex::default);
+        remembered(&SEARCHES, format!("{self:?}"), || self.search().unwrap_or(Search::Undecided))
     }
 
-    fn regex(&self, pattern: &'a str) -> Option<Regex> {
-        self.compiled.borrow_mut().entry(pattern).or_insert_with(|| regexp::compile(pattern).ok()).clone()
-    }
-
-    fn search(&self, strings: &Strings<'a>) -> Option<Search> {
-        let wanted = strings.matching.iter().map(|pattern| (*pattern, true));
-        let mut machines = (wanted.chain(strings.avoiding.iter().map(|pattern| (*pattern, false))))
-            .map(|(pattern, must_match)| Machine::new(self.regex(pattern)?.as_str(), must_match))
+    fn search(&self) -> Option<Search> {
+        let wanted = self.matching.iter().map(|pattern| (*pattern, true));
+        let mut machines = (wanted.chain(self.avoiding.iter().map(|pattern| (*pattern, false))))
+            .map(|(pattern, must_match)| Machine::new(&translated(pattern)?, must_match))
             .collect::<Option<Vec<Machine>>>()?;
         let alphabet = alphabet(&machines);
         let start = machines.iter_mut().map(Machine::start).collect::<Option<Vec<State>>>()?;
@@ -69,10 +76,10 @@ impl<'a> Patterns<'a> {
         let mut steps = 0;
         while let Some((states, text, length)) = queue.pop_front() {
             let verdicts = machines.iter_mut().zip(&states).map(|(machine, state)| machine.is_content(*state));
-            if verdicts.collect::<Option<Vec<bool>>>()?.iter().all(|content| *content) && length >= strings.min_length {
+            if verdicts.collect::<Option<Vec<bool>>>()?.iter().all(|content| *content) && length >= self.min_length {
                 return Some(Search::Found(text));
             }
-            if strings.max_length.is_some_and(|max| length >= max) {
+            if self.max_length.is_some_and(|max| length >= max) {
                 continue;
             }
             for &c in &alphabet {
@@ -81,7 +88,7 @@ impl<'a> Patterns<'a> {
                 let next = next.collect::<Option<Vec<State>>>().filter(|_| steps < MAX_STEPS)?;
                 let lost = |(machine, state): (&Machine, &State)| *state == State::Settled(!machine.must_match);
                 if !machines.iter().zip(&next).any(lost)
-                    && seen.insert((next.clone(), strings.min_length.min(length + 1)))
+                    && seen.insert((next.clone(), self.min_length.min(length + 1)))
                 {
                     queue.push_back((next, format!("{text}{c}"), length + 1));
                 }
@@ -170,7 +177,7 @@ mod tests {
     use super::*;
 
     fn only_in(first: &str, second: &str) -> Search {
-        Patterns::default().find(Strings { matching: vec![first], avoiding: vec![second], ..Strings::default() })
+        Strings { matching: vec![first], avoiding: vec![second], ..Strings::default() }.find()
     }
 
     #[test]
@@ -197,7 +204,7 @@ mod tests {
     #[test]
     fn keeps_to_the_lengths() {
         let find = |min_length, max_length| {
-            Patterns::default().find(Strings { matching: vec!["^(ab)+$"], avoiding: vec![], min_length, max_length })
+            Strings { matching: vec!["^(ab)+$"], avoiding: vec![], min_length, max_length }.find()
         };
         assert_eq!(find(3, None), Search::Found("abab".into()));
         assert_eq!(find(3, Some(3)), Search::Empty);

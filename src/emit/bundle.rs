@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Flavor;
-use super::folder::{Stage, Transaction};
+use super::folder::Transaction;
 use super::inlining::Inlining;
 use super::names::{Content, Names, check_bundle_name, served_kinds};
 use super::pointers::Lean;
@@ -172,18 +173,13 @@ impl<'a> Bundle<'a> {
     }
 
     /// Adds to the groups' folders, which may hold the schemas of other runs. Returns the number of files.
-    pub(crate) fn stage_groups(&self, transaction: &mut Transaction, flavor: Flavor) -> Result<usize> {
-        let mut stages: BTreeMap<&str, Stage> = BTreeMap::new();
+    pub(super) fn stage_groups(&self, transaction: &Mutex<&mut Transaction>, flavor: Flavor) -> Result<usize> {
         let files: Vec<_> =
             self.names.files.iter().filter_map(|(path, content)| Some((path.split_once('/')?, content))).collect();
-        for ((group, _), _) in &files {
-            if !stages.contains_key(group) {
-                stages.insert(group, transaction.add_to(group)?);
-            }
-        }
-        files
-            .par_iter()
-            .try_for_each(|((group, name), content)| stages[group].write(name, &self.render(flavor, content)))?;
+        files.par_iter().try_for_each(|((group, name), content)| {
+            let stage = transaction.lock().unwrap_or_else(PoisonError::into_inner).add_to(group)?;
+            stage.write(name, &self.render(flavor, content))
+        })?;
         Ok(files.len())
     }
 

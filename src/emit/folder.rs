@@ -7,6 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::is_safe_name;
@@ -18,7 +19,8 @@ use crate::base::{At, Error, Result, files, progress};
 pub(crate) struct Transaction {
     output: PathBuf,
     overwrite: bool,
-    stages: Vec<Stage>,
+    /// By their targets.
+    stages: IndexMap<PathBuf, Stage>,
     /// Keeps out a second run, which would take our staging folders for leftovers.
     _lock: Option<File>,
 }
@@ -53,18 +55,21 @@ impl Transaction {
                 clear_leftovers(&output.join(folder)).at(entry.path().display())?;
             }
         }
-        Ok(Self { output: output.to_owned(), overwrite, stages: Vec::new(), _lock: lock })
+        Ok(Self { output: output.to_owned(), overwrite, stages: IndexMap::new(), _lock: lock })
     }
 
     /// Stages a bundle's folder: the files that the old bundle lists do not carry over.
     pub(crate) fn replace(&mut self, folder: &str) -> Result<Stage> {
-        let superseded = inventory_of(&self.output.join(folder)).files.into_iter().collect();
+        let superseded = listed_files(&self.output.join(folder)).into_iter().flatten().collect();
         self.stage(folder, superseded)
     }
 
-    /// Stages a folder that keeps all its files.
+    /// Stages a folder that keeps all its files, unless it is staged already.
     pub(crate) fn add_to(&mut self, folder: &str) -> Result<Stage> {
-        self.stage(folder, FxHashSet::default())
+        match self.stages.get(&swap::target_of(&self.output, folder)).filter(|stage| stage.folder == folder) {
+            Some(stage) => Ok(stage.clone()),
+            None => self.stage(folder, FxHashSet::default()),
+        }
     }
 
     fn stage(&mut self, folder: &str, superseded: FxHashSet<String>) -> Result<Stage> {
@@ -73,8 +78,8 @@ impl Transaction {
         if existed && !target.is_dir() {
             return Err(Error::at(named.display(), "is in the way: it is not a folder"));
         }
-        if let Some(stage) = self.stages.iter().find(|stage| stage.target == target) {
-            return Err(Error::at(stage.target.display(), "would be written twice in one run"));
+        if self.stages.contains_key(&target) {
+            return Err(Error::at(target.display(), "would be written twice in one run"));
         }
         let staging = swap::staging_of(&target);
         clear_leftovers(&target)
@@ -82,17 +87,17 @@ impl Transaction {
             .at(format_args!("cannot write {}", named.display()))?;
         let stage =
             Stage { folder: folder.to_owned(), target, staging, existed, overwrite: self.overwrite, superseded };
-        self.stages.push(stage.clone());
+        self.stages.insert(stage.target.clone(), stage.clone());
         Ok(stage)
     }
 
     /// All that can fail for lack of space happens before the first folder is replaced.
     pub(crate) fn commit(self) -> Result<()> {
-        for stage in self.stages.iter().filter(|stage| stage.existed) {
+        for stage in self.stages.values().filter(|stage| stage.existed) {
             carry_over(&stage.target, &stage.staging, &stage.superseded)
                 .at(format_args!("cannot keep the other files of {}", stage.target.display()))?;
         }
-        for stage in &self.stages {
+        for stage in self.stages.values() {
             exchange(&stage.staging, &stage.target).at(format_args!("cannot replace {}", stage.target.display()))?;
         }
         Ok(())
@@ -102,8 +107,8 @@ impl Transaction {
     /// until the caller removes them, since something may still list them.
     pub(crate) fn add_swaps_to(&self, journal: &mut Journal) -> Result<Vec<String>> {
         let mut superseded = Vec::new();
-        for stage in &self.stages {
-            let gone = stage.superseded.iter().filter(|name| is_safe_name(name) && !stage.staging.join(name).exists());
+        for stage in self.stages.values() {
+            let gone = stage.superseded.iter().filter(|name| !stage.staging.join(name).exists());
             superseded.extend(gone.map(|name| format!("{}/{name}", stage.folder)));
             journal.swap(&stage.folder)?;
         }
@@ -120,7 +125,7 @@ impl Transaction {
 
 impl Drop for Transaction {
     fn drop(&mut self) {
-        for stage in &self.stages {
+        for stage in self.stages.values() {
             // What cannot be removed now is hidden, and goes on the next run.
             let _ = clear_leftovers(&stage.target);
         }
@@ -169,11 +174,12 @@ fn not_ours(path: &Path) -> Error {
     Error::at(path.display(), "was not written by kubemend; move it away, or pass --overwrite")
 }
 
-fn inventory_of(folder: &Path) -> Inventory {
-    let read = || {
-        let bytes = fs::read(folder.join(ALL)).ok()?;
-        let keys: crate::schema::Map<&serde_json::value::RawValue> = serde_json::from_slice(&bytes).ok()?;
-        serde_json::from_str(keys.get(INVENTORY)?.get()).ok()
-    };
-    read().unwrap_or_default()
+/// The files of a bundle's folder, as its `all.json` lists them.
+pub(crate) fn listed_files(folder: &Path) -> Result<Vec<String>> {
+    let path = folder.join(ALL);
+    let bytes = fs::read(&path).at(path.display())?;
+    let keys: crate::schema::Map<&serde_json::value::RawValue> = serde_json::from_slice(&bytes).at(path.display())?;
+    let inventory = keys.get(INVENTORY).ok_or_else(|| Error::at(path.display(), "it lists no files"))?;
+    let Inventory { files, .. } = serde_json::from_str(inventory.get()).at(path.display())?;
+    Ok(files.into_iter().filter(|file| is_safe_name(file)).collect())
 }

@@ -31,6 +31,7 @@ pub use note::{Note, NoteKind};
 pub(crate) use settings::{Emit, NamedField, Settings};
 
 use crate::base::{Input, Result, wording};
+use crate::crd::CrdFile;
 use crate::releases::Gates;
 use crate::repair::{self, Repairs};
 use crate::yaml;
@@ -113,6 +114,23 @@ impl Patcher {
 
     pub(crate) fn patch_input(&self, input: Input) -> Result<Patched> {
         rewrite::rewrite(self, input)
+    }
+
+    /// Makes the repairs one by one, and returns the id of each that changes `crd` with what `take` makes of the result.
+    pub(crate) fn in_steps<T>(
+        &self,
+        file: &CrdFile,
+        crd: &yaml::Node,
+        take: impl Fn(&yaml::Node) -> Result<T>,
+    ) -> Result<Vec<(&'static str, T)>> {
+        let (mut latest, mut steps) = (None, Vec::new());
+        for id in plan::proposed_repairs(self, file, crd)? {
+            let alone = self.clone().repairs(Repairs::default().only(id));
+            if let Some(patched) = plan::patched(&alone, file, latest.as_ref().unwrap_or(crd))? {
+                steps.push((id, take(latest.insert(patched))?));
+            }
+        }
+        Ok(steps)
     }
 
     /// The named fields that no CRD in `files` has, each with whether a CRD that it is meant for was among them.

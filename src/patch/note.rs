@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::wording::printable;
 use crate::crd::CrdFile;
-use crate::yaml::{Position, Span};
+use crate::yaml::Span;
 
 /// A note whose text does not name its place yet.
 pub(super) type Draft = (NoteKind, Span, String);
@@ -12,11 +12,9 @@ pub(super) type Draft = (NoteKind, Span, String);
 /// In the order of the text, which is passed over once however long its lines are.
 pub(super) fn placed(file: &CrdFile, mut drafts: Vec<Draft>) -> Vec<Note> {
     drafts.sort_by_key(|(_, span, _)| span.start);
-    let (mut offset, mut position) = (0, Position::START);
-    let place = |(kind, span, message): Draft| {
-        let start = file.text.floor_char_boundary(span.start as usize);
-        position = position.after(&file.text[std::mem::replace(&mut offset, start)..start]);
-        Note { kind, text: printable(&format!("{}:{position}: {message}", file.name)).into_owned() }
+    let place = |(kind, span, message): Draft| Note {
+        kind,
+        text: printable(&format!("{}: {message}", file.place(span))).into_owned(),
     };
     drafts.into_iter().map(place).collect()
 }

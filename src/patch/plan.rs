@@ -12,7 +12,7 @@ use crate::releases::Gates;
 use crate::repair::crd::{self as repairs, Context, Proposal, quantity};
 use crate::server::Fault;
 use crate::server::rules::{apply_size, crd_cost};
-use crate::yaml::{Entry, Node, Span};
+use crate::yaml::{Entry, Node, Span, Style};
 
 #[derive(Default)]
 pub(super) struct Plan<'a> {
@@ -48,6 +48,23 @@ pub(super) fn plan<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Res
     plan.fit_apply_limit(patcher, file, crd);
     plan.summarise(crd);
     Ok(plan)
+}
+
+/// The ids of the repairs that would edit `crd`, in their order. One that is not in the text, as an XRD's, has none.
+pub(super) fn proposed_repairs(patcher: &Patcher, file: &CrdFile, crd: &Node) -> Result<Vec<&'static str>> {
+    let mut plan = Plan::default();
+    if crd.style != Style::Plain {
+        plan.propose(patcher, file, crd)?;
+    }
+    Ok(repairs::topics().map(|topic| topic.id).filter(|id| plan.changes.iter().any(|it| it.repair == *id)).collect())
+}
+
+/// Only the result of the repairs, if they change anything.
+pub(super) fn patched<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Result<Option<Node<'a>>> {
+    let mut plan = Plan::default();
+    plan.propose(patcher, file, crd)?;
+    plan.make_changes(patcher.release, crd);
+    Ok(plan.patched)
 }
 
 impl<'a> Plan<'a> {

@@ -2,10 +2,8 @@
 
 use std::cmp::Ordering;
 use std::fs;
-use std::path::Path;
 
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use super::archive::Archive;
 use super::content::Content;
@@ -15,7 +13,7 @@ use super::{Run, pages};
 use crate::base::files::sha256_hex;
 use crate::base::{At, Input, Result, Version, progress};
 use crate::catalog::Catalog;
-use crate::emit::{Bundle, Flavor, is_safe_name};
+use crate::emit::{Bundle, Flavor, listed_files};
 use crate::spec;
 
 /// The plain flavour's `$ref`s lead to the site, so it is of no use elsewhere.
@@ -171,7 +169,7 @@ impl Run<'_> {
     fn read_schemas(&self, name: &str, record: &BundleRecord) -> Result<Content> {
         let mut content = Content::default();
         for folder in record.flavors().into_iter().map(|flavor| flavor.folder(name)) {
-            for file in file_names(&self.site.folder.join(&folder))? {
+            for file in listed_files(&self.site.folder.join(&folder))? {
                 let on_disk = self.site.folder.join(&folder).join(&file);
                 content.list_in_bundle(format!("{folder}/{file}"), &fs::read(&on_disk).at(on_disk.display())?);
             }
@@ -201,7 +199,7 @@ impl Run<'_> {
         let [before, now] = [before, now.trim_matches('"')].map(|address| [OPENING, address, &end].concat());
         if before != now {
             let stage = self.transaction.replace(name)?;
-            for file in file_names(&folder)? {
+            for file in listed_files(&folder)? {
                 let text = text_of(&file)?.replace(&before, &now);
                 stage.write(&file, text.as_bytes())?;
                 self.content.list_in_bundle(format!("{name}/{file}"), text.as_bytes());
@@ -239,20 +237,4 @@ fn pack(bundle: &Bundle<'_>, flavors: &[Flavor], with_archives: bool) -> Result<
     let mut content = Content::default();
     flavors.par_iter().map(pack).collect::<Result<Vec<_>>>()?.into_iter().for_each(|part| content.extend(part));
     Ok(content)
-}
-
-/// As the folder's `all.json` lists them.
-fn file_names(folder: &Path) -> Result<Vec<String>> {
-    #[derive(Deserialize)]
-    struct All {
-        #[serde(rename = "x-kubemend")]
-        inventory: Inventory,
-    }
-    #[derive(Deserialize)]
-    struct Inventory {
-        files: Vec<String>,
-    }
-    let input = Input::read(&folder.join(layout::ALL))?;
-    let all: All = serde_json::from_slice(&input.bytes).at(&input.name)?;
-    Ok(all.inventory.files.into_iter().filter(|file| is_safe_name(file)).collect())
 }

@@ -1,7 +1,7 @@
 //! Which CRDs a site has. It keeps each in Kubernetes' own format, so that later runs and later releases can use them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -13,6 +13,7 @@ use crate::base::files::sha256_hex;
 use crate::base::{Error, Gvk, Input, Result, maturity, wording};
 use crate::catalog::Catalog;
 use crate::crd::{self, Crd, CrdFile};
+use crate::yaml::Node;
 
 /// By path in the site.
 #[derive(Default)]
@@ -29,27 +30,18 @@ pub(super) struct Entry {
 impl Crds {
     /// The CRDs in the user's files, and notes on them.
     pub(crate) fn read(inputs: Vec<Input>) -> Result<(Self, Vec<String>)> {
-        let none = inputs.first().map(|first| crd::none_in(first, inputs.len()));
-        let read = |input: Input| {
-            let mut notes = Vec::new();
-            (manifests_in(&input, &mut notes), input.name, notes)
-        };
+        let (manifests, notes) = crd::pack_with(&inputs, true, |packer, crd| manifest_of(packer.file, crd))?;
+        drop(inputs);
         // Two files may hold different versions of one kind.
-        let (mut kinds, mut all_notes) = (BTreeMap::new(), Vec::new());
-        for (manifests, name, notes) in inputs.into_par_iter().map(read).collect::<Vec<_>>() {
-            all_notes.extend(notes);
-            for (record, manifest) in manifests? {
-                let path = layout::stored_crd(&record.group, &record.kind);
-                let (known, source, same_kind): &mut (CrdRecord, String, Vec<String>) =
-                    kinds.entry(path).or_insert_with(|| (record.clone(), String::new(), Vec::new()));
-                known.versions.extend(record.versions);
-                source.clone_from(&name);
-                same_kind.retain(|earlier| *earlier != manifest);
-                same_kind.push(manifest);
-            }
-        }
-        if let Some(error) = none.filter(|_| kinds.is_empty()) {
-            return Err(error);
+        let mut kinds = BTreeMap::new();
+        for (name, record, manifest) in manifests {
+            let path = layout::stored_crd(&record.group, &record.kind);
+            let (known, source, same_kind): &mut (CrdRecord, String, Vec<String>) =
+                kinds.entry(path).or_insert_with(|| (record.clone(), String::new(), Vec::new()));
+            known.versions.extend(record.versions);
+            *source = name;
+            same_kind.retain(|earlier| *earlier != manifest);
+            same_kind.push(manifest);
         }
         let entries = kinds.into_iter().map(|(path, (mut record, name, items))| {
             record.versions.sort_by_key(|version| (Reverse(maturity(version)), version.clone()));
@@ -58,7 +50,7 @@ impl Crds {
                 [r#"{"apiVersion":"v1","kind":"List","items":["#, &items.join(","), "]}\n"].concat().into_bytes();
             (path, Entry { record, list: Some(Input { name, bytes }), is_new: true })
         });
-        Ok((Self(entries.collect()), all_notes))
+        Ok((Self(entries.collect()), notes))
     }
 
     /// Their notes are given when their own files are made.
@@ -134,7 +126,7 @@ impl Run<'_> {
             loser.and_then(|name| projects.get_mut(name)).into_iter().for_each(|project| project.inputs.clear());
             crds.0.entry(path).or_insert(entry);
         }
-        let owners: Vec<_> = crds.records().filter_map(|crd| crd.project.as_ref()).collect();
+        let owners: BTreeSet<_> = crds.records().filter_map(|crd| crd.project.as_ref()).collect();
         projects.retain(|name, _| owners.contains(&name));
         Ok((crds, projects))
     }
@@ -181,19 +173,16 @@ impl Run<'_> {
     }
 }
 
-fn manifests_in(input: &Input, notes: &mut Vec<String>) -> Result<Vec<(CrdRecord, String)>> {
-    let file = CrdFile::new(input);
-    let manifests = file.read(notes, |node| {
-        let crd = file.model(node)?;
-        let mut kinds = crd.versions.iter().map(|version| Gvk::new(&crd.group, &version.name, &crd.kind));
-        if let Some(gvk) = kinds.find(|gvk| !layout::is_nameable(gvk)) {
-            return Err(file.error(node.span, format_args!("{gvk} cannot be the name of a file")));
-        }
-        let manifest = published_part(&crd, node.to_json()).to_string();
-        let versions = crd.versions.into_iter().filter(|it| it.served).map(|it| it.name).collect();
-        Ok((CrdRecord { group: crd.group, kind: crd.kind, versions, project: None }, manifest))
-    });
-    manifests.into_iter().collect()
+/// After the name of its file.
+fn manifest_of(file: &CrdFile, node: &Node) -> Result<(String, CrdRecord, String)> {
+    let crd = file.model(node)?;
+    let mut kinds = crd.versions.iter().map(|version| Gvk::new(&crd.group, &version.name, &crd.kind));
+    if let Some(gvk) = kinds.find(|gvk| !layout::is_nameable(gvk)) {
+        return Err(file.error(node.span, format_args!("{gvk} cannot be the name of a file")));
+    }
+    let manifest = published_part(&crd, node.to_json()).to_string();
+    let versions = crd.versions.into_iter().filter(|it| it.served).map(|it| it.name).collect();
+    Ok((file.name.to_owned(), CrdRecord { group: crd.group, kind: crd.kind, versions, project: None }, manifest))
 }
 
 /// Annotations and a webhook's address are not for the public.

@@ -23,7 +23,10 @@ impl Run<'_> {
         projects: &BTreeMap<String, ProjectRecord>,
         newest: &Catalog,
     ) -> Result<()> {
-        let base = self.object_meta(newest);
+        let mut base = crd::surroundings(newest);
+        if !self.layout.is_full() {
+            base.definitions.values_mut().for_each(|schema| schema.visit_mut(&mut |node| node.description = None));
+        }
         let advance = progress::start("Rendering the CRDs", progress::Total::Items(crds.0.len()));
         let render = |(path, Entry { record, list, is_new }): (&String, &mut Entry)| {
             advance(1);
@@ -58,19 +61,6 @@ impl Run<'_> {
             self.content.add(path, script);
         }
         Ok(())
-    }
-
-    fn object_meta(&self, newest: &Catalog) -> Catalog {
-        let name = crd::object_meta(newest);
-        let needed = newest.reachable_from(name.as_deref());
-        let mut base = Catalog::default();
-        for (name, schema) in newest.definitions.iter().filter(|(name, _)| needed.contains(name.as_str())) {
-            let schema = base.definitions.entry(name.clone()).or_insert(schema.clone());
-            if !self.layout.is_full() {
-                schema.visit_mut(&mut |node| node.description = None);
-            }
-        }
-        base
     }
 
     pub(super) fn files_of(&self, crd: &CrdRecord) -> impl Iterator<Item = String> {

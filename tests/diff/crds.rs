@@ -81,3 +81,30 @@ fn bad_input_is_named() {
     diff(&sandbox, "- -").exits(2).says("only one of the inputs");
     diff(&sandbox, "old.yaml new.yaml -k 1.34").exits(2).says("cannot be used with");
 }
+
+#[test]
+fn kinds_that_are_compared_one_by_one_are_told_in_one_order() {
+    let release = |kinds: [(&str, &str); 3], maximum: u32| {
+        let items = kinds.map(|(group, kind)| {
+            let mut crd = crate::crd(json!({"type": "integer", "maximum": maximum}));
+            crd["spec"]["names"] = json!({"kind": kind, "plural": "many", "shortNames": [format!("n{maximum}")]});
+            crd["spec"]["group"] = json!(group);
+            crd
+        });
+        json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()
+    };
+    let (sandbox, kinds) = (with_crds(), [("b.com", "Ab"), ("a.org", "Pot"), ("b.com", "AC")]);
+    sandbox.write("old.json", release(kinds, 1)).write("new.json", release(kinds, 2));
+    let of_kinds = ["Pot", "AC", "Ab"].map(|kind| format!("widens short-name {kind}."));
+    let of_schemas = ["AC", "Ab", "Pot"].map(|kind| format!("widens bound {kind}.spec"));
+    assert_eq!(lines(&sandbox, "old.json new.json --effect widens"), [of_kinds, of_schemas].concat());
+}
+
+#[test]
+fn an_invalid_crd_is_placed_in_its_file() {
+    let (sandbox, crd) = (with_crds(), |name: &str| crate::crd(json!({"type": name})));
+    sandbox.write("two.json", format!("{}\n\n {}", crd("object"), crd("text")));
+    for args in ["two.json old.yaml", "--crd two.json"] {
+        diff(&sandbox, args).exits(2).says("two.json:3:2: not a valid CRD: spec.versions[0].schema");
+    }
+}

@@ -121,3 +121,32 @@ cases:
   passes: [olm]
 - {old: {also: *stricter}, new: {also: *stricter, crd: {names: {categories: [a]}}}, told: [neutral category], passes: [served-versions]}
 - {new: {also: *stricter, crd: {conversion: {strategy: Webhook}}}, told: [widens version-added, widens conversion], passes: [served-versions]}
+
+# A guard turns only a failure into a verdict
+- old:
+    spec: &valued {properties: {parts: {items: {properties: {value: {type: string}}}}}}
+    rules: ["self.parts.all(p, p.type == 'x' ? self.parts.exists_one(q, q.type == p.type && q.value == p.value) : true)"]
+  new:
+    spec: *valued
+    rules:
+    - "self.parts.all(p, p.type == 'x' && has(p.value) ? self.parts.exists_one(q, q.type == p.type && has(q.value) && q.value == p.value) : true)"
+  told: [widens cel]
+- old: {spec: *valued, rules: ["self.parts.exists_one(q, q.type == 'x')"]}
+  new: {spec: *valued, rules: ["self.parts.exists_one(q, has(q.value) && q.type == 'x')"]}
+  told: [both cel]
+- old: {rules: ["self.namespace.contains('(a == ')"]}
+  new: {rules: ["self.namespace.contains('(has(a) && a == ')"]}
+  told: [both cel]
+
+# A format counts where a value can break it
+- {new: {spec: {properties: {size: {format: int32}}}}, told: [narrows format]}
+- old: {spec: {properties: {size: {minimum: 1, maximum: 65535}}}}
+  new: {spec: {properties: {size: {minimum: 1, maximum: 65535, format: int32}}}}
+  told: [neutral format]
+- old: {spec: {properties: {size: {minimum: 1}}}}
+  new: {spec: {properties: {size: {minimum: 1, format: int32}}}}
+  told: [narrows format]
+- old: {spec: {properties: {size: {enum: [1, 2]}}}}
+  new: {spec: {properties: {size: {enum: [1, 2], format: int32}}}}
+  told: [neutral format]
+- {new: {spec: {properties: {namespace: {format: int32}}}}, told: [neutral format]}

@@ -125,3 +125,24 @@ fn group_layout_adds_to_what_is_there() {
     assert_eq!(sandbox.read("out/core/list_v1.json"), sandbox.read("out/v1/list_v1.json"));
     judge(&sandbox.json("out/example.com/widget_v1.json"), json!([{"size": 1}]), json!([{"szie": 1}]));
 }
+
+#[test]
+fn group_layout_takes_the_last_crd_of_each_kind_and_prefers_it_to_the_spec() {
+    let crd = |(group, kind, most): (&str, String, usize)| {
+        let schema = json!({"openAPIV3Schema": {"type": "object", "maxProperties": most}});
+        let version = json!({"name": "v1", "served": true, "storage": true, "schema": schema});
+        let spec = json!({"group": group, "names": {"kind": kind, "plural": "many"}, "versions": [version]});
+        json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": spec}).to_string()
+    };
+    let many = (0..20).map(|number| ("example.org", format!("K{number}"), 4));
+    let last = [("example.org", "K0".to_owned(), 5), ("example.com", "Widget".to_owned(), 6)];
+    let sandbox = with_spec(&spec(json!({})));
+    sandbox.write("crds.json", String::from_iter(many.chain(last).map(crd)));
+    sandbox
+        .run(&["generate", "--spec", "spec.json", "--crd", "crds.json", "--layout", "group", "-o", "out"])
+        .exits(0)
+        .prints("out: 23 files")
+        .says("example.org/v1 K0 is defined more than once");
+    let most = |file: &str| sandbox.json(&format!("out/{file}_v1.json"))["maxProperties"].clone();
+    assert_eq!(["example.org/k19", "example.org/k0", "example.com/widget"].map(most), [4, 5, 6]);
+}

@@ -3,6 +3,8 @@
 //! That keeps a standalone bundle as small as its spec, and lets a change in a shared type be told once. Copies of a
 //! type that differ become *variants*, which reports show under one name.
 
+use rustc_hash::FxHashSet;
+
 use super::file::SchemaFile;
 use crate::base::Gvk;
 use crate::catalog::{Catalog, Kind};
@@ -26,10 +28,10 @@ impl<'a> Assembly<'a> {
         let known = &self.catalog.definitions;
         let clashes = definitions.iter().any(|(name, schema)| known.get(name).is_some_and(|other| other != schema));
         let number = if clashes { known.len() } else { 0 };
-        let own: Vec<String> = definitions.keys().cloned().collect();
+        let own: FxHashSet<String> = definitions.keys().cloned().collect();
         for schema in definitions.values_mut().chain([&mut root]).filter(|_| clashes) {
             schema.visit_mut(&mut |node| {
-                if let Some(target) = node.reference.as_mut().filter(|target| own.contains(target)) {
+                if let Some(target) = node.reference.as_mut().filter(|target| own.contains(*target)) {
                     *target = variant_name(target, number);
                 }
             });

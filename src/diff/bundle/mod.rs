@@ -11,12 +11,11 @@ use std::path::Path;
 
 use crate::base::{At, Error, Gvk, Input, Result, progress};
 use crate::catalog::{Catalog, Kind};
+use crate::emit::DEFINITIONS;
 use crate::spec;
 use assembly::Assembly;
 use file::SchemaFile;
 pub(super) use file::is_schema;
-
-const DEFINITIONS: &str = "_definitions.json";
 
 /// `None` unless it is a folder with a `_definitions.json`.
 pub(super) fn read_folder(folder: &Path) -> Result<Option<Catalog>> {

@@ -5,15 +5,26 @@ use std::collections::BTreeSet;
 use super::pair::{Difference, Shapes};
 use super::{Context, rules};
 use crate::diff::change::{Aspect, Effect};
-use crate::diff::normal::Shape;
+use crate::diff::normal::{End, Facet, Shape};
 use crate::diff::phrase::{differing, from_to, list, quote};
 use crate::diff::witness::Target;
 use crate::go::Format;
 use crate::schema::Types;
 
-/// Whether some server refuses a value for it.
-fn is_checked(format: &str) -> bool {
-    matches!(format, "int32" | "float") || (format != "password" && Format::named(format).is_some())
+/// Whether some server refuses one of the shape's values for it. That of Kubernetes 1.36 is the first to check `int32`.
+fn is_checked(format: &str, shape: &Shape<'_>) -> bool {
+    match format {
+        "int32" => shape.facet(Types::INTEGER).is_some_and(|integers| !are_int32(integers)),
+        "float" => shape.types().overlaps(Types::NUMBER),
+        _ => format != "password" && Format::named(format).is_some() && shape.types().contains(Types::STRING),
+    }
+}
+
+fn are_int32(integers: &Facet<'_>) -> bool {
+    let fits = |number: Option<i128>| number.is_some_and(|number| i32::try_from(number).is_ok());
+    let is_bounded = |end| fits(integers.limit(end).and_then(|limit| limit.last_integer(end)));
+    End::BOTH.into_iter().all(is_bounded)
+        || integers.values.as_ref().is_some_and(|values| values.keys().all(|value| fits(value.parse().ok())))
 }
 
 pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
@@ -53,10 +64,10 @@ fn format<'a>(shapes: &Shapes<'a>) -> Option<Difference<'a>> {
     if before == after || !shared.overlaps(Types::STRING | Types::NUMBER) {
         return None;
     }
-    let [checked_before, checked_after] =
-        [before, after].map(|format| format.map(|format| format.replace('-', "")).filter(|format| is_checked(format)));
-    let differs = checked_before != checked_after;
-    let effect = Effect::of(differs && checked_before.is_some(), differs && checked_after.is_some());
+    let [plain_before, plain_after] = [before, after].map(|format| format.unwrap_or_default().replace('-', ""));
+    let differs = plain_before != plain_after;
+    let effect =
+        Effect::of(differs && is_checked(&plain_before, &shapes.new), differs && is_checked(&plain_after, &shapes.old));
     let difference = Difference::new(Aspect::Format, effect, from_to("format", before.map(quote), after.map(quote)));
     Some(difference.shown_by([Target::Examples(vec![(1_i64 << 31).into(), "a".into()])]))
 }

@@ -13,8 +13,12 @@ use crate::diff::witness::Target;
 /// Past these, one schema is taken not to imply another.
 const MAX_NESTING: usize = 24;
 const MAX_NODES: usize = 2000;
+const MAX_MISSES: usize = 20_000;
 
 pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
+    if cx.proof.borrow().nesting == 0 {
+        cx.misses.set(MAX_MISSES);
+    }
     for (old, new) in JSON_TYPES.iter().filter_map(|of| shapes.facets(*of)) {
         let (dropped, added) = (unimplied(cx, &old.clauses, &new.clauses), unimplied(cx, &new.clauses, &old.clauses));
         let target = |clause: &Clause<'a>| Target::Against(old.of, clause.condition.clone());
@@ -32,7 +36,7 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
         let sides = [(dropped, Effect::Widens, &new.clauses), (added, Effect::Narrows, &old.clauses)];
         for (clauses, effect, others) in sides {
             for clause in clauses {
-                let weaker = others.iter().find(|other| implies(cx, &clause.condition, &other.condition));
+                let weaker = counterpart(cx, others, &mut 0, |other| implies(cx, &clause.condition, &other.condition));
                 let message = match (effect, weaker) {
                     (Effect::Widens, Some(weaker)) => format!("rule relaxed: {}", wording(weaker)),
                     (Effect::Widens, None) => format!("rule dropped: {}", wording(clause)),
@@ -56,11 +60,28 @@ fn wording(clause: &Clause<'_>) -> String {
 }
 
 fn unimplied<'a, 'c>(cx: &Context<'a>, clauses: &'c [Clause<'a>], by: &[Clause<'a>]) -> Vec<&'c Clause<'a>> {
-    // Its counterpart most often stands at the same index.
-    let is_implied = |index: usize, clause: &Clause<'a>| {
-        by.get(index).into_iter().chain(by).any(|other| implies(cx, &other.condition, &clause.condition))
+    let mut next = 0;
+    let is_unimplied = |clause: &&Clause<'a>| {
+        counterpart(cx, by, &mut next, |other| implies(cx, &other.condition, &clause.condition)).is_none()
     };
-    clauses.iter().enumerate().filter(|(index, clause)| !is_implied(*index, clause)).map(|(_, clause)| clause).collect()
+    clauses.iter().filter(is_unimplied).collect()
+}
+
+/// The search starts at `next` and leaves it after what it finds, since two sides mostly keep their order.
+fn counterpart<'t, T>(
+    cx: &Context<'_>,
+    all: &'t [T],
+    next: &mut usize,
+    mut fits: impl FnMut(&'t T) -> bool,
+) -> Option<&'t T> {
+    for index in (*next..all.len()).chain(0..*next) {
+        if fits(&all[index]) {
+            *next = index + 1;
+            return Some(&all[index]);
+        }
+        cx.misses.set(cx.misses.get().checked_sub(1)?);
+    }
+    None
 }
 
 /// True only if whatever meets `a` meets `b`.
@@ -68,11 +89,12 @@ fn implies<'a>(cx: &Context<'a>, a: &Condition<'a>, b: &Condition<'a>) -> bool {
     use Condition::{AnyOf, Contains, Dangling, Foreign, If, Keys, Names, Not, OneOf};
     let within = |a: &Part<'a>, b: &Part<'a>| is_subset(cx, &(*a).into(), &(*b).into());
     let same = |a: &Part<'a>, b: &Part<'a>| within(a, b) && within(b, a);
+    let mut next = 0;
     match (a, b) {
-        (AnyOf(a) | OneOf(a), AnyOf(b)) => a.iter().all(|a| b.iter().any(|b| within(a, b))),
+        (AnyOf(a) | OneOf(a), AnyOf(b)) => a.iter().all(|a| counterpart(cx, b, &mut next, |b| within(a, b)).is_some()),
         (OneOf(a), OneOf(b)) if a.len() == b.len() => {
-            let mut unpaired = b.clone();
-            a.iter().all(|a| unpaired.iter().position(|b| same(a, b)).map(|index| unpaired.remove(index)).is_some())
+            let mut paired = FxHashSet::default();
+            a.iter().all(|a| counterpart(cx, b, &mut next, |b| same(a, b) && paired.insert(b.identity())).is_some())
         }
         (Not(a), Not(b)) => within(b, a),
         (Contains(a), Contains(b)) | (Names(a), Names(b)) => within(a, b),

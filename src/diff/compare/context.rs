@@ -1,13 +1,12 @@
 //! What one comparison shares.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
 
 use super::clauses::Proof;
 use crate::catalog::Catalog;
 use crate::diff::normal::{Node, Part, display_name};
-use crate::diff::patterns::Patterns;
 use crate::diff::witness::Finder;
 
 pub(super) struct Context<'a> {
@@ -18,6 +17,8 @@ pub(super) struct Context<'a> {
     /// The names of each side's definitions, as reports show them.
     pub names: [FxHashSet<&'a str>; 2],
     pub proof: RefCell<Proof>,
+    /// How many more clauses and branches may be tried in vain at this place.
+    pub misses: Cell<usize>,
     /// The definitions that differ, or that lead to one that does.
     touched: FxHashSet<&'a str>,
 }
@@ -32,11 +33,8 @@ impl<'a> Context<'a> {
         let touched =
             new.reaching(names.filter(|name| old.definitions.get(*name) != new.definitions.get(*name)).collect());
         let names = [old, new].map(|catalog| catalog.definitions.keys().map(|name| display_name(name)).collect());
-        Self { old, new, descriptions, witnesses: Finder::default(), names, proof: RefCell::default(), touched }
-    }
-
-    pub(super) fn patterns(&self) -> &Patterns<'a> {
-        &self.witnesses.patterns
+        let (witnesses, proof, misses) = Default::default();
+        Self { old, new, descriptions, witnesses, names, proof, misses, touched }
     }
 
     /// Whether the two are written alike, all the way down.

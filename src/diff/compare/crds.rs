@@ -1,11 +1,12 @@
 //! What changes between two releases of one CRD as a whole.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::kinds::{self, Versions};
-use super::serving::{self, OF_A_CRD, OF_A_VERSION, Offer};
+use super::serving::{self, OF_A_CRD, OF_A_VERSION, Offer, Written};
 use super::{Context, olm};
 use crate::base::wording::printable;
 use crate::base::{Gvk, maturity};
@@ -25,7 +26,7 @@ struct Releases<'r, 'a> {
     versions: &'r Versions<'a>,
     /// The storage version on each side.
     stored: [&'r Gvk; 2],
-    crds: [&'r Node<'r>; 2],
+    written: [Written<'r>; 2],
     specs: [&'r Node<'r>; 2],
 }
 
@@ -41,7 +42,8 @@ pub(super) fn compare<'a>(cx: &Context<'a>, versions: &Versions<'a>, options: &O
         let [old, new] = [old, new].map(|essence| Some(yaml::documents(essence).next()?.ok()?.root));
         let crds = [old.as_ref()?, new.as_ref()?];
         let specs = [crds[0].get("spec")?, crds[1].get("spec")?];
-        let releases = Releases { cx, versions, stored: [before, after], crds, specs };
+        let written = [Written::of(crds[0])?, Written::of(crds[1])?];
+        let releases = Releases { cx, versions, stored: [before, after], written, specs };
         let mut changes = releases.offers();
         changes.extend(releases.storage());
         if options.looks_for(Aspect::Olm) {
@@ -63,22 +65,21 @@ impl Releases<'_, '_> {
     fn offers(&self) -> Vec<Change> {
         let mut changes = Vec::new();
         let mut tell = |offers: &[Offer], gvk: &Gvk, name: String, [old, new]: [&Node; 2]| {
-            for (offer, (effect, words)) in
-                offers.iter().flat_map(|it| it.compare(old, new).into_iter().map(move |told| (it, told)))
-            {
-                let listing =
-                    Arc::new(Listing { place: name.clone(), old: offer.listing(old), new: offer.listing(new) });
-                changes.push(Change {
-                    listing,
-                    ..self.change(gvk, offer.aspect, effect, format!("{words}: {}", quote(&name)))
+            for offer in offers {
+                let listing = LazyCell::new(|| {
+                    Arc::new(Listing { place: name.clone(), old: offer.listing(old), new: offer.listing(new) })
                 });
+                changes.extend(offer.compare(old, new).into_iter().map(|(effect, words)| Change {
+                    listing: Arc::clone(&listing),
+                    ..self.change(gvk, offer.aspect, effect, format!("{words}: {}", quote(&name)))
+                }));
             }
         };
         tell(&OF_A_CRD, self.stored[1], self.stored[1].kind.clone(), self.specs);
         for (gvk, _) in
             self.versions.iter().filter(|(_, sides)| sides.iter().all(|it| it.is_some_and(|it| !it.unserved)))
         {
-            let sides = self.specs.map(|spec| serving::version_in(spec, &gvk.version));
+            let sides = self.written.each_ref().map(|written| written.get(&gvk.version));
             tell(&OF_A_VERSION, gvk, gvk.to_string(), sides.each_ref());
         }
         changes
@@ -92,7 +93,7 @@ impl Releases<'_, '_> {
             return None;
         }
         let schemas =
-            serving::schema_of(self.crds[0], &before.version).zip(serving::schema_of(self.crds[1], &after.version));
+            self.written[0].schema(&before.version).zip(self.written[1].schema(&after.version));
         let prunes = before == after || !serving::converts(self.specs[1]);
         let pruned =
             schemas.filter(|_| prunes).map(|(old, new)| serving::pruned_fields(old, new, "")).unwrap_or_default();
@@ -116,7 +117,7 @@ impl Releases<'_, '_> {
             blocked.push((self.stored[1], String::new(), "scope changed".to_owned()));
         }
         for (gvk, sides) in self.versions {
-            match (sides, self.crds.map(|crd| serving::schema_of(crd, &gvk.version))) {
+            match (sides, self.written.each_ref().map(|written| written.schema(&gvk.version))) {
                 ([Some(old), None], _) if is_stored(old) => {
                     blocked.push((gvk, String::new(), "stored version removed".to_owned()))
                 }
@@ -139,7 +140,7 @@ impl Releases<'_, '_> {
             let served =
                 self.versions.iter().filter(|(_, sides)| is_served(sides) && !serving::converts(self.specs[side]));
             let mut schemas: Vec<_> =
-                served.filter_map(|(gvk, _)| Some((gvk, serving::schema_of(self.crds[side], &gvk.version)?))).collect();
+                served.filter_map(|(gvk, _)| Some((gvk, self.written[side].schema(&gvk.version)?))).collect();
             schemas.sort_by_key(|(gvk, _)| maturity(&gvk.version));
             let mut differences = IndexSet::new();
             for (index, (later, new)) in schemas.iter().enumerate() {

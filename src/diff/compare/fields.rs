@@ -2,16 +2,15 @@
 
 use indexmap::IndexSet;
 
-use super::Context;
 use super::pair::Difference;
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::{Facet, Node, Shape, type_names};
 use crate::diff::witness::Target;
 use crate::schema::Types;
 
-pub(super) fn compare<'a>(cx: &Context<'a>, old: &Facet<'a>, new: &Facet<'a>, found: &mut Vec<Difference<'a>>) {
+pub(super) fn compare<'a>(old: &Facet<'a>, new: &Facet<'a>, found: &mut Vec<Difference<'a>>) {
     let names: IndexSet<&str> = new.field_names().chain(old.field_names()).collect();
-    found.extend(names.into_iter().filter_map(|name| Some(presence(cx, old, new, name)?.about(name))));
+    found.extend(names.into_iter().filter_map(|name| Some(presence(old, new, name)?.about(name))));
 
     let (before, after) = (old.required(), new.required());
     for (&name, &reason) in after.iter().filter(|(name, _)| !before.contains_key(*name)) {
@@ -32,11 +31,11 @@ pub(super) fn compare<'a>(cx: &Context<'a>, old: &Facet<'a>, new: &Facet<'a>, fo
     found.push(difference.shown_by([Target::UnknownField]));
 }
 
-fn presence<'a>(cx: &Context<'a>, old: &Facet<'a>, new: &Facet<'a>, name: &'a str) -> Option<Difference<'a>> {
+fn presence<'a>(old: &Facet<'a>, new: &Facet<'a>, name: &'a str) -> Option<Difference<'a>> {
     let with_type = |what: &str, field: &Node<'a>| {
         format!("{what} ({})", type_names(Shape::of(field).types().without(Types::NULL)))
     };
-    let difference = match (old.field(name, cx.patterns()), new.field(name, cx.patterns())) {
+    let difference = match (old.field(name), new.field(name)) {
         (Err(reason), Ok(field)) => {
             Difference::new(Aspect::FieldAdded, Effect::Widens, with_type("field added", &field)).because(reason, None)
         }

@@ -4,21 +4,20 @@ use std::cmp::Ordering;
 
 use serde_json::{Number, Value};
 
-use super::Context;
 use super::pair::{Difference, Shapes};
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::{End, Facet, JSON_TYPES, Shape, Values, compare_numbers, type_names};
 use crate::diff::patterns::{Search, Strings};
 use crate::diff::phrase::{differing, from_to, list, quote_value};
-use crate::diff::witness::{Target, fits_schema};
-use crate::schema::Types;
+use crate::diff::witness::Target;
+use crate::schema::{Schema, Types};
 
-pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
+pub(super) fn compare<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
     types(shapes, found);
     for (old, new) in JSON_TYPES.iter().filter_map(|of| shapes.facets(*of)) {
         found.extend(enumeration(shapes, old, new));
         let bounds = End::BOTH.iter().filter_map(|end| limit(*end, old, new));
-        for mut difference in bounds.chain(multiples(old, new)).chain(patterns(cx, old, new)) {
+        for mut difference in bounds.chain(multiples(old, new)).chain(patterns(old, new)) {
             let widens = difference.effect.widens() && can_lose(new, &shapes.new, &shapes.old);
             let narrows = difference.effect.breaks() && can_lose(old, &shapes.old, &shapes.new);
             difference.effect = Effect::of(widens, narrows);
@@ -29,8 +28,20 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
 
 /// A keyword of `other` costs an enum nothing if all of its values pass.
 fn can_lose(facet: &Facet<'_>, own: &Shape<'_>, other: &Shape<'_>) -> bool {
-    let is_lost = |value: &Value| fits_schema(&own.node, value) && !fits_schema(&other.node, value);
-    facet.values.as_ref().is_none_or(|values| values.values().any(is_lost))
+    let Some(values) = &facet.values else { return true };
+    let (own, other) = (member_of(own, facet.of), member_of(other, facet.of));
+    values.iter().any(|(key, value)| own(key, value) && !other(key, value))
+}
+
+/// Tells whether a shape takes a value, in a time that does not grow with its enums.
+fn member_of(shape: &Shape<'_>, of: Types) -> impl Fn(&str, &Value) -> bool {
+    let unlisted = |it: &Schema| Schema { enumeration: None, reference: None, all_of: Vec::new(), ..it.clone() };
+    let schemas = Vec::from_iter(shape.parts.iter().map(|part| unlisted(part.schema)));
+    let listed = shape.facet(of).and_then(|facet| facet.values.as_ref());
+    move |key, value| {
+        listed.is_none_or(|values| values.contains_key(key))
+            && shape.parts.iter().zip(&schemas).all(|(part, schema)| part.catalog.accepts(schema, value, part.skeleton))
+    }
 }
 
 fn types<'a>(Shapes { old, new }: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
@@ -114,11 +125,11 @@ fn multiples<'a>(old: &Facet<'a>, new: &Facet<'a>) -> Option<Difference<'a>> {
     })
 }
 
-fn patterns<'a>(cx: &Context<'a>, old: &Facet<'a>, new: &Facet<'a>) -> Vec<Difference<'a>> {
+fn patterns<'a>(old: &Facet<'a>, new: &Facet<'a>) -> Vec<Difference<'a>> {
     let (mut removed, mut added) = (old.patterns(), new.patterns());
     removed.retain(|pattern, _| added.shift_remove(pattern).is_none());
     let cuts = |facet: &Facet<'a>, pattern: &'a str| {
-        cx.patterns().find(Strings { avoiding: vec![pattern], ..facet.strings() }) != Search::Empty
+        Strings { avoiding: vec![pattern], ..facet.strings() }.find() != Search::Empty
     };
     let difference = |before: Option<&'a str>, after: Option<&'a str>| {
         let effect = Effect::of(before.is_some_and(|gone| cuts(new, gone)), after.is_some_and(|come| cuts(old, come)));

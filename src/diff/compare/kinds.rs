@@ -24,6 +24,7 @@ pub(super) type Versions<'a> = BTreeMap<Gvk, [Option<&'a Kind>; 2]>;
 pub(super) fn compare<'a>(cx: &Context<'a>, options: &Options) -> (Vec<Change>, Vec<Root<'a>>) {
     let (mut changes, mut roots) = (Vec::new(), Vec::new());
     for versions in families(cx).values() {
+        let is_on = [0, 1].map(|side| versions.values().any(|sides| sides[side].is_some()));
         for (gvk, &sides) in versions {
             let mut tell = |aspect, effect, message| changes.push(change(cx, gvk, sides, aspect, effect, message));
             match sides {
@@ -33,7 +34,7 @@ pub(super) fn compare<'a>(cx: &Context<'a>, options: &Options) -> (Vec<Change>, 
                         roots.extend(root(cx, Some(gvk), &old.definition, &new.definition));
                     }
                 }
-                _ => presence(cx, gvk, sides, versions, &mut tell),
+                _ => presence(cx, gvk, sides, is_on == [true; 2], &mut tell),
             }
         }
         changes.extend(crds::compare(cx, versions, options));
@@ -65,11 +66,10 @@ fn presence(
     cx: &Context<'_>,
     gvk: &Gvk,
     sides: [Option<&Kind>; 2],
-    versions: &Versions<'_>,
+    has_other_versions: bool,
     tell: &mut impl FnMut(Aspect, Effect, String),
 ) {
     let is_new = sides[0].is_none();
-    let has_other_versions = versions.values().any(|sides| sides[usize::from(!is_new)].is_some());
     let (aspect, effect, what) = match (is_new, has_other_versions) {
         (true, false) => (Aspect::KindAdded, Effect::Widens, "kind added"),
         (true, true) => (Aspect::VersionAdded, Effect::Widens, "version added"),

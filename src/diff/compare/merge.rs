@@ -1,5 +1,6 @@
 //! Tells as one change what several keywords say together.
 
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::pair::{Difference, Shapes};
@@ -19,6 +20,7 @@ pub(super) fn merge<'a>(shapes: &Shapes<'a>, mut found: Vec<Difference<'a>>) -> 
     let is_news =
         |reason: &&'a Reason| rules.contains(reason) && !(gives(&shapes.old, *reason) && gives(&shapes.new, *reason));
     let mut merged: Vec<Difference<'a>> = Vec::with_capacity(found.len());
+    let mut places = FxHashMap::default();
     for mut difference in found {
         if let Some(reason) = difference.reason.filter(is_news) {
             let verb = if difference.effect == Effect::Widens { "rule dropped" } else { "new rule" };
@@ -29,9 +31,8 @@ pub(super) fn merge<'a>(shapes: &Shapes<'a>, mut found: Vec<Difference<'a>>) -> 
             }
             difference.message = format!("{verb}: {}", prose(&reason.message));
         }
-        // Each field is told once already, and an object may have very many.
-        let earlier = if difference.field.is_none() { &mut merged[..] } else { &mut [] };
-        match earlier.iter_mut().find(|other| other.is_like(&difference)) {
+        let place = *places.entry(difference.likeness()).or_insert(merged.len());
+        match merged.get_mut(place) {
             Some(other) => absorb(other, difference),
             None => merged.push(difference),
         }

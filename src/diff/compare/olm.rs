@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::base::Step;
+use crate::diff::normal::canonical;
 use crate::diff::phrase::{differing, from_to, list, quote, quote_value};
 use crate::yaml::Node;
 
@@ -12,12 +15,14 @@ pub(super) fn blocked(old: &Node, new: &Node, path: &str) -> Vec<(String, String
     let own =
         keywords.into_iter().filter_map(|keyword| objection(keyword, value_of(old, keyword), value_of(new, keyword)));
     let mut found: Vec<_> = own.map(|words| (path.to_owned(), words)).collect();
-    for name in new.list("required").iter().filter(|name| !old.list("required").contains(name)) {
-        found.push((Step::Field(name.text("")).after(path), "now required".to_owned()));
+    let required: FxHashSet<&str> = old.list("required").iter().map(|name| name.text("")).collect();
+    for name in new.list("required").iter().map(|name| name.text("")).filter(|name| !required.contains(name)) {
+        found.push((Step::Field(name).after(path), "now required".to_owned()));
     }
+    let below = FxHashMap::from_iter(new.skeleton());
     for (step, field) in old.skeleton() {
-        match new.below(step) {
-            Some(kept) => found.extend(blocked(&field.value, kept, &step.after(path))),
+        match below.get(&step) {
+            Some(kept) => found.extend(blocked(&field.value, &kept.value, &step.after(path))),
             None => found.push((step.after(path), "field removed".to_owned())),
         }
     }
@@ -40,9 +45,11 @@ fn objection(keyword: &str, old: Option<&Node>, new: Option<&Node>) -> Option<St
             new.is_none() || (old.is_some() && number(new) >= number(old))
         }
         "enum" if let Some((old, new)) = old.zip(new) => {
-            let lost: Vec<_> = old.items().iter().filter(|value| !new.items().contains(value)).collect();
-            return (!lost.is_empty())
-                .then(|| format!("enum loses {}", list(lost.iter().map(|it| quote_value(&it.to_json())))));
+            let spelling = |value: &Node| canonical(&value.to_json()).to_string();
+            let kept: FxHashSet<String> = new.items().iter().map(spelling).collect();
+            let lost = old.items().iter().filter(|value| !kept.contains(&spelling(value)));
+            let lost = list(lost.map(|value| quote_value(&value.to_json())));
+            return (!lost.is_empty()).then(|| format!("enum loses {lost}"));
         }
         _ => old == new,
     };

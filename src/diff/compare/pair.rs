@@ -69,8 +69,9 @@ impl<'a> Difference<'a> {
         self
     }
 
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        (self.field, self.aspect, &self.message) == (other.field, other.aspect, &other.message)
+    /// What it shares with one that tells the same.
+    pub(super) fn likeness(&self) -> (Option<&'a str>, Aspect, String) {
+        (self.field, self.aspect, self.message.clone())
     }
 }
 
@@ -99,9 +100,9 @@ impl<'a> Shapes<'a> {
 
     pub(super) fn differences(&self, cx: &Context<'a>) -> Vec<Difference<'a>> {
         let mut found = Vec::new();
-        keywords::compare(cx, self, &mut found);
+        keywords::compare(self, &mut found);
         if let Some((old, new)) = self.facets(Types::OBJECT).filter(|_| !self.is_told_by_type()) {
-            fields::compare(cx, old, new, &mut found);
+            fields::compare(old, new, &mut found);
         }
         clauses::compare(cx, self, &mut found);
         annotations::compare(cx, self, &mut found);
@@ -116,14 +117,14 @@ impl<'a> Shapes<'a> {
         let objects = self.facets(Types::OBJECT).into_iter();
         let names: IndexSet<&str> = objects.flat_map(|(old, new)| new.field_names().chain(old.field_names())).collect();
         let steps = names.into_iter().map(Step::Field).chain([Step::Items, Step::Values]);
-        let children = steps.filter_map(|step| Some((step, self.child(cx, step)?)));
+        let children = steps.filter_map(|step| Some((step, self.child(step)?)));
         children.filter(|(_, pair)| !cx.identical(&pair.old, &pair.new)).collect()
     }
 
-    pub(super) fn child(&self, cx: &Context<'a>, step: Step<&'a str>) -> Option<Pair<'a>> {
+    pub(super) fn child(&self, step: Step<&'a str>) -> Option<Pair<'a>> {
         let (old, new) = self.facets(if matches!(step, Step::Items) { Types::ARRAY } else { Types::OBJECT })?;
         let below = |facet: &Facet<'a>| match step {
-            Step::Field(name) => facet.field(name, cx.patterns()).ok(),
+            Step::Field(name) => facet.field(name).ok(),
             Step::Items | Step::Index(_) => Some(facet.items()),
             Step::Values => facet.other_fields(),
         };

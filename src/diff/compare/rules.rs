@@ -1,11 +1,15 @@
 //! CEL rules: which were added, removed or rewritten, and which a changed default breaks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::pair::{Difference, Shapes};
 use crate::base::{Route, wording};
-use crate::cel;
+use crate::cel::{self, Place};
 use crate::diff::change::{Aspect, Effect, Witness};
 use crate::diff::normal::Shape;
 use crate::diff::phrase::{differing, from_to, quote, tokens};
@@ -14,28 +18,32 @@ use crate::schema::CelRule;
 
 /// Two rules that share this much of their words are one rule, rewritten.
 const LEAST_LIKENESS: f64 = 0.5;
+/// Pairing and proving hold each changed rule against every other. Past this many pairs at one place, neither is tried.
+const MAX_PAIRS: usize = 10_000;
 
 pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
-    let mut added: Vec<_> = shapes.new.rules().map(|rule| (meaning(rule), rule)).collect();
+    let mut added: Vec<_> = shapes.new.rules().map(Some).collect();
+    let mut unmatched: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
+    shapes.new.rules().enumerate().for_each(|(index, rule)| unmatched.entry(meaning(rule)).or_default().push_back(index));
     let mut removed = Vec::new();
     for rule in shapes.old.rules() {
-        let meant = meaning(rule);
-        let Some(index) = added.iter().position(|(other, _)| *other == meant) else {
+        let Some(kept) = unmatched.get_mut(&meaning(rule)).and_then(|same| added[same.pop_front()?].take()) else {
             removed.push(rule);
             continue;
         };
-        let (_, kept) = added.remove(index);
         if *rule != (CelRule { rule: rule.rule.clone(), optional_old_self: rule.optional_old_self, ..kept.clone() }) {
             let message =
                 format!("CEL rule {} reports its failure differently", quote(wording::on_one_line(&kept.rule)));
             found.push(Difference::new(Aspect::Cel, Effect::Neutral, message));
         }
     }
-    for [before, after] in paired(removed, added.into_iter().map(|(_, rule)| rule).collect()) {
-        let sites = sites(cx, shapes);
+    let pairs = paired(removed, added.into_iter().flatten().collect());
+    let is_provable = pairs.len() * shapes.old.rules().count().max(shapes.new.rules().count()) <= MAX_PAIRS;
+    for [before, after] in pairs {
+        let sites = sites(cx, shapes).filter(|_| is_provable);
         let places = sites.as_ref().and_then(|[old, new]| old.place(&old.route).zip(new.place(&new.route)));
-        let widens = before.is_some_and(|rule| places.is_none_or(|(old, new)| !cel::follows(rule, old, new)));
-        let narrows = after.is_some_and(|rule| places.is_none_or(|(old, new)| !cel::follows(rule, new, old)));
+        let widens = before.is_some_and(|rule| places.is_none_or(|(old, new)| !follows(rule, old, new)));
+        let narrows = after.is_some_and(|rule| places.is_none_or(|(old, new)| !follows(rule, new, old)));
         let [was, now] = differing([before, after].map(|rule| rule.map(|rule| wording::on_one_line(&rule.rule))));
         let flag =
             |rule: Option<&CelRule>| if rule.is_some_and(CelRule::is_optional) { " with optionalOldSelf" } else { "" };
@@ -46,6 +54,29 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
         let target = Target::Rules(before.into_iter().chain(after).collect());
         found.push(Difference::new(Aspect::Cel, Effect::of(widens, narrows), message).shown_by([target]));
     }
+}
+
+fn follows(rule: &CelRule, place: Place<'_>, given: Place<'_>) -> bool {
+    let unguarded = || Some(CelRule { rule: without_guards(&rule.rule)?, ..rule.clone() });
+    cel::follows(rule, place, given) || unguarded().is_some_and(|stricter| cel::follows(&stricter, place, given))
+}
+
+/// With `a.b == …` for each `has(a.b) && a.b == …`. That gives the same or fails, so where it holds the rule does too.
+///
+/// `None` if there is no such guard, or if it is not plain where the strings end.
+fn without_guards(rule: &str) -> Option<String> {
+    static STRING_OR_GUARD: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let guard = r"(?<before>(?:^|&&|\|\||[(,?:])\s*)has\((?<field>[\w.]+)\)\s*&&\s*(?<read>[\w.]+)\s*(?<test>[=!<>]=|[<>])";
+        Regex::new(&format!(r#"'[^']*'|"[^"]*"|{guard}"#)).ok()
+    });
+    if !rule.contains("has(") || ["\\", "//", "'''", "\"\"\""].iter().any(|mark| rule.contains(mark)) {
+        return None;
+    }
+    let bare = STRING_OR_GUARD.as_ref()?.replace_all(rule, |found: &Captures| match found.name("field") {
+        Some(field) if *field.as_str() == found["read"] => [&found["before"], &found["read"], &found["test"]].concat(),
+        _ => found[0].to_owned(),
+    });
+    (bare != rule).then(|| bare.into_owned())
 }
 
 /// A rule above the field, the same on both sides, that a value may break now that the field's default is another.
@@ -85,7 +116,8 @@ fn paired<'a>(removed: Vec<&'a CelRule>, added: Vec<&'a CelRule>) -> Vec<[Option
     };
     let (old_words, new_words) = (words(&removed), words(&added));
     let mut likenesses = Vec::new();
-    for (old, new) in (0..removed.len()).flat_map(|old| (0..added.len()).map(move |new| (old, new))) {
+    let compared = if removed.len() * added.len() <= MAX_PAIRS { removed.len() } else { 0 };
+    for (old, new) in (0..compared).flat_map(|old| (0..added.len()).map(move |new| (old, new))) {
         let (one, other) = (&old_words[old], &new_words[new]);
         let shared = one.intersection(other).count() as f64 / one.union(other).count().max(1) as f64;
         let has_same_message = removed[old].message.is_some() && removed[old].message == added[new].message;

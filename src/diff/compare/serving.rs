@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use crate::base::Step;
 use crate::crd::{EMBEDDED, Field, PRESERVES, is_implicit_field};
 use crate::diff::change::{Aspect, Effect};
 use crate::diff::phrase::{list, quote};
-use crate::yaml::Node;
+use crate::yaml::{Entry, Node, Value};
 
 /// Things of one sort, each by its name with what else is said of it.
 type Things = BTreeMap<String, BTreeSet<String>>;
@@ -103,13 +105,34 @@ fn deprecation(version: &Node) -> Things {
     things
 }
 
-/// A version, with what a `v1beta1` CRD says once for all of them.
-pub(super) fn version_in<'a>(spec: &Node<'a>, name: &str) -> Node<'a> {
-    let shared = spec.entries().iter().filter(|it| matches!(&*it.key, "subresources" | "additionalPrinterColumns"));
-    let own = spec.list("versions").iter().find(|version| version.text("name") == name).map_or(&[][..], Node::entries);
-    let mut version = Node::new(crate::yaml::Value::Map(Vec::new()), spec.span);
-    version.extend(shared.chain(own.iter().filter(|entry| entry.key != "schema" && !entry.value.is_null())).cloned());
-    version
+/// The versions of a CRD, by name.
+pub(super) struct Written<'n> {
+    spec: &'n Node<'n>,
+    listed: FxHashMap<&'n str, &'n Node<'n>>,
+    /// Under `None`, the one that all versions share.
+    schemas: FxHashMap<Option<&'n str>, &'n Node<'n>>,
+}
+
+impl<'n> Written<'n> {
+    pub(super) fn of(crd: &'n Node<'n>) -> Option<Self> {
+        let spec = crd.get("spec")?;
+        let listed = spec.list("versions").iter().rev().map(|version| (version.text("name"), version)).collect();
+        Some(Self { spec, listed, schemas: Field::roots(crd).map(|(_, root)| (root.version(crd), root.node)).collect() })
+    }
+
+    /// With what a `v1beta1` CRD says once for all of them.
+    pub(super) fn get(&self, name: &str) -> Node<'n> {
+        let is_shared = |entry: &&Entry| matches!(&*entry.key, "subresources" | "additionalPrinterColumns");
+        let own = self.listed.get(name).map_or(&[][..], |version| version.entries());
+        let own = own.iter().filter(|entry| entry.key != "schema" && !entry.value.is_null());
+        let mut version = Node::new(Value::Map(Vec::new()), self.spec.span);
+        version.extend(self.spec.entries().iter().filter(is_shared).chain(own).cloned());
+        version
+    }
+
+    pub(super) fn schema(&self, name: &'n str) -> Option<&'n Node<'n>> {
+        self.schemas.get(&Some(name)).or(self.schemas.get(&None)).copied()
+    }
 }
 
 impl Offer {
@@ -147,19 +170,15 @@ impl Offer {
     }
 }
 
-pub(super) fn schema_of<'n>(crd: &'n Node<'n>, version: &str) -> Option<&'n Node<'n>> {
-    Field::roots(crd).filter(|(_, root)| root.version(crd).is_none_or(|own| own == version)).last().map(|it| it.1.node)
-}
-
 /// The paths of the fields that `old` keeps and `new` prunes.
 pub(super) fn pruned_fields(old: &Node, new: &Node, path: &str) -> Vec<String> {
     let keeps_any = new.is_set(PRESERVES) || new.find("additionalProperties").is_some();
     let is_resource = path.is_empty() || new.is_set(EMBEDDED);
-    let mut pruned = Vec::new();
+    let (below, mut pruned) = (FxHashMap::from_iter(new.skeleton()), Vec::new());
     for (step, field) in old.skeleton() {
-        match new.below(step).or_else(|| new.below(Step::Values)) {
+        match below.get(&step).or(below.get(&Step::Values)) {
             _ if is_resource && matches!(step, Step::Field(name) if is_implicit_field(name)) => {}
-            Some(kept) => pruned.extend(pruned_fields(&field.value, kept, &step.after(path))),
+            Some(kept) => pruned.extend(pruned_fields(&field.value, &kept.value, &step.after(path))),
             None => pruned.extend((!keeps_any).then(|| step.after(path))),
         }
     }

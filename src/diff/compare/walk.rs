@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
 use super::pair::{Difference, Pair, PairId, Shapes};
@@ -18,6 +18,8 @@ use crate::schema::Types;
 
 /// The largest real comparisons, of thousands of CRDs, stay well under this.
 const MAX_PLACES: usize = 2_000_000;
+/// Each search for a witness looks at the whole place, so only this many of its changes get one.
+const MAX_SEARCHES: usize = 100;
 const MAX_LAYERS: usize = 8;
 /// A path grows past this only through a cycle of differing types.
 const MAX_PATH_BYTES: usize = 16 << 10;
@@ -122,7 +124,7 @@ impl<'a> Walk<'a, '_> {
             };
             let (mut child, mut retyped) = (vec![below(&layers[0], pair)], retyped);
             for (layer, shapes) in layers.iter().zip(&shapes).skip(1) {
-                let Some(pair) = shapes.child(self.cx, step) else { continue };
+                let Some(pair) = shapes.child(step) else { continue };
                 // From here on, the outer layers add nothing to this one.
                 if pair.identity() == identity {
                     (child, retyped) = (Vec::new(), None);
@@ -158,15 +160,18 @@ impl<'a> Walk<'a, '_> {
             let own: Vec<Difference<'a>> = if depth == 0 || untold.is_empty() {
                 std::mem::take(&mut untold)
             } else {
+                let identity = |difference: &Difference<'a>| (difference.likeness(), difference.effect);
+                let mut outer: FxHashSet<_> = untold.iter().map(identity).collect();
                 let mut inner = shapes.differences(self.cx);
-                inner.retain(|inner| {
-                    let outer = untold.iter().position(|outer| outer.is_like(inner) && outer.effect == inner.effect);
-                    outer.map(|outer| untold.remove(outer)).is_some()
-                });
+                inner.retain(|inner| outer.remove(&identity(inner)));
+                untold.retain(|untold| outer.contains(&identity(untold)));
                 inner
             };
             let mut listing = None;
-            for difference in own {
+            for (number, mut difference) in own.into_iter().enumerate() {
+                if number >= MAX_SEARCHES {
+                    difference.targets.clear();
+                }
                 let change = self.change(layer, shapes, difference, &mut listing);
                 self.links[index].changes.push(change);
             }
@@ -186,7 +191,7 @@ impl<'a> Walk<'a, '_> {
         let cx = self.cx;
         *self.told.entry((layer.definition, path.clone(), aspect, effect, message.clone())).or_insert_with(|| {
             let listing = listing.get_or_insert_with(|| {
-                let [old, new] = [&shapes.old, &shapes.new].map(|shape| shape.listing(cx.patterns(), cx.descriptions));
+                let [old, new] = [&shapes.old, &shapes.new].map(|shape| shape.listing(cx.descriptions));
                 Arc::new(Listing {
                     place: format!("{} {}", layer.definition, layer.path).trim_end().to_owned(),
                     old,

@@ -1,5 +1,7 @@
 //! Clauses in words.
 
+use rustc_hash::FxHashSet;
+
 use super::facet::canonical;
 use super::{Condition, Node, Part, type_names};
 use crate::base::wording;
@@ -106,9 +108,9 @@ fn statements(schema: &Schema, subject: &Subject, is_required: bool) -> Vec<Stri
         return vec![format!("{name} is left out")];
     }
     let mut all: Vec<String> = predicates(schema).iter().map(|predicate| format!("{name} {predicate}")).collect();
-    let requires = |field: &str| schema.requires(field) || schema.all_of.iter().any(|member| member.requires(field));
+    let required: FxHashSet<&String> = schema.all_of.iter().chain([schema]).flat_map(|it| &it.required).collect();
     for (field, inner) in &schema.properties {
-        all.extend(statements(inner, &subject.below(field), requires(field)));
+        all.extend(statements(inner, &subject.below(field), required.contains(field)));
     }
     // A field that has to be something is set, as a reader takes it.
     let is_described = |field: &&String| schema.properties.get(*field).is_some_and(|inner| inner.enumeration.is_some());

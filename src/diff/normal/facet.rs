@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use serde_json::{Number, Value};
 
 use super::{Clause, End, Limit, Node, Part, compare_numbers};
-use crate::diff::patterns::{Patterns, Strings};
+use crate::diff::patterns::{self, Strings};
 use crate::schema::{Reason, Types};
 
 /// Longer strings are not searched for, and make no small witness.
@@ -35,7 +35,7 @@ pub(super) fn values_of<'v>(of: Types, values: impl IntoIterator<Item = &'v Valu
 }
 
 /// Sorts keys, and writes `1.0` as `1`.
-pub(super) fn canonical(value: &Value) -> Value {
+pub(in crate::diff) fn canonical(value: &Value) -> Value {
     match value {
         Value::Number(number) if number.is_f64() && Types::of(value) == Types::INTEGER => number
             .as_f64()
@@ -102,12 +102,12 @@ impl<'a> Facet<'a> {
     }
 
     /// What a field must be; else, the reason why it may not be there.
-    pub(crate) fn field(&self, name: &str, patterns: &Patterns<'a>) -> Result<Node<'a>, Option<&'a Reason>> {
+    pub(crate) fn field(&self, name: &str) -> Result<Node<'a>, Option<&'a Reason>> {
         let mut node = Node::default();
         for &part in &self.parts {
             let known = node.parts.len();
             node.parts.extend(part.schema.properties.get(name).map(|field| part.child(field)));
-            let matching = part.schema.pattern_properties.iter().filter(|(keys, _)| patterns.matches(keys, name));
+            let matching = part.schema.pattern_properties.iter().filter(|(keys, _)| patterns::matches(keys, name));
             node.parts.extend(matching.map(|(_, values)| part.branch(values)));
             if node.parts.len() == known {
                 if part.is_closed() {

@@ -6,13 +6,12 @@ use serde_json::Value;
 
 use super::{End, Facet, Shape};
 use crate::base::wording::printable;
-use crate::diff::patterns::Patterns;
 use crate::diff::phrase::bare;
 use crate::schema::Types;
 
 impl<'a> Shape<'a> {
     /// Its own keywords, and the names of its fields.
-    pub(crate) fn listing(&self, patterns: &Patterns<'a>, descriptions: bool) -> String {
+    pub(crate) fn listing(&self, descriptions: bool) -> String {
         let mut lines = Lines::default();
         lines.value("description", self.first(|schema| schema.description.as_ref()).filter(|_| descriptions));
         lines.value("type", Some(format!("[{}]", self.types().names().collect::<Vec<_>>().join(", "))));
@@ -29,7 +28,7 @@ impl<'a> Shape<'a> {
         }
         if let Some(object) = self.facet(Types::OBJECT) {
             lines.list("required", object.required().keys());
-            lines.list("properties", object.field_names().filter(|name| object.field(name, patterns).is_ok()));
+            lines.list("properties", object.field_names().filter(|name| object.field(name).is_ok()));
             lines.value("additionalProperties", object.other_fields().is_none().then_some(false));
         }
         let clauses = self.facets.iter().flat_map(|facet| &facet.clauses);

@@ -13,7 +13,7 @@ mod node;
 mod shape;
 
 pub(super) use clause::{Clause, Condition};
-pub(super) use facet::{Facet, Values};
+pub(super) use facet::{Facet, Values, canonical};
 pub(super) use limit::{End, Limit, compare_numbers};
 pub(super) use node::{Node, Part, display_name, variant_name};
 pub(super) use shape::{JSON_TYPES, Shape, type_names};

@@ -1,5 +1,7 @@
 //! A unified diff of the normal form, with a file for each changed node.
 
+use std::sync::Arc;
+
 use anstyle::{AnsiColor, Style};
 use rustc_hash::FxHashSet;
 use similar::TextDiff;
@@ -16,7 +18,9 @@ pub(super) fn render(report: &Report, colour: bool) -> String {
             write(Style::new().bold(), &format!("# {}: {}", topic.id, topic.summary));
         }
         let mut seen = FxHashSet::default();
-        let listings = changes.iter().map(|change| &*change.listing);
+        // The changes of one place share their listing.
+        let mut shared = FxHashSet::default();
+        let listings = changes.iter().map(|change| &change.listing).filter(|it| shared.insert(Arc::as_ptr(it)));
         for listing in listings.filter(|it| it.old != it.new && seen.insert((&it.place, &it.old, &it.new))) {
             write(Style::new().bold(), &format!("--- old/{}", printable(&listing.place)));
             write(Style::new().bold(), &format!("+++ new/{}", printable(&listing.place)));

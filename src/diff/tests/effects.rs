@@ -169,3 +169,18 @@ fn keywords_with_one_reason_are_one_change() {
     assert_eq!((change.effect, change.message().as_str()), (Effect::Narrows, "new rule: must be from 1 to 9"));
     assert_eq!(change.witnesses[0].value, 0);
 }
+
+#[test]
+fn a_value_that_both_enums_list_is_no_witness_of_their_change() {
+    check(
+        json!({"enum": ["aa", "b"]}),
+        json!({"enum": ["aa"], "maxLength": 1}),
+        "narrows : enum loses `b` [\"b\"]\nnarrows : maxLength 1 added [\"aa\"]",
+    );
+}
+
+#[test]
+fn long_lists_of_branches_are_paired_in_their_order() {
+    let any_of = |from: usize| json!({"anyOf": Value::from_iter((from..400).map(|it| json!({"required": [it.to_string()]})))});
+    assert!(told(&any_of(1), &any_of(0)).starts_with("widens : rule relaxed"));
+}

@@ -6,7 +6,7 @@ use super::rules::words;
 use super::sample::{MAX_ENTRIES, integer, strings_of, variants};
 use super::{Finder, Target, fits_schema};
 use crate::diff::normal::{Condition, End, Facet, Node, Part, Shape};
-use crate::diff::patterns::Strings;
+use crate::diff::patterns::{self, Strings};
 use crate::schema::Types;
 use crate::server::Fault;
 
@@ -27,8 +27,9 @@ impl<'a> Finder<'a> {
             Target::Examples(values) => values.clone(),
             Target::Sample(of) => candidates(*of),
             Target::Unlisted(of) => {
-                let listed = accepting.facet(*of).and_then(|facet| facet.values.as_ref());
-                let mut values: Vec<Value> = listed.into_iter().flat_map(|values| values.values().cloned()).collect();
+                let [listed, kept] = [accepting, refusing].map(|shape| shape.facet(*of)?.values.as_ref());
+                let lost = listed.into_iter().flatten().filter(|(key, _)| kept.is_none_or(|it| !it.contains_key(*key)));
+                let mut values: Vec<Value> = lost.take(MAX_ENTRIES).map(|(_, value)| value.clone()).collect();
                 values.extend(candidates(*of).into_iter().chain([json!("other"), json!(12345)]));
                 values
             }
@@ -96,7 +97,7 @@ impl<'a> Finder<'a> {
         }
         let names = refusing.field_names().chain((refusing.of == Types::OBJECT).then_some("key"));
         let broken = names.flat_map(|name| {
-            self.with_field(accepting, name, depth, |field| match refusing.field(name, &self.patterns) {
+            self.with_field(accepting, name, depth, |field| match refusing.field(name) {
                 Ok(other) => self.breakers(field, &other, depth + 1),
                 Err(_) => self.samples(field, depth + 1),
             })
@@ -112,7 +113,7 @@ impl<'a> Finder<'a> {
         depth: usize,
         values: impl FnOnce(&Node<'a>) -> Vec<Value>,
     ) -> Vec<Value> {
-        let field = shape.facet(Types::OBJECT).and_then(|facet| facet.field(name, &self.patterns).ok());
+        let field = shape.facet(Types::OBJECT).and_then(|facet| facet.field(name).ok());
         let values = field.map(|field| values(&field)).unwrap_or_default();
         let objects = if values.is_empty() { Vec::new() } else { self.candidates(shape, Types::OBJECT, depth) };
         values.iter().flat_map(|value| objects.iter().map(move |object| with(object, name, value))).collect()
@@ -130,7 +131,7 @@ impl<'a> Finder<'a> {
             }
             Types::STRING => size.filter(|size| *size <= LONGEST_STRING).and_then(|size| {
                 let (own, plain) = (strings_of(accepting), "a".repeat(size));
-                if own.matching.iter().all(|pattern| self.patterns.matches(pattern, &plain)) {
+                if own.matching.iter().all(|pattern| patterns::matches(pattern, &plain)) {
                     return Some(plain.into());
                 }
                 self.string(

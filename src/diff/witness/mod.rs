@@ -14,7 +14,6 @@ use serde_json::Value;
 
 use super::change::{Effect, Side, Witness};
 use super::normal::{Condition, End, Node, Shape};
-use super::patterns::Patterns;
 use crate::base::Gvk;
 use crate::schema::{CelRule, Types};
 use crate::server::Severity;
@@ -49,7 +48,6 @@ type Samples = FxHashMap<Vec<(usize, bool)>, Vec<Value>>;
 
 #[derive(Default)]
 pub(super) struct Finder<'a> {
-    pub patterns: Patterns<'a>,
     pub crds: server::Crds<'a>,
     samples: RefCell<Samples>,
     fuel: Cell<usize>,

@@ -29,7 +29,7 @@ impl<'a> Finder<'a> {
         };
         let named = facet.field_names().filter(|name| words.contains(name) && self.may_go_on(depth));
         let settings: Vec<(&str, Value)> = named
-            .filter_map(|name| Some((name, Shape::of(&facet.field(name, &self.patterns).ok()?))))
+            .filter_map(|name| Some((name, Shape::of(&facet.field(name).ok()?))))
             .flat_map(|(name, field)| {
                 self.around_rules(&field, words, depth + 1).into_iter().take(10).map(move |value| (name, value))
             })

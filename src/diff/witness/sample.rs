@@ -4,12 +4,13 @@ use serde_json::{Map, Number, Value, json};
 
 use super::Finder;
 use crate::diff::normal::{Condition, End, Facet, Node, Part, Shape};
-use crate::diff::patterns::{Search, Strings};
+use crate::diff::patterns::{self, Search, Strings};
 use crate::go::Format;
 use crate::schema::Types;
 
 /// A witness is small, or it is none.
 pub(super) const MAX_ENTRIES: usize = 40;
+const MAX_REQUIRED: usize = 100;
 const MAX_SAMPLES: usize = 3;
 const MAX_VARIANTS: usize = 12;
 const WORDS: [&str; 5] = ["a", "b", "1", "c", ""];
@@ -83,7 +84,7 @@ impl<'a> Finder<'a> {
         let wanted = strings_of(facet);
         let is_wanted = |word: &&str| {
             word.len() >= wanted.min_length
-                && wanted.matching.iter().all(|pattern| self.patterns.matches(pattern, word))
+                && wanted.matching.iter().all(|pattern| patterns::matches(pattern, word))
         };
         let mut found: Vec<Value> = example.into_iter().chain(WORDS).filter(is_wanted).map(Value::from).collect();
         if found.len() < 2 || !wanted.avoiding.is_empty() {
@@ -95,7 +96,7 @@ impl<'a> Finder<'a> {
     /// Empty only if no other will do.
     pub(super) fn string(&self, strings: Strings<'a>) -> Option<Value> {
         [strings.min_length.max(1), strings.min_length].into_iter().find_map(|min_length| {
-            match self.patterns.find(Strings { min_length, ..strings.clone() }) {
+            match (Strings { min_length, ..strings.clone() }).find() {
                 Search::Found(text) => Some(text.into()),
                 _ => None,
             }
@@ -120,8 +121,9 @@ impl<'a> Finder<'a> {
     /// With its required fields, and others up to `size`.
     pub(super) fn object(&self, facet: &Facet<'a>, size: usize, depth: usize) -> Option<Value> {
         let entry =
-            |name: &str| Some((name.to_owned(), self.sample(&facet.field(name, &self.patterns).ok()?, depth + 1)?));
-        let mut fields = facet.required().into_keys().map(entry).collect::<Option<Map<_, _>>>()?;
+            |name: &str| Some((name.to_owned(), self.sample(&facet.field(name).ok()?, depth + 1)?));
+        let required = Some(facet.required()).filter(|required| required.len() <= MAX_REQUIRED)?;
+        let mut fields = required.into_keys().map(entry).collect::<Option<Map<_, _>>>()?;
         let made_up = (1..=MAX_ENTRIES).map(|number| format!("key{number}"));
         for name in facet.field_names().map(str::to_owned).chain(made_up) {
             if fields.len() >= size || size > MAX_ENTRIES {

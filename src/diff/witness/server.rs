@@ -13,12 +13,16 @@ use crate::schema::Schema;
 use crate::server::{CustomKind, Fault, Faults, Kind, Request, Server};
 use crate::yaml;
 
-/// By the address of each kind's root.
 #[derive(Default)]
-pub(in crate::diff) struct Crds<'a>(RefCell<FxHashMap<usize, Option<Rc<Known<'a>>>>>);
+pub(in crate::diff) struct Crds<'a> {
+    /// By the address of each version's root.
+    versions: RefCell<FxHashMap<usize, Option<Rc<Known<'a>>>>>,
+    /// By the address of their essence.
+    kinds: RefCell<FxHashMap<*const u8, Option<Rc<CustomKind>>>>,
+}
 
 struct Known<'a> {
-    kind: CustomKind,
+    kind: Rc<CustomKind>,
     version: &'a str,
     /// By address: the step that leads to each node of the definition, and the node that it starts from.
     steps: FxHashMap<usize, (Step<&'a str>, usize)>,
@@ -40,10 +44,24 @@ impl<'a> Crds<'a> {
     pub(in crate::diff) fn site(&self, node: &Node<'a>) -> Option<Site<'a>> {
         let part = node.parts.iter().find(|part| part.skeleton && part.catalog.is_custom(part.definition))?;
         let root = Part::definition(part.catalog, part.definition)?;
-        let known = self.0.borrow_mut().entry(address(root.schema)).or_insert_with(|| Known::of(root)).clone()?;
+        let known = self.versions.borrow_mut().entry(address(root.schema)).or_insert_with(|| self.know(root)).clone()?;
         let upwards = std::iter::successors(known.steps.get(&address(part.schema)), |(_, from)| known.steps.get(from));
         let route: Route = upwards.map(|(step, _)| *step).collect::<Vec<_>>().into_iter().rev().collect();
         (route.0.is_empty() == std::ptr::eq(part.schema, root.schema)).then_some(Site { known, root, route })
+    }
+
+    fn know(&self, root: Part<'a>) -> Option<Rc<Known<'a>>> {
+        let (mut steps, mut pending) = (FxHashMap::default(), vec![root.schema]);
+        while let Some(schema) = pending.pop() {
+            for (step, child) in schema.skeleton() {
+                steps.insert(address(child), (step, address(schema)));
+                pending.push(child);
+            }
+        }
+        let essence = root.catalog.custom.get(root.definition)?;
+        let read = || CustomKind::read(essence).ok().map(Rc::new);
+        let kind = self.kinds.borrow_mut().entry(essence.as_ptr()).or_insert_with(read).clone()?;
+        Some(Rc::new(Known { kind, version: &root.schema.kind_markers.first()?.version, steps }))
     }
 
     pub(super) fn faults(&self, node: &Node<'a>, value: &Value) -> Option<Vec<Fault>> {
@@ -65,19 +83,5 @@ impl<'a> Site<'a> {
 
     pub(in crate::diff) fn node(&self, route: &Route) -> Option<Node<'a>> {
         route.steps().try_fold(self.root, |part, step| Some(part.child(part.schema.below(step)?))).map(Node::from)
-    }
-}
-
-impl<'a> Known<'a> {
-    fn of(root: Part<'a>) -> Option<Rc<Self>> {
-        let (mut steps, mut pending) = (FxHashMap::default(), vec![root.schema]);
-        while let Some(schema) = pending.pop() {
-            for (step, child) in schema.skeleton() {
-                steps.insert(address(child), (step, address(schema)));
-                pending.push(child);
-            }
-        }
-        let kind = CustomKind::read(root.catalog.custom.get(root.definition)?).ok()?;
-        Some(Rc::new(Self { kind, version: &root.schema.kind_markers.first()?.version, steps }))
     }
 }

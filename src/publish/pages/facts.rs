@@ -1,5 +1,6 @@
 //! The rules of a place, in words. Every value that they offer has been put to the place's schemas.
 
+use indexmap::IndexSet;
 use regex_syntax::hir::literal::Extractor;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,7 +13,7 @@ use crate::schema::{Bound, References, Scalar, Schema, Style, Types};
 
 const LONGEST_JSON: usize = 600;
 
-#[derive(Serialize, PartialEq)]
+#[derive(Serialize, PartialEq, Eq, Hash)]
 pub(super) struct Fact {
     /// Backticks quote.
     pub text: String,
@@ -24,14 +25,14 @@ pub(super) struct Fact {
 /// Gathers the facts of one field.
 pub(super) struct Facts<'a> {
     field: &'a str,
-    pub found: Vec<Fact>,
+    pub found: IndexSet<Fact>,
     /// Values that the field's type lists, and that this place refuses.
     pub refused: Vec<&'a str>,
 }
 
 impl<'a> Facts<'a> {
     pub(super) fn of(field: &'a str) -> Self {
-        Self { field, found: Vec::new(), refused: Vec::new() }
+        Self { field, found: IndexSet::new(), refused: Vec::new() }
     }
 
     /// `subject` is empty for the field itself, or like "each item".
@@ -48,9 +49,7 @@ impl<'a> Facts<'a> {
         found.extend(place.conditional.iter().filter_map(|part| reason_of(part)).map(Fact::text));
         for mut fact in found {
             fact.text = sentence([subject, &fact.text].join(" ").trim());
-            if !self.found.contains(&fact) {
-                self.found.push(fact);
-            }
+            self.found.insert(fact);
         }
         self.add_keys(subject, place);
     }
@@ -79,7 +78,7 @@ impl<'a> Facts<'a> {
                 self.refused.extend(value.as_str());
             }
         }
-        let offers = Vec::from_iter(indexmap::IndexSet::<String>::from_iter(offers));
+        let offers = Vec::from_iter(IndexSet::<String>::from_iter(offers));
         let text = if offers.len() == 1 { "must be" } else { "must be one of" };
         (!offers.is_empty()).then(|| Fact { offers, ..Fact::text(text) })
     }

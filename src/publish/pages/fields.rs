@@ -44,7 +44,7 @@ pub(super) fn rows<'a>(catalog: &'a Catalog, definition: &'a str) -> Vec<Row<'a>
 pub(super) fn own_facts(catalog: &Catalog, definition: &str) -> Vec<Fact> {
     let mut facts = Facts::of("");
     facts.add("", &Place::of(catalog, &catalog.definitions[definition]));
-    facts.found
+    Vec::from_iter(facts.found)
 }
 
 struct Tree<'a> {
@@ -66,6 +66,7 @@ struct Shape<'a> {
 
 impl<'a> Tree<'a> {
     fn add_fields(&mut self, parent: &'a Schema, around: &Place<'a>, prefix: &str, depth: usize) {
+        let required = around.required();
         for (name, field) in &parent.properties {
             let (place, mut facts) = (around.below(|part| part.properties.get(name)), Facts::of(name));
             let is_forbidden = place.is_forbidden();
@@ -73,7 +74,7 @@ impl<'a> Tree<'a> {
             let label = if is_forbidden { "not allowed here".to_owned() } else { label };
             let description = field.description.as_ref().or(self.catalog.resolve(field).description.as_ref());
             let description = description.map(|text| true_of_place(text, &mut facts));
-            let mut facts = facts.found;
+            let mut facts = Vec::from_iter(facts.found);
             let mut opens = !element.properties.is_empty() && !is_forbidden;
             if opens && definition.is_some_and(|definition| self.open.contains(&definition)) {
                 opens = false;
@@ -82,7 +83,7 @@ impl<'a> Tree<'a> {
                 opens = false;
                 facts.push(Fact::text("Too large to show here: its fields are in the schema"));
             }
-            let (path, required) = (format!("{prefix}.{name}"), around.requires(name));
+            let (path, required) = (format!("{prefix}.{name}"), required.contains(name));
             self.bytes += ROW_BYTES + path.len() + description.as_ref().map_or(0, |text| text.len());
             let texts = facts.iter().flat_map(|fact| fact.offers.iter().chain(&fact.code).chain([&fact.text]));
             self.bytes += texts.map(String::len).sum::<usize>();
@@ -137,7 +138,7 @@ fn true_of_place<'a>(description: &'a str, facts: &mut Facts<'_>) -> Cow<'a, str
     let is_offer = |line: &&str| facts.refused.iter().any(|value| line.trim().starts_with(&format!("- `\"{value}\"`")));
     let text = Vec::from_iter(description.lines().filter(|line| !is_offer(line))).join("\n");
     let refused = wording::alternatives(facts.refused.iter().map(|value| format!("`{value}`")));
-    facts.found.push(Fact::text(format!("Cannot be {refused} in this place")));
+    facts.found.insert(Fact::text(format!("Cannot be {refused} in this place")));
     text.into()
 }
 

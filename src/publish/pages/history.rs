@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::fields::{self, Row};
@@ -91,9 +91,9 @@ pub(super) fn changes(old: &[Row<'_>], new: &[Row<'_>]) -> Vec<(String, String)>
 
 fn difference(old: &Row<'_>, new: &Row<'_>) -> Option<String> {
     let only_in = |row: &Row<'_>, other: &Row<'_>| {
-        let is_other = |value: &&String| other.facts.iter().all(|fact| !fact.offers.contains(value));
+        let others: FxHashSet<&String> = other.facts.iter().flat_map(|fact| &fact.offers).collect();
         let values = row.facts.iter().filter(|fact| fact.text.contains("be one of")).flat_map(|fact| &fact.offers);
-        Vec::from_iter(values.filter(is_other).map(String::as_str)).join(", ")
+        Vec::from_iter(values.filter(|value| !others.contains(value)).map(String::as_str)).join(", ")
     };
     let lists = |row: &Row<'_>| row.facts.iter().any(|fact| !fact.offers.is_empty());
     let [gained, lost] = [(new, old), (old, new)]

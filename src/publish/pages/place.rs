@@ -1,5 +1,6 @@
 //! All the schemas that a value at one place must fit, so that a page says what a validator would.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::catalog::Catalog;
@@ -44,8 +45,8 @@ impl<'a> Place<'a> {
         place
     }
 
-    pub(super) fn requires(&self, field: &str) -> bool {
-        self.sure.iter().any(|part| part.requires(field))
+    pub(super) fn required(&self) -> FxHashSet<&'a String> {
+        self.sure.iter().flat_map(|part| &part.required).collect()
     }
 
     /// Nothing but null or an empty list may stand here.

@@ -4,6 +4,7 @@ mod constraints;
 mod custom;
 mod diff;
 mod generate;
+mod many_crds;
 pub mod measure;
 mod patch;
 mod peers;
@@ -33,6 +34,7 @@ enum Benchmark {
     Validate,
     Constraints,
     Custom,
+    ManyCrds,
     Publish,
     Render,
 }
@@ -78,6 +80,7 @@ pub fn run(options: &Options) -> Result<()> {
             Benchmark::Validate => validate::run(&mut bench),
             Benchmark::Constraints => constraints::run(&mut bench),
             Benchmark::Custom => custom::run(&mut bench),
+            Benchmark::ManyCrds => many_crds::run(&mut bench),
             Benchmark::Publish => publish::run(&mut bench),
             Benchmark::Render => render::run(&mut bench),
         };

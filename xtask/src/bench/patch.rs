@@ -9,6 +9,11 @@ use super::Bench;
 use super::measure::{self, Usage};
 use crate::project;
 
+/// On this, `patch` reads, parses and prints the same text, and no more.
+pub fn of_unknown_kind(crds: &str) -> String {
+    crds.replace("kind: CustomResourceDefinition", "kind: Other").replace("apiextensions.k8s.io", "other")
+}
+
 pub fn run(bench: &mut Bench) -> Result<()> {
     let corpus = project::corpus()?.join("crds");
     let work = tempfile::tempdir()?;
@@ -16,11 +21,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     [&unknown, &tenfold].into_iter().try_for_each(fs::create_dir)?;
     for (index, path) in project::files_in(&corpus, &["yaml"])?.iter().enumerate() {
         let (name, text) = (format!("{index}.yaml"), fs::read_to_string(path)?);
-        // Under a kind that it does not know, the command reads, parses and prints the same text, and no more.
-        fs::write(
-            unknown.join(&name),
-            text.replace("kind: CustomResourceDefinition", "kind: Other").replace("apiextensions.k8s.io", "other"),
-        )?;
+        fs::write(unknown.join(&name), of_unknown_kind(&text))?;
         // Longer files rather than more of them, since that is where time could grow faster than size.
         fs::write(tenfold.join(&name), [text.as_str(); 10].join("\n---\n"))?;
     }

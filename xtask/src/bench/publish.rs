@@ -6,14 +6,12 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use super::many_crds::{self, MEAN_OF_2000};
 use super::{Bench, measure};
 use crate::conformance::consumers::{lsp, web};
-use crate::project;
 
 const VERSIONS: [&str; 6] = ["1.29", "1.30", "1.31", "1.32", "1.33", "1.34"];
-/// The mean bytes of a CRD's YAML. The corpus leans to the largest CRDs that there are.
 const MEAN_OF_730: usize = 100_000;
-const MEAN_OF_2000: usize = 40_000;
 const RUNS: usize = 5;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
@@ -57,32 +55,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// The corpus's CRDs in turn, under new groups. One that would lift the mean size above `mean` is passed over.
 fn write_crds(folder: &Path, tag: &str, count: usize, mean: usize) -> Result<()> {
-    let mut originals = Vec::new();
-    for file in project::files_in(&project::corpus()?.join("crds"), &["yaml"])? {
-        let text = fs::read_to_string(file)?;
-        if text.matches("\nkind: CustomResourceDefinition").count() == 1
-            && text.contains("\n  group: ")
-            && !text.contains("{{")
-        {
-            originals.push(text);
-        }
-    }
-    let smallest = originals.iter().map(String::len).min().context("the corpus has no CRD")?;
-    let (mut written, mut bytes) = (0, 0);
-    fs::create_dir_all(folder)?;
-    for (turn, text) in originals.iter().cycle().enumerate() {
-        if bytes + text.len() <= (written + 1) * mean.max(smallest) {
-            let group = format!("\n  group: {tag}{}.", turn / originals.len());
-            fs::write(folder.join(format!("{written}.yaml")), text.replacen("\n  group: ", &group, 1))?;
-            (written, bytes) = (written + 1, bytes + text.len());
-        }
-        if written == count {
-            break;
-        }
-    }
-    Ok(())
+    many_crds::write_each(folder, &many_crds::texts(tag, count, mean)?)
 }
 
 fn size_of(site: &Path) -> Result<u64> {
