@@ -169,7 +169,7 @@ releases! {
     36 {
         first_field: "PodSpec.schedulingGroup",
         gates: [
-            DeviceListAttributes, DraDeviceTaints, DraExtendedResource, DraPartitionableDevices,
+            DeviceListAttributes, DraDeviceTaints, DraExtendedResource, DraPartitionableDevices, EmptyStorageClassParameters,
             InitContainerResizeValidation, Int32Format, MutablePodResourcesForSuspendedJobs, MutatingPolicyStable, ExternalIpsDeprecation, RelaxedServiceNameValidation,
             RestartAllContainersOnContainerExits, StrictIpCidrValidation,
         ],

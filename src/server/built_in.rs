@@ -9,7 +9,7 @@ use super::rules::{self, leftover_default, legacy_api_version, request_over_limi
 use super::values::Walker;
 use super::{Cursor, Faults, Server, Strategy, definition, metadata, pods, update};
 use crate::base::Gvk;
-use crate::catalog::{JsonSchema, OBJECT_META};
+use crate::catalog::JsonSchema;
 use crate::crd;
 use crate::releases::{Gate, Gates};
 use crate::yaml::{Entry, Node};
@@ -116,11 +116,6 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
         if let Some(metadata) = object.find("metadata").filter(|_| self.has_rules && !self.gvk.kind.ends_with("Review"))
         {
             metadata::validate_shared(metadata, faults);
-            if self.gvk.kind == "Namespace" {
-                let mut kept = metadata.clone();
-                kept.get_mut("labels").into_iter().for_each(|labels| labels.remove("kubernetes.io/metadata.name"));
-                self.walk(&kept, OBJECT_META, faults);
-            }
         }
     }
 

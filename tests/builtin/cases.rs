@@ -1,4 +1,4 @@
-//! Reads `branches/`. Each document has a valid `base`, and `cases` that are merged into it.
+//! Reads `branches/` and `updates/`. Each document has a valid `base`, and lists of patches that are merged into it.
 
 use std::path::Path;
 
@@ -6,19 +6,46 @@ use serde_json::Value;
 
 /// Each case's place, and its object.
 pub fn read(folder: &Path) -> Vec<(String, Value)> {
-    let mut files = Vec::from_iter(std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
-    files.sort();
     let mut cases = Vec::new();
-    for file in files {
-        for group in serde_saphyr::from_multiple::<Value>(&std::fs::read_to_string(&file).unwrap()).unwrap() {
-            for patch in [&serde_json::json!({})].into_iter().chain(group["cases"].as_array().unwrap()) {
-                let mut object = group["base"].clone();
-                merge(&mut object, patch);
-                cases.push((format!("{} {patch}", object["kind"].as_str().unwrap()), object));
+    for group in groups(folder) {
+        let patches = group["cases"].as_array().unwrap();
+        cases.extend([&serde_json::json!({})].into_iter().chain(patches).map(|patch| patched(&group["base"], patch)));
+    }
+    cases
+}
+
+pub struct Update {
+    pub name: String,
+    pub old: Value,
+    pub new: Value,
+    /// By both kinds of apply.
+    pub is_refused: bool,
+}
+
+/// Those whose base a server of `version` can store.
+pub fn updates(folder: &Path, version: &str) -> Vec<Update> {
+    let mut updates = Vec::new();
+    for group in groups(folder).into_iter().filter(|group| group["since"].as_str() <= Some(version)) {
+        for (list, is_refused) in [("accepted", false), ("refused", true)] {
+            for (name, new) in group[list].as_array().into_iter().flatten().map(|it| patched(&group["base"], it)) {
+                updates.push(Update { name, old: group["base"].clone(), new, is_refused });
             }
         }
     }
-    cases
+    updates
+}
+
+fn groups(folder: &Path) -> Vec<Value> {
+    let mut files = Vec::from_iter(std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
+    files.sort();
+    let read = |file| serde_saphyr::from_multiple(&std::fs::read_to_string(file).unwrap()).unwrap();
+    files.iter().flat_map(read).collect()
+}
+
+fn patched(base: &Value, patch: &Value) -> (String, Value) {
+    let mut object = base.clone();
+    merge(&mut object, patch);
+    (format!("{} {patch}", object["kind"].as_str().unwrap()), object)
 }
 
 /// A JSON Merge Patch, but a map that meets a list goes into its first item.

@@ -6,3 +6,4 @@ mod messages;
 mod replay;
 #[path = "../support/mod.rs"]
 mod support;
+mod updates;

@@ -1,6 +1,6 @@
 //! Turns declared rules into keywords: on the fields themselves where that is possible, else in branches.
 
-use super::rule::{Condition, GroupSize, Part, Rule, Rules, in_release};
+use super::rule::{Condition, GroupSize, Part, Rule, Rules, in_release, steps};
 use super::server_constraints::ID;
 use super::value::{Value, enumerate};
 use crate::releases::Gates;
@@ -9,6 +9,7 @@ use crate::schema::{Reason, Schema, Types};
 #[derive(Clone, Copy)]
 pub(super) struct Compiler<'a> {
     gates: Gates,
+    id: &'static str,
     /// In a branch, fields are made as they are named. In the skeleton, a rule on a missing field is passed over.
     in_branch: bool,
     /// Ends each message: " when `type` is `Recreate`".
@@ -17,15 +18,26 @@ pub(super) struct Compiler<'a> {
 
 impl Compiler<'_> {
     pub(super) fn new(gates: Gates) -> Self {
-        Self { gates, in_branch: false, circumstance: "" }
+        Self { gates, id: ID, in_branch: false, circumstance: "" }
     }
 
     pub(super) fn apply(self, rules: Rules, object: &mut Schema) {
         in_release(rules, self.gates, &mut |rule| match *rule {
             Rule::Field { name, part, value } => self.field(object, name, part, value),
+            Rule::Others { but, value } => {
+                self.member(object, but);
+                object.additional_properties = Some(Box::new(self.leaf(value, true)));
+            }
+            Rule::Like { keys, value } => object.pattern_properties.push((keys.into(), self.leaf(value, true))),
+            Rule::Somewhere { value, paths } => {
+                let any_of = paths.iter().map(|path| leading_to(path, test(value, value.admits_zero()))).collect();
+                let message = ["must have ", &value.noun(), self.circumstance].concat();
+                object.constrain(Schema { any_of, ..Schema::default() }.because(self.id, message));
+            }
             Rule::Group { size, value, names } => self.group(object, size, value, names),
             Rule::Within { path, rules } => self.within(object, path, rules),
             Rule::When { condition, then, otherwise } => self.conditional(object, condition, then, otherwise),
+            Rule::Reported { id, rules } => Self { id, ..self }.apply(rules, object),
             Rule::Gated { .. } | Rule::Unvalidated { .. } => {}
         });
     }
@@ -75,7 +87,7 @@ impl Compiler<'_> {
                 object.required.push(name.to_owned());
                 return;
             }
-            let reason = reason(["must have `", name, "`", self.circumstance].concat());
+            let reason = self.reason(["must have `", name, "`", self.circumstance].concat());
             let required = vec![name.to_owned()];
             if object.reason.is_none() && object.required.is_empty() {
                 (object.required, object.reason) = (required, reason);
@@ -102,7 +114,7 @@ impl Compiler<'_> {
             node.constrain(self.leaf(value, true));
         } else {
             value.write(node, node.types.contains(Types::NULL));
-            node.reason = reason(message);
+            node.reason = self.reason(message);
         }
     }
 
@@ -110,12 +122,17 @@ impl Compiler<'_> {
         ["must be ", &value.noun(), self.circumstance].concat()
     }
 
+    fn reason(self, message: String) -> Option<Box<Reason>> {
+        Some(Box::new(Reason { id: self.id, message: message.into() }))
+    }
+
     fn leaf(self, value: Value, admits_null: bool) -> Schema {
-        test(value, admits_null).because(ID, self.message(value))
+        test(value, admits_null).because(self.id, self.message(value))
     }
 
     fn within(self, object: &mut Schema, path: &str, rules: Rules) {
-        if object.reference.is_some() {
+        // In the skeleton, a map has no fields.
+        if object.reference.is_some() || (object.additional_properties.is_some() && !self.in_branch) {
             let mut branch = Schema::default();
             self.branching().within(&mut branch, path, rules);
             if branch != Schema::default() {
@@ -174,11 +191,11 @@ impl Compiler<'_> {
         } else {
             enumerate(&names, "and")
         };
-        object.constrain(branch.because(ID, ["must have ", amount, " of ", &listed, self.circumstance].concat()));
+        object.constrain(branch.because(self.id, ["must have ", amount, " of ", &listed, self.circumstance].concat()));
     }
 
     fn conditional(self, object: &mut Schema, condition: Condition, then: Rules, otherwise: Rules) {
-        let root = condition.path.split('.').next().unwrap_or_default();
+        let root = condition.path.split(['.', '[']).next().unwrap_or_default();
         if !self.in_branch && !object.properties.contains_key(root) {
             return;
         }
@@ -190,13 +207,13 @@ impl Compiler<'_> {
             let circumstance = [self.circumstance, link, condition.path, verb, &condition.value.noun()].concat();
             let mut branch = Box::<Schema>::default();
             Compiler { circumstance: &circumstance, ..self.branching() }.apply(rules, &mut branch);
-            Some(branch)
+            Some(branch).filter(|branch| **branch != Schema::default())
         };
         let innermost = test(condition.value, condition.by_default);
-        let holds = condition.path.rsplit('.').fold(innermost, |inner, name| match condition.by_default {
-            true => with_fields(&[name], &inner),
-            false => Schema { types: Types::OBJECT, required: vec![name.to_owned()], ..with_fields(&[name], &inner) },
-        });
+        let holds = match condition.by_default {
+            true => steps(condition.path).rev().fold(innermost, |inner, name| with_fields(&[name], &inner)),
+            false => leading_to(condition.path, innermost),
+        };
         let (then, otherwise) = (side(then, "` is "), side(otherwise, "` is not "));
         let condition = Some(Box::new(holds));
         // Validators take time by the node, so the first conditional goes on the object itself.
@@ -208,8 +225,15 @@ impl Compiler<'_> {
     }
 }
 
-fn reason(message: String) -> Option<Box<Reason>> {
-    Some(Box::new(Reason { id: ID, message: message.into() }))
+/// An object that has `path`, with `end` there.
+fn leading_to(path: &str, end: Schema) -> Schema {
+    steps(path).rev().fold(end, |inner, step| {
+        let (name, field) = match step.strip_suffix("[]") {
+            Some(list) => (list, Schema { contains: Some(Box::new(inner)), ..Schema::of(Types::ARRAY) }),
+            None => (step, inner),
+        };
+        Schema { types: Types::OBJECT, required: vec![name.to_owned()], ..with_fields(&[name], &field) }
+    })
 }
 
 /// A schema of `value` alone, without a message.
@@ -217,7 +241,7 @@ fn test(value: Value, admits_null: bool) -> Schema {
     let mut node = Schema::default();
     if value.is_unset() {
         node.types = Types::NULL;
-    } else if !admits_null {
+    } else if !admits_null && !value.is_listed() {
         node.types = value.types().without(Types::NULL);
     }
     value.write(&mut node, admits_null);

@@ -115,6 +115,7 @@ pub(super) const NON_NEGATIVE: Value = at_least(0);
 pub(super) const POSITIVE: Value = at_least(1);
 pub(super) const USER_ID: Value = range(0, 2_147_483_647);
 pub(super) const FILE_MODE: Value = range(0, 0o777).called("a file mode from 0 to 0777 in octal (511)");
+pub(super) const QUOTED_INTEGER: Value = text(whole!(r"[-+]?0*\d{1,19}"), "an integer");
 pub(super) const COUNT_OR_PERCENT: Value =
     text(whole!(r"\d+%"), "a number from 0 up, without quotes, or a percentage such as `25%`").or_number(NON_NEGATIVE);
 pub(super) const COUNT_OR_SHARE: Value =
@@ -133,6 +134,10 @@ pub(super) const RELATIVE_PATH: Value =
 /// The kubelet keeps names that start with `..` for itself.
 pub(super) const PROJECTED_PATH: Value =
     text(whole!(r"([^/.][^/]*|\.([^/.][^/]*)?)(/", segment!(), "?)*"), "a relative path without `..`");
+pub(super) const SECCOMP_PROFILE: Value = text(
+    whole!("(runtime|docker)/default|unconfined|localhost/(", segment!(), "(/", segment!(), "?)*)?"),
+    "`runtime/default`, `unconfined` or `localhost/PATH`, with a relative path without `..`",
+);
 pub(super) const TRIMMED: Value =
     text(r"^([^ \t\r\n]([\s\S]*[^ \t\r\n])?)?$", "a non-empty string with no space at either end");
 pub(super) const NOT_BLANK: Value = text(r"[^ \t\r\n]", "a string that is not blank");

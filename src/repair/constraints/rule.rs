@@ -20,11 +20,15 @@ pub(super) type Rules = &'static [Rule];
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Rule {
     Field { name: &'static str, part: Part, value: Value },
+    Others { but: &'static str, value: Value },
+    Like { keys: &'static str, value: Value },
+    Somewhere { value: Value, paths: &'static [&'static str] },
     Group { size: GroupSize, value: Value, names: &'static [&'static str] },
     Within { path: &'static str, rules: Rules },
     When { condition: Condition, then: Rules, otherwise: Rules },
     Gated { open: Option<Gate>, closed: Option<Gate>, rules: Rules },
     Unvalidated { path: &'static str },
+    Reported { id: &'static str, rules: Rules },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -46,7 +50,7 @@ pub(super) enum GroupSize {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Condition {
-    /// Field names, separated by dots.
+    /// Field names, separated by dots. `list[]` is some item of it, and a key with dots stands last, in quotes.
     pub path: &'static str,
     pub value: Value,
     /// It holds of a field that is not set, too.
@@ -80,6 +84,21 @@ pub(super) const fn keys(map: &'static str, value: Value) -> Rule {
 
 pub(super) const fn values(map: &'static str, value: Value) -> Rule {
     Rule::Field { name: map, part: Part::Values, value }
+}
+
+/// Within a map: the value of every key but one.
+pub(super) const fn all_but(but: &'static str, value: Value) -> Rule {
+    Rule::Others { but, value }
+}
+
+/// Within a map: the values of the keys that match a pattern.
+pub(super) const fn like(keys: &'static str, value: Value) -> Rule {
+    Rule::Like { keys, value }
+}
+
+/// One of the paths, which are as a [`Condition`]'s, leads to `value`. Its noun completes "must have ...".
+pub(super) const fn somewhere(value: Value, paths: &'static [&'static str]) -> Rule {
+    Rule::Somewhere { value, paths }
 }
 
 /// A member counts if it is `value`.
@@ -133,6 +152,11 @@ pub(super) const fn unvalidated(path: &'static str) -> Rule {
     Rule::Unvalidated { path }
 }
 
+/// Findings carry the id of the rule of `validate` that has the rest of this topic.
+pub(super) const fn reported_as(id: &'static str, rules: Rules) -> Rule {
+    Rule::Reported { id, rules }
+}
+
 pub(super) const fn matches(path: &'static str, value: Value) -> Condition {
     Condition { path, value, by_default: false }
 }
@@ -156,6 +180,12 @@ pub(super) const fn is_filled(path: &'static str) -> Condition {
 
 pub(super) const fn is_true(path: &'static str) -> Condition {
     matches(path, TRUE)
+}
+
+/// The fields of a [`Condition`]'s path.
+pub(super) fn steps(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let mut parts = path.split('"');
+    parts.next().unwrap_or_default().split_terminator('.').chain(parts.next())
 }
 
 /// Visits the rules that hold in a release, with their gates resolved.

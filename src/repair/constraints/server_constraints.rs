@@ -19,7 +19,8 @@ pub(super) const REPAIR: Repair = Repair {
 The published schemas give each field a type and little more. The server also asks for names of a certain form, \
 numbers in a range, one value from a list, fields that really are required, exactly one of a group (a probe's \
 handlers), and fields that go with a sibling (`rollingUpdate` only under `type: RollingUpdate`). This repair states \
-those rules in JSON Schema, each with a message.
+those rules in JSON Schema, each with a message. Where a rule of `validate` has the rest of a topic, such as \
+`annotation-value` or `secret-data`, the findings carry that rule's id.
 
 Places that the server does not validate, such as `status`, get their own unconstrained copy of a shared type.
 

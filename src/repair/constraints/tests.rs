@@ -38,7 +38,7 @@ fn accepts(catalog: &Catalog, core_type: &str, value: Json) -> bool {
 fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'static str>>) {
     let steps = |path: &'static str| {
         let steps =
-            path.split('.').flat_map(|step| step.strip_suffix("[]").map_or(vec![step], |list| vec![list, "[]"]));
+            rule::steps(path).flat_map(|step| step.strip_suffix("[]").map_or(vec![step], |list| vec![list, "[]"]));
         prefix.iter().copied().chain(steps).collect::<Vec<_>>()
     };
     for rule in rules {
@@ -48,6 +48,8 @@ fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'stati
                 _ = found.insert([prefix, &[name, "{}"]].concat())
             }
             Rule::Field { name, .. } => _ = found.insert([prefix, &[name]].concat()),
+            Rule::Others { .. } | Rule::Like { .. } => _ = found.insert([prefix, &["{}"]].concat()),
+            Rule::Somewhere { paths, .. } => found.extend(paths.iter().copied().map(steps)),
             Rule::Group { names, .. } => found.extend(names.iter().map(|name| [prefix, &[name]].concat())),
             Rule::Within { path, rules } => paths(rules, &steps(path), found),
             Rule::When { condition, then, otherwise } => {
@@ -55,7 +57,7 @@ fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'stati
                 paths(then, prefix, found);
                 paths(otherwise, prefix, found);
             }
-            Rule::Gated { rules, .. } => paths(rules, prefix, found),
+            Rule::Gated { rules, .. } | Rule::Reported { rules, .. } => paths(rules, prefix, found),
             Rule::Unvalidated { path } => _ = found.insert(steps(path)),
         }
     }
@@ -110,12 +112,15 @@ fn the_repairs_are_idempotent() {
 }
 
 #[test]
-fn every_pattern_has_a_message_and_is_portable() {
+fn every_reason_has_a_known_id_and_a_message_and_a_portable_pattern() {
     let (catalog, _) = repaired(with_openshift(NEWEST));
     let mut patterns = BTreeSet::new();
     for definition in catalog.definitions.values() {
         definition.visit(&mut |node| {
-            if let Some(reason) = node.reason.as_ref().filter(|reason| reason.id == server_constraints::ID) {
+            let is_rule = |id| crate::server::rules::TOPICS.iter().any(|topic| topic.id == id);
+            let Some(reason) = &node.reason else { return };
+            assert!(is_rule(reason.id) || crate::repair::all().any(|it| it.topic.id == reason.id), "{}", reason.id);
+            if reason.id == server_constraints::ID || is_rule(reason.id) {
                 assert!(reason.message.starts_with("must ") && !reason.message.contains("``"), "{}", reason.message);
                 patterns.extend(node.pattern.as_deref());
             }

@@ -151,6 +151,11 @@ impl Value {
         self.types == Types::NULL
     }
 
+    /// Whether it comes to an `enum`, beside which a `type` says nothing.
+    pub(super) fn is_listed(&self) -> bool {
+        !self.choices.is_empty() || self.flag.is_some()
+    }
+
     pub(super) fn forbids_items(&self) -> bool {
         self.types == Types::ARRAY && self.max_count == Some(0)
     }
@@ -215,7 +220,7 @@ impl Value {
             let enumeration = Some(self.holds.iter().copied().map(Json::from).collect());
             node.contains = Some(Box::new(Schema { enumeration, ..Schema::default() }));
         }
-        if !self.choices.is_empty() || self.flag.is_some() {
+        if self.is_listed() {
             let values = self.choices().map(Json::from).chain(self.flag.map(Json::from));
             node.enumeration = Some(values.chain(admits_null.then_some(Json::Null)).collect());
         }

@@ -6,7 +6,7 @@ use super::Subject;
 use crate::base::Topic;
 use crate::go;
 use crate::releases::Gate;
-use crate::server::{Faults, Severity};
+use crate::server::{Fault, Faults, Severity};
 use crate::yaml::Node;
 
 pub(crate) const TOPIC: Topic = Topic {
@@ -16,8 +16,11 @@ pub(crate) const TOPIC: Topic = Topic {
 Each `except` of a NetworkPolicy's `ipBlock` is a smaller range inside its `cidr`. A Service's `clusterIPs` start \
 with its `clusterIP` and follow its `ipFamilies`. A list of two addresses or ranges has one of each family, and an \
 EndpointSlice's addresses are of its `addressType`. From Kubernetes 1.36 on, an address has no leading zeros and is \
-not IPv4 written as IPv6, and a range has no bits set beyond its prefix. From 1.33 on, those are warnings.",
+not IPv4 written as IPv6, and a range has no bits set beyond its prefix. From 1.33 on, and in a Service \
+before that, those are warnings.",
 };
+
+const OUTSIDE: &str = "must be a smaller range inside";
 
 /// The kinds that hold addresses and ranges, and where.
 const ADDRESSES: [(&str, &str); 5] = [
@@ -58,7 +61,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         _ => {}
     }
     let severity = if subject.gates.has(Gate::StrictIpCidrValidation) { Severity::Error } else { Severity::Warning };
-    if subject.gates.has(Gate::IpWarnings) && object.text("addressType") != "FQDN" {
+    if (subject.gates.has(Gate::IpWarnings) || subject.kind == "Service") && object.text("addressType") != "FQDN" {
         let own = ADDRESSES.iter().filter(|(kind, _)| *kind == subject.kind).map(|(_, paths)| (object, *paths));
         for (holder, paths) in own.chain(subject.pod.map(|pod| (pod, "dnsConfig.nameservers[] hostAliases[].ip"))) {
             paths.split(' ').for_each(|path| {
@@ -121,7 +124,7 @@ fn exceptions(block: &Node, faults: &mut Faults) {
             its_family == family && its_length > length && (its_bits ^ bits).leading_zeros() >= length
         };
         if !range(exception).is_none_or(is_inside) {
-            faults.must(TOPIC.id, exception, format!("must be a smaller range inside {}", block.text("cidr")));
+            faults.must(TOPIC.id, exception, format!("{OUTSIDE} {}", block.text("cidr")));
         }
     }
 }
@@ -136,11 +139,6 @@ fn cluster_ips(spec: &Node, faults: &mut Faults) {
     one_per_family(all, faults);
     for (address, family) in primary.into_iter().chain(all.iter().skip(1)).zip(spec.list("ipFamilies")) {
         of_family(address, family.text(""), faults);
-    }
-    if let Some(second) = spec.list("ipFamilies").get(1).or(all.get(1))
-        && spec.text("ipFamilyPolicy") == "SingleStack"
-    {
-        faults.error(TOPIC.id, second, "a Service with `ipFamilyPolicy: SingleStack` has only one family of addresses");
     }
 }
 
@@ -158,4 +156,9 @@ fn of_family(node: &Node, family: &str, faults: &mut Faults) {
     if let (Some(IpAddr::V4(_)), "IPv6") | (Some(IpAddr::V6(_)), "IPv4") = (address(node), family) {
         faults.must(TOPIC.id, node, format!("must be an {family} address"));
     }
+}
+
+/// Whether an address does not fit another field, which may have changed even if the address has not.
+pub(in crate::server) fn is_mismatch(fault: &Fault) -> bool {
+    fault.rule == TOPIC.id && [OUTSIDE, "must be an IPv"].iter().any(|words| fault.message.contains(words))
 }

@@ -14,7 +14,6 @@ pub(crate) const TOPIC: Topic = Topic {
 };
 
 pub(super) const SECCOMP: &str = "securityContext.seccompProfile";
-const WITHOUT_MOUNT_OPTIONS: [&str; 3] = ["csi", "flexVolume", "hostPath"];
 pub(in crate::server) const DISAGREES: &str = "must agree with the profile in `securityContext`";
 const APP_ARMOR: &str = "securityContext.appArmorProfile";
 
@@ -29,13 +28,8 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 || (text.trim_start().starts_with(start) && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok())
         };
         let demand = match (kind, &**key) {
-            ("Pod", "controller.kubernetes.io/pod-deletion-cost")
-                if text.parse::<i32>().is_err() || text.starts_with('+') || (text.starts_with('0') && text != "0") =>
-            {
-                "must be a 32-bit integer, with no `+` or zero before it"
-            }
-            ("Pod", "kubernetes.io/config.mirror") if subject.pod.is_some_and(|pod| !pod.is_set("nodeName")) => {
-                "needs a `nodeName`"
+            ("Pod", "controller.kubernetes.io/pod-deletion-cost") if text.parse::<i32>().is_err() => {
+                "must be a 32-bit integer"
             }
             ("Pod", "scheduler.alpha.kubernetes.io/tolerations") | ("Node", "scheduler.alpha.kubernetes.io/taints")
                 if !is_json('[') =>
@@ -43,17 +37,6 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 "must be a list in JSON"
             }
             ("Node", "scheduler.alpha.kubernetes.io/preferAvoidPods") if !is_json('{') => "must be an object in JSON",
-            ("DaemonSet", "deprecated.daemonset.template.generation") if text.parse::<i64>().is_err() => {
-                "must be an integer"
-            }
-            ("Deployment", "deprecated.deployment.rollback.to") if !text.is_empty() && text.parse::<i64>().is_err() => {
-                "must be an integer"
-            }
-            ("PriorityLevelConfiguration", "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares")
-                if object.text("apiVersion").ends_with("/v1") =>
-            {
-                "is only for the server to set"
-            }
             ("Service", "service.kubernetes.io/topology-aware-hints")
                 if object
                     .keyed("metadata.annotations", "service.kubernetes.io/topology-mode")
@@ -62,20 +45,13 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                 "must be the same as `service.kubernetes.io/topology-mode`"
             }
             ("Service", "service.beta.kubernetes.io/load-balancer-source-ranges")
-                if !object.is_set("spec.loadBalancerSourceRanges") =>
+                if !object.is_set("spec.loadBalancerSourceRanges")
+                    && !text.trim().is_empty()
+                    && !text.split(',').all(|range| is_range(range.trim())) =>
             {
-                match object.text("spec.type") {
-                    "" | "ClusterIP" | "NodePort" | "ExternalName" => "is only for `type: LoadBalancer`",
-                    _ if text.trim().is_empty() || text.split(',').all(|range| is_range(range.trim())) => continue,
-                    _ => "must be address ranges with commas between them, such as `192.0.2.0/24`",
-                }
+                "must be address ranges with commas between them, such as `192.0.2.0/24`"
             }
-            ("PersistentVolume", "volume.beta.kubernetes.io/mount-options")
-                if !text.is_empty() && WITHOUT_MOUNT_OPTIONS.iter().any(|it| object.keyed("spec", it).is_some()) =>
-            {
-                "is not for this type of volume"
-            }
-            ("Pod", _) if let Some(demand) = profile(subject, key, text) => demand,
+            ("Pod", _) if agrees_with_field(subject, key, text) == Some(false) => DISAGREES,
             _ => continue,
         };
         faults.must(TOPIC.id, value, demand);
@@ -100,22 +76,17 @@ pub(super) fn profile_of<'a>(subject: &Subject<'a>, key: &str) -> Option<(&'stat
     }
 }
 
-fn profile(subject: &Subject, key: &str, text: &str) -> Option<&'static str> {
+/// `None` if there is no such field, or the text names no profile.
+fn agrees_with_field(subject: &Subject, key: &str, text: &str) -> Option<bool> {
     let (field, holder) = profile_of(subject, key)?;
-    let meant = match (text, text.strip_prefix("localhost/")) {
-        (_, Some(path)) if field == SECCOMP && (path.starts_with('/') || path.split('/').any(|part| part == "..")) => {
-            return Some("must name a relative path without `..`");
-        }
-        (_, Some(path)) => ["Localhost", path],
-        ("unconfined", _) => ["Unconfined", ""],
-        ("runtime/default", _) => ["RuntimeDefault", ""],
-        ("docker/default", _) if field == SECCOMP => ["RuntimeDefault", ""],
-        ("", _) if field == APP_ARMOR => return None,
-        _ => return Some("must be `runtime/default`, `unconfined` or `localhost/NAME`"),
+    let meant = match text {
+        "unconfined" => ["Unconfined", ""],
+        "runtime/default" | "docker/default" => ["RuntimeDefault", ""],
+        _ => ["Localhost", text.strip_prefix("localhost/")?],
     };
     // A Pod's container gets its annotation as a field, which then overrides the pod's.
     let inherited = subject.pod.filter(|_| field == APP_ARMOR && subject.kind != "Pod").and_then(|pod| pod.find(field));
     let set = holder?.find(field).or(inherited).filter(|it| !it.holds_unknown())?;
     let is_kept = field == SECCOMP || subject.gates.has(Gate::AppArmorFields);
-    (is_kept && meant != [set.text("type"), set.text("localhostProfile")]).then_some(DISAGREES)
+    is_kept.then(|| meant == [set.text("type"), set.text("localhostProfile")])
 }

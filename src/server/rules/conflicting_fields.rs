@@ -2,7 +2,6 @@
 
 use super::Subject;
 use crate::base::Topic;
-use crate::releases::Gate;
 use crate::server::Faults;
 use crate::yaml::Node;
 
@@ -29,30 +28,6 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             let namespace = object.find("involvedObject.namespace").filter(|namespace| !namespace.text("").is_empty());
             let own = object.find("metadata.namespace").filter(|namespace| !namespace.text("").is_empty());
             same(namespace, own, "the Event's own namespace", faults);
-        }
-        // With `eventTime`, an Event on something without a namespace may also stand in `kube-system`.
-        "Event" if !object.is_set("regarding.namespace") && !object.is_set("involvedObject.namespace") => {
-            let is_allowed = |it: &&Node| ["", "default", "kube-system"].contains(&it.text(""));
-            if let Some(namespace) = object.find("metadata.namespace").filter(|it| !is_allowed(it)) {
-                faults.must(
-                    TOPIC.id,
-                    namespace,
-                    "must be `default` or `kube-system`, since what the Event is about has none",
-                );
-            }
-        }
-        // `autoscaling/v1` keeps its metrics in an annotation.
-        "HorizontalPodAutoscaler"
-            if subject.gates.has(Gate::HpaScaleToZero) && object.text("apiVersion") != "autoscaling/v1" =>
-        {
-            let needs_no_pod = |metric: &Node| ["Object", "External"].contains(&metric.text("type"));
-            if let Some(least) = object.find("spec.minReplicas").filter(|least| least.as_i64() == Some(0))
-                && object
-                    .find("spec.metrics")
-                    .is_none_or(|all| !all.holds_unknown() && !all.items().iter().any(needs_no_pod))
-            {
-                faults.error(TOPIC.id, least, "`minReplicas: 0` needs a metric of type `Object` or `External`");
-            }
         }
         "Ingress" => {
             let annotation = object.keyed("metadata.annotations", "kubernetes.io/ingress.class");
@@ -85,11 +60,6 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             }
         }
         "Service" => {
-            if let Some(second) =
-                object.list("spec.clusterIPs").get(1).filter(|_| object.text("spec.clusterIP") == "None")
-            {
-                faults.must(TOPIC.id, second, "must not follow `None`");
-            }
             let health = object.find("spec.healthCheckNodePort").filter(|port| port.as_i64() > Some(0));
             if let Some(port) =
                 health.filter(|port| object.list("spec.ports").iter().any(|it| it.find("nodePort") == Some(port)))

@@ -53,19 +53,15 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     }
 }
 
+/// The schema counts the fields.
 fn parse(schedule: &str) -> Result<(), String> {
-    let fields: Vec<&str> = schedule.split_whitespace().collect();
     match schedule {
-        _ if schedule.contains("TZ") => Err("must not name a time zone: that goes in `timeZone`".to_owned()),
         "@yearly" | "@annually" | "@monthly" | "@weekly" | "@daily" | "@midnight" | "@hourly" => Ok(()),
         _ if schedule.strip_prefix("@every ").and_then(crate::go::parse_duration).is_some() => Ok(()),
         _ if schedule.starts_with('@') => {
             Err("must be five fields, or a word such as `@daily` or `@every 90m`".to_owned())
         }
-        _ if fields.len() != FIELDS.len() => {
-            Err("must have five fields: minute, hour, day of month, month and day of week".to_owned())
-        }
-        _ => FIELDS.iter().zip(fields).try_for_each(|(field, text)| {
+        _ => FIELDS.iter().zip(schedule.split_whitespace()).try_for_each(|(field, text)| {
             let bad = text.split(',').find(|range| !range.is_empty() && field.range(range).is_none());
             let Field { name, first, last, .. } = field;
             bad.map_or(Ok(()), |range| {
@@ -102,17 +98,8 @@ mod tests {
         {
             assert_eq!(super::parse(good), Ok(()), "{good}");
         }
-        let bad = [
-            "* * * *",
-            "0 0 * * * *",
-            "60 * * * *",
-            "* * 0 * *",
-            "* * * * 7",
-            "5-1 * * * *",
-            "*/0 * * * *",
-            "* * L * *",
-        ];
-        for bad in bad.into_iter().chain(["@reboot", "@every day", "TZ=UTC * * * * *", "1-2-3 * * * *"]) {
+        let bad = ["60 * * * *", "* * 0 * *", "* * * * 7", "5-1 * * * *", "*/0 * * * *", "* * L * *"];
+        for bad in bad.into_iter().chain(["@reboot", "@every day", "1-2-3 * * * *"]) {
             assert!(super::parse(bad).is_err(), "{bad}");
         }
     }

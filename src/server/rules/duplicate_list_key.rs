@@ -1,5 +1,6 @@
 use rustc_hash::FxHashMap;
 
+use super::duplicate_item;
 use crate::base::Topic;
 use crate::schema::Schema;
 use crate::server::{Fault, Faults, Severity};
@@ -25,7 +26,7 @@ pub(in crate::server) fn check(items: &[Node], list: &Schema, faults: &mut Fault
     let mut seen = FxHashMap::default();
     for item in items.iter().filter(|item| item.is_scalar() == is_set) {
         let key = [0, 1].map(|at| match keys.get(at).map(String::as_str) {
-            Some("protocol") => (super::duplicate_item::protocol(item), None),
+            Some("protocol") => (duplicate_item::protocol(item), None),
             key => scalar(key.map_or(Some(item), |key| item.get(key))),
         });
         if let Some(earlier) = seen.insert(key, item) {
@@ -36,7 +37,10 @@ pub(in crate::server) fn check(items: &[Node], list: &Schema, faults: &mut Fault
     }
 }
 
-/// Drops those on an item that has an error, which says the same.
+/// An item's error says the same as this warning, and this warning the same as that of a variable that is set twice.
 pub(in crate::server) fn is_implied(fault: &Fault, by: &Fault) -> bool {
-    fault.rule == TOPIC.id && by.severity == Severity::Error && by.route.0.starts_with(&fault.route.0)
+    match by.severity {
+        Severity::Error => fault.rule == TOPIC.id && by.route.0.starts_with(&fault.route.0),
+        _ => by.rule == TOPIC.id && fault.rule == duplicate_item::TOPIC.id && fault.route.0.starts_with(&by.route.0),
+    }
 }

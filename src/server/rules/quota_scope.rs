@@ -1,4 +1,4 @@
-//! A quota's scopes, against each other and against its resources.
+//! A quota's scopes, against each other. The schema holds them against its resources.
 
 use super::Subject;
 use crate::base::Topic;
@@ -22,10 +22,6 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         scopes.dedup_by_key(|scope| scope.text(""));
         for scope in &scopes {
             let name = scope.text("");
-            let mut resources = spec.find("hard").into_iter().flat_map(Node::entries);
-            if let Some(resource) = resources.find(|resource| !applies(name, &resource.key)) {
-                faults.error(TOPIC.id, scope, format!("the scope `{name}` does not apply to `{}`", resource.key));
-            }
             if let Some(opposite) =
                 name.strip_prefix("Not").filter(|opposite| scopes.iter().any(|other| other.text("") == *opposite))
             {
@@ -33,13 +29,4 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             }
         }
     }
-}
-
-fn applies(scope: &str, resource: &str) -> bool {
-    resource.contains('/')
-        || match scope {
-            "BestEffort" => resource == "pods",
-            "VolumeAttributesClass" => ["persistentvolumeclaims", "requests.storage"].contains(&resource),
-            _ => matches!(resource.rsplit('.').next(), Some("pods" | "cpu" | "memory")),
-        }
 }

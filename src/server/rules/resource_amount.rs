@@ -28,13 +28,6 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         "RuntimeClass" => {
             subject.object.each("overhead", &mut |overhead| huge_pages(overhead.map("podFixed").iter(), faults))
         }
-        "Node" => {
-            let amounts =
-                ["status.capacity", "status.allocatable"].into_iter().flat_map(|path| subject.object.map(path));
-            for amount in amounts.filter(|it| millis(&it.value).is_some_and(|amount| amount < 0)) {
-                faults.must(TOPIC.id, &amount.value, "must not be negative");
-            }
-        }
         "LimitRange" => subject.object.each("spec.limits[]", &mut |item| default_requests(item, faults)),
         _ => {}
     }
@@ -145,7 +138,13 @@ fn divisor(selector: &Node, faults: &mut Faults) {
             "must be one unit of bytes, such as 1, 1k or 1Mi",
         ),
     };
-    if !selector.holds_unknown() && !units.iter().any(|unit| Quantity::parse(unit).as_ref() == Some(&amount)) {
+    // The server compares the amount as it prints it, which is in the notation that it came in.
+    let has_exponent = node.text("").trim().trim_end_matches(['E', 'i']).contains(['e', 'E']);
+    let has_notation = |unit: &&&str| {
+        ["0", "1"].contains(unit) || (!has_exponent && (!unit.ends_with('i') || node.text("").contains('i')))
+    };
+    let is_unit = units.iter().filter(has_notation).any(|unit| Quantity::parse(unit).as_ref() == Some(&amount));
+    if !selector.holds_unknown() && !is_unit {
         faults.must(TOPIC.id, node, demand);
     }
 }

@@ -23,23 +23,15 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     if ["data", "stringData"].iter().filter_map(|map| secret.find(map)).any(Node::holds_unknown) {
         return;
     }
-    let value = |key: &str| secret.keyed("stringData", key).or(secret.keyed("data", key));
-    let is_filled = |node: Option<&Node>| node.is_some_and(|node| !node.text("").is_empty());
-    let lacks = match kind.text("").strip_prefix("kubernetes.io/").unwrap_or_default() {
-        "tls" if value("tls.crt").is_none() => "the key `tls.crt`",
-        "tls" if value("tls.key").is_none() => "the key `tls.key`",
-        "basic-auth" if value("username").or(value("password")).is_none() => "the key `username` or `password`",
-        "ssh-auth" if !is_filled(value("ssh-privatekey")) => "a key under `ssh-privatekey`",
-        "dockercfg" if !holds_json(secret, ".dockercfg") => "a JSON object under `.dockercfg`",
-        "dockerconfigjson" if !holds_json(secret, ".dockerconfigjson") => "a JSON object under `.dockerconfigjson`",
-        "service-account-token"
-            if !is_filled(secret.keyed("metadata.annotations", "kubernetes.io/service-account.name")) =>
-        {
-            "the annotation `kubernetes.io/service-account.name`"
-        }
+    let key = match kind.text("") {
+        "kubernetes.io/dockercfg" => ".dockercfg",
+        "kubernetes.io/dockerconfigjson" => ".dockerconfigjson",
         _ => return,
     };
-    faults.error(TOPIC.id, kind, format!("a Secret of type `{}` needs {lacks}", kind.text("")));
+    // The schema reports a key that is absent, and text that is not base64.
+    if stored(secret, key).is_some_and(|bytes| !is_json_object(&bytes)) {
+        faults.error(TOPIC.id, kind, format!("a Secret of type `{}` needs a JSON object under `{key}`", kind.text("")));
+    }
 }
 
 /// What the server stores under a key; `None` if there is none, or it is not base64.
@@ -50,9 +42,7 @@ pub(in crate::server) fn stored<'n>(secret: &'n Node, key: &str) -> Option<Cow<'
     }
 }
 
-/// Text that is not base64 passes here, since the schema reports it.
-fn holds_json(secret: &Node, key: &str) -> bool {
-    let Some(bytes) = stored(secret, key) else { return secret.keyed("data", key).is_some() };
+fn is_json_object(bytes: &[u8]) -> bool {
     type Object = std::collections::HashMap<String, serde::de::IgnoredAny>;
-    serde_json::from_str::<Option<Object>>(&String::from_utf8_lossy(&bytes)).is_ok()
+    serde_json::from_str::<Option<Object>>(&String::from_utf8_lossy(bytes)).is_ok()
 }

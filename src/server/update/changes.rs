@@ -42,6 +42,10 @@ impl<'n> Comparison<'_, 'n> {
         }
         let target = |schema: &Schema| self.catalog.definitions.get(schema.reference.as_ref()?);
         let schema = std::iter::successors(target(schema), |it| target(it)).take(8).last().unwrap_or(schema);
+        // Bytes may be a list of numbers, which no one writes.
+        if schema.scalar == Some(Scalar::Bytes) && present().any(|node| !node.is_scalar()) {
+            return;
+        }
         let differs = if present().all(Node::is_map) {
             self.entries(sides, schema)
         } else if present().all(|node| matches!(node.value, Value::List(_))) && !self.is_default(sides, schema) {
@@ -87,7 +91,7 @@ impl<'n> Comparison<'_, 'n> {
         (old.is_none() || new.is_none())
             && self.changes.len() == found
             && schema.is_struct()
-            && !defaults::is_always_there(holder, field)
+            && !defaults::is_always_there(self.kind, holder, field)
     }
 
     /// Returns whether the lists differ in length.
@@ -100,7 +104,9 @@ impl<'n> Comparison<'_, 'n> {
             return false;
         }
         if let Some(each) = schema.items.as_ref().filter(|_| old.len() == new.len()) {
-            for (index, (old, new)) in old.iter().zip(new).enumerate() {
+            // Go reads a null item as the zero value.
+            let pairs = old.iter().zip(new).enumerate().filter(|(_, (old, new))| !is_zero(old) || !is_zero(new));
+            for (index, (old, new)) in pairs {
                 self.below(Step::Index(index), [Some(old), Some(new)], each);
             }
         }
@@ -119,9 +125,7 @@ impl<'n> Comparison<'_, 'n> {
     fn is_default(&self, sides: Sides<'n>, schema: &Schema) -> bool {
         let (holder, field) = self.names();
         let is_field = matches!(self.steps.last(), Some(Step::Field(_))) && !defaults::is_map(holder);
-        let is_absent = |node: &&Node| {
-            is_field && (node.is_zero() || node.as_i64() == Some(0)) && !defaults::keeps_zero(self.kind, holder, field)
-        };
+        let is_absent = |node: &&Node| is_field && is_zero(node) && !defaults::keeps_zero(self.kind, holder, field);
         let [old, new] = [0, 1].map(|side| match sides[side].filter(|node| !is_absent(node)) {
             Some(node) => Absent::Means(node.clone()),
             None if side == 1
@@ -137,8 +141,16 @@ impl<'n> Comparison<'_, 'n> {
                 let [old, new] = [old, new].map(|node| node.quantity().map(|it| it.thousandths()));
                 old == new
             }
+            (Absent::Means(old), Absent::Means(new)) if schema.scalar == Some(Scalar::Time) => {
+                let [old, new] = [old, new].map(|node| node.text("").parse::<jiff::Timestamp>().ok());
+                old == new
+            }
             (Absent::Means(old), Absent::Means(new)) => old == new,
             _ => false,
         }
     }
+}
+
+fn is_zero(node: &Node) -> bool {
+    node.is_zero() || node.as_i64() == Some(0)
 }

@@ -71,6 +71,10 @@ const POINTERS: &str = "activeDeadlineSeconds adminAccess allowPrivilegeEscalati
     shareProcessNamespace sizeLimit storageClassName terminationGracePeriodSeconds tolerationSeconds \
     volumeAttributesClassName volumeMode";
 
+/// Structs that are no pointers in Go, or that a default fills in.
+const NEVER_NIL: &str =
+    "deprecatedSource devices emptyDir metadata output postCommit preference regarding source spec status template";
+
 const MAPS: &str = "annotations binaryData capacity data labels limits matchLabels nodeSelector overhead \
     parameters stringData volumeAttributes";
 
@@ -119,9 +123,9 @@ pub(super) fn is_map(field: &str) -> bool {
 }
 
 /// Whether an empty struct is the same as none there.
-pub(super) fn is_always_there(holder: &str, field: &str) -> bool {
-    is_among("emptyDir metadata preference source spec status template", field)
-        || (field == "resources" && is_among(CONTAINERS, holder))
+pub(super) fn is_always_there(kind: &str, holder: &str, field: &str) -> bool {
+    is_among(NEVER_NIL, field)
+        || (field == "resources" && (is_among(CONTAINERS, holder) || kind == "Build"))
         || (holder, field) == ("spec", "securityContext")
 }
 

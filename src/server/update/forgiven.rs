@@ -44,7 +44,7 @@ pub(in crate::server) fn in_built_in(Cursor { new, old }: Cursor, fault: &mut Fa
     let fields = FIELDS.iter().filter(|(name, _)| *name == kind).flat_map(|(_, fields)| fields.split(' '));
     let is_selector_value = matches!(route.0[..], [.., Step::Field(ref list), _, Step::Field(ref values), Step::Index(_)]
         if list == "matchExpressions" && values == "values");
-    let may_stay = RULES.contains(&fault.rule)
+    let may_stay = (RULES.contains(&fault.rule) && !address_range::is_mismatch(fault))
         || is_selector_value
         || fields.map(Route::pattern).any(|field| route.is_within(&field));
     let depth = new.trail(route).count() - 1;

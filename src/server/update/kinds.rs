@@ -88,10 +88,6 @@ pub(super) const DECLARATIONS: &[Declaration] = &[
     ]),
     on("ConfigMap", RECREATE, &[("immutable data", while_immutable), ("binaryData", binary_data)]),
     on("Secret", RECREATE, &[("type", fixed), ("immutable", while_immutable), ("data stringData", secret_data)]),
-    on("ServiceAccount", "give each item a `name`", &[("secrets", |update, _| {
-        let is_nameless = update.new.list("secrets").iter().any(|secret| secret.get("name").is_none());
-        if is_nameless && update.old.is_set("secrets") { Refused("cannot be merged with an item that has no name") } else { Allowed }
-    })]),
     on("ResourceQuota", RECREATE, &[("spec.scopes", scopes)]),
     on("Node", RECREATE, &[("spec.podCIDR spec.podCIDRs", pod_ranges), ("spec.providerID", once_set), ("spec.externalID", fixed)]),
     on("PersistentVolumeClaim", KEEP_DATA, &[
@@ -237,9 +233,11 @@ fn only_removed_gates(update: &Update, _: &Change) -> Outcome {
 fn while_gated(update: &Update, change: &Change) -> Outcome {
     let is_preference =
         change.route.steps().any(|it| it == Step::Field("preferredDuringSchedulingIgnoredDuringExecution"));
-    let is_addition = change.old.is_none_or(|old| {
-        !old.items().is_empty() && change.new.is_some_and(|new| new.items().starts_with(old.items()))
-    });
+    // Another term, or another value, would let the pod onto more nodes.
+    let is_requirements = ["matchExpressions", "matchFields"].contains(&change.key());
+    let is_addition = change
+        .old
+        .is_none_or(|old| is_requirements && change.new.is_some_and(|new| new.items().starts_with(old.items())));
     match update.old.is_set("spec.schedulingGates") {
         true if is_addition || is_preference => Allowed,
         true => Refused("can only be added to, even while the pod has scheduling gates"),
@@ -381,11 +379,13 @@ fn claim_size(update: &Update, change: &Change) -> Outcome {
     }
 }
 
-fn attributes_class(update: &Update, _: &Change) -> Outcome {
-    if update.old.text("status.phase") == "Bound" || !update.gates.has(Gate::VolumeAttributesClass) {
-        Allowed
-    } else {
-        Depends("can change only once the claim is bound")
+fn attributes_class(update: &Update, change: &Change) -> Outcome {
+    let is_applied = update.old.is_set("status.currentVolumeAttributesClassName");
+    match update.old.text("status.phase") {
+        _ if !update.gates.has(Gate::VolumeAttributesClass) => Allowed,
+        _ if is_applied && change.is_unset() => Refused("cannot be removed once the volume has that class"),
+        "Bound" => Allowed,
+        _ => Depends("can change only once the claim is bound"),
     }
 }
 
@@ -398,7 +398,8 @@ fn storage_class(update: &Update, change: &Change) -> Outcome {
 }
 
 fn class_annotation(update: &Update, change: &Change) -> Outcome {
-    refused_if(change.old.is_none() || change.old != update.new.find("spec.storageClassName"))
+    let has_moved = change.old.is_some() && change.old == update.new.find("spec.storageClassName");
+    refused_if(!(has_moved || (change.was_unset() && change.is_unset())))
 }
 
 /// The server copies each of the two fields to the other.
@@ -423,8 +424,9 @@ fn is_known_source(claim: &Node) -> bool {
 }
 
 fn volume_affinity(update: &Update, change: &Change) -> Outcome {
+    let [old, new] = [change.old, change.new].map(|key| key?.text("").split_once("kubernetes.io/"));
     let is_promoted =
-        change.key() == "key" && change.old.is_some_and(|key| key.text("").contains("beta.kubernetes.io/"));
+        change.key() == "key" && old.zip(new).is_some_and(|(old, new)| old.0.ends_with("beta.") && old.1 == new.1);
     refused_if(update.old.find("spec.nodeAffinity").is_some() && !is_promoted)
 }
 

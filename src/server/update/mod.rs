@@ -5,6 +5,7 @@ mod defaults;
 pub(super) mod forgiven;
 mod kinds;
 pub(super) mod stored;
+mod unappliable;
 
 use super::rules::immutable_field;
 use super::{Faults, Severity};
@@ -22,13 +23,25 @@ const RECREATING: [(&str, &str); 4] = [
     ("kustomize.toolkit.fluxcd.io/force", "nabled"),
 ];
 
-/// The kinds whose updates must say which version they replace. Apply sees to that, unless the manifest blanks the field.
-const CONDITIONAL: &str = "CSIDriver CSINode CSIStorageCapacity CustomResourceDefinition Lease PodDisruptionBudget \
-    RuntimeClass ValidatingAdmissionPolicy VolumeAttachment";
-
-/// Reports the first refused change under each of the kind's rules.
 pub(super) fn check(catalog: &Catalog, schema: &Schema, old: &Node, new: &Node, faults: &mut Faults) {
-    let kind = new.text("kind");
+    let first = faults.count();
+    metadata(old, new, faults);
+    unappliable::check(old, new, catalog.gates(), faults);
+    declared(catalog, schema, old, new, faults);
+    let recreates = |(key, value): &&(&str, &str)| {
+        new.keyed("metadata.annotations", key)
+            .or(new.keyed("metadata.labels", key))
+            .is_some_and(|it| it.text("").contains(value))
+    };
+    if let Some((key, _)) = RECREATING.iter().find(recreates) {
+        faults.revise_from(first, |fault| {
+            fault.severity = Severity::Warning;
+            fault.help(format_args!("`{key}` has it deleted first, which `kubectl apply` would not do"));
+        });
+    }
+}
+
+fn metadata(old: &Node, new: &Node, faults: &mut Faults) {
     for field in ["metadata.deletionGracePeriodSeconds", "metadata.deletionTimestamp", "metadata.uid"] {
         let [was, now] = [old, new].map(|side| side.non_zero(field).filter(|it| !it.is_unknown()));
         // The base may only lack the uid that the cluster gave it.
@@ -41,19 +54,13 @@ pub(super) fn check(catalog: &Catalog, schema: &Schema, old: &Node, new: &Node, 
                 .help("remove it");
         }
     }
-    let blank = |side: &Node| side.find("metadata.resourceVersion").is_some_and(Node::is_zero);
-    if blank(new) && !blank(old) && CONDITIONAL.split(' ').any(|it| it == kind) {
-        let route = Route::pattern("metadata.resourceVersion");
-        immutable_field::report(old, new, &route, Severity::Error, "cannot be blank in an update", faults)
-            .help("remove it");
-    }
+}
+
+/// Reports the first refused change under each of the kind's rules.
+fn declared(catalog: &Catalog, schema: &Schema, old: &Node, new: &Node, faults: &mut Faults) {
+    let kind = new.text("kind");
     let Some(declared) = DECLARATIONS.iter().find(|it| it.kinds.split(' ').any(|name| name == kind)) else { return };
     let (update, mut told) = (Update { old, new, gates: catalog.gates() }, Vec::new());
-    let recreates = |(key, value): &&(&str, &str)| {
-        new.keyed("metadata.annotations", key)
-            .or(new.keyed("metadata.labels", key))
-            .is_some_and(|it| it.text("").contains(value))
-    };
     for change in changes::between(catalog, schema, old, new) {
         let mut fields =
             declared.rules.iter().flat_map(|(fields, rule)| fields.split_whitespace().map(move |it| (it, rule)));
@@ -66,14 +73,12 @@ pub(super) fn check(catalog: &Catalog, schema: &Schema, old: &Node, new: &Node, 
             Outcome::Refused(words) => (Severity::Error, words),
             Outcome::Depends(words) => (Severity::Warning, words),
         };
-        told.extend((severity == Severity::Error).then_some(field));
         // Even a key of a Secret's data is left unsaid.
         let route = if kind == "Secret" { Route(change.route.0[..1].to_vec()) } else { change.route };
-        match RECREATING.iter().find(recreates) {
-            Some((key, _)) => immutable_field::report(old, new, &route, Severity::Warning, words, faults)
-                .help(format_args!("`{key}` has it deleted first, which `kubectl apply` would not do")),
-            None if severity == Severity::Warning => immutable_field::report(old, new, &route, severity, words, faults),
-            None => immutable_field::report(old, new, &route, severity, words, faults).help(declared.way_out),
-        };
+        let fault = immutable_field::report(old, new, &route, severity, words, faults);
+        if severity == Severity::Error {
+            told.push(field);
+            fault.help(declared.way_out);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Workloads that keep running, and their disruption budgets.
 
-use super::pod::{IMAGES, POD_SPEC};
+use super::pod::{IMAGES, POD_ANNOTATIONS, POD_SPEC};
 use super::*;
 
 pub(super) const KEEPS_RUNNING: Rule = all(&[
@@ -20,7 +20,13 @@ const UPDATE_TYPE: Rule = field("type", one_of(&["RollingUpdate", "OnDelete"]).o
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
-    on("Deployment DaemonSet ReplicaSet", &[NAMESPACED, required("spec", OBJECT)]),
+    on("Deployment", &[NAMESPACED, required("spec", OBJECT), reported_as(ANNOTATION_VALUE, &[
+        within("metadata.annotations", &[field("deprecated.deployment.rollback.to", QUOTED_INTEGER.or_empty())]),
+    ])]),
+    on("DaemonSet", &[NAMESPACED, required("spec", OBJECT), reported_as(ANNOTATION_VALUE, &[
+        within("metadata.annotations", &[field("deprecated.daemonset.template.generation", QUOTED_INTEGER)]),
+    ])]),
+    on("ReplicaSet", &[NAMESPACED, required("spec", OBJECT)]),
     on("DeploymentSpec", &[
         CONTROLS_PODS,
         field("replicas", NON_NEGATIVE),
@@ -77,6 +83,7 @@ pub(super) const TYPES: &[Declaration] = &[
             ]),
         ]),
         within("template.metadata", &[LABELS_AND_ANNOTATIONS]),
+        within("template", &[POD_ANNOTATIONS]),
         within("template.spec", &[KEEPS_RUNNING]),
         since(StatefulSetServiceNameValidation, &[field("serviceName", DNS_LABEL.or_empty())]),
         field("replicas", NON_NEGATIVE),

@@ -41,7 +41,12 @@ pub(super) const V1: &[Declaration] = &[
 
 #[rustfmt::skip]
 pub(super) const V2: &[Declaration] = &[
-    on("HorizontalPodAutoscalerSpec", &[SCALES]),
+    on("HorizontalPodAutoscalerSpec", &[SCALES, since(HpaScaleToZero, &[reported_as("conflicting-fields", &[
+        when(matches("minReplicas", range(0, 0)), &[somewhere(
+            one_of(&["Object", "External"]).called("a metric of type `Object` or `External`"),
+            &["metrics[].type"],
+        )]),
+    ])])]),
     on("MetricSpec", &[
         required("type", one_of(&["Resource", "ContainerResource", "Pods", "Object", "External"])),
         at_most_one(OBJECT, &["resource", "containerResource", "pods", "object", "external"]),

@@ -83,6 +83,13 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("CronJobSpec", &[
         required("schedule", TEXT),
+        reported_as("cron-schedule", &[
+            field("schedule", TEXT.but_not("TZ").called("without a time zone, which goes in `timeZone`")),
+            field("schedule", text(
+                "^@|^[^!-~]*([!-~]+[^!-~]+){4}[!-~]+[^!-~]*$",
+                "five fields: minute, hour, day of month, month and day of week",
+            )),
+        ]),
         required("jobTemplate", OBJECT),
         field("timeZone", text(
             r"^([\w.+][-\w.+]{0,13}(/[\w.+][-\w.+]{0,13})*)?$",

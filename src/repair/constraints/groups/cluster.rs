@@ -2,13 +2,26 @@
 
 use super::*;
 
+const ABOUT_THE_CLUSTER: Rules = &[reported_as(
+    "conflicting-fields",
+    &[within("metadata", &[field("namespace", one_of(&["default", "kube-system"]).or_empty())])],
+)];
+
 #[rustfmt::skip]
 pub(super) const CORE: &[Declaration] = &[
-    on("Node", &[CLUSTER_WIDE]),
+    // Of all kinds, only a Node is created with its status.
+    on("Node", &[CLUSTER_WIDE, reported_as("resource-amount", &[within("status", &[
+        values("capacity", NON_NEGATIVE_QUANTITY),
+        values("allocatable", NON_NEGATIVE_QUANTITY),
+    ])])]),
     on("NodeSpec", &[field("podCIDR", CIDR.or_empty()), unless(is_filled("podCIDR"), &[each("podCIDRs", CIDR)])]),
     on("Taint", &[required("key", QUALIFIED_NAME), field("value", LABEL_VALUE), required("effect", pod::TAINT_EFFECT)]),
     on("ConfigMapNodeConfigSource", &[]),
-    on("Event", &[HAS_METADATA, within("metadata", &[FREELY_NAMED, IN_NAMESPACE])]),
+    on("Event", &[
+        HAS_METADATA,
+        within("metadata", &[FREELY_NAMED, IN_NAMESPACE]),
+        when(has("eventTime"), &[unless(is_filled("involvedObject.namespace"), ABOUT_THE_CLUSTER)]),
+    ]),
     on("Binding", &[unvalidated("metadata"), required("target", OBJECT)]),
 ];
 
@@ -19,6 +32,7 @@ pub(super) const EVENTS: &[Declaration] = &[
     on("Event", &[
         NAMESPACED,
         required("eventTime", SET),
+        unless(is_filled("regarding.namespace"), ABOUT_THE_CLUSTER),
         required("type", one_of(&["Normal", "Warning"])),
         required("reportingController", QUALIFIED_NAME),
         required("reportingInstance", SHORT_TEXT),
@@ -110,6 +124,9 @@ pub(super) const FLOW_CONTROL: &[Declaration] = &[
         required("spec", OBJECT),
         when(is("spec.type", &["Exempt"]), NAMED_EXEMPT),
         when(is("metadata.name", &["exempt"]), &[within("spec", &[field("type", one_of(&["Exempt"]))])]),
+        reported_as(ANNOTATION_VALUE, &[when(is("apiVersion", &["flowcontrol.apiserver.k8s.io/v1"]), &[
+            within("metadata.annotations", &[forbidden("flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares")]),
+        ])]),
     ]),
     on("FlowSchemaSpec", &[
         required("priorityLevelConfiguration", OBJECT),

@@ -11,33 +11,71 @@ const SCOPE: Value = one_of(&[
     "CrossNamespacePodAffinity",
     "VolumeAttributesClass",
 ]);
+const SELECTED_SCOPE: &str = "scopeSelector.matchExpressions[].scopeName";
+const POD_SCOPES: &[&str] =
+    &["Terminating", "NotTerminating", "NotBestEffort", "PriorityClass", "CrossNamespacePodAffinity"];
+const OF_PODS: Rules =
+    &[keys("hard", text(r"/|(^|\.)(pods|cpu|memory)$", "about `pods`, `cpu` or `memory`, or a name with a slash"))];
+const OF_BEST_EFFORT: Rules = &[keys("hard", text("/|^pods$", "`pods` or a name with a slash"))];
+const OF_CLAIMS: Rules = &[keys(
+    "hard",
+    text(
+        r"/|^(persistentvolumeclaims|requests\.storage)$",
+        "`persistentvolumeclaims`, `requests.storage` or a name with a slash",
+    ),
+)];
 const SECURITY_LEVEL: Value = one_of(&["privileged", "baseline", "restricted"]);
 const SECURITY_VERSION: Value = text(r"^(latest|v1\.(0|[1-9]\d*))?$", "`latest` or a release, such as `v1.34`");
+
+/// A Secret has one of the keys, in either of its maps.
+macro_rules! holds {
+    ($value:expr, $($key:literal),+) => {
+        somewhere($value, &[$(concat!("data.\"", $key, "\""), concat!("stringData.\"", $key, "\"")),+])
+    };
+}
+const ANY_TEXT: Value = TEXT.or_empty();
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("ConfigMap", &[NAMESPACED, keys("data", DATA_KEY), keys("binaryData", DATA_KEY)]),
-    on("Secret", &[NAMESPACED, keys("data", DATA_KEY), keys("stringData", DATA_KEY)]),
+    on("Secret", &[NAMESPACED, keys("data", DATA_KEY), keys("stringData", DATA_KEY), reported_as("secret-data", &[
+        when(is("type", &["kubernetes.io/tls"]), &[
+            holds!(ANY_TEXT.called("the key `tls.crt`"), "tls.crt"),
+            holds!(ANY_TEXT.called("the key `tls.key`"), "tls.key"),
+        ]),
+        when(is("type", &["kubernetes.io/basic-auth"]), &[
+            holds!(ANY_TEXT.called("the key `username` or `password`"), "username", "password"),
+        ]),
+        when(is("type", &["kubernetes.io/ssh-auth"]), &[holds!(FILLED.called("a key under `ssh-privatekey`"), "ssh-privatekey")]),
+        when(is("type", &["kubernetes.io/dockercfg"]), &[holds!(ANY_TEXT.called("the key `.dockercfg`"), ".dockercfg")]),
+        when(is("type", &["kubernetes.io/dockerconfigjson"]), &[
+            holds!(ANY_TEXT.called("the key `.dockerconfigjson`"), ".dockerconfigjson"),
+        ]),
+        when(is("type", &["kubernetes.io/service-account-token"]), &[somewhere(
+            TEXT.called("the annotation `kubernetes.io/service-account.name`"),
+            &[r#"metadata.annotations."kubernetes.io/service-account.name""#],
+        )]),
+    ])]),
     on("ServiceAccount", &[NAMESPACED]),
     on("Namespace", &[
         HAS_METADATA,
-        // The server writes its name over one label, so not every label's value is bound. `validate` checks the others.
-        unvalidated("metadata"),
+        unvalidated("metadata.labels"),
         within("metadata", &[
-            keys("labels", QUALIFIED_NAME),
-            keys("annotations", QUALIFIED_NAME_OF_ANY_CASE),
+            ALL_BUT_LABEL_VALUES,
             HAS_NAME,
             field("name", DNS_LABEL.or_empty()),
             field("generateName", DNS_SUBDOMAIN_PREFIX),
             DOMAIN_FINALIZERS,
-            when(has("labels"), &[within("labels", &[
+            // The server writes the name over this one.
+            within("labels", &[all_but("kubernetes.io/metadata.name", LABEL_VALUE)]),
+            within("labels", &[
                 field("pod-security.kubernetes.io/enforce", SECURITY_LEVEL),
                 field("pod-security.kubernetes.io/audit", SECURITY_LEVEL),
                 field("pod-security.kubernetes.io/warn", SECURITY_LEVEL),
                 field("pod-security.kubernetes.io/enforce-version", SECURITY_VERSION),
                 field("pod-security.kubernetes.io/audit-version", SECURITY_VERSION),
                 field("pod-security.kubernetes.io/warn-version", SECURITY_VERSION),
-            ])]),
+            ]),
         ]),
     ]),
     on("NamespaceSpec", &[each("finalizers", QUALIFIED_NAME), DOMAIN_FINALIZERS]),
@@ -49,6 +87,14 @@ pub(super) const TYPES: &[Declaration] = &[
         keys("hard", QUOTA_RESOURCE),
         values("hard", NON_NEGATIVE_QUANTITY),
         each("scopes", SCOPE),
+        reported_as("quota-scope", &[
+            when(is("scopes[]", POD_SCOPES), OF_PODS),
+            when(is("scopes[]", &["BestEffort"]), OF_BEST_EFFORT),
+            when(is("scopes[]", &["VolumeAttributesClass"]), OF_CLAIMS),
+            when(is(SELECTED_SCOPE, POD_SCOPES), OF_PODS),
+            when(is(SELECTED_SCOPE, &["BestEffort"]), OF_BEST_EFFORT),
+            when(is(SELECTED_SCOPE, &["VolumeAttributesClass"]), OF_CLAIMS),
+        ]),
     ]),
     on("ScopeSelector LimitRangeSpec", &[]),
     on("ScopedResourceSelectorRequirement", &[

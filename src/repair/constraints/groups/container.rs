@@ -115,7 +115,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("terminationGracePeriodSeconds", POSITIVE),
     ]),
     on("LifecycleHandler", &[
-        before(PodLifecycleSleepAction, &[at_most_one(OBJECT, &["exec", "httpGet", "tcpSocket"])]),
+        before(PodLifecycleSleepAction, &[exactly_one(OBJECT, &["exec", "httpGet", "tcpSocket"])]),
         since(PodLifecycleSleepAction, &[exactly_one(OBJECT, &["exec", "httpGet", "tcpSocket", "sleep"])]),
     ]),
     on("ExecAction", &[required("command", LIST)]),

@@ -18,14 +18,13 @@ pub(super) const CLUSTER_WIDE_WITH_ANY_FINALIZER: Rule = all(&[HAS_METADATA, wit
 /// For the kinds whose name only has to fit in a URL.
 pub(super) const FREELY_NAMED: Rule = all(&[HAS_NAME, field("name", PATH_SEGMENT.or_empty())]);
 
-pub(super) const LABELS_AND_ANNOTATIONS: Rule = all(&[
-    keys("labels", QUALIFIED_NAME),
-    values("labels", LABEL_VALUE),
-    keys("annotations", QUALIFIED_NAME_OF_ANY_CASE),
-]);
+const KEYS: Rule = all(&[keys("labels", QUALIFIED_NAME), keys("annotations", QUALIFIED_NAME_OF_ANY_CASE)]);
+pub(super) const LABELS_AND_ANNOTATIONS: Rule = all(&[KEYS, values("labels", LABEL_VALUE)]);
+pub(super) const ALL_BUT_LABEL_VALUES: Rule = all(&[KEYS, each("finalizers", QUALIFIED_NAME)]);
 /// Of a template's metadata, the server looks at nothing else.
 pub(super) const TEMPLATE_METADATA: Rule =
     all(&[unvalidated("metadata"), within("metadata", &[LABELS_AND_ANNOTATIONS])]);
+pub(super) const ANNOTATION_VALUE: &str = "annotation-value";
 pub(super) const VALUES_FIT_OPERATOR: Rule = all(&[
     when(is("operator", &["In", "NotIn"]), &[required("values", LIST)]),
     when(is("operator", &["Exists", "DoesNotExist"]), &[field("values", EMPTY)]),
@@ -33,7 +32,7 @@ pub(super) const VALUES_FIT_OPERATOR: Rule = all(&[
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
-    on("ObjectMeta", &[LABELS_AND_ANNOTATIONS, each("finalizers", QUALIFIED_NAME)]),
+    on("ObjectMeta", &[ALL_BUT_LABEL_VALUES, values("labels", LABEL_VALUE)]),
     on("OwnerReference", &[
         required("apiVersion", API_VERSION),
         required("kind", TEXT),

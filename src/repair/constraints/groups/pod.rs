@@ -8,22 +8,22 @@ pub(super) const IMAGES: Rule =
 pub(super) const TAINT_EFFECT: Value = one_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
 pub(super) const PREEMPTION_POLICY: Value = one_of(&["PreemptLowerPriority", "Never"]);
 
-const POD_ANNOTATIONS: Rule = within(
-    "metadata.annotations",
-    &[
-        field(
-            "controller.kubernetes.io/pod-deletion-cost",
-            text(r"^(0|-\d+|[1-9]\d*)?$", "a whole number, with no `+` or leading zero"),
-        ),
-        field(
-            "seccomp.security.alpha.kubernetes.io/pod",
-            text(
-                "^((runtime|docker)/default|unconfined)?$|^localhost/",
-                "`runtime/default`, `unconfined` or `localhost/PROFILE`",
-            ),
-        ),
-    ],
-);
+/// Of a Pod, or of a template.
+#[rustfmt::skip]
+pub(super) const POD_ANNOTATIONS: Rule = reported_as(ANNOTATION_VALUE, &[
+    within("metadata.annotations", &[
+        field("controller.kubernetes.io/pod-deletion-cost", text(
+            r"^(0|-\d+|[1-9]\d*)?$",
+            "a 32-bit integer, with no `+` or zero before it",
+        )),
+        like(r"^(container\.seccomp\.security\.alpha\.kubernetes\.io/|seccomp\.security\.alpha\.kubernetes\.io/pod$)", SECCOMP_PROFILE),
+        like(r"^container\.apparmor\.security\.beta\.kubernetes\.io/", text(
+            "^(runtime/default|unconfined)?$|^localhost/",
+            "`runtime/default`, `unconfined` or `localhost/NAME`",
+        ).or_empty()),
+    ]),
+    unless(is_filled("spec.nodeName"), &[within("metadata.annotations", &[forbidden("kubernetes.io/config.mirror")])]),
+]);
 const PROFILE_TYPE: Rule = required("type", one_of(&["RuntimeDefault", "Localhost", "Unconfined"]));
 const NODE_INCLUSION: Value = one_of(&["Honor", "Ignore"]);
 const WEIGHT: Value = range(1, 100);
@@ -36,11 +36,10 @@ pub(super) const POD_SPEC: Rule = all(&[
     before(ContainerRestartFields, &[within("containers[]", &[forbidden("restartPolicy")])]),
     within("initContainers[]", &[
         before(ContainerRestartFields, &[field("restartPolicy", one_of(&["Always"]))]),
-        between(ContainerRestartRules, RestartAllContainersOnContainerExits, &[
-            when(is("restartPolicy", &["Always"]), &[field("restartPolicyRules", EMPTY)]),
-        ]),
-        unless(is("restartPolicy", &["Always"]), &[
-            since(PodLifecycleSleepAction, &[forbidden("lifecycle")]),
+        either(is("restartPolicy", &["Always"]), &[
+            between(ContainerRestartRules, RestartAllContainersOnContainerExits, &[field("restartPolicyRules", EMPTY)]),
+        ], &[
+            forbidden("lifecycle"),
             forbidden("livenessProbe"),
             forbidden("readinessProbe"),
             forbidden("startupProbe"),
@@ -113,7 +112,7 @@ pub(super) const TYPES: &[Declaration] = &[
         ]),
     ]),
     on("PodTemplate", &[NAMESPACED, required("template", OBJECT), within("template.spec", &[IMAGES])]),
-    on("PodTemplateSpec", &[TEMPLATE_METADATA, required("spec", OBJECT)]),
+    on("PodTemplateSpec", &[TEMPLATE_METADATA, POD_ANNOTATIONS, required("spec", OBJECT)]),
     on("PodSpec", &[POD_SPEC, field("hostname", DNS_LABEL.or_empty()), field("subdomain", DNS_LABEL.or_empty())]),
     // Behind feature gates that are off, the server drops these before it validates.
     on("WorkloadReference PodSchedulingGroup EvictionResponder", &[]),
@@ -160,10 +159,11 @@ pub(super) const TYPES: &[Declaration] = &[
         required("nodeSelectorTerms", LIST),
         since(NodeSelectorValueValidation, &[within("nodeSelectorTerms[].matchExpressions[]", &[each("values", LABEL_VALUE)])]),
     ]),
-    on("NodeSelectorTerm", &[within("matchFields[]", &[
-        field("key", one_of(&["metadata.name"])),
-        field("operator", one_of(&["In", "NotIn"])),
-        field("values", items(1, 1)),
+    // The server has other rules for a field than for a label, though they share a type.
+    on("NodeSelectorTerm", &[unvalidated("matchFields[]"), each("matchFields", OBJECT), within("matchFields[]", &[
+        required("key", one_of(&["metadata.name"])),
+        required("operator", one_of(&["In", "NotIn"])),
+        required("values", items(1, 1)),
         each("values", DNS_SUBDOMAIN),
     ])]),
     on("NodeSelectorRequirement", &[

@@ -19,6 +19,9 @@ pub(super) const CORE: &[Declaration] = &[
             DOMAIN_FINALIZERS,
         ]),
         required("spec", OBJECT),
+        reported_as(ANNOTATION_VALUE, &[unless(is("spec.type", &["LoadBalancer"]), &[
+            within("metadata.annotations", &[forbidden("service.beta.kubernetes.io/load-balancer-source-ranges")]),
+        ])]),
     ]),
     on("ServiceSpec", &[
         field("type", one_of(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]).or_empty()),
@@ -28,9 +31,14 @@ pub(super) const CORE: &[Declaration] = &[
         field("clusterIPs", items(0, 2)),
         each("clusterIPs", CLUSTER_IP),
         when(is_filled("clusterIPs"), &[required("clusterIP", TEXT)]),
+        reported_as("conflicting-fields", &[when(is("clusterIP", &["None"]), &[field("clusterIPs", items(0, 1))])]),
         each("ipFamilies", one_of(&["IPv4", "IPv6"])),
         field("ipFamilies", DISTINCT),
         field("ipFamilyPolicy", one_of(&["SingleStack", "PreferDualStack", "RequireDualStack"])),
+        reported_as("address-range", &[when(is("ipFamilyPolicy", &["SingleStack"]), &[
+            field("ipFamilies", items(0, 1)),
+            field("clusterIPs", items(0, 1)),
+        ])]),
         each("externalIPs", ROUTABLE_IP),
         field("externalTrafficPolicy", TRAFFIC_POLICY.or_empty()),
         field("internalTrafficPolicy", TRAFFIC_POLICY),

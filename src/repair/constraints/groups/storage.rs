@@ -9,6 +9,8 @@ const ACCESS_MODES: Rule = all(&[
 ]);
 const CLASS_AND_MODE: Rule =
     all(&[field("storageClassName", DNS_SUBDOMAIN.or_empty()), field("volumeMode", one_of(&["Filesystem", "Block"]))]);
+const NO_MOUNT_OPTIONS: Rules =
+    &[within("metadata.annotations", &[field("volume.beta.kubernetes.io/mount-options", EMPTY)])];
 /// A PersistentVolumeClaim drops a `dataSource` that it does not know, but a template keeps it.
 pub(super) const DATA_SOURCE: Rules = &[
     required("name", TEXT),
@@ -19,7 +21,10 @@ pub(super) const DATA_SOURCE: Rules = &[
 
 #[rustfmt::skip]
 pub(super) const CORE: &[Declaration] = &[
-    on("PersistentVolumeClaim", &[NAMESPACED, required("spec", OBJECT)]),
+    on("PersistentVolumeClaim", &[NAMESPACED, required("spec", OBJECT), within("spec.dataSource", &[
+        when(is("apiGroup", &["snapshot.storage.k8s.io"]), &[when(is("kind", &["VolumeSnapshot"]), &[required("name", TEXT)])]),
+        unless(is_filled("apiGroup"), &[when(is("kind", &["PersistentVolumeClaim"]), &[required("name", TEXT)])]),
+    ])]),
     on("PersistentVolumeClaimSpec", &[
         ACCESS_MODES,
         CLASS_AND_MODE,
@@ -28,12 +33,6 @@ pub(super) const CORE: &[Declaration] = &[
         within("resources", &[
             required("requests", OBJECT),
             within("requests", &[required("storage", POSITIVE_QUANTITY)]),
-        ]),
-        within("dataSource", &[
-            when(is("apiGroup", &[
-                "snapshot.storage.k8s.io",
-            ]), &[when(is("kind", &["VolumeSnapshot"]), &[required("name", TEXT)])]),
-            unless(is_filled("apiGroup"), &[when(is("kind", &["PersistentVolumeClaim"]), &[required("name", TEXT)])]),
         ]),
         // A reference to another namespace is dropped, since its feature gate is off.
         within("dataSourceRef", &[unless(is_filled("namespace"), DATA_SOURCE)]),
@@ -46,6 +45,11 @@ pub(super) const CORE: &[Declaration] = &[
             since(VolumeAttributesClass, &[field("volumeAttributesClassName", DNS_SUBDOMAIN)]),
             required("capacity", entries(1, 1).called("a map with `storage` alone")),
             within("capacity", &[required("storage", POSITIVE_QUANTITY)]),
+        ]),
+        reported_as(ANNOTATION_VALUE, &[
+            when(has("spec.csi"), NO_MOUNT_OPTIONS),
+            when(has("spec.flexVolume"), NO_MOUNT_OPTIONS),
+            when(has("spec.hostPath"), NO_MOUNT_OPTIONS),
         ]),
     ]),
     on("PersistentVolumeSpec", &[

@@ -1,9 +1,5 @@
 //! The `branches` suite: objects written for single branches of the server's validation, and for its warnings.
 
-#[path = "../../../../tests/builtin/cases.rs"]
-#[expect(clippy::unwrap_used, reason = "it is shared with the tests")]
-mod cases;
-
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -12,7 +8,7 @@ use serde_json::Value;
 
 use super::damage::Damage;
 use super::tally::{Tally, gist};
-use super::{NEWEST, Options, ours};
+use super::{NEWEST, Options, cases, ours};
 use crate::project;
 use crate::server::Judge;
 

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::damage::{self, Damage};
 use super::tally::Tally;
-use super::{Options, addition, ours, read};
+use super::{Options, addition, cases, ours, read};
 use crate::server::{Judge, Server, Verdict};
 use crate::{project, tools};
 
@@ -61,6 +61,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 fn compare(version: &str, originals: &[&Value], quick: bool) -> Result<()> {
     let (client_side, server_side) = (Server::start(version)?, Server::start(version)?);
+    confirm_written(version, &client_side, &server_side)?;
     let stored = store(&client_side, &server_side, originals)?;
     let cases = changes(version, &stored, SHARES[usize::from(!quick)], &server_side)?;
     let by_server: Vec<Verdict> =
@@ -99,6 +100,23 @@ fn compare(version: &str, originals: &[&Value], quick: bool) -> Result<()> {
     let is_good = all.false_errors == 0 && all.percent_caught() >= 97.0 && weak.is_empty();
     ensure!(is_good, "on {version}, --base must catch 97%, 80% for each kind, and wrongly refuse none; weak: {weak:?}");
     against_cluster(version, &client_side, &cases, &said)
+}
+
+/// The verdicts that `cargo test` expects of `validate` must be the server's.
+fn confirm_written(version: &str, client_side: &Server, server_side: &Server) -> Result<()> {
+    let updates = cases::updates(&project::root().join("tests/builtin/updates"), version);
+    let mut bases = Vec::from_iter(updates.iter().map(|update| &update.old));
+    bases.dedup();
+    ensure!(store(client_side, server_side, &bases)?.len() == bases.len(), "{version} refuses a written update's base");
+    let mut wrong = Vec::new();
+    for (update, by_client) in updates.iter().zip(kubectl_accepts(client_side, updates.iter().map(|it| &it.new), true)?)
+    {
+        let is_accepted = by_client || server_side.apply(&update.new, true)?.accepted;
+        wrong.extend((is_accepted == update.is_refused).then_some(&*update.name));
+    }
+    ensure!(wrong.is_empty(), "{version} judges these otherwise: {}", wrong.join(", "));
+    println!("{version}: the server confirms {} written updates", updates.len());
+    Ok(())
 }
 
 /// Those that both servers have stored, each by its own kind of apply.

@@ -34,6 +34,8 @@ pub fn run(options: &Options) -> Result<Vec<String>> {
     let rules: BTreeSet<String> = errors.iter().map(|error| error.rule.clone()).collect();
     let from_schema: Vec<_> =
         rules.iter().filter(|rule| SCHEMA_RULES.contains(&rule.as_str()) || is_repair(rule)).collect();
+    // Some constraints carry the id of a rule, so any error may be the bundle's objection.
+    let refused_lines: BTreeSet<usize> = errors.iter().map(|error| error.line).collect();
     errors.retain(|error| from_schema.contains(&&error.rule));
     ensure!(!errors.is_empty(), "no damage gave a finding");
 
@@ -42,18 +44,13 @@ pub fn run(options: &Options) -> Result<Vec<String>> {
         errors.binary_search_by_key(&(index + 1), |error| error.line),
         objection,
     ) {
-        (Ok(found), None) if is_namespace_label(&objects[index], &errors[found].path) => None,
         (Ok(found), None) => Some(format!("only validate refuses: {}", errors[found])),
-        (Err(_), Some(objection)) => Some(format!("only the bundle refuses a {}: {objection}", objects[index]["kind"])),
+        (_, Some(_)) if refused_lines.contains(&(index + 1)) => None,
+        (_, Some(objection)) => Some(format!("only the bundle refuses a {}: {objection}", objects[index]["kind"])),
         _ => None,
     };
     let problems: Vec<String> = objections.iter().enumerate().filter_map(compare).collect();
     let refused = objections.iter().flatten().count();
     println!("strict bundle: {} objects, {refused} refused, {} verdicts differ", objects.len(), problems.len());
     Ok(problems)
-}
-
-/// The bundles leave these values to `validate`, since the server overwrites one of them (docs/server-rules.md).
-fn is_namespace_label(object: &Value, path: &str) -> bool {
-    object["kind"] == "Namespace" && path.starts_with("metadata.labels")
 }
