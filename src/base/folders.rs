@@ -73,7 +73,9 @@ pub(crate) fn walk(
         IgnoreFiles::Disregarded => walk.standard_filters(false).hidden(true),
     };
     let is_folder = |entry: &DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
-    walk.sort_by_file_name(Ord::cmp).filter_entry(move |it| !exclusions.cover(it.path(), is_folder(it), &root));
+    // Siblings sort as their names do, and finding the names takes longer.
+    walk.sort_by_file_path(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    walk.filter_entry(move |it| !exclusions.cover(it.path(), is_folder(it), &root));
     walk.build().filter_map(|entry| match entry {
         Ok(entry) => is_candidate(&entry).then(|| Ok(entry.into_path())),
         Err(error) => Some(Err(Error::new(error))),

@@ -1,5 +1,9 @@
 //! OpenShift's groups, and the kinds that it once served under `apiVersion: v1`.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 const PACKAGE_PREFIX: &str = "com.github.openshift.";
 
 /// Each group, then its kinds.
@@ -24,8 +28,11 @@ const LEGACY_KINDS: [&str; 12] = [
 
 /// The group of a kind, or of its list, that also answers to `apiVersion: v1`.
 pub(crate) fn legacy_group(kind: &str) -> Option<&'static str> {
-    let kind = kind.strip_suffix("List").unwrap_or(kind);
-    LEGACY_KINDS.iter().find(|row| row.split(' ').skip(1).any(|known| known == kind))?.split(' ').next()
+    static GROUPS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        let rows = LEGACY_KINDS.iter().filter_map(|row| row.split_once(' '));
+        rows.flat_map(|(group, kinds)| kinds.split(' ').map(move |kind| (kind, group))).collect()
+    });
+    GROUPS.get(kind.strip_suffix("List").unwrap_or(kind)).copied()
 }
 
 /// Whether it is one of the groups that OpenShift began with, which no operator adds to.

@@ -6,7 +6,7 @@ use serde_json::{Number, Value as Json};
 
 use crate::go::{Format, Quantity, quantity, regexp};
 use crate::schema::{Bound, Scalar, Schema};
-use crate::yaml::{Entry, Node, Value, unknown};
+use crate::yaml::{Entry, Index, Node, Value, unknown};
 
 /// More references than this in a row, for one value, can only be a cycle.
 const MAX_HOPS: u8 = 8;
@@ -77,11 +77,15 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         if self.has_unknowns && node.could_be_anything() && !schema.is_never() {
             return Some(Fit::Maybe);
         }
-        let mut overall = self.own_keywords(node, schema, hops).ok()?;
+        let mut overall = Fit::Yes;
         let mut and = |fit: Fit| (fit != Fit::No).then(|| overall = overall.min(fit));
+        // This is where most branches fail.
+        if node.is_map() && !schema.required.is_empty() {
+            self.absent(node.entries(), &schema.required).try_for_each(|(_, fit)| and(fit))?;
+        }
+        and(self.own_keywords(node, schema, hops).ok()?)?;
         match &node.value {
             Value::Map(entries) => {
-                schema.required.iter().try_for_each(|field| and(self.has_field(node, field)))?;
                 let refuses_others = closed && schema.is_struct();
                 if refuses_others || constrains_entries(schema) {
                     entries.iter().try_for_each(|entry| and(self.entry(entry, schema, closed, refuses_others)))?;
@@ -139,15 +143,16 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         self.has_unknowns && unknown::is_unknown(text)
     }
 
-    pub(crate) fn has_field(self, node: &Node, field: &str) -> Fit {
-        match node.get(field) {
-            Some(_) => Fit::Yes,
-            None if self.has_unknowns && node.entries().iter().any(|entry| self.is_unknown(&entry.key)) => Fit::Maybe,
-            None => Fit::No,
-        }
+    /// Those of `fields` that a map lacks: for sure, or unless an unknown key turns out to be one.
+    pub(crate) fn absent<'f>(self, map: &'f [Entry], fields: &'f [String]) -> impl Iterator<Item = (&'f str, Fit)> {
+        let present = Index::of(map);
+        let is_open = self.has_unknowns && map.iter().any(|entry| self.is_unknown(&entry.key));
+        let absent = fields.iter().filter(move |field| present.get(field).is_none());
+        absent.map(move |field| (field.as_str(), if is_open { Fit::Maybe } else { Fit::No }))
     }
 
     /// Never `Ok(Fit::No)`.
+    #[inline(always)]
     pub(crate) fn own_keywords(self, node: &Node, schema: &Schema, hops: u8) -> Result<Fit, Broken> {
         require(self.keywords.has_type(node, schema), Broken::Type)?;
         let is_unknown = || self.has_unknowns && node.holds_unknown();

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use crate::base::Route;
 use crate::schema::Schema;
-use crate::yaml::Node;
+use crate::yaml::{Index, Node};
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'n> {
@@ -17,9 +17,10 @@ pub(super) struct Cursor<'n> {
 impl<'n> Cursor<'n> {
     /// Visits the fields and items that `schema` describes. Fields are paired by name, and a list map's items by key.
     pub(super) fn for_each_child<'s>(self, schema: &'s Schema, mut visit: impl FnMut(Self, &'s Schema)) {
+        let old_fields = Index::of(self.old.map_or(&[], Node::entries));
         for entry in self.new.entries() {
             if let Some(field) = schema.field(&entry.key) {
-                let old = self.old.and_then(|old| old.get(&entry.key)).filter(|old| !old.is_null());
+                let old = old_fields.get(&entry.key).filter(|old| !old.is_null());
                 visit(Self { new: &entry.value, old }, field);
             }
         }

@@ -3,7 +3,7 @@
 use super::Faults;
 use super::rules::invalid_value;
 use crate::schema::Schema;
-use crate::yaml::{Entry, Node, Span, Value};
+use crate::yaml::{Entry, Index, Node, Span, Value};
 
 /// Defaults inside defaults can multiply. This many values are more than the server would store.
 const MAX_DEFAULTED_VALUES: usize = 1_000_000;
@@ -34,11 +34,11 @@ impl Filler {
             node.items_mut().iter_mut().for_each(|item| self.fill(item, each, item.span));
         }
         let Value::Map(entries) = &mut node.value else { return };
-        for (name, field) in &schema.properties {
-            if field.default.is_some() && !entries.iter().any(|entry| entry.key == *name) {
-                entries.extend(self.default_of(field, span).map(|default| Entry::new(name, default.value, span)));
-            }
-        }
+        let present = Index::of(entries);
+        let absent = schema.properties.iter().filter(|(name, it)| it.default.is_some() && present.get(name).is_none());
+        let entry = |(name, field)| Some(Entry::new(name, self.default_of(field, span)?.value, span));
+        let defaults = Vec::from_iter(absent.filter_map(entry));
+        entries.extend(defaults);
         for entry in entries {
             schema.field(&entry.key).into_iter().for_each(|field| self.fill(&mut entry.value, field, entry.key_span));
         }

@@ -117,7 +117,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
     }
 
     fn map(&mut self, node: &Node, schema: &Schema, reason: Option<(&Reason, &Node)>, place: Place) {
-        for field in schema.required.iter().filter(|field| self.judge.has_field(node, field) == Fit::No) {
+        for (field, _) in self.judge.absent(node.entries(), &schema.required).filter(|(_, fit)| *fit == Fit::No) {
             self.is_sound = false;
             match reason {
                 Some((reason, subject)) => {

@@ -218,9 +218,8 @@ impl<'a> Checker<'a> {
         for object in node.get_mut("objects").filter(|_| !is_skipped).map_or(&mut [][..], Node::items_mut) {
             self.any(object, Setting { in_template: true, has_unknowns: true, ..setting }, false);
         }
-        for fault in self.checked[first..].iter_mut().flat_map(|checked| checked.faults.iter_mut().flatten()) {
-            template_parameter::advise(fault, &self.piece.text, node);
-        }
+        let faults = self.checked[first..].iter_mut().flat_map(|checked| checked.faults.iter_mut().flatten());
+        template_parameter::advise(faults, &self.piece.text, node);
     }
 
     /// Gives a notice to the innermost object around it.

@@ -87,8 +87,7 @@ impl<'a> Locator<'a> {
     }
 
     fn position(&self, offset: u32) -> Position {
-        let (Position { line, column }, start) = (self.lines().position(offset), self.piece.start);
-        Position { line: start.line + line - 1, column: if line == 1 { start.column + column - 1 } else { column } }
+        self.piece.position(self.lines(), offset)
     }
 
     fn finding(&self, mut fault: Fault, object: Option<Object>, schema: Option<&str>, secrets: &Secrets) -> Finding {

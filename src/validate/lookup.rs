@@ -1,10 +1,10 @@
 //! Which schema an object's kind has, and what to say if it has none.
 
-use super::Skipped;
 use super::crds::Held;
 use super::object::Setting;
 use super::rules::{missing_schema, removed_api, unknown_kind};
 use super::session::Session;
+use super::{Skipped, excerpt};
 use crate::base::{Gvk, Result, openshift};
 use crate::catalog::{Catalog, Kind, is_kubernetes_type};
 use crate::server::Faults;
@@ -20,12 +20,13 @@ pub(super) enum Found<'a> {
 
 pub(super) fn find<'a>(session: &'a Session, object: &Node, gvk: &Gvk, setting: Setting) -> Result<Found<'a>> {
     let schemas = &session.validator.schemas;
-    let has_status = || !object.map("status").is_empty();
+    let sufficient = session.excerpt.as_ref().filter(|excerpt| excerpt::can_judge(excerpt, gvk, object));
     let catalog = match &session.excerpt {
-        Some(excerpt) if !gvk.is_kubernetes() || (excerpt.kinds.contains_key(gvk) && !has_status()) => excerpt,
+        Some(excerpt) if sufficient.is_some() || !gvk.is_kubernetes() || gvk.is_openshift() => excerpt,
         _ => schemas.catalog()?,
     };
-    let known = catalog.kinds.get(gvk);
+    // What an excerpt has of OpenShift is the fallback's.
+    let known = catalog.kinds.get(gvk).filter(|_| session.excerpt.is_none() || !gvk.is_openshift());
     // A CRD knows more of its kind than a spec does.
     if gvk.group.contains('.')
         && known.is_none_or(|kind| !is_kubernetes_type(&kind.definition))
@@ -44,18 +45,17 @@ pub(super) fn find<'a>(session: &'a Session, object: &Node, gvk: &Gvk, setting: 
     if known.is_some() {
         return Ok(Found::BuiltIn { catalog, openshift_is_old: false });
     }
+    let in_fallback = |catalog: &'a Catalog| {
+        let is_kubernetes_too = || catalog.kinds.keys().any(|known| known.kind == gvk.kind && !known.is_openshift());
+        let is_meant = catalog.kinds.get(gvk)?.legacy_of.is_none() || setting.in_template || !is_kubernetes_too();
+        is_meant.then_some(Found::BuiltIn { catalog, openshift_is_old: true })
+    };
+    if let Some(found) = sufficient.and_then(in_fallback) {
+        return Ok(found);
+    }
     let fallback = if may_mean_openshift(gvk) { schemas.fallback()? } else { None };
     let Some(catalog) = fallback else { return schemas.catalog().map(Found::Nothing) };
-    let is_kubernetes_too = || {
-        let mut namesakes = catalog.kinds.iter().filter(|(known, _)| known.kind == gvk.kind);
-        namesakes.any(|(known, kind)| !known.is_openshift() && kind.legacy_of.is_none())
-    };
-    Ok(match catalog.kinds.get(gvk) {
-        Some(kind) if kind.legacy_of.is_none() || setting.in_template || !is_kubernetes_too() => {
-            Found::BuiltIn { catalog, openshift_is_old: true }
-        }
-        _ => Found::Nothing(catalog),
-    })
+    Ok(in_fallback(catalog).unwrap_or(Found::Nothing(catalog)))
 }
 
 /// One of OpenShift's groups, the legacy `v1`, or one of its kinds in a group that is written wrongly.

@@ -10,7 +10,7 @@ use super::locations::Schema;
 use super::lookup::{self, Found};
 use super::rules::{conflicting_crds, missing_schema, not_a_manifest, rejected_kind, schema_unavailable};
 use super::session::Session;
-use crate::base::{Gvk, Result};
+use crate::base::{Gvk, Result, openshift};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::server::rules::{memory_unit, unknown_field};
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
         let gvk = &Gvk::from_api_version(object.text("apiVersion"), object.text("kind"));
         match lookup::find(self.session, object, gvk, self.setting) {
             Ok(Found::BuiltIn { catalog, openshift_is_old }) => {
-                let legacy_of = catalog.kinds.get(gvk).and_then(|kind| kind.legacy_of.as_deref());
+                let legacy_of = openshift::legacy_group(&gvk.kind).filter(|_| gvk.group.is_empty());
                 if legacy_of.is_some_and(|group| policy.skips.covers_group(group)) {
                     return Err(Skipped::OnRequest);
                 }
@@ -130,14 +130,14 @@ impl<'a> Checker<'a> {
         let (repairs, policy) = (&self.session.validator.schemas.repairs, &self.session.validator.policy);
         let refuses_millibytes = repairs.includes(memory_unit::ID);
         let server = Server { catalog, narrows: repairs.narrows(), refuses_millibytes, openshift_is_old };
-        let is_namespaced = match kind {
+        let is_namespaced = || match kind {
             Kind::BuiltIn(gvk) => {
                 catalog.kinds.get(gvk).and_then(|it| it.resource.as_ref()).is_none_or(|it| it.namespaced)
             }
             Kind::Custom(custom, _) | Kind::Within(custom, ..) => custom.crd.namespaced,
         };
         let base = self.session.validator.base.as_ref().filter(|_| !self.setting.is_patch);
-        let partner = base.and_then(|base| base.partner(object, self.setting.piece, is_namespaced));
+        let partner = base.and_then(|base| base.partner(object, self.setting.piece, is_namespaced()));
         let old = partner.map(|stored| stored.before(object));
         let describe = |node: &Node| partner.map(|it| it.describe(node.span, &policy.parameters)).unwrap_or_default();
         faults.with_base(&describe, |faults| _ = server.judge(Request { object, old: old.as_deref(), kind }, faults));

@@ -34,6 +34,10 @@ struct Reader<'a> {
     notices: Vec<Notice>,
 }
 
+const fn eight(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
 impl<'a> Reader<'a> {
     /// The end of the text reads as a line end.
     fn byte(&self, at: usize) -> u8 {
@@ -44,11 +48,26 @@ impl<'a> Reader<'a> {
         self.byte(at) == indicator && self.byte(at + 1) <= b' '
     }
 
-    fn after_spaces(&self, mut at: usize) -> usize {
-        while self.byte(at) == b' ' {
-            at += 1;
+    /// The first byte from `at` on that `mark` sets a bit in. It gets eight at a time, and must mark a line end.
+    fn first_marked(&self, mut at: usize, mark: impl Fn(u64) -> u64) -> usize {
+        loop {
+            let bytes = self.text.as_bytes().get(at..).and_then(<[u8]>::first_chunk).copied();
+            let marks = mark(u64::from_le_bytes(bytes.unwrap_or_else(|| std::array::from_fn(|n| self.byte(at + n)))));
+            at += marks.trailing_zeros() as usize / 8;
+            if marks != 0 {
+                return at;
+            }
         }
-        at
+    }
+
+    fn after_spaces(&self, at: usize) -> usize {
+        self.first_marked(at, |bytes| bytes ^ eight(b' '))
+    }
+
+    /// The next blank or colon. Outside brackets, nothing else can end a bare scalar.
+    fn after_word(&self, at: usize) -> usize {
+        let below = |bytes: u64, bound: u8| bytes.wrapping_sub(eight(bound)) & !bytes & eight(0x80);
+        self.first_marked(at, |bytes| below(bytes, b' ' + 1) | below(bytes ^ eight(b':'), 1))
     }
 
     fn line_end(&self, at: usize) -> usize {
@@ -141,7 +160,7 @@ impl<'a> Reader<'a> {
     }
 
     fn entries_since(&mut self, first: usize) -> Value<'a> {
-        let mut entries = self.entries.drain(first..).collect();
+        let mut entries = self.entries.split_off(first);
         entries::settle(&mut entries, &mut self.notices);
         Value::Map(entries)
     }
@@ -245,16 +264,19 @@ impl<'a> Reader<'a> {
             (first, _) if first.is_ascii_alphanumeric() || b"/$._~(+<=^".contains(&first) => {}
             _ => return None,
         }
-        let mut end = start;
-        for (at, byte) in self.text.as_bytes()[start..].iter().enumerate().map(|(at, byte)| (start + at, *byte)) {
-            match byte {
-                b' ' => continue,
+        let (mut at, mut end) = (start, start);
+        loop {
+            match self.byte(at) {
+                b' ' => at += 1,
                 b'\n' => break,
                 b':' if self.byte(at + 1) <= b' ' => break,
                 b'#' if end < at => break,
                 b',' | b']' | b'}' if in_brackets => break,
                 b'[' | b'{' | b'?' if in_brackets => return None,
-                _ => end = at + 1,
+                _ => {
+                    end = if in_brackets { at + 1 } else { self.after_word(at + 1) };
+                    at = end;
+                }
             }
         }
         self.at = end;

@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
             let value = self.node(depth)?;
             self.entries.push(Entry { key, key_span, value });
         }
-        let mut entries = self.entries.drain(first..).collect();
+        let mut entries = self.entries.split_off(first);
         entries::settle(&mut entries, &mut self.notices);
         Ok(Value::Map(entries))
     }

@@ -9,6 +9,7 @@ mod convert;
 mod dialect;
 mod document;
 mod entries;
+mod index;
 mod json;
 mod node;
 mod position;
@@ -24,6 +25,7 @@ pub(crate) mod unknown;
 
 pub(crate) use causes::mentions_a_manifest;
 pub(crate) use document::{Document, Notice, SyntaxError};
+pub(crate) use index::Index;
 pub(crate) use node::{Entry, Node, Origin, Span, Style, Value};
 pub(crate) use position::{Lines, Position};
 use scalar::reads_as_string;

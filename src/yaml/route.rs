@@ -15,43 +15,44 @@ fn route_of<'n>(hops: impl Iterator<Item = Hop<'n>>) -> Route {
 impl<'a> Node<'a> {
     /// The way to `target` itself, else to the node that it is a copy of. Also where its key stands, if it has one.
     pub(crate) fn route_to(&self, target: &Node) -> (Route, Option<Span>) {
-        let mut hops = Vec::new();
         let is_same = |node: &Node| std::ptr::addr_eq(node, target);
-        // Only aliases and merges put a node outside its parent's span.
-        let _ = self.search(&is_same, &|node| node.span.contains(target.span), &mut hops)
-            || self.search(&is_same, &|_| true, &mut hops)
-            || self.search(&|node| node.span == target.span, &|_| true, &mut hops);
-        let key = hops.first().and_then(|(_, entry)| Some(entry.as_ref()?.key_span));
-        (route_of(hops.into_iter().rev()), key)
+        let hops = self.bisect(target.span, |_, node| is_same(node)).unwrap_or_else(|| {
+            // Aliases, merges and defaults put nodes out of the text's order.
+            let mut hops = Vec::new();
+            let _ = self.search(&is_same, &mut hops) || self.search(&|node| node.span == target.span, &mut hops);
+            hops.reverse();
+            hops
+        });
+        let key = hops.last().and_then(|(_, entry)| Some(entry.as_ref()?.key_span));
+        (route_of(hops.into_iter()), key)
     }
 
-    fn search<'n>(
-        &'n self,
-        is_target: &impl Fn(&Node) -> bool,
-        may_hold: &impl Fn(&Node) -> bool,
-        hops: &mut Vec<Hop<'n>>,
-    ) -> bool {
+    /// The way to the entry whose key stands at `key`.
+    pub(crate) fn route_to_key(&self, key: Span) -> Option<Route> {
+        let hops = self.bisect(key, |entry, _| entry.is_some_and(|entry| entry.key_span == key))?;
+        Some(route_of(hops.into_iter()))
+    }
+
+    /// Goes down towards `place`, as far as children stand in the order of the text.
+    fn bisect(&self, place: Span, is_target: impl Fn(Option<&Entry>, &Node) -> bool) -> Option<Vec<Hop<'_>>> {
+        let (mut hops, mut entry, mut node) = (Vec::new(), None, self);
+        while !is_target(entry, node) {
+            let entries_before = node.entries().partition_point(|entry| entry.key_span.start <= place.start);
+            let items_before = node.items().partition_point(|item| item.span.start <= place.start);
+            let index = (entries_before + items_before).checked_sub(1)?;
+            (entry, node) = (node.entries().get(index), node.child(Step::Index(index))?);
+            hops.push((index, entry));
+        }
+        Some(hops)
+    }
+
+    /// Pushes the way back.
+    fn search<'n>(&'n self, is_target: &impl Fn(&Node) -> bool, hops: &mut Vec<Hop<'n>>) -> bool {
         if is_target(self) {
             return true;
         }
-        let found = self.children().position(|child| may_hold(child) && child.search(is_target, may_hold, hops));
+        let found = self.children().position(|child| child.search(is_target, hops));
         found.map(|index| hops.push((index, self.entries().get(index)))).is_some()
-    }
-
-    /// The way to the entry whose key stands at `key`. Children stand in the order of the text, unless they are merged.
-    pub(crate) fn route_to_key(&self, key: Span) -> Option<Route> {
-        let (mut hops, mut node) = (Vec::new(), self);
-        loop {
-            let entries_before = node.entries().partition_point(|entry| entry.key_span.start <= key.start);
-            let index =
-                (entries_before + node.items().partition_point(|item| item.span.start <= key.start)).checked_sub(1)?;
-            let entry = node.entries().get(index);
-            hops.push((index, entry));
-            if entry.is_some_and(|entry| entry.key_span == key) {
-                return Some(route_of(hops.into_iter()));
-            }
-            node = node.child(Step::Index(index)).filter(|child| child.span.contains(key))?;
-        }
     }
 
     /// An index counts a map's entries too, which spares a search of a map with thousands of keys.

@@ -9,13 +9,29 @@ use crate::go::Quantity;
 
 impl<'a> Node<'a> {
     pub(crate) fn find(&self, path: &str) -> Option<&Self> {
-        let mut node = self;
-        // Every rule comes through here, and a search for a `char` is slow to set up.
-        for name in path.as_bytes().split(|byte| *byte == b'.').filter(|name| !name.is_empty()) {
-            let is_named = |key: &[u8]| key.len() == name.len() && key[0] == name[0] && key == name;
-            node = &node.entries().iter().find(|entry| is_named(entry.key.as_bytes()))?.value;
+        self.descend(path.as_bytes()).and_then(|(node, rest)| rest.is_empty().then_some(node))
+    }
+
+    /// Follows `path` up to its end or its first `[`, and returns the rest.
+    ///
+    /// Every rule comes through here and most paths lead nowhere, so the keys are held against the path unsplit.
+    fn descend<'p>(&self, mut path: &'p [u8]) -> Option<(&Self, &'p [u8])> {
+        let (mut node, ends_name) = (self, |byte: &u8| matches!(byte, b'.' | b'['));
+        loop {
+            match path {
+                [] | [b'[', ..] => return (!node.is_null()).then_some((node, path)),
+                [b'.', rest @ ..] => path = rest,
+                [first, ..] => {
+                    let is_next = |key: &[u8]| {
+                        key.first() == Some(first)
+                            && path.get(key.len()).map_or(key.len() == path.len(), ends_name)
+                            && key.iter().zip(path).all(|(own, wanted)| own == wanted && !ends_name(own))
+                    };
+                    let entry = node.entries().iter().find(|entry| is_next(entry.key.as_bytes()))?;
+                    (node, path) = (&entry.value, &path[entry.key.len()..]);
+                }
+            }
         }
-        (!node.is_null()).then_some(node)
     }
 
     pub(crate) fn text(&self, path: &str) -> &str {
@@ -81,14 +97,12 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn each<'n>(&'n self, path: &str, visit: &mut dyn FnMut(&'n Self)) {
-        // Most paths lead nowhere, so they are read only as far as they do.
-        let (name, rest) =
-            path.split_at(path.bytes().position(|byte| byte == b'.' || byte == b'[').unwrap_or(path.len()));
-        let Some(node) = self.find(name) else { return };
-        match rest.as_bytes() {
-            [] => visit(node),
-            [b'[', ..] => node.items().iter().for_each(|item| item.each(&rest[2..], visit)),
-            _ => node.each(&rest[1..], visit),
+        match self.descend(path.as_bytes()) {
+            Some((node, [])) => visit(node),
+            Some((list, rest)) => {
+                list.items().iter().for_each(|it| it.each(&path[path.len() - rest.len() + 2..], visit))
+            }
+            None => {}
         }
     }
 }

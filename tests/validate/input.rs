@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::process::Stdio;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
-use crate::{assert_findings, check, config_map};
+use crate::{SAME_NAMES, assert_findings, check, config_map};
 
 #[test]
 fn a_folder_skips_what_is_no_manifest_and_no_file_hides_another() {
@@ -78,4 +78,54 @@ fn lists_are_checked_item_by_item() {
     let expected =
         ["stdin:6:3: error: ConfigMap b: date:", "stdin:7:3...expected an object", "must be a list", "`items`?"];
     assert_findings(&check(text, &[]).exits(1), &expected);
+}
+
+/// Over 2 MiB of items, each with a fault. Their text has what could be taken for the end of an item or of the List.
+fn long_items() -> Vec<Value> {
+    let note = "]},\"é\\\n- apiVersion: v1\nkind: List\n".repeat(500);
+    Vec::from_iter((0..120).map(|n| json!({"data": {"note": note}, "metadata": {"name": format!("n{n}")}, "odd": 1})))
+}
+
+#[test]
+fn a_long_list_gives_its_kind_to_each_item_and_keeps_their_places() {
+    let list = json!({"apiVersion": "v1", "items": long_items(), "kind": "ConfigMapList", "metadata": {}});
+    let item = |it: &Value| format!("- data: {}\n  metadata: {}\n# note\n  \"odd\": 1\n", it["data"], it["metadata"]);
+    let items: String = long_items().iter().map(item).collect();
+    let yaml = format!("---\napiVersion: v1\nitems:\n{items}kind: ConfigMapList\n");
+    let indented = format!("kind: ConfigMapList\napiVersion: v1\nitems: # all\n  {}", items.replace('\n', "\r\n  "));
+    let after = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "after"}, "odd": 1});
+    for text in [format!("{list:#}\n"), format!("{list}{after}{list}"), format!("{yaml}---\n{after}\n{yaml}"), indented]
+    {
+        let lines = text.lines().zip(1..);
+        let places = lines.flat_map(|(line, number)| {
+            line.match_indices("\"odd\"").map(move |(at, _)| (number, line[..at].chars().count() + 1))
+        });
+        let expected =
+            Vec::from_iter(places.map(|(line, column)| format!("stdin:{line}:{column}: error...[unknown-field]")));
+        let run = check(&text, &[SAME_NAMES]).exits(1).says(&format!("{} objects in 1 file", expected.len()));
+        assert_findings(&run, &Vec::from_iter(expected.iter().map(String::as_str)));
+    }
+}
+
+#[test]
+fn a_broken_item_of_a_long_list_leaves_the_distant_ones_checked() {
+    let list = format!("{:#}", json!({"apiVersion": "v1", "items": long_items(), "kind": "ConfigMapList"}));
+    check(&list.replacen("\"odd\": 1", "\"odd\" \"1\"", 1), &[])
+        .exits(1)
+        .prints("stdin:11:13: error: invalid JSON: expected `:`")
+        .prints("ConfigMap n119");
+    let cut_short = check(&list[..list.len() - 40], &[]).exits(1);
+    assert_findings(&cut_short, &["invalid JSON"]);
+}
+
+#[test]
+fn a_long_document_is_cut_only_where_its_meaning_stays() {
+    let padding = "x".repeat(20_000);
+    let item = |n| format!("- metadata: {{name: n{n}, labels: *tags}}\n  data: {{note: {padding}}}\n");
+    let items: String = (0..120).map(item).collect();
+    let aliased =
+        format!("apiVersion: v1\nitems:\n{}kind: ConfigMapList\n", items.replacen("*tags", "&tags {a: b}", 1));
+    check(&aliased, &[]).exits(0).says("120 objects");
+    let no_list = aliased.replace("*tags", "{}").replace("ConfigMapList", "ConfigMap\nmetadata: {name: a}");
+    check(&no_list, &[]).exits(1).prints("unknown field `items`").says("1 object");
 }

@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::base::Topic;
 use crate::server::Faults;
-use crate::yaml::Node;
+use crate::yaml::{Index, Node};
 
 const MAX_DATA: usize = 1 << 20;
 const MAX_ANNOTATIONS: usize = 256 << 10;
@@ -56,7 +56,8 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     if written(plain) + written(encoded) <= MAX_DATA {
         return;
     }
-    let kept = object.map(encoded).iter().filter(|entry| object.keyed(plain, &entry.key).is_none());
+    let overriding = Index::of(object.map(plain));
+    let kept = object.map(encoded).iter().filter(|entry| overriding.get(&entry.key).is_none());
     let decoded =
         kept.map(|entry| entry.value.text("").bytes().filter(|byte| !b"=\r\n".contains(byte)).count() * 3 / 4);
     let size = written(plain) + decoded.sum::<usize>();

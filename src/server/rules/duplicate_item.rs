@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
 use crate::base::Topic;
@@ -10,7 +10,7 @@ use crate::releases::Gate;
 use crate::schema::Schema;
 use crate::server::Faults;
 use crate::server::cursor::identity;
-use crate::yaml::Node;
+use crate::yaml::{Index, Node};
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "duplicate-item",
@@ -78,14 +78,10 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             image_triggers(object, faults);
         }
         "ConfigMap" => {
-            for entry in object.map("binaryData") {
-                if object.keyed("data", &entry.key).is_some() {
-                    faults.key_error(
-                        TOPIC.id,
-                        entry,
-                        format!("the key `{}` is in both `data` and `binaryData`", entry.key),
-                    );
-                }
+            let data = Index::of(object.map("data"));
+            for entry in object.map("binaryData").iter().filter(|entry| data.get(&entry.key).is_some()) {
+                let message = format!("the key `{}` is in both `data` and `binaryData`", entry.key);
+                faults.key_error(TOPIC.id, entry, message);
             }
         }
         _ => {}
@@ -133,9 +129,10 @@ fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
         let (mounts, devices) = (container.list("volumeMounts"), container.list("volumeDevices"));
         let paths = mounts.iter().filter_map(|mount| name(mount, "mountPath"));
         distinct(paths.chain(devices.iter().filter_map(|device| name(device, "devicePath"))), "", faults);
-        for (at, device) in devices.iter().enumerate() {
-            let same = mounts.iter().chain(&devices[..at]).find(|other| other.text("name") == device.text("name"));
-            names(same.into_iter().chain([device]), "name", faults);
+        if !devices.is_empty() {
+            // A volume may be mounted many times.
+            let mut seen = FxHashSet::default();
+            names(mounts.iter().filter(|mount| seen.insert(mount.text("name"))).chain(devices), "name", faults);
         }
         if subject.gates.has(Gate::InPlacePodVerticalScaling) {
             names(container.list("resizePolicy"), "resourceName", faults);
@@ -144,9 +141,10 @@ fn check_pod(subject: &Subject, pod: &Node, faults: &mut Faults) {
             let claims = container.list("resources.claims");
             pairs(claims, "name", "request", faults);
             // A claim that is used whole has no request left to name.
+            let parts = claims.iter().rev().filter(|claim| claim.is_set("request"));
+            let parts = FxHashMap::from_iter(parts.map(|part| (part.text("name"), part)));
             for whole in claims.iter().filter(|claim| !claim.is_set("request")) {
-                let part = claims.iter().find(|it| it.is_set("request") && it.text("name") == whole.text("name"));
-                names([whole].into_iter().chain(part), "name", faults);
+                names([whole].into_iter().chain(parts.get(whole.text("name")).copied()), "name", faults);
             }
         }
     }

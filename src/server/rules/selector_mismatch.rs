@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::base::Topic;
 use crate::server::Faults;
-use crate::yaml::Node;
+use crate::yaml::{Index, Node};
 
 pub(crate) const TOPIC: Topic = Topic {
     id: "selector-mismatch",
@@ -18,12 +18,13 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let Some(spec) = subject.object.find("spec") else { return };
     let (selector, labels) = (spec.find("selector"), spec.find("template.metadata.labels"));
     let is_empty = |map: Option<&Node>| map.is_none_or(|map| map.entries().is_empty());
+    let by_key = &Index::of(labels.map_or(&[], Node::entries));
     match (subject.kind, selector) {
         _ if selector.into_iter().chain(labels).any(Node::holds_unknown) => {}
         ("ReplicationController", _) if is_empty(selector) && is_empty(labels) => {
             faults.error(TOPIC.id, spec, "a ReplicationController needs a `selector`, or labels in its template");
         }
-        ("ReplicationController" | "DeploymentConfig", Some(selector)) => match_labels(selector, labels, faults),
+        ("ReplicationController" | "DeploymentConfig", Some(selector)) => match_labels(selector, by_key, faults),
         ("Job", Some(selector)) if spec.flag("manualSelector") != Some(true) => {
             let is_generated = |key: &str| key.ends_with("controller-uid") || key.ends_with("job-name");
             if selector
@@ -43,16 +44,16 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             if is_empty(wanted) && expressions.is_empty() && subject.kind != "Job" {
                 faults.error(TOPIC.id, selector, "`selector` is empty, and would select every pod in the namespace");
             }
-            wanted.into_iter().for_each(|wanted| match_labels(wanted, labels, faults));
-            expressions.iter().for_each(|expression| match_expression(expression, labels, faults));
+            wanted.into_iter().for_each(|wanted| match_labels(wanted, by_key, faults));
+            expressions.iter().for_each(|expression| match_expression(expression, by_key, faults));
         }
         _ => {}
     }
 }
 
-fn match_labels(wanted: &Node, labels: Option<&Node>, faults: &mut Faults) {
+fn match_labels(wanted: &Node, labels: &Index, faults: &mut Faults) {
     for entry in wanted.entries() {
-        match labels.and_then(|labels| labels.get(&entry.key)) {
+        match labels.get(&entry.key) {
             Some(label) if label.text("") == entry.value.text("") => {}
             Some(label) => {
                 let (wanted, found) = (faults.show(&entry.value), faults.show(label));
@@ -68,9 +69,9 @@ fn match_labels(wanted: &Node, labels: Option<&Node>, faults: &mut Faults) {
     }
 }
 
-fn match_expression(expression: &Node, labels: Option<&Node>, faults: &mut Faults) {
+fn match_expression(expression: &Node, labels: &Index, faults: &mut Faults) {
     let key = expression.text("key");
-    let label = labels.and_then(|labels| labels.get(key));
+    let label = labels.get(key);
     let is_listed =
         label.is_some_and(|label| expression.list("values").iter().any(|value| value.text("") == label.text("")));
     let holds = match expression.text("operator") {

@@ -1,12 +1,14 @@
 //! Names that must be declared elsewhere in the same object.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use super::Subject;
 use crate::base::{Topic, wording};
 use crate::releases::Gate;
-use crate::server::Faults;
 use crate::server::pods::APP_ARMOR_PREFIX;
+use crate::server::{Faults, Severity};
 use crate::yaml::unknown::{is_unknown, without_marks};
 use crate::yaml::{Entry, Node};
 
@@ -24,6 +26,8 @@ Correct the name, or declare what it refers to.",
 /// The items of some lists, by name.
 struct Declared<'a> {
     by_name: FxHashMap<&'a str, &'a Node<'a>>,
+    /// A parameter may turn out to be any name.
+    has_unknown: bool,
     /// Completes "there is no ...".
     noun: &'static str,
 }
@@ -31,13 +35,14 @@ struct Declared<'a> {
 impl<'a> Declared<'a> {
     fn new(noun: &'static str, items: impl IntoIterator<Item = &'a Node<'a>>) -> Self {
         let name = |item: &'a Node| item.find("metadata").unwrap_or(item).text("name");
-        Self { by_name: items.into_iter().map(|item| (name(item), item)).collect(), noun }
+        let by_name: FxHashMap<&str, &Node> = items.into_iter().map(|item| (name(item), item)).collect();
+        Self { has_unknown: by_name.keys().any(|name| is_unknown(name)), by_name, noun }
     }
 
     /// What `name`, which stands in `node`, refers to. Reports it if that is nothing.
     fn resolve(&self, name: &str, node: &Node, faults: &mut Faults) -> Option<&'a Node<'a>> {
         let found = self.by_name.get(name).copied();
-        if found.is_none() && !name.is_empty() && !self.by_name.keys().any(|name| is_unknown(name)) {
+        if found.is_none() && !name.is_empty() && !self.has_unknown && !faults.is_full(Severity::Error) {
             let fault = faults.error(TOPIC.id, node, format!("there is no {} named `{name}`", self.noun));
             let mut names: Vec<&str> = self.by_name.keys().copied().take(100).collect();
             names.sort_unstable();
@@ -52,12 +57,13 @@ impl<'a> Declared<'a> {
 }
 
 fn device_requests(devices: &Node, faults: &mut Faults) {
+    let requests = Declared::new("request", devices.list("requests"));
     let exists = |name: &str| {
         let (request, alternative) = name.split_once('/').map_or((name, None), |(request, it)| (request, Some(it)));
         let has = |it: &Node| {
             alternative.is_none_or(|name| it.list("firstAvailable").iter().any(|it| it.text("name") == name))
         };
-        devices.list("requests").iter().any(|it| it.text("name") == request && has(it))
+        requests.by_name.get(request).is_some_and(|it| has(it))
     };
     for path in ["constraints[].requests[]", "config[].requests[]"].into_iter().filter(|_| !devices.holds_unknown()) {
         devices.each(path, &mut |name| {
@@ -108,18 +114,18 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         }
     }
 
-    let containers = || Declared::new("container", subject.containers());
+    let containers = LazyCell::new(|| Declared::new("container", subject.containers()));
     if let Some(policy) = subject.job().and_then(|job| job.find("podFailurePolicy")) {
-        containers().resolve_all(policy, "rules[].onExitCodes.containerName", faults);
+        containers.resolve_all(policy, "rules[].onExitCodes.containerName", faults);
     }
-    subject.hooks().for_each(|hook| containers().resolve_all(hook, "tagImages[].containerName", faults));
+    subject.hooks().for_each(|hook| containers.resolve_all(hook, "tagImages[].containerName", faults));
     let template = subject.job().or(subject.object.find("spec")).and_then(|spec| spec.find("template"));
     let annotations = template
         .or(Some(subject.object).filter(|_| subject.kind == "Pod"))
         .and_then(|pod| pod.find("metadata.annotations"));
     for entry in annotations.map_or(&[][..], Node::entries) {
         if let Some(name) = entry.key.strip_prefix(APP_ARMOR_PREFIX) {
-            containers().resolve(name, &entry.value, faults);
+            containers.resolve(name, &entry.value, faults);
             let profile = entry.value.text("");
             if !["", "runtime/default", "unconfined"].contains(&profile) && !profile.starts_with("localhost/") {
                 faults.must(TOPIC.id, &entry.value, "must be `runtime/default`, `unconfined` or `localhost/PROFILE`");

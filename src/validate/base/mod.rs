@@ -151,10 +151,10 @@ impl Stored {
             return InBase { place: CLUSTER.to_owned(), is_secret };
         };
         let (surroundings, line) =
-            (Surroundings::new(piece, parameters), Lines::new(&piece.text).position(span.start).line);
+            (Surroundings::new(piece, parameters), piece.position(&Lines::new(&piece.text), span.start).line);
         let part = yaml::parts(&piece.text).map(|(part, _)| part).find(|part| part.contains(span));
         InBase {
-            place: if piece.build.is_some() { name.clone() } else { format!("{name}:{}", piece.start.line + line - 1) },
+            place: if piece.build.is_some() { name.clone() } else { format!("{name}:{line}") },
             // A Template's parameter may have brought it from anywhere.
             is_secret: is_secret || part.is_none_or(|part| surroundings.secrets_in(part).are_there()),
         }

@@ -1,11 +1,14 @@
 //! The files of a run, as pieces of text that can be checked apart.
 
+mod json_scan;
+mod long_list;
 mod pieces;
 mod spool;
+mod text;
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -20,6 +23,7 @@ use crate::base::folders::{self, Exclusions, IgnoreFiles};
 pub(super) use pieces::Piece;
 use pieces::Splitter;
 pub(super) use spool::Spool;
+use text::Content;
 
 pub(super) type Result<T> = std::result::Result<T, Unreadable>;
 
@@ -57,7 +61,7 @@ pub(super) enum Origin {
 struct Source {
     name: Arc<str>,
     origin: Origin,
-    reader: Box<dyn Read + Send>,
+    content: Content,
     build: Option<Arc<Build>>,
 }
 
@@ -177,9 +181,8 @@ impl Inputs {
                 if let Some(piece) = splitter.next() {
                     return Some(piece);
                 }
-                match sources.next()? {
-                    Ok(source) => splitter.start(source),
-                    Err(error) => return Some(Err(error)),
+                if let Err(error) = sources.next()?.and_then(|source| splitter.start(source)) {
+                    return Some(Err(error));
                 }
             }
         })
@@ -188,14 +191,11 @@ impl Inputs {
     fn sources<'a>(&'a self, root: &'a Root) -> Box<dyn Iterator<Item = Result<Source>> + Send + 'a> {
         let only = |source| Box::new(std::iter::once(source));
         match root {
-            Root::File(path) => only(open(path, Origin::Named)),
-            Root::Stream(name, spool) => only(Ok(Source::new(name, Origin::Stream, spool.reader()))),
+            Root::File(path) => only(Ok(Source::of_file(path.clone(), Origin::Named))),
+            Root::Stream(name, spool) => only(Ok(Source::new(name, Origin::Stream, Content::Spooled(spool.clone())))),
             Root::Built(build) => {
-                let reader = build
-                    .outcome
-                    .as_ref()
-                    .map_or_else(|_| Box::new(io::empty()) as Box<dyn Read + Send>, |it| Box::new(it.reader()));
-                let source = Source::new(&build.entry.to_string_lossy(), Origin::Built, reader);
+                let content = build.outcome.as_ref().cloned().map_or(Content::Nothing, Content::Spooled);
+                let source = Source::new(&build.entry.to_string_lossy(), Origin::Built, content);
                 only(Ok(Source { build: Some(Arc::clone(build)), ..source }))
             }
             Root::Unreadable(error) => only(Err(error.clone())),
@@ -207,9 +207,9 @@ impl Inputs {
                 Box::new(self.walk(folder).filter(move |path| !path.as_ref().is_ok_and(is_covered)).map(|path| {
                     match path.map_err(unreadable(folder.display()))? {
                         path if chart::is_template(&path) => {
-                            Ok(Source::new(&path.to_string_lossy(), Origin::ChartTemplate, io::empty()))
+                            Ok(Source::new(&path.to_string_lossy(), Origin::ChartTemplate, Content::Nothing))
                         }
-                        path => open(&path, Origin::InFolder),
+                        path => Ok(Source::of_file(path, Origin::InFolder)),
                     }
                 }))
             }
@@ -218,8 +218,12 @@ impl Inputs {
 }
 
 impl Source {
-    fn new(name: &str, origin: Origin, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), origin, reader: Box::new(reader), build: None }
+    fn new(name: &str, origin: Origin, content: Content) -> Self {
+        Self { name: name.into(), origin, content, build: None }
+    }
+
+    fn of_file(path: PathBuf, origin: Origin) -> Self {
+        Self { name: path.to_string_lossy().into(), origin, content: Content::File(path), build: None }
     }
 }
 
@@ -237,9 +241,4 @@ fn root(path: &Path) -> Result<Root> {
         kind if kind.is_file() => Root::File(path.to_owned()),
         _ => Root::Stream(name.to_string().into(), File::open(path).and_then(Spool::fill).map_err(unreadable(&name))?),
     })
-}
-
-fn open(path: &Path, origin: Origin) -> Result<Source> {
-    let name = path.to_string_lossy();
-    Ok(Source::new(&name, origin, File::open(path).map_err(unreadable(&name))?))
 }

@@ -1,26 +1,31 @@
-//! Cuts a long file between its documents, so that it is checked on all cores and never held whole.
+//! Cuts a long file between its documents and its Lists' items, so that it is checked on all cores and never held whole.
 
-use std::io::ErrorKind;
+use std::io;
 use std::sync::Arc;
 
-use encoding_rs::{Decoder, UTF_8};
 use memchr::memmem;
 
+use super::json_scan::JsonScan;
+use super::long_list::LongList;
+use super::text::{READ_BYTES, Text};
 use super::{Origin, Result, Source};
 use crate::validate::Unreadable;
 use crate::validate::crds::{Crds, Provenance};
 use crate::validate::render::Build;
-use crate::yaml::{self, Position};
+use crate::yaml::{self, Lines, Position};
 
-const READ_BYTES: usize = 64 << 10;
+/// A shorter List is read whole.
+const LONG_LIST_BYTES: usize = 2 << 20;
 const MAX_DOCUMENT_BYTES: usize = 128 << 20;
 
-/// Whole documents of one file.
+/// Whole documents of one file, or a batch of a [`LongList`].
 pub(in crate::validate) struct Piece {
     pub file: Arc<str>,
     pub text: String,
-    /// Where the text starts in its file.
-    pub start: Position,
+    /// Where the text starts in its file, or the items of a batch.
+    start: Position,
+    /// How many lines stand before the items of a batch.
+    head_lines: usize,
     pub origin: Origin,
     pub is_last: bool,
     /// What printed it, under `--render`.
@@ -30,7 +35,18 @@ pub(in crate::validate) struct Piece {
 impl Piece {
     pub(crate) fn whole(file: &str, content: &[u8]) -> Self {
         let text = yaml::decode(content).text.into_owned();
-        Self { file: file.into(), text, start: Position::START, origin: Origin::Named, is_last: true, build: None }
+        let (start, origin) = (Position::START, Origin::Named);
+        Self { file: file.into(), text, start, head_lines: 0, origin, is_last: true, build: None }
+    }
+
+    /// Where an offset into the text, which has these `lines`, stands in the file.
+    pub(crate) fn position(&self, lines: &Lines, offset: u32) -> Position {
+        let Position { line, column } = lines.position(offset);
+        match line.saturating_sub(self.head_lines) {
+            0 => self.start,
+            1 => Position { line: self.start.line, column: self.start.column + column - 1 },
+            line => Position { line: self.start.line + line - 1, column },
+        }
     }
 
     pub(crate) fn is_named(&self) -> bool {
@@ -57,25 +73,31 @@ pub(super) struct Splitter {
 
 struct OpenFile {
     source: Source,
-    decoder: Decoder,
-    /// Read, and not yet handed out.
-    text: String,
+    text: Text,
+    /// Of what `text` holds.
     start: Position,
-    /// How much of `text` has been searched for a place to cut.
+    /// The offset up to which `text` has been searched for a place to cut.
     searched: usize,
     json: JsonScan,
+    /// The one that is being handed out.
+    list: Option<LongList>,
+    /// The second reading that finds long Lists, and the offset of the last document that it tried.
+    ahead: Option<(Text, usize)>,
 }
 
 impl Splitter {
-    pub(super) fn start(&mut self, source: Source) {
+    pub(super) fn start(&mut self, source: Source) -> Result<()> {
         self.buffer.resize(READ_BYTES, 0);
-        let (decoder, json) = (UTF_8.new_decoder(), JsonScan::default());
-        self.file = Some(OpenFile { source, decoder, text: String::new(), start: Position::START, searched: 0, json });
+        let text = Text::open(&source.content).map_err(|error| Unreadable::new(&source.name, error))?;
+        let (start, json) = (Position::START, JsonScan::default());
+        self.file = Some(OpenFile { source, text, start, searched: 0, json, list: None, ahead: None });
+        Ok(())
     }
 
     /// `None` once the file is done. Every file gives at least one piece or an error.
     pub(super) fn next(&mut self) -> Option<Result<Piece>> {
-        let piece = self.file.as_mut()?.next(&mut self.buffer);
+        let file = self.file.as_mut()?;
+        let piece = file.next(&mut self.buffer).map_err(|error| Unreadable::new(&file.source.name, error));
         if !piece.as_ref().is_ok_and(|piece| !piece.is_last) {
             self.file = None;
         }
@@ -84,86 +106,77 @@ impl Splitter {
 }
 
 impl OpenFile {
-    fn next(&mut self, buffer: &mut [u8]) -> Result<Piece> {
+    fn next(&mut self, buffer: &mut [u8]) -> io::Result<Piece> {
         loop {
-            let count = match self.source.reader.read(buffer) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                result => result.map_err(|error| Unreadable::new(&self.source.name, error))?,
-            };
-            let mut unread = &buffer[..count];
-            // Room for ASCII is nearly always enough.
-            loop {
-                self.text.reserve(unread.len() + 16);
-                let (outcome, used, _) = self.decoder.decode_to_string(unread, &mut self.text, count == 0);
-                unread = &unread[used..];
-                if outcome == encoding_rs::CoderResult::InputEmpty {
-                    break;
-                }
+            if let Some(batch) = self.next_batch(buffer)? {
+                return Ok(batch);
             }
-            if count == 0 {
-                return Ok(self.take(self.text.len(), true));
+            self.read_more(buffer)?;
+            if self.text.is_over {
+                return Ok(self.piece(self.text.end(), true));
             }
-            if let Some(end) = (self.text.len() >= READ_BYTES).then(|| self.last_cut()).flatten() {
-                return Ok(self.take(end, false));
+            if let Some(end) = (self.text.held.len() >= READ_BYTES).then(|| self.last_cut()).flatten() {
+                return self.piece_up_to(end, buffer);
             }
-            if self.text.len() > MAX_DOCUMENT_BYTES {
-                let (line, limit) = (self.start.line, MAX_DOCUMENT_BYTES >> 20);
-                let cause = format!("the document at line {line} is larger than the limit of {limit} MiB");
-                return Err(Unreadable::new(&self.source.name, cause));
+            let offset = self.text.offset;
+            if self.text.held.len() > LONG_LIST_BYTES && self.ahead.as_ref().is_none_or(|ahead| ahead.1 != offset) {
+                let mut ahead = self.ahead.take().map_or_else(|| Text::open(&self.source.content), |it| Ok(it.0))?;
+                self.list = LongList::find(&self.text, &mut ahead, buffer)?;
+                self.ahead = Some((ahead, offset));
             }
         }
+    }
+
+    fn read_more(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        if self.text.held.len() > MAX_DOCUMENT_BYTES {
+            let (line, limit) = (self.start.line, MAX_DOCUMENT_BYTES >> 20);
+            return Err(io::Error::other(format!(
+                "the document at line {line} is larger than the limit of {limit} MiB; only a List may be, if it is \
+                 complete and can be cut between its items"
+            )));
+        }
+        self.text.read_more(buffer)
+    }
+
+    fn next_batch(&mut self, buffer: &mut [u8]) -> io::Result<Option<Piece>> {
+        let Some(mut list) = self.list.take() else { return Ok(None) };
+        let Some(items) = list.batches.pop_front() else {
+            self.piece_up_to(list.end, buffer)?;
+            (self.searched, self.json) = (list.end, self.json.between_objects());
+            return Ok(None);
+        };
+        self.piece_up_to(items.start, buffer)?;
+        let mut batch = self.piece_up_to(items.end, buffer)?;
+        batch.text = [&*list.head, &batch.text, &list.tail].concat();
+        batch.head_lines = Position::START.after(&list.head).line - 1;
+        self.list = Some(list);
+        Ok(Some(batch))
     }
 
     fn last_cut(&mut self) -> Option<usize> {
-        let (bytes, from) = (self.text.as_bytes(), std::mem::replace(&mut self.searched, self.text.len()));
+        let (offset, bytes) = (self.text.offset, self.text.held.as_bytes());
+        let from = std::mem::replace(&mut self.searched, self.text.end()) - offset;
         let overlap = from.saturating_sub(3);
-        if let Some(at) = memmem::rfind(&bytes[overlap..], b"\n---") {
-            self.json.is_over = true;
-            return Some(overlap + at + 1);
+        if let Some(at) = memmem::find_iter(&bytes[overlap..], b"\n---").last() {
+            self.json.has_failed = true;
+            return Some(offset + overlap + at + 1);
         }
-        self.json.last_start(&bytes[from..]).map(|at| from + at).filter(|at| *at > 0)
+        let starts = self.json.marks(&bytes[from..]).filter(|mark| (mark.byte, mark.depth) == (b'{', 0));
+        starts.last().map(|mark| from + mark.at).filter(|at| *at > 0).map(|at| offset + at)
     }
 
-    fn take(&mut self, end: usize, is_last: bool) -> Piece {
-        let rest = self.text.split_off(end);
-        let (text, start) = (std::mem::replace(&mut self.text, rest), self.start);
-        if !is_last {
-            (self.start, self.searched) = (start.after(&text), self.text.len());
+    fn piece_up_to(&mut self, end: usize, buffer: &mut [u8]) -> io::Result<Piece> {
+        while self.text.end() < end && !self.text.is_over {
+            self.read_more(buffer)?;
         }
+        let piece = self.piece(end, false);
+        self.start = self.start.after(&piece.text);
+        if self.text.offset == end { Ok(piece) } else { Err(io::Error::other("it changed while it was read")) }
+    }
+
+    fn piece(&mut self, end: usize, is_last: bool) -> Piece {
         let Source { name, origin, build, .. } = &self.source;
-        Piece { file: Arc::clone(name), text, start, origin: *origin, is_last, build: build.clone() }
-    }
-}
-
-/// Follows concatenated JSON far enough to tell where its objects start.
-#[derive(Default)]
-struct JsonScan {
-    depth: usize,
-    in_string: bool,
-    is_escaped: bool,
-    /// The text is not concatenated JSON.
-    is_over: bool,
-}
-
-impl JsonScan {
-    fn last_start(&mut self, bytes: &[u8]) -> Option<usize> {
-        let mut start = None;
-        for (at, byte) in bytes.iter().enumerate() {
-            match byte {
-                _ if self.is_over => break,
-                _ if self.is_escaped => self.is_escaped = false,
-                b'\\' if self.in_string => self.is_escaped = true,
-                b'"' if self.depth > 0 => self.in_string = !self.in_string,
-                _ if self.in_string || byte.is_ascii_whitespace() => {}
-                b'{' => {
-                    start = if self.depth == 0 { Some(at) } else { start };
-                    self.depth += 1;
-                }
-                b'}' if self.depth > 0 => self.depth -= 1,
-                // YAML's quotes and comments could hide a brace.
-                _ => self.is_over = self.depth == 0 || b"'#".contains(byte),
-            }
-        }
-        start
+        let (file, text) = (Arc::clone(name), self.text.take(end));
+        Piece { file, text, start: self.start, head_lines: 0, origin: *origin, is_last, build: build.clone() }
     }
 }

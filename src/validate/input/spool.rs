@@ -17,7 +17,10 @@ impl Spool {
         let mut copy = SpooledTempFile::new(IN_MEMORY_BYTES);
         let mut source = io::BufReader::with_capacity(64 << 10, source.take(MAX_STREAM_BYTES + 1));
         if io::copy(&mut source, &mut copy)? > MAX_STREAM_BYTES {
-            return Err(io::Error::other(format!("a pipe may bring at most {} GiB", MAX_STREAM_BYTES >> 30)));
+            return Err(io::Error::other(format!(
+                "a pipe may bring at most {} GiB; save it to a file",
+                MAX_STREAM_BYTES >> 30
+            )));
         }
         Ok(Self(Arc::new(Mutex::new(copy))))
     }

@@ -11,8 +11,9 @@ fn around(file: &Path) -> Option<&Path> {
 }
 
 pub(in crate::validate) fn is_template(file: &Path) -> bool {
-    let mut folders = file.ancestors().skip(1).filter(|folder| folder.ends_with("templates"));
-    folders.any(|folder| folder.with_file_name(FILE).is_file())
+    let folders = || file.ancestors().skip(1).filter(|folder| folder.ends_with("templates"));
+    // Every file is asked, and taking its path apart is slow.
+    file.to_string_lossy().contains("templates") && folders().any(|folder| folder.with_file_name(FILE).is_file())
 }
 
 /// Values, and the files that templates include.

@@ -1,3 +1,7 @@
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::base::{Topic, wording};
 use crate::schema::type_of;
 use crate::server::Faults;
@@ -19,14 +23,13 @@ const TOOL_GROUPS: &str = "apiserver.k8s.io audit.k8s.io client.authentication.k
     krew.googlecontainertools.github.com";
 
 pub(crate) fn is_tool_config(root: &Node) -> bool {
-    let is_of_tool = |group: &str| group.ends_with(".config.k8s.io") || TOOL_GROUPS.split(' ').any(|it| it == group);
+    static GROUPS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TOOL_GROUPS.split(' ').collect());
+    let is_of_tool = |group: &str| group.ends_with(".config.k8s.io") || GROUPS.contains(group);
     let annotation = |key| root.keyed("metadata.annotations", key);
     let is_config = match (root.text("apiVersion"), root.text("kind")) {
         ("v1", "Config") | ("", "Kustomization") | ("builtin", _) => true,
         // Talos's.
         ("v1alpha1", _) => root.get("metadata").is_none(),
-        // Most objects are of these.
-        ("v1" | "apps/v1", _) => false,
         (api_version, _) => api_version.split_once('/').is_some_and(|(group, _)| is_of_tool(group)),
     };
     is_config
@@ -41,7 +44,7 @@ pub(crate) fn is_meant_as_one(root: &Node) -> bool {
     let has = |mark: &&&str| keys().any(|key| key.eq_ignore_ascii_case(mark));
     let nearly_has = |mark: &&str| wording::closest(mark, keys()).is_some();
     let is_marked = |node: &Node| node.get("apiVersion").is_some() && node.get("kind").is_some();
-    ((MARKS.iter().filter(has).count() > 1 || MARKS.iter().all(nearly_has)) && !is_tool_config(root))
+    ((is_marked(root) || MARKS.iter().filter(has).count() > 1 || MARKS.iter().all(nearly_has)) && !is_tool_config(root))
         || root.items().iter().any(is_marked)
 }
 

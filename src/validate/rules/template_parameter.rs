@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use crate::base::Topic;
 use crate::server::rules::wrong_type;
 use crate::server::{Fault, Severity};
@@ -39,23 +41,24 @@ pub(crate) fn check_generators(template: &Node) -> Vec<Fault> {
 }
 
 /// Where a fault stands at a parameter, says what to change about that.
-pub(crate) fn advise(fault: &mut Fault, text: &str, template: &Node) {
+pub(crate) fn advise<'f>(faults: impl Iterator<Item = &'f mut Fault>, text: &str, template: &Node) {
+    let parameters = template.list("parameters").iter().rev();
+    let parameters = FxHashMap::from_iter(parameters.map(|parameter| (parameter.text("name"), parameter)));
+    faults.filter(|fault| fault.severity == Severity::Error).for_each(|fault| advise_on(fault, text, &parameters));
+}
+
+fn advise_on(fault: &mut Fault, text: &str, parameters: &FxHashMap<&str, &Node>) {
     let written = text.get(fault.span.range()).unwrap_or_default().trim_matches(['"', '\'']);
-    let parameters = template.list("parameters");
-    let declared = |name: &str| parameters.iter().find(|parameter| parameter.text("name") == name);
     let is_wrong_type = fault.rule == wrong_type::TOPIC.id;
     let typed = template::whole_reference(written);
     let mut names = template::parameters_in(written);
-    if fault.severity == Severity::Warning {
-        return;
-    }
-    if let Some(name) = names.find(|name| declared(name).is_none()) {
+    if let Some(name) = names.find(|name| !parameters.contains_key(name)) {
         fault.help(format_args!("the Template declares no parameter `{name}`, so it stays as written"));
     } else if let Some(name) = typed.filter(|_| is_wrong_type && fault.help.is_some()) {
         fault.help(format_args!("`${{{{{name}}}}}` is read as JSON; write `${{{name}}}` for a string"));
     } else if let Some((_, name)) = template::references(written).find(|(place, _)| place.len() == written.len()) {
         // A port's number in a string is taken for its name.
-        let is_number = declared(name).is_some_and(|parameter| parameter.text("value").parse::<u16>().is_ok());
+        let is_number = parameters.get(name).is_some_and(|parameter| parameter.text("value").parse::<u16>().is_ok());
         let is_port = fault.route.split_at_last_field().is_some_and(|(_, key, _)| key.to_lowercase().ends_with("port"));
         if is_wrong_type || (is_number && is_port) {
             fault.help(format_args!("`${{{name}}}` always gives a string; write `${{{{{name}}}}}`"));

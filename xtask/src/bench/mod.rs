@@ -4,6 +4,8 @@ mod constraints;
 mod custom;
 mod diff;
 mod generate;
+mod growth;
+mod list;
 mod many_crds;
 pub mod measure;
 mod patch;
@@ -19,6 +21,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use crate::project;
+use measure::Usage;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -32,6 +35,8 @@ enum Benchmark {
     Patch,
     Diff,
     Validate,
+    List,
+    Growth,
     Constraints,
     Custom,
     ManyCrds,
@@ -60,12 +65,22 @@ impl Bench {
         self.record(what, figure, &format!("at least {goal}"), figure >= goal);
     }
 
+    fn keeps_cores_busy(&mut self, input: &str, usage: Usage) -> Result<()> {
+        let cores = std::thread::available_parallelism()?.get().min(4) as f64;
+        self.at_least(&format!("cores busy on {input}"), usage.cpu / usage.wall, 0.75 * cores);
+        Ok(())
+    }
+
     fn record(&mut self, what: &str, figure: f64, goal: &str, met: bool) {
         println!("{} {what}: {figure:.2} (goal: {goal})", if met { "ok    " } else { "MISSED" });
         if !met {
             self.missed.push(what.to_owned());
         }
     }
+}
+
+pub fn deployment() -> PathBuf {
+    project::root().join("tests/validate/reports/deployment.yaml")
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -78,6 +93,8 @@ pub fn run(options: &Options) -> Result<()> {
             Benchmark::Patch => patch::run(&mut bench),
             Benchmark::Diff => diff::run(&mut bench),
             Benchmark::Validate => validate::run(&mut bench),
+            Benchmark::List => list::run(&mut bench),
+            Benchmark::Growth => growth::run(&mut bench),
             Benchmark::Constraints => constraints::run(&mut bench),
             Benchmark::Custom => custom::run(&mut bench),
             Benchmark::ManyCrds => many_crds::run(&mut bench),

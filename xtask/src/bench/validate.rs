@@ -13,6 +13,9 @@ use crate::{project, tools};
 
 const FILES: usize = 10_000;
 
+/// It has kinds of both Kubernetes and OpenShift.
+const TEMPLATE: &str = "templates/sclorg-django-ex/openshift/templates/django-postgresql.json";
+
 pub fn run(bench: &mut Bench) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let manifests = manifests()?;
@@ -33,7 +36,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let texts = manifests.iter().map(|file| Ok(fs::read_to_string(file)? + "\n---\n")).collect::<Result<String>>()?;
     fs::write(&stream, format!("---\n{texts}").repeat(copies))?;
     fs::write(&long_stream, format!("---\n{texts}").repeat(10 * copies))?;
-    let deployment = project::root().join("tests/validate/reports/deployment.yaml");
+    let deployment = super::deployment();
 
     let ours = |path: &Path| {
         let mut command = bench.kubemend();
@@ -60,23 +63,25 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         (usage("kubemend, folder", 5, ours(&folder))?, usage("kubeconform, folder", 3, theirs(&folder))?);
     let one = usage("kubemend, one Deployment", 21, ours(&deployment))?;
     let one_theirs = usage("kubeconform, one Deployment", 21, theirs(&deployment))?;
+    let template = usage("kubemend, one Template", 21, ours(&project::corpus()?.join(TEMPLATE)))?;
     let many_more = usage("kubemend, ten times the folder", 3, ours(&tenfold))?;
     let streamed = usage("kubemend, one stream", 3, ours(&stream))?;
     let streamed_more = usage("kubemend, ten times the stream", 1, ours(&long_stream))?;
     let mut with_base = ours(&folder);
     with_base.arg("--base").arg(&folder);
     let updates = usage("kubemend, folder with itself as --base", 5, with_base)?;
-    let cores = std::thread::available_parallelism()?.get().min(4) as f64;
 
-    bench.at_least("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 10.0);
-    bench.at_least("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 8.0);
+    bench.at_least("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 20.0);
+    bench.at_least("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 15.0);
+    bench.at_most("memory on one Deployment, as a share of kubeconform's", one.peak_mib / one_theirs.peak_mib, 1.0);
+    bench.at_most("CPU on one Template, against one Deployment", template.cpu / one.cpu, 2.0);
+    bench.at_most("memory on one Template, against one Deployment", template.peak_mib / one.peak_mib, 1.5);
     bench.at_most("CPU with --base, against without", updates.cpu / many.cpu, 2.5);
     bench.at_most("memory, as a share of kubeconform's", many.peak_mib / many_theirs.peak_mib, 1.0);
     bench.at_most("memory at ten times the folder", many_more.peak_mib / many.peak_mib, 1.25);
     bench.at_most("memory at ten times the stream", streamed_more.peak_mib / streamed.peak_mib, 1.25);
-    bench.at_least("cores busy on the folder", many_more.cpu / many_more.wall, 0.75 * cores);
-    bench.at_least("cores busy on one stream", streamed_more.cpu / streamed_more.wall, 0.75 * cores);
-    Ok(())
+    bench.keeps_cores_busy("the folder", many_more)?;
+    bench.keeps_cores_busy("one stream", streamed_more)
 }
 
 /// The corpus' manifests that the server accepts.

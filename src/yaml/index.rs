@@ -1,0 +1,29 @@
+//! Looks up many keys of one map, which a search of its entries for each would make quadratic.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Entry, Node};
+
+/// Up to this many entries, a search beats a table.
+const SHORT_MAP: usize = 32;
+
+pub(crate) struct Index<'n, 'a> {
+    entries: &'n [Entry<'a>],
+    table: OnceCell<FxHashMap<&'n str, &'n Node<'a>>>,
+}
+
+impl<'n, 'a> Index<'n, 'a> {
+    pub(crate) fn of(entries: &'n [Entry<'a>]) -> Self {
+        Self { entries, table: OnceCell::new() }
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&'n Node<'a>> {
+        let mut pairs = self.entries.iter().map(|entry| (&*entry.key, &entry.value));
+        match self.entries.len() > SHORT_MAP {
+            true => self.table.get_or_init(|| pairs.collect()).get(key).copied(),
+            false => pairs.find(|pair| pair.0 == key).map(|pair| pair.1),
+        }
+    }
+}

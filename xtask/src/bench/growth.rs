@@ -1,0 +1,116 @@
+//! Inputs that are large in one direction. Ten times the input may take little more than ten times the CPU.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::{Bench, measure};
+use crate::project;
+
+const SMALL: usize = 5_000;
+
+/// Linear growth gives 10, less the cost of starting, and quadratic growth 100.
+const GOAL: f64 = 15.0;
+
+struct Shape {
+    name: &'static str,
+    /// With `a.json` and `b.json`, and then what the output must hold.
+    command: &'static str,
+    says: &'static str,
+    files: fn(usize) -> Vec<Value>,
+}
+
+const VALIDATE: &str = "validate a.json";
+
+const SHAPES: &[Shape] = &[
+    Shape { name: "a changed enum", command: "diff --crd a.json b.json", says: "shade", files: changed_enum },
+    Shape { name: "unknown volume names", command: VALIDATE, says: "no volume named", files: unknown_volumes },
+    Shape { name: "a ConfigMap's keys", command: VALIDATE, says: "1 valid", files: config_map },
+    Shape { name: "selector labels", command: VALIDATE, says: "1 valid", files: selector },
+    Shape { name: "a Template's parameters", command: VALIDATE, says: "always gives a string", files: template },
+    Shape { name: "required fields", command: "validate --crd a.json b.json", says: "1 valid", files: required },
+    Shape { name: "kinds without a schema", command: VALIDATE, says: "no schema for", files: unknown_kinds },
+];
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let work = tempfile::tempdir()?;
+    for shape in SHAPES {
+        let mut command = bench.kubemend();
+        command.args(shape.command.split(' ')).current_dir(work.path());
+        let mut cpu = |size: usize| -> Result<f64> {
+            for (name, file) in ["a.json", "b.json"].into_iter().zip((shape.files)(size)) {
+                fs::write(work.path().join(name), format!("{file:#}"))?;
+            }
+            let output = project::output(&mut command)?;
+            let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+            ensure!(said.contains(shape.says), "{}: the output lacks `{}`", shape.name, shape.says);
+            Ok(measure::median(3, || measure::once(&command))?.cpu)
+        };
+        let (small, large) = (cpu(SMALL)?, cpu(10 * SMALL)?);
+        println!("{}: {small:.3} s CPU for {SMALL}, and {large:.3} s for ten times as many", shape.name);
+        bench.at_most(&format!("CPU at ten times {}", shape.name), large / small, GOAL);
+    }
+    Ok(())
+}
+
+fn list<T: Into<Value>>(size: usize, item: impl Fn(usize) -> T) -> Value {
+    (0..size).map(item).collect()
+}
+
+fn map(prefix: &str, size: usize, value: Value) -> Value {
+    (0..size).map(|n| (format!("{prefix}{n}"), value.clone())).collect()
+}
+
+fn object(api_version: &str, kind: &str, mut fields: Value) -> Value {
+    (fields["apiVersion"], fields["kind"]) = (api_version.into(), kind.into());
+    fields["metadata"] = json!({"name": "lamps.example.com"});
+    fields
+}
+
+fn crd(spec: Value) -> Value {
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    let spec = json!({"group": "example.com", "scope": "Namespaced", "names": {"kind": "Lamp", "plural": "lamps"},
+        "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}]});
+    object("apiextensions.k8s.io/v1", "CustomResourceDefinition", json!({"spec": spec}))
+}
+
+fn changed_enum(size: usize) -> Vec<Value> {
+    let shades = |first: usize| json!({"type": "string", "enum": list(size, |n| format!("v{}", first + n))});
+    [0, size / 2].map(|first| crd(json!({"type": "object", "properties": {"shade": shades(first)}}))).into()
+}
+
+fn unknown_volumes(size: usize) -> Vec<Value> {
+    let mounts = list(size, |n| json!({"name": format!("other{n}"), "mountPath": format!("/m{n}")}));
+    let spec = json!({"containers": [{"name": "app", "image": "app", "volumeMounts": mounts}],
+        "volumes": list(size, |n| json!({"name": format!("v{n}"), "emptyDir": {}}))});
+    vec![object("v1", "Pod", json!({"spec": spec}))]
+}
+
+fn config_map(size: usize) -> Vec<Value> {
+    let maps = json!({"data": map("text", size, json!("a")), "binaryData": map("bytes", size, json!("YQ=="))});
+    vec![object("v1", "ConfigMap", maps)]
+}
+
+fn selector(size: usize) -> Vec<Value> {
+    let labels = map("label", size, json!("a"));
+    let template = json!({"metadata": {"labels": labels}, "spec": {"containers": [{"name": "app", "image": "app"}]}});
+    vec![object("apps/v1", "Deployment", json!({"spec": {"selector": {"matchLabels": labels}, "template": template}}))]
+}
+
+fn template(size: usize) -> Vec<Value> {
+    let parameters = list(size, |n| json!({"name": format!("P{n}"), "value": "true"}));
+    let objects = list(size, |n| object("v1", "ConfigMap", json!({"immutable": format!("${{P{n}}}")})));
+    vec![object("template.openshift.io/v1", "Template", json!({"parameters": parameters, "objects": objects}))]
+}
+
+fn required(size: usize) -> Vec<Value> {
+    let spec = json!({"type": "object", "properties": map("f", size, json!({"type": "string", "default": "a"})),
+        "required": list(size, |n| format!("f{n}"))});
+    vec![crd(spec), object("example.com/v1", "Lamp", json!({"spec": map("f", size, json!("b"))}))]
+}
+
+fn unknown_kinds(size: usize) -> Vec<Value> {
+    let items = list(size, |n| object(&format!("g{n}.example.com/v1"), &format!("Kind{n}"), json!({})));
+    vec![object("v1", "List", json!({"items": items}))]
+}
