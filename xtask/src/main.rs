@@ -4,6 +4,7 @@ mod bench;
 mod capture;
 mod conformance;
 mod consumer_tools;
+mod corpus;
 mod dist;
 mod pin;
 mod project;
@@ -25,6 +26,8 @@ enum Task {
     Pin(pin::Args),
     /// Install the servers and clients that the checks need
     Tools(tools::Args),
+    /// Download the corpus that the checks read, and have a real server label it
+    Corpus(corpus::Args),
     /// Compare kubemend with real servers and real tools
     Conformance(conformance::Options),
     /// Measure speed and memory, as ratios within one run
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Task::Capture(args) => capture::run(&args),
         Task::Pin(args) => pin::run(&args),
         Task::Tools(args) => tools::run(&args).and_then(|()| consumer_tools::install()),
+        Task::Corpus(args) => corpus::run(&args),
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Dist(args) => dist::run(&args),

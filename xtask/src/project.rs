@@ -16,8 +16,13 @@ pub fn target_dir() -> PathBuf {
 
 /// The folder of other projects' specs, CRDs, manifests and Templates, which the repository does not hold.
 pub fn corpus() -> Result<PathBuf> {
-    let folder = std::env::var_os("KUBEMEND_CORPUS").map_or_else(|| root().join("../shared/data"), PathBuf::from);
-    folder.canonicalize().with_context(|| format!("no corpus at {}; set KUBEMEND_CORPUS", folder.display()))
+    let whole = |folder: &Path| folder.canonicalize().ok().filter(|it| it.join("manifests/verdicts.tsv").is_file());
+    if let Some(named) = std::env::var_os("KUBEMEND_CORPUS").map(PathBuf::from) {
+        let advice = "unset it and run `cargo xtask corpus`";
+        return whole(&named).with_context(|| format!("KUBEMEND_CORPUS: no corpus at {}; {advice}", named.display()));
+    }
+    let found = whole(&root().join("../shared/data")).or_else(|| whole(&crate::corpus::folder().ok()?));
+    found.context("there is no corpus; run `cargo xtask corpus`, or name a ready copy in KUBEMEND_CORPUS")
 }
 
 /// `kubemend`, offline: the debug build, or the binary that `KUBEMEND_BINARY` names.

@@ -7,6 +7,7 @@ mod custom;
 mod diff;
 mod install;
 mod patch;
+mod peer;
 mod validate;
 
 use std::path::PathBuf;
@@ -17,7 +18,7 @@ use clap::ValueEnum;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The suites to run [default: all]
+    /// The suites to run [default: all but kubectl-validate]
     suites: Vec<Suite>,
     /// The server versions to ask; repeats
     #[arg(short, long, value_name = "VERSION", default_values = ["1.29", "1.34"])]
@@ -59,7 +60,7 @@ impl Options {
     }
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
 enum Suite {
     /// Bundles and OpenAPI documents, against real servers and their readers
     Bundles,
@@ -83,10 +84,13 @@ enum Suite {
     Consumers,
     /// The package, the hook and the workflow
     Install,
+    /// kubectl-validate from PATH beside `validate`: verdicts, CPU and memory
+    KubectlValidate,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let suites = if options.suites.is_empty() { Suite::value_variants() } else { &options.suites };
+    let usual = Vec::from_iter(Suite::value_variants().iter().copied().filter(|it| *it != Suite::KubectlValidate));
+    let suites = if options.suites.is_empty() { &usual } else { &options.suites };
     let mut failed = Vec::new();
     for suite in suites {
         println!("== {suite:?}");
@@ -103,6 +107,7 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::Custom => custom::run(options),
             Suite::Consumers => consumers::run(options),
             Suite::Install => install::run(options),
+            Suite::KubectlValidate => peer::run(),
         };
         match result {
             Ok(()) => println!("== {suite:?} passed in {} s", started.elapsed().as_secs()),

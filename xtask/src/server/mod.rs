@@ -6,6 +6,7 @@ mod process;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -104,6 +105,13 @@ impl Server {
             std::fs::write(&path, config.to_string())?;
         }
         Ok(path)
+    }
+
+    /// kubectl, set up for this server alone.
+    pub fn kubectl(&self) -> Result<Command> {
+        let mut command = Command::new(tools::find("kubectl")?);
+        command.arg("--cache-dir").arg(self.folder.path().join("cache")).env("KUBECONFIG", self.kubeconfig()?);
+        Ok(command)
     }
 
     /// The body of a request that must succeed.

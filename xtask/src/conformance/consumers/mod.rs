@@ -72,8 +72,10 @@ fn publish(folder: &Path, url: &str, layout: &str) -> Result<()> {
 
 /// The layouts have the same pages, so only one is browsed whole.
 fn browse(folder: &Path, url: &str, is_whole: bool) -> Result<BTreeMap<String, String>> {
-    let mut node = consumer_tools::node()?;
-    node.arg(own_folder().join("browser.js")).arg(tools::find("chromium")?).arg(url).args(is_whole.then_some(folder));
+    // Chrome first: Ubuntu's Chromium is a snap, which cannot see our temporary folder.
+    let browser = tools::find("google-chrome").or_else(|_| tools::find("chromium"));
+    let (mut node, browser) = (consumer_tools::node()?, browser.context("it needs google-chrome or chromium")?);
+    node.arg(own_folder().join("browser.js")).arg(browser).arg(url).args(is_whole.then_some(folder));
     let recipes = serde_json::from_str(&project::succeed(&mut node)?)?;
     if is_whole {
         println!("Chromium: search, links, versions, diff filters and copying work from a sub-path and from file://");

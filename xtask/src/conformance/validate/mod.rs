@@ -3,7 +3,7 @@
 mod bundle;
 mod catalogs;
 mod dialect;
-mod manifests;
+pub(super) mod manifests;
 mod rendering;
 mod revisions;
 mod templates;
