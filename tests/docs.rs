@@ -78,14 +78,25 @@ fn every_settings_example_is_accepted() {
     }
 }
 
+/// What GitHub makes of each heading.
+fn anchors(page: &str) -> Vec<String> {
+    let prose = page.split("```").step_by(2).flat_map(str::lines);
+    let headings = prose.filter_map(|line| line.strip_prefix('#')).map(|line| line.trim_start_matches('#').trim());
+    let is_kept = |letter: &char| letter.is_alphanumeric() || "-_".contains(*letter);
+    headings.map(|heading| heading.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect()).collect()
+}
+
 #[test]
 fn every_link_leads_somewhere_and_every_page_is_in_the_readme() {
-    let link = regex::Regex::new(r"\]\(([\w./-]+)(#[\w-]+)?\)").unwrap();
+    let link = regex::Regex::new(r"\]\(([\w./-]*)(?:#([^)]+))?\)").unwrap();
     let pages = pages();
     let (_, readme) = pages.last().unwrap();
     for (path, text) in &pages {
         for found in link.captures_iter(text) {
-            assert!(path.with_file_name(&found[1]).exists(), "{}: {}", path.display(), &found[1]);
+            let target = if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
+            let has = |anchor: &str| anchors(&fs::read_to_string(&target).unwrap()).iter().any(|it| it == anchor);
+            let is_there = target.exists() && found.get(2).is_none_or(|anchor| has(anchor.as_str()));
+            assert!(is_there, "{}: {}", path.display(), &found[0]);
         }
         let name = path.file_name().unwrap().to_str().unwrap();
         assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "the README does not list {name}");

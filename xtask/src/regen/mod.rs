@@ -1,5 +1,6 @@
 //! Runs the whole pipeline on the listed sources, and keeps the committed files true.
 
+mod flags;
 mod reports;
 #[cfg(test)]
 mod tests;
@@ -149,7 +150,7 @@ fn write<'a>(root: &Path, files: impl IntoIterator<Item = (&'a PathBuf, &'a Stri
 fn from_the_code() -> Files {
     let schemas =
         kubemend::cli::own_schemas().into_iter().map(|(name, text)| (Path::new("docs/schemas").join(name), text));
-    schemas.chain([("docs/reference.md".into(), kubemend::cli::reference_page())]).collect()
+    schemas.chain([("docs/reference.md".into(), kubemend::cli::reference_page() + &flags::markdown())]).collect()
 }
 
 /// Writes what differs and removes what is left over in `generated/`; under `check`, fails instead.

@@ -1,5 +1,7 @@
 //! `kubemend explain`.
 
+mod examples;
+
 use std::fmt::Write;
 
 use super::{Outcome, output};
@@ -17,11 +19,13 @@ pub(super) struct Args {
     id: Option<String>,
 }
 
+const PATCHES: &str = "Patches of CRDs";
+
 /// One id may stand in several sections: `quantity` repairs specs, patches CRDs and names a finding.
 fn sections() -> [(&'static str, Vec<Topic>); 3] {
     [
         ("Repairs of specs", crate::repair::all().map(|repair| repair.topic).collect()),
-        ("Patches of CRDs", crate::repair::crd::topics().collect()),
+        (PATCHES, crate::repair::crd::topics().collect()),
         ("Rules of validate", crate::validate::topics().collect()),
     ]
 }
@@ -48,9 +52,10 @@ fn explanation(id: &str) -> Result<String> {
     let sections = sections();
     let topics = || sections.iter().flat_map(|(title, topics)| topics.iter().map(move |topic| (title, topic)));
     let found = topics().filter(|(_, topic)| topic.id == id);
-    let texts: Vec<String> = found
-        .map(|(title, topic)| format!("{id} ({title})\n\n{}\n\n{}\n", topic.summary, topic.details.trim_end()))
-        .collect();
+    let shown =
+        |example: &str| format!("Example, which fails with the `-` lines and passes with the `+` lines:\n\n{example}");
+    let texts: Vec<String> =
+        found.map(|(title, topic)| format!("{id} ({title})\n\n{}", entry(title, topic, shown))).collect();
     if texts.is_empty() {
         let hint = wording::did_you_mean(id, topics().map(|(_, topic)| topic.id));
         let help = hint.unwrap_or("`kubemend explain` lists them".into());
@@ -59,15 +64,25 @@ fn explanation(id: &str) -> Result<String> {
     Ok(texts.join("\n"))
 }
 
+fn entry(section: &str, topic: &Topic, shown: impl Fn(&str) -> String) -> String {
+    // A patch gives no findings, even where it shares its id with a repair that does.
+    let example = examples::of(topic.id).filter(|_| section != PATCHES);
+    let example = example.map(|example| format!("\n{}", shown(example))).unwrap_or_default();
+    format!("{}\n\n{}\n{example}", topic.summary, topic.details.trim_end())
+}
+
 /// Every topic, as Markdown.
 pub fn reference_page() -> String {
     let mut page = String::from(
-        "# Repairs, patches and rules\n\n`cargo xtask regen` writes this page from the code. `kubemend explain ID` prints one entry.\n",
+        "# Reference\n\n`cargo xtask regen` writes this page from the code. `kubemend explain ID` prints one entry.\n\n\
+         Each example gives its finding with the `-` lines, and no finding with the `+` lines. `==> NAME <==` starts a \
+         file. Text that is in no file is the standard input of `kubemend validate`.\n",
     );
     for (title, topics) in sections() {
         let _ = write!(page, "\n## {title}\n");
-        for Topic { id, summary, details } in topics {
-            let _ = write!(page, "\n### {id}\n\n{summary}\n\n{}\n", details.trim_end());
+        for topic in topics {
+            let entry = entry(title, &topic, |example| format!("```diff\n{example}```\n"));
+            let _ = write!(page, "\n### {}\n\n{entry}", topic.id);
         }
     }
     page
