@@ -26,7 +26,6 @@ mod types;
 mod untyped;
 mod value;
 
-pub(crate) use crate::go::spell_float as spell_double;
 pub(crate) use admission::{Gives, Scope};
 pub(crate) use cost::{Driver, Overrun, Remedy, overruns, releases_with_older_costs};
 pub(crate) use field_path::FieldPath;

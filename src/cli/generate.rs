@@ -209,7 +209,8 @@ fn write_groups(mut args: Args, repairs: &Repairs, config: &Config) -> Result<Ou
     repair(&mut catalog, repairs)?;
 
     // Whoever names only CRDs wants only those, as an addition to a catalog of them.
-    let only_custom = (!crds.is_empty() || catalog.custom.len() > catalog.shipped.len()) && !args.sources.names_a_spec();
+    let only_custom =
+        (!crds.is_empty() || catalog.custom.len() > catalog.shipped.len()) && !args.sources.names_a_spec();
     let bundle = Bundle::by_group(&catalog, |_, kind| !only_custom || catalog.is_users(&kind.definition))?;
     let flavor = args.flavor.first().copied().unwrap_or(Flavor::StandaloneStrict);
     let mut transaction = Transaction::begin(args.output(), args.bundle.overwrite)?;

@@ -162,7 +162,7 @@ fn quote(node: &mut Node, schema: &Schema, route: &mut Route, is_quoted: &dyn Fn
         Value::Float(number)
             if number.fract() != 0.0 && (schema.int_or_string || schema.types == Types::STRING) && is_quoted(route) =>
         {
-            node.value = Value::String(crate::cel::spell_double(*number).into());
+            node.value = Value::String(crate::go::spell_float(*number).into());
             true
         }
         _ => false,

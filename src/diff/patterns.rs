@@ -87,8 +87,7 @@ impl Strings<'_> {
                 let next = machines.iter_mut().zip(&states).map(|(machine, state)| machine.step(*state, c));
                 let next = next.collect::<Option<Vec<State>>>().filter(|_| steps < MAX_STEPS)?;
                 let lost = |(machine, state): (&Machine, &State)| *state == State::Settled(!machine.must_match);
-                if !machines.iter().zip(&next).any(lost)
-                    && seen.insert((next.clone(), self.min_length.min(length + 1)))
+                if !machines.iter().zip(&next).any(lost) && seen.insert((next.clone(), self.min_length.min(length + 1)))
                 {
                     queue.push_back((next, format!("{text}{c}"), length + 1));
                 }

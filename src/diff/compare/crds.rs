@@ -92,8 +92,7 @@ impl Releases<'_, '_> {
         if before == after && self.versions[after].iter().flatten().all(|kind| !kind.unserved) {
             return None;
         }
-        let schemas =
-            self.written[0].schema(&before.version).zip(self.written[1].schema(&after.version));
+        let schemas = self.written[0].schema(&before.version).zip(self.written[1].schema(&after.version));
         let prunes = before == after || !serving::converts(self.specs[1]);
         let pruned =
             schemas.filter(|_| prunes).map(|(old, new)| serving::pruned_fields(old, new, "")).unwrap_or_default();

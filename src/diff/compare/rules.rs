@@ -24,7 +24,11 @@ const MAX_PAIRS: usize = 10_000;
 pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
     let mut added: Vec<_> = shapes.new.rules().map(Some).collect();
     let mut unmatched: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
-    shapes.new.rules().enumerate().for_each(|(index, rule)| unmatched.entry(meaning(rule)).or_default().push_back(index));
+    shapes
+        .new
+        .rules()
+        .enumerate()
+        .for_each(|(index, rule)| unmatched.entry(meaning(rule)).or_default().push_back(index));
     let mut removed = Vec::new();
     for rule in shapes.old.rules() {
         let Some(kept) = unmatched.get_mut(&meaning(rule)).and_then(|same| added[same.pop_front()?].take()) else {
@@ -66,7 +70,8 @@ fn follows(rule: &CelRule, place: Place<'_>, given: Place<'_>) -> bool {
 /// `None` if there is no such guard, or if it is not plain where the strings end.
 fn without_guards(rule: &str) -> Option<String> {
     static STRING_OR_GUARD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let guard = r"(?<before>(?:^|&&|\|\||[(,?:])\s*)has\((?<field>[\w.]+)\)\s*&&\s*(?<read>[\w.]+)\s*(?<test>[=!<>]=|[<>])";
+        let guard =
+            r"(?<before>(?:^|&&|\|\||[(,?:])\s*)has\((?<field>[\w.]+)\)\s*&&\s*(?<read>[\w.]+)\s*(?<test>[=!<>]=|[<>])";
         Regex::new(&format!(r#"'[^']*'|"[^"]*"|{guard}"#)).ok()
     });
     if !rule.contains("has(") || ["\\", "//", "'''", "\"\"\""].iter().any(|mark| rule.contains(mark)) {

@@ -117,7 +117,11 @@ impl<'n> Written<'n> {
     pub(super) fn of(crd: &'n Node<'n>) -> Option<Self> {
         let spec = crd.get("spec")?;
         let listed = spec.list("versions").iter().rev().map(|version| (version.text("name"), version)).collect();
-        Some(Self { spec, listed, schemas: Field::roots(crd).map(|(_, root)| (root.version(crd), root.node)).collect() })
+        Some(Self {
+            spec,
+            listed,
+            schemas: Field::roots(crd).map(|(_, root)| (root.version(crd), root.node)).collect(),
+        })
     }
 
     /// With what a `v1beta1` CRD says once for all of them.

@@ -181,6 +181,7 @@ fn a_value_that_both_enums_list_is_no_witness_of_their_change() {
 
 #[test]
 fn long_lists_of_branches_are_paired_in_their_order() {
-    let any_of = |from: usize| json!({"anyOf": Value::from_iter((from..400).map(|it| json!({"required": [it.to_string()]})))});
+    let any_of =
+        |from: usize| json!({"anyOf": Value::from_iter((from..400).map(|it| json!({"required": [it.to_string()]})))});
     assert!(told(&any_of(1), &any_of(0)).starts_with("widens : rule relaxed"));
 }

@@ -83,8 +83,7 @@ impl<'a> Finder<'a> {
         let example = format.and_then(|format| FORMATTED.split(' ').find(|text| (format.accepts)(text)));
         let wanted = strings_of(facet);
         let is_wanted = |word: &&str| {
-            word.len() >= wanted.min_length
-                && wanted.matching.iter().all(|pattern| patterns::matches(pattern, word))
+            word.len() >= wanted.min_length && wanted.matching.iter().all(|pattern| patterns::matches(pattern, word))
         };
         let mut found: Vec<Value> = example.into_iter().chain(WORDS).filter(is_wanted).map(Value::from).collect();
         if found.len() < 2 || !wanted.avoiding.is_empty() {
@@ -120,8 +119,7 @@ impl<'a> Finder<'a> {
 
     /// With its required fields, and others up to `size`.
     pub(super) fn object(&self, facet: &Facet<'a>, size: usize, depth: usize) -> Option<Value> {
-        let entry =
-            |name: &str| Some((name.to_owned(), self.sample(&facet.field(name).ok()?, depth + 1)?));
+        let entry = |name: &str| Some((name.to_owned(), self.sample(&facet.field(name).ok()?, depth + 1)?));
         let required = Some(facet.required()).filter(|required| required.len() <= MAX_REQUIRED)?;
         let mut fields = required.into_keys().map(entry).collect::<Option<Map<_, _>>>()?;
         let made_up = (1..=MAX_ENTRIES).map(|number| format!("key{number}"));

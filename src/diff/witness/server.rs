@@ -44,7 +44,8 @@ impl<'a> Crds<'a> {
     pub(in crate::diff) fn site(&self, node: &Node<'a>) -> Option<Site<'a>> {
         let part = node.parts.iter().find(|part| part.skeleton && part.catalog.is_custom(part.definition))?;
         let root = Part::definition(part.catalog, part.definition)?;
-        let known = self.versions.borrow_mut().entry(address(root.schema)).or_insert_with(|| self.know(root)).clone()?;
+        let known =
+            self.versions.borrow_mut().entry(address(root.schema)).or_insert_with(|| self.know(root)).clone()?;
         let upwards = std::iter::successors(known.steps.get(&address(part.schema)), |(_, from)| known.steps.get(from));
         let route: Route = upwards.map(|(step, _)| *step).collect::<Vec<_>>().into_iter().rev().collect();
         (route.0.is_empty() == std::ptr::eq(part.schema, root.schema)).then_some(Site { known, root, route })

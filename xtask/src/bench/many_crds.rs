@@ -105,5 +105,8 @@ pub fn texts(tag: &str, count: usize, mean: usize) -> Result<Vec<String>> {
 
 pub fn write_each(folder: &Path, texts: &[String]) -> Result<()> {
     fs::create_dir_all(folder)?;
-    Ok(texts.iter().enumerate().try_for_each(|(number, text)| fs::write(folder.join(format!("{number}.yaml")), text))?)
+    Ok(texts
+        .iter()
+        .enumerate()
+        .try_for_each(|(number, text)| fs::write(folder.join(format!("{number}.yaml")), text))?)
 }

@@ -1,9 +1,5 @@
 //! kubectl-validate beside `validate`, on objects that a server has judged. It measures, and holds neither to a goal.
 
-#[path = "../../../tests/builtin/cases.rs"]
-#[expect(clippy::unwrap_used, clippy::duplicate_mod, reason = "it is shared with the tests")]
-mod cases;
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -12,7 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::bench::measure;
+use super::builtin::cases;
+use crate::bench::{self, measure};
 use crate::server::Judge;
 use crate::{project, tools};
 
@@ -38,7 +35,7 @@ pub fn run() -> Result<()> {
     compare_objects("custom resources", objects, Some(&corpus.join("custom-resources/crds")))?;
 
     let accepted = Vec::from_iter(verdicts.iter().filter(|(_, is_accepted)| *is_accepted).map(|(file, _)| file));
-    let deployment = project::root().join("tests/validate/reports/deployment.yaml");
+    let deployment = bench::deployment();
     for tool in [ours, theirs] {
         let (mut one, mut many) = (tool(None)?, tool(None)?);
         project::succeed(one.arg(&deployment))?;

@@ -4,7 +4,7 @@ mod addition;
 pub mod branches;
 #[path = "../../../../tests/builtin/cases.rs"]
 #[expect(clippy::unwrap_used, reason = "it is shared with the tests")]
-mod cases;
+pub mod cases;
 pub mod damage;
 pub mod openshift;
 pub mod ours;
