@@ -166,6 +166,12 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         let fault = match reason {
             _ if is_quantity && is_no_quantity => quantity::report(node, self.faults),
             Some((reason, _)) if reason.id == memory_unit::ID => memory_unit::report(node, self.faults),
+            Some((reason, subject))
+                if broken == Broken::AnyOf && std::ptr::addr_eq(subject, node) && !node.is_scalar() =>
+            {
+                let holder = innermost_holder(node, &schema.any_of);
+                self.faults.error(reason.id, holder, format!("{} {}", self.faults.name(holder), reason.message))
+            }
             Some((reason, subject)) if !is_wrong_type => {
                 let message = format!("{} {}", self.faults.name(subject), reason.message);
                 let found = if std::ptr::addr_eq(subject, node) { self.faults.found_suffix(node) } else { "".into() };
@@ -203,4 +209,16 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         };
         self.faults.key_error(rule, entry, message).certain();
     }
+}
+
+/// Where `alternatives` each ask for something further down: the last map or list that there is on the way to one.
+fn innermost_holder<'n, 's>(node: &'n Node<'n>, alternatives: &'s [Schema]) -> &'n Node<'n> {
+    let step = |&(node, schema): &(&'n Node<'n>, &'s Schema)| {
+        let name = schema.required.first()?;
+        let (inner, wanted) = (node.get(name)?, schema.properties.get(name)?);
+        (!inner.is_scalar() && (!wanted.required.is_empty() || wanted.contains.is_some())).then_some((inner, wanted))
+    };
+    let ways =
+        alternatives.iter().rev().flat_map(|schema| std::iter::successors(Some((node, schema)), step).enumerate());
+    ways.max_by_key(|(depth, _)| *depth).map_or(node, |(_, (holder, _))| holder)
 }

@@ -49,7 +49,10 @@ const COUNTERPARTS: &[(&str, &str)] = &[
     ("spec.selector", "spec.template.metadata.labels"),
     ("spec.limits.min", "spec.limits.defaultRequest"),
     ("type", "data"),
-    ("type", "metadata.annotations[kubernetes.io/service-account.name]"),
+    ("data", "data[tls]"),
+    ("stringData", "data[tls]"),
+    ("metadata", "metadata.annotations[kubernetes.io/service-account.name]"),
+    ("spec.hard", "spec.scopes"),
     ("spec.securityContext.windowsOptions.hostProcess", "spec.hostNetwork"),
     ("spec.shareProcessNamespace", "spec.hostPID"),
 ];

@@ -37,7 +37,7 @@ fn each_release_has_its_own_rules() {
 
     let on_cpu = "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a}, spec: {minReplicas: 0, \
                   maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}}";
-    check(on_cpu, &["-k1.37"]).exits(1).prints("needs a metric of type `Object` or `External`");
+    check(on_cpu, &["-k1.37"]).exits(1).prints("must have a metric of type `Object` or `External`");
     for address in ["010.0.0.1", "'::ffff:10.0.0.1'"] {
         let aliased = pod(&format!("hostAliases: [{{ip: {address}}}]"));
         check(&aliased, &["-k1.35"]).exits(0);

@@ -2,7 +2,7 @@ apiVersion: v1
 kind: Secret
 metadata: {name: sample}
 type: kubernetes.io/tls
-stringData: {tls.crt: text}
+stringData: {tls.crt: "-----BEGIN CERTIFICATE-----"}
 ---
 apiVersion: v1
 kind: Secret
