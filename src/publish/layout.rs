@@ -18,7 +18,7 @@ pub(super) const PROJECTS: &str = "projects";
 pub(super) const HISTORIES: &str = "browse/_versions";
 pub(super) const GROUPS_ARCHIVE: &str = "archives/groups.tar.gz";
 /// Gives the pages of earlier runs today's base URL, as `baseUrl`.
-pub(super) const ADDRESS_SCRIPT: &str = "browse/address.js";
+pub(super) const ADDRESS_SCRIPT: &str = crate::source::SITE_MARK;
 
 const OWN_NAMES: [&str; 9] = [INDEX, ALL, CATALOG, SUMS, RECORD, CRDS, "archives", "browse", "openshift"];
 

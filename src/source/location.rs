@@ -16,7 +16,7 @@ const EXPIRY: Duration = Duration::from_secs(24 * 60 * 60);
 const FIELDS: [&str; 6] =
     ["Group", "ResourceKind", "ResourceAPIVersion", "KindSuffix", "StrictSuffix", "NormalizedKubernetesVersion"];
 /// The smallest file that only a kubemend site has.
-const SITE_MARK: &str = "browse/address.js";
+pub(crate) const SITE_MARK: &str = "browse/address.js";
 
 pub(crate) struct Location {
     /// A root without its last slash, or a template.

@@ -22,7 +22,7 @@ use crate::{crd, spec};
 pub(crate) use cache::CACHE;
 pub(crate) use cluster::{CLUSTER, list_crds, live_objects, reach_cluster};
 use fetch::Fetcher;
-pub(crate) use location::Location;
+pub(crate) use location::{Location, SITE_MARK};
 use registry::Registry;
 pub(crate) use registry::{Project, Release};
 pub(crate) use shipped::yields_to_shipped;

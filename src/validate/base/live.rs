@@ -12,9 +12,6 @@ use crate::validate::input::{Inputs, Piece};
 use crate::validate::rules::not_a_manifest;
 use crate::yaml::{self, Entry, Node, Value};
 
-/// A field of ours, in an object that was asked for without a namespace.
-pub(super) const IN_OWN_NAMESPACE: &str = "inOwnNamespace";
-
 /// The lists that apply merges, and in which admission may have added items, each with its items' key.
 const MERGED: [(&str, &str); 6] = [
     ("containers", "name"),
@@ -43,13 +40,12 @@ pub(super) fn read(context: Option<&str>, inputs: &Inputs, policy: &Policy) -> R
     let wanted = Vec::from_iter(wanted);
     let answers: Vec<_> =
         wanted.par_iter().map(|(place, names)| source::live_objects(context, place, names.iter())).collect();
-    let mut base = Base::default();
+    let mut base = Base { is_live: true, ..Base::default() };
     for (([_, kind, namespace], names), answer) in wanted.iter().zip(answers) {
         match answer {
             Ok(answer) => {
-                for mut object in objects_in(&Piece::whole(&answer.name, &answer.bytes), &Policy::default()).0 {
-                    object.insert(Entry::new(IN_OWN_NAMESPACE, Value::Bool(namespace.is_empty()), object.span));
-                    base.add(Stored { object, source: None });
+                for object in objects_in(&Piece::whole(&answer.name, &answer.bytes), &Policy::default()).0 {
+                    base.add(namespace.clone(), Stored { object, source: None });
                 }
             }
             Err(error) => {

@@ -4,6 +4,7 @@ mod live;
 mod read;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -23,10 +24,12 @@ type Key = [String; 3];
 
 #[derive(Default)]
 pub(crate) struct Base {
-    objects: FxHashMap<Key, Vec<Stored>>,
+    /// Then by namespace, in the order of their sites.
+    objects: FxHashMap<Key, BTreeMap<String, Vec<Stored>>>,
     /// The canonical folders that correspond to the base's own top.
     tops: Vec<PathBuf>,
     has_builds: bool,
+    is_live: bool,
     /// What the user should hear of it.
     pub warnings: Vec<String>,
     updates: AtomicUsize,
@@ -60,16 +63,16 @@ fn key_of(object: &Node) -> Option<Key> {
     Some([group, &kind, name].map(str::to_owned))
 }
 
-fn namespace_of<'n>(object: &'n Node) -> &'n str {
-    object.non_zero("metadata.namespace").and_then(Node::as_str).unwrap_or("default")
-}
-
 impl Base {
-    fn add(&mut self, stored: Stored) {
-        key_of(&stored.object)
-            .into_iter()
-            .zip([stored])
-            .for_each(|(key, it)| self.objects.entry(key).or_default().push(it));
+    fn add(&mut self, namespace: String, stored: Stored) {
+        let Some(key) = key_of(&stored.object) else { return };
+        self.objects.entry(key).or_default().entry(namespace).or_default().push(stored);
+    }
+
+    /// A cluster is asked for the namespace as it is written, since the context says what none stands for.
+    fn namespace_of<'n>(&self, object: &'n Node) -> &'n str {
+        let written = object.non_zero("metadata.namespace").and_then(Node::as_str);
+        written.unwrap_or(if self.is_live { "" } else { "default" })
     }
 
     fn site_of(&self, piece: &Piece) -> Vec<PathBuf> {
@@ -81,26 +84,30 @@ impl Base {
 
     /// Several may have the object's name, as in a folder for each cluster. Then only the same file's counts.
     pub(super) fn partner(&self, object: &Node, piece: &Piece, is_namespaced: bool) -> Option<&Stored> {
-        let is_here = |it: &&Stored| !is_namespaced || it.is_in_namespace_of(object);
-        let mut found = Vec::from_iter(self.objects.get(&key_of(object)?)?.iter().filter(is_here));
-        let is_built = |it: &Stored| it.source.as_ref().is_some_and(|source| source.piece.build.is_some());
-        if self.has_builds {
-            found.retain(|it| is_built(it) == piece.build.is_some());
-        }
-        if found.len() > 1 || found.iter().any(|it| is_built(it)) {
+        let by_namespace = self.objects.get(&key_of(object)?)?;
+        let lists = match is_namespaced {
+            true => vec![by_namespace.get(self.namespace_of(object))?],
+            false => Vec::from_iter(by_namespace.values()),
+        };
+        let is_alike = |it: &&Stored| !self.has_builds || it.is_built() == piece.build.is_some();
+        let mut found = lists.iter().copied().flatten().filter(is_alike).peekable();
+        let first = found.next()?;
+        if first.is_built() || found.peek().is_some() {
             let site = self.site_of(piece);
-            let is_same = |it: &&Stored| it.source.as_ref().is_some_and(|source| source.site == site);
-            if found.iter().any(|it| is_same(it) || is_built(it)) {
-                // The last of a file is the one that stays.
-                found = Vec::from_iter(found.into_iter().rfind(is_same));
+            // The last of a file is the one that stays.
+            let same = lists.iter().find_map(|list| {
+                let up_to_site = &list[..list.partition_point(|it| it.site() <= Some(&site))];
+                up_to_site.iter().rev().take_while(|it| it.site() == Some(&site)).find(is_alike)
+            });
+            if same.is_some() || first.is_built() {
+                return same;
             }
         }
-        found.dedup_by(|one, other| one.object == other.object);
-        if found.len() > 1 {
+        if found.any(|other| other.object != first.object) {
             self.undecided.fetch_add(1, Ordering::Relaxed);
             return None;
         }
-        found.pop()
+        Some(first)
     }
 
     pub(super) fn count_update(&self) {
@@ -129,11 +136,12 @@ fn site_of(piece: &Piece, from_top: impl Fn(&Path) -> Option<PathBuf>) -> Vec<Pa
 }
 
 impl Stored {
-    fn is_in_namespace_of(&self, object: &Node) -> bool {
-        match self.source {
-            None if !object.is_set("metadata.namespace") => self.object.is_set(live::IN_OWN_NAMESPACE),
-            _ => namespace_of(&self.object) == namespace_of(object),
-        }
+    fn site(&self) -> Option<&Vec<PathBuf>> {
+        self.source.as_ref().map(|source| &source.site)
+    }
+
+    fn is_built(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.piece.build.is_some())
     }
 
     /// What `new` is compared with.

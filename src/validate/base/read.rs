@@ -98,7 +98,8 @@ impl Validator {
         Ok(self.fill(base, sources))
     }
 
-    fn fill(&self, mut base: Base, sources: Vec<Source>) -> Base {
+    fn fill(&self, mut base: Base, mut sources: Vec<Source>) -> Base {
+        sources.sort_by(|one, other| one.site.cmp(&other.site));
         let read = |source: Source| {
             let ((objects, is_broken), source) = (objects_in(&source.piece, &self.policy), Arc::new(source));
             let warning = is_broken
@@ -109,7 +110,10 @@ impl Validator {
             )
         };
         for (stored, warning) in sources.into_par_iter().map(read).collect::<Vec<_>>() {
-            stored.into_iter().for_each(|stored| base.add(stored));
+            for stored in stored {
+                let namespace = base.namespace_of(&stored.object).to_owned();
+                base.add(namespace, stored);
+            }
             base.warnings.extend(warning);
         }
         base

@@ -24,13 +24,14 @@ struct Shape {
 const VALIDATE: &str = "validate a.json";
 
 const SHAPES: &[Shape] = &[
-    Shape { name: "a changed enum", command: "diff --crd a.json b.json", says: "shade", files: changed_enum },
+    Shape { name: "a changed enum", command: "diff a.json b.json", says: "shade", files: changed_enum },
     Shape { name: "unknown volume names", command: VALIDATE, says: "no volume named", files: unknown_volumes },
     Shape { name: "a ConfigMap's keys", command: VALIDATE, says: "1 valid", files: config_map },
     Shape { name: "selector labels", command: VALIDATE, says: "1 valid", files: selector },
     Shape { name: "a Template's parameters", command: VALIDATE, says: "always gives a string", files: template },
     Shape { name: "required fields", command: "validate --crd a.json b.json", says: "1 valid", files: required },
     Shape { name: "kinds without a schema", command: VALIDATE, says: "no schema for", files: unknown_kinds },
+    Shape { name: "one name in --base", command: "validate --base a.json b.json", says: " 0 invalid", files: one_name },
 ];
 
 pub fn run(bench: &mut Bench) -> Result<()> {
@@ -113,4 +114,13 @@ fn required(size: usize) -> Vec<Value> {
 fn unknown_kinds(size: usize) -> Vec<Value> {
     let items = list(size, |n| object(&format!("g{n}.example.com/v1"), &format!("Kind{n}"), json!({})));
     vec![object("v1", "List", json!({"items": items}))]
+}
+
+fn one_name(size: usize) -> Vec<Value> {
+    let item = |n: usize| {
+        let mut item = object("v1", "ConfigMap", json!({}));
+        item["metadata"]["namespace"] = format!("team{n}").into();
+        item
+    };
+    vec![object("v1", "List", json!({"items": list(size, item)})); 2]
 }
