@@ -76,7 +76,7 @@ impl<'n> Comparison<'_, 'n> {
         self.above.push(sides);
         for (key, pair) in pairs {
             // One kind of apply takes a null in a map for a removal, and the other for an empty value.
-            let may_be_same = || self.names().1 == "requests" || pair[0].is_some_and(Node::is_zero);
+            let may_be_same = || (self.kind, self.names().1) == ("Pod", "requests") || pair[0].is_some_and(Node::is_zero);
             let is_unclear = unknown::is_unknown(key)
                 || (!schema.is_struct() && pair[1].is_some_and(Node::is_null) && may_be_same());
             let field = schema.field(key).or(Some(&*ANYTHING).filter(|_| schema.properties.is_empty()));
@@ -125,7 +125,8 @@ impl<'n> Comparison<'_, 'n> {
     fn is_default(&self, sides: Sides<'n>, schema: &Schema) -> bool {
         let (holder, field) = self.names();
         let is_field = matches!(self.steps.last(), Some(Step::Field(_))) && !defaults::is_map(holder);
-        let is_absent = |node: &&Node| is_field && is_zero(node) && !defaults::keeps_zero(self.kind, holder, field);
+        let keeps_zero = || schema.scalar == Some(Scalar::Quantity) || defaults::keeps_zero(self.kind, holder, field);
+        let is_absent = |node: &&Node| is_field && is_zero(node) && !keeps_zero();
         let [old, new] = [0, 1].map(|side| match sides[side].filter(|node| !is_absent(node)) {
             Some(node) => Absent::Means(node.clone()),
             None if side == 1

@@ -67,8 +67,8 @@ const DEFAULTS: &[(&str, &str, &str)] = &[
 /// Pointers in Go, so `false`, `0` and `""` are not the same as nothing there.
 const POINTERS: &str = "activeDeadlineSeconds adminAccess allowPrivilegeEscalation attachRequired automountServiceAccountToken \
     backoffLimitPerIndex completions defaultMode deletionGracePeriodSeconds enableServiceLinks fsGroup gmsaCredentialSpec hostProcess hostUsers \
-    lun mode optional priority privileged readOnlyRootFilesystem revisionHistoryLimit runAsGroup runAsNonRoot runAsUser setHostnameAsFQDN \
-    shareProcessNamespace sizeLimit storageClassName terminationGracePeriodSeconds tolerationSeconds \
+    lun mode optional priority privileged readOnlyRootFilesystem reclaimPolicy revisionHistoryLimit runAsGroup runAsNonRoot runAsUser \
+    setHostnameAsFQDN shareProcessNamespace storageClassName terminationGracePeriodSeconds tolerationSeconds \
     volumeAttributesClassName volumeMode";
 
 /// Structs that are no pointers in Go, or that a default fills in.
@@ -105,7 +105,11 @@ const GATED: [(&str, &str, Option<Gate>); 18] = [
     (DEVICE_REQUESTS, "capacity", None),
 ];
 
+/// Whether the server passes over whatever the field holds.
 pub(super) fn is_dropped(gates: Gates, holder: &str, field: &str) -> bool {
+    if matches!((holder, field), ("volumeClaimTemplates", "apiVersion" | "kind")) {
+        return true;
+    }
     let is_off = |gate: &Option<Gate>| gate.is_none_or(|gate| !gates.has(gate));
     GATED.iter().any(|(holders, fields, gate)| is_off(gate) && is_among(fields, field) && is_among(holders, holder))
 }
@@ -148,7 +152,6 @@ pub(super) fn of<'n>(kind: &str, holder: &str, field: &str, above: &[Option<&'n 
     let text = |text: &'static str| node(Value::String(text.into()));
     let is_pod = kind == "Pod";
     let default = match (holder, field) {
-        ("volumeClaimTemplates", "apiVersion" | "kind") => return Absent::Unknown,
         // A pod's own requests are worked out from its containers'.
         ("requests", _) if is_pod && above.len() == 4 && up(1).is_some_and(|it| is_pod_level(it, up(2))) => {
             return Absent::Unknown;

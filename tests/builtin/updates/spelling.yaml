@@ -49,3 +49,17 @@ accepted: [{template: {spec: {imagePullSecrets: [null]}}}]
 base: {apiVersion: v1, kind: ServiceAccount, metadata: {name: named}, secrets: [{name: a}], imagePullSecrets: [{name: a}]}
 accepted: [{imagePullSecrets: [null]}]
 refused: [{secrets: [null]}, {secrets: [{namespace: a}]}]
+---
+# The server writes a claim template's type anew, whatever it says.
+base: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: typed}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}, volumeClaimTemplates: [{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}
+accepted: [{spec: {volumeClaimTemplates: {apiVersion: v2}}}, {spec: {volumeClaimTemplates: {kind: Claim}}}]
+refused: [{spec: {volumeClaimTemplates: {metadata: {name: b}}}}]
+---
+# A zero amount, or an empty policy, takes no default.
+base: {apiVersion: v1, kind: Pod, metadata: {name: limited}, spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1}}}]}}
+accepted: [{spec: {containers: {resources: {requests: {cpu: 1000m}}}}}]
+refused: [{spec: {containers: {resources: {requests: {cpu: 0}}}}}]
+---
+base: {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: deleting}, provisioner: example.com/a}
+accepted: [{reclaimPolicy: Delete}]
+refused: [{reclaimPolicy: ""}]
