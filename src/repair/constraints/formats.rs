@@ -140,7 +140,7 @@ pub(super) const SECCOMP_PROFILE: Value = text(
 );
 pub(super) const TRIMMED: Value =
     text(r"^([^ \t\r\n]([\s\S]*[^ \t\r\n])?)?$", "a non-empty string with no space at either end");
-pub(super) const NOT_BLANK: Value = text(r"[^ \t\r\n]", "a string that is not blank");
+pub(super) const NOT_BLANK: Value = text(r"^$|[^ \t\r\n]", "a string that is not blank");
 
 pub(super) const OLD_ENV_NAME: Value =
     text(r"^(\.?[-\w][-\w.]*)?$", "a name of letters, digits, `-`, `_` and `.` that starts with no digit")

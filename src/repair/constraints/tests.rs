@@ -134,6 +134,32 @@ fn every_reason_has_a_known_id_and_a_message_and_a_portable_pattern() {
 }
 
 #[test]
+fn a_value_that_may_be_empty_has_a_pattern_that_admits_that() {
+    fn values(rules: Rules, found: &mut Vec<value::Value>) {
+        for rule in rules {
+            match *rule {
+                Rule::Field { value, .. } | Rule::Others { value, .. } | Rule::Like { value, .. } => found.push(value),
+                Rule::When { then, otherwise, .. } => [then, otherwise].iter().for_each(|side| values(side, found)),
+                Rule::Within { rules, .. } | Rule::Gated { rules, .. } | Rule::Reported { rules, .. } => {
+                    values(rules, found)
+                }
+                Rule::Somewhere { .. } | Rule::Group { .. } | Rule::Unvalidated { .. } => {}
+            }
+        }
+    }
+    let mut found = Vec::new();
+    groups::PACKAGES.iter().flat_map(|package| package.types).for_each(|on| values(on.rules, &mut found));
+    let refuses_empty = |value: &&value::Value| {
+        let mut node = Schema::default();
+        value.write(&mut node, true);
+        !Catalog::default().accepts(&node, &json!(""), true)
+    };
+    found.retain(|value| value.admits_zero() && value.types() == crate::schema::Types::STRING);
+    assert!(found.len() > 50);
+    assert_eq!(Vec::from_iter(found.iter().filter(refuses_empty).map(value::Value::noun)), [""; 0]);
+}
+
+#[test]
 fn newer_releases_take_the_newest_rules_with_a_note() {
     let container = json!({"name": "a", "restartPolicy": "Sometimes"});
     let (checked, notes) = as_release(Some(NEWEST_CHECKED));

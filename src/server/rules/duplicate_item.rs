@@ -25,7 +25,7 @@ protocol and the other names the default.",
 };
 
 /// Lists whose items differ in a name: the kind, the list, and the name's field.
-const NAMED: [(&str, &str, &str); 20] = [
+const NAMED: [(&str, &str, &str); 21] = [
     ("BuildConfig", "spec.output.imageLabels", "name"),
     ("CSIDriver", "spec.tokenRequests", "audience"),
     ("CSINode", "spec.drivers", "name"),
@@ -37,6 +37,7 @@ const NAMED: [(&str, &str, &str); 20] = [
     ("ResourceClaim", "spec.devices.requests", "name"),
     ("ResourceClaim", "spec.devices.requests[].firstAvailable", "name"),
     ("ResourceClaimTemplate", "spec.spec.devices.requests", "name"),
+    ("ResourceClaimTemplate", "spec.spec.devices.requests[].firstAvailable", "name"),
     ("ResourceSlice", "spec.devices", "name"),
     ("Route", "spec.httpHeaders.actions.request", "name"),
     ("Route", "spec.httpHeaders.actions.response", "name"),

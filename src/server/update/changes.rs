@@ -76,7 +76,8 @@ impl<'n> Comparison<'_, 'n> {
         self.above.push(sides);
         for (key, pair) in pairs {
             // One kind of apply takes a null in a map for a removal, and the other for an empty value.
-            let may_be_same = || (self.kind, self.names().1) == ("Pod", "requests") || pair[0].is_some_and(Node::is_zero);
+            let may_be_same =
+                || (self.kind, self.names().1) == ("Pod", "requests") || pair[0].is_some_and(Node::is_zero);
             let is_unclear = unknown::is_unknown(key)
                 || (!schema.is_struct() && pair[1].is_some_and(Node::is_null) && may_be_same());
             let field = schema.field(key).or(Some(&*ANYTHING).filter(|_| schema.properties.is_empty()));

@@ -64,6 +64,7 @@ cases:
 - {spec: {variables: [{name: in, expression: "1"}]}}
 - {spec: {variables: [{name: a, expression: "1"}], matchConditions: [{name: a, expression: variables.a == 1}]}}
 - {spec: {validations: {messageExpression: "1"}}}
+- {spec: {validations: {messageExpression: ""}}}
 - {spec: {validations: {messageExpression: " "}}}
 - {spec: {validations: {message: " "}}}
 - {spec: {validations: {reason: Unauthorized}}}

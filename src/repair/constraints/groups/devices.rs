@@ -32,7 +32,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("OpaqueDeviceConfiguration", &[required("driver", DRIVER_NAME), required("parameters", OBJECT)]),
 
     on("ResourceClaim ResourceClaimTemplate", &[NAMESPACED]),
-    on("ResourceClaimTemplateSpec", &[TEMPLATE_METADATA]),
+    on("ResourceClaimTemplateSpec", &[CLAIM_METADATA]),
     on("DeviceClaim", &[
         field("requests", items(0, 32)),
         field("constraints", items(0, 32)),

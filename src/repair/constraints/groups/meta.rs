@@ -24,6 +24,12 @@ pub(super) const ALL_BUT_LABEL_VALUES: Rule = all(&[KEYS, each("finalizers", QUA
 /// Of a template's metadata, the server looks at nothing else.
 pub(super) const TEMPLATE_METADATA: Rule =
     all(&[unvalidated("metadata"), within("metadata", &[LABELS_AND_ANNOTATIONS])]);
+/// A claim's template may have no other metadata.
+pub(super) const CLAIM_METADATA: Rule = all(&[
+    TEMPLATE_METADATA,
+    within("metadata", &[field("name", EMPTY), field("generateName", EMPTY), field("namespace", EMPTY)]),
+    within("metadata", &[field("finalizers", EMPTY), field("ownerReferences", EMPTY)]),
+]);
 pub(super) const ANNOTATION_VALUE: &str = "annotation-value";
 pub(super) const VALUES_FIT_OPERATOR: Rule = all(&[
     when(is("operator", &["In", "NotIn"]), &[required("values", LIST)]),

@@ -84,8 +84,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("EphemeralVolumeSource", &[required("volumeClaimTemplate", OBJECT)]),
     on("PersistentVolumeClaimTemplate", &[
-        TEMPLATE_METADATA,
-        within("metadata", &[field("name", EMPTY), field("namespace", EMPTY)]),
+        CLAIM_METADATA,
         required("spec", OBJECT),
         within("spec.dataSource", storage::DATA_SOURCE),
     ]),
