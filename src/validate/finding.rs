@@ -143,7 +143,7 @@ impl Skipped {
     pub(crate) fn reason(self) -> (&'static str, &'static str) {
         match self {
             Self::OnRequest => ("on-request", "a skip flag, a setting or an annotation covers it"),
-            Self::NoSchema => ("missing-schema", "its kind has no schema, and missing schemas are ignored"),
+            Self::NoSchema => ("missing-schema", "its kind has no schema"),
             Self::KindIsParameter => {
                 ("unknown-parameter", "its kind is encrypted, or is a parameter that has no value")
             }

@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Summary, Verdict};
 use super::input::{Inputs, Origin, Piece, Result};
-use super::rules::{conflicting_crds, render_failed};
+use super::rules::{conflicting_crds, missing_schema, render_failed};
 use super::session::{Session, Whole};
 use super::{Finding, Severity, Skipped, Unreadable, Validator, document, parallel, releases};
+use crate::yaml::Position;
 
 /// A job is about this much text: enough to make the locks around it free.
 const JOB_BYTES: usize = 48 << 10;
@@ -182,6 +183,13 @@ impl<F: FnMut(Event) -> ControlFlow<()>> Tally<'_, F> {
         // One fault in a base is told once, whatever is built on it.
         for repeat in verdict.findings.extract_if(.., |finding| self.state.is_repeat(finding)) {
             verdict.repeats_an_error |= repeat.severity == Severity::Error;
+        }
+        // A warning that there is no schema must not count the object as valid.
+        let is_unchecked = |it: &&Finding| it.rule == missing_schema::TOPIC.id && it.severity == Severity::Warning;
+        if verdict.findings.iter().all(|it| it.severity == Severity::Warning)
+            && let Some(&Finding { line, column, .. }) = verdict.findings.iter().find(is_unchecked)
+        {
+            verdict.skipped = Some((Skipped::NoSchema, Position { line, column }));
         }
         self.summary.add(&verdict);
         (self.tell)(Event::Checked { file, verdict: &verdict })
