@@ -80,7 +80,11 @@ fn read_keyword<'de, A: MapAccess<'de>>(
         "minItems" => schema.min_items = map.next_value()?,
         "maxItems" => schema.max_items = map.next_value()?,
         "uniqueItems" => schema.unique_items = or_default(map)?,
-        "properties" => schema.properties = or_default(map)?,
+        "properties" => {
+            // A schema is large, and a map of them that grows as it is read leaves much memory behind.
+            let boxed: Map<Box<Schema>> = or_default(map)?;
+            schema.properties = boxed.into_iter().map(|(name, field)| (name, *field)).collect();
+        }
         "required" => schema.required = or_default(map)?,
         "additionalProperties" => schema.additional_properties = map.next_value()?,
         "patternProperties" => {

@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -52,9 +54,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    // To name a group makes it fork. A child that is spawned would start with the pages of our own binary.
+    let group = tempfile::tempfile()?.metadata()?.gid();
     let started = Instant::now();
     let child = Command::new(&args.program)
         .args(&args.arguments)
+        .gid(group)
         .stdout(Stdio::null())
         .spawn()
         .with_context(|| format!("cannot run {}", args.program.display()))?;
