@@ -5,13 +5,14 @@ mod read;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::input::Piece;
+use super::input::{Origin, Piece};
 use super::secrets::Surroundings;
 use super::{Parameters, unpack};
 use crate::base::{Gvk, openshift, wording};
@@ -28,6 +29,7 @@ pub(crate) struct Base {
     objects: FxHashMap<Key, BTreeMap<String, Vec<Stored>>>,
     /// The canonical folders that correspond to the base's own top.
     tops: Vec<PathBuf>,
+    real_folders: Mutex<FxHashMap<OsString, Option<PathBuf>>>,
     has_builds: bool,
     is_live: bool,
     /// What the user should hear of it.
@@ -75,11 +77,21 @@ impl Base {
         written.unwrap_or(if self.is_live { "" } else { "default" })
     }
 
-    fn site_of(&self, piece: &Piece) -> Vec<PathBuf> {
-        site_of(piece, |file| {
-            let file = file.canonicalize().ok()?;
-            self.tops.iter().find_map(|top| Some(file.strip_prefix(top).ok()?.to_owned()))
-        })
+    fn site_of(&self, piece: &Piece, tops: &[impl AsRef<Path>]) -> Vec<PathBuf> {
+        let values = piece.build.iter().flat_map(|build| build.values_files()).map(PathBuf::as_path);
+        let from_top = |file: &Path| {
+            let file =
+                if piece.origin == Origin::InFolder { self.in_real_folder(file)? } else { file.canonicalize().ok()? };
+            tops.iter().find_map(|top| Some(file.strip_prefix(top).ok()?.to_owned()))
+        };
+        [Path::new(&*piece.file)].into_iter().chain(values).filter_map(from_top).collect()
+    }
+
+    /// To resolve each file's path anew would cost as much as to read the file.
+    fn in_real_folder(&self, file: &Path) -> Option<PathBuf> {
+        let (folder, mut known) = (file.parent()?, self.real_folders.lock().unwrap_or_else(PoisonError::into_inner));
+        let real = known.entry(folder.into()).or_insert_with(|| Path::new(".").join(folder).canonicalize().ok());
+        Some(real.as_ref()?.join(file.file_name()?))
     }
 
     /// Several may have the object's name, as in a folder for each cluster. Then only the same file's counts.
@@ -93,7 +105,7 @@ impl Base {
         let mut found = lists.iter().copied().flatten().filter(is_alike).peekable();
         let first = found.next()?;
         if first.is_built() || found.peek().is_some() {
-            let site = self.site_of(piece);
+            let site = self.site_of(piece, &self.tops);
             // The last of a file is the one that stays.
             let same = lists.iter().find_map(|list| {
                 let up_to_site = &list[..list.partition_point(|it| it.site() <= Some(&site))];
@@ -128,11 +140,6 @@ impl Base {
         }
         notes
     }
-}
-
-fn site_of(piece: &Piece, from_top: impl Fn(&Path) -> Option<PathBuf>) -> Vec<PathBuf> {
-    let values = piece.build.iter().flat_map(|build| build.values_files()).map(PathBuf::as_path);
-    [Path::new(&*piece.file)].into_iter().chain(values).filter_map(from_top).collect()
 }
 
 impl Stored {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Base, Source, Stored, live, objects_in, site_of};
+use super::{Base, Source, Stored, live, objects_in};
 use crate::base::{At, Error, Result, files};
 use crate::source::git::Revision;
 use crate::validate::input::{Inputs, Piece};
@@ -87,7 +87,7 @@ impl Validator {
         let mut sources = Vec::new();
         for piece in inputs.pieces() {
             let piece = piece.map_err(|unreadable| Error::at("--base", unreadable))?;
-            let site = site_of(&piece, |file| Some(file.canonicalize().ok()?.strip_prefix(top).ok()?.to_owned()));
+            let site = base.site_of(&piece, &[top]);
             let name = name(&piece.file, site.first().map_or(Path::new(""), PathBuf::as_path));
             base.has_builds |= piece.build.is_some();
             if piece.build.as_ref().is_some_and(|build| build.outcome.is_err()) {
