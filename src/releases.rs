@@ -111,7 +111,7 @@ releases! {
     31 {
         first_field: "Volume.image",
         gates: [
-            CelTemplateCheck,
+            CelAuthorizerSelectors, CelTemplateCheck,
             CelFormats, CelKeywordFields, ControllerRevisionDataValidation, CustomResourceFieldSelectors,
             JobSuccessPolicy, MatchLabelKeysInPodAffinity, RecursiveReadOnlyMounts, ServiceTrafficDistribution,
         ],

@@ -13,6 +13,8 @@ use crate::releases::Gate;
 const IP_BYTES: u64 = 16;
 const LONGEST_FORMAT_NAME: u64 = 64;
 const LONGEST_FORMAT_PATTERN: f64 = 128.0;
+/// So that an expression can afford two.
+const AUTHORIZATION_CHECK: u64 = 350_000;
 
 impl<'e> Estimator<'e, '_> {
     /// The dearest of the overloads counts.
@@ -50,6 +52,7 @@ impl<'e> Estimator<'e, '_> {
                 self.size(target).saturating_mul(sum([each, 1]))
             }
             ("startsWith" | "endsWith", [_, part]) => scan(self.size(part)),
+            ("check", _) => AUTHORIZATION_CHECK,
             ("join", _) => scan(result),
             ("containsIP" | "containsCIDR", [_, other]) => containment(overload, IP_BYTES, self.size(other)),
             ("validate", [_, text]) => scaled(scan(self.size(text)), LONGEST_FORMAT_PATTERN * 0.25),

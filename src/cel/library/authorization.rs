@@ -12,8 +12,6 @@ pub(super) const FUNCTIONS: &[Function] = &[Function(
         "ResourceCheck.subresource(string) -> ResourceCheck",
         "ResourceCheck.namespace(string) -> ResourceCheck",
         "ResourceCheck.name(string) -> ResourceCheck",
-        "ResourceCheck.fieldSelector(string) -> ResourceCheck",
-        "ResourceCheck.labelSelector(string) -> ResourceCheck",
         "ResourceCheck.check(string) -> Decision",
         "PathCheck.check(string) -> Decision",
         "Decision.allowed() -> bool",
@@ -21,5 +19,10 @@ pub(super) const FUNCTIONS: &[Function] = &[Function(
         "Decision.errored() -> bool",
         "Decision.error() -> string",
     ],
+    |_, _| Err(Stop::NoOverload),
+)];
+
+pub(super) const SELECTORS: &[Function] = &[Function(
+    &["ResourceCheck.fieldSelector(string) -> ResourceCheck", "ResourceCheck.labelSelector(string) -> ResourceCheck"],
     |_, _| Err(Stop::NoOverload),
 )];

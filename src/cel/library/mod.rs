@@ -51,7 +51,7 @@ macro_rules! on {
 use on;
 
 /// Each library, with the gate that brought it.
-const LIBRARIES: [(Option<Gate>, &[Function]); 18] = [
+const LIBRARIES: [(Option<Gate>, &[Function]); 19] = [
     (None, operators::FUNCTIONS),
     (None, conversions::FUNCTIONS),
     (None, time::FUNCTIONS),
@@ -65,6 +65,7 @@ const LIBRARIES: [(Option<Gate>, &[Function]); 18] = [
     (Some(Gate::CelStringFormatting), interpolation::FUNCTIONS),
     (Some(Gate::CelSets), lists::SETS),
     (Some(Gate::CelNetwork), network::FUNCTIONS),
+    (Some(Gate::CelAuthorizerSelectors), authorization::SELECTORS),
     (Some(Gate::CelFormats), formats::FUNCTIONS),
     (Some(Gate::CelOptionalsOnLists), optionals::ON_LISTS),
     (Some(Gate::CelSemver), versions::FUNCTIONS),
