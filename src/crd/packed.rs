@@ -79,7 +79,7 @@ pub(crate) fn pack_with<T: Send>(
 }
 
 /// For each kind, its CRDs in each of the lists. Those of one kind replace or complete each other.
-pub(crate) fn by_kind<'a, const N: usize>(lists: [Vec<&'a Packed>; N]) -> Vec<[Vec<&'a Packed>; N]> {
+pub(crate) fn by_kind<const N: usize>(lists: [Vec<&Packed>; N]) -> Vec<[Vec<&Packed>; N]> {
     let mut kinds: BTreeMap<_, [Vec<&Packed>; N]> = BTreeMap::new();
     for (index, list) in lists.into_iter().enumerate() {
         for crd in list {
