@@ -1,4 +1,4 @@
-//! Compresses the specs and the lists of CRDs in `upstream-specs/` into the binary.
+//! Builds the specs and the lists of `upstream-specs/` into the binary, in the forms that are quickest to read.
 
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -6,22 +6,22 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=upstream-specs");
-    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let (folder, out) = (env::current_dir()?.join("upstream-specs"), PathBuf::from(env::var("OUT_DIR")?));
     let mut names: Vec<String> = Vec::new();
     let is_built_in = |name: &String| name.ends_with(".json") || name.ends_with("-crds.toml");
-    for entry in fs::read_dir("upstream-specs")? {
+    for entry in fs::read_dir(&folder)? {
         names.extend(entry?.file_name().into_string().ok().filter(is_built_in));
     }
     names.sort();
 
-    // One frame each, so that a run decodes only the spec that it uses.
+    // Uncompressed, since unpacking one would take a tenth of a short run.
     let mut table = String::from("&[");
     for name in names {
-        let spec = fs::read(PathBuf::from("upstream-specs").join(&name))?;
-        let compressed = out.join(format!("{name}.zst"));
-        fs::write(&compressed, zstd::bulk::compress(&spec, 9)?)?;
-        write!(table, "({name:?}, {}, include_bytes!({compressed:?})),", spec.len())?;
+        write!(table, "({name:?}, include_str!({:?})),", folder.join(&name))?;
     }
     fs::write(out.join("built_in_specs.rs"), table + "]")?;
+
+    let sources: toml::Table = toml::from_str(&fs::read_to_string(folder.join("sources.toml"))?)?;
+    fs::write(out.join("sources.json"), serde_json::to_string(&sources)?)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde_json::{Number, Value as Json};
 
 use crate::go::{Format, Quantity, quantity, regexp};
-use crate::schema::{Bound, Scalar, Schema};
+use crate::schema::{Bound, Keys, Scalar, Schema};
 use crate::yaml::{Entry, Index, Node, Value, unknown};
 
 /// More references than this in a row, for one value, can only be a cycle.
@@ -16,7 +16,8 @@ pub(crate) trait Keywords<'a>: Copy {
     /// The schema is a CRD's: unknown fields are pruned beforehand, and a null is asked only for its type and `enum`.
     const IS_STRUCTURAL: bool;
 
-    fn definition(self, name: &str) -> Option<&'a Schema>;
+    /// The definition that `schema` refers to.
+    fn definition(self, schema: &Schema) -> Option<&'a Schema>;
 
     /// The schema's `format`, if it is checked.
     fn format(self, schema: &Schema) -> Option<&'static Format>;
@@ -72,6 +73,15 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         self.conjunction(node, schema, closed, hops).unwrap_or(Fit::No)
     }
 
+    /// The fit of each of `branches`. Most ask for a field that is not there.
+    fn fits(self, node: &Node, branches: &[Schema], hops: u8) -> impl Iterator<Item = Fit> {
+        let keys = (node.is_map() && !self.has_unknowns).then(|| Keys::of(node.entries().iter().map(|it| &*it.key)));
+        branches.iter().map(move |branch| match keys.is_none_or(|keys| branch.shortcuts.required.is_within(keys)) {
+            true => self.fit(node, branch, false, hops),
+            false => Fit::No,
+        })
+    }
+
     /// `None` at the first part that does not fit.
     fn conjunction(self, node: &Node, schema: &Schema, closed: bool, hops: u8) -> Option<Fit> {
         if self.has_unknowns && node.could_be_anything() && !schema.is_never() {
@@ -85,9 +95,11 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         }
         and(self.own_keywords(node, schema, hops).ok()?)?;
         match &node.value {
+            Value::Null if K::IS_STRUCTURAL => return Some(overall),
+            _ if schema.shortcuts.is_leaf => {}
             Value::Map(entries) => {
                 let refuses_others = closed && schema.is_struct();
-                if refuses_others || constrains_entries(schema) {
+                if refuses_others || schema.constrains_entries() {
                     entries.iter().try_for_each(|entry| and(self.entry(entry, schema, closed, refuses_others)))?;
                 }
             }
@@ -96,11 +108,13 @@ impl<'a, K: Keywords<'a>> Judge<K> {
                     items.iter().try_for_each(|item| and(self.fit(item, each, closed, 0)))?;
                 }
             }
-            Value::Null if K::IS_STRUCTURAL => return Some(overall),
             _ => {}
         }
-        if let Some(name) = &schema.reference {
-            and(self.target(name, hops).map_or(Fit::Maybe, |target| self.fit(node, target, true, hops + 1)))?;
+        if schema.reference.is_some() {
+            and(self.target(schema, hops).map_or(Fit::Maybe, |target| self.fit(node, target, true, hops + 1)))?;
+        }
+        if schema.shortcuts.is_leaf {
+            return Some(overall);
         }
         schema.all_of.iter().try_for_each(|branch| and(self.fit(node, branch, false, hops)))?;
         if let Some(condition) = &schema.condition {
@@ -122,6 +136,8 @@ impl<'a, K: Keywords<'a>> Judge<K> {
     fn entry(self, entry: &Entry, schema: &Schema, closed: bool, refuses_others: bool) -> Fit {
         if self.is_unknown(&entry.key) {
             return Fit::Maybe;
+        } else if Keys::of([&*entry.key]).is_within(schema.shortcuts.ignored) {
+            return if refuses_others { Fit::No } else { Fit::Yes };
         }
         let mut fit = schema.property_names.as_ref().map_or(Fit::Yes, |names| self.key(entry, names));
         let mut is_known = false;
@@ -135,8 +151,8 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         self.fit(&Node::new(Value::String(entry.key.as_ref().into()), entry.key_span), names, false, 0)
     }
 
-    pub(crate) fn target(self, name: &str, hops: u8) -> Option<&'a Schema> {
-        self.keywords.definition(name).filter(|_| hops < MAX_HOPS)
+    pub(crate) fn target(self, schema: &Schema, hops: u8) -> Option<&'a Schema> {
+        self.keywords.definition(schema).filter(|_| hops < MAX_HOPS)
     }
 
     pub(crate) fn is_unknown(self, text: &str) -> bool {
@@ -155,6 +171,13 @@ impl<'a, K: Keywords<'a>> Judge<K> {
     #[inline(always)]
     pub(crate) fn own_keywords(self, node: &Node, schema: &Schema, hops: u8) -> Result<Fit, Broken> {
         require(self.keywords.has_type(node, schema), Broken::Type)?;
+        match schema.shortcuts.is_type_only && !self.has_unknowns {
+            true => Ok(Fit::Yes),
+            false => self.beyond_the_type(node, schema, hops),
+        }
+    }
+
+    fn beyond_the_type(self, node: &Node, schema: &Schema, hops: u8) -> Result<Fit, Broken> {
         let is_unknown = || self.has_unknowns && node.holds_unknown();
         let mut fit = Fit::Yes;
         if let Some(allowed) = &schema.enumeration
@@ -172,19 +195,18 @@ impl<'a, K: Keywords<'a>> Judge<K> {
             Value::Null if K::IS_STRUCTURAL => return Ok(fit),
             Value::Null | Value::Bool(_) => {}
         }
-        let branch_fit = |branch| self.fit(node, branch, false, hops);
         if !schema.any_of.is_empty() {
-            fit = fit.min(best(schema.any_of.iter().map(branch_fit)).ok_or(Broken::AnyOf)?);
+            fit = fit.min(best(self.fits(node, &schema.any_of, hops)).ok_or(Broken::AnyOf)?);
         }
         if !schema.one_of.is_empty() {
-            let (sure, possible) = (schema.one_of.iter().map(branch_fit)).fold((0, 0), |(sure, possible), fit| {
+            let (sure, possible) = self.fits(node, &schema.one_of, hops).fold((0, 0), |(sure, possible), fit| {
                 (sure + usize::from(fit == Fit::Yes), possible + usize::from(fit != Fit::No))
             });
             require(possible > 0, Broken::NoneOfOne)?;
             require(sure < 2, Broken::SeveralOfOne)?;
             fit = fit.min(if sure == possible { Fit::Yes } else { Fit::Maybe });
         }
-        match schema.not.as_deref().map(branch_fit) {
+        match schema.not.as_deref().map(|branch| self.fit(node, branch, false, hops)) {
             Some(Fit::Yes) => Err(Broken::Not),
             Some(Fit::Maybe) => Ok(Fit::Maybe),
             Some(Fit::No) | None => Ok(fit),
@@ -195,9 +217,11 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         if let Some(format) = self.keywords.format(schema) {
             require((format.accepts)(text), Broken::Format(format.expected))?;
         }
-        size(|| text.chars().count(), schema.min_length, schema.max_length)?;
+        let length = || if text.is_ascii() { text.len() } else { text.chars().count() };
+        size(length, schema.min_length, schema.max_length)?;
         let matches = match &schema.pattern {
             None => Some(true),
+            Some(_) if let Some(form) = schema.shortcuts.form => Some(form.matches(text)),
             // The parser agrees with the pattern, and needs no compiling.
             Some(pattern) if schema.scalar == Some(Scalar::Quantity) && pattern == quantity::PATTERN => {
                 Some(Quantity::parse(text).is_some())
@@ -247,13 +271,6 @@ fn best(fits: impl Iterator<Item = Fit>) -> Option<Fit> {
     best
 }
 
-pub(crate) fn constrains_entries(schema: &Schema) -> bool {
-    !schema.properties.is_empty()
-        || schema.additional_properties.is_some()
-        || schema.property_names.is_some()
-        || !schema.pattern_properties.is_empty()
-}
-
 /// Calls `visit` with each schema that the value at `key` must fit.
 pub(crate) fn for_each_schema_of<'s>(map: &'s Schema, key: &str, mut visit: impl FnMut(&'s Schema)) {
     let mut is_known = false;
@@ -272,6 +289,7 @@ fn require(holds: bool, broken: Broken) -> Result<(), Broken> {
 }
 
 fn size(size: impl Fn() -> usize, min: Option<u64>, max: Option<u64>) -> Result<(), Broken> {
-    min.map_or(Ok(()), |min| require(size() as u64 >= min, Broken::TooFew(min)))?;
-    max.map_or(Ok(()), |max| require(size() as u64 <= max, Broken::TooMany(max)))
+    let size = min.or(max).map_or(0, |_| size() as u64);
+    min.map_or(Ok(()), |min| require(size >= min, Broken::TooFew(min)))?;
+    max.map_or(Ok(()), |max| require(size <= max, Broken::TooMany(max)))
 }

@@ -22,8 +22,11 @@ impl Catalog {
 impl<'a> Keywords<'a> for JsonSchema<'a> {
     const IS_STRUCTURAL: bool = false;
 
-    fn definition(self, name: &str) -> Option<&'a Schema> {
-        self.0.definitions.get(name)
+    fn definition(self, schema: &Schema) -> Option<&'a Schema> {
+        match schema.shortcuts.target {
+            Some(index) => self.0.definitions.get_index(index as usize).map(|(_, target)| target),
+            None => self.0.definitions.get(schema.reference.as_ref()?),
+        }
     }
 
     fn format(self, _: &Schema) -> Option<&'static Format> {

@@ -24,7 +24,12 @@ macro_rules! name {
         r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?"
     };
 }
-pub(crate) use {label, name, subdomain, whole};
+macro_rules! subdomain_of_any_case {
+    () => {
+        r"[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?(\.[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?)*"
+    };
+}
+pub(crate) use {label, name, subdomain, subdomain_of_any_case, whole};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Name {
@@ -74,6 +79,12 @@ pub(crate) const QUALIFIED_NAME: Name = form(
     "a name such as `app` or `example.com/app` (after the optional lower-case domain, up to 63 letters, digits, `-`, \
      `_` and `.`, with a letter or digit at each end)",
 );
+pub(crate) const QUALIFIED_NAME_OF_ANY_CASE: Name = form(
+    whole!("(", subdomain_of_any_case!(), "/)?", name!()),
+    Some(317),
+    "a name such as `note` or `example.com/note` (after the optional domain, up to 63 letters, digits, `-`, `_` and \
+     `.`, with a letter or digit at each end)",
+);
 pub(crate) const LABEL_VALUE: Name = form(
     whole!(r"[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?"),
     Some(63),
@@ -89,12 +100,103 @@ impl Name {
     pub(crate) fn accepts(&self, text: &str) -> bool {
         (self.may_be_empty || !text.is_empty())
             && self.max_length.is_none_or(|most| text.len() as u64 <= most)
-            && regexp::is_match(self.pattern, text) == Some(true)
+            && Form::of_pattern(self.pattern)
+                .map_or_else(|| regexp::is_match(self.pattern, text) == Some(true), |form| form.matches(text))
     }
+}
+
+/// The patterns that nearly every object meets. They are matched by hand, which needs no compiling.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Label,
+    Subdomain,
+    Qualified,
+    QualifiedOfAnyCase,
+    LabelValue,
+}
+
+impl Form {
+    const ALL: [(Self, Name); 5] = [
+        (Self::Label, DNS_LABEL),
+        (Self::Subdomain, DNS_SUBDOMAIN),
+        (Self::Qualified, QUALIFIED_NAME),
+        (Self::QualifiedOfAnyCase, QUALIFIED_NAME_OF_ANY_CASE),
+        (Self::LabelValue, LABEL_VALUE),
+    ];
+
+    pub(crate) fn of_pattern(pattern: &str) -> Option<Self> {
+        Self::ALL.iter().find(|(_, name)| name.pattern == pattern).map(|(form, _)| *form)
+    }
+
+    pub(crate) fn matches(self, text: &str) -> bool {
+        let is_label = |part: &[u8]| is_word(part, LOWER, LOWER | HYPHEN);
+        let is_name = |part: &[u8]| is_word(part, LOWER | UPPER, LOWER | UPPER | HYPHEN | OTHER_MARK);
+        let is_domain = |part: &[u8], ends| part.split(|byte| *byte == b'.').all(|it| is_word(it, ends, ends | HYPHEN));
+        let is_qualified = |ends| {
+            let slash = text.bytes().rposition(|byte| byte == b'/');
+            let name = &text.as_bytes()[slash.map_or(0, |at| at + 1)..];
+            name.len() <= 63 && is_name(name) && slash.is_none_or(|at| is_domain(&text.as_bytes()[..at], ends))
+        };
+        match self {
+            _ if text.is_empty() => true,
+            Self::Label => is_label(text.as_bytes()),
+            Self::Subdomain => is_domain(text.as_bytes(), LOWER),
+            Self::Qualified => is_qualified(LOWER),
+            Self::QualifiedOfAnyCase => is_qualified(LOWER | UPPER),
+            Self::LabelValue => is_name(text.as_bytes()),
+        }
+    }
+}
+
+/// Classes of bytes. The digits count as lower case.
+const LOWER: u8 = 1;
+const UPPER: u8 = 2;
+const HYPHEN: u8 = 4;
+const OTHER_MARK: u8 = 8;
+
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([!0; 256], 0);
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'0'..=b'9' => LOWER,
+            b'A'..=b'Z' => UPPER,
+            b'-' => HYPHEN,
+            b'_' | b'.' => OTHER_MARK,
+            _ => !0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+fn is_word(text: &[u8], at_ends: u8, within: u8) -> bool {
+    let class = |byte: &u8| CLASSES[usize::from(*byte)];
+    text.first().zip(text.last()).is_some_and(|(first, last)| (class(first) | class(last)) & !at_ends == 0)
+        && text.iter().fold(0, |classes, byte| classes | class(byte)) & !within == 0
 }
 
 /// What the server checks in place of a prefix: a final `-`, and the byte before it, become a letter.
 pub(crate) fn complete_prefix(prefix: &str) -> Cow<'_, str> {
     let stem = prefix.strip_suffix('-').and_then(|rest| rest.get(..rest.len().checked_sub(1)?));
     stem.map_or(prefix.into(), |stem| format!("{stem}a").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn each_form_matches_as_its_pattern_does() {
+        let long = "a".repeat(61);
+        let parts = ["a", "a", "z9", "0", "Z", "-", ".", ".", "_", "/", "/", " ", "\n", "é", &long].map(str::to_owned);
+        proptest!(seeded(20_000), |(parts in prop::collection::vec(prop::sample::select(parts.to_vec()), 0..7))| {
+            let text = parts.concat();
+            for (form, name) in Form::ALL {
+                prop_assert_eq!(Some(form.matches(&text)), regexp::is_match(name.pattern, &text), "{:?}", form);
+            }
+        });
+    }
 }

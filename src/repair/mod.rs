@@ -24,6 +24,7 @@ mod time;
 use crate::base::{Error, Result, Topic};
 use crate::catalog::Catalog;
 use crate::schema::Schema;
+pub(crate) use constraints::has_rules;
 pub(crate) use kind::pin;
 pub(crate) use memory_unit::FRACTION_OF_A_BYTE;
 

@@ -5,6 +5,7 @@
 //! constrain values. Strict validation closes structs in the skeleton and never inside a branch.
 
 mod read;
+mod shortcuts;
 mod types;
 mod walk;
 mod write;
@@ -16,6 +17,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
+pub(crate) use shortcuts::{Keys, Shortcuts};
 pub(crate) use types::{Types, type_of};
 pub(crate) use write::{Dialect, References, Style};
 
@@ -91,6 +93,8 @@ pub(crate) struct Schema {
     pub empty_struct: bool,
     /// For an `all_of` branch: it holds only under strict validation.
     pub strict_only: bool,
+    /// Set by [`Catalog::seal`](crate::catalog::Catalog::seal).
+    pub shortcuts: Shortcuts,
 }
 
 /// A `minimum` or `maximum`, from either spelling of its exclusive form.
@@ -187,6 +191,14 @@ impl Schema {
     /// The schema of a struct's field, or of a map's value.
     pub(crate) fn field(&self, key: &str) -> Option<&Self> {
         self.properties.get(key).or(self.additional_properties.as_deref())
+    }
+
+    pub(crate) fn constrains_entries(&self) -> bool {
+        !self.properties.is_empty() || self.constrains_unnamed_entries()
+    }
+
+    fn constrains_unnamed_entries(&self) -> bool {
+        self.additional_properties.is_some() || self.property_names.is_some() || !self.pattern_properties.is_empty()
     }
 
     pub(crate) fn requires(&self, field: &str) -> bool {

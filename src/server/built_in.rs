@@ -52,7 +52,7 @@ pub(super) struct BuiltIn<'a> {
 
 impl<'a> BuiltIn<'a> {
     pub(super) fn new(server: &'a Server<'a>, gvk: &'a Gvk, object: &Node, faults: &mut Faults) -> Self {
-        let kind = server.catalog.kinds.get(gvk);
+        let kind = server.catalog.kind(gvk);
         let legacy_of = kind.and_then(|kind| kind.legacy_of.as_deref());
         legacy_of.into_iter().for_each(|group| legacy_api_version::report(object, group, faults));
         if kind.is_some_and(|kind| kind.off_by_default) {
@@ -77,7 +77,7 @@ impl<'a> BuiltIn<'a> {
         else {
             return;
         };
-        let (first, subject) = (faults.count(), Subject { pod: Some(pod), ..*set });
+        let (first, subject) = (faults.count(), Subject::new(set.object, set.kind, set.gates, Some(pod)));
         let mut found = Faults::new(set.object);
         (found.has_unknowns, found.is_secret) = (faults.has_unknowns, faults.is_secret);
         subject.containers().for_each(|container| self.walk(container, "io.k8s.api.core.v1.Container", &mut found));
@@ -133,7 +133,7 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
             return;
         }
         let pod = pods::pod_spec(object, kind).filter(|_| self.validates_pod() && self.server.catalog.has_rules());
-        let subject = Subject { object, kind, gates: self.server.catalog.gates(), pod };
+        let subject = Subject::new(object, kind, self.server.catalog.gates(), pod);
         RULES.iter().for_each(|rule| rule(&subject, faults));
         // A StatefulSet's schema leaves its volumes unconstrained, since it cannot tell which of them the server keeps.
         if kind == "StatefulSet" {
@@ -173,32 +173,38 @@ pub(super) struct Subject<'a> {
     pub gates: Gates,
     /// Its pod spec, if it has one that the server validates.
     pub pod: Option<&'a Node<'a>>,
+    containers: Vec<&'a Node<'a>>,
+    volumes: Vec<&'a Node<'a>>,
 }
 
 impl<'a> Subject<'a> {
+    fn new(object: &'a Node<'a>, kind: &'a str, gates: Gates, pod: Option<&'a Node<'a>>) -> Self {
+        let mut volumes = Vec::from_iter(pod.map_or(&[][..], |pod| pod.list("volumes")));
+        if !volumes.is_empty() {
+            let claims = object.list("spec.volumeClaimTemplates");
+            let claimed: FxHashSet<&str> = claims.iter().map(|claim| claim.text("metadata.name")).collect();
+            volumes.retain(|volume| claimed.is_empty() || !claimed.contains(volume.text("name")));
+        }
+        Self { object, kind, gates, pod, containers: pod.into_iter().flat_map(pods::containers).collect(), volumes }
+    }
+
     pub(super) fn containers(&self) -> impl Iterator<Item = &'a Node<'a>> {
-        self.pod.into_iter().flat_map(pods::containers)
+        self.containers.iter().copied()
     }
 
     pub(super) fn pod_annotations(&self) -> &'a [Entry<'a>] {
-        self.pod
-            .and(pods::template(self.object, self.kind))
-            .map_or(&[], |template| template.map("metadata.annotations"))
+        let template = self.pod.and_then(|_| pods::template(self.object, self.kind));
+        template.map_or(&[], |template| template.map("metadata.annotations"))
     }
 
     /// Its pod's volumes, less those that a StatefulSet's claim of the same name replaces.
     pub(super) fn volumes(&self) -> impl Iterator<Item = &'a Node<'a>> {
-        let claims = self.object.list("spec.volumeClaimTemplates");
-        let claimed: FxHashSet<&str> = claims.iter().map(|claim| claim.text("metadata.name")).collect();
-        self.pod
-            .into_iter()
-            .flat_map(|pod| pod.list("volumes"))
-            .filter(move |volume| !claimed.contains(volume.text("name")))
+        self.volumes.iter().copied()
     }
 
     /// The hooks that the server validates, if it is a DeploymentConfig.
     pub(super) fn hooks(&self) -> impl Iterator<Item = &'a Node<'a>> {
-        let strategy = self.object.find("spec.strategy").filter(|_| self.kind == "DeploymentConfig");
+        let strategy = (self.kind == "DeploymentConfig").then(|| self.object.find("spec.strategy")).flatten();
         let in_use: &[&str] = match strategy.map(|strategy| strategy.text("type")) {
             Some("" | "Rolling") => &["rollingParams"],
             Some("Recreate") => &["recreateParams"],

@@ -29,7 +29,7 @@ pub(super) fn allowed_types(schema: &Schema) -> Types {
 impl<'a> Keywords<'a> for OpenApi {
     const IS_STRUCTURAL: bool = true;
 
-    fn definition(self, _: &str) -> Option<&'a Schema> {
+    fn definition(self, _: &Schema) -> Option<&'a Schema> {
         None
     }
 

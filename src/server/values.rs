@@ -4,7 +4,7 @@ use super::open_api::allowed_types;
 use super::rules::{duplicate_item, duplicate_list_key, invalid_value, memory_unit, missing_field, quantity};
 use super::rules::{unchecked_rule, unknown_field, wrong_type};
 use super::{Faults, Server, Severity, metadata};
-use crate::catalog::{Broken, Fit, Judge, Keywords, constrains_entries, for_each_schema_of};
+use crate::catalog::{Broken, Fit, Judge, Keywords, for_each_schema_of};
 use crate::schema::{Reason, Scalar, Schema, Types, type_of};
 use crate::yaml::{Entry, Node, Value};
 
@@ -56,7 +56,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         let place = Place { reason: if place.in_branch { reason } else { place.reason }, ..place };
         // The definition goes first: it knows the type, which the site often does not.
         if let Some(name) = &schema.reference
-            && let Some(target) = self.judge.target(name, place.hops)
+            && let Some(target) = self.judge.target(schema, place.hops)
         {
             self.walk(node, target, Place { definition: name, in_branch: false, hops: place.hops + 1, ..place });
             if !target.types.overlaps(type_of(node)) {
@@ -86,6 +86,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             }
         }
         match (&node.value, &schema.items) {
+            _ if schema.shortcuts.is_leaf => return,
             (Value::Map(_), _) => self.map(node, schema, reason, place),
             (Value::List(items), Some(each)) => {
                 items.iter().for_each(|item| self.walk(item, each, Place { hops: 0, ..place }));
@@ -131,7 +132,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             self.is_sound &= metadata::validate_embedded(self.server, node, self.is_default, self.faults);
         }
         let is_struct = !K::IS_STRUCTURAL && !place.in_branch && schema.is_struct();
-        if !is_struct && !constrains_entries(schema) {
+        if !is_struct && !schema.constrains_entries() {
             return;
         }
         let parent = if is_struct { Some(schema) } else { place.parent };

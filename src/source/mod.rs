@@ -237,6 +237,6 @@ pub(crate) fn is_built_in(release: Release) -> Result<bool> {
 }
 
 /// The text of the release's built-in spec, if it has one.
-pub(crate) fn built_in_input(release: Release) -> Result<Option<Input>> {
-    Registry::load()?.find(release).and_then(|listed| listed.file.as_deref()).map(registry::built_in_file).transpose()
+pub(crate) fn built_in_spec(release: Release) -> Result<Option<&'static str>> {
+    Registry::load()?.find(release).and_then(|listed| listed.file.as_deref()).map(registry::built_in_text).transpose()
 }

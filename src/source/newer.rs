@@ -2,26 +2,19 @@
 //!
 //! Their specs have a line for each definition and sorted keys, so these questions need no catalog.
 
-use std::sync::{LazyLock, OnceLock};
-
 use memchr::memmem;
 use serde_json::Value;
 
-use super::built_in_input;
-use super::registry::{Project, Registry, Release};
+use super::built_in_spec;
+use super::registry::{Project, Registry};
 use crate::base::Gvk;
 use crate::releases::Gates;
 
 /// The text of each built-in spec after `release`, oldest first.
 fn specs_after(release: Gates) -> impl Iterator<Item = (Gates, &'static [u8])> {
-    static SPECS: LazyLock<Vec<(Release, OnceLock<Vec<u8>>)>> = LazyLock::new(|| {
-        let releases = Registry::load().into_iter().flat_map(|registry| registry.built_in(Project::Kubernetes));
-        releases.map(|release| (release, OnceLock::new())).collect()
-    });
-    SPECS.iter().filter_map(move |(newer, text)| {
-        let gates = Gates::of(newer.version).filter(|gates| *gates > release)?;
-        let read = || built_in_input(*newer).ok().flatten().map_or(Vec::new(), |input| input.bytes);
-        Some((gates, &text.get_or_init(read)[..]))
+    let releases = Registry::load().into_iter().flat_map(|registry| registry.built_in(Project::Kubernetes));
+    releases.filter_map(move |newer| {
+        Some((Gates::of(newer.version).filter(|gates| *gates > release)?, built_in_spec(newer).ok()??.as_bytes()))
     })
 }
 

@@ -12,9 +12,9 @@ use crate::releases::{NEWEST, NEWEST_CHECKED};
 /// Every address that kubemend makes up starts with this; a mirror stands in for it.
 pub(super) const UPSTREAM: &str = "https://raw.githubusercontent.com";
 
-const SOURCES: &str = include_str!("../../upstream-specs/sources.toml");
-/// File name, size and zstd frame.
-const BUILT_IN: &[(&str, usize, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in_specs.rs"));
+const SOURCES: &str = include_str!(concat!(env!("OUT_DIR"), "/sources.json"));
+/// Each file's name and text.
+static BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_specs.rs"));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -141,7 +141,7 @@ impl fmt::Display for Release {
 
 impl Registry {
     pub(super) fn load() -> Result<&'static Self> {
-        static PARSED: LazyLock<Result<Registry>> = LazyLock::new(|| toml::from_str(SOURCES).at("sources.toml"));
+        static PARSED: LazyLock<Result<Registry>> = LazyLock::new(|| serde_json::from_str(SOURCES).at("sources.toml"));
         PARSED.as_ref().map_err(Clone::clone)
     }
 
@@ -171,9 +171,11 @@ impl ListedSpec {
     }
 }
 
+pub(super) fn built_in_text(file: &str) -> Result<&'static str> {
+    let found = BUILT_IN.iter().find(|(known, _)| *known == file);
+    found.map(|(_, text)| *text).ok_or("listed in sources.toml, but missing").at(file)
+}
+
 pub(super) fn built_in_file(file: &str) -> Result<Input> {
-    let name = format!("built-in {file}");
-    let (_, size, frame) =
-        BUILT_IN.iter().find(|(known, ..)| *known == file).ok_or("listed in sources.toml, but missing").at(&name)?;
-    Ok(Input { bytes: zstd::bulk::decompress(frame, *size).at(&name)?, name })
+    Ok(Input { bytes: built_in_text(file)?.into(), name: format!("built-in {file}") })
 }

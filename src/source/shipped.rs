@@ -40,7 +40,7 @@ impl Fetcher {
             notes.extend(release.matching_kubernetes().map(|_| lack));
             return Ok(Vec::new());
         };
-        let list: List = toml::from_slice(&registry::built_in_file(file)?.bytes).at(file)?;
+        let list: List = toml::from_str(registry::built_in_text(file)?).at(file)?;
         self.sets(&list, pinned, notes)
     }
 

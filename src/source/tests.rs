@@ -1,6 +1,6 @@
 //! A version is an entry of `sources.toml` and a row of the table of releases. These hold the two together.
 
-use super::registry::built_in_file;
+use super::registry::built_in_text;
 use super::*;
 use crate::releases::{NEWEST, OLDEST_CHECKED, ROWS};
 
@@ -14,10 +14,9 @@ fn each_row_has_its_spec_and_tells_it_by_its_field() {
     let minors: Vec<u32> = built_in().iter().map(|(release, _)| release.version.minor).collect();
     assert_eq!(minors, Vec::from_iter(OLDEST_CHECKED..=NEWEST));
     for (release, _) in built_in() {
-        let mut input = built_in_input(release).unwrap().unwrap();
         let declared = format!(r#""version":"{}""#, release.version.tag());
-        input.bytes = String::from_utf8(input.bytes).unwrap().replace(&declared, r#""version":"unversioned""#).into();
-        let told = spec::read(&input).unwrap();
+        let text = built_in_spec(release).unwrap().unwrap().replace(&declared, r#""version":"unversioned""#);
+        let told = spec::read(&Input { name: release.to_string(), bytes: text.into() }).unwrap();
         assert_eq!((told.name, told.kubernetes.unwrap().series()), (None, release.version.series()));
     }
 }
@@ -43,7 +42,7 @@ fn every_openshift_release_from_4_12_is_pinned_with_its_crds() {
     for version in (12..=23).map(|minor| format!("4.{minor}")).chain((0..=2).map(|minor| format!("5.{minor}"))) {
         let listed = Registry::load().unwrap().find(Release::new(Project::OpenShift, &version).unwrap()).unwrap();
         assert!(listed.url.is_some() && listed.sha256.is_some(), "{version}");
-        let list = String::from_utf8(built_in_file(listed.crds.as_ref().unwrap()).unwrap().bytes).unwrap();
+        let list = built_in_text(listed.crds.as_ref().unwrap()).unwrap();
         assert!(list.lines().count() > 70 && list.contains("-subscriptions.crd.yaml"), "{version}");
         // These would refuse what a default cluster accepts.
         for unwanted in ["Preview", "\"route/", "\"security/"] {

@@ -8,6 +8,7 @@ mod release;
 
 use crate::base::{At, Input, Result};
 use crate::catalog::Catalog;
+use crate::schema::{Map, Schema};
 use document::Document;
 pub(crate) use document::looks_like_spec;
 pub(crate) use merge::merge;
@@ -19,13 +20,22 @@ pub(crate) fn load(inputs: &[Input]) -> Result<Catalog> {
 }
 
 pub(crate) fn read(input: &Input) -> Result<Catalog> {
-    let Document { mut definitions, paths, version } = Document::parse(input)?;
+    catalog_of(Document::parse(input)?).at(&input.name)
+}
+
+/// A catalog of some of a spec's definitions, and some of its paths, each with its JSON.
+pub(crate) fn assemble(definitions: Map<Schema>, paths: &[(&str, &str)]) -> Result<Catalog> {
+    let paths = paths.iter().map(|(path, json)| Ok(((*path).to_owned(), serde_json::from_str(json).at(path)?)));
+    catalog_of(Document { definitions, paths: paths.collect::<Result<_>>()?, version: None })
+}
+
+fn catalog_of(Document { mut definitions, paths, version }: Document) -> Result<Catalog> {
     let mut notes = Vec::new();
     definitions.sort_unstable_keys();
     for (name, schema) in &mut definitions {
         normalize::definition(name, schema, &mut notes);
     }
-    normalize::check_reference_chains(&definitions).at(&input.name)?;
+    normalize::check_reference_chains(&definitions)?;
     let kinds = kinds::find(&definitions, &paths);
     let mut catalog = Catalog { definitions, kinds, notes, ..Catalog::default() };
     release::identify(&mut catalog, version.as_deref());

@@ -1,11 +1,11 @@
 //! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
 
 use std::cell::{OnceCell, RefCell};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::finding::Verdict;
 use super::input::Piece;
@@ -60,7 +60,8 @@ pub(super) fn check(session: &Session, piece: &Piece, names_all: bool) -> Option
         let mut checker = Checker { session, piece, part, role: &role, names: &names, checked: Vec::new() };
         let root = match document {
             Ok(Document { mut root, notices }) => {
-                holds_manifests |= not_a_manifest::is_meant_as_one(&root)
+                holds_manifests = holds_manifests
+                    || not_a_manifest::is_meant_as_one(&root)
                     || (root.is_null() && yaml::mentions_a_manifest(&piece.text[part.range()]));
                 let is_file_skipped = !holds_manifests && piece.is_whole() && part.end as usize == piece.text.len();
                 if not_a_manifest::is_tool_config(&root) {
@@ -170,7 +171,7 @@ impl<'a> Checker<'a> {
         let name = object.non_zero("metadata.name").filter(|name| !name.is_unknown() && !setting.in_template)?;
         let group = object.text("apiVersion").split_once('/').map(|(group, _)| group);
         let identity = (group, object.text("kind"), object.text("metadata.namespace"), name.text(""));
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(identity);
+        let hash = FxBuildHasher.hash_one(identity);
         let earlier = self.names.borrow_mut().insert(hash, name.span)?;
         // To learn a file's role, the whole repository is read.
         let may_be_patch = Path::new(&*self.piece.file).ancestors().any(|it| kustomization::file_in(it).is_some());

@@ -1,10 +1,10 @@
 //! Which schema an object's kind has, and what to say if it has none.
 
+use super::Skipped;
 use super::crds::Held;
 use super::object::Setting;
 use super::rules::{missing_schema, removed_api, unknown_kind};
 use super::session::Session;
-use super::{Skipped, excerpt};
 use crate::base::{Gvk, Result, openshift};
 use crate::catalog::{Catalog, Kind, is_kubernetes_type};
 use crate::server::Faults;
@@ -20,13 +20,14 @@ pub(super) enum Found<'a> {
 
 pub(super) fn find<'a>(session: &'a Session, object: &Node, gvk: &Gvk, setting: Setting) -> Result<Found<'a>> {
     let schemas = &session.validator.schemas;
-    let sufficient = session.excerpt.as_ref().filter(|excerpt| excerpt::can_judge(excerpt, gvk, object));
-    let catalog = match &session.excerpt {
-        Some(excerpt) if sufficient.is_some() || !gvk.is_kubernetes() || gvk.is_openshift() => excerpt,
+    let sufficient = session.excerpt.as_ref().and_then(|excerpt| excerpt.for_object(gvk, object));
+    let catalog = match (sufficient, &session.excerpt) {
+        (Some(sufficient), _) => sufficient,
+        (_, Some(excerpt)) if !gvk.is_kubernetes() || gvk.is_openshift() => excerpt.for_other_kinds(),
         _ => schemas.catalog()?,
     };
     // What an excerpt has of OpenShift is the fallback's.
-    let known = catalog.kinds.get(gvk).filter(|_| session.excerpt.is_none() || !gvk.is_openshift());
+    let known = catalog.kind(gvk).filter(|_| session.excerpt.is_none() || !gvk.is_openshift());
     // A CRD knows more of its kind than a spec does.
     if gvk.group.contains('.')
         && known.is_none_or(|kind| !is_kubernetes_type(&kind.definition))

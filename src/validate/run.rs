@@ -56,7 +56,8 @@ impl Validator {
         let mut jobs = jobs(inputs.pieces());
         let first: Vec<_> = jobs.by_ref().take(2).collect();
         if let [only] = &first[..] {
-            session.excerpt = self.schemas.excerpt(only.iter().flatten().map(|piece| piece.text.as_str()));
+            let texts = Vec::from_iter(only.iter().flatten().map(|piece| piece.text.as_str()));
+            session.excerpt = self.schemas.excerpt(&texts, self.base.is_some());
         }
         let others = Vec::from_iter(self.others.iter().map(|other| Session::new(other, Whole::Files(inputs))));
         let sessions = || [&session].into_iter().chain(&others);
@@ -180,16 +181,16 @@ impl<F: FnMut(Event) -> ControlFlow<()>> Tally<'_, F> {
         for finding in verdict.findings.iter_mut().filter(|it| self.options.denied.iter().any(|id| id == it.rule)) {
             finding.severity = Severity::Error;
         }
-        // One fault in a base is told once, whatever is built on it.
-        for repeat in verdict.findings.extract_if(.., |finding| self.state.is_repeat(finding)) {
-            verdict.repeats_an_error |= repeat.severity == Severity::Error;
-        }
         // A warning that there is no schema must not count the object as valid.
         let is_unchecked = |it: &&Finding| it.rule == missing_schema::TOPIC.id && it.severity == Severity::Warning;
         if verdict.findings.iter().all(|it| it.severity == Severity::Warning)
             && let Some(&Finding { line, column, .. }) = verdict.findings.iter().find(is_unchecked)
         {
             verdict.skipped = Some((Skipped::NoSchema, Position { line, column }));
+        }
+        // One fault in a base is told once, whatever is built on it.
+        for repeat in verdict.findings.extract_if(.., |finding| self.state.is_repeat(finding)) {
+            verdict.repeats_an_error |= repeat.severity == Severity::Error;
         }
         self.summary.add(&verdict);
         (self.tell)(Event::Checked { file, verdict: &verdict })

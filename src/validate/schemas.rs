@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::crds::{Crds, Provenance};
-use super::excerpt;
+use super::excerpt::Excerpt;
 use super::rules::unknown_kind;
 use crate::base::{Gvk, Input, Result};
 use crate::catalog::Catalog;
@@ -84,8 +84,8 @@ impl Schemas {
     }
 
     /// A smaller catalog that will likely do for the objects in `texts`.
-    pub(super) fn excerpt<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Option<Catalog> {
-        excerpt::load(self.built_in?, &texts.flat_map(excerpt::kinds_mentioned).collect(), &self.repairs)
+    pub(super) fn excerpt(&self, texts: &[&str], has_updates: bool) -> Option<Excerpt<'_>> {
+        Excerpt::new(self.built_in?, texts, has_updates, &self.repairs)
     }
 
     pub(super) fn shipped(&self) -> &Crds {
@@ -113,6 +113,7 @@ impl Schemas {
 fn repaired(sources: &Sources, repairs: &Repairs) -> Result<Catalog> {
     let mut catalog = sources.load_specs()?;
     repairs.apply(&mut catalog)?;
+    catalog.seal();
     Ok(catalog)
 }
 

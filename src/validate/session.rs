@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Validator;
 use super::crds::{Crds, Held};
+use super::excerpt::Excerpt;
 use super::input::{Inputs, Piece};
 use super::locations::Located;
 use super::lookup::{self, Found};
@@ -29,7 +30,7 @@ pub(super) struct Session<'a> {
     from_input: OnceLock<Crds>,
     prefetched: OnceLock<()>,
     /// For a short run.
-    pub excerpt: Option<Catalog>,
+    pub excerpt: Option<Excerpt<'a>>,
 }
 
 impl Whole<'_> {

@@ -48,7 +48,7 @@ impl Skips {
             None => annotation(object, wanted).is_some(),
         };
         self.kinds.iter().any(|kind| is_of_kind(object, kind))
-            || self.covers_group(group_of(object))
+            || (!self.groups.is_empty() && self.covers_group(group_of(object)))
             || self.annotations.iter().any(is_annotated)
             || annotation(object, ANNOTATION).and_then(Node::as_str) == Some("true")
     }

@@ -49,6 +49,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The first byte from `at` on that `mark` sets a bit in. It gets eight at a time, and must mark a line end.
+    #[inline(always)]
     fn first_marked(&self, mut at: usize, mark: impl Fn(u64) -> u64) -> usize {
         loop {
             let bytes = self.text.as_bytes().get(at..).and_then(<[u8]>::first_chunk).copied();
@@ -75,6 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     /// From the start of a line to the next content.
+    #[inline(always)]
     fn skip_empty_lines(&mut self) {
         while self.at < self.text.len() {
             let content = self.after_spaces(self.at);
@@ -91,7 +93,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves on to the next content if this line has no more, and otherwise past the spaces.
+    #[inline(always)]
     fn finish_line(&mut self) -> bool {
+        if self.byte(self.at) == b'\n' {
+            self.at += 1;
+            self.skip_empty_lines();
+            return true;
+        }
         let rest = self.after_spaces(self.at);
         let is_done = self.byte(rest) == b'\n' || (self.byte(rest) == b'#' && rest > self.at);
         self.at = rest;
@@ -159,6 +167,7 @@ impl<'a> Reader<'a> {
         (self.column < column).then(|| self.node(entries, start, self.end, Style::Block))
     }
 
+    #[inline(always)]
     fn entries_since(&mut self, first: usize) -> Value<'a> {
         let mut entries = self.entries.split_off(first);
         entries::settle(&mut entries, &mut self.notices);
@@ -166,6 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A key and its colon.
+    #[inline(always)]
     fn key(&mut self, in_brackets: bool) -> Option<(Cow<'a, str>, Span)> {
         let start = self.at;
         let (text, style) = self.scalar(in_brackets)?;
@@ -179,6 +189,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A value that is no block collection, and the rest of its line.
+    #[inline(always)]
     fn inline(&mut self, parent: Column, depth: usize) -> Option<Node<'a>> {
         if self.byte(self.at) == b'|' {
             return self.literal(parent?);
@@ -192,6 +203,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A bare scalar whose first line is at `first`, and that goes on over lines with nothing between them.
+    #[inline(never)]
     fn fold(&mut self, first: Span, parent: Column) -> Option<Node<'a>> {
         let (mut text, mut end) = (self.text[first.range()].to_owned(), first.end as usize);
         while self.column > parent {
@@ -204,27 +216,11 @@ impl<'a> Reader<'a> {
     }
 
     /// A scalar, or a collection in brackets, within one line.
+    #[inline(always)]
     fn value(&mut self, in_brackets: bool, depth: usize) -> Option<Node<'a>> {
         let start = self.at;
         let (value, style) = match self.byte(start) {
-            b'[' | b'{' if depth >= MAX_DEPTH => return None,
-            b'[' => {
-                let mut items = Vec::new();
-                while self.goes_on(b']', items.is_empty())? {
-                    items.push(self.value(true, depth + 1)?);
-                }
-                (Value::List(items), Style::Flow)
-            }
-            b'{' => {
-                let first = self.entries.len();
-                while self.goes_on(b'}', self.entries.len() == first)? {
-                    let (key, key_span) = self.key(true)?;
-                    self.at = self.after_spaces(self.at);
-                    let value = self.value(true, depth + 1)?;
-                    self.entries.push(Entry { key, key_span, value });
-                }
-                (self.entries_since(first), Style::Flow)
-            }
+            b'[' | b'{' => (self.collection(depth + 1)?, Style::Flow),
             _ => match self.scalar(in_brackets)? {
                 (text, Style::Plain) => match scalar::plain(text) {
                     Value::Float(number) => (number.is_finite().then(|| Value::number(number))?, Style::Plain),
@@ -234,6 +230,26 @@ impl<'a> Reader<'a> {
             },
         };
         Some(self.node(value, start, self.at, style))
+    }
+
+    fn collection(&mut self, depth: usize) -> Option<Value<'a>> {
+        if depth > MAX_DEPTH {
+            return None;
+        } else if self.byte(self.at) == b'[' {
+            let mut items = Vec::new();
+            while self.goes_on(b']', items.is_empty())? {
+                items.push(self.value(true, depth)?);
+            }
+            return Some(Value::List(items));
+        }
+        let first = self.entries.len();
+        while self.goes_on(b'}', self.entries.len() == first)? {
+            let (key, key_span) = self.key(true)?;
+            self.at = self.after_spaces(self.at);
+            let value = self.value(true, depth)?;
+            self.entries.push(Entry { key, key_span, value });
+        }
+        Some(self.entries_since(first))
     }
 
     /// Steps over the opening bracket or a comma, and tells whether an item follows rather than `close`.
@@ -249,6 +265,7 @@ impl<'a> Reader<'a> {
         Some(true)
     }
 
+    #[inline(always)]
     fn scalar(&mut self, in_brackets: bool) -> Option<(Cow<'a, str>, Style)> {
         match self.byte(self.at) {
             b'"' => Some((self.quoted(b'"', b'\\')?, Style::DoubleQuoted)),
@@ -257,6 +274,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(always)]
     fn plain(&mut self, in_brackets: bool) -> Option<&'a str> {
         let start = self.at;
         match (self.byte(start), self.byte(start + 1)) {
@@ -283,6 +301,7 @@ impl<'a> Reader<'a> {
         Some(&self.text[start..end]).filter(|text| !in_brackets || !text.ends_with(':'))
     }
 
+    #[inline(never)]
     fn quoted(&mut self, quote: u8, escape: u8) -> Option<Cow<'a, str>> {
         let (mut from, mut unescaped) = (self.at + 1, String::new());
         loop {
@@ -303,6 +322,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `|` or `|-`.
+    #[inline(never)]
     fn literal(&mut self, parent: usize) -> Option<Node<'a>> {
         let (start, strips) = (self.at, self.byte(self.at + 1) == b'-');
         self.at += 2 + usize::from(strips);
@@ -311,10 +331,12 @@ impl<'a> Reader<'a> {
         if self.byte(self.at - 1) != b'\n' || indent <= parent || self.byte(first) == b'\n' {
             return None;
         }
-        let (mut text, mut end) = (String::new(), start);
+        let margin = &self.text.as_bytes()[self.at..first];
+        let (mut text, mut end) = (String::with_capacity(256), start);
         while self.at < self.text.len() {
             let line = &self.text[self.at..self.line_end(self.at)];
-            let spaces = self.after_spaces(self.at) - self.at;
+            let is_usual = !line.ends_with(' ') && line.as_bytes().starts_with(margin);
+            let spaces = if is_usual { indent } else { self.after_spaces(self.at) - self.at };
             match (spaces == line.len(), spaces >= indent) {
                 (true, _) if spaces > indent => return None,
                 (true, _) => {}

@@ -13,8 +13,13 @@ pub(super) const UNRENDERED: &str = "`{{ }}` is not YAML: render the template fi
 /// Reads the one YAML document that runs from `start` to the end of `text`.
 pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxError> {
     let start = start + if text[start..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-    refuse_control_characters(text, start)?;
-    if memchr::memchr2(b'\t', b'\r', &text.as_bytes()[start..]).is_none()
+    // Without an early exit, this loop is vectorised.
+    let is_usual = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
+    let is_printable = text.as_bytes()[start..].iter().fold(true, |all, byte| all & is_usual(byte));
+    if !is_printable {
+        refuse_control_characters(text, start)?;
+    }
+    if (is_printable || memchr::memchr2(b'\t', b'\r', &text.as_bytes()[start..]).is_none())
         && let Some(document) = common::document(text, start)
     {
         return Ok(document);
@@ -27,7 +32,6 @@ pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxE
 }
 
 fn refuse_control_characters(text: &str, start: usize) -> Result<(), SyntaxError> {
-    // Without an early exit, this loop is vectorised.
     let is_unusual = |byte: u8| matches!(byte, 0..=8 | 11 | 12 | 14..=31 | 0x7f | 0xc2 | 0xef);
     if !text.as_bytes()[start..].iter().fold(false, |found, byte| found | is_unusual(*byte)) {
         return Ok(());

@@ -8,26 +8,32 @@ use super::Value;
 use crate::go;
 
 /// The value of a scalar with neither quotes nor a tag. It may be infinite, which only a key can be.
+#[inline]
 pub(super) fn plain(text: Cow<'_, str>) -> Value<'_> {
     typed(&text).unwrap_or(Value::String(text))
 }
 
 /// `None` for a string.
+#[inline(always)]
 fn typed(text: &str) -> Option<Value<'static>> {
     match text.as_bytes().first() {
         None => Some(Value::Null),
         Some(b'0'..=b'9' | b'+' | b'-' | b'.') => number(text),
-        _ if text.len() > 5 => None,
-        _ => match text {
-            "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
-                Some(Value::Bool(true))
-            }
-            "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-                Some(Value::Bool(false))
-            }
-            "~" | "null" | "Null" | "NULL" => Some(Value::Null),
-            _ => None,
-        },
+        Some(b'y' | b'Y' | b'o' | b'O' | b't' | b'T' | b'n' | b'N' | b'f' | b'F' | b'~') if text.len() <= 5 => {
+            word(text)
+        }
+        Some(_) => None,
+    }
+}
+
+fn word(text: &str) -> Option<Value<'static>> {
+    match text {
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(Value::Bool(true)),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            Some(Value::Bool(false))
+        }
+        "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        _ => None,
     }
 }
 
@@ -112,6 +118,7 @@ fn float_key(number: f32) -> String {
 }
 
 /// Whether kubectl takes `text`, written without quotes, for a string. It says nothing of YAML's punctuation.
+#[inline]
 pub(crate) fn reads_as_string(text: &str) -> bool {
     typed(text).is_none()
 }

@@ -8,7 +8,11 @@ use super::{Entry, Node, Value};
 use crate::go::Quantity;
 
 impl<'a> Node<'a> {
+    #[inline]
     pub(crate) fn find(&self, path: &str) -> Option<&Self> {
+        if path.is_empty() {
+            return (!self.is_null()).then_some(self);
+        }
         self.descend(path.as_bytes()).and_then(|(node, rest)| rest.is_empty().then_some(node))
     }
 

@@ -59,10 +59,10 @@ impl<'a> Stream<'a> {
     }
 
     fn next_yaml(&mut self) -> Result<Document<'a>, SyntaxError> {
-        let mut is_opened = false;
-        if self.text[self.at..].starts_with("---") {
-            // kubectl hands a separator to its parser only if there is nothing for it to end.
-            is_opened = self.text[..self.at].lines().next_back().is_none_or(|line| line.starts_with("---"));
+        let (before, has_separator) = (&self.text[..self.at], self.text[self.at..].starts_with("---"));
+        // kubectl hands a separator to its parser only if there is nothing for it to end.
+        let is_opened = || has_separator && before.lines().next_back().is_none_or(|line| line.starts_with("---"));
+        if has_separator {
             self.skip_separator()?;
         }
         let (start, rest) = (self.at, &self.text[self.at..]);
@@ -73,7 +73,7 @@ impl<'a> Stream<'a> {
         let end = marker.map_or(self.at, |marker| marker.start as usize);
         let mut document = dialect::document(&self.text[..end], start)?;
         if let Some(marker) = marker {
-            if !is_opened
+            if !is_opened()
                 && self.text[start..end].lines().all(|line| matches!(line.trim().bytes().next(), None | Some(b'#')))
             {
                 return Err(SyntaxError::new(marker, "this `...` ends no document, which kubectl refuses; remove it"));

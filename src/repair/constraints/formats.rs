@@ -1,13 +1,8 @@
 //! The named building blocks that many fields share.
 
 use super::value::{Value, at_least, named, one_of, range, text};
-use crate::go::names::{self, label, name, subdomain, whole};
+use crate::go::names::{self, label, name, subdomain, subdomain_of_any_case, whole};
 
-macro_rules! subdomain_of_any_case {
-    () => {
-        r"[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?(\.[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?)*"
-    };
-}
 /// One segment of a path, other than `..`.
 macro_rules! segment {
     () => {
@@ -67,12 +62,7 @@ pub(super) const SIGNER_NAME: Value = text(
 .up_to(571);
 
 pub(super) const QUALIFIED_NAME: Value = named(names::QUALIFIED_NAME);
-pub(super) const QUALIFIED_NAME_OF_ANY_CASE: Value = text(
-    whole!("(", subdomain_of_any_case!(), "/)?", name!()),
-    "a name such as `note` or `example.com/note` (after the optional domain, up to 63 letters, digits, `-`, `_` and \
-     `.`, with a letter or digit at each end)",
-)
-.up_to(317);
+pub(super) const QUALIFIED_NAME_OF_ANY_CASE: Value = named(names::QUALIFIED_NAME_OF_ANY_CASE);
 pub(super) const LABEL_VALUE: Value = named(names::LABEL_VALUE);
 pub(super) const DOMAIN_FINALIZER: Value =
     text("/|^(kubernetes|orphan|foregroundDeletion)?$", "a name with a domain, such as `example.com/cleanup`");

@@ -39,6 +39,11 @@ fn is_status(definition: &str) -> bool {
     without_duplicate_suffix(definition).ends_with("Status")
 }
 
+/// Whether any rule is declared for the type itself.
+pub(crate) fn has_rules(definition: &str) -> bool {
+    declared(definition).is_some_and(|rules| !rules.is_empty())
+}
+
 fn declared(definition: &str) -> Option<Rules> {
     static BY_TYPE: LazyLock<FxHashMap<(&str, &str), Rules>> = LazyLock::new(|| {
         let declarations =

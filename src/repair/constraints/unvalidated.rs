@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::rule::{Rule, in_release};
-use super::{declared, go_type, is_status};
+use super::{declared, go_type, has_rules, is_status};
 use crate::base::openshift;
 use crate::catalog::{Catalog, type_name};
 use crate::releases::Gates;
@@ -108,8 +108,7 @@ impl Copier<'_> {
             return *known;
         }
         self.constrained.insert(name, false);
-        let constrained = !is_opaque(name)
-            && (declared(name).is_some_and(|rules| !rules.is_empty()) || self.refers_to_constrained(definition));
+        let constrained = !is_opaque(name) && (has_rules(name) || self.refers_to_constrained(definition));
         self.constrained.insert(name, constrained);
         constrained
     }

@@ -23,18 +23,28 @@ before that, those are warnings.",
 const OUTSIDE: &str = "must be a smaller range inside";
 
 /// The kinds that hold addresses and ranges, and where.
-const ADDRESSES: [(&str, &str); 5] = [
-    ("EndpointSlice", "endpoints[].addresses[]"),
-    ("Endpoints", "subsets[].addresses[].ip subsets[].notReadyAddresses[].ip"),
+const ADDRESSES: [(&str, &[&str]); 5] = [
+    ("EndpointSlice", &["endpoints[].addresses[]"]),
+    ("Endpoints", &["subsets[].addresses[].ip", "subsets[].notReadyAddresses[].ip"]),
     (
         "NetworkPolicy",
-        "spec.ingress[].from[].ipBlock.cidr spec.ingress[].from[].ipBlock.except[] \
-         spec.egress[].to[].ipBlock.cidr spec.egress[].to[].ipBlock.except[]",
+        &[
+            "spec.ingress[].from[].ipBlock.cidr",
+            "spec.ingress[].from[].ipBlock.except[]",
+            "spec.egress[].to[].ipBlock.cidr",
+            "spec.egress[].to[].ipBlock.except[]",
+        ],
     ),
-    ("Node", "spec.podCIDR spec.podCIDRs[]"),
+    ("Node", &["spec.podCIDR", "spec.podCIDRs[]"]),
     (
         "Service",
-        "spec.clusterIP spec.clusterIPs[] spec.externalIPs[] spec.loadBalancerIP spec.loadBalancerSourceRanges[]",
+        &[
+            "spec.clusterIP",
+            "spec.clusterIPs[]",
+            "spec.externalIPs[]",
+            "spec.loadBalancerIP",
+            "spec.loadBalancerSourceRanges[]",
+        ],
     ),
 ];
 
@@ -63,8 +73,10 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let severity = if subject.gates.has(Gate::StrictIpCidrValidation) { Severity::Error } else { Severity::Warning };
     if (subject.gates.has(Gate::IpWarnings) || subject.kind == "Service") && object.text("addressType") != "FQDN" {
         let own = ADDRESSES.iter().filter(|(kind, _)| *kind == subject.kind).map(|(_, paths)| (object, *paths));
-        for (holder, paths) in own.chain(subject.pod.map(|pod| (pod, "dnsConfig.nameservers[] hostAliases[].ip"))) {
-            paths.split(' ').for_each(|path| {
+        for (holder, paths) in
+            own.chain(subject.pod.map(|pod| (pod, &["dnsConfig.nameservers[]", "hostAliases[].ip"][..])))
+        {
+            paths.iter().for_each(|path| {
                 holder.each(path, &mut |node| {
                     // The server never validates this one.
                     let is_free = object.find("spec.loadBalancerIP").is_some_and(|it| std::ptr::eq(it, node));

@@ -10,7 +10,8 @@ pub(crate) const TOPIC: Topic = Topic {
 };
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
-    let request = subject.object.non_zero("spec.request").filter(|_| subject.kind == "CertificateSigningRequest");
+    let request =
+        (subject.kind == "CertificateSigningRequest").then(|| subject.object.non_zero("spec.request")).flatten();
     let Some((request, pem)) = request.and_then(|it| Some((it, go::decode_base64(it.text(""))?))) else {
         return;
     };

@@ -22,7 +22,7 @@ pub(crate) fn report<'f>(map: &Node, field: &str, faults: &'f mut Faults) -> &'f
 
 /// Those that an Event needs beside `eventTime`, and those of a DeploymentConfig that the server fills in only if it can.
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
-    if subject.object.text("apiVersion") == "v1" && subject.kind == "Event" && subject.object.is_set("eventTime") {
+    if subject.kind == "Event" && subject.object.text("apiVersion") == "v1" && subject.object.is_set("eventTime") {
         let fields = ["reportingComponent", "reportingInstance", "action", "reason"].into_iter();
         fields
             .filter(|field| !subject.object.is_set(field))

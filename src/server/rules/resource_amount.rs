@@ -17,8 +17,17 @@ size, beside `cpu` or `memory`. A pod's own `resources` cover those of its conta
 as `1m` or `1Mi`.",
 };
 
-const COUNTED: &str = "pods services services.nodeports services.loadbalancers replicationcontrollers \
-    resourcequotas secrets configmaps persistentvolumeclaims";
+const COUNTED: [&str; 9] = [
+    "pods",
+    "services",
+    "services.nodeports",
+    "services.loadbalancers",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "configmaps",
+    "persistentvolumeclaims",
+];
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     if subject.kind == "ResourceQuota" {
@@ -59,7 +68,7 @@ fn millis(node: &Node) -> Option<i128> {
 }
 
 fn whole(entry: &Entry, faults: &mut Faults) {
-    let is_counted = is_extended(&entry.key) || COUNTED.split(' ').any(|counted| counted == entry.key);
+    let is_counted = is_extended(&entry.key) || COUNTED.contains(&&*entry.key);
     if is_counted && millis(&entry.value).is_some_and(|millis| millis % 1000 != 0) {
         faults.must(TOPIC.id, &entry.value, "must be a whole number");
     }

@@ -32,7 +32,8 @@ pub(super) fn read(file: &Path) -> Option<Arc<Piece>> {
 
 /// The template that Helm says the document at `part` came from.
 pub(in crate::validate) fn helm_source(text: &str, part: Span) -> Option<&str> {
-    let heading = text[part.range()].lines().take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
+    let text = Some(&text[part.range()]).filter(|text| text.starts_with(['#', '-', '\n', '\r']))?;
+    let heading = text.lines().take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
     heading.filter_map(|line| line.strip_prefix(SOURCE)).next().map(str::trim)
 }
 

@@ -25,7 +25,8 @@ const TOOL_GROUPS: &str = "apiserver.k8s.io audit.k8s.io client.authentication.k
 pub(crate) fn is_tool_config(root: &Node) -> bool {
     static GROUPS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TOOL_GROUPS.split(' ').collect());
     let is_of_tool = |group: &str| group.ends_with(".config.k8s.io") || GROUPS.contains(group);
-    let annotation = |key| root.keyed("metadata.annotations", key);
+    let annotations = root.find("metadata.annotations");
+    let annotation = |key| annotations?.get(key);
     let is_config = match (root.text("apiVersion"), root.text("kind")) {
         ("v1", "Config") | ("", "Kustomization") | ("builtin", _) => true,
         // Talos's.
