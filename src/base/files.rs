@@ -61,7 +61,8 @@ pub(crate) fn check_one_stdin(locations: impl IntoIterator<Item = impl AsRef<Pat
 }
 
 pub(crate) fn sha256_hex(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
 
 /// Leaves the old content or the new, never a mixture. Follows symlinks and keeps the mode.
@@ -88,7 +89,10 @@ pub(crate) fn before_change(_path: &Path) -> io::Result<()> {
 
 /// Removes what a killed [`write_atomically`] has left beside `path`, as the next one would.
 pub(crate) fn remove_leftovers_beside(path: &Path) {
-    temporary::sweep(&resolve(path).1);
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !path.is_symlink()) {
+        Some(folder) => temporary::sweep(folder),
+        None => temporary::sweep(&resolve(path).1),
+    }
 }
 
 /// The file that `path` leads to, and its folder.

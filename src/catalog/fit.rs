@@ -90,7 +90,7 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         let mut overall = Fit::Yes;
         let mut and = |fit: Fit| (fit != Fit::No).then(|| overall = overall.min(fit));
         // This is where most branches fail.
-        if node.is_map() && !schema.required.is_empty() {
+        if node.is_map() && !schema.shortcuts.is_leaf && !schema.required.is_empty() {
             self.absent(node.entries(), &schema.required).try_for_each(|(_, fit)| and(fit))?;
         }
         and(self.own_keywords(node, schema, hops).ok()?)?;
@@ -194,6 +194,9 @@ impl<'a, K: Keywords<'a>> Judge<K> {
             Value::Map(entries) => size(|| entries.len(), schema.min_properties, schema.max_properties)?,
             Value::Null if K::IS_STRUCTURAL => return Ok(fit),
             Value::Null | Value::Bool(_) => {}
+        }
+        if schema.shortcuts.has_no_choice {
+            return Ok(fit);
         }
         if !schema.any_of.is_empty() {
             fit = fit.min(best(self.fits(node, &schema.any_of, hops)).ok_or(Broken::AnyOf)?);

@@ -144,7 +144,7 @@ impl Content {
         let bytes = self.0.values().map(|file| file.size).chain([sums.len(), record_bytes.len()]).sum();
         check_sums_are_ours(site)?;
         let paths = old.paths().chain([layout::RECORD]);
-        let one_in_each_folder = BTreeMap::from_iter(paths.map(|path| (Path::new(path).parent(), path)));
+        let one_in_each_folder = BTreeMap::from_iter(paths.map(|path| (path.rsplit_once('/').map(|it| it.0), path)));
         one_in_each_folder.values().for_each(|path| files::remove_leftovers_beside(&site.folder.join(path)));
 
         let mut journal = Journal::new(site.folder)?;

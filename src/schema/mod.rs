@@ -26,14 +26,20 @@ pub(crate) type Map<T> = IndexMap<String, T, FxBuildHasher>;
 
 /// The default value accepts everything. Every keyword that is set must hold, `reference` included.
 #[derive(Debug, Clone, Default, PartialEq)]
+// Validation waits for memory more than it computes, so the fields that are read together lie together.
+#[repr(C)]
 pub(crate) struct Schema {
+    /// Set by [`Catalog::seal`](crate::catalog::Catalog::seal).
+    pub shortcuts: Shortcuts,
+    /// Why this node's own keywords (or, for a branch, all of it) must hold. Set by repairs.
+    pub reason: Option<Box<Reason>>,
     /// The name of a definition in the catalog.
     pub reference: Option<String>,
     pub types: Types,
+    /// The Go type behind this node, where its JSON is special. Set by repairs; never written.
+    pub scalar: Option<Scalar>,
     /// OpenAPI 3's keyword, as a CRD wrote it. In a catalog it is always folded into `types`.
     pub nullable: bool,
-    pub description: Option<String>,
-    pub default: Option<Box<Value>>,
     /// `enum`, and `const` as a list of one. Null is allowed only if listed.
     pub enumeration: Option<Vec<Value>>,
 
@@ -71,6 +77,8 @@ pub(crate) struct Schema {
     pub then: Option<Box<Schema>>,
     pub otherwise: Option<Box<Schema>>,
 
+    pub description: Option<String>,
+    pub default: Option<Box<Value>>,
     pub preserve_unknown_fields: bool,
     pub int_or_string: bool,
     pub embedded_resource: bool,
@@ -85,16 +93,10 @@ pub(crate) struct Schema {
     /// Keywords that we do not interpret, in their source's order.
     pub unknown: Vec<(String, Value)>,
 
-    /// The Go type behind this node, where its JSON is special. Set by repairs; never written.
-    pub scalar: Option<Scalar>,
-    /// Why this node's own keywords (or, for a branch, all of it) must hold. Set by repairs.
-    pub reason: Option<Box<Reason>>,
     /// A struct without fields, as opposed to an object of unknown content.
     pub empty_struct: bool,
     /// For an `all_of` branch: it holds only under strict validation.
     pub strict_only: bool,
-    /// Set by [`Catalog::seal`](crate::catalog::Catalog::seal).
-    pub shortcuts: Shortcuts,
 }
 
 /// A `minimum` or `maximum`, from either spelling of its exclusive form.

@@ -3,16 +3,14 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashSet;
-
 use super::rules::{self, leftover_default, legacy_api_version, request_over_limit, stored_version, unserved_version};
 use super::values::Walker;
-use super::{Cursor, Faults, Server, Strategy, definition, metadata, pods, update};
+use super::{Cursor, Faults, Server, Strategy, Subject, definition, metadata, pods, update};
 use crate::base::Gvk;
 use crate::catalog::JsonSchema;
 use crate::crd;
-use crate::releases::{Gate, Gates};
-use crate::yaml::{Entry, Node};
+use crate::releases::Gate;
+use crate::yaml::Node;
 
 /// Those of OpenShift's kinds whose rules we know.
 const OPENSHIFT_KINDS: [&str; 5] = ["BuildConfig", "DeploymentConfig", "ImageStream", "Route", "Template"];
@@ -162,65 +160,6 @@ impl<'a> Strategy<'a> for BuiltIn<'a> {
         leftover_default::check(old, new, faults);
         if crd::is_crd(new) {
             stored_version::check(old, new, faults);
-        }
-    }
-}
-
-/// An object of one of Kubernetes' own kinds, or of one of [`OPENSHIFT_KINDS`].
-pub(super) struct Subject<'a> {
-    pub object: &'a Node<'a>,
-    pub kind: &'a str,
-    pub gates: Gates,
-    /// Its pod spec, if it has one that the server validates.
-    pub pod: Option<&'a Node<'a>>,
-    containers: Vec<&'a Node<'a>>,
-    volumes: Vec<&'a Node<'a>>,
-}
-
-impl<'a> Subject<'a> {
-    fn new(object: &'a Node<'a>, kind: &'a str, gates: Gates, pod: Option<&'a Node<'a>>) -> Self {
-        let mut volumes = Vec::from_iter(pod.map_or(&[][..], |pod| pod.list("volumes")));
-        if !volumes.is_empty() {
-            let claims = object.list("spec.volumeClaimTemplates");
-            let claimed: FxHashSet<&str> = claims.iter().map(|claim| claim.text("metadata.name")).collect();
-            volumes.retain(|volume| claimed.is_empty() || !claimed.contains(volume.text("name")));
-        }
-        Self { object, kind, gates, pod, containers: pod.into_iter().flat_map(pods::containers).collect(), volumes }
-    }
-
-    pub(super) fn containers(&self) -> impl Iterator<Item = &'a Node<'a>> {
-        self.containers.iter().copied()
-    }
-
-    pub(super) fn pod_annotations(&self) -> &'a [Entry<'a>] {
-        let template = self.pod.and_then(|_| pods::template(self.object, self.kind));
-        template.map_or(&[], |template| template.map("metadata.annotations"))
-    }
-
-    /// Its pod's volumes, less those that a StatefulSet's claim of the same name replaces.
-    pub(super) fn volumes(&self) -> impl Iterator<Item = &'a Node<'a>> {
-        self.volumes.iter().copied()
-    }
-
-    /// The hooks that the server validates, if it is a DeploymentConfig.
-    pub(super) fn hooks(&self) -> impl Iterator<Item = &'a Node<'a>> {
-        let strategy = (self.kind == "DeploymentConfig").then(|| self.object.find("spec.strategy")).flatten();
-        let in_use: &[&str] = match strategy.map(|strategy| strategy.text("type")) {
-            Some("" | "Rolling") => &["rollingParams"],
-            Some("Recreate") => &["recreateParams"],
-            Some("Custom") => &["rollingParams", "recreateParams"],
-            _ => &[],
-        };
-        let parameters = in_use.iter().filter_map(move |parameters| strategy?.find(parameters));
-        parameters.flat_map(|parameters| ["pre", "mid", "post"].into_iter().filter_map(|hook| parameters.find(hook)))
-    }
-
-    /// The spec of a Job, or of a CronJob's Jobs.
-    pub(super) fn job(&self) -> Option<&'a Node<'a>> {
-        match self.kind {
-            "Job" => self.object.find("spec"),
-            "CronJob" => self.object.find("spec.jobTemplate.spec"),
-            _ => None,
         }
     }
 }

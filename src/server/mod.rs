@@ -11,6 +11,7 @@ mod metadata;
 mod open_api;
 pub(crate) mod pods;
 pub(crate) mod rules;
+mod subject;
 mod update;
 mod values;
 
@@ -26,6 +27,7 @@ use custom::Custom;
 pub(crate) use custom::CustomKind;
 pub use fault::Severity;
 pub(crate) use fault::{Fault, Faults, InBase, MAX_FAULTS_PER_OBJECT};
+use subject::Subject;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Server<'a> {

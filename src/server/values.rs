@@ -48,7 +48,15 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         self.is_sound
     }
 
+    /// Many fields ask only for a type.
+    #[inline(always)]
     fn walk(&mut self, node: &Node, schema: &Schema, place: Place) {
+        if !schema.shortcuts.is_bare || !self.judge.keywords.has_type(node, schema) {
+            self.visit(node, schema, place);
+        }
+    }
+
+    fn visit(&mut self, node: &Node, schema: &Schema, place: Place) {
         if self.judge.has_unknowns && node.could_be_anything() {
             return;
         }
@@ -85,8 +93,10 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
                 }
             }
         }
+        if schema.shortcuts.is_leaf {
+            return;
+        }
         match (&node.value, &schema.items) {
-            _ if schema.shortcuts.is_leaf => return,
             (Value::Map(_), _) => self.map(node, schema, reason, place),
             (Value::List(items), Some(each)) => {
                 items.iter().for_each(|item| self.walk(item, each, Place { hops: 0, ..place }));

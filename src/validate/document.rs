@@ -119,9 +119,17 @@ struct Checker<'a> {
     /// The document's part of the piece.
     part: Span,
     role: &'a OnceCell<Role>,
-    /// Where each object of the piece so far has its name.
-    names: &'a RefCell<FxHashMap<u64, Span>>,
+    names: &'a RefCell<Names>,
     checked: Vec<Checked>,
+}
+
+/// Of the objects of a piece.
+#[derive(Default)]
+struct Names {
+    /// Where each so far has its name.
+    places: FxHashMap<u64, Span>,
+    /// Whether a kustomization stands above the file.
+    may_be_patches: Option<bool>,
 }
 
 impl<'a> Checker<'a> {
@@ -172,9 +180,11 @@ impl<'a> Checker<'a> {
         let group = object.text("apiVersion").split_once('/').map(|(group, _)| group);
         let identity = (group, object.text("kind"), object.text("metadata.namespace"), name.text(""));
         let hash = FxBuildHasher.hash_one(identity);
-        let earlier = self.names.borrow_mut().insert(hash, name.span)?;
+        let mut names = self.names.borrow_mut();
+        let earlier = names.places.insert(hash, name.span)?;
         // To learn a file's role, the whole repository is read.
-        let may_be_patch = Path::new(&*self.piece.file).ancestors().any(|it| kustomization::file_in(it).is_some());
+        let look_above = || Path::new(&*self.piece.file).ancestors().any(|it| kustomization::file_in(it).is_some());
+        let may_be_patch = *names.may_be_patches.get_or_insert_with(look_above);
         let is_patch = (may_be_patch && matches!(self.role().used_as, Use::Patch { .. }))
             || !self.session.validator.schemas.repairs.narrows();
         (!is_patch).then(|| duplicate_object::report(name, earlier))

@@ -71,7 +71,8 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         _ => {}
     }
     let severity = if subject.gates.has(Gate::StrictIpCidrValidation) { Severity::Error } else { Severity::Warning };
-    if (subject.gates.has(Gate::IpWarnings) || subject.kind == "Service") && object.text("addressType") != "FQDN" {
+    let address_type = if subject.kind == "EndpointSlice" { object.text("addressType") } else { "" };
+    if (subject.gates.has(Gate::IpWarnings) || subject.kind == "Service") && address_type != "FQDN" {
         let own = ADDRESSES.iter().filter(|(kind, _)| *kind == subject.kind).map(|(_, paths)| (object, *paths));
         for (holder, paths) in
             own.chain(subject.pod.map(|pod| (pod, &["dnsConfig.nameservers[]", "hostAliases[].ip"][..])))
@@ -83,7 +84,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
                     unambiguous(
                         node,
                         if is_free { Severity::Warning } else { severity },
-                        object.text("addressType") == "IPv6" && subject.gates.has(Gate::CanonicalEndpointAddresses),
+                        address_type == "IPv6" && subject.gates.has(Gate::CanonicalEndpointAddresses),
                         faults,
                     )
                 })

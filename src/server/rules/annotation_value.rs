@@ -19,8 +19,8 @@ const APP_ARMOR: &str = "securityContext.appArmorProfile";
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let object = subject.object;
-    let own = object.map("metadata.annotations").iter().filter(|_| subject.kind != "Pod").map(|it| (subject.kind, it));
-    for (kind, Entry { key, value, .. }) in own.chain(subject.pod_annotations().iter().map(|it| ("Pod", it))) {
+    let own = subject.annotations.iter().filter(|_| subject.kind != "Pod").map(|it| (subject.kind, it));
+    for (kind, Entry { key, value, .. }) in own.chain(subject.pod_annotations.iter().map(|it| ("Pod", it))) {
         let Some(text) = value.as_str() else { continue };
         let is_json = |start: char| {
             text.is_empty()

@@ -20,7 +20,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     match subject.kind {
         "APIService" => {
             let expected = format!("{}.{}", object.text("spec.version"), object.text("spec.group"));
-            if let Some(name) = object.find("metadata.name").filter(|name| name.text("") != expected) {
+            if let Some(name) = subject.name.filter(|name| name.text("") != expected) {
                 faults.must(TOPIC.id, name, format!("must be the version and the group, `{expected}`"));
             }
         }

@@ -35,7 +35,7 @@ const FIELDS: [Field; 5] = [
 ];
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
-    let Some(spec) = subject.object.find("spec").filter(|_| subject.kind == "CronJob") else { return };
+    let Some(spec) = subject.spec.filter(|_| subject.kind == "CronJob") else { return };
     if let Some(schedule) = spec.find("schedule")
         && let Err(demand) = parse(schedule.text(""))
     {

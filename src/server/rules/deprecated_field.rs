@@ -103,7 +103,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
             NODE_LABELS.iter().filter(|it| it.0 == label.text("")).for_each(|it| report(label, None, *it, faults));
         });
     }
-    let (own, of_pod) = (object.map("metadata.annotations"), subject.pod_annotations());
+    let (own, of_pod) = (subject.annotations, subject.pod_annotations);
     for (owner, _, deprecation) in ANNOTATIONS.iter().filter(|(_, gate, _)| gate.is_none_or(|gate| gates.has(gate))) {
         let annotations = if *owner == "Pod" {
             of_pod

@@ -19,7 +19,7 @@ In a DeploymentConfig, `minReadySeconds`, `timeoutSeconds` and `activeDeadlineSe
 };
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
-    let Some(spec) = subject.object.find("spec") else { return };
+    let Some(spec) = subject.spec else { return };
     match subject.kind {
         "HorizontalPodAutoscaler" => at_most(spec, "minReplicas", "maxReplicas", faults),
         "NetworkPolicy" => ["ingress[].ports[]", "egress[].ports[]"].iter().for_each(|ports| {

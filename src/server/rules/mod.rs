@@ -52,7 +52,7 @@ pub(super) mod unrunnable_pod;
 pub(crate) mod unserved_version;
 pub(crate) mod wrong_type;
 
-use super::built_in::Subject;
+use super::Subject;
 use crate::base::Topic;
 
 /// Those that can be broken by what is absent, and so say nothing of a part of an object.

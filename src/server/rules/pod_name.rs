@@ -15,7 +15,7 @@ pub(crate) const TOPIC: Topic = Topic {
 const LONGEST_STATEFUL_SET: usize = 52;
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
-    let Some(name) = subject.object.find("metadata.name") else { return };
+    let Some(name) = subject.name else { return };
     let text = name.text("");
     let last_index = |job: &Node| {
         job.integer("completions").filter(|it| *it > 0 && job.text("completionMode") == "Indexed").map(|it| it - 1)

@@ -14,7 +14,7 @@ A scope selects pods, so a scoped quota can limit only `pods`, `cpu` and `memory
 };
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
-    let Some(spec) = subject.object.find("spec").filter(|_| subject.kind == "ResourceQuota") else { return };
+    let Some(spec) = subject.spec.filter(|_| subject.kind == "ResourceQuota") else { return };
     for path in ["scopes[]", "scopeSelector.matchExpressions[].scopeName"] {
         let mut scopes: Vec<&Node> = Vec::new();
         spec.each(path, &mut |scope| scopes.push(scope));

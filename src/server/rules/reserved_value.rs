@@ -12,7 +12,7 @@ pub(crate) const TOPIC: Topic = Topic {
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let object = subject.object;
-    let Some(name) = object.find("metadata.name").filter(|name| !name.is_unknown()) else { return };
+    let Some(name) = subject.name.filter(|name| !name.is_unknown()) else { return };
     let text = name.text("");
     let is_address = || text.parse::<std::net::IpAddr>().is_ok_and(|it| it.to_canonical().to_string() == text);
     match subject.kind {

@@ -19,7 +19,7 @@ Each may stand in `data` or `stringData`. A `service-account-token` names its ac
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
     let secret = subject.object;
-    let Some(kind) = secret.find("type").filter(|_| subject.kind == "Secret") else { return };
+    let Some(kind) = (subject.kind == "Secret").then(|| secret.find("type")).flatten() else { return };
     if ["data", "stringData"].iter().filter_map(|map| secret.find(map)).any(Node::holds_unknown) {
         return;
     }

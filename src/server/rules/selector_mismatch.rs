@@ -15,7 +15,7 @@ A controller finds its pods by their labels, so the server asks that `spec.selec
 };
 
 pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
-    let Some(spec) = subject.object.find("spec") else { return };
+    let Some(spec) = subject.spec else { return };
     let (selector, labels) = (spec.find("selector"), spec.find("template.metadata.labels"));
     let is_empty = |map: Option<&Node>| map.is_none_or(|map| map.entries().is_empty());
     let by_key = &Index::of(labels.map_or(&[], Node::entries));

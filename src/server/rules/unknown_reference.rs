@@ -119,7 +119,7 @@ pub(in crate::server) fn check(subject: &Subject, faults: &mut Faults) {
         containers.resolve_all(policy, "rules[].onExitCodes.containerName", faults);
     }
     subject.hooks().for_each(|hook| containers.resolve_all(hook, "tagImages[].containerName", faults));
-    let template = subject.job().or(subject.object.find("spec")).and_then(|spec| spec.find("template"));
+    let template = subject.job().or(subject.spec).and_then(|spec| spec.find("template"));
     let annotations = template
         .or(Some(subject.object).filter(|_| subject.kind == "Pod"))
         .and_then(|pod| pod.find("metadata.annotations"));
