@@ -41,6 +41,19 @@ fn a_fault_in_a_base_is_told_once_where_it_is_written() {
 
 #[test]
 #[cfg(unix)]
+fn an_object_without_a_schema_is_told_once_and_skipped_in_every_build() {
+    let (sandbox, object) = (Sandbox::new(), "apiVersion: config.openshift.io/v1\nkind: Build\nmetadata: {name: a}\n");
+    sandbox.write("base/kustomization.yaml", "resources: [a.yaml]").write("base/a.yaml", object);
+    for overlay in ["eu", "us"] {
+        sandbox.write(&format!("{overlay}/kustomization.yaml"), "resources: [../base]");
+        sandbox.write(&format!("{overlay}/printed"), object);
+    }
+    let run = render(&sandbox, &["kubectl"]).exits(0).says("0 valid, 0 invalid, 2 skipped");
+    assert_findings(&run, &["base/a.yaml...warning...[missing-schema]"]);
+}
+
+#[test]
+#[cfg(unix)]
 fn a_build_that_fails_is_a_finding_without_secrets_and_the_rest_go_on() {
     let sandbox = Sandbox::new();
     sandbox

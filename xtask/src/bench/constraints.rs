@@ -16,17 +16,17 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 
     // With one file, compiling the schema is all; with many, validating counts too.
     let one = project::root().join("tests/cases/selector-mismatch.yaml");
-    let corpus = project::corpus()?.join("manifests");
+    let (corpus, kubeconform) = (project::corpus()?.join("manifests"), tools::find("kubeconform")?);
     for (what, inputs) in
         [("one Deployment", vec![&one]), ("the corpus", vec![&corpus]), ("the corpus ten times", vec![&corpus; 10])]
     {
-        let time = |bundle: &Path| {
-            let mut command = Command::new(tools::find("kubeconform")?);
+        let with = |bundle: &Path| {
+            let mut command = Command::new(&kubeconform);
             command.args(["-strict", "-ignore-missing-schemas", "-kubernetes-version", peers::VERSION]);
             command.arg("-schema-location").arg(bundle).args(&inputs);
-            measure::median(5, || measure::once(&command))
+            command
         };
-        let (with_ours, with_upstream) = (time(ours.path())?, time(&upstream)?);
+        let [with_ours, with_upstream] = measure::medians(7, [&with(ours.path()), &with(&upstream)])?;
         println!("kubeconform on {what}: {with_ours} with our bundle, {with_upstream} with upstream's");
         bench.at_most(
             &format!("kubeconform on {what}, our bundle over upstream's"),

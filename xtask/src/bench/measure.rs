@@ -42,9 +42,23 @@ pub fn once(command: &Command) -> Result<Usage> {
 
 /// The run with the median CPU time.
 pub fn median(runs: usize, mut run: impl FnMut() -> Result<Usage>) -> Result<Usage> {
-    let mut usages = (0..runs).map(|_| run()).collect::<Result<Vec<Usage>>>()?;
+    middle((0..runs).map(|_| run()).collect::<Result<_>>()?)
+}
+
+/// The median of each command. They take turns, so that a slow spell of the machine falls on all alike.
+pub fn medians<const N: usize>(runs: usize, commands: [&Command; N]) -> Result<[Usage; N]> {
+    let mut usages = [const { Vec::new() }; N];
+    for _ in 0..runs {
+        for (usages, command) in usages.iter_mut().zip(commands) {
+            usages.push(once(command)?);
+        }
+    }
+    usages.into_iter().map(middle).collect::<Result<Vec<Usage>>>()?.try_into().ok().context("a median is missing")
+}
+
+fn middle(mut usages: Vec<Usage>) -> Result<Usage> {
     usages.sort_by(|a, b| a.cpu.total_cmp(&b.cpu));
-    usages.get(runs / 2).copied().context("no runs")
+    usages.get(usages.len() / 2).copied().context("no runs")
 }
 
 #[derive(clap::Args)]

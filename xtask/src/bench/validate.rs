@@ -7,8 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::measure::{self, Usage};
-use super::{Bench, peers};
+use super::{Bench, measure, peers};
 use crate::{project, tools};
 
 const FILES: usize = 10_000;
@@ -36,6 +35,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let texts = manifests.iter().map(|file| Ok(fs::read_to_string(file)? + "\n---\n")).collect::<Result<String>>()?;
     fs::write(&stream, format!("---\n{texts}").repeat(copies))?;
     fs::write(&long_stream, format!("---\n{texts}").repeat(10 * copies))?;
+    // Writing the copies out would slow the first runs.
+    project::succeed(&mut Command::new("sync"))?;
     let deployment = super::deployment();
 
     let ours = |path: &Path| {
@@ -56,20 +57,16 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     ensure!(files.as_u64() >= Some(FILES as u64), "only {files} files were checked");
     println!("{objects} objects in {files} files");
 
-    let usage = |what: &str, runs: usize, command: Command| -> Result<Usage> {
-        measure::median(runs, || measure::once(&command)).inspect(|usage| println!("{what}: {usage}"))
-    };
-    let (many, many_theirs) =
-        (usage("kubemend, folder", 5, ours(&folder))?, usage("kubeconform, folder", 3, theirs(&folder))?);
-    let one = usage("kubemend, one Deployment", 21, ours(&deployment))?;
-    let one_theirs = usage("kubeconform, one Deployment", 21, theirs(&deployment))?;
-    let template = usage("kubemend, one Template", 21, ours(&project::corpus()?.join(TEMPLATE)))?;
-    let many_more = usage("kubemend, ten times the folder", 3, ours(&tenfold))?;
-    let streamed = usage("kubemend, one stream", 3, ours(&stream))?;
-    let streamed_more = usage("kubemend, ten times the stream", 1, ours(&long_stream))?;
     let mut with_base = ours(&folder);
     with_base.arg("--base").arg(&folder);
-    let updates = usage("kubemend, folder with itself as --base", 5, with_base)?;
+    let [many, updates, many_theirs] = measure::medians(7, [&ours(&folder), &with_base, &theirs(&folder)])?;
+    let template = ours(&project::corpus()?.join(TEMPLATE));
+    let [one, template, one_theirs] = measure::medians(41, [&ours(&deployment), &template, &theirs(&deployment)])?;
+    let [many_more, streamed, streamed_more] =
+        measure::medians(3, [&ours(&tenfold), &ours(&stream), &ours(&long_stream)])?;
+    println!("the folder: {many}\n  with itself as --base: {updates}\n  kubeconform: {many_theirs}");
+    println!("one Deployment: {one}\n  kubeconform: {one_theirs}\none Template: {template}");
+    println!("ten times the folder: {many_more}\none stream: {streamed}\nten times the stream: {streamed_more}");
 
     bench.at_least("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 20.0);
     bench.at_least("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 15.0);
