@@ -63,3 +63,10 @@ refused: [{spec: {containers: {resources: {requests: {cpu: 0}}}}}]
 base: {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: deleting}, provisioner: example.com/a}
 accepted: [{reclaimPolicy: Delete}]
 refused: [{reclaimPolicy: ""}]
+---
+# A null request falls back to the limit in a Pod, but not in a template.
+base: {apiVersion: v1, kind: Pod, metadata: {name: requested}, spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1}, requests: {cpu: 1}}}]}}
+accepted: [{spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1}, requests: {cpu: null}}}]}}]
+---
+base: {apiVersion: batch/v1, kind: Job, metadata: {name: requested}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a, resources: {limits: {cpu: 1}, requests: {cpu: 1}}}]}}}}
+refused: [{spec: {template: {spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1}, requests: {cpu: null}}}]}}}}]
