@@ -7,8 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::Bench;
-use super::measure::{self, Usage};
+use super::{Bench, measure};
 use crate::project;
 use crate::server::Server;
 
@@ -44,16 +43,16 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             .replace("CustomResourceDefinition", "Other");
         fs::write(unknown.join(format!("{index}.yaml")), text)?;
     }
-    let validate = |crds: Option<&Path>, input: &Path| -> Result<Usage> {
+    let validate = |crds: Option<&Path>, input: &Path| {
         let mut command = bench.kubemend();
         command.args(["validate", "--format", "json"]).arg(input);
         crds.map(|crds| command.arg("--crd").arg(crds));
-        measure::median(9, || measure::once(&command))
+        command
     };
-    let (parsing, checking) = (validate(None, &unknown)?, validate(Some(&crds), &one)?);
+    let [parsing, checking] = measure::medians(9, [&validate(None, &unknown), &validate(Some(&crds), &one)])?;
     println!("parsing all CRDs: {parsing}\none object with all CRDs: {checking}");
-    let extra = validate(Some(&route_crd), &many)?.cpu - validate(Some(&route_crd), &once)?.cpu;
-    let ours = extra / (COPIES * routes.len()) as f64;
+    let [many, once] = measure::medians(9, [&validate(Some(&route_crd), &many), &validate(Some(&route_crd), &once)])?;
+    let ours = (many.cpu - once.cpu) / (COPIES * routes.len()) as f64;
     let server = dry_run_seconds(&serde_saphyr::from_str(&fs::read_to_string(route_crd)?)?, &routes)?;
     println!(
         "each of {} HTTPRoutes: {:.0} µs CPU here, {:.0} µs on the server",

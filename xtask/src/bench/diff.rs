@@ -19,15 +19,13 @@ fn specs(bench: &mut Bench) -> Result<()> {
     let specs = ["v1.33.0", "v1.36.0"].map(|version| corpus.join(format!("specs/kubernetes/{version}-swagger.json")));
     let mut diff = bench.kubemend();
     diff.arg("diff").args(&specs);
-    let whole = measure::median(RUNS, || measure::once(&diff))?;
 
     // A filter that fits nothing ends the command once both sides are loaded, with a status that the shell turns to 0.
-    diff.args(["--kind", "NoSuchKind"]);
-    let refusal = project::output(&mut diff)?.stderr;
-    ensure!(String::from_utf8_lossy(&refusal).contains("neither side has a kind"), "the specs did not load");
     let mut load = Command::new("sh");
-    load.args(["-c", r#""$@"; test $? = 2"#, "sh"]).arg(diff.get_program()).args(diff.get_args());
-    let loading = measure::median(RUNS, || measure::once(&load))?;
+    load.args(["-c", r#""$@" --kind NoSuchKind; test $? = 2"#, "sh"]).arg(diff.get_program()).args(diff.get_args());
+    let refusal = project::output(&mut load)?.stderr;
+    ensure!(String::from_utf8_lossy(&refusal).contains("neither side has a kind"), "the specs did not load");
+    let [whole, loading] = measure::medians(RUNS, [&diff, &load])?;
     println!("1.33 against 1.36: {whole}; loading alone: {loading}");
     bench.at_most("two full specs, CPU as a multiple of loading them", whole.cpu / loading.cpu, 3.0);
     Ok(())

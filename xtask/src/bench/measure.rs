@@ -40,9 +40,9 @@ pub fn once(command: &Command) -> Result<Usage> {
     Ok(serde_json::from_str(&project::succeed(&mut wrapper)?)?)
 }
 
-/// The run with the median CPU time.
+/// The run with the median CPU time, where each run needs preparing. Otherwise compare with [`medians`].
 pub fn median(runs: usize, mut run: impl FnMut() -> Result<Usage>) -> Result<Usage> {
-    middle((0..runs).map(|_| run()).collect::<Result<_>>()?)
+    (0..runs).map(|_| run()).collect::<Result<_>>().map(middle)
 }
 
 /// The median of each command. They take turns, so that a slow spell of the machine falls on all alike.
@@ -53,12 +53,12 @@ pub fn medians<const N: usize>(runs: usize, commands: [&Command; N]) -> Result<[
             usages.push(once(command)?);
         }
     }
-    usages.into_iter().map(middle).collect::<Result<Vec<Usage>>>()?.try_into().ok().context("a median is missing")
+    Ok(usages.map(middle))
 }
 
-fn middle(mut usages: Vec<Usage>) -> Result<Usage> {
+fn middle(mut usages: Vec<Usage>) -> Usage {
     usages.sort_by(|a, b| a.cpu.total_cmp(&b.cpu));
-    usages.get(usages.len() / 2).copied().context("no runs")
+    usages[usages.len() / 2]
 }
 
 #[derive(clap::Args)]

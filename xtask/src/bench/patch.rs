@@ -5,8 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Bench;
-use super::measure::{self, Usage};
+use super::{Bench, measure};
 use crate::project;
 
 /// On this, `patch` reads, parses and prints the same text, and no more.
@@ -26,12 +25,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         fs::write(tenfold.join(&name), [text.as_str(); 10].join("\n---\n"))?;
     }
 
-    let patch = |folder: &Path, runs: usize| -> Result<Usage> {
+    let patch = |folder: &Path| {
         let mut command = bench.kubemend();
         command.args(["patch", "--quiet"]).arg(folder);
-        measure::median(runs, || measure::once(&command))
+        command
     };
-    let (parsing, patching, tenfold) = (patch(&unknown, 9)?, patch(&corpus, 9)?, patch(&tenfold, 3)?);
+    let [parsing, patching, tenfold] = measure::medians(9, [&patch(&unknown), &patch(&corpus), &patch(&tenfold)])?;
     println!("parsing: {parsing}\npatching: {patching}\nten times the text: {tenfold}");
     bench.at_most("CPU time of patching over parsing", patching.cpu / parsing.cpu, 3.0);
     bench.at_most("CPU time at ten times the size", tenfold.cpu / patching.cpu, 11.0);

@@ -27,13 +27,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     }
     let tools = tools::find("helm")?.parent().context("helm is in no folder")?.to_owned();
     let path = env::join_paths([tools].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap_or_default())))?;
-    let run = |command: &mut Command| {
-        command.current_dir(folder.path()).env("PATH", &path);
-        measure::median(RUNS, || measure::once(command))
-    };
     let script = "for it in overlay-*; do kustomize build $it; done; for it in chart-*; do helm template ./$it; done";
-    let alone = run(Command::new("sh").args(["-ec", script]))?;
-    let ours = run(bench.kubemend().args(["validate", "--render", "."]))?;
+    let (mut alone, mut ours) = (Command::new("sh"), bench.kubemend());
+    for command in [alone.args(["-ec", script]), ours.args(["validate", "--render", "."])] {
+        command.current_dir(folder.path()).env("PATH", &path);
+    }
+    let [alone, ours] = measure::medians(RUNS, [&alone, &ours])?;
     println!("{EACH} overlays and {EACH} charts, built: {alone}\nwith validate --render: {ours}");
     bench.at_most("CPU against the builds alone", ours.cpu / alone.cpu, 1.2);
     Ok(())
