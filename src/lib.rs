@@ -20,17 +20,20 @@
 mod base;
 mod catalog;
 mod cel;
+mod check;
 #[doc(hidden)]
 pub mod cli;
 mod crd;
 pub mod diff;
 pub mod emit;
 mod go;
+mod manifest;
 pub mod patch;
 mod publish;
 mod releases;
 mod repair;
 mod report;
+mod rule;
 mod schema;
 mod server;
 mod source;
@@ -38,6 +41,7 @@ mod spec;
 #[cfg(test)]
 mod testing;
 pub mod validate;
+mod workspace;
 mod yaml;
 
 pub use base::Error;

@@ -21,15 +21,18 @@ pub(crate) struct Row {
 }
 
 macro_rules! releases {
-    ($($minor:literal { $(first_field: $field:literal,)? $(gates: [$($gate:ident),+ $(,)?],)? $(removed: $removed:expr,)? })+) => {
+    (
+        $($minor:literal { $(first_field: $field:literal,)? $(gates: [$($gate:ident),+ $(,)?],)? $(removed: $removed:expr,)? })+
+        off_in_all: [$($off:ident),* $(,)?]
+    ) => {
         /// A change in what a server does by default. It has the name of Kubernetes' feature gate, if there is one.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub(crate) enum Gate { $($($($gate,)+)?)+ }
+        pub(crate) enum Gate { $($($($gate,)+)?)+ $($off,)* }
 
         impl Gate {
             /// The minor number of the first release that has it.
             pub(crate) const fn since(self) -> u32 {
-                match self { $($($(Self::$gate => $minor,)+)?)+ }
+                match self { $($($(Self::$gate => $minor,)+)?)+ $(Self::$off => u32::MAX,)* }
             }
         }
 
@@ -186,6 +189,9 @@ releases! {
             "scheduling.k8s.io/v1alpha2 PodGroup Workload", "storage.k8s.io/v1beta1 VolumeAttributesClass",
         ],
     }
+    off_in_all: [
+        ContainerStopSignals, CrossNamespaceVolumeDataSource, DraConsumableCapacity, EvictionRequestApi, GenericWorkload,
+    ]
 }
 
 /// The gates that are open in one release.

@@ -12,13 +12,15 @@ use super::{At, Error, Result};
 /// Like `.gitignore`, for this tool alone.
 const IGNORE_FILE: &str = ".kubemendignore";
 
-/// Patterns as in `.gitignore`. The default leaves nothing out.
+/// Patterns as in `.gitignore`. The default matches nothing.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Exclusions(Option<Arc<Patterns>>);
+pub(crate) struct PathPatterns(Option<Arc<Patterns>>);
 
 #[derive(Debug)]
 struct Patterns {
-    patterns: Gitignore,
+    all: Gitignore,
+    /// Those that may be absolute paths. No other may see the folders above a checkout.
+    from_root: Gitignore,
     /// Absolute, as is `working_folder`.
     base: PathBuf,
     working_folder: PathBuf,
@@ -31,38 +33,59 @@ pub(crate) enum IgnoreFiles {
     Disregarded,
 }
 
-impl Exclusions {
-    /// A pattern with a slash may start at `base`, or at the folder that is walked.
-    pub(crate) fn new(patterns: &[String], base: &Path) -> Result<Self> {
+impl PathPatterns {
+    /// A pattern with a slash may start at `base`, or at the folder that is walked. `flag` is what gave them.
+    pub(crate) fn new(patterns: &[String], base: &Path, flag: &str) -> Result<Self> {
         if patterns.is_empty() {
             return Ok(Self::default());
         }
-        let mut builder = GitignoreBuilder::new("");
+        let mut all = GitignoreBuilder::new("");
+        let mut from_root = GitignoreBuilder::new("");
         for pattern in patterns {
             let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
-            builder.add_line(None, anchored.as_ref().unwrap_or(pattern)).at("--exclude")?;
+            all.add_line(None, anchored.as_ref().unwrap_or(pattern)).at(flag)?;
+            if pattern.trim_start_matches('!').starts_with('/') {
+                from_root.add_line(None, pattern).at(flag)?;
+            }
         }
         let working_folder = std::env::current_dir().unwrap_or_default();
         let base = working_folder.join(base).canonicalize().unwrap_or_default();
-        Ok(Self(Some(Arc::new(Patterns { patterns: builder.build().at("--exclude")?, base, working_folder }))))
+        let patterns =
+            Patterns { all: all.build().at(flag)?, from_root: from_root.build().at(flag)?, base, working_folder };
+        Ok(Self(Some(Arc::new(patterns))))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
+    /// Of one step in a walk of `root`.
     fn cover(&self, path: &Path, is_folder: bool, root: &Path) -> bool {
-        let Some(Patterns { patterns, base, working_folder }) = self.0.as_deref() else { return false };
+        let Some(Patterns { all, from_root, base, working_folder }) = self.0.as_deref() else { return false };
         let absolute = working_folder.join(path);
-        let paths = [absolute.strip_prefix(base), path.strip_prefix(root), absolute.strip_prefix("/")];
-        paths.into_iter().flatten().any(|path| patterns.matched(path, is_folder).is_ignore())
+        let tries = [
+            (all, absolute.strip_prefix(base)),
+            (all, path.strip_prefix(root)),
+            (from_root, absolute.strip_prefix("/")),
+        ];
+        tries.into_iter().any(|(patterns, path)| path.is_ok_and(|path| patterns.matched(path, is_folder).is_ignore()))
+    }
+
+    /// Whether they match a file, or a folder between it and where they start. All paths are real.
+    pub(crate) fn match_file(&self, file: &Path, walked_folders: &[PathBuf]) -> bool {
+        let Some(Patterns { all, from_root, base, .. }) = self.0.as_deref() else { return false };
+        let matches = |patterns: &Gitignore, start: &Path| {
+            file.strip_prefix(start).is_ok_and(|path| patterns.matched_path_or_any_parents(path, false).is_ignore())
+        };
+        let mut starts = walked_folders.iter().map(PathBuf::as_path).chain([base.as_path()]).chain(file.parent());
+        starts.any(|start| matches(all, start)) || matches(from_root, Path::new("/"))
     }
 }
 
 /// The YAML and JSON files at any depth of `folder`, by name. Hidden ones are left out.
 pub(crate) fn walk(
     folder: &Path,
-    exclusions: &Exclusions,
+    exclusions: &PathPatterns,
     ignore_files: IgnoreFiles,
 ) -> impl Iterator<Item = Result<PathBuf>> + Send + use<> {
     let (exclusions, root) = (exclusions.clone(), folder.to_owned());
@@ -82,8 +105,14 @@ pub(crate) fn walk(
     })
 }
 
+/// Every file at any depth of `folder` that can be found.
+pub(crate) fn all_below(folder: &Path) -> Vec<PathBuf> {
+    let entries = WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    entries.map(DirEntry::into_path).filter(|path| path.is_file()).collect()
+}
+
 /// Whether a walk of `folder` that disregards ignore files would find `file`. Neither need exist.
-pub(crate) fn would_walk(file: &Path, folder: &Path, exclusions: &Exclusions) -> bool {
+pub(crate) fn would_walk(file: &Path, folder: &Path, exclusions: &PathPatterns) -> bool {
     let folder = folder.strip_prefix(".").unwrap_or(folder);
     let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     let mut within = file.ancestors().take_while(|path| !folder.ends_with(path));

@@ -31,6 +31,21 @@ impl Gvk {
         if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
     }
 
+    /// The group of an `apiVersion`.
+    pub(crate) fn group_of(api_version: &str) -> &str {
+        api_version.split_once('/').map_or("", |(group, _)| group)
+    }
+
+    /// The group that a kind's objects are stored in, whichever of its older groups they are sent to.
+    pub(crate) fn home_group<'g>(group: &'g str, kind: &str) -> &'g str {
+        match (group, kind) {
+            ("extensions", "Ingress" | "NetworkPolicy") => "networking.k8s.io",
+            ("extensions", _) => "apps",
+            ("", _) => super::openshift::legacy_group(kind).unwrap_or_default(),
+            _ => group,
+        }
+    }
+
     /// Whether the group's name is of the sort that Kubernetes keeps for itself.
     pub(crate) fn is_kubernetes(&self) -> bool {
         !self.group.contains('.') || self.group.ends_with(".k8s.io")

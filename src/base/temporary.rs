@@ -40,16 +40,9 @@ pub(super) fn sweep(folder: &Path) {
     }
 }
 
-/// The first release gave them no suffix, so there the random part must not read as a word: `.kubemend-backup`.
 fn is_ours(name: &str) -> bool {
-    let Some(rest) = name.strip_prefix(PREFIX) else { return false };
-    let random = rest.strip_suffix(SUFFIX).unwrap_or(rest).as_bytes();
-    let is_word = || {
-        !random.iter().any(u8::is_ascii_uppercase)
-            || random.iter().all(u8::is_ascii_uppercase)
-            || random[1..].iter().all(u8::is_ascii_lowercase)
-    };
-    random.len() == RANDOM_CHARACTERS
-        && random.iter().all(u8::is_ascii_alphanumeric)
-        && (rest.ends_with(SUFFIX) || !is_word())
+    let random = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX));
+    random.is_some_and(|random| {
+        random.len() == RANDOM_CHARACTERS && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
 }

@@ -91,7 +91,7 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         let mut and = |fit: Fit| (fit != Fit::No).then(|| overall = overall.min(fit));
         // This is where most branches fail.
         if node.is_map() && !schema.shortcuts.is_leaf && !schema.required.is_empty() {
-            self.absent(node.entries(), &schema.required).try_for_each(|(_, fit)| and(fit))?;
+            self.absent(node, &schema.required).try_for_each(|(_, fit)| and(fit))?;
         }
         and(self.own_keywords(node, schema, hops).ok()?)?;
         match &node.value {
@@ -100,6 +100,9 @@ impl<'a, K: Keywords<'a>> Judge<K> {
             Value::Map(entries) => {
                 let refuses_others = closed && schema.is_struct();
                 if refuses_others || schema.constrains_entries() {
+                    if node.is_open {
+                        and(Fit::Maybe)?;
+                    }
                     entries.iter().try_for_each(|entry| and(self.entry(entry, schema, closed, refuses_others)))?;
                 }
             }
@@ -159,10 +162,10 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         self.has_unknowns && unknown::is_unknown(text)
     }
 
-    /// Those of `fields` that a map lacks: for sure, or unless an unknown key turns out to be one.
-    pub(crate) fn absent<'f>(self, map: &'f [Entry], fields: &'f [String]) -> impl Iterator<Item = (&'f str, Fit)> {
-        let present = Index::of(map);
-        let is_open = self.has_unknowns && map.iter().any(|entry| self.is_unknown(&entry.key));
+    /// Those of `fields` that a map lacks: for sure, or unless it gains keys.
+    pub(crate) fn absent<'f>(self, map: &'f Node, fields: &'f [String]) -> impl Iterator<Item = (&'f str, Fit)> {
+        let present = Index::of(map.entries());
+        let is_open = self.has_unknowns && map.may_gain_keys();
         let absent = fields.iter().filter(move |field| present.get(field).is_none());
         absent.map(move |field| (field.as_str(), if is_open { Fit::Maybe } else { Fit::No }))
     }
@@ -191,6 +194,12 @@ impl<'a, K: Keywords<'a>> Judge<K> {
             Value::String(text) => fit = fit.min(self.string(text, schema)?),
             Value::Integer(_) | Value::Float(_) => Self::number(node, schema)?,
             Value::List(items) => fit = fit.min(self.list(items, schema)?),
+            Value::Map(entries) if node.is_open => {
+                size(|| entries.len(), None, schema.max_properties)?;
+                if schema.min_properties.is_some() || schema.max_properties.is_some() {
+                    fit = Fit::Maybe;
+                }
+            }
             Value::Map(entries) => size(|| entries.len(), schema.min_properties, schema.max_properties)?,
             Value::Null if K::IS_STRUCTURAL => return Ok(fit),
             Value::Null | Value::Bool(_) => {}

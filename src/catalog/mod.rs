@@ -3,6 +3,8 @@
 mod fit;
 mod graph;
 mod json_schema;
+mod sealed;
+mod shape;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,10 +13,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Gvk, Version, openshift};
 use crate::releases::Gates;
-use crate::schema::{Map, Schema, Shortcuts};
+use crate::schema::{Map, Schema};
 pub(crate) use fit::{Broken, Fit, Judge, Keywords, for_each_schema_of};
 pub(crate) use graph::Graph;
 pub(crate) use json_schema::JsonSchema;
+pub(crate) use sealed::Sealed;
+pub(crate) use shape::Shape;
 
 pub(crate) const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
@@ -26,8 +30,6 @@ pub struct Catalog {
     /// By the spec's own names, such as `io.k8s.api.core.v1.Pod`. No chain of bare references is a cycle.
     pub(crate) definitions: Map<Schema>,
     pub(crate) kinds: BTreeMap<Gvk, Kind>,
-    /// A copy of `kinds` in a sealed catalog.
-    pub(crate) hashed_kinds: FxHashMap<Gvk, Kind>,
     /// The definitions made from CRDs, each with its CRD's essence. Repairs pass over them.
     pub(crate) custom: FxHashMap<String, Arc<str>>,
     /// Those of them that come with an OpenShift release, and not from the user.
@@ -82,10 +84,6 @@ impl Catalog {
         &self.notes
     }
 
-    pub(crate) fn kind(&self, gvk: &Gvk) -> Option<&Kind> {
-        self.hashed_kinds.get(gvk).or_else(|| self.kinds.get(gvk))
-    }
-
     pub(crate) fn is_custom(&self, definition: &str) -> bool {
         self.custom.contains_key(definition)
     }
@@ -117,19 +115,6 @@ impl Catalog {
             schema = target;
         }
         schema
-    }
-
-    /// Makes it quicker to validate with. It must not change afterwards.
-    pub(crate) fn seal(&mut self) {
-        self.hashed_kinds = self.kinds.clone().into_iter().collect();
-        for index in 0..self.definitions.len() {
-            let mut definition = std::mem::take(&mut self.definitions[index]);
-            definition.visit_mut(&mut |schema| {
-                let target = schema.reference.as_ref().and_then(|name| self.definitions.get_index_of(name));
-                schema.shortcuts = Shortcuts::of(schema, target);
-            });
-            self.definitions[index] = definition;
-        }
     }
 
     /// The definitions that repairs may change.

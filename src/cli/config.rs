@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::settings_reader;
 use crate::base::{Error, Input, Result, folders};
+use crate::source::Address;
 
 const FILE_NAMES: [&str; 2] = [".kubemend.yaml", ".kubemend.yml"];
 
@@ -41,7 +42,7 @@ pub(crate) struct Config {
     /// Settings for `kubemend diff`.
     pub diff: crate::diff::Settings,
     /// Settings for `kubemend validate`.
-    pub validate: crate::validate::Settings,
+    pub validate: crate::check::Settings,
     /// The folder that holds the file.
     #[serde(skip)]
     pub folder: PathBuf,
@@ -59,11 +60,7 @@ impl Config {
 
     /// A path or URL from the file, as seen from the working folder.
     pub(super) fn locate(&self, location: &str) -> String {
-        if location.contains("://") || location == "-" {
-            location.to_owned()
-        } else {
-            self.folder.join(location).display().to_string()
-        }
+        Address::seen_from(&self.folder, location)
     }
 }
 

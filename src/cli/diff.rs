@@ -154,7 +154,8 @@ fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Re
     let crds = sources.crd_inputs()?;
     // Whoever names only CRDs is not asking about Kubernetes.
     let (upstream, label) = if args.sources.crd.is_empty() || args.sources.names_a_spec() {
-        let catalog = sources.load_specs()?;
+        let (mut catalog, notes) = sources.load_specs()?;
+        catalog.notes.extend(notes.of_cache.into_iter().chain(notes.gaps));
         let label = catalog.name.as_ref().map_or_else(|| "upstream".to_owned(), |name| format!("upstream {name}"));
         (catalog, label)
     } else {

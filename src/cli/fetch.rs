@@ -4,7 +4,8 @@ use super::config::Config;
 use super::sources::DownloadArgs;
 use super::{Outcome, output};
 use crate::base::{Error, Result, credentials};
-use crate::source::{self, Release};
+use crate::source::Release;
+use crate::spec::registry;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +42,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         let mut lacks = Vec::new();
         // What is fetched must then load offline, and an OpenShift needs its Kubernetes and its CRDs for that.
         for release in std::iter::once(named).chain(named.matching_kubernetes()) {
-            if args.descriptions || !source::is_built_in(release)? {
+            if args.descriptions || !registry::is_built_in(release)? {
                 output::print(format!("{}\n", fetcher.published(release, &mut lacks)?.1.display()))?;
             } else {
                 output::note(format_args!("{release} is built in"));

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::config::Config;
-use crate::base::folders::Exclusions;
+use crate::base::folders::PathPatterns;
 use crate::base::{Error, Result, Version};
 use crate::catalog::Catalog;
 use crate::repair::Repairs;
@@ -44,10 +44,10 @@ pub(super) struct FolderArgs {
 
 impl FolderArgs {
     /// The flags' patterns, else the settings' together with the command's `own`.
-    pub(super) fn exclusions(&self, config: &Config, own: &[String]) -> Result<Exclusions> {
+    pub(super) fn exclusions(&self, config: &Config, own: &[String]) -> Result<PathPatterns> {
         match &self.exclude[..] {
-            [] => Exclusions::new(&[&config.exclude, own].concat(), &config.folder),
-            patterns => Exclusions::new(patterns, Path::new("")),
+            [] => PathPatterns::new(&[&config.exclude, own].concat(), &config.folder, "--exclude"),
+            patterns => PathPatterns::new(patterns, Path::new(""), "--exclude"),
         }
     }
 }
@@ -82,11 +82,13 @@ impl SourceArgs {
         self.with_version(self.kubernetes.first(), config)
     }
 
-    /// Those of the first Kubernetes version named, and those of each further one.
-    pub(super) fn for_each_release(&self, config: &Config) -> Result<(Sources, Vec<Sources>)> {
-        let mut versions = indexmap::IndexSet::<&String>::from_iter(&self.kubernetes).into_iter();
-        let first = self.with_version(versions.next(), config)?;
-        Ok((first, versions.map(|version| self.with_version(Some(version), config)).collect::<Result<_>>()?))
+    /// Those of each Kubernetes version named, and at least one.
+    pub(super) fn for_each_release(&self, config: &Config) -> Result<Vec<Sources>> {
+        if self.kubernetes.is_empty() {
+            return Ok(vec![self.with_version(None, config)?]);
+        }
+        let versions = indexmap::IndexSet::<&String>::from_iter(&self.kubernetes);
+        versions.into_iter().map(|version| self.with_version(Some(version), config)).collect()
     }
 
     /// An unrepaired catalog for each Kubernetes version named.

@@ -4,23 +4,24 @@ use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use indexmap::IndexSet;
 use indicatif::ProgressBar;
 use regex::RegexSet;
 
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
+use crate::base::folders::PathPatterns;
 use crate::base::{At, Error, Input, Result, files, wording};
+use crate::check::rules::kube_linter::KubeLinter;
+use crate::check::{Checker, Settings, Skipped};
+use crate::manifest::{Parameters, Reader};
+use crate::repair::Repairs;
 use crate::report::{self, Format};
-use crate::source::{Location, Sources};
-use crate::validate::rules::bound::Bounds;
-use crate::validate::rules::kube_linter::KubeLinter;
-use crate::validate::{self, Event, Inputs, Locations, Options, Parameters, Policy, Settings, Skipped, Skips};
-use crate::validate::{Severity, Summary, Validator, render};
+use crate::source::Location;
+use crate::validate::{Event, Options, Rendering, Severity, Summary, Validator};
+use crate::workspace::{Base, Selection, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -84,6 +85,9 @@ pub(super) struct Args {
     /// Fill in ${NAME} as Flux does, from --param, --param-file and defaults
     #[arg(long, help_heading = "Repositories")]
     substitute: bool,
+    /// Bases and patches that are completed elsewhere, as a .gitignore pattern: nothing is required of them; repeats
+    #[arg(long, value_name = "PATTERN", help_heading = "Repositories")]
+    partial: Vec<String>,
 
     /// Leave out the files whose path has a match of this regular expression; repeats
     #[arg(long, value_name = "REGEX", help_heading = "Skipping")]
@@ -137,58 +141,42 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
         }
         args.paths.push("-".into());
     }
-    let (sources, further) = args.sources.for_each_release(config)?;
-    let others = sources.specs.iter().chain(&sources.crds).chain(&args.base).map(Path::new);
+    let sources = args.sources.for_each_release(config)?;
+    let first = &sources[0];
+    let others = first.specs.iter().chain(&first.crds).chain(&args.base).map(Path::new);
     let others = others.chain(args.param_file.iter().chain(&args.kube_linter_config).map(PathBuf::as_path));
     files::check_one_stdin(
         others.chain(args.paths.iter().map(PathBuf::as_path).filter(|path| files::is_stdin(path)).take(1)),
     )?;
     let settings = args.over(&config.validate);
-    let load = |sources: &Sources| {
-        let (policy, notes) = args.policy(&settings, config)?;
-        let mut validator = Validator::new(sources, &args.repairs.repairs(config)?)?;
-        validator.policy = policy;
-        validator.notes.splice(..0, notes);
-        validator.locations = args.locations(&validator, sources, config)?;
-        Ok(validator)
-    };
-    let mut validator = load(&sources)?;
-    validator.others = further.iter().map(load).collect::<Result<_>>()?;
-    let all = || [&validator].into_iter().chain(&validator.others);
-    IndexSet::<&String>::from_iter(all().flat_map(|it| &it.notes)).into_iter().for_each(output::note);
-    IndexSet::<&String>::from_iter(all().flat_map(|it| &it.warnings)).into_iter().for_each(output::warning);
+    let repairs = args.repairs.repairs(config)?;
+    let checker = args.checker(&settings, &repairs, config)?;
+    let reader = Reader { parameters: args.parameters(&settings, config)?, substitutes: settings.substitute };
+    let parameters: Vec<String> = reader.parameters.names().map(str::to_owned).collect();
+    let validator = Validator::load(&sources, &repairs, &args.locations(config), checker, reader)?;
+    validator.notes.iter().for_each(output::note);
+    validator.warnings.iter().for_each(output::warning);
 
-    let patterns = RegexSet::new(&settings.exclude_regex).map_err(|error| wording::on_one_line(&error.to_string()));
-    let excluded = args.sources.folders.exclusions(config, &settings.exclude)?;
-    let mut inputs = Inputs::new(&args.paths, excluded, patterns.at("--exclude-regex")?);
-    let locate = |path: &String| PathBuf::from(config.locate(path));
-    let charts = settings.charts.iter().map(|it| (locate(&it.path), it.values.iter().map(locate).collect()));
-    let rendering = args.render.then(|| render::Options { offline: sources.fetcher.offline, charts: charts.collect() });
-    if rendering.is_some() || args.base.is_some() {
+    let mut workspace = Workspace::of_paths(&args.paths, args.selection(&settings, config)?);
+    let mut base = None;
+    if args.render || args.base.is_some() {
+        let rendering = args.render.then_some(Rendering { offline: first.fetcher.offline });
         let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads()).build().at("--jobs")?;
-        validator.base = pool.install(|| {
-            rendering.iter().try_for_each(|options| validator.render(&mut inputs, options))?;
-            args.base
-                .as_ref()
-                .map(|base| validator.read_base(base, &inputs, rendering.as_ref()).map(Arc::new))
-                .transpose()
-        })?;
+        base = pool.install(|| validator.prepare(&mut workspace, rendering, args.base.as_deref()))?;
     }
-    validator.others.iter_mut().for_each(|other| other.base = validator.base.clone());
-    validator.base.iter().flat_map(|base| &base.warnings).for_each(output::warning);
-    let (summary, is_complete) = write_report(&validator, &inputs, &args, &settings)?;
-    validator.locations.notes().iter().for_each(output::note);
-    validator.base.iter().flat_map(|base| base.notes(1 + further.len())).for_each(output::note);
-    if summary.chart_templates > 0 {
-        let templates = wording::count(summary.chart_templates, "template");
-        let advice = if args.render { "no chart that was built has them" } else { "`--render` builds and checks them" };
-        output::note(format_args!("skipped {templates} of Helm charts; {advice}"));
+    if let Some(base) = &base {
+        base.warnings.iter().for_each(output::warning);
     }
-    let is_misnamed =
-        is_complete && !settings.substitute && args.tell_of_unused_parameters(&validator.policy.parameters);
+    let (summary, is_complete) = write_report(&validator, &workspace, base.as_ref(), &args, &settings)?;
+    validator.notes_on_locations().iter().for_each(output::note);
+    args.tell_of_what_was_left(&summary);
+    let is_misnamed = is_complete && !settings.substitute && args.tell_of_unused_parameters(&parameters, &summary);
     // Freeing the catalog piece by piece would be a good part of a short run.
     std::mem::forget(validator);
-    Ok(if summary.unreadable_files > 0 || summary.lacks_a_schema || is_misnamed {
+    if let Some(base) = base {
+        base.abandon();
+    }
+    Ok(if summary.unreadable_files > 0 || summary.has_failed || is_misnamed {
         Outcome::Failed
     } else if summary.errors > 0 || (settings.deny_warnings && summary.warnings > 0) {
         Outcome::Findings
@@ -198,29 +186,42 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
 }
 
 /// Also returns whether the reader stayed to the end.
-fn write_report(validator: &Validator, inputs: &Inputs, args: &Args, settings: &Settings) -> Result<(Summary, bool)> {
-    let (format, mut has_stopped) = (args.format, false);
+fn write_report(
+    validator: &Validator,
+    workspace: &Workspace,
+    base: Option<&Base>,
+    args: &Args,
+    settings: &Settings,
+) -> Result<(Summary, bool)> {
+    let format = args.format;
+    let mut has_stopped = false;
     let mut report = format.report(output::stdout_has_colour(), settings.deny_warnings);
     let options = Options {
-        denied: &settings.deny,
+        base,
+        is_only_run: true,
         names_all: args.verbose || matches!(format, Format::Junit | Format::Tap),
         threads: args.threads(),
     };
-    let (started, progress) = (Instant::now(), ProgressBar::new_spinner());
-    let (mut text, mut written) = (String::new(), Ok(()));
+    let started = Instant::now();
+    let progress = ProgressBar::new_spinner();
+    let mut text = String::new();
+    let mut written = Ok(());
     let flush = |text: &mut String| {
         let mut stdout = io::stdout().lock();
         stdout.write_all(std::mem::take(text).as_bytes()).and_then(|()| stdout.flush())
     };
     report.start(&mut text);
-    let summary = validator.run(inputs, &options, |event| {
+    let summary = validator.run(workspace, &options, |event| {
         match event {
             Event::Checked { file, verdict } => {
                 if let Some((Skipped::Stub, position)) = verdict.skipped {
                     progress.suspend(|| output::note(format_args!("{file}:{position}: {}", crate::crd::STUB)));
                 }
-                let outcome = args.verbose.then(|| report::outcome_line(file, verdict)).flatten();
-                outcome.into_iter().for_each(|outcome| progress.suspend(|| output::note(outcome)));
+                if args.verbose
+                    && let Some(outcome) = report::outcome_line(file, verdict)
+                {
+                    progress.suspend(|| output::note(outcome));
+                }
                 report.verdict(file, verdict, &mut text);
                 has_stopped = args.fail_fast && verdict.findings.iter().any(|it| it.severity == Severity::Error);
             }
@@ -277,36 +278,46 @@ impl Args {
         }
     }
 
-    fn policy(&self, settings: &Settings, config: &Config) -> Result<(Policy, Vec<String>)> {
-        let locate = |path: &String| PathBuf::from(config.locate(path));
-        validate::check_ids(&settings.deny, "deny")?;
-        let mut bounds = Bounds::default();
-        self.bound.iter().try_for_each(|bound| bounds.add(bound))?;
-        self.require.iter().try_for_each(|name| bounds.require(name))?;
-        bounds.add_settings(&settings.bounds)?;
-        bounds.check_consistent()?;
+    fn checker(&self, settings: &Settings, repairs: &Repairs, config: &Config) -> Result<Checker> {
+        let mut checker = Checker::new(settings, repairs)?;
+        for bound in &self.bound {
+            checker.bounds.add(bound)?;
+        }
+        for name in &self.require {
+            checker.bounds.require(name)?;
+        }
+        checker.bounds.add_settings(&settings.bounds)?;
+        checker.bounds.check_consistent()?;
 
-        let linter_config = self.kube_linter_config.clone().or(settings.kube_linter_config.as_ref().map(locate));
-        let linter = linter_config.map(|path| KubeLinter::read(&Input::read(&path)?)).transpose()?;
-        let (kube_linter, notes) = linter.unwrap_or_default();
+        let in_settings = settings.kube_linter_config.as_ref().map(|path| PathBuf::from(config.locate(path)));
+        if let Some(path) = self.kube_linter_config.clone().or(in_settings) {
+            let (kube_linter, notes) = KubeLinter::read(&Input::read(&path)?)?;
+            checker.kube_linter = kube_linter;
+            notes.iter().for_each(output::note);
+        }
+        Ok(checker)
+    }
 
+    fn parameters(&self, settings: &Settings, config: &Config) -> Result<Parameters> {
         let mut parameters = Parameters::default();
-        settings.param_file.iter().try_for_each(|path| parameters.read(&Input::read(&locate(path))?))?;
-        settings.param.iter().for_each(|(name, value)| parameters.set(name.clone(), value.to_string()));
-        self.param_file.iter().try_for_each(|path| parameters.read(&Input::read(path)?))?;
+        for path in &settings.param_file {
+            parameters.read(&Input::read(Path::new(&config.locate(path)))?)?;
+        }
+        for (name, value) in &settings.param {
+            parameters.set(name.clone(), value.to_string());
+        }
+        for path in &self.param_file {
+            parameters.read(&Input::read(path)?)?;
+        }
         for param in &self.param {
             // The text may be a password whose name was forgotten, so it is not repeated.
             let (name, value) = param.split_once('=').ok_or_else(|| Error::new("--param takes NAME=VALUE"))?;
             parameters.set(name.to_owned(), value.to_owned());
         }
-        let (skips, ignore_missing_schemas) = (Skips::new(settings)?, settings.ignore_missing_schemas);
-        Ok((
-            Policy { bounds, kube_linter, skips, parameters, ignore_missing_schemas, substitutes: settings.substitute },
-            notes,
-        ))
+        Ok(parameters)
     }
 
-    fn locations(&self, validator: &Validator, sources: &Sources, config: &Config) -> Result<Locations> {
+    fn locations(&self, config: &Config) -> Vec<String> {
         let locate = |text: &String| {
             if text == Location::CRDS_CATALOG || text == BUILT_IN { text.clone() } else { config.locate(text) }
         };
@@ -315,9 +326,46 @@ impl Args {
             named.extend(config.validate.schema_location.iter().map(locate));
         }
         named.retain(|text| text != BUILT_IN);
-        let kubernetes = if named.is_empty() { String::new() } else { validator.kubernetes()? };
-        let places = named.iter().map(|text| Location::new(text, &kubernetes, &sources.fetcher));
-        Ok(Locations::new(places.collect::<Result<_>>()?))
+        named
+    }
+
+    fn selection(&self, settings: &Settings, config: &Config) -> Result<Selection> {
+        let by_regex = RegexSet::new(&settings.exclude_regex).map_err(|error| wording::on_one_line(&error.to_string()));
+        let partial = match &self.partial[..] {
+            [] => PathPatterns::new(&settings.partial, &config.folder, "validate.partial")?,
+            patterns => PathPatterns::new(patterns, Path::new(""), "--partial")?,
+        };
+        let locate = |path: &String| PathBuf::from(config.locate(path));
+        Ok(Selection {
+            excluded: self.sources.folders.exclusions(config, &settings.exclude)?,
+            excluded_by_regex: by_regex.at("--exclude-regex")?,
+            partial,
+            charts: settings
+                .charts
+                .iter()
+                .map(|it| (locate(&it.path), it.values.iter().map(locate).collect()))
+                .collect(),
+        })
+    }
+
+    /// So that a base that matches nothing, or a chart that was not built, does not pass for a check.
+    fn tell_of_what_was_left(&self, summary: &Summary) {
+        if self.base.is_some() {
+            let found = wording::count(summary.updates, "object");
+            output::note(format_args!("--base: found {found} there; any other is judged as new"));
+        }
+        if summary.undecided > 0 {
+            output::note(format_args!(
+                "--base: judged {} as new, since several files of the base have that name and none is the same file",
+                wording::count(summary.undecided, "object")
+            ));
+        }
+        if summary.chart_templates > 0 {
+            let templates = wording::count(summary.chart_templates, "template");
+            let advice =
+                if self.render { "no chart that was built has them" } else { "`--render` builds and checks them" };
+            output::note(format_args!("skipped {templates} of Helm charts; {advice}"));
+        }
     }
 
     fn threads(&self) -> usize {
@@ -325,9 +373,10 @@ impl Args {
     }
 
     /// Returns whether `--param` named one, which `oc process` refuses too. A file may serve other Templates as well.
-    fn tell_of_unused_parameters(&self, parameters: &Parameters) -> bool {
+    fn tell_of_unused_parameters(&self, given: &[String], summary: &Summary) -> bool {
         let is_flag = |name: &&str| self.param.iter().any(|param| param.split('=').next() == Some(name));
-        let (flags, others): (Vec<&str>, Vec<&str>) = parameters.unused().partition(is_flag);
+        let unused = given.iter().filter(|name| !summary.used_parameters.contains(*name));
+        let (flags, others): (Vec<&str>, Vec<&str>) = unused.map(String::as_str).partition(is_flag);
         let complaint = |names: &[&str]| format!("no Template has a parameter {}", wording::alternatives(names));
         if !others.is_empty() {
             output::warning(complaint(&others));

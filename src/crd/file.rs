@@ -104,7 +104,7 @@ impl<'a> CrdFile<'a> {
                     );
                 }
             }
-            let objects = [&document.root].into_iter().chain(document.root.list("items"));
+            let objects = crate::manifest::members(&document.root).into_iter().map(|member| member.node);
             for xrd in objects.filter(|object| xrd::is_xrd(object)) {
                 taken.extend(xrd::crds(xrd).map(|crd| take(&Node::from_json(&crd, xrd.span))));
             }

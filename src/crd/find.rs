@@ -2,7 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::base::{Route, Step, wording};
+use crate::base::{Gvk, Route, wording};
+use crate::manifest::{self, Member};
 use crate::yaml::{Entry, Node, Value};
 
 pub(crate) const GROUP: &str = "apiextensions.k8s.io";
@@ -13,38 +14,25 @@ pub(crate) const SHAPING_FIELDS: [&str; 8] =
     ["group", "names", "scope", "preserveUnknownFields", "version", "versions", "validation", "subresources"];
 
 fn is_in_group(object: &Node) -> bool {
-    object.text("apiVersion").split_once('/').is_some_and(|(group, _)| group == GROUP)
+    Gvk::group_of(object.text("apiVersion")) == GROUP
 }
 
 pub(crate) fn is_crd(object: &Node) -> bool {
     object.text("kind") == KIND && is_in_group(object)
 }
 
-/// Where a List or a Template has its objects.
-fn key_of_objects(root: &Node) -> Option<&'static str> {
-    match root.text("kind") {
-        "Template" => Some("objects"),
-        kind => kind.ends_with("List").then_some("items"),
-    }
+fn is_crd_member(member: &Member) -> bool {
+    member.kind == KIND && Gvk::group_of(member.api_version) == GROUP
 }
 
-/// The items of a typed list need no kind of their own.
-fn inherits(list: &Node, item: &Node) -> bool {
-    list.text("kind").strip_suffix("List") == Some(KIND)
-        && is_in_group(list)
-        && item.is_map()
-        && item.get("kind").is_none()
-}
-
-/// The CRDs in one document, and the way to each: itself, the items of a List, or the objects of a Template.
+/// The CRDs in one document, and the way to each.
 pub(crate) fn find<'n, 'a>(root: &'n Node<'a>) -> Vec<(Route, &'n Node<'a>)> {
-    let Some(key) = key_of_objects(root) else {
-        return Vec::from_iter(is_crd(root).then(|| (Route::default(), root)));
+    let awaits_parameter = |member: &Member| {
+        let (group, kind) = group_and_kind(member.node);
+        member.is_in_template && (group.contains("${") || kind.contains("${"))
     };
-    let awaits_parameter = |crd: &Node| key == "objects" && <[_; 2]>::from(group_and_kind(crd)).concat().contains("${");
-    let crds =
-        root.list(key).iter().enumerate().filter(|(_, it)| (is_crd(it) || inherits(root, it)) && !awaits_parameter(it));
-    crds.map(|(index, crd)| (Route::from_iter([Step::Field(key), Step::Index(index)]), crd)).collect()
+    let crds = manifest::members(root).into_iter().filter(|member| is_crd_member(member) && !awaits_parameter(member));
+    crds.map(|member| (member.route, member.node)).collect()
 }
 
 /// What [`find`] passes over although it is meant as a CRD.
@@ -52,11 +40,11 @@ pub(super) fn near_miss<'n, 'a>(root: &'n Node<'a>) -> Option<&'n Node<'a>> {
     let says_kind = |entry: &Entry| entry.value.as_str().is_some_and(|text| wording::closest(text, [KIND]).is_some());
     let is_near = |object: &&Node| {
         let is_meant = is_in_group(object) || object.entries().iter().any(says_kind);
-        let has_spec = object.entries().iter().any(|entry| entry.key.ends_with("spec"));
-        is_meant && has_spec && !is_crd(object) && !inherits(root, object)
+        is_meant && object.entries().iter().any(|entry| entry.key.ends_with("spec"))
     };
-    let objects = key_of_objects(root).map_or(root.items(), |key| root.list(key));
-    std::iter::once(root).chain(objects).find(is_near).or_else(|| root.items().iter().find(|item| is_crd(item)))
+    let mut others =
+        manifest::members(root).into_iter().filter(|member| !is_crd_member(member)).map(|member| member.node);
+    others.find(is_near).or_else(|| root.items().iter().find(is_near))
 }
 
 pub(crate) fn group_and_kind<'n>(crd: &'n Node) -> (&'n str, &'n str) {

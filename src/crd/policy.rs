@@ -91,18 +91,19 @@ pub(crate) fn only_for_versions(mutation: &str, versions: &[String]) -> String {
 }
 
 /// A policy as it was read. Its mutations count if they are ours, word for word.
-pub(crate) struct Policy {
+pub(crate) struct DecimalPolicy {
     /// Each rule's groups, versions and resources.
     rules: Vec<[Vec<String>; 3]>,
     /// Each on one line, with the versions that it is limited to.
     mutations: Vec<(String, Option<Vec<String>>)>,
 }
 
-impl Policy {
+impl DecimalPolicy {
     /// Those in a document, which may be a List.
     pub(crate) fn all_in(root: &Node) -> Vec<Self> {
-        let is_policy = |it: &&Node| it.text("kind") == KIND && it.text("apiVersion").starts_with(GROUP);
-        [root].into_iter().chain(root.list("items")).filter(is_policy).map(Self::read).collect()
+        let members = crate::manifest::members(root).into_iter();
+        let policies = members.filter(|member| member.kind == KIND && Gvk::group_of(member.api_version) == GROUP);
+        policies.map(|member| Self::read(member.node)).collect()
     }
 
     fn read(policy: &Node) -> Self {
@@ -134,37 +135,41 @@ impl Policy {
     }
 }
 
-/// A copy of `object` with its decimals in quotes wherever `is_quoted` says so; `None` if that is nowhere.
-///
-/// It is asked only about decimals that the schema would refuse.
-pub(crate) fn admit<'a>(object: &Node<'a>, schema: &Schema, is_quoted: &dyn Fn(&Route) -> bool) -> Option<Node<'a>> {
-    fn holds_decimal(node: &Node) -> bool {
-        matches!(node.value, Value::Float(_)) || node.children().any(holds_decimal)
-    }
-    let mut copy = holds_decimal(object).then(|| object.clone())?;
-    quote(&mut copy, schema, &mut Route::default(), is_quoted).then_some(copy)
+/// Only such an object can be changed by a policy of ours.
+pub(crate) fn holds_decimal(node: &Node) -> bool {
+    matches!(node.value, Value::Float(_)) || node.children().any(holds_decimal)
 }
 
-fn quote(node: &mut Node, schema: &Schema, route: &mut Route, is_quoted: &dyn Fn(&Route) -> bool) -> bool {
+/// Puts decimals in quotes wherever `is_quoted` says so. It is asked only about those that the schema would refuse.
+pub(crate) fn admit(object: &mut Node, schema: &Schema, is_quoted: &dyn Fn(&Route) -> bool) {
+    quote(object, schema, &mut Route::default(), is_quoted);
+}
+
+fn quote(node: &mut Node, schema: &Schema, route: &mut Route, is_quoted: &dyn Fn(&Route) -> bool) {
     let mut descend = |step: Step<&str>, node: &mut Node| {
-        route.0.push(step.owned());
-        let is_changed = schema.below(step).is_some_and(|schema| quote(node, schema, route, is_quoted));
-        route.0.pop();
-        is_changed
+        if let Some(schema) = schema.below(step) {
+            route.0.push(step.owned());
+            quote(node, schema, route, is_quoted);
+            route.0.pop();
+        }
     };
     match &mut node.value {
-        Value::List(items) => items.iter_mut().fold(false, |any, item| descend(Step::Items, item) | any),
-        Value::Map(entries) => entries.iter_mut().fold(false, |any, entry| {
-            let step =
-                if schema.properties.contains_key(&*entry.key) { Step::Field(&*entry.key) } else { Step::Values };
-            descend(step, &mut entry.value) | any
-        }),
+        Value::List(items) => {
+            for item in items {
+                descend(Step::Items, item);
+            }
+        }
+        Value::Map(entries) => {
+            for entry in entries {
+                let is_field = schema.properties.contains_key(&*entry.key);
+                descend(if is_field { Step::Field(&*entry.key) } else { Step::Values }, &mut entry.value);
+            }
+        }
         Value::Float(number)
             if number.fract() != 0.0 && (schema.int_or_string || schema.types == Types::STRING) && is_quoted(route) =>
         {
             node.value = Value::String(crate::go::spell_float(*number).into());
-            true
         }
-        _ => false,
+        _ => {}
     }
 }

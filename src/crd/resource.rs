@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Purpose, branches, quantity};
 use crate::base::Gvk;
 use crate::go::{Format, regexp};
+use crate::rule::Rule;
 use crate::schema::{Scalar, Schema, Types};
 
 pub(super) struct Translator<'a> {
@@ -104,7 +105,7 @@ impl<'a> Translator<'a> {
             schema.scalar = Some(Scalar::Quantity);
         }
         if schema.pattern.as_deref().is_some_and(quantity::is_generated_pattern) {
-            *schema = std::mem::take(schema).because("quantity", "must be a quantity such as 250m or 2Gi");
+            *schema = std::mem::take(schema).because(Rule::Quantity, "must be a quantity such as 250m or 2Gi");
         }
     }
 
@@ -129,7 +130,7 @@ impl<'a> Translator<'a> {
                 Format::named(format).and_then(|format| format.stand_in).filter(|_| applies)
             {
                 schema.pattern = Some(pattern.into());
-                *schema = std::mem::take(schema).because("format", message);
+                *schema = std::mem::take(schema).because(Rule::InvalidValue, message);
             }
         }
         if let Some(target) = schema.reference.take() {
@@ -222,7 +223,7 @@ fn require_name(root: &mut Schema) {
     };
     let named = Schema { any_of: vec![has("name"), has("generateName")], ..Schema::default() };
     root.properties["metadata"].forbid_null();
-    root.properties["metadata"].constrain(named.because("missing-field", "must have `name` or `generateName`"));
+    root.properties["metadata"].constrain(named.because(Rule::MissingField, "must have `name` or `generateName`"));
     require(root, "metadata");
 }
 

@@ -12,6 +12,7 @@ use crate::catalog::Catalog;
 use crate::crd::CrdFile;
 use crate::patch::Patcher;
 use crate::repair::Repairs;
+use crate::source::Address;
 use crate::source::git::Revision;
 use crate::source::{CLUSTER, Sources};
 use crate::yaml::Node;
@@ -33,19 +34,18 @@ impl Operand {
             let other = Self::read(location, sources)?;
             Ok([Self::of_cluster(context, Some(&other), sources)?, other])
         };
-        match [old, new].map(|location| location.strip_prefix("cluster:")) {
-            [None, None] => Ok([Self::read(old, sources)?, Self::read(new, sources)?]),
-            [Some(context), None] => beside(context, new),
-            [None, Some(context)] => beside(context, old).map(|[cluster, other]| [other, cluster]),
-            [Some(old), Some(new)] => {
+        match (Address::parse(old), Address::parse(new)) {
+            (Address::Cluster(old), Address::Cluster(new)) => {
                 Ok([Self::of_cluster(old, None, sources)?, Self::of_cluster(new, None, sources)?])
             }
+            (Address::Cluster(context), _) => beside(context, new),
+            (_, Address::Cluster(context)) => beside(context, old).map(|[cluster, other]| [other, cluster]),
+            _ => Ok([Self::read(old, sources)?, Self::read(new, sources)?]),
         }
     }
 
     /// As much of a cluster as `other` speaks of: its CRDs of the same kinds, or its spec if `other` has no CRD.
-    fn of_cluster(context: &str, other: Option<&Self>, sources: &Sources) -> Result<Self> {
-        let context = Some(context).filter(|context| !context.is_empty());
+    fn of_cluster(context: Option<&str>, other: Option<&Self>, sources: &Sources) -> Result<Self> {
         if other.is_some_and(|other| other.crds.is_empty()) {
             return Ok(Self { catalog: sources.cleared().cluster(context).load()?, ..Self::default() });
         }
@@ -78,8 +78,10 @@ impl Operand {
             return Ok(as_bundle(catalog));
         }
         let (mut schemas, mut specs, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        let inputs =
-            location.strip_prefix("git:").map_or_else(|| sources.inputs(location), |it| at_ref(it, sources))?;
+        let inputs = match Address::parse(location) {
+            Address::Git(revision_and_path) => at_ref(revision_and_path, sources)?,
+            _ => sources.inputs(location)?,
+        };
         for input in inputs {
             if bundle::is_schema(&input) {
                 schemas.push(input);
@@ -168,9 +170,10 @@ fn at_ref(location: &str, sources: &Sources) -> Result<Vec<Input>> {
     let error = |cause| Error::at(format_args!("git:{location}"), cause);
     let (reference, path) = location.split_once(':').ok_or_else(|| error("write it as git:REF:PATH"))?;
     let revision = Revision::find(reference)?;
-    let mut files = revision.files(Path::new(path), &sources.exclusions)?;
+    let here = Path::new(".").canonicalize().map_err(|cause| Error::at(".", cause))?;
+    let mut files = revision.inputs(&here, Path::new(path), &sources.exclusions)?;
     if files.is_empty() && !path.starts_with('.') {
-        files = revision.files(&revision.top.join(path), &sources.exclusions)?;
+        files = revision.inputs(&revision.top, Path::new(path), &sources.exclusions)?;
     }
     if files.is_empty() {
         Err(error("no such file, nor a folder with YAML or JSON in it, at this ref"))

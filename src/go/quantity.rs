@@ -15,6 +15,13 @@ pub(crate) const PATTERN: &str = concat!(
     ")[ \u{85}\u{a0}\u{1680}\u{2000}-\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}]*$",
 );
 
+/// What is no whole number of bytes, and under a million: at most 6 digits before the point, or 9, 12 and 15 before `m`, `u` and `n`.
+pub(crate) const FRACTION_OF_A_BYTE: &str = concat!(
+    r"^ *\+?0*(?:(?:[1-9][0-9]{0,8}(?:\.[0-9]*)?|\.0*[1-9][0-9]*)[mun]",
+    r"|[1-9][0-9]{9,11}(?:\.[0-9]*)?[un]|[1-9][0-9]{12,14}(?:\.[0-9]*)?n",
+    r"|(?:[1-9][0-9]{0,5})?\.0*[1-9][0-9]*) *$",
+);
+
 /// An amount such as `1.5`, `250m` or `2Gi`. Equality and order go by the exact value.
 ///
 /// ```

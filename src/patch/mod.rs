@@ -34,6 +34,7 @@ use crate::base::{Input, Result, wording};
 use crate::crd::CrdFile;
 use crate::releases::Gates;
 use crate::repair::{self, Repairs};
+use crate::rule::Rule;
 use crate::yaml;
 
 /// Which changes to make. The default makes every one that is safe without being asked for.
@@ -71,7 +72,7 @@ impl Patcher {
     /// Treats a field as a Quantity, though it is not in controller-gen's shape.
     #[must_use]
     pub fn quantity(mut self, field: &str) -> Self {
-        self.named.push(NamedField::new(repair::crd::quantity::ID, field));
+        self.named.push(NamedField::new(Rule::Quantity.id(), field));
         self
     }
 

@@ -10,8 +10,9 @@ use crate::base::{Result, wording};
 use crate::crd::{CrdFile, Field, RULES};
 use crate::releases::Gates;
 use crate::repair::crd::{self as repairs, Context, Proposal, quantity};
+use crate::rule::Rule;
 use crate::server::Fault;
-use crate::server::rules::{apply_size, crd_cost};
+use crate::server::rules::apply_size;
 use crate::yaml::{Entry, Node, Span, Style};
 
 #[derive(Default)]
@@ -76,7 +77,7 @@ impl<'a> Plan<'a> {
         let preserves = crd.flag("spec.preserveUnknownFields").unwrap_or(crd.text("apiVersion").ends_with("/v1beta1"));
         let needs = (!patcher.makes_policies).then(Default::default);
         let mut context = Context { named_for: None, prunes: !preserves, needs };
-        let is_chosen = |id| patcher.repairs.includes(id) && (!patcher.makes_policies || id == quantity::ID);
+        let is_chosen = |id| patcher.repairs.includes(id) && (!patcher.makes_policies || id == Rule::Quantity.id());
         let chosen: Vec<_> = repairs::ALL.iter().filter(|repair| is_chosen(repair.topic.id)).collect();
         let mut mistake = None;
         Field::visit_all(crd, &mut |field| {
@@ -181,7 +182,7 @@ impl<'a> Plan<'a> {
         let span = crd.follow(&change.route).map_or(crd.span, |node| node.span);
         let server = release.map_or_else(|| "the server".to_owned(), |it| format!("Kubernetes 1.{}", it.minor));
         let mut why = format!("{server} would refuse the result: {}: {}", fault.route, fault.message);
-        if let Some(help) = fault.help.as_ref().filter(|_| fault.rule == crd_cost::TOPIC.id) {
+        if let Some(help) = fault.help.as_ref().filter(|_| fault.rule == Rule::CrdCost) {
             why += &format!("; {help}. Else {}", quantity::WAYS_ROUND);
         }
         self.warn(span, format!("this field is left as it is, because {why} [{}]", change.repair));

@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::{Gvk, Version};
+use crate::base::Version;
 use crate::catalog::Catalog;
-use crate::crd;
 use crate::releases::Gates;
-use crate::server::rules::crd_cost;
-use crate::server::{Fault, Faults, Kind, Request, Server, Severity};
+use crate::rule::Rule;
+use crate::server::{Fault, Server, root_causes};
 use crate::yaml::Node;
 
 pub(super) struct Verdict {
@@ -20,7 +19,7 @@ pub(super) struct Verdict {
 impl Verdict {
     pub(super) fn of(crd: &Node, release: Option<Gates>, checks_older: bool) -> Self {
         let older = crate::cel::releases_with_older_costs().filter(|_| checks_older).flat_map(|older| {
-            let costs = refusals(crd, Some(older)).into_iter().filter(|fault| fault.rule == crd_cost::TOPIC.id);
+            let costs = refusals(crd, Some(older)).into_iter().filter(|fault| fault.rule == Rule::CrdCost);
             costs.map(move |fault| (older, fault))
         });
         Self { faults: refusals(crd, release), older_costs: older.collect() }
@@ -34,7 +33,7 @@ impl Verdict {
     pub(super) fn new_fault(&self, before: &Self) -> Option<(Option<Gates>, &Fault)> {
         // A rule that was over budget before is no new fault for having another figure.
         let identity = |(release, fault): (Option<Gates>, &Fault)| {
-            let message = (fault.rule != crd_cost::TOPIC.id).then(|| fault.message.clone());
+            let message = (fault.rule != Rule::CrdCost).then(|| fault.message.clone());
             (release.map(|gates| gates.minor), fault.route.clone(), message)
         };
         let known: FxHashSet<_> = before.all().map(identity).collect();
@@ -48,10 +47,8 @@ impl Verdict {
 }
 
 fn refusals(object: &Node, release: Option<Gates>) -> Vec<Fault> {
-    let gvk = Gvk::new(crd::GROUP, &Gvk::from_api_version(object.text("apiVersion"), "").version, crd::KIND);
     let catalog = &Catalog { kubernetes: release.map(|gates| Version::new(1, gates.minor)), ..Catalog::default() };
-    let mut faults = Faults::new(object).keeping(&|fault| fault.severity == Severity::Error);
-    let request = Request { object, old: None, kind: Kind::BuiltIn(&gvk) };
-    Server { catalog, ..Server::without_specs() }.judge(request, &mut faults);
-    faults.finish()
+    let mut faults = Server { catalog, ..Server::without_specs() }.judge_definition(object);
+    faults.retain(Fault::is_refusal);
+    root_causes(faults)
 }

@@ -1,13 +1,12 @@
 use super::Repair;
 use crate::base::Topic;
 use crate::catalog::{Catalog, is_go_type};
+use crate::rule::Rule;
 use crate::schema::{Bound, Reason, Scalar, Schema, Types};
-
-const ID: &str = "bytes";
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
-        id: ID,
+        id: Rule::Bytes.id(),
         summary: "Bytes are padded base64, which may hold line breaks.",
         details: "Most validators ignore `format: byte`, so a Secret with plain text in `data` passes. \
             Go's decoder also takes a list of numbers from 0 to 255.",
@@ -30,7 +29,8 @@ fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
                 schema.types = schema.types | Types::ARRAY;
                 schema.pattern = Some(PATTERN.into());
                 schema.scalar = Some(Scalar::Bytes);
-                schema.reason = Some(Box::new(Reason { id: ID, message: "must be base64, with its padding".into() }));
+                schema.reason =
+                    Some(Box::new(Reason { rule: Rule::Bytes, message: "must be base64, with its padding".into() }));
             }
         });
     }

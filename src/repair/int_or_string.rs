@@ -1,13 +1,12 @@
 use super::{Repair, redefine};
 use crate::base::Topic;
 use crate::catalog::Catalog;
+use crate::rule::Rule;
 use crate::schema::{Bound, Scalar, Schema, Types};
-
-const ID: &str = "int-or-string";
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
-        id: ID,
+        id: Rule::IntOrString.id(),
         summary: "An IntOrString is a 32-bit integer or a string.",
         details: "The spec calls it a string with a format that no validator knows, so `port: 8080` is refused.",
     },
@@ -23,7 +22,7 @@ fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
         scalar: Some(Scalar::IntOrString),
         ..Schema::of(Types::INTEGER | Types::STRING)
     };
-    let either = either.because(ID, "must be a string or a whole number that fits in 32 bits");
+    let either = either.because(Rule::IntOrString, "must be a string or a whole number that fits in 32 bits");
     catalog.change_types(|name| name == "IntOrString", |_, schema| redefine(schema, either.clone()));
     for (_, definition) in catalog.repairable() {
         definition.visit_skeleton_mut(&mut |schema| {

@@ -1,13 +1,13 @@
 use super::Repair;
 use crate::base::Topic;
 use crate::catalog::Catalog;
+use crate::go::quantity::FRACTION_OF_A_BYTE;
+use crate::rule::Rule;
 use crate::schema::{Bound, Schema, Types};
-
-const ID: &str = "memory-unit";
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
-        id: ID,
+        id: Rule::MemoryUnit.id(),
         summary: "Strict schemas refuse memory or storage in fractions of a byte, such as `400m`.",
         details: "This is the one deliberate departure from the server, which accepts `memory: 400m` with a warning. It means \
             0.4 bytes, and the container can never start. In the requests and limits of containers and claims, an amount of \
@@ -20,13 +20,6 @@ pub(super) const REPAIR: Repair = Repair {
     apply,
 };
 
-/// Under a million bytes: at most 6 digits before the point, or 9, 12 and 15 before `m`, `u` and `n`.
-pub(crate) const FRACTION_OF_A_BYTE: &str = concat!(
-    r"^ *\+?0*(?:(?:[1-9][0-9]{0,8}(?:\.[0-9]*)?|\.0*[1-9][0-9]*)[mun]",
-    r"|[1-9][0-9]{9,11}(?:\.[0-9]*)?[un]|[1-9][0-9]{12,14}(?:\.[0-9]*)?n",
-    r"|(?:[1-9][0-9]{0,5})?\.0*[1-9][0-9]*) *$",
-);
-
 fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
     // The pattern judges strings only, and the bounds numbers only.
     let mistake = Schema {
@@ -37,8 +30,10 @@ fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
         ..Schema::of(Types::STRING | Types::NUMBER)
     };
     let amount = Schema { not: Some(Box::new(mistake)), ..Schema::default() };
-    let amount =
-        amount.because(ID, "is counted in bytes, and m means a thousandth of one: write 400Mi or 400M, not 400m");
+    let amount = amount.because(
+        Rule::MemoryUnit,
+        "is counted in bytes, and m means a thousandth of one: write 400Mi or 400M, not 400m",
+    );
     let pattern_properties = vec![("^(?:memory|(?:ephemeral-)?storage)$".into(), amount)];
     let branch = Schema { pattern_properties, strict_only: true, ..Schema::default() };
     catalog.change_types(

@@ -24,9 +24,7 @@ mod time;
 use crate::base::{Error, Result, Topic};
 use crate::catalog::Catalog;
 use crate::schema::Schema;
-pub(crate) use constraints::has_rules;
 pub(crate) use kind::pin;
-pub(crate) use memory_unit::FRACTION_OF_A_BYTE;
 
 /// A repair is idempotent. What it changed is found by comparing the catalog before and after it.
 pub(crate) struct Repair {

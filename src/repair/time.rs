@@ -1,13 +1,12 @@
 use super::{Repair, redefine};
 use crate::base::Topic;
 use crate::catalog::Catalog;
+use crate::rule::Rule;
 use crate::schema::{Scalar, Schema, Types};
-
-const ID: &str = "time";
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
-        id: ID,
+        id: Rule::Time.id(),
         summary: "A Time is what Go's RFC 3339 parser reads; a MicroTime has six decimals.",
         details: "Validators disagree with the server, and with each other, on `format: date-time`, so a pattern takes its place. \
             It does not know the lengths of the months.",
@@ -33,6 +32,9 @@ fn apply(catalog: &mut Catalog, _: &mut Vec<String>) {
             scalar: Some(Scalar::Time),
             ..Schema::of(Types::STRING)
         };
-        catalog.change_types(|name| name == wanted, |_, schema| redefine(schema, time.clone().because(ID, message)));
+        catalog.change_types(
+            |name| name == wanted,
+            |_, schema| redefine(schema, time.clone().because(Rule::Time, message)),
+        );
     }
 }

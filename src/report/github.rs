@@ -2,7 +2,8 @@
 
 use super::repository::Paths;
 use super::{Report, printable, sentence};
-use crate::validate::{Finding, Unreadable, Verdict};
+use crate::validate::{Finding, Verdict};
+use crate::workspace::Unreadable;
 
 #[derive(Default)]
 pub(super) struct Github {

@@ -5,7 +5,9 @@ use serde::Serialize;
 
 use super::Report;
 use crate::base::wording::printable_json;
-use crate::validate::{Finding, Object, Skipped, Summary, Unreadable, Verdict};
+use crate::check::Skipped;
+use crate::validate::{Finding, Object, Summary, Verdict};
+use crate::workspace::Unreadable;
 use crate::yaml::Position;
 
 const VERSION: u32 = 1;
@@ -30,7 +32,7 @@ struct Skip<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     object: Option<&'a Object>,
     /// `on-request`, `missing-schema`, `unknown-parameter`, `crd-patch`, `untyped-patch`, `tool-config`,
-    /// `no-manifests` or `chart-template`. More may come.
+    /// `deleted`, `no-manifests` or `chart-template`. More may come.
     reason: &'static str,
     message: &'static str,
 }

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Report, first_failure, line, printable};
-use crate::validate::{Skipped, Summary, Unreadable, Verdict};
+use crate::check::Skipped;
+use crate::validate::{Summary, Verdict};
+use crate::workspace::Unreadable;
 
 pub(super) struct Junit {
     deny_warnings: bool,

@@ -9,9 +9,11 @@ mod sarif;
 mod tap;
 mod text;
 
-use crate::base::wording::{count, printable};
+use crate::base::wording::{count, printable, series};
+use crate::check::Skipped;
 use crate::server::Severity;
-use crate::validate::{Finding, Skipped, Summary, Unreadable, Verdict};
+use crate::validate::{Finding, Summary, Verdict};
+use crate::workspace::Unreadable;
 pub(crate) use json::schema as json_schema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -63,23 +65,31 @@ impl Format {
     }
 }
 
-/// "3 objects in 2 files: 2 valid, 1 invalid; 1 error, 0 warnings".
+/// "3 objects in 2 files: 2 valid, 1 invalid; 1 error, 0 warnings; for Kubernetes 1.34".
 pub(crate) fn summary_line(summary: &Summary) -> String {
-    let Summary { files, skipped_files, unreadable_files, objects, valid, invalid, skipped, errors, warnings, .. } =
-        summary;
-    let (templates, skipped_files) = (&summary.chart_templates, &(skipped_files - summary.chart_templates));
-    let unless_zero = |number: &usize, words: String| if *number == 0 { String::new() } else { words };
-    format!(
-        "{} in {}: {valid} valid, {invalid} invalid{}; {}, {}{}{}{}",
-        count(objects, "object"),
-        count(files, "file"),
-        unless_zero(skipped, format!(", {skipped} skipped ({})", skipped_kinds(summary))),
-        count(errors, "error"),
-        count(warnings, "warning"),
-        unless_zero(skipped_files, format!("; {} skipped (no manifests)", count(skipped_files, "file"))),
-        unless_zero(templates, format!("; {} skipped", count(templates, "chart template"))),
-        unless_zero(unreadable_files, format!("; {} unreadable", count(unreadable_files, "file"))),
-    )
+    let Summary { objects, files, valid, invalid, skipped, errors, warnings, builds, .. } = summary;
+    let mut line =
+        format!("{} in {}: {valid} valid, {invalid} invalid", count(objects, "object"), count(files, "file"));
+    if *skipped > 0 {
+        line += &format!(", {skipped} skipped ({})", skipped_kinds(summary));
+    }
+    line += &format!("; {}, {}", count(errors, "error"), count(warnings, "warning"));
+    for (number, noun, state) in [
+        (summary.skipped_files - summary.chart_templates, "file", "skipped (no manifests)"),
+        (summary.chart_templates, "chart template", "skipped"),
+        (summary.unreadable_files, "file", "unreadable"),
+        (summary.partial, "object", "checked in part"),
+        (builds.failed, "build", "failed"),
+        (builds.not_followed, "build", "not followed"),
+    ] {
+        if number > 0 {
+            line += &format!("; {} {state}", count(number, noun));
+        }
+    }
+    if !summary.kubernetes.is_empty() {
+        line += &format!("; for Kubernetes {}", series(&summary.kubernetes, "and"));
+    }
+    line
 }
 
 /// "3 Certificate, 1 Secret".

@@ -9,8 +9,11 @@ use serde_json::{Value, json};
 use super::json::{Array, text};
 use super::repository::Paths;
 use super::{Report, sentence};
+use crate::base::Topic;
 use crate::base::files::sha256_hex;
-use crate::validate::{self, Finding, Summary, Unreadable, Verdict};
+use crate::rule::Rule;
+use crate::validate::{Finding, Summary, Verdict};
+use crate::workspace::Unreadable;
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -66,7 +69,7 @@ impl Report for Sarif {
     }
 
     fn finish(&mut self, summary: &Summary, out: &mut String) {
-        let rule = |id: &&str| match validate::all_topics().find(|topic| topic.id == *id) {
+        let rule = |id: &&str| match topic_of(id) {
             Some(topic) => json!({
                 "id": id,
                 "shortDescription": {"text": topic.summary},
@@ -83,6 +86,12 @@ impl Report for Sarif {
         }]));
         *out += &format!("\n  ],\n  \"tool\": {tool},\n  \"invocations\": {invocations}}}]\n}}\n");
     }
+}
+
+/// A repair describes the rule that has its id.
+fn topic_of(id: &str) -> Option<Topic> {
+    let of_repair = || crate::repair::all().map(|repair| repair.topic).find(|topic| topic.id == id);
+    Rule::with_id(id)?.topic().or_else(of_repair)
 }
 
 fn uri(path: &str) -> String {

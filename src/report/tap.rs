@@ -1,7 +1,8 @@
 //! The Test Anything Protocol, version 13: a test for each object, with its findings as comments.
 
 use super::{Report, first_failure, line, printable};
-use crate::validate::{Summary, Unreadable, Verdict};
+use crate::validate::{Summary, Verdict};
+use crate::workspace::Unreadable;
 
 pub(super) struct Tap {
     deny_warnings: bool,

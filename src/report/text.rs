@@ -32,10 +32,10 @@ impl Report for Text {
 }
 
 fn group(finding: &Finding) -> Group<'_> {
-    let (message, help) = (finding.message_without_help(), finding.help.as_deref());
+    let help = finding.help.as_deref();
     let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let origin = Origin::path(printable(&finding.file)).line(finding.line).char_column(finding.column);
-    let mut group = level.primary_title(printable(message)).id(finding.rule).element(origin);
+    let mut group = level.primary_title(printable(&finding.statement)).id(finding.rule).element(origin);
     let subject = subject(finding).map(|subject| printable(&subject).into_owned());
     group = match (&finding.snippet, subject) {
         (Some(snippet), subject) => group.element(source(snippet, finding.line, AnnotationKind::Primary, subject)),

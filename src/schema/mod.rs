@@ -17,6 +17,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
+use crate::rule::Rule;
 pub(crate) use shortcuts::{Keys, Shortcuts};
 pub(crate) use types::{Types, type_of};
 pub(crate) use write::{Dialect, References, Style};
@@ -29,7 +30,7 @@ pub(crate) type Map<T> = IndexMap<String, T, FxBuildHasher>;
 // Validation waits for memory more than it computes, so the fields that are read together lie together.
 #[repr(C)]
 pub(crate) struct Schema {
-    /// Set by [`Catalog::seal`](crate::catalog::Catalog::seal).
+    /// Set by [`Sealed`](crate::catalog::Sealed).
     pub shortcuts: Shortcuts,
     /// Why this node's own keywords (or, for a branch, all of it) must hold. Set by repairs.
     pub reason: Option<Box<Reason>>,
@@ -142,8 +143,8 @@ pub(crate) enum Scalar {
 /// What to tell a person whose value breaks a constraint.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Reason {
-    /// The id of the repair that added the constraint; findings carry it.
-    pub id: &'static str,
+    /// What findings call it.
+    pub rule: Rule,
     /// Reads after the field's name: "must be a port number from 1 to 65535".
     pub message: Cow<'static, str>,
 }
@@ -172,8 +173,8 @@ impl Schema {
         Self { properties: properties.collect(), ..Self::default() }
     }
 
-    pub(crate) fn because(mut self, id: &'static str, message: impl Into<Cow<'static, str>>) -> Self {
-        self.reason = Some(Box::new(Reason { id, message: message.into() }));
+    pub(crate) fn because(mut self, rule: Rule, message: impl Into<Cow<'static, str>>) -> Self {
+        self.reason = Some(Box::new(Reason { rule, message: message.into() }));
         self
     }
 

@@ -40,22 +40,38 @@ impl Keys {
 
 impl Shortcuts {
     pub(crate) fn of(schema: &Schema, target: Option<usize>) -> Self {
-        let sizes = [schema.min_length, schema.max_length, schema.min_items, schema.max_items];
-        let has_no_choice = schema.any_of.is_empty() && schema.one_of.is_empty() && schema.not.is_none();
-        let is_type_only = sizes.iter().chain([&schema.min_properties, &schema.max_properties]).all(Option::is_none)
-            && (schema.enumeration.is_none() && schema.format.is_none() && schema.pattern.is_none())
-            && (schema.minimum.is_none() && schema.maximum.is_none() && schema.multiple_of.is_none())
-            && (schema.contains.is_none() && !schema.unique_items && has_no_choice);
-        let is_leaf = !schema.constrains_entries()
-            && (schema.required.is_empty() && !schema.empty_struct && !schema.embedded_resource)
-            && (schema.items.is_none() && schema.all_of.is_empty() && schema.condition.is_none());
+        // Without `..`, so that a new keyword does not compile until it is given its place here.
+        #[rustfmt::skip]
+        let Schema {
+            enumeration, format, pattern, min_length, max_length, minimum, maximum, multiple_of, contains, min_items,
+            max_items, unique_items, min_properties, max_properties,
+            any_of, one_of, not,
+            properties, required, additional_properties, pattern_properties, property_names, empty_struct,
+            embedded_resource, items, all_of, condition,
+            reference, scalar,
+            // These count only beside one of the others, or are asked for whatever the shortcuts say.
+            then: _, otherwise: _, types: _, nullable: _, int_or_string: _, preserve_unknown_fields: _, list_type: _,
+            list_map_keys: _, patch_merge_key: _, reason: _, strict_only: _, validations: _,
+            // These constrain nothing.
+            shortcuts: _, description: _, default: _, map_type: _, patch_strategy: _, kind_markers: _, unknown: _,
+        } = schema;
+        let sizes = [min_length, max_length, min_items, max_items, min_properties, max_properties];
+        let has_no_choice = any_of.is_empty() && one_of.is_empty() && not.is_none();
+        let is_type_only = sizes.into_iter().all(Option::is_none)
+            && (enumeration.is_none() && format.is_none() && pattern.is_none())
+            && (minimum.is_none() && maximum.is_none() && multiple_of.is_none())
+            && (contains.is_none() && !unique_items && has_no_choice);
+        let is_leaf = (properties.is_empty() && additional_properties.is_none())
+            && (pattern_properties.is_empty() && property_names.is_none())
+            && (required.is_empty() && !empty_struct && !embedded_resource)
+            && (items.is_none() && all_of.is_empty() && condition.is_none());
         let named = Keys::of(schema.properties.keys().map(String::as_str));
         Self {
             target: target.and_then(|index| index.try_into().ok()),
             is_type_only,
             has_no_choice,
             is_leaf,
-            is_bare: is_type_only && is_leaf && schema.reference.is_none() && schema.scalar.is_none(),
+            is_bare: is_type_only && is_leaf && reference.is_none() && scalar.is_none(),
             form: schema.pattern.as_deref().and_then(Form::of_pattern),
             required: Keys::of(schema.required.iter().map(String::as_str)),
             ignored: Keys(if schema.constrains_unnamed_entries() { 0 } else { !named.0 }),

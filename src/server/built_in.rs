@@ -1,165 +1,125 @@
-//! The stages for a kind that a spec describes. One walk of its repaired schema finds what the server's decoder and
-//! most of its validation do, so the object is neither copied nor defaulted.
+//! The server's stages for a kind that a spec describes.
 
-use std::borrow::Cow;
-
-use super::rules::{self, leftover_default, legacy_api_version, request_over_limit, stored_version, unserved_version};
-use super::values::Walker;
-use super::{Cursor, Faults, Server, Strategy, Subject, definition, metadata, pods, update};
+use super::kinds::{self, Strategy, Subject};
+use super::rules::{deprecated_version, legacy_api_version, request_over_limit, unserved_version};
+use super::update::{self, Update};
+use super::{Fault, Faults, Judgement, Request, Server, defaults, metadata};
 use crate::base::Gvk;
-use crate::catalog::JsonSchema;
-use crate::crd;
-use crate::releases::Gate;
+use crate::catalog::Kind;
+use crate::rule::Rule;
 use crate::yaml::Node;
 
-/// Those of OpenShift's kinds whose rules we know.
-const OPENSHIFT_KINDS: [&str; 5] = ["BuildConfig", "DeploymentConfig", "ImageStream", "Route", "Template"];
+pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Request) -> Judgement {
+    let stages = Stages::new(server, gvk);
+    let gates = server.catalog.gates();
 
-const RULES: [fn(&Subject, &mut Faults); 22] = [
-    rules::certificate_request::check,
-    rules::annotation_value::check,
-    rules::ca_bundle::check,
-    rules::deprecated_field::check,
-    rules::ineffective_field::check,
-    rules::overlapping_items::check,
-    rules::pod_name::check,
-    rules::reserved_value::check,
-    rules::address_range::check,
-    rules::cel_expression::check,
-    rules::conflicting_fields::check,
-    rules::cron_schedule::check,
-    rules::data_size::check,
-    rules::duplicate_item::check,
-    rules::min_above_max::check,
-    rules::missing_field::check,
-    rules::pod_conflict::check,
-    rules::quota_scope::check,
-    rules::resource_amount::check,
-    rules::secret_data::check,
-    rules::selector_mismatch::check,
-    rules::unknown_reference::check,
-];
+    let mut faults = request.faults_of(object);
+    stages.check_request(object, &mut faults);
+    let found = faults.finish();
 
-pub(super) struct BuiltIn<'a> {
+    // An object that has not changed needs no comparing, nor a defaulted copy.
+    let changed_from = request.old.filter(|old| stages.is_of_kubernetes && *old != &*object);
+    metadata::generate_name(object);
+    if let Some(old) = changed_from {
+        update::prepare(stages.strategy, old, object);
+    }
+
+    let mut faults = request.faults_of(object).after(found);
+    stages.decode_and_validate_values(object, &mut faults);
+    let is_garbled = faults.iter().any(|fault| garbles(fault) && !(request.is_skipped)(fault));
+    let found = faults.finish();
+
+    defaults::apply(stages.strategy.defaults, object, gates);
+
+    let mut faults = request.faults_of(object).after(found);
+    stages.validate(object, is_garbled, &mut faults);
+    let mut found = faults.finish();
+
+    if request.old.is_some() && stages.is_of_kubernetes && !is_garbled {
+        let stored = changed_from.map(|old| {
+            let mut stored = old.clone();
+            defaults::apply(stages.strategy.defaults, &mut stored, gates);
+            stored
+        });
+        let update = Update { old: stored.as_ref().unwrap_or(object), new: object, gates };
+        update::excuse_built_in(stages.strategy, &update, &mut found);
+        let schema = stages.kind.and_then(|kind| server.catalog.definitions.get(&kind.definition));
+        if let Some(schema) = schema.filter(|_| stored.is_some()) {
+            let mut faults = request.faults_of(object);
+            update::validate(stages.strategy, &update, server.catalog, schema, &mut faults);
+            found.extend(update::excuse_recreated(object, faults.finish()));
+        }
+    }
+    Judgement { faults: found, is_cut_short: is_garbled }
+}
+
+/// Whether the object did not decode as its author meant it. Like the server, we then judge it no further.
+fn garbles(fault: &Fault) -> bool {
+    fault.meant.is_some() || fault.rule == Rule::WrongType
+}
+
+struct Stages<'a> {
     server: &'a Server<'a>,
     gvk: &'a Gvk,
-    definition: Option<&'a str>,
+    kind: Option<&'a Kind>,
+    strategy: &'static Strategy,
+    /// Or of OpenShift. A spec may have any other server's kinds too.
+    is_of_kubernetes: bool,
     /// Whether we know the rules of its Go code, and are to check them.
     has_rules: bool,
 }
 
-impl<'a> BuiltIn<'a> {
-    pub(super) fn new(server: &'a Server<'a>, gvk: &'a Gvk, object: &Node, faults: &mut Faults) -> Self {
-        let kind = server.catalog.kind(gvk);
-        let legacy_of = kind.and_then(|kind| kind.legacy_of.as_deref());
-        legacy_of.into_iter().for_each(|group| legacy_api_version::report(object, group, faults));
-        if kind.is_some_and(|kind| kind.off_by_default) {
-            unserved_version::warn_off_by_default(object, gvk, server.catalog, faults);
-        }
-        rules::deprecated_version::check_built_in(object, gvk, server.catalog, faults);
-        let is_known = (gvk.is_kubernetes() && legacy_of.is_none() && server.catalog.has_rules())
-            || (gvk.is_openshift() && OPENSHIFT_KINDS.contains(&&*gvk.kind));
-        let has_rules = is_known && server.narrows;
-        Self { server, gvk, definition: kind.map(|kind| &*kind.definition), has_rules }
-    }
-
-    fn walk(&self, node: &Node, definition: &str, faults: &mut Faults) {
-        if let Some(schema) = self.server.catalog.definitions.get(definition) {
-            Walker::new(self.server, JsonSchema(self.server.catalog), faults).check(node, schema, definition);
+impl<'a> Stages<'a> {
+    fn new(server: &'a Server<'a>, gvk: &'a Gvk) -> Self {
+        let kind = server.catalog.kinds.get(gvk);
+        let strategy = kinds::strategy_of(gvk);
+        let is_openshift = gvk.is_openshift();
+        let knows_rules =
+            if is_openshift { strategy.is_some() } else { gvk.is_kubernetes() && server.catalog.has_rules() };
+        Self {
+            server,
+            gvk,
+            kind,
+            strategy: strategy.unwrap_or(&Strategy::PLAIN),
+            is_of_kubernetes: is_openshift || gvk.is_kubernetes(),
+            has_rules: knows_rules && server.narrows,
         }
     }
 
-    /// What the server will say of the pods of a template that it does not validate.
-    fn try_pods(&self, set: &Subject, faults: &mut Faults) {
-        let Some(pod) = pods::pod_spec(set.object, set.kind).filter(|_| !self.validates_pod() && faults.errors() == 0)
-        else {
-            return;
-        };
-        let (first, subject) = (faults.count(), Subject::new(set.object, set.kind, set.gates, Some(pod)));
-        let mut found = Faults::new(set.object);
-        (found.has_unknowns, found.is_secret) = (faults.has_unknowns, faults.is_secret);
-        subject.containers().for_each(|container| self.walk(container, "io.k8s.api.core.v1.Container", &mut found));
-        subject.volumes().for_each(|volume| self.walk(volume, "io.k8s.api.core.v1.Volume", &mut found));
-        RULES.iter().for_each(|rule| rule(&subject, &mut found));
-        faults.extend(found.finish());
-        faults.revise_from(first, rules::unrunnable_pod::restate);
-    }
-
-    fn validates_pod(&self) -> bool {
-        self.gvk.kind != "StatefulSet" || self.server.catalog.gates().has(Gate::StatefulSetTemplateValidation)
-    }
-}
-
-impl<'a> Strategy<'a> for BuiltIn<'a> {
-    fn decode(&self, object: &'a Node<'a>, _: &mut Faults) -> Cow<'a, Node<'a>> {
-        Cow::Borrowed(object)
-    }
-
-    fn default(&self, _: &mut Cow<'a, Node<'a>>, _: &mut Faults) -> bool {
-        true
-    }
-
-    fn prepare(&self, object: &mut Cow<'a, Node<'a>>) {
-        metadata::generate_name(object);
-    }
-
-    fn prepare_update(&self, old: &Node, object: &mut Cow<'a, Node<'a>>) {
-        if pods::built_in_kind(self.gvk).is_some() && old != &**object {
-            update::stored::prepare(&self.gvk.kind, old, object.to_mut());
+    /// Its API version, and what would keep it from being applied.
+    fn check_request(&self, object: &Node, faults: &mut Faults) {
+        if let Some(group) = self.kind.and_then(|kind| kind.legacy_of.as_deref()) {
+            legacy_api_version::report(object, group, faults);
         }
+        if self.kind.is_some_and(|kind| kind.off_by_default) {
+            unserved_version::warn_off_by_default(object, self.gvk, self.server.catalog, faults);
+        }
+        deprecated_version::check_built_in(object, self.gvk, self.server.catalog, faults);
+        metadata::check_applicable(object, faults);
     }
 
-    /// Names differ by kind, so they are in the schema.
-    fn validate_metadata(&self, object: &Node, faults: &mut Faults) {
-        if let Some(metadata) = object.find("metadata").filter(|_| self.has_rules && !self.gvk.kind.ends_with("Review"))
+    /// One walk of the repaired schema finds what the server's decoder and most of its validation do. That schema is
+    /// the bundles' too, so it is made for the object as it is written.
+    fn decode_and_validate_values(&self, object: &Node, faults: &mut Faults) {
+        if let Some(metadata) = object.find("metadata")
+            && self.has_rules
+            && self.strategy.validates_metadata
         {
             metadata::validate_shared(metadata, faults);
         }
-    }
-
-    fn validate_values(&self, Cursor { new: object, .. }: Cursor, faults: &mut Faults) -> bool {
-        self.definition.into_iter().for_each(|definition| self.walk(object, definition, faults));
-        !faults.is_garbled()
-    }
-
-    fn validate_rules(&self, Cursor { new: object, .. }: Cursor, faults: &mut Faults) {
-        let Gvk { group, version, kind } = self.gvk;
-        if (&**group, &**kind) == (crd::GROUP, crd::KIND) {
-            definition::validate(self.server, object, version == "v1beta1", faults);
-        }
-        if !self.has_rules {
-            return;
-        }
-        let pod = pods::pod_spec(object, kind).filter(|_| self.validates_pod() && self.server.catalog.has_rules());
-        let subject = Subject::new(object, kind, self.server.catalog.gates(), pod);
-        RULES.iter().for_each(|rule| rule(&subject, faults));
-        // A StatefulSet's schema leaves its volumes unconstrained, since it cannot tell which of them the server keeps.
-        if kind == "StatefulSet" {
-            self.try_pods(&subject, faults);
-            subject.volumes().for_each(|volume| self.walk(volume, "io.k8s.api.core.v1.Volume", faults));
+        if let Some(kind) = self.kind {
+            self.server.walk(object, &kind.definition, faults);
         }
     }
 
-    fn validate_pods(&self, object: &Node, faults: &mut Faults) {
-        let kind = pods::built_in_kind(self.gvk);
-        let gates = Some(self.server.catalog.gates()).filter(|_| kind.is_some() && self.validates_pod());
-        pods::all(object, kind).into_iter().for_each(|pod| request_over_limit::check(pod, gates, faults));
-        if kind == Some("DeploymentConfig") {
-            object.each("spec.strategy", &mut |deployer| request_over_limit::check_deployer(deployer, faults));
+    /// What no schema can say.
+    fn validate(&self, object: &Node, is_garbled: bool, faults: &mut Faults) {
+        let subject = Subject::new(self.server, object, self.strategy, self.has_rules);
+        if !is_garbled && (self.has_rules || self.strategy.is_checked_in_any_release) {
+            (self.strategy.check)(&subject, faults);
         }
-    }
-
-    fn validate_update(&self, old: &Node, new: &Node, faults: &mut Faults) {
-        let catalog = self.server.catalog;
-        let schema = self.definition.and_then(|name| catalog.definitions.get(name));
-        let Some(schema) = schema.filter(|_| pods::built_in_kind(self.gvk).is_some() && !faults.is_garbled()) else {
-            return;
-        };
-        faults.revise_from(0, |fault| update::forgiven::in_built_in(Cursor { new, old: Some(old) }, fault));
-        update::check(catalog, schema, old, new, faults);
-        leftover_default::check(old, new, faults);
-        if crd::is_crd(new) {
-            stored_version::check(old, new, faults);
+        if let Some(pod) = subject.pod_spec() {
+            request_over_limit::check(pod, subject.validates_pod(), faults);
         }
     }
 }

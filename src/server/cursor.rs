@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use crate::base::Route;
 use crate::schema::Schema;
-use crate::yaml::{Index, Node};
+use crate::yaml::{Index, Node, Span, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'n> {
@@ -14,24 +14,55 @@ pub(super) struct Cursor<'n> {
     pub old: Option<&'n Node<'n>>,
 }
 
+/// Stands for a new value that is not there, which Go reads as it reads a null.
+static ABSENT: Node = Node::new(Value::Null, Span { start: 0, end: 0 });
+
 impl<'n> Cursor<'n> {
-    /// Visits the fields and items that `schema` describes. Fields are paired by name, and a list map's items by key.
-    pub(super) fn for_each_child<'s>(self, schema: &'s Schema, mut visit: impl FnMut(Self, &'s Schema)) {
+    /// The new value's fields, each with the old one of its name.
+    pub(super) fn fields(self) -> impl Iterator<Item = (&'n str, Self)> {
         let old_fields = Index::of(self.old.map_or(&[], Node::entries));
-        for entry in self.new.entries() {
-            if let Some(field) = schema.field(&entry.key) {
-                let old = old_fields.get(&entry.key).filter(|old| !old.is_null());
-                visit(Self { new: &entry.value, old }, field);
+        self.new.entries().iter().map(move |entry| {
+            let old = old_fields.get(&entry.key).filter(|old| !old.is_null());
+            (&*entry.key, Self { new: &entry.value, old })
+        })
+    }
+
+    /// The fields that only the old value has.
+    pub(super) fn removed_fields(self) -> impl Iterator<Item = (&'n str, Self)> {
+        let new_fields = Index::of(self.new.entries());
+        let old_fields = self.old.map_or(&[][..], Node::entries).iter();
+        let removed = old_fields.filter(move |entry| !entry.value.is_null() && new_fields.get(&entry.key).is_none());
+        removed.map(|entry| (&*entry.key, Self { new: &ABSENT, old: Some(&entry.value) }))
+    }
+
+    /// The new list's items, each with the old one at its position. That is how Go compares two lists.
+    pub(super) fn items_by_position(self) -> impl Iterator<Item = Self> {
+        let old_items = self.old.map_or(&[][..], Node::items);
+        self.new.items().iter().enumerate().map(|(index, new)| Self { new, old: old_items.get(index) })
+    }
+
+    /// The new list's items. Only those of a list map have an old one, which has the same key.
+    fn items_by_key(self, list: &Schema) -> impl Iterator<Item = Self> {
+        let old_items = self.old.filter(|_| list.list_type.as_deref() == Some("map")).map_or(&[][..], Node::items);
+        let by_key: FxHashMap<Json, &Node> =
+            old_items.iter().filter_map(|it| Some((identity(it, list)?, it))).collect();
+        self.new.items().iter().map(move |new| {
+            let key = if by_key.is_empty() { None } else { identity(new, list) };
+            Self { new, old: key.and_then(|key| by_key.get(&key).copied()) }
+        })
+    }
+
+    /// Visits the fields and items that a CRD's `schema` describes.
+    pub(super) fn for_each_child<'s>(self, schema: &'s Schema, mut visit: impl FnMut(Self, &'s Schema)) {
+        for (key, child) in self.fields() {
+            if let Some(field) = schema.field(key) {
+                visit(child, field);
             }
         }
-        let Some(each) = &schema.items else { return };
-        let old_items = self.old.filter(|_| schema.list_type.as_deref() == Some("map")).map_or(&[][..], Node::items);
-        let by_key: FxHashMap<Json, &Node> =
-            old_items.iter().filter_map(|it| Some((identity(it, schema)?, it))).collect();
-        for new in self.new.items() {
-            let old =
-                if by_key.is_empty() { None } else { identity(new, schema).and_then(|key| by_key.get(&key).copied()) };
-            visit(Self { new, old }, each);
+        if let Some(each) = &schema.items {
+            for item in self.items_by_key(schema) {
+                visit(item, each);
+            }
         }
     }
 
@@ -39,7 +70,8 @@ impl<'n> Cursor<'n> {
     fn last_paired<'s>(self, route: &Route, schema: &'s Schema) -> (Self, &'s Schema) {
         let mut last = (self, schema);
         for wanted in self.new.trail(route).skip(1) {
-            let (holder, schema, mut next) = (last.0, last.1, None);
+            let (holder, schema) = last;
+            let mut next = None;
             holder.for_each_child(schema, |child, schema| {
                 next = next.or(std::ptr::addr_eq(child.new, wanted).then_some((child, schema)));
             });

@@ -1,18 +1,18 @@
-//! The stages for a kind that a CRD describes.
+//! The server's stages for a kind that a CRD describes.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::open_api::OpenApi;
 use super::rules::cel_rule::{self, Programs};
-use super::rules::{deprecated_version, invalid_value, request_over_limit, unserved_version};
-use super::update::forgiven;
+use super::rules::{deprecated_version, unserved_version};
 use super::values::Walker;
-use super::{Cursor, Faults, Server, Strategy, decode, defaults, metadata, pods};
+use super::{Cursor, Faults, Judgement, Request, Server, decode, metadata, pods, schema_defaults, update};
 use crate::base::{Error, Result, Route};
 use crate::cel::Place;
 use crate::crd::{Crd, CrdVersion, quantity};
 use crate::releases::Gate;
+use crate::rule::Rule;
 use crate::yaml::Node;
 
 /// A CRD, ready to judge its objects. Each rule is compiled when an object first reaches it.
@@ -34,111 +34,121 @@ impl CustomKind {
     }
 }
 
-pub(super) struct Custom<'a> {
+pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &Node, request: Request) -> Judgement {
+    let mut faults = request.faults_of(object);
+    let served = kind.crd.served(version).and_then(|served| Stages::new(server, kind, &served.name));
+    let Some(stages) = served else {
+        unserved_version::report(object, &kind.crd, version, &mut faults);
+        return Judgement { faults: faults.finish(), is_cut_short: true };
+    };
+    deprecated_version::check(object, &kind.crd, stages.version, &mut faults);
+    metadata::check_applicable(object, &mut faults);
+    let Some(mut new) = stages.decode_and_default(object, &mut faults) else {
+        return Judgement { faults: faults.finish(), is_cut_short: true };
+    };
+    stages.prepare(&mut new);
+
+    // What is stored is read in the same way, but its faults are not the request's.
+    let mut stored = request.old.and_then(|old| stages.decode_and_default(old, &mut Faults::new(old)));
+    if let Some(stored) = &mut stored {
+        stages.prepare(stored);
+    }
+
+    let mut faults = request.faults_of(&new).after(faults.finish());
+    metadata::validate_custom(server, &new, kind.crd.namespaced, &mut faults);
+    stages.validate_replicas(&new, &mut faults);
+    let is_sound = stages.validate(Cursor { new: &new, old: stored.as_deref() }, &mut faults);
+    pods::check_embedded(&new, &mut faults);
+    Judgement { faults: faults.finish(), is_cut_short: !is_sound }
+}
+
+/// The judgement is cut short, with no fault, if the version or the place does not exist.
+pub(super) fn judge_part(server: &Server, kind: &CustomKind, version: &str, route: &Route, value: &Node) -> Judgement {
+    let Some(stages) = Stages::new(server, kind, version).and_then(|whole| whole.within(route)) else {
+        return Judgement { faults: Vec::new(), is_cut_short: true };
+    };
+    let mut faults = Faults::new(value);
+    let Some(new) = stages.decode_and_default(value, &mut faults) else {
+        return Judgement { faults: faults.finish(), is_cut_short: true };
+    };
+    let mut faults = Faults::new(&new).after(faults.finish());
+    let is_sound = stages.validate(Cursor { new: &new, old: None }, &mut faults);
+    Judgement { faults: faults.finish(), is_cut_short: !is_sound }
+}
+
+struct Stages<'a> {
     server: &'a Server<'a>,
     crd: &'a Crd,
     version: &'a CrdVersion,
     programs: &'a Programs,
-    /// Where the object stands, if it is only a part of a resource.
+    /// Where the value stands, if it is only a part of a resource.
     within: Option<&'a Route>,
     place: Place<'a>,
 }
 
-impl<'a> Custom<'a> {
-    /// `None` if the version is not served.
-    pub(super) fn new(
-        server: &'a Server,
-        kind: &'a CustomKind,
-        version: &str,
-        object: &Node,
-        faults: &mut Faults,
-    ) -> Option<Self> {
-        let Some(version) = kind.crd.served(version) else {
-            unserved_version::report(object, &kind.crd, version, faults);
-            return None;
-        };
-        deprecated_version::check(object, &kind.crd, version, faults);
-        Self::of(server, kind, &version.name)
-    }
-
-    /// `None` if the schema has no such place.
-    pub(super) fn within(server: &'a Server, kind: &'a CustomKind, version: &str, route: &'a Route) -> Option<Self> {
-        let whole = Self::of(server, kind, version)?;
-        Some(Self { within: Some(route), place: whole.place.follow(route)?, ..whole })
-    }
-
-    fn of(server: &'a Server, kind: &'a CustomKind, name: &str) -> Option<Self> {
-        let (version, programs) =
-            kind.crd.versions.iter().zip(&kind.programs).find(|(version, _)| version.name == name)?;
+impl<'a> Stages<'a> {
+    fn new(server: &'a Server, kind: &'a CustomKind, name: &str) -> Option<Self> {
+        let mut versions = kind.crd.versions.iter().zip(&kind.programs);
+        let (version, programs) = versions.find(|(version, _)| version.name == name)?;
         let programs = programs.get_or_init(|| Programs::new(&version.schema));
         Some(Self { server, crd: &kind.crd, version, programs, within: None, place: Place::root(&version.schema) })
+    }
+
+    fn within(self, route: &'a Route) -> Option<Self> {
+        Some(Self { within: Some(route), place: self.place.follow(route)?, ..self })
     }
 
     fn drops_status(&self) -> bool {
         self.within.is_none() && self.version.subresources.status.is_some()
     }
 
-    /// The field behind the `scale` subresource must fit a Scale's, whatever its schema says.
-    fn validate_replicas(&self, object: &Node, faults: &mut Faults) {
-        let scale = self.version.subresources.scale.as_ref().filter(|_| self.within.is_none());
-        let path = scale.and_then(|scale| scale.spec_replicas_path.as_deref());
-        let replicas = path.and_then(|path| path.trim_start_matches('.').split('.').try_fold(object, Node::get));
-        let is_count = |node: &Node| node.as_i64().is_some_and(|count| (0..=i32::MAX.into()).contains(&count));
-        if let Some(replicas) = replicas.filter(|node| !is_count(node)) {
-            let demand = format_args!("must be a count of replicas, from 0 to {}", i32::MAX);
-            faults.must(invalid_value::TOPIC.id, replicas, demand);
-        }
-    }
-}
-
-impl<'a> Strategy<'a> for Custom<'a> {
-    fn decode(&self, object: &'a Node<'a>, faults: &mut Faults) -> Cow<'a, Node<'a>> {
+    /// A pruned copy at the original's spans. `None` if the defaults make it too large to store.
+    fn decode_and_default(&self, object: &'a Node<'a>, faults: &mut Faults) -> Option<Cow<'a, Node<'a>>> {
         if self.crd.preserve_unknown_fields {
-            return Cow::Borrowed(object);
+            return Some(Cow::Borrowed(object));
         }
         let around = decode::Surroundings::at(&self.version.schema, self.within, self.drops_status());
-        Cow::Owned(decode::prune(object, self.place.schema, around, faults))
+        let mut pruned = decode::prune(object, self.place.schema, around, faults);
+        schema_defaults::fill(&mut pruned, self.place.schema, faults).then_some(Cow::Owned(pruned))
     }
 
-    fn default(&self, object: &mut Cow<'a, Node<'a>>, faults: &mut Faults) -> bool {
-        self.crd.preserve_unknown_fields || defaults::fill(object.to_mut(), self.place.schema, faults)
-    }
-
+    /// What the server sets or clears itself.
     fn prepare(&self, object: &mut Cow<'a, Node<'a>>) {
         if self.drops_status() {
             object.to_mut().remove("status");
         }
-        if self.within.is_none() {
-            metadata::generate_name(object);
+        if object.is_set("metadata.generateName") {
+            metadata::generate_name(object.to_mut());
         }
     }
 
-    fn validate_metadata(&self, object: &Node, faults: &mut Faults) {
-        if self.within.is_none() {
-            metadata::validate_custom(self.server, object, self.crd.namespaced, faults);
+    /// The field behind the `scale` subresource must fit a Scale's, whatever its schema says.
+    fn validate_replicas(&self, object: &Node, faults: &mut Faults) {
+        let path = self.version.subresources.scale.as_ref().and_then(|scale| scale.spec_replicas_path.as_deref());
+        let replicas = path.and_then(|path| path.trim_start_matches('.').split('.').try_fold(object, Node::get));
+        let is_count = |node: &Node| node.as_i64().is_some_and(|count| (0..=i32::MAX.into()).contains(&count));
+        if let Some(replicas) = replicas.filter(|node| !is_count(node)) {
+            let demand = format_args!("must be a count of replicas, from 0 to {}", i32::MAX);
+            faults.must(Rule::InvalidValue, replicas, demand);
         }
     }
 
-    fn validate_values(&self, cursor: Cursor, faults: &mut Faults) -> bool {
-        let (schema, first, errors) = (self.place.schema, faults.count(), faults.errors());
-        let mut is_sound = Walker::new(self.server, OpenApi::of(self.server), faults).check(cursor.new, schema, "");
+    /// The schema, and then the CEL rules. False if the values are too far off for those to run.
+    fn validate(&self, cursor: Cursor, faults: &mut Faults) -> bool {
+        let schema = self.place.schema;
+        let gates = self.server.catalog.gates();
+        let mut of_values = faults.apart();
+        let mut is_sound =
+            Walker::new(self.server, OpenApi::of(self.server), &mut of_values).check(cursor.new, schema, "");
+        let mut of_values = of_values.finish();
         if cursor.old.is_some() {
-            let ratchets = self.server.catalog.gates().has(Gate::CrdValidationRatcheting);
-            faults.revise_from(first, |fault| forgiven::in_custom(cursor, schema, ratchets, fault));
-            is_sound |= faults.errors() == errors;
+            update::excuse_custom(cursor, schema, gates.has(Gate::CrdValidationRatcheting), &mut of_values);
+            is_sound |= !of_values.iter().any(|fault| fault.is_refusal());
         }
-        self.validate_replicas(cursor.new, faults);
+        faults.extend(of_values);
+        if is_sound {
+            cel_rule::check(cursor, self.place, self.programs, gates, faults);
+        }
         is_sound
-    }
-
-    /// A CRD says it all in its rules.
-    fn validate_update(&self, _: &Node, _: &Node, _: &mut Faults) {}
-
-    fn validate_rules(&self, cursor: Cursor, faults: &mut Faults) {
-        cel_rule::check(cursor, self.place, self.programs, self.server.catalog.gates(), faults);
-    }
-
-    fn validate_pods(&self, object: &Node, faults: &mut Faults) {
-        pods::all(object, None).into_iter().for_each(|pod| request_over_limit::check(pod, None, faults));
     }
 }

@@ -1,55 +1,179 @@
-//! Fills in a custom resource's defaults. Each gets the span of the nearest key above.
+//! The words in which `kinds/` declares the defaults of Go types, and what applies them.
+//!
+//! As in Kubernetes, each type lists its own defaults and the fields that lead to other types with defaults. So
+//! defaulting needs no schema, and visits only what can have one.
 
-use super::Faults;
-use super::rules::invalid_value;
-use crate::schema::Schema;
-use crate::yaml::{Entry, Index, Node, Span, Value};
+use std::borrow::Cow;
 
-/// Defaults inside defaults can multiply. This many values are more than the server would store.
-const MAX_DEFAULTED_VALUES: usize = 1_000_000;
+use crate::releases::{Gate, Gates};
+use crate::yaml::{self, Entry, Node, Origin, Span, Value};
 
-/// False if they make the object too large.
-pub(super) fn fill<'a>(object: &mut Node<'a>, schema: &'a Schema, faults: &mut Faults) -> bool {
-    let mut filler = Filler { added: 0 };
-    filler.fill(object, schema, object.get("kind").unwrap_or(object).span);
-    if filler.added > MAX_DEFAULTED_VALUES {
-        faults.error(invalid_value::TOPIC.id, object, "the CRD's defaults make the object too large to store");
-    }
-    filler.added <= MAX_DEFAULTED_VALUES
+/// Those of one Go type, in the order in which the server applies them.
+pub(crate) type Defaults = &'static [Defaulting];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Defaulting {
+    Fill(FieldDefault),
+    /// Into a struct, or each item of a list.
+    Descend {
+        field: &'static str,
+        defaults: Defaults,
+    },
+    /// The server drops the field until the gate is open.
+    Drop {
+        field: &'static str,
+        gate: Gate,
+    },
+    /// What depends on other fields.
+    Compute(fn(&mut Node, Gates)),
 }
 
-struct Filler {
-    added: usize,
+#[derive(Clone, Copy)]
+pub(crate) struct FieldDefault {
+    pub field: &'static str,
+    pub value: Literal,
+    /// The field is a pointer in Go, so `false`, `0` and `""` are values of their own.
+    is_pointer: bool,
 }
 
-impl Filler {
-    fn fill<'a>(&mut self, node: &mut Node<'a>, schema: &'a Schema, span: Span) {
-        if node.is_null()
-            && !schema.nullable
-            && let Some(default) = self.default_of(schema, node.span)
-        {
-            *node = default;
-        }
-        if let Some(each) = &schema.items {
-            node.items_mut().iter_mut().for_each(|item| self.fill(item, each, item.span));
-        }
-        let Value::Map(entries) = &mut node.value else { return };
-        let present = Index::of(entries);
-        let absent = schema.properties.iter().filter(|(name, it)| it.default.is_some() && present.get(name).is_none());
-        let entry = |(name, field)| Some(Entry::new(name, self.default_of(field, span)?.value, span));
-        let defaults = Vec::from_iter(absent.filter_map(entry));
-        entries.extend(defaults);
-        for entry in entries {
-            schema.field(&entry.key).into_iter().for_each(|field| self.fill(&mut entry.value, field, entry.key_span));
+#[derive(Clone, Copy)]
+pub(crate) enum Literal {
+    Text(&'static str),
+    Integer(i64),
+    Flag(bool),
+    EmptyMap,
+    /// A list or a struct, as YAML.
+    Written(&'static str),
+}
+
+/// For a field that is absent, null or Go's zero value.
+pub(crate) const fn if_zero(field: &'static str, value: Literal) -> Defaulting {
+    Defaulting::Fill(FieldDefault { field, value, is_pointer: false })
+}
+
+/// For a field that is absent or null.
+pub(crate) const fn if_nil(field: &'static str, value: Literal) -> Defaulting {
+    Defaulting::Fill(FieldDefault { field, value, is_pointer: true })
+}
+
+/// A struct that is there even if the manifest leaves it out.
+pub(crate) const fn always(field: &'static str) -> Defaulting {
+    if_nil(field, Literal::EmptyMap)
+}
+
+pub(crate) const fn within(field: &'static str, defaults: Defaults) -> Defaulting {
+    Defaulting::Descend { field, defaults }
+}
+
+pub(crate) const fn dropped_before(gate: Gate, field: &'static str) -> Defaulting {
+    Defaulting::Drop { field, gate }
+}
+
+pub(crate) const fn computed(compute: fn(&mut Node, Gates)) -> Defaulting {
+    Defaulting::Compute(compute)
+}
+
+impl Defaulting {
+    /// The field and the text that it is filled with, for the constraints, which must allow for it without defaulting.
+    pub(crate) const fn field_and_text(&'static self) -> (&'static str, &'static &'static str) {
+        match self {
+            Self::Fill(FieldDefault { field, value: Literal::Text(text), .. }) => (field, text),
+            _ => panic!("this is not the default of a string"),
         }
     }
+}
 
-    fn default_of<'a>(&mut self, schema: &'a Schema, span: Span) -> Option<Node<'a>> {
-        fn size(node: &Node) -> usize {
-            1 + node.children().map(size).sum::<usize>()
+/// Whatever has another type than its field's is left alone: the schema has reported it.
+pub(super) fn apply(defaults: Defaults, node: &mut Node, gates: Gates) {
+    if !node.is_map() {
+        return;
+    }
+    for defaulting in defaults {
+        match *defaulting {
+            Defaulting::Fill(FieldDefault { field, value, is_pointer }) => {
+                let is_unset =
+                    if is_pointer { node.get(field).is_none_or(Node::is_null) } else { is_zero(node, field) };
+                if is_unset {
+                    set(node, field, value.to_value());
+                }
+            }
+            Defaulting::Descend { field, defaults } => {
+                if let Some(inner) = node.get_mut(field) {
+                    descend(defaults, inner, gates);
+                }
+            }
+            Defaulting::Drop { field, gate } if !gates.has(gate) => node.remove(field),
+            Defaulting::Drop { .. } => {}
+            Defaulting::Compute(compute) => compute(node, gates),
         }
-        let default = Node::from_json(schema.default.as_deref().filter(|_| self.added <= MAX_DEFAULTED_VALUES)?, span);
-        self.added += size(&default);
-        Some(default)
+    }
+}
+
+fn descend(defaults: Defaults, node: &mut Node, gates: Gates) {
+    let Value::List(items) = &mut node.value else { return apply(defaults, node, gates) };
+    for item in items {
+        // Go reads a null item as the zero value.
+        if item.is_null() {
+            item.value = Value::Map(Vec::new());
+        }
+        apply(defaults, item, gates);
+    }
+}
+
+pub(super) fn is_zero(holder: &Node, field: &str) -> bool {
+    holder.get(field).is_none_or(|value| value.is_zero() || value.as_i64() == Some(0))
+}
+
+/// Gives a field its default, and marks it as one. A map that may have more keys may have this one too.
+pub(super) fn set<'a>(holder: &mut Node<'a>, field: impl Into<Cow<'a, str>>, value: Value<'a>) {
+    let Value::Map(entries) = &mut holder.value else { return };
+    if holder.is_open {
+        return;
+    }
+    // At the holder's end, so that the entries stay in the order of the text.
+    let place = Span { start: holder.span.end, end: holder.span.end };
+    let mut entry = Entry::new(field, value, place);
+    entry.value.mark_as(Origin::Default, place);
+    match entries.iter_mut().find(|written| written.key == entry.key) {
+        Some(written) => written.value = entry.value,
+        None => entries.push(entry),
+    }
+}
+
+/// As [`set`], unless the field has a value.
+pub(super) fn fill(holder: &mut Node, field: &'static str, value: Literal) {
+    if holder.get(field).is_none_or(Node::is_null) {
+        set(holder, field, value.to_value());
+    }
+}
+
+/// Copies into the map `to` each key of the map `from` that it lacks. Both are fields of `holder`.
+pub(super) fn fill_keys(holder: &mut Node, from: &str, to: &'static str) {
+    let present = yaml::Index::of(holder.map(to));
+    let lacking: Vec<Entry> = holder.map(from).iter().filter(|it| present.get(&it.key).is_none()).cloned().collect();
+    if lacking.is_empty() {
+        return;
+    }
+    fill(holder, to, Literal::EmptyMap);
+    let Some(map) = holder.get_mut(to).filter(|map| !map.is_open) else { return };
+    let place = Span { start: map.span.end, end: map.span.end };
+    if let Value::Map(entries) = &mut map.value {
+        for mut entry in lacking {
+            entry.key_span = place;
+            entry.value.mark_as(Origin::Default, place);
+            entries.push(entry);
+        }
+    }
+}
+
+impl Literal {
+    pub(super) fn to_value(self) -> Value<'static> {
+        match self {
+            Self::Text(text) => Value::String(Cow::Borrowed(text)),
+            Self::Integer(number) => Value::Integer(number),
+            Self::Flag(flag) => Value::Bool(flag),
+            Self::EmptyMap => Value::Map(Vec::new()),
+            Self::Written(text) => yaml::documents(text).flatten().next().map_or(Value::Null, |it| it.root.value),
+        }
     }
 }

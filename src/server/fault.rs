@@ -1,16 +1,14 @@
-//! What checks find in one object.
+//! One thing that is wrong with an object.
 
 use std::fmt::{self, Display};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::rules::{duplicate_list_key, wrong_type};
+use super::Message;
 use crate::base::Route;
-use crate::yaml::{Entry, Node, Span, Style, unknown};
-
-/// Finding a fault's route takes a search, so an object stops collecting errors, or warnings, at this many.
-pub(crate) const MAX_FAULTS_PER_OBJECT: usize = 1000;
+use crate::rule::{OnUpdate, Rule};
+use crate::yaml::{Node, Span};
 
 /// How much a finding weighs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -31,58 +29,84 @@ impl fmt::Display for Severity {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fault {
+    pub rule: Rule,
+    /// Before any excuse.
     pub severity: Severity,
-    pub rule: &'static str,
     pub span: Span,
     /// From the object's root.
     pub route: Route,
-    pub message: String,
-    pub help: Option<String>,
+    pub message: Message,
+    pub help: Option<Message>,
     /// A second place that takes part, with what to say of it.
     pub related: Option<(Span, String)>,
     /// The source of the CEL rule that is broken.
     pub cel_rule: Option<String>,
-    /// The fault lies in one scalar, so a second complaint about that scalar adds nothing.
-    is_in_scalar: bool,
+    pub on_update: OnUpdate,
+    pub excuse: Option<Excuse>,
     /// For a misspelt or misplaced field: the field that was meant.
-    pub meant: Option<Route>,
-    /// It holds whatever a Template's unknown values turn out to be.
-    is_certain: bool,
-    touches_unknown: bool,
+    pub(super) meant: Option<Route>,
+    /// The fields of the map at `route` that the broken constraint speaks of.
+    pub(super) concerns: Vec<String>,
+    /// The fault lies in one scalar, so a second complaint about that scalar adds nothing.
+    pub(super) is_in_scalar: bool,
+    /// It holds whatever the object's unknown values turn out to be.
+    pub(super) is_certain: bool,
+    pub(super) touches_unknown: bool,
+    /// It stands at a value that an overlay brought, which is checked where it is written.
+    pub(super) is_of_overlay: bool,
+}
+
+/// Why the server takes an update in spite of a fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Excuse {
+    StoredObjectHasIt,
+    OnlyOnCreate,
+    EmptiedList,
+    /// With the annotation under which a tool deletes the object first.
+    Recreated(&'static str),
 }
 
 impl Fault {
     /// A fault in the text rather than in a field.
-    pub(crate) fn at(severity: Severity, rule: &'static str, span: Span, message: impl Display) -> Self {
+    pub(crate) fn at(severity: Severity, rule: Rule, span: Span, message: impl Into<Message>) -> Self {
         Self {
-            severity,
             rule,
+            severity,
             span,
             route: Route::default(),
-            cel_rule: None,
-            message: message.to_string(),
+            message: message.into(),
             help: None,
             related: None,
-            is_in_scalar: false,
+            cel_rule: None,
+            on_update: rule.properties().on_update,
+            excuse: None,
             meant: None,
+            concerns: Vec::new(),
+            is_in_scalar: false,
             is_certain: false,
             touches_unknown: false,
+            is_of_overlay: false,
         }
     }
 
+    pub(crate) fn is_refusal(&self) -> bool {
+        self.severity == Severity::Error && self.excuse.is_none()
+    }
+
     /// Says how to mend it.
-    pub(crate) fn help(&mut self, help: impl Display) -> &mut Self {
-        self.help = Some(unknown::without_marks(help.to_string()));
+    pub(crate) fn help(&mut self, help: impl Into<Message>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn maybe_help(&mut self, help: Option<impl Into<Message>>) -> &mut Self {
+        self.help = help.map(Into::into);
         self
     }
 
     pub(crate) fn related(&mut self, span: Span, label: impl Display) -> &mut Self {
         self.related = Some((span, label.to_string()));
         self
-    }
-
-    pub(crate) fn without_related(self) -> Self {
-        Self { related: None, ..self }
     }
 
     /// Keeps it beside other findings on the same scalar.
@@ -98,207 +122,73 @@ impl Fault {
         self
     }
 
-    /// Keeps it even if its node holds a Template's unknown value.
+    /// Keeps it even if its node holds an unknown value.
     pub(crate) fn certain(&mut self) -> &mut Self {
         self.is_certain = true;
         self
     }
-}
 
-/// What a message may say of a node of the old object.
-#[derive(Default)]
-pub(crate) struct InBase {
-    /// `old/web.yaml:12`, or `the cluster`.
-    pub place: String,
-    pub is_secret: bool,
-}
+    /// Drops it if `other`, which the verdict turns on too, holds an unknown value.
+    pub(crate) fn rests_on(&mut self, other: Option<&Node>) -> &mut Self {
+        self.touches_unknown |= other.is_some_and(Node::holds_unknown);
+        self
+    }
 
-/// Collects the faults of one object.
-///
-/// The nodes that it is given are the object's, or copies with the same spans. In a Template, a fault is dropped if
-/// its node or its message holds an unknown value.
-pub(crate) struct Faults<'a> {
-    root: &'a Node<'a>,
-    pub has_unknowns: bool,
-    /// Says which values no message may quote.
-    pub is_secret: &'a dyn Fn(Span) -> bool,
-    pub base: &'a dyn Fn(&Node) -> InBase,
-    is_wanted: &'a dyn Fn(&Fault) -> bool,
-    found: Vec<Fault>,
-    errors: usize,
-    /// What is handed out once the limit is reached.
-    overflow: Option<Box<Fault>>,
-}
+    pub(crate) fn on_update(&mut self, on_update: OnUpdate) -> &mut Self {
+        self.on_update = on_update;
+        self
+    }
 
-impl<'a> Faults<'a> {
-    pub(crate) fn new(root: &'a Node<'a>) -> Self {
-        let (is_secret, is_wanted) = (&|_| false, &|_: &Fault| true);
-        Self {
-            root,
-            has_unknowns: false,
-            is_secret,
-            base: &|_| InBase::default(),
-            is_wanted,
-            found: Vec::new(),
-            errors: 0,
-            overflow: None,
+    pub(super) fn stands(&self) -> bool {
+        !self.is_of_overlay && (self.is_certain || !self.touches_unknown)
+    }
+
+    /// Whether it says again what `earlier` has said.
+    fn repeats(&self, earlier: &Self) -> bool {
+        if self.span != earlier.span {
+            return false;
         }
-    }
-
-    /// Leaves the other faults out of the result.
-    pub(crate) fn keeping(self, is_wanted: &'a dyn Fn(&Fault) -> bool) -> Self {
-        Self { is_wanted, ..self }
-    }
-
-    /// The server would refuse the object. Quote values through [`Self::show`].
-    pub(crate) fn error(&mut self, rule: &'static str, node: &Node, message: impl Display) -> &mut Fault {
-        self.add(Severity::Error, rule, node, None, message)
-    }
-
-    /// The server accepts it, but it is almost surely a mistake.
-    pub(crate) fn warning(&mut self, rule: &'static str, node: &Node, message: impl Display) -> &mut Fault {
-        self.add(Severity::Warning, rule, node, None, message)
-    }
-
-    /// An error whose message is the field's name, `demand` ("must be even"), and the value if it is a scalar.
-    pub(crate) fn must(&mut self, rule: &'static str, node: &Node, demand: impl Display) -> &mut Fault {
-        let message = format!("{} {demand}{}", self.name(node), self.found_suffix(node));
-        self.error(rule, node, message)
-    }
-
-    /// An error in the key of `entry` rather than in its value.
-    pub(crate) fn key_error(&mut self, rule: &'static str, entry: &Entry, message: impl Display) -> &mut Fault {
-        self.add(Severity::Error, rule, &entry.value, Some(entry), message)
-    }
-
-    /// What a message calls the node: `` `image` ``, `` `args[0]` `` or "the object".
-    pub(crate) fn name(&self, node: &Node) -> String {
-        if self.is_full(Severity::Error) { "the value".to_owned() } else { self.route_of(node).name() }
-    }
-
-    /// A value for a message: quoted, shortened, and left out if it is a Secret's.
-    pub(crate) fn show(&self, node: &Node) -> String {
-        if self.conceals(node) { "the value".to_owned() } else { node.shown() }
-    }
-
-    pub(crate) fn found_suffix(&self, node: &Node) -> String {
-        if self.conceals(node) || !node.is_scalar() {
-            return String::new();
-        }
-        format!("; found {}", node.shown())
-    }
-
-    pub(crate) fn conceals(&self, node: &Node) -> bool {
-        (self.is_secret)(node.span)
-    }
-
-    pub(crate) fn route_of(&self, node: &Node) -> Route {
-        self.root.route_to(node).0
-    }
-
-    pub(crate) fn is_full(&self, severity: Severity) -> bool {
-        MAX_FAULTS_PER_OBJECT <= if severity == Severity::Error { self.errors } else { self.found.len() - self.errors }
-    }
-
-    pub(crate) fn add(
-        &mut self,
-        severity: Severity,
-        rule: &'static str,
-        node: &Node,
-        key: Option<&Entry>,
-        message: impl Display,
-    ) -> &mut Fault {
-        if self.is_full(severity) {
-            return self.overflow.insert(Box::new(Fault::at(severity, rule, node.span, "")));
-        }
-        let (route, own_key) = self.root.route_to(node);
-        // A value of many lines, or of none, is shown by its key.
-        let has_own_line = matches!(node.style, Style::Block | Style::BlockScalar) || node.span.range().is_empty();
-        let span = match (key, own_key) {
-            (Some(entry), _) => entry.key_span,
-            (_, Some(own_key)) if has_own_line => own_key,
-            _ if route.0.is_empty() => self.root.entry("kind").map_or(node.span, |kind| kind.value.span),
-            _ => node.span,
-        };
-        let message = message.to_string();
-        let touches_unknown = self.has_unknowns && (unknown::is_unknown(&message) || node.holds_unknown());
-        self.errors += usize::from(severity == Severity::Error);
-        self.found.push_mut(Fault {
-            route,
-            is_in_scalar: key.is_none() && node.is_scalar(),
-            touches_unknown,
-            ..Fault::at(severity, rule, span, unknown::without_marks(message))
-        })
-    }
-
-    /// Runs `check` with routes and names taken from `copy`, a reworked copy of the object.
-    pub(crate) fn on_copy(&mut self, copy: &Node, check: impl FnOnce(&mut Faults)) {
-        let mut inner = Faults { root: copy, found: std::mem::take(&mut self.found), overflow: None, ..*self };
-        check(&mut inner);
-        (self.found, self.errors) = (inner.found, inner.errors);
-    }
-
-    /// Runs `check` with a way to describe the old object's nodes.
-    pub(crate) fn with_base(&mut self, base: &dyn Fn(&Node) -> InBase, check: impl FnOnce(&mut Faults)) {
-        let mut inner = Faults { base, found: std::mem::take(&mut self.found), overflow: None, ..*self };
-        check(&mut inner);
-        (self.found, self.errors) = (inner.found, inner.errors);
-    }
-
-    /// Takes in the faults of another check of the same object. They count once they are revised.
-    pub(crate) fn extend(&mut self, more: Vec<Fault>) {
-        self.found.extend(more);
-    }
-
-    pub(crate) fn count(&self) -> usize {
-        self.found.len()
-    }
-
-    /// Lets `revise` change the faults from the one at `first` on.
-    pub(crate) fn revise_from(&mut self, first: usize, revise: impl FnMut(&mut Fault)) {
-        self.found[first..].iter_mut().for_each(revise);
-        self.errors = self.found.iter().filter(|fault| fault.severity == Severity::Error).count();
-    }
-
-    /// Those found so far, in order.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Fault> {
-        self.found.iter().filter(|fault| fault.is_certain || !fault.touches_unknown)
-    }
-
-    pub(crate) fn errors(&self) -> usize {
-        self.iter().filter(|fault| fault.severity == Severity::Error).count()
-    }
-
-    /// Whether the object did not decode as its author meant it. Like the server, we then judge it no further.
-    pub(crate) fn is_garbled(&self) -> bool {
-        self.iter()
-            .any(|fault| (fault.meant.is_some() || fault.rule == wrong_type::TOPIC.id) && (self.is_wanted)(fault))
-    }
-
-    /// The wanted faults, less those that only follow from another.
-    pub(crate) fn finish(mut self) -> Vec<Fault> {
-        self.found.retain(|fault| (fault.is_certain || !fault.touches_unknown) && (self.is_wanted)(fault));
-        let mut kept: Vec<Fault> = Vec::with_capacity(self.found.len());
-        let meant: Vec<Route> = self.found.iter().filter_map(|fault| fault.meant.clone()).collect();
-        // Errors first, so that no warning displaces one.
-        self.found.sort_by_key(|fault| fault.severity != Severity::Error);
-        for fault in self.found {
+        if self.is_in_scalar && earlier.is_in_scalar {
             // A generated name stands at its prefix, so one scalar can be two fields of a map.
-            let repeats = |earlier: &Fault| match earlier.is_in_scalar && fault.is_in_scalar {
-                true => earlier.span == fault.span && earlier.route.holder() == fault.route.holder(),
-                false => earlier.span == fault.span && earlier.route == fault.route && earlier.message == fault.message,
-            };
-            let misses = |meant: &Route| {
-                let names_it =
-                    |(holder, field, _): (&[_], &str, _)| holder == fault.route.0 && fault.message.contains(field);
-                fault.route == *meant || meant.split_at_last_field().is_some_and(names_it)
-            };
-            if !kept.iter().any(|earlier| repeats(earlier) || duplicate_list_key::is_implied(&fault, earlier))
-                && (fault.meant.is_some() || !meant.iter().any(misses))
-            {
-                kept.push(fault);
+            return self.route.holder() == earlier.route.holder();
+        }
+        self.route == earlier.route && self.message == earlier.message
+    }
+
+    /// An item's error says the same as `duplicate-list-key`, and that the same as a variable that is set twice.
+    fn is_implied_by(&self, earlier: &Self) -> bool {
+        match earlier.severity {
+            Severity::Error => self.rule == Rule::DuplicateListKey && earlier.route.0.starts_with(&self.route.0),
+            Severity::Warning => {
+                earlier.rule == Rule::DuplicateListKey
+                    && self.rule == Rule::DuplicateItem
+                    && self.route.0.starts_with(&earlier.route.0)
             }
         }
-        kept
     }
+
+    /// Whether it arises only because a misspelt or misplaced field is not at `meant`.
+    fn misses(&self, meant: &Route) -> bool {
+        let Some((holder, field, _)) = meant.split_at_last_field() else { return false };
+        self.route == *meant || (holder == self.route.0 && self.concerns.iter().any(|name| name == field))
+    }
+}
+
+/// One mistake gives one fault: this leaves out those that only follow from another.
+pub(crate) fn root_causes(mut faults: Vec<Fault>) -> Vec<Fault> {
+    if faults.len() < 2 {
+        return faults;
+    }
+    let meant: Vec<Route> = faults.iter().filter_map(|fault| fault.meant.clone()).collect();
+    // Errors first, so that no warning displaces one.
+    faults.sort_by_key(|fault| !fault.is_refusal());
+    let mut kept: Vec<Fault> = Vec::with_capacity(faults.len());
+    for fault in faults {
+        let is_told = kept.iter().any(|earlier| fault.repeats(earlier) || fault.is_implied_by(earlier));
+        let follows_from_typo = fault.meant.is_none() && meant.iter().any(|route| fault.misses(route));
+        if !is_told && !follows_from_typo {
+            kept.push(fault);
+        }
+    }
+    kept
 }

@@ -1,24 +1,22 @@
 //! The metadata of every object, and of the resources embedded in custom ones.
 
-use std::borrow::Cow;
-
-use super::rules::{self, conflicting_fields, data_size, missing_field, object_metadata, wrong_type};
-use super::values::Walker;
+use super::rules::{self, missing_field, object_metadata, wrong_type};
 use super::{Faults, Server};
-use crate::catalog::{JsonSchema, OBJECT_META};
+use crate::catalog::OBJECT_META;
 use crate::go::names::{DNS_LABEL, DNS_SUBDOMAIN, DNS_SUBDOMAIN_PREFIX, Name, PATH_SEGMENT, PATH_SEGMENT_PREFIX};
+use crate::rule::Rule;
 use crate::schema::Types;
 use crate::yaml::{Entry, Node, Value};
 
+const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
 /// The server names an object before it validates it, so the schema and the rules see a name.
-pub(super) fn generate_name(object: &mut Cow<Node>) {
-    let Some(prefix) = object.non_zero("metadata.generateName").filter(|_| !object.is_set("metadata.name")) else {
-        return;
-    };
+pub(super) fn generate_name(object: &mut Node) {
+    let Some(metadata) = object.get_mut("metadata").filter(|metadata| !metadata.is_set("name")) else { return };
+    let Some(prefix) = metadata.non_zero("generateName") else { return };
     let Some(text) = prefix.as_str() else { return };
     let start = if prefix.is_unknown() { text } else { &text[..text.floor_char_boundary(58)] };
-    let name = Entry::new("name", Value::String(format!("{start}x7k2q").into()), prefix.span);
-    object.to_mut().get_mut("metadata").into_iter().for_each(|metadata| metadata.insert(name.clone()));
+    metadata.insert(Entry::new("name", Value::String(format!("{start}x7k2q").into()), prefix.span));
 }
 
 /// What a create takes, and some kind of apply does not.
@@ -32,8 +30,33 @@ pub(super) fn check_applicable(object: &Node, faults: &mut Faults) {
 
 /// What holds of all metadata, and no schema can say.
 pub(super) fn validate_shared(metadata: &Node, faults: &mut Faults) {
-    conflicting_fields::check_ownership(metadata, faults);
-    metadata.find("annotations").into_iter().for_each(|annotations| data_size::check_annotations(annotations, faults));
+    validate_ownership(metadata, faults);
+    if let Some(annotations) = metadata.find("annotations") {
+        let size: usize = annotations.entries().iter().map(|entry| entry.key.len() + entry.value.text("").len()).sum();
+        if size > MAX_ANNOTATION_BYTES {
+            let message = format!("the annotations take {size} bytes, and the limit is {MAX_ANNOTATION_BYTES}");
+            faults.error(Rule::DataSize, annotations, message);
+        }
+    }
+}
+
+fn validate_ownership(metadata: &Node, faults: &mut Faults) {
+    let mut controllers =
+        metadata.list("ownerReferences").iter().filter(|owner| owner.flag("controller") == Some(true));
+    // The server drops exact repeats first.
+    if let Some(first) = controllers.next()
+        && let Some(second) = controllers.find(|owner| *owner != first)
+    {
+        let message = "only one owner can have `controller: true`";
+        faults.error(Rule::ConflictingFields, second, message).related(first.span, "the other");
+    }
+    let finalizer = |name: &str| metadata.list("finalizers").iter().find(|finalizer| finalizer.text("") == name);
+    if let Some(orphan) = finalizer("orphan")
+        && finalizer("foregroundDeletion").is_some()
+    {
+        let message = "the finalizers `orphan` and `foregroundDeletion` exclude each other";
+        faults.error(Rule::ConflictingFields, orphan, message);
+    }
 }
 
 pub(super) fn validate_custom(server: &Server, object: &Node, is_namespaced: bool, faults: &mut Faults) {
@@ -74,9 +97,7 @@ pub(super) fn validate_embedded(server: &Server, resource: &Node, is_default: bo
 }
 
 fn validate_object_meta(server: &Server, metadata: &Node, faults: &mut Faults) {
-    if let Some(schema) = server.catalog.definitions.get(OBJECT_META) {
-        Walker::new(server, JsonSchema(server.catalog), faults).check(metadata, schema, OBJECT_META);
-    }
+    server.walk(metadata, OBJECT_META, faults);
     validate_shared(metadata, faults);
 }
 
@@ -85,7 +106,7 @@ fn validate_names(metadata: &Node, forms: impl IntoIterator<Item = (&'static str
         if let Some(name) =
             metadata.non_zero(field).filter(|name| name.as_str().is_some_and(|text| !form.accepts(text)))
         {
-            faults.must(object_metadata::TOPIC.id, name, format_args!("must be {}", form.noun));
+            faults.must(Rule::ObjectMetadata, name, format_args!("must be {}", form.noun));
         }
     }
 }

@@ -1,33 +1,36 @@
 //! What the API server does with an object. `validate`, `diff` and `patch` all ask [`Server::judge`].
 
 mod built_in;
+mod checks;
 mod cursor;
 mod custom;
 mod decode;
-mod defaults;
+pub(crate) mod defaults;
 mod definition;
 mod fault;
+mod faults;
+pub(crate) mod kinds;
+mod message;
 mod metadata;
 mod open_api;
 pub(crate) mod pods;
 pub(crate) mod rules;
-mod subject;
+mod schema_defaults;
 mod update;
 mod values;
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::base::{Gvk, Route};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, JsonSchema};
 use crate::yaml::Node;
-use built_in::BuiltIn;
 use cursor::Cursor;
-use custom::Custom;
 pub(crate) use custom::CustomKind;
 pub use fault::Severity;
-pub(crate) use fault::{Fault, Faults, InBase, MAX_FAULTS_PER_OBJECT};
-use subject::Subject;
+pub(crate) use fault::{Excuse, Fault, root_causes};
+pub(crate) use faults::{Faults, MAX_FAULTS_PER_OBJECT};
+pub(crate) use message::{Disclosure, Message, message};
+use values::Walker;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Server<'a> {
@@ -43,47 +46,43 @@ pub(crate) struct Server<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
-    pub object: &'a Node<'a>,
-    /// What is stored, if this is an update.
+    pub resource: Resource<'a>,
+    /// What was applied before, if this is an update.
     pub old: Option<&'a Node<'a>>,
-    pub kind: Kind<'a>,
+    /// Whether the object holds an unknown value.
+    pub has_unknowns: bool,
+    /// The user does not want to hear of these, so they hold up no later stage.
+    pub is_skipped: &'a dyn Fn(&Fault) -> bool,
 }
 
+/// What the object is sent as.
 #[derive(Clone, Copy)]
-pub(crate) enum Kind<'a> {
+pub(crate) enum Resource<'a> {
     BuiltIn(&'a Gvk),
     /// With the name of the version, wherever the CRD came from.
     Custom(&'a CustomKind, &'a str),
     /// The object is only the value at this route of a custom resource, as a controller would write it.
     Within(&'a CustomKind, &'a str, &'a Route),
+    /// All that is known of the kind is a JSON Schema, which is the catalog's definition of this name.
+    Plain(&'a str),
 }
 
-/// The stages in which kinds differ.
-trait Strategy<'a> {
-    /// Reports unknown fields, and drops them if later stages would mind.
-    fn decode(&self, object: &'a Node<'a>, faults: &mut Faults) -> Cow<'a, Node<'a>>;
+#[derive(Default)]
+pub(crate) struct Judgement {
+    /// Some may only follow from others: see [`root_causes`].
+    pub faults: Vec<Fault>,
+    /// The values are too far off for the rules to mean anything, so those did not run.
+    pub is_cut_short: bool,
+}
 
-    /// False if the result cannot be stored.
-    fn default(&self, object: &mut Cow<'a, Node<'a>>, faults: &mut Faults) -> bool;
+impl<'a> Request<'a> {
+    pub(crate) fn create(resource: Resource<'a>) -> Self {
+        Self { resource, old: None, has_unknowns: false, is_skipped: &|_| false }
+    }
 
-    /// What the server sets or clears itself.
-    fn prepare(&self, object: &mut Cow<'a, Node<'a>>);
-
-    /// And what it carries over from the stored object, or drops since that has it.
-    fn prepare_update(&self, _old: &Node, _object: &mut Cow<'a, Node<'a>>) {}
-
-    fn validate_metadata(&self, object: &Node, faults: &mut Faults);
-
-    /// Against the schema. False if the values are too far off for the rules to mean anything.
-    fn validate_values(&self, cursor: Cursor, faults: &mut Faults) -> bool;
-
-    /// What no schema can say: the server's Go code, or a CRD's CEL.
-    fn validate_rules(&self, cursor: Cursor, faults: &mut Faults);
-
-    fn validate_pods(&self, object: &Node, faults: &mut Faults);
-
-    /// What may not change, and which faults may stay.
-    fn validate_update(&self, old: &Node, new: &Node, faults: &mut Faults);
+    fn faults_of<'n>(&self, object: &'n Node<'n>) -> Faults<'n> {
+        Faults::new(object).with_unknowns(self.has_unknowns)
+    }
 }
 
 impl Server<'_> {
@@ -93,45 +92,36 @@ impl Server<'_> {
         Self { catalog: &EMPTY, narrows: true, refuses_millibytes: false, openshift_is_old: false }
     }
 
-    /// False if the kind has no such version or place.
-    pub(crate) fn judge(&self, request: Request, faults: &mut Faults) -> bool {
-        let custom = match request.kind {
-            Kind::BuiltIn(gvk) => {
-                run(&BuiltIn::new(self, gvk, request.object, faults), request, faults);
-                return true;
+    /// A built-in object is left as the server holds it: with its defaults, and without the fields that it drops.
+    pub(crate) fn judge(&self, object: &mut Node, request: Request) -> Judgement {
+        match request.resource {
+            Resource::BuiltIn(gvk) => built_in::judge(self, gvk, object, request),
+            Resource::Custom(kind, version) => custom::judge(self, kind, version, object, request),
+            Resource::Within(kind, version, route) => custom::judge_part(self, kind, version, route, object),
+            Resource::Plain(definition) => {
+                metadata::generate_name(object);
+                let mut faults = request.faults_of(object);
+                metadata::check_applicable(object, &mut faults);
+                self.walk(object, definition, &mut faults);
+                pods::check_embedded(object, &mut faults);
+                Judgement { faults: faults.finish(), is_cut_short: false }
             }
-            Kind::Custom(kind, version) => Custom::new(self, kind, version, request.object, faults),
-            Kind::Within(kind, version, route) => Custom::within(self, kind, version, route),
-        };
-        custom.inspect(|custom| run(custom, request, faults)).is_some()
-    }
-}
-
-fn run<'a>(strategy: &impl Strategy<'a>, request: Request<'a>, faults: &mut Faults) {
-    if !matches!(request.kind, Kind::Within(..)) {
-        metadata::check_applicable(request.object, faults);
-    }
-    let mut object = strategy.decode(request.object, faults);
-    if !strategy.default(&mut object, faults) {
-        return;
-    }
-    strategy.prepare(&mut object);
-    // What is stored is read in the same way, but its faults are not the request's.
-    let old = request.old.and_then(|old| {
-        let mut stored = strategy.decode(old, &mut Faults::new(old));
-        strategy.default(&mut stored, &mut Faults::new(old)).then(|| strategy.prepare(&mut stored))?;
-        Some(stored)
-    });
-    old.iter().for_each(|old| strategy.prepare_update(old, &mut object));
-    faults.on_copy(&object, |faults| {
-        strategy.validate_metadata(&object, faults);
-        let cursor = Cursor { new: &object, old: old.as_deref() };
-        if strategy.validate_values(cursor, faults) {
-            strategy.validate_rules(cursor, faults);
         }
-        strategy.validate_pods(&object, faults);
-        cursor.old.into_iter().for_each(|old| strategy.validate_update(old, &object, faults));
-    });
+    }
+
+    /// The part of [`Self::judge`] for a CRD that needs no spec. It spares a large CRD a copy.
+    pub(crate) fn judge_definition(&self, crd: &Node) -> Vec<Fault> {
+        let mut faults = Faults::new(crd);
+        definition::validate(self, crd, &mut faults);
+        faults.finish()
+    }
+
+    /// Checks `node` against one of the catalog's definitions.
+    fn walk(&self, node: &Node, definition: &str, faults: &mut Faults) {
+        if let Some(schema) = self.catalog.definitions.get(definition) {
+            Walker::new(self, JsonSchema(self.catalog), faults).check(node, schema, definition);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -152,12 +142,11 @@ mod tests {
         let rack = |disks: Value| json!({"metadata": {"name": "a"}, "disks": disks});
         let old = rack(json!([{"name": "a"}, {"name": "b", "size": 1}]));
         let new = rack(json!([{"name": "b", "size": 2}, {"name": "c", "size": 0}, {"name": "a", "size": 4}]));
-        let [old, object] = [&old, &new].map(|json| Node::from_json(json, Span::default()));
+        let old = Node::from_json(&old, Span::default());
         let faulty = |old| {
-            let mut faults = Faults::new(&object);
-            Server::without_specs()
-                .judge(Request { object: &object, old, kind: Kind::Custom(&kind, "v1") }, &mut faults);
-            faults.finish().iter().map(|fault| fault.route.to_string()).collect::<Vec<_>>()
+            let request = Request { old, ..Request::create(Resource::Custom(&kind, "v1")) };
+            let judgement = Server::without_specs().judge(&mut Node::from_json(&new, Span::default()), request);
+            judgement.faults.iter().map(|fault| fault.route.to_string()).collect::<Vec<_>>()
         };
         assert_eq!(faulty(Some(&old)), ["disks[2].size"]);
         assert!(faulty(None).is_empty());

@@ -3,8 +3,9 @@
 use super::open_api::allowed_types;
 use super::rules::{duplicate_item, duplicate_list_key, invalid_value, memory_unit, missing_field, quantity};
 use super::rules::{unchecked_rule, unknown_field, wrong_type};
-use super::{Faults, Server, Severity, metadata};
+use super::{Faults, Message, Server, Severity, message, metadata};
 use crate::catalog::{Broken, Fit, Judge, Keywords, for_each_schema_of};
+use crate::rule::Rule;
 use crate::schema::{Reason, Scalar, Schema, Types, type_of};
 use crate::yaml::{Entry, Node, Value};
 
@@ -19,7 +20,7 @@ pub(super) struct Walker<'a, 'f, 'r, K> {
 
 /// What the way down has told about a node.
 #[derive(Clone, Copy, Default)]
-struct Place<'a> {
+struct Descent<'a> {
     /// The nearest key above, unless a default brought it.
     key: Option<&'a str>,
     /// The nearest struct above.
@@ -44,41 +45,41 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
 
     /// Returns whether the server would go on to a CRD's rules, which count on the types and on the limits of size.
     pub(super) fn check(mut self, node: &Node, schema: &Schema, definition: &str) -> bool {
-        self.walk(node, schema, Place { definition, ..Place::default() });
+        self.walk(node, schema, Descent { definition, ..Descent::default() });
         self.is_sound
     }
 
     /// Many fields ask only for a type.
     #[inline(always)]
-    fn walk(&mut self, node: &Node, schema: &Schema, place: Place) {
+    fn walk(&mut self, node: &Node, schema: &Schema, way: Descent) {
         if !schema.shortcuts.is_bare || !self.judge.keywords.has_type(node, schema) {
-            self.visit(node, schema, place);
+            self.visit(node, schema, way);
         }
     }
 
-    fn visit(&mut self, node: &Node, schema: &Schema, place: Place) {
+    fn visit(&mut self, node: &Node, schema: &Schema, way: Descent) {
         if self.judge.has_unknowns && node.could_be_anything() {
             return;
         }
-        let reason = schema.reason.as_deref().map(|reason| (reason, node)).or(place.reason);
-        let place = Place { reason: if place.in_branch { reason } else { place.reason }, ..place };
+        let reason = schema.reason.as_deref().map(|reason| (reason, node)).or(way.reason);
+        let way = Descent { reason: if way.in_branch { reason } else { way.reason }, ..way };
         // The definition goes first: it knows the type, which the site often does not.
         if let Some(name) = &schema.reference
-            && let Some(target) = self.judge.target(schema, place.hops)
+            && let Some(target) = self.judge.target(schema, way.hops)
         {
-            self.walk(node, target, Place { definition: name, in_branch: false, hops: place.hops + 1, ..place });
+            self.walk(node, target, Descent { definition: name, in_branch: false, hops: way.hops + 1, ..way });
             if !target.types.overlaps(type_of(node)) {
                 return;
             }
         }
-        match self.judge.own_keywords(node, schema, place.hops) {
+        match self.judge.own_keywords(node, schema, way.hops) {
             Ok(Fit::Maybe) if K::IS_STRUCTURAL && !node.holds_unknown() => {
                 unchecked_rule::report_pattern(node, schema, self.faults)
             }
             Ok(_)
                 if schema.scalar == Some(Scalar::Quantity)
                     && !self.is_default
-                    && let Some(key) = place.key =>
+                    && let Some(key) = way.key =>
             {
                 quantity::check_meaning(key, node, self.server, self.faults);
             }
@@ -87,7 +88,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             Err(broken) => {
                 self.is_sound &=
                     !matches!(broken, Broken::Type | Broken::Enum | Broken::Format(_) | Broken::TooMany(_));
-                self.report(node, schema, broken, reason, place);
+                self.report(node, schema, broken, reason, way);
                 if broken == Broken::Type {
                     return;
                 }
@@ -97,43 +98,43 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             return;
         }
         match (&node.value, &schema.items) {
-            (Value::Map(_), _) => self.map(node, schema, reason, place),
+            (Value::Map(_), _) => self.map(node, schema, reason, way),
             (Value::List(items), Some(each)) => {
-                items.iter().for_each(|item| self.walk(item, each, Place { hops: 0, ..place }));
+                items.iter().for_each(|item| self.walk(item, each, Descent { hops: 0, ..way }));
                 if K::IS_STRUCTURAL && !self.is_default {
                     duplicate_item::check_list(items, schema, self.faults);
-                } else if !K::IS_STRUCTURAL && !place.in_branch {
+                } else if !K::IS_STRUCTURAL && !way.in_branch {
                     duplicate_list_key::check(items, schema, self.faults);
                 }
             }
             (Value::Null, _) if K::IS_STRUCTURAL => return,
             _ => {}
         }
-        schema.all_of.iter().for_each(|branch| self.branch(node, branch, place));
+        schema.all_of.iter().for_each(|branch| self.branch(node, branch, way));
         if let Some(condition) = &schema.condition {
-            let outcome = match self.judge.fit(node, condition, false, place.hops) {
+            let outcome = match self.judge.fit(node, condition, false, way.hops) {
                 Fit::Yes => schema.then.as_deref(),
                 Fit::No => schema.otherwise.as_deref(),
                 Fit::Maybe => None,
             };
-            outcome.into_iter().for_each(|branch| self.branch(node, branch, Place { reason, ..place }));
+            outcome.into_iter().for_each(|branch| self.branch(node, branch, Descent { reason, ..way }));
         }
     }
 
-    fn branch(&mut self, node: &Node, branch: &Schema, place: Place) {
+    fn branch(&mut self, node: &Node, branch: &Schema, way: Descent) {
         // A CRD's branch may also hold a quantity.
-        if K::IS_STRUCTURAL || self.judge.fit(node, branch, false, place.hops) == Fit::No {
-            self.walk(node, branch, Place { in_branch: true, ..place });
+        if K::IS_STRUCTURAL || self.judge.fit(node, branch, false, way.hops) == Fit::No {
+            self.walk(node, branch, Descent { in_branch: true, ..way });
         }
     }
 
-    fn map(&mut self, node: &Node, schema: &Schema, reason: Option<(&Reason, &Node)>, place: Place) {
-        for (field, _) in self.judge.absent(node.entries(), &schema.required).filter(|(_, fit)| *fit == Fit::No) {
+    fn map(&mut self, node: &Node, schema: &Schema, reason: Option<(&Reason, &Node)>, way: Descent) {
+        for (field, _) in self.judge.absent(node, &schema.required).filter(|(_, fit)| *fit == Fit::No) {
             self.is_sound = false;
             match reason {
                 Some((reason, subject)) => {
                     let message = format!("{} {}", self.faults.name(subject), reason.message);
-                    self.faults.error(reason.id, node, message).certain();
+                    self.faults.error(reason.rule, node, message).certain().concerns.push(field.to_owned());
                 }
                 None => _ = missing_field::report(node, field, self.faults).certain(),
             }
@@ -141,11 +142,11 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         if K::IS_STRUCTURAL && schema.embedded_resource {
             self.is_sound &= metadata::validate_embedded(self.server, node, self.is_default, self.faults);
         }
-        let is_struct = !K::IS_STRUCTURAL && !place.in_branch && schema.is_struct();
+        let is_struct = !K::IS_STRUCTURAL && !way.in_branch && schema.is_struct();
         if !is_struct && !schema.constrains_entries() {
             return;
         }
-        let parent = if is_struct { Some(schema) } else { place.parent };
+        let parent = if is_struct { Some(schema) } else { way.parent };
         for entry in node.entries() {
             if self.judge.is_unknown(&entry.key) {
                 continue;
@@ -158,11 +159,11 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             let (key, mut is_known) = ((entry.value.span != entry.key_span).then_some(&*entry.key), false);
             for_each_schema_of(schema, &entry.key, |field| {
                 is_known = true;
-                self.walk(&entry.value, field, Place { key, parent, hops: 0, ..place });
+                self.walk(&entry.value, field, Descent { key, parent, hops: 0, ..way });
             });
             if is_struct && !is_known {
-                let is_outdated = self.server.openshift_is_old && place.definition.contains("openshift");
-                let around = unknown_field::Around { catalog: self.server.catalog, schema, parent: place.parent };
+                let is_outdated = self.server.openshift_is_old && way.definition.contains("openshift");
+                let around = unknown_field::Around { catalog: self.server.catalog, schema, parent: way.parent };
                 let severity = if is_outdated { Severity::Warning } else { Severity::Error };
                 unknown_field::report_in(node, entry, around, severity, self.faults);
             }
@@ -170,23 +171,23 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
     }
 
     #[cold]
-    fn report(&mut self, node: &Node, schema: &Schema, broken: Broken, reason: Option<(&Reason, &Node)>, place: Place) {
+    fn report(&mut self, node: &Node, schema: &Schema, broken: Broken, reason: Option<(&Reason, &Node)>, way: Descent) {
         let is_quantity = schema.scalar == Some(Scalar::Quantity);
         let is_no_quantity = broken == Broken::Pattern || node.quantity_text().is_none();
-        let is_wrong_type = broken == Broken::Type && !schema.is_never() && !node.is_null() && !place.in_branch;
+        let is_wrong_type = broken == Broken::Type && !schema.is_never() && !node.is_null() && !way.in_branch;
         let fault = match reason {
             _ if is_quantity && is_no_quantity => quantity::report(node, self.faults),
-            Some((reason, _)) if reason.id == memory_unit::ID => memory_unit::report(node, self.faults),
+            Some((reason, _)) if reason.rule == Rule::MemoryUnit => memory_unit::report(node, self.faults),
             Some((reason, subject))
                 if broken == Broken::AnyOf && std::ptr::addr_eq(subject, node) && !node.is_scalar() =>
             {
                 let holder = innermost_holder(node, &schema.any_of);
-                self.faults.error(reason.id, holder, format!("{} {}", self.faults.name(holder), reason.message))
+                self.faults.error(reason.rule, holder, format!("{} {}", self.faults.name(holder), reason.message))
             }
             Some((reason, subject)) if !is_wrong_type => {
                 let message = format!("{} {}", self.faults.name(subject), reason.message);
-                let found = if std::ptr::addr_eq(subject, node) { self.faults.found_suffix(node) } else { "".into() };
-                let fault = self.faults.error(reason.id, node, message + &found);
+                let found = if std::ptr::addr_eq(subject, node) { Message::found(node) } else { Message::default() };
+                let fault = self.faults.error(reason.rule, node, message![message, found]);
                 if let (Broken::Enum, Some(allowed)) = (broken, &schema.enumeration) {
                     invalid_value::suggest(node, allowed, fault);
                 }
@@ -204,6 +205,9 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             _ => invalid_value::report(node, schema, broken, self.faults),
         };
         fault.certain();
+        if node.is_map() {
+            fault.concerns = fields_named_by(schema);
+        }
     }
 
     #[cold]
@@ -212,14 +216,24 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         let own = names.all_of.iter().filter(is_broken).chain([names]).find_map(|schema| schema.reason.as_deref());
         let key = Node::new(Value::String(entry.key.as_ref().into()), entry.key_span).shown();
         let (rule, message) = match (own, outer) {
-            (Some(reason), _) => (reason.id, format!("the key {key} {}", reason.message)),
+            (Some(reason), _) => (reason.rule, format!("the key {key} {}", reason.message)),
             (_, Some((reason, subject))) => {
-                (reason.id, format!("{} {}; found the key {key}", self.faults.name(subject), reason.message))
+                (reason.rule, format!("{} {}; found the key {key}", self.faults.name(subject), reason.message))
             }
-            _ => (invalid_value::TOPIC.id, format!("{} must not have the key {key}", self.faults.name(map))),
+            _ => (Rule::InvalidValue, format!("{} must not have the key {key}", self.faults.name(map))),
         };
         self.faults.key_error(rule, entry, message).certain();
     }
+}
+
+/// Those that its choices ask for or speak of.
+fn fields_named_by(schema: &Schema) -> Vec<String> {
+    let mut fields = Vec::new();
+    for branch in schema.any_of.iter().chain(&schema.one_of).chain(schema.not.as_deref()) {
+        fields.extend(branch.required.iter().chain(branch.properties.keys()).cloned());
+        fields.extend(fields_named_by(branch));
+    }
+    fields
 }
 
 /// Where `alternatives` each ask for something further down: the last map or list that there is on the way to one.

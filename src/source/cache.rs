@@ -1,24 +1,87 @@
 //! The per-user cache of downloads: `kubernetes-v1.36.0.json`, `openshift-v4.20.0.json`,
 //! `openshift-v4.20.0-SET.yaml`, `crd-NAME.yaml`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::registry::{Project, Release};
-use crate::base::{Error, Result};
+use crate::base::files::{self, sha256_hex};
+use crate::base::{Error, Input, Result};
+use crate::spec::registry::{Project, Release};
 
-/// How each note on it starts.
-pub(crate) const CACHE: &str = "the cache";
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) struct Cache {
     folder: PathBuf,
+    is_offline: bool,
+    /// Filling it is the job itself, so a file that cannot be written is an error and not a note.
+    must_write: bool,
+}
+
+/// When a file of the cache will do.
+#[derive(Clone, Copy)]
+pub(super) enum Trust<'a> {
+    /// If it has this SHA-256.
+    Digest(&'a str),
+    Always,
+    /// And after that, if no newer one can be had. An empty file is the memory of a miss, and is not used for longer.
+    ForADay,
+}
+
+impl<'a> Trust<'a> {
+    pub(super) fn pinned(digest: Option<&'a str>) -> Self {
+        digest.map_or(Self::Always, Self::Digest)
+    }
 }
 
 impl Cache {
-    pub(super) fn open(folder: Option<&PathBuf>) -> Result<Self> {
+    pub(super) fn open(folder: Option<&PathBuf>, is_offline: bool, must_write: bool) -> Result<Self> {
         let from_environment =
             || std::env::var_os("KUBEMEND_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = folder.cloned().or_else(from_environment).or_else(|| Some(dirs::cache_dir()?.join("kubemend")));
-        Ok(Self { folder: folder.ok_or_else(|| Error::new("no folder for the cache: set KUBEMEND_CACHE or HOME"))? })
+        let folder = folder.ok_or_else(|| Error::new("no folder for the cache: set KUBEMEND_CACHE or HOME"))?;
+        Ok(Self { folder, is_offline, must_write })
+    }
+
+    /// What `read` makes of the file at `path`, or else of a download. Only what can be read enters the cache, and a
+    /// damaged file is fetched anew.
+    pub(super) fn get<T>(
+        &self,
+        path: &Path,
+        trust: Trust,
+        download: impl FnOnce() -> Result<Input>,
+        read: impl Fn(&Input) -> Result<T>,
+        notes: &mut Vec<String>,
+    ) -> Result<T> {
+        let check = |input: &Input| {
+            check_digest(input, trust)?;
+            read(input)
+        };
+        let mut expired = None;
+        if path.exists() {
+            match Input::read(path).and_then(|input| Ok((check(&input)?, input.bytes.is_empty()))) {
+                Ok((value, _)) if self.is_offline || !has_expired(path, trust) => return Ok(value),
+                Ok((value, is_miss)) => expired = (!is_miss).then_some(value),
+                Err(error) if self.is_offline => return Err(Error::at("the cached copy is damaged", error)),
+                Err(_) => {}
+            }
+        }
+        let (value, input) = match (download().and_then(|input| Ok((check(&input)?, input))), expired) {
+            (Ok(fresh), _) => fresh,
+            (Err(error), Some(value)) => {
+                notes.push(format!("an expired copy from the cache is used: {error}"));
+                return Ok(value);
+            }
+            (Err(error), None) => return Err(error),
+        };
+        match files::write_atomically(path, &input.bytes) {
+            Err(error) if self.must_write => return Err(error),
+            Err(_) => {
+                let folder = self.folder.display();
+                notes.push(format!("the cache cannot be written, so the next run will download again: {folder}"));
+            }
+            Ok(()) => {}
+        }
+        Ok(value)
     }
 
     pub(super) fn spec_path(&self, release: Release) -> PathBuf {
@@ -35,7 +98,7 @@ impl Cache {
 
     /// For a file of a schema location.
     pub(super) fn schema_path(&self, url: &str) -> PathBuf {
-        self.folder.join("schemas").join(crate::base::files::sha256_hex(url.as_bytes()) + ".json")
+        self.folder.join("schemas").join(sha256_hex(url.as_bytes()) + ".json")
     }
 
     /// Oldest first.
@@ -56,4 +119,18 @@ impl Cache {
             |cached: &Release| release.version.patch.is_none() && cached.version.series() == release.version.series();
         self.releases(release.project).into_iter().rfind(in_series).unwrap_or(release)
     }
+}
+
+fn check_digest(input: &Input, trust: Trust) -> Result<()> {
+    let Trust::Digest(expected) = trust else { return Ok(()) };
+    let actual = sha256_hex(&input.bytes);
+    if actual.eq_ignore_ascii_case(expected) {
+        return Ok(());
+    }
+    Err(Error::at(&input.name, format_args!("wrong digest: its SHA-256 is {actual}, but {expected} is pinned")))
+}
+
+fn has_expired(path: &Path, trust: Trust) -> bool {
+    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    matches!(trust, Trust::ForADay) && age().is_none_or(|age| age >= DAY)
 }

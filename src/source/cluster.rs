@@ -1,19 +1,20 @@
 //! A cluster's live spec and CRDs, through the user's `kubectl` or `oc`, so that every way of logging in works.
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Write};
-use std::process::{Command, Stdio};
+use std::io::Write;
+use std::process::Stdio;
 
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::base::{At, Error, Gvk, Input, Result, Version, progress, wording};
+use super::program::{self, ProgramError};
+use crate::base::{At, Error, Gvk, Input, Result, Version, progress};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::spec;
 
-/// How findings name it, and how each note on what could not be read from it starts.
+/// How findings and notes name it.
 pub(crate) const CLUSTER: &str = "the cluster";
 
 #[derive(Deserialize)]
@@ -27,18 +28,17 @@ struct Index {
     paths: BTreeMap<String, serde::de::IgnoredAny>,
 }
 
-pub(super) fn load(context: Option<&str>) -> Result<Catalog> {
+/// `notes` gains what could not be read.
+pub(super) fn load(context: Option<&str>, notes: &mut Vec<String>) -> Result<Catalog> {
     // Asked first and alone: it may prompt for a login, and it fails fast on a cluster that is not there.
     let version = get(context, "/version")?;
-    let mut notes = Vec::new();
-    let mut catalog = match groups(context, &mut notes) {
+    let mut catalog = match groups(context, notes) {
         Ok(documents) => spec::load(&documents?)?,
         Err(cause) => {
             notes.push(format!("{CLUSTER} is read from Swagger 2, which lacks its CRDs' defaults and nulls: {cause}"));
             spec::read(&get(context, "/openapi/v2")?)?
         }
     };
-    catalog.notes.extend(notes);
     let version = serde_json::from_slice::<ServerVersion>(&version.bytes)
         .ok()
         .and_then(|version| Version::of_build(&version.git_version));
@@ -142,16 +142,17 @@ fn get(context: Option<&str>, path: &str) -> Result<Input> {
 }
 
 fn run(context: Option<&str>, arguments: &[&str], shown: &str) -> Result<Input> {
-    for client in ["kubectl", "oc"] {
-        let mut command = Command::new(client);
+    let commands = ["kubectl", "oc"].map(|client| {
+        let mut command = program::command(client);
+        // It may prompt for a login.
         command.args(context.map(|context| format!("--context={context}"))).stdin(Stdio::inherit());
-        let name = format!("{client} {shown}");
-        return match command.args(arguments).arg("--request-timeout=60s").output() {
-            Err(error) if error.kind() == ErrorKind::NotFound => continue,
-            Err(error) => Err(Error::at(name, error)),
-            Ok(output) if output.status.success() => Ok(Input { name, bytes: output.stdout }),
-            Ok(output) => Err(Error::at(name, wording::on_one_line(&String::from_utf8_lossy(&output.stderr)))),
-        };
+        command.args(arguments).arg("--request-timeout=60s");
+        command
+    });
+    let name = format!("kubectl {shown}");
+    match program::output(commands) {
+        Ok(bytes) => Ok(Input { name, bytes }),
+        Err(ProgramError::Missing(_)) => Err(Error::new("reading a cluster needs kubectl or oc on PATH")),
+        Err(error) => Err(Error::at(name, error)),
     }
-    Err(Error::new("reading a cluster needs kubectl or oc on PATH"))
 }

@@ -1,9 +1,10 @@
 //! The built-in specs hold structure only. Their descriptions come from the published ones.
 
-use super::{Sources, is_built_in};
+use super::Sources;
 use crate::base::{At, Result};
 use crate::catalog::Catalog;
 use crate::schema::Schema;
+use crate::spec::registry::is_built_in;
 
 impl Sources {
     /// Gives `catalog`, which was loaded from these sources, the descriptions that it lacks.

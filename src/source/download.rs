@@ -4,6 +4,7 @@ use std::io::Read;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::Certificate;
 use reqwest::blocking::Client;
 
@@ -11,7 +12,7 @@ pub(super) use crate::base::credentials::without_credentials;
 use crate::base::files::MAX_INPUT_BYTES;
 use crate::base::{At, Error, Input, Result, progress};
 
-const ATTEMPTS: u32 = 4;
+const ATTEMPTS: usize = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 /// A server that asks for a longer wait is not waited for.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -38,25 +39,25 @@ pub(super) fn download_if_there(url: &str) -> Result<Result<Input>> {
     let name = without_credentials(url);
     static CLIENT: LazyLock<Result<Client>> = LazyLock::new(client);
     let client = CLIENT.as_ref().map_err(Error::clone)?;
-    let mut attempt = 1;
+    let mut pauses = ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_times(ATTEMPTS - 1).build();
     loop {
-        let (cause, pause) = match attempt_download(client, url, &name) {
+        let (cause, retry_after) = match attempt_download(client, url, &name) {
             Ok(bytes) => return Ok(Ok(Input { name, bytes })),
             Err(Failure::Absent(cause)) => return Ok(Err(Error::at(name, cause))),
             Err(Failure::Final(cause)) => return Err(Error::at(name, cause)),
-            Err(Failure::Passing { cause, retry_after }) => {
-                (cause, retry_after.unwrap_or(FIRST_PAUSE * 2u32.pow(attempt - 1)))
-            }
+            Err(Failure::Passing { cause, retry_after }) => (cause, retry_after),
         };
-        if attempt == ATTEMPTS {
-            return Err(Error::at(name, format_args!("{cause} (gave up after {ATTEMPTS} attempts)")));
+        // The crate's own blocking loop cannot heed `Retry-After`.
+        match pauses.next().map(|pause| retry_after.unwrap_or(pause)) {
+            None => return Err(Error::at(name, format_args!("{cause} (gave up after {ATTEMPTS} attempts)"))),
+            Some(pause) if pause > LONGEST_PAUSE => {
+                return Err(Error::at(
+                    name,
+                    format_args!("{cause}; it asks us to come back in {} seconds", pause.as_secs()),
+                ));
+            }
+            Some(pause) => std::thread::sleep(pause),
         }
-        if pause > LONGEST_PAUSE {
-            let cause = format!("{cause}; it asks us to come back in {} seconds", pause.as_secs());
-            return Err(Error::at(name, cause));
-        }
-        std::thread::sleep(pause);
-        attempt += 1;
     }
 }
 

@@ -1,15 +1,14 @@
 //! Gets a release's spec: built in, else cached, else downloaded.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::cache::{CACHE, Cache};
+use super::cache::{Cache, Trust};
 use super::download::{download, without_credentials};
-use super::registry::{self, Project, Registry, Release, UPSTREAM};
-use crate::base::files::{self, sha256_hex};
 use crate::base::{Error, Input, Result, Version};
 use crate::catalog::Catalog;
-use crate::releases::{NEWEST, NEWEST_CHECKED};
+use crate::releases::NEWEST;
 use crate::spec;
+use crate::spec::registry::{self, Project, Registry, Release, UPSTREAM};
 
 /// The settings for everything that may touch the network.
 #[derive(Debug, Clone, Default)]
@@ -21,40 +20,24 @@ pub(crate) struct Fetcher {
     pub must_cache: bool,
 }
 
-/// A file of the cache.
-pub(super) struct Entry<'a> {
-    pub path: &'a Path,
-    pub digest: Option<&'a str>,
-}
-
 impl Fetcher {
-    pub(crate) fn release(&self, wanted: Release) -> Result<Catalog> {
+    pub(crate) fn release(&self, wanted: Release, notes: &mut Vec<String>) -> Result<Catalog> {
         let built_in =
             Registry::load()?.find(wanted).and_then(|listed| Some((listed.release(), listed.file.as_ref()?)));
-        let mut notes = Vec::new();
         let (found, mut catalog) = match built_in {
-            Some((found, file)) => (self.named_as_cached(found), spec::read(&registry::built_in_file(file)?)?),
-            None => self.published(wanted, &mut notes).map(|(found, _, catalog)| (found, catalog))?,
+            Some((found, file)) => (found, spec::read(&registry::built_in_file(file)?)?),
+            None => self.published(wanted, notes).map(|(found, _, catalog)| (found, catalog))?,
         };
         let version = Version { patch: wanted.version.patch.or(found.version.patch), ..wanted.version };
         Release { version, ..wanted }.stamp(&mut catalog);
-        catalog.notes.extend(notes);
         Ok(catalog)
-    }
-
-    /// A version that used to be downloaded keeps the name that the cache gave its bundle.
-    fn named_as_cached(&self, listed: Release) -> Release {
-        let was_downloaded = listed.project == Project::Kubernetes && listed.version.minor > NEWEST_CHECKED;
-        let series = Release { version: Version { patch: None, ..listed.version }, ..listed };
-        let cached = was_downloaded.then(|| Some(Cache::open(self.cache.as_ref()).ok()?.best_match(series))).flatten();
-        cached.filter(|cached| *cached != series).unwrap_or(listed)
     }
 
     /// The spec as its project publishes it, descriptions included, and its place in the cache.
     pub(crate) fn published(&self, wanted: Release, notes: &mut Vec<String>) -> Result<(Release, PathBuf, Catalog)> {
-        let (registry, cache) = (Registry::load()?, Cache::open(self.cache.as_ref())?);
+        let registry = Registry::load()?;
+        let cache = self.cache()?;
         let pinned = registry.find(wanted).and_then(|listed| Some((listed, listed.url.clone()?)));
-        let was_unpinned = pinned.as_ref().is_some_and(|(listed, _)| !listed.always_pinned);
         let (release, url, digest) = match pinned {
             Some((listed, url)) => (listed.release(), url, listed.sha256.as_deref()),
             None => {
@@ -71,17 +54,7 @@ impl Fetcher {
                 None => Ok(input),
             }
         };
-        let mut catalog = self.through_cache(Entry { path: &path, digest }, get, read_spec, notes);
-        if catalog.is_err()
-            && was_unpinned
-            && (self.offline || !self.must_cache)
-            && let Ok(cached) = Input::read(&path).and_then(|input| read_spec(&input))
-        {
-            notes.push(format!(
-                "{CACHE} has a spec of {wanted} that is not the pinned one; `kubemend fetch {wanted}` replaces it"
-            ));
-            catalog = Ok(cached);
-        }
+        let catalog = cache.get(&path, Trust::pinned(digest), get, read_spec, notes);
         let catalog = catalog.map_err(|error| {
             Error::new(format_args!("cannot get {wanted}: {error} ({})", at_hand(registry, &cache)))
         })?;
@@ -94,9 +67,10 @@ impl Fetcher {
         let listed = listed.and_then(|crd| crd.url.as_ref().zip(crd.sha256.as_ref()));
         let (url, digest) = listed
             .ok_or_else(|| Error::new(format_args!("sources.toml lists no CRD `{name}` with a url and a sha256")))?;
-        let path = Cache::open(self.cache.as_ref())?.crd_path(name);
-        let entry = Entry { path: &path, digest: Some(digest) };
-        self.through_cache(entry, || self.url(url), |_| Ok(()), &mut Vec::new()).map(|()| path)
+        let cache = self.cache()?;
+        let path = cache.crd_path(name);
+        cache.get(&path, Trust::Digest(digest), || self.url(url), |_| Ok(()), &mut Vec::new())?;
+        Ok(path)
     }
 
     pub(crate) fn url(&self, url: &str) -> Result<Input> {
@@ -114,37 +88,8 @@ impl Fetcher {
         })
     }
 
-    /// Only what has the right digest and can be read enters the cache, and a damaged entry is fetched anew.
-    pub(super) fn through_cache<T>(
-        &self,
-        Entry { path, digest }: Entry,
-        get: impl FnOnce() -> Result<Input>,
-        read: impl Fn(&Input) -> Result<T>,
-        notes: &mut Vec<String>,
-    ) -> Result<T> {
-        let check = |input: &Input| match digest.map(|expected| (expected, sha256_hex(&input.bytes))) {
-            Some((expected, actual)) if !actual.eq_ignore_ascii_case(expected) => Err(Error::at(
-                &input.name,
-                format_args!("wrong digest: its SHA-256 is {actual}, but {expected} is pinned"),
-            )),
-            _ => read(input),
-        };
-        if path.exists() {
-            match Input::read(path).and_then(|input| check(&input)) {
-                Err(error) if self.offline => return Err(Error::at("the cached copy is damaged", error)),
-                Err(_) => {}
-                cached => return cached,
-            }
-        }
-        let input = get()?;
-        let value = check(&input)?;
-        match files::write_atomically(path, &input.bytes) {
-            Err(error) if !self.must_cache => {
-                notes.push(format!("{CACHE} cannot be written, so the next run will download again: {error}"));
-            }
-            written => written?,
-        }
-        Ok(value)
+    pub(super) fn cache(&self) -> Result<Cache> {
+        Cache::open(self.cache.as_ref(), self.offline, self.must_cache)
     }
 }
 

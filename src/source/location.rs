@@ -3,16 +3,14 @@
 use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::OnceLock;
-use std::time::Duration;
 
-use super::cache::Cache;
+use super::Address;
+use super::cache::Trust;
 use super::download::{download_if_there, without_credentials};
 use super::fetch::Fetcher;
-use super::registry::UPSTREAM;
-use crate::base::{At, Error, Gvk, Input, Result, files, wording};
+use crate::base::{At, Error, Gvk, Input, Result, wording};
+use crate::spec::registry::UPSTREAM;
 
-/// How long the cache is trusted with a file, or with the news that there is none.
-const EXPIRY: Duration = Duration::from_secs(24 * 60 * 60);
 const FIELDS: [&str; 6] =
     ["Group", "ResourceKind", "ResourceAPIVersion", "KindSuffix", "StrictSuffix", "NormalizedKubernetesVersion"];
 /// The smallest file that only a kubemend site has.
@@ -31,10 +29,12 @@ impl Location {
     pub(crate) const CRDS_CATALOG: &str = "crds-catalog";
 
     pub(crate) fn new(text: &str, kubernetes: &str, fetcher: &Fetcher) -> Result<Self> {
-        let address = match text.strip_prefix("file://").unwrap_or(text) {
-            Self::CRDS_CATALOG => format!("{UPSTREAM}/datreeio/CRDs-catalog/main"),
-            address => address.trim_end_matches('/').to_owned(),
+        let address = match Address::parse(text) {
+            _ if text == Self::CRDS_CATALOG => format!("{UPSTREAM}/datreeio/CRDs-catalog/main"),
+            Address::Path(path) => path.display().to_string(),
+            _ => text.to_owned(),
         };
+        let address = address.trim_end_matches('/').to_owned();
         let location =
             Self { address, kubernetes: kubernetes.to_owned(), fetcher: fetcher.clone(), is_site: OnceLock::new() };
         let place = format!("--schema-location {}", without_credentials(text));
@@ -51,7 +51,7 @@ impl Location {
     }
 
     pub(crate) fn is_remote(&self) -> bool {
-        self.address.starts_with("http://") || self.address.starts_with("https://")
+        matches!(Address::parse(&self.address), Address::Url(_))
     }
 
     /// The kind's file; `None` only if the location says that it has none. The kind's names must be fit for a path.
@@ -96,39 +96,24 @@ impl Location {
                 _ => Input::read(Path::new(address)).map(Some),
             };
         }
-        // An empty file is the memory of a miss.
         let name = without_credentials(address);
-        let path = Cache::open(self.fetcher.cache.as_ref())?.schema_path(&name);
-        let cached = std::fs::read(&path).ok().filter(|bytes| bytes.is_empty() || is_content(address, bytes));
-        let is_fresh =
-            || path.metadata().and_then(|it| it.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|age| age < EXPIRY));
-        let bytes = match cached {
-            Some(bytes) if self.fetcher.offline || is_fresh() => bytes,
-            cached => match (self.download(address), cached) {
-                (Ok(bytes), _) => {
-                    let unwritten = files::write_atomically(&path, &bytes).is_err();
-                    notes.extend(
-                        unwritten.then(|| "the cache cannot be written, so schemas are fetched each time".to_owned()),
-                    );
-                    bytes
-                }
-                (Err(error), Some(old)) if !old.is_empty() => {
-                    notes.push(format!("an expired copy from the cache is used: {error}"));
-                    old
-                }
-                (Err(error), _) => return Err(error),
-            },
+        let download = || match download_if_there(&self.fetcher.address_to_ask(address)?)? {
+            Ok(input) if input.bytes.is_empty() => Err(not_json(&input)),
+            Ok(input) => Ok(input),
+            Err(_absent) => Ok(Input { name: name.clone(), bytes: Vec::new() }),
         };
-        Ok((!bytes.is_empty()).then_some(Input { name, bytes }))
+        let read = |input: &Input| match &input.bytes[..] {
+            [] => Ok(None),
+            bytes if is_content(address, bytes) => Ok(Some(Input { name: name.clone(), bytes: bytes.to_vec() })),
+            _ => Err(not_json(input)),
+        };
+        let cache = self.fetcher.cache()?;
+        cache.get(&cache.schema_path(&name), Trust::ForADay, download, read, notes)
     }
+}
 
-    fn download(&self, address: &str) -> Result<Vec<u8>> {
-        match download_if_there(&self.fetcher.address_to_ask(address)?)? {
-            Ok(input) if is_content(address, &input.bytes) => Ok(input.bytes),
-            Ok(input) => Err(Error::at(input.name, "the answer is not JSON; a proxy or a login page may have sent it")),
-            Err(_absent) => Ok(Vec::new()),
-        }
-    }
+fn not_json(input: &Input) -> Error {
+    Error::at(&input.name, "the answer is not JSON; a proxy or a login page may have sent it")
 }
 
 fn is_content(address: &str, bytes: &[u8]) -> bool {

@@ -1,5 +1,6 @@
 //! Where specs come from: the binary, the cache, the network, files and clusters.
 
+mod address;
 mod cache;
 mod cluster;
 mod descriptions;
@@ -7,24 +8,23 @@ mod download;
 mod fetch;
 pub(crate) mod git;
 mod location;
-pub(crate) mod newer;
-mod registry;
+pub(crate) mod program;
 mod shipped;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::base::folders::{self, Exclusions, IgnoreFiles};
+use crate::base::folders::{self, IgnoreFiles, PathPatterns};
 use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
+use crate::spec::registry::Registry;
+pub(crate) use crate::spec::registry::{Project, Release};
 use crate::{crd, spec};
-pub(crate) use cache::CACHE;
+pub(crate) use address::Address;
 pub(crate) use cluster::{CLUSTER, list_crds, live_objects, reach_cluster};
 use fetch::Fetcher;
 pub(crate) use location::{Location, SITE_MARK};
-use registry::Registry;
-pub(crate) use registry::{Project, Release};
 pub(crate) use shipped::yields_to_shipped;
 
 /// Which specs and CRDs to load. The default is the newest Kubernetes whose rules a real server has checked.
@@ -46,7 +46,7 @@ pub struct Sources {
     /// The inner value is the kubectl context.
     pub(crate) cluster: Option<Option<String>>,
     /// What to leave out of folders.
-    pub(crate) exclusions: Exclusions,
+    pub(crate) exclusions: PathPatterns,
     pub(crate) fetcher: Fetcher,
 }
 
@@ -119,7 +119,8 @@ impl Sources {
     }
 
     pub(crate) fn load_with(&self, inputs: &Inputs) -> Result<Catalog> {
-        let mut catalog = self.merge_specs(&inputs.specs)?;
+        let (mut catalog, notes) = self.merge_specs(&inputs.specs)?;
+        catalog.notes.extend(notes.of_cache.into_iter().chain(notes.gaps));
         if inputs.crds.is_empty() && !self.crds.is_empty() {
             return Err(Error::at(self.crds.join(", "), "--exclude leaves no file here"));
         } else if !inputs.crds.is_empty() {
@@ -132,7 +133,7 @@ impl Sources {
     }
 
     /// Loads the specs, unrepaired, and leaves the CRDs to [`Self::crd_inputs`].
-    pub(crate) fn load_specs(&self) -> Result<Catalog> {
+    pub(crate) fn load_specs(&self) -> Result<(Catalog, SourceNotes)> {
         self.merge_specs(&self.inputs_at(&self.specs)?)
     }
 
@@ -160,19 +161,20 @@ impl Sources {
 
     /// The content of a file, of the YAML and JSON files in a folder, of a URL, or of standard input.
     pub(crate) fn inputs(&self, location: &str) -> Result<Vec<Input>> {
-        let path = Path::new(location);
-        if location.starts_with("http://") || location.starts_with("https://") {
-            return Ok(vec![self.fetcher.url(location)?]);
-        }
+        let path = match Address::parse(location) {
+            Address::Url(url) => return Ok(vec![self.fetcher.url(url)?]),
+            Address::Path(path) => path,
+            Address::Stdin | Address::Git(_) | Address::Cluster(_) => location.into(),
+        };
         if !path.is_dir() {
-            return Ok(vec![Input::read(location.strip_prefix("file://").map_or(path, Path::new))?]);
+            return Ok(vec![Input::read(&path)?]);
         }
         // A bundle's other files are single schemas made from this one.
         let definitions = path.join("_definitions.json");
-        let walk = |exclusions: &Exclusions| folders::walk(path, exclusions, IgnoreFiles::Disregarded);
+        let walk = |exclusions: &PathPatterns| folders::walk(&path, exclusions, IgnoreFiles::Disregarded);
         if definitions.is_file() {
             return Ok(vec![Input::read(&definitions)?]);
-        } else if walk(&Exclusions::default()).next().is_none() {
+        } else if walk(&PathPatterns::default()).next().is_none() {
             return Err(Error::at(location, "the folder holds no .json, .yaml or .yml file"));
         }
         walk(&self.exclusions).map(|file| Input::read(&file?)).collect()
@@ -198,10 +200,11 @@ impl Sources {
         Ok(inputs.into_iter().flatten().collect())
     }
 
-    fn merge_specs(&self, inputs: &[Input]) -> Result<Catalog> {
+    fn merge_specs(&self, inputs: &[Input]) -> Result<(Catalog, SourceNotes)> {
+        let mut notes = SourceNotes::default();
         let mut specs = Vec::new();
         for release in self.releases()? {
-            specs.push(self.fetcher.release(release).map_err(|error| {
+            specs.push(self.fetcher.release(release, &mut notes.of_cache).map_err(|error| {
                 match (&self.openshift, &self.kubernetes, release.project) {
                     (Some(openshift), None, Project::Kubernetes) => Error::new(format_args!(
                         "{error}; OpenShift {openshift} is built on {release}, and -k chooses another"
@@ -212,7 +215,7 @@ impl Sources {
         }
         let release_name = specs.last().and_then(|spec| spec.name.clone());
         if let Some(context) = &self.cluster {
-            specs.push(cluster::load(context.as_deref())?);
+            specs.push(cluster::load(context.as_deref(), &mut notes.gaps)?);
         }
         for input in inputs {
             specs.push(spec::read(input)?);
@@ -222,21 +225,19 @@ impl Sources {
             return Err(Error::at(self.specs.join(", "), "the spec has no definitions"));
         }
         catalog.name = release_name.or(catalog.name);
-        Ok(catalog)
+        Ok((catalog, notes))
     }
+}
+
+/// What the user should hear of how the specs were got.
+#[derive(Default)]
+pub(crate) struct SourceNotes {
+    pub of_cache: Vec<String>,
+    /// The parts of a cluster that could not be read, and so are not checked.
+    pub gaps: Vec<String>,
 }
 
 pub(crate) struct Inputs {
     specs: Vec<Input>,
     crds: Vec<Input>,
-}
-
-/// Whether the release's structure is in the binary.
-pub(crate) fn is_built_in(release: Release) -> Result<bool> {
-    Ok(Registry::load()?.find(release).is_some_and(|listed| listed.file.is_some()))
-}
-
-/// The text of the release's built-in spec, if it has one.
-pub(crate) fn built_in_spec(release: Release) -> Result<Option<&'static str>> {
-    Registry::load()?.find(release).and_then(|listed| listed.file.as_deref()).map(registry::built_in_text).transpose()
 }

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::Sources;
-use super::cache::Cache;
-use super::fetch::{Entry, Fetcher};
-use super::registry::{self, Project, Registry, Release};
+use super::cache::Trust;
+use super::fetch::Fetcher;
 use crate::base::{At, Gvk, Input, Result, Version, openshift};
 use crate::catalog::{Catalog, Kind, OBJECT_META};
 use crate::crd;
 use crate::schema::Schema;
+use crate::spec::registry::{self, Project, Registry, Release};
 
 /// What `cargo xtask pin` writes.
 #[derive(Deserialize)]
@@ -46,12 +46,14 @@ impl Fetcher {
 
     fn sets(&self, list: &List, pinned: Release, notes: &mut Vec<String>) -> Result<Vec<(PathBuf, Input)>> {
         let release = Release { version: Version { patch: None, ..pinned.version }, ..pinned };
-        let (cache, mut sets) = (Cache::open(self.cache.as_ref())?, Vec::new());
+        let cache = self.cache()?;
+        let mut sets = Vec::new();
         for set in &list.sets {
-            let (path, mut is_out_of_reach) = (cache.set_path(pinned, &set.name), false);
+            let path = cache.set_path(pinned, &set.name);
+            let mut is_out_of_reach = false;
             let get = || self.download_set(set).inspect_err(|_| is_out_of_reach = true);
             let read = |input: &Input| Ok(Input { name: format!("OpenShift {}", release.version), ..input.clone() });
-            match self.through_cache(Entry { path: &path, digest: Some(&set.sha256) }, get, read, notes) {
+            match cache.get(&path, Trust::Digest(&set.sha256), get, read, notes) {
                 Err(error) if is_out_of_reach => notes.push(format!(
                     "the {} CRDs of {release} are left out until `kubemend fetch {release}` gets them: {error}",
                     set.name

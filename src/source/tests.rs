@@ -1,12 +1,15 @@
 //! A version is an entry of `sources.toml` and a row of the table of releases. These hold the two together.
 
-use super::registry::built_in_text;
 use super::*;
 use crate::releases::{NEWEST, OLDEST_CHECKED, ROWS};
+use crate::spec::registry::{built_in_spec, built_in_text};
 
 fn built_in() -> Vec<(Release, Catalog)> {
     let releases = Registry::load().unwrap().built_in(Project::Kubernetes);
-    releases.into_iter().map(|release| (release, Fetcher::default().release(release).unwrap())).collect()
+    releases
+        .into_iter()
+        .map(|release| (release, Fetcher::default().release(release, &mut Vec::new()).unwrap()))
+        .collect()
 }
 
 #[test]

@@ -3,7 +3,9 @@
 mod document;
 mod kinds;
 mod merge;
+pub(crate) mod newer;
 mod normalize;
+pub(crate) mod registry;
 mod release;
 
 use crate::base::{At, Input, Result};

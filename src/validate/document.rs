@@ -1,267 +1,334 @@
 //! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::hash::BuildHasher;
-use std::path::Path;
-use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::finding::Verdict;
-use super::input::Piece;
-use super::locate::Locator;
-use super::object::{self, Setting};
-use super::repository::{Role, Use, kustomization};
-use super::rules::{
-    dropped_document, duplicate_key, duplicate_object, helm_number, no_objects, not_a_manifest, render_failed,
-};
-use super::rules::{template_parameter, yaml_syntax};
-use super::secrets::{self, Surroundings};
-use super::session::Session;
-use super::{Object, Severity, Skipped, in_place, render, sops, template, unpack, variables};
+use super::locate::{self, Locator};
+use super::object::{Case, FileFacts, Outcome};
+use super::run::Run;
+use super::{Object, Severity};
+use crate::check::rules::{dropped_document, duplicate_key, not_a_manifest, template_parameter};
+use crate::check::{Skipped, own_skips};
+use crate::manifest::{self, Contents, ObjectKey, Problem};
+use crate::rule::Rule;
 use crate::schema::Types;
 use crate::server::rules::wrong_type;
 use crate::server::{Fault, Faults, MAX_FAULTS_PER_OBJECT};
-use crate::yaml::{self, Document, Node, Notice, Span, Value, unknown};
+use crate::workspace::{Arrival, Piece, Role, helm_source};
+use crate::yaml::{self, Document, Node, Notice, Span, SyntaxError, unknown};
 
-/// A verdict whose faults are still at byte offsets.
-pub(super) struct Checked {
+pub(super) struct CheckedPiece {
+    pub piece: Piece,
+    pub verdicts: Vec<(Verdict, Option<Identity>)>,
+    pub evidence: Evidence,
+    /// The user's parameters that its Templates declare.
+    pub parameters: Vec<String>,
+}
+
+/// What the tally needs to find an object a second time, and to say so.
+pub(super) struct Identity {
+    /// Of its [`ObjectKey`].
+    pub hash: u64,
+    pub name: Span,
+    /// Its document.
+    pub part: Span,
+    pub own_skips: Vec<Rule>,
+    /// Not yet masked.
+    pub object: Object,
+}
+
+/// What a text shows of whether its file is meant to hold manifests. Those of a file's pieces add up.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Evidence {
+    holds_manifest: bool,
+    is_broken: bool,
+    /// It has the marks of a template, or of JSON with comments.
+    has_other_syntax: bool,
+    has_words_of_manifest: bool,
+}
+
+impl Evidence {
+    pub(super) fn add(&mut self, other: Self) {
+        self.holds_manifest |= other.holds_manifest;
+        self.is_broken |= other.is_broken;
+        self.has_other_syntax |= other.has_other_syntax;
+        self.has_words_of_manifest |= other.has_words_of_manifest;
+    }
+
+    /// No more text can change it.
+    pub(super) fn is_conclusive(self) -> bool {
+        self.holds_manifest
+    }
+
+    /// Text that is no YAML is a broken manifest, unless it was plainly never meant to be one.
+    pub(super) fn says_manifests(self) -> bool {
+        self.holds_manifest || (self.is_broken && (self.has_words_of_manifest || !self.has_other_syntax))
+    }
+
+    fn add_words_of(&mut self, text: &str) {
+        let is_comment = |line: &str| line.trim_start().starts_with("//") || line.trim_start().starts_with("/*");
+        self.has_other_syntax =
+            ["{{", "{%", "!!python/"].iter().any(|it| text.contains(it)) || text.lines().any(is_comment);
+        self.has_words_of_manifest = text.contains("apiVersion") || text.contains("kind:");
+    }
+}
+
+/// An object, or text that is none, with its faults still at byte offsets.
+pub(super) struct Checked<'r> {
+    /// Among the document's objects. `None` for text.
+    pub position: Option<usize>,
     pub object: Option<Object>,
     pub span: Span,
-    pub faults: Result<Vec<Fault>, Skipped>,
-    /// Where the CRD of a custom resource came from.
-    pub schema: Option<Arc<str>>,
-    pub is_update: bool,
+    pub name: Option<(u64, Span)>,
+    pub own_skips: Vec<Rule>,
+    /// One for each release, by its index.
+    pub outcomes: Vec<(usize, Outcome<'r>)>,
 }
 
-impl Checked {
-    pub(super) fn of(object: &Node, faults: Result<Vec<Fault>, Skipped>) -> Self {
-        Self { object: identify(object), span: object.span, faults, schema: None, is_update: false }
-    }
-
-    pub(super) fn has_error(&self) -> bool {
-        self.faults.iter().flatten().any(|fault| fault.severity == Severity::Error)
-    }
+pub(super) fn check(run: &Run, piece: Piece) -> CheckedPiece {
+    let (verdicts, evidence, parameters) = read(run, &piece);
+    CheckedPiece { piece, verdicts, evidence, parameters }
 }
 
-/// `None` if the piece was found in a folder and holds no manifest. See [`Locator::new`] for `names_all`.
-pub(super) fn check(session: &Session, piece: &Piece, names_all: bool) -> Option<Vec<Verdict>> {
-    let parameters = &session.validator.policy.parameters;
-    if let Some((build, Err(failure))) = piece.build.as_ref().map(|build| (build, &build.outcome)) {
-        let mut fault = render_failed::report(&build.label, failure);
-        fault.message = secrets::without_those_of(build.sources(), parameters, fault.message);
-        return Some(on_whole(session, piece, fault));
+fn read(run: &Run, piece: &Piece) -> (Vec<(Verdict, Option<Identity>)>, Evidence, Vec<String>) {
+    let file = FileFacts::new(run.workspace, &piece.source);
+    let locator = Locator::new(run, piece);
+    let mut reading = PieceReading { run, piece, file: &file, evidence: Evidence::default(), parameters: Vec::new() };
+    reading.evidence.holds_manifest = !matches!(piece.source.arrival, Arrival::InFolder | Arrival::ChartTemplate);
+    let mut verdicts = Vec::new();
+    if let Some(fault) = locate::failure_of_build(run, piece) {
+        let checked = reading.text_fault(fault, Vec::new());
+        locator.locate(Span::default(), vec![checked], &|_| None, &mut verdicts);
     }
-    let (surroundings, locator) = (Surroundings::new(piece, parameters), Locator::new(piece, parameters, names_all));
-    let (mut verdicts, mut holds_manifests, role) = (Vec::new(), piece.is_named(), OnceCell::new());
-    let names = RefCell::default();
     for (part, document) in yaml::parts(&piece.text) {
-        let secrets = surroundings.secrets_in(part);
-        let mut checker = Checker { session, piece, part, role: &role, names: &names, checked: Vec::new() };
-        let root = match document {
-            Ok(Document { mut root, notices }) => {
-                holds_manifests = holds_manifests
-                    || not_a_manifest::is_meant_as_one(&root)
-                    || (root.is_null() && yaml::mentions_a_manifest(&piece.text[part.range()]));
-                let is_file_skipped = !holds_manifests && piece.is_whole() && part.end as usize == piece.text.len();
-                if not_a_manifest::is_tool_config(&root) {
-                    checker.checked.push(Checked::of(&root, Err(Skipped::ToolConfig)));
-                } else if !root.is_null() && !is_file_skipped {
-                    let (is_secret, has_unknowns) = (&|span| secrets.conceal(span), sops::set_aside(&mut root));
-                    checker.any(
-                        &mut root,
-                        Setting { piece, is_patch: false, in_template: false, has_unknowns, is_secret },
-                        false,
-                    );
-                }
-                notices.into_iter().take(MAX_FAULTS_PER_OBJECT).for_each(|notice| checker.notice(&root, notice));
-                root
-            }
-            Err(_) if checker.is_other_tools_text() => return None,
-            Err(error) => {
-                let nothing = Node::new(Value::Null, error.span);
-                holds_manifests = true;
-                checker.text_fault(&nothing, yaml_syntax::report(error));
-                nothing
-            }
+        // Checking changes an object, so the few that are looked at twice are read twice.
+        let again = OnceCell::new();
+        let as_written = |position: usize| {
+            again.get_or_init(|| read_again(run, piece, part)).objects.get(position).map(|it| &it.node)
         };
-        locator.locate(&secrets, &root, checker.checked, &mut verdicts);
+        let checked = match document {
+            Ok(document) => reading.document(document, part, &as_written),
+            Err(error) => reading.broken(error),
+        };
+        locator.locate(part, checked, &as_written, &mut verdicts);
     }
-    holds_manifests.then_some(verdicts)
+    let PieceReading { mut evidence, parameters, .. } = reading;
+    if !evidence.holds_manifest {
+        evidence.add_words_of(&piece.text);
+    }
+    (verdicts, evidence, parameters)
 }
 
-/// The verdict on an input that gave no object, unless its rule is skipped.
-pub(super) fn no_objects(session: &Session, file: &str, is_stream: bool) -> Vec<Verdict> {
-    on_whole(session, &Piece::whole(file, b""), no_objects::report(is_stream))
+fn read_again<'t>(run: &Run, piece: &'t Piece, part: Span) -> Contents<'t> {
+    match yaml::document_at(&piece.text, part) {
+        Some(document) => run.validator.reader.read(document.root, &piece.text[part.range()]),
+        None => Contents::default(),
+    }
 }
 
-/// `piece` has no text.
-fn on_whole(session: &Session, piece: &Piece, fault: Fault) -> Vec<Verdict> {
-    let (part, parameters, mut verdicts) = (Span::default(), &session.validator.policy.parameters, Vec::new());
-    let (mut checker, nothing) = (
-        Checker { session, piece, part, role: &OnceCell::new(), names: &RefCell::default(), checked: Vec::new() },
-        Node::new(Value::Null, part),
-    );
-    checker.text_fault(&nothing, fault);
-    let surroundings = Surroundings::new(piece, parameters);
-    Locator::new(piece, parameters, false).locate(
-        &surroundings.secrets_in(part),
-        &nothing,
-        checker.checked,
-        &mut verdicts,
-    );
-    verdicts
-}
+/// The object at a position of the document, as it was before it was checked.
+pub(super) type AsWritten<'d, 't> = &'d dyn Fn(usize) -> Option<&'d Node<'t>>;
 
-struct Checker<'a> {
-    session: &'a Session<'a>,
+struct PieceReading<'a> {
+    run: &'a Run<'a>,
     piece: &'a Piece,
-    /// The document's part of the piece.
-    part: Span,
-    role: &'a OnceCell<Role>,
-    names: &'a RefCell<Names>,
-    checked: Vec<Checked>,
+    file: &'a FileFacts<'a>,
+    evidence: Evidence,
+    parameters: Vec<String>,
 }
 
-/// Of the objects of a piece.
-#[derive(Default)]
-struct Names {
-    /// Where each so far has its name.
-    places: FxHashMap<u64, Span>,
-    /// Whether a kustomization stands above the file.
-    may_be_patches: Option<bool>,
-}
-
-impl<'a> Checker<'a> {
-    fn role(&self) -> &'a Role {
-        self.role.get_or_init(|| self.session.role_of(self.piece))
+impl<'a> PieceReading<'a> {
+    fn releases(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let source = &self.piece.source;
+        (0..self.run.schemas.len()).filter(|release| source.is_for_release(*release))
     }
 
-    /// Whether text that is no YAML was never meant to be: some program's template, or JSON with comments.
-    fn is_other_tools_text(&self) -> bool {
-        let (text, is_json) = (&self.piece.text, self.piece.file.ends_with(".json"));
-        let has_other_syntax = ["{{", "{%", "!!python/"].iter().any(|it| text.contains(it))
-            || (is_json
-                && text.lines().any(|line| line.trim_start().starts_with("//") || line.trim_start().starts_with("/*")));
-        let is_stranger =
-            has_other_syntax && self.piece.is_whole() && !text.contains("apiVersion") && !text.contains("kind:");
-        !self.piece.is_named()
-            && match self.role().used_as {
-                Use::ToolInput => true,
-                Use::Unknown | Use::Unlisted { .. } => is_stranger,
-                Use::Patch { .. } | Use::Resource { .. } => false,
+    fn broken(&mut self, error: SyntaxError) -> Vec<Checked<'a>> {
+        match self.file.role() {
+            Role::ToolInput => return vec![self.skipped_text(error.span, Skipped::ToolConfig)],
+            Role::Resource | Role::Patch(_) => self.evidence.holds_manifest = true,
+            Role::Unlisted => self.evidence.is_broken = true,
+        }
+        vec![self.text_fault(Fault::at(Severity::Error, Rule::YamlSyntax, error.span, error.message), Vec::new())]
+    }
+
+    fn document<'t>(&mut self, document: Document<'t>, part: Span, as_written: AsWritten<'_, 't>) -> Vec<Checked<'a>> {
+        let Document { root, notices } = document;
+        let text = &self.piece.text[part.range()];
+        self.weigh(&root, text);
+        let skips_of_root = if notices.is_empty() { Vec::new() } else { own_skips(&root) };
+        let notices: Vec<Fault> =
+            notices.into_iter().take(MAX_FAULTS_PER_OBJECT).map(|it| self.notice(&root, part, it)).collect();
+        let Contents { objects, problems } = self.run.validator.reader.read(root, text);
+        let mut checked = self.objects(objects, part, as_written);
+        let mut of_text = Vec::new();
+        for problem in problems {
+            match problem {
+                Problem::Parameter(position, problem) => {
+                    if let Some(template) = checked.iter_mut().find(|it| it.position == Some(position)) {
+                        template.add(&template_parameter::report(problem));
+                    }
+                }
+                Problem::NestedList(_) | Problem::OddItems(_) => of_text.extend(self.faults_of_list(&problem)),
             }
+        }
+        for fault in notices {
+            // Objects stand in the order of the text, a Template before its own.
+            let before = checked.partition_point(|it| it.span.start <= fault.span.start);
+            let is_around = |index: &usize| checked.get(*index).is_some_and(|it| it.span.contains(fault.span));
+            match [before.saturating_sub(1), 0].into_iter().find(is_around) {
+                Some(index) => checked[index].add(&fault),
+                None => of_text.push(self.text_fault(fault, skips_of_root.clone())),
+            }
+        }
+        if !of_text.is_empty() {
+            checked.extend(of_text);
+            checked.sort_by_key(|it| it.span.start);
+        }
+        checked
     }
 
-    fn object(&mut self, node: &mut Node, mut setting: Setting) {
-        let policy = &self.session.validator.policy;
-        if policy.substitutes && !setting.in_template {
-            variables::substitute(node, Some(&policy.parameters));
-            setting.has_unknowns = true;
+    fn weigh(&mut self, root: &Node, text: &str) {
+        if self.evidence.holds_manifest {
+            return;
         }
-        let mut checked = in_place::check(self.session, node, setting, || self.role());
-        if let Ok(faults) = &mut checked.faults
-            && render::helm_source(&self.piece.text, self.part).is_some()
-            && !crate::crd::is_crd(node)
-        {
-            helm_number::check(node, &self.piece.text, faults);
-            faults.retain(|fault| !policy.skips.covers_fault(fault, node));
-        }
-        if let Ok(faults) = &mut checked.faults {
-            faults.extend(self.repeat(node, setting).filter(|fault| !policy.skips.covers_fault(fault, node)));
-        }
-        self.session.validator.base.iter().filter(|_| checked.is_update).for_each(|base| base.count_update());
-        self.checked.push(checked);
-    }
-
-    /// Several Templates in a file are seldom processed alike, and several patches may be for one object.
-    fn repeat(&self, object: &Node, setting: Setting) -> Option<Fault> {
-        let name = object.non_zero("metadata.name").filter(|name| !name.is_unknown() && !setting.in_template)?;
-        let group = object.text("apiVersion").split_once('/').map(|(group, _)| group);
-        let identity = (group, object.text("kind"), object.text("metadata.namespace"), name.text(""));
-        let hash = FxBuildHasher.hash_one(identity);
-        let mut names = self.names.borrow_mut();
-        let earlier = names.places.insert(hash, name.span)?;
-        // To learn a file's role, the whole repository is read.
-        let look_above = || Path::new(&*self.piece.file).ancestors().any(|it| kustomization::file_in(it).is_some());
-        let may_be_patch = *names.may_be_patches.get_or_insert_with(look_above);
-        let is_patch = (may_be_patch && matches!(self.role().used_as, Use::Patch { .. }))
-            || !self.session.validator.schemas.repairs.narrows();
-        (!is_patch).then(|| duplicate_object::report(name, earlier))
-    }
-
-    fn any(&mut self, node: &mut Node, setting: Setting, in_list: bool) {
-        if unpack::is_list(node) {
-            self.list(node, setting, in_list);
-        } else if template::is_template(node) && !setting.in_template {
-            self.template(node, setting);
-        } else {
-            self.object(node, setting);
-        }
-    }
-
-    fn list(&mut self, list: &mut Node, setting: Setting, in_list: bool) {
-        let mut faults = Faults::new(list);
-        faults.is_secret = setting.is_secret;
-        let is_odd = |items: &&Node| !matches!(items.value, Value::List(_) | Value::Null) && !items.could_be_anything();
-        if in_list {
-            not_a_manifest::report_nested_list(list, &mut faults);
-        } else if let Some(items) = list.get("items").filter(is_odd) {
-            wrong_type::report(items, Types::ARRAY, &mut faults);
-        }
-        faults.finish().into_iter().for_each(|fault| self.text_fault(list, fault));
-        unpack::pass_kind_to_items(list);
-        for item in list.get_mut("items").map_or(&mut [][..], Node::items_mut) {
-            self.any(item, setting, true);
-        }
-    }
-
-    fn template(&mut self, node: &mut Node, setting: Setting) {
-        let policy = &self.session.validator.policy;
-        let mut checked = object::check(self.session, node, setting);
-        let is_skipped = checked.faults.is_err() && policy.skips.covers_object(node);
-        let problems = if is_skipped { Vec::new() } else { template::process(node, &policy.parameters) };
-        if let Ok(faults) = &mut checked.faults {
-            faults.extend(problems.into_iter().filter(|fault| !policy.skips.covers_fault(fault, node)));
-        }
-        self.checked.push(checked);
-        let first = self.checked.len();
-        for object in node.get_mut("objects").filter(|_| !is_skipped).map_or(&mut [][..], Node::items_mut) {
-            self.any(object, Setting { in_template: true, has_unknowns: true, ..setting }, false);
-        }
-        let faults = self.checked[first..].iter_mut().flat_map(|checked| checked.faults.iter_mut().flatten());
-        template_parameter::advise(faults, &self.piece.text, node);
-    }
-
-    /// Gives a notice to the innermost object around it.
-    fn notice(&mut self, root: &Node, notice: Notice) {
-        let fault = match notice {
-            Notice::DuplicateKey { key, lost, kept } => duplicate_key::report(root, &key, lost, kept),
-            Notice::DroppedText { end, dropped } => dropped_document::report(&self.piece.text, self.part, end, dropped),
+        self.evidence.holds_manifest = match root.is_null() {
+            // It is commented out.
+            true => yaml::mentions_a_manifest(text),
+            false if manifest::is_tool_config(root) => false,
+            false => not_a_manifest::is_meant_as_one(root) || matches!(self.file.role(), Role::Resource),
         };
-        let skips = &self.session.validator.policy.skips;
-        // Objects stand in the order of the text, a Template before its own.
-        let before = self.checked.partition_point(|checked| checked.span.start <= fault.span.start);
-        let around = [before.saturating_sub(1), 0]
-            .into_iter()
-            .find(|index| self.checked.get(*index).is_some_and(|checked| checked.span.contains(fault.span)));
-        match around.map(|index| &mut self.checked[index].faults) {
-            Some(Ok(faults)) if !skips.covers_fault(&fault, root) => faults.push(fault),
-            Some(_) => {}
-            None => self.text_fault(root, fault),
+    }
+
+    fn notice(&self, root: &Node, part: Span, notice: Notice) -> Fault {
+        match notice {
+            Notice::DuplicateKey { key, lost, kept } => duplicate_key::report(root, &key, lost, kept),
+            Notice::DroppedText { end, dropped } => dropped_document::report(&self.piece.text, part, end, dropped),
         }
     }
 
-    fn text_fault(&mut self, around: &Node, fault: Fault) {
-        if !self.session.validator.policy.skips.covers_fault(&fault, around) {
-            self.checked.push(Checked {
-                object: None,
-                span: fault.span,
-                faults: Ok(vec![fault]),
-                schema: None,
-                is_update: false,
-            });
+    fn faults_of_list(&self, problem: &Problem) -> Vec<Checked<'a>> {
+        let (Problem::NestedList(list) | Problem::OddItems(list)) = problem else { return Vec::new() };
+        let mut faults = Faults::new(list);
+        match (problem, list.get("items")) {
+            (Problem::OddItems(_), Some(items)) => _ = wrong_type::report(items, Types::ARRAY, &mut faults),
+            _ => not_a_manifest::report_nested_list(list, &mut faults),
         }
+        faults.finish().into_iter().map(|fault| self.text_fault(fault, own_skips(list))).collect()
+    }
+
+    fn objects<'t>(
+        &mut self,
+        objects: Vec<manifest::Object<'t>>,
+        part: Span,
+        as_written: AsWritten<'_, 't>,
+    ) -> Vec<Checked<'a>> {
+        let helm_output = helm_source(&self.piece.text, part).map(|_| self.piece.text.as_str());
+        let mut skipped_template = None;
+        let mut all = Vec::with_capacity(objects.len());
+        for (position, object) in objects.into_iter().enumerate() {
+            if object.template.is_some() && object.template == skipped_template {
+                continue;
+            }
+            let is_template = object.is_template();
+            let mut of_template = Vec::new();
+            if is_template {
+                self.add_parameters_of(&object.node);
+                of_template = template_parameter::check_generators(&object.node);
+                skipped_template = self.run.validator.checker.skips(&object.node).then_some(position);
+            }
+            let template = object.template;
+            let mut checked = self.object(object, position, helm_output, as_written);
+            for fault in &of_template {
+                checked.add(fault);
+            }
+            if checked.faults_mut().next().is_some()
+                && let Some(template) = template.and_then(as_written)
+            {
+                template_parameter::advise(checked.faults_mut(), &self.piece.text, template);
+            }
+            all.push(checked);
+        }
+        all
+    }
+
+    fn add_parameters_of(&mut self, template: &Node) {
+        let declared = template.list("parameters").iter().map(|parameter| parameter.text("name"));
+        let given = &self.run.validator.reader.parameters;
+        self.parameters.extend(declared.filter(|name| given.get(name).is_some()).map(str::to_owned));
+    }
+
+    fn object<'t>(
+        &self,
+        object: manifest::Object<'t>,
+        position: usize,
+        helm_output: Option<&str>,
+        as_written: AsWritten<'_, 't>,
+    ) -> Checked<'a> {
+        let node = &object.node;
+        // Several Templates in a file are seldom processed alike.
+        let is_alone = object.template.is_none() && !object.is_template();
+        let name = node.find("metadata.name").filter(|name| is_alone && !name.is_unknown());
+        let mut checked = Checked {
+            position: Some(position),
+            object: identify(node),
+            span: node.span,
+            name: name.zip(ObjectKey::of(node)).map(|(name, key)| (FxBuildHasher.hash_one(key), name.span)),
+            own_skips: own_skips(node),
+            outcomes: Vec::with_capacity(1),
+        };
+        let mut releases = self.releases().peekable();
+        let mut node = object.node;
+        while let Some(release) = releases.next() {
+            let case = Case {
+                run: self.run,
+                release,
+                file: self.file,
+                is_in_template: object.template.is_some(),
+                may_hold_unknowns: object.may_hold_unknowns,
+                helm_output,
+                own_skips: &checked.own_skips,
+            };
+            let written = || as_written(position);
+            let outcome = match releases.peek() {
+                Some(_) => case.judge(&mut node.clone(), &written),
+                None => case.judge(&mut node, &written),
+            };
+            checked.outcomes.push((release, outcome));
+        }
+        checked
+    }
+
+    fn text_fault(&self, fault: Fault, own_skips: Vec<Rule>) -> Checked<'a> {
+        Checked::of_text(fault, own_skips, self.releases())
+    }
+
+    fn skipped_text(&self, span: Span, why: Skipped) -> Checked<'a> {
+        let outcomes = self.releases().map(|release| (release, Outcome::new(Err(why)))).collect();
+        Checked { position: None, object: None, span, name: None, own_skips: Vec::new(), outcomes }
+    }
+}
+
+impl Checked<'_> {
+    pub(super) fn of_text(fault: Fault, own_skips: Vec<Rule>, releases: impl Iterator<Item = usize>) -> Self {
+        let outcomes = releases.map(|release| (release, Outcome::new(Ok(vec![fault.clone()])))).collect();
+        Self { position: None, object: None, span: fault.span, name: None, own_skips, outcomes }
+    }
+
+    /// For every release that does not pass over it.
+    fn add(&mut self, fault: &Fault) {
+        for (_, outcome) in &mut self.outcomes {
+            if let Ok(faults) = &mut outcome.faults {
+                faults.push(fault.clone());
+            }
+        }
+    }
+
+    fn faults_mut(&mut self) -> impl Iterator<Item = &mut Fault> {
+        self.outcomes.iter_mut().flat_map(|(_, outcome)| outcome.faults.iter_mut().flatten())
     }
 }
 

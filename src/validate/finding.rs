@@ -1,13 +1,16 @@
 //! What a validation reports.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::snippet::Snippet;
+use crate::base::wording;
+use crate::check::Skipped;
+use crate::rule::Rule;
 use crate::server::Severity;
+use crate::workspace::Unreadable;
 use crate::yaml::Position;
 
 /// One fault, at one place. It never holds a Secret's values.
@@ -54,6 +57,14 @@ pub struct Finding {
     pub releases: Vec<String>,
     #[serde(skip)]
     pub(crate) snippet: Option<Snippet>,
+    /// `message` without its help.
+    #[serde(skip)]
+    pub(crate) statement: String,
+    /// For rendered text: the statement without the name of its build.
+    #[serde(skip)]
+    pub(super) gist: String,
+    #[serde(skip)]
+    pub(super) typed_rule: Rule,
 }
 
 /// What identifies an object.
@@ -93,11 +104,77 @@ pub struct Related {
 }
 
 impl Finding {
-    pub(super) const BEFORE_HELP: &str = "; ";
+    pub(super) fn new(
+        file: &str,
+        (start, end): (Position, Position),
+        rule: Rule,
+        severity: Severity,
+        statement: String,
+    ) -> Self {
+        Self {
+            file: file.to_owned(),
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            path: String::new(),
+            severity,
+            rule: rule.id(),
+            message: String::new(),
+            help: None,
+            object: None,
+            related: None,
+            schema: None,
+            rendered_from: None,
+            releases: Vec::new(),
+            snippet: None,
+            statement,
+            gist: String::new(),
+            typed_rule: rule,
+        }
+    }
 
-    pub(crate) fn message_without_help(&self) -> &str {
-        let help = self.help.as_ref().map_or(0, |help| Self::BEFORE_HELP.len() + help.len());
-        &self.message[..self.message.len() - help]
+    /// For the library, which has no other way to tell it.
+    pub(super) fn of_unreadable(file: &Unreadable) -> Self {
+        let place = (Position::START, Position::START);
+        let mut finding = Self::new(&file.file, place, Rule::YamlSyntax, Severity::Error, file.message.clone());
+        finding.complete();
+        finding
+    }
+
+    pub(super) fn move_to(&mut self, file: &str, (start, end): (Position, Position)) {
+        file.clone_into(&mut self.file);
+        self.line = start.line;
+        self.column = start.column;
+        self.end_line = end.line;
+        self.end_column = end.column;
+    }
+
+    /// Puts the message together, once all its parts are known.
+    pub(super) fn complete(&mut self) {
+        if let Some(related) = &self.related {
+            self.statement += &format!(" (line {}: {})", related.line, related.message);
+        }
+        if !self.releases.is_empty() {
+            self.statement += &format!(" (on Kubernetes {})", wording::series(&self.releases, "and"));
+        }
+        self.message = match &self.help {
+            Some(help) => format!("{}; {help}", self.statement),
+            None => self.statement.clone(),
+        };
+    }
+}
+
+impl Related {
+    pub(super) fn new((start, end): (Position, Position), message: String) -> Self {
+        Self {
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            message,
+            snippet: None,
+        }
     }
 }
 
@@ -119,108 +196,50 @@ pub(crate) struct Verdict {
     /// Only where it will be told.
     pub object: Option<Object>,
     pub skipped: Option<(Skipped, Position)>,
+    /// Some of it is set elsewhere, and was not checked.
+    pub is_partial: bool,
+    pub(super) update: Update,
+    /// In the order of the text.
     pub findings: Vec<Finding>,
     /// It has an error that was told of another build, and is not among `findings`.
     pub repeats_an_error: bool,
 }
 
-/// Why an object was passed over.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Skipped {
-    OnRequest,
-    NoSchema,
-    KindIsParameter,
-    Stub,
-    UntypedPatch,
-    ToolConfig,
-    /// Of a whole file in a folder.
-    NoManifests,
-    ChartTemplate,
+/// Whether an object was judged as an update.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Update {
+    #[default]
+    No,
+    /// The base has several of its name.
+    Undecided,
+    Yes,
 }
 
-impl Skipped {
-    /// Its id in reports, and its words.
-    pub(crate) fn reason(self) -> (&'static str, &'static str) {
-        match self {
-            Self::OnRequest => ("on-request", "a skip flag, a setting or an annotation covers it"),
-            Self::NoSchema => ("missing-schema", "its kind has no schema"),
-            Self::KindIsParameter => {
-                ("unknown-parameter", "its kind is encrypted, or is a parameter that has no value")
-            }
-            Self::Stub => ("crd-patch", "it is a patch of a CRD"),
-            Self::UntypedPatch => ("untyped-patch", "it is a patch, and its target decides its kind"),
-            Self::ChartTemplate => ("chart-template", "it is a Helm chart's template, which only --render checks"),
-            Self::ToolConfig => ("tool-config", "it configures a tool, and never reaches a server"),
-            Self::NoManifests => ("no-manifests", "no document in it is a manifest for a server"),
-        }
+impl Verdict {
+    pub(super) fn add(&mut self, finding: Finding) {
+        let at = self.findings.iter().position(|known| (known.line, known.column) > (finding.line, finding.column));
+        self.findings.insert(at.unwrap_or(self.findings.len()), finding);
     }
-}
 
-/// A file that could not be read.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub(crate) struct Unreadable {
-    pub file: String,
-    /// Why not.
-    pub message: String,
-}
-
-impl Unreadable {
-    pub(super) fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), message: cause.to_string() }
-    }
-}
-
-impl fmt::Display for Unreadable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.file, self.message)
-    }
-}
-
-/// The counts of a run.
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Summary {
-    /// Files that were checked.
-    pub files: usize,
-    /// Files in folders that hold no manifest.
-    pub skipped_files: usize,
-    /// Those of them that are templates of Helm charts.
-    pub chart_templates: usize,
-    /// Files that could not be read. They make the exit status 2.
-    pub unreadable_files: usize,
-    /// The valid, invalid and skipped objects together. A Template and each of its objects count; a List does not.
-    pub objects: usize,
-    /// Objects without errors.
-    pub valid: usize,
-    pub invalid: usize,
-    /// Objects that were passed over.
-    pub skipped: usize,
-    /// How many of them each kind has.
-    pub skipped_kinds: BTreeMap<String, usize>,
-    pub errors: usize,
-    pub warnings: usize,
-    /// Whether a schema location failed, which makes the exit status 2.
-    #[serde(skip)]
-    pub lacks_a_schema: bool,
-}
-
-impl Summary {
-    pub(crate) fn add(&mut self, verdict: &Verdict) {
-        let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
-        self.errors += errors;
-        self.lacks_a_schema |= verdict.findings.iter().any(|it| it.rule == super::rules::schema_unavailable::TOPIC.id);
-        self.warnings += verdict.findings.len() - errors;
-        if verdict.skipped.is_some() {
-            let kind = verdict.object.as_ref().map_or("of no kind", |object| &object.kind);
-            *self.skipped_kinds.entry(kind.to_owned()).or_default() += 1;
-        }
-        if verdict.is_object {
-            self.objects += 1;
-            match (verdict.skipped.is_some(), errors) {
-                (true, _) => self.skipped += 1,
-                (_, 0) if !verdict.repeats_an_error => self.valid += 1,
-                _ => self.invalid += 1,
+    /// `other` is on the same object, as a chart prints it for other releases.
+    pub(super) fn merge(&mut self, other: Self) {
+        for finding in other.findings {
+            let is_same = |known: &&mut Finding| {
+                (&known.file, known.line, known.column, &known.path)
+                    == (&finding.file, finding.line, finding.column, &finding.path)
+                    && (known.typed_rule, known.severity) == (finding.typed_rule, finding.severity)
+                    && !finding.releases.iter().any(|release| known.releases.contains(release))
+            };
+            match self.findings.iter_mut().find(is_same) {
+                Some(known) => {
+                    known.releases.extend(finding.releases);
+                    known.releases.sort_by_key(|name| (name.len(), name.clone()));
+                }
+                None => self.add(finding),
             }
         }
+        self.skipped = self.skipped.or(other.skipped).filter(|_| self.findings.is_empty());
+        self.is_partial |= other.is_partial;
+        self.update = self.update.max(other.update);
     }
 }

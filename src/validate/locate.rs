@@ -1,84 +1,209 @@
-//! From faults at byte offsets to findings with lines, columns and snippets. It is the only way into a report, and
-//! takes all text through [`Secrets`].
+//! From faults at byte offsets to findings with lines, columns and snippets. It is the only way into a report: all
+//! faults pass the filter here, and all text passes through [`Secrets`].
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
-
-use super::document::Checked;
-use super::finding::Verdict;
-use super::input::Piece;
-use super::render::{self, Spot};
-use super::rules::render_failed;
-use super::secrets::{Secrets, Surroundings};
-use super::{Finding, Object, Parameters, Related, snippet};
+use super::document::{AsWritten, Checked, Identity};
+use super::finding::{Update, Verdict};
+use super::object::Outcome;
+use super::run::Run;
+use super::secrets::{self, Secrets, Surroundings};
+use super::{Finding, Object, Related, Severity, snippet};
 use crate::base::Step;
-use crate::server::Fault;
-use crate::yaml::{self, Lines, Node, Position};
+use crate::check::{Repeats, Sameness, Sharing, Skipped};
+use crate::manifest::Parameters;
+use crate::rule::Rule;
+use crate::server::{Disclosure, Fault, Message, message};
+use crate::source::CLUSTER;
+use crate::workspace::{Pairing, Piece, Spot, Stored, helm_source};
+use crate::yaml::{self, Lines, Node, Position, Span, Value};
 
 pub(super) struct Locator<'a> {
+    run: &'a Run<'a>,
     piece: &'a Piece,
-    parameters: &'a Parameters,
-    names_all: bool,
+    surroundings: Surroundings<'a>,
     lines: OnceCell<Lines<'a>>,
 }
 
+/// A fault, with the releases that have it and what the first of them knows around it.
+struct Told<'o> {
+    fault: Fault,
+    releases: Vec<usize>,
+    outcome: &'o Outcome<'o>,
+}
+
 impl<'a> Locator<'a> {
-    /// A name can be secret, and to know that costs a second reading. So only `names_all` names the faultless objects.
-    pub(super) fn new(piece: &'a Piece, parameters: &'a Parameters, names_all: bool) -> Self {
-        Self { piece, parameters, names_all, lines: OnceCell::new() }
+    pub(super) fn new(run: &'a Run<'a>, piece: &'a Piece) -> Self {
+        let surroundings = Surroundings::new(piece, &run.validator.reader.parameters);
+        Self { run, piece, surroundings, lines: OnceCell::new() }
     }
 
-    /// `root` is the document that was checked.
-    pub(super) fn locate(&self, secrets: &Secrets, root: &Node, checked: Vec<Checked>, verdicts: &mut Vec<Verdict>) {
-        // Aliases and a Template's labels bring one piece of text into several places.
-        let mut seen = FxHashSet::default();
-        for Checked { object, span, faults, schema, .. } in checked {
-            let skipped = faults.as_ref().err().map(|why| (*why, self.position(span.start)));
-            let mut faults = faults.unwrap_or_default();
-            faults.retain(|fault| seen.insert((fault.span, fault.rule, fault.message.clone())));
-            faults.sort_by_key(|fault| fault.span.start);
-            let (is_object, is_told) = (object.is_some() || skipped.is_some(), skipped.is_some() || !faults.is_empty());
-            let object = object.filter(|_| is_told || self.names_all).map(|object| Object {
-                api_version: secrets.name(&object.api_version),
-                kind: secrets.name(&object.kind),
-                namespace: object.namespace.map(|namespace| secrets.name(&namespace)),
-                name: object.name.map(|name| secrets.name(&name)),
-            });
-            let finding = |fault: Fault| {
-                let spot = render::trace(self.piece, secrets.part(), root, &fault);
-                let fault = if spot.is_some() { fault.without_related() } else { fault };
-                let mut finding = self.finding(fault, object.clone(), schema.as_deref(), secrets);
-                spot.into_iter().for_each(|spot| self.move_to(spot, &mut finding, secrets));
-                finding
+    /// Of the document at `part`.
+    pub(super) fn locate(
+        &self,
+        part: Span,
+        all: Vec<Checked>,
+        as_written: AsWritten,
+        verdicts: &mut Vec<(Verdict, Option<Identity>)>,
+    ) {
+        let secrets = self.surroundings.secrets_in(part);
+        // Aliases and a Template's labels bring one piece of text into several objects.
+        let mut repeats = Repeats::default();
+        for mut checked in all {
+            let (told, mut skipped) = self.filter(&mut checked.outcomes, &checked.own_skips);
+            if checked.position.is_none() && told.is_empty() && skipped.is_none() {
+                continue;
+            }
+            // A name can be secret, and to know that costs a second reading.
+            let has_variants = self.piece.source.build.is_some() && self.run.schemas.len() > 1;
+            let is_named = self.run.options.names_all || has_variants || skipped.is_some() || !told.is_empty();
+            let object = checked.object.as_ref().filter(|_| is_named).map(|object| masked(object, &secrets));
+            // A warning that there is no schema must not count the object as valid.
+            if told.iter().all(|it| it.fault.severity == Severity::Warning)
+                && let Some(unchecked) = told.iter().find(|it| it.fault.rule == Rule::MissingSchema)
+            {
+                skipped = Some(Skipped::NoSchema);
+                checked.span = unchecked.fault.span;
+            }
+            let mut findings = Vec::new();
+            for told in told {
+                let place = Some((String::new(), self.position(told.fault.span.start)));
+                let Fault { rule, severity, .. } = told.fault;
+                let same = Sameness { place, rule, severity, words: told.fault.message.to_string() };
+                if !repeats.is_repeat(same, Sharing::Anywhere) {
+                    findings.push(self.finding(told, object.clone(), &secrets, &|| as_written(checked.position?)));
+                }
+            }
+            let outcomes = || checked.outcomes.iter().map(|(_, outcome)| outcome);
+            let verdict = Verdict {
+                is_object: checked.object.is_some() || skipped.is_some(),
+                object,
+                skipped: skipped.map(|why| (why, self.position(checked.span.start))),
+                is_partial: outcomes().any(|outcome| outcome.is_partial),
+                update: outcomes().map(|outcome| update_of(&outcome.pairing)).max().unwrap_or_default(),
+                findings,
+                repeats_an_error: false,
             };
-            let findings = faults.into_iter().map(finding).collect();
-            verdicts.push(Verdict { is_object, object, skipped, findings, repeats_an_error: false });
+            let identity = checked.name.zip(checked.object).filter(|_| skipped.is_none());
+            let own_skips = checked.own_skips;
+            verdicts.push((
+                verdict,
+                identity.map(|((hash, name), object)| Identity { hash, name, part, own_skips, object }),
+            ));
         }
     }
 
+    /// Each fault once, in the order of the text. If there is none, also why the object was passed over.
+    fn filter<'o>(
+        &self,
+        outcomes: &'o mut [(usize, Outcome<'_>)],
+        own_skips: &[Rule],
+    ) -> (Vec<Told<'o>>, Option<Skipped>) {
+        let mut all: Vec<Told> = Vec::new();
+        let mut skipped = None;
+        for (release, outcome) in outcomes {
+            let faults = match &mut outcome.faults {
+                Ok(faults) if !faults.is_empty() => {
+                    self.run.validator.checker.filter.apply(std::mem::take(faults), own_skips)
+                }
+                Ok(_) => continue,
+                Err(why) => {
+                    skipped = skipped.or(Some(*why));
+                    continue;
+                }
+            };
+            let of_earlier = all.len();
+            for fault in faults {
+                // A message may name its release, so a fault is known by its place and its rule.
+                let is_same = |known: &&mut Told| {
+                    let Told { fault: own, releases, .. } = known;
+                    (own.span, own.rule, own.severity) == (fault.span, fault.rule, fault.severity)
+                        && own.route == fault.route
+                        && !releases.contains(release)
+                };
+                match all[..of_earlier].iter_mut().find(is_same) {
+                    Some(known) => known.releases.push(*release),
+                    None => all.push(Told { fault, releases: vec![*release], outcome }),
+                }
+            }
+        }
+        all.sort_by_key(|told| told.fault.span.start);
+        // What one release lacks the schema of, another may refuse.
+        let skipped = skipped.filter(|_| all.is_empty());
+        (all, skipped)
+    }
+
+    fn finding<'n, 't: 'n>(
+        &self,
+        told: Told,
+        object: Option<Object>,
+        secrets: &Secrets,
+        as_written: &dyn Fn() -> Option<&'n Node<'t>>,
+    ) -> Finding {
+        let Told { mut fault, releases, outcome } = told;
+        let is_rendered = self.piece.source.build.is_some() || helm_source(&self.piece.text, secrets.part()).is_some();
+        let nothing = Node::new(Value::Null, fault.span);
+        let spot = is_rendered.then(|| {
+            let object = (as_written().unwrap_or(&nothing), outcome.kind.shape);
+            self.run.workspace.trace(self.piece, secrets.part(), object, (fault.span, &fault.route))
+        });
+        let spot = spot.flatten();
+        let disclosure =
+            Disclosed { secrets, stored: outcome.stored(), parameters: &self.run.validator.reader.parameters };
+        let say = |message: &Message| secrets.message(&message.render(&disclosure));
+        let related =
+            fault.related.take().filter(|_| spot.is_none()).map(|(span, words)| self.related(span, &words, secrets));
+        for step in &mut fault.route.0 {
+            if let Step::Field(key) = step {
+                *key = secrets.name(key);
+            }
+        }
+        let start = self.position(fault.span.start);
+        let end = self.position(fault.span.end);
+        let mut finding = Finding {
+            path: fault.route.to_string(),
+            help: fault.help.as_ref().map(say),
+            object,
+            related,
+            schema: outcome.schema_file.as_deref().map(str::to_owned),
+            rendered_from: self.rendered_from(&fault, secrets),
+            releases: self.names_of(&releases),
+            snippet: snippet::cut(&self.piece.text, self.lines(), fault.span, secrets),
+            gist: if is_rendered { say(&fault.message.in_any_build()) } else { String::new() },
+            ..Finding::new(&self.piece.source.name, (start, end), fault.rule, fault.severity, say(&fault.message))
+        };
+        if let Some(spot) = spot {
+            self.move_to(&spot, &mut finding, secrets);
+        }
+        finding
+    }
+
+    /// None if the run has only one.
+    fn names_of(&self, releases: &[usize]) -> Vec<String> {
+        let names = releases.iter().filter_map(|release| self.run.schemas[*release].specs.name());
+        if self.run.schemas.len() > 1 { names.collect() } else { Vec::new() }
+    }
+
+    fn related(&self, span: Span, words: &str, secrets: &Secrets) -> Related {
+        let snippet = snippet::cut(&self.piece.text, self.lines(), span, secrets);
+        Related { snippet, ..Related::new(self.positions(span), secrets.message(words)) }
+    }
+
     /// From rendered text to its source. A Secret may have been made of anything there, so it gets no snippet.
-    fn move_to(&self, Spot { file, span }: Spot, finding: &mut Finding, rendered: &Secrets) {
-        let (source, surroundings) =
-            (Locator::new(&file, self.parameters, false), Surroundings::new(&file, self.parameters));
+    fn move_to(&self, Spot { file, span }: &Spot, finding: &mut Finding, rendered: &Secrets) {
+        let source = Locator::new(self.run, file);
         let place = span.unwrap_or_default();
-        let (start, end) = (source.position(place.start), source.position(place.end));
-        (finding.line, finding.column, finding.end_line, finding.end_column) =
-            (start.line, start.column, end.line, end.column);
-        let part = span.and_then(|span| yaml::parts(&file.text).map(|(part, _)| part).find(|part| part.contains(span)));
-        let part = part.filter(|_| !rendered.are_there());
-        finding.snippet =
-            part.and_then(|part| snippet::cut(&file.text, source.lines(), place, &surroundings.secrets_in(part)));
-        finding.file = file.file.to_string();
+        finding.move_to(&file.source.name, source.positions(place));
+        let part = span.and_then(|span| yaml::part_around(&file.text, span)).filter(|_| !rendered.are_there());
+        finding.snippet = part
+            .and_then(|part| snippet::cut(&file.text, source.lines(), place, &source.surroundings.secrets_in(part)));
     }
 
     /// The overlay or the values that produced it, or else the template that Helm names.
     fn rendered_from(&self, fault: &Fault, secrets: &Secrets) -> Option<String> {
-        match &self.piece.build {
-            Some(build) => (fault.rule != render_failed::TOPIC.id).then(|| build.label.clone()),
-            None => {
-                render::helm_source(&self.piece.text, secrets.part()).filter(|_| !secrets.hide_all()).map(str::to_owned)
-            }
+        match &self.piece.source.build {
+            Some(build) => (fault.rule != Rule::RenderFailed).then(|| build.label.clone()),
+            None => helm_source(&self.piece.text, secrets.part()).filter(|_| !secrets.hide_all()).map(str::to_owned),
         }
     }
 
@@ -90,40 +215,70 @@ impl<'a> Locator<'a> {
         self.piece.position(self.lines(), offset)
     }
 
-    fn finding(&self, mut fault: Fault, object: Option<Object>, schema: Option<&str>, secrets: &Secrets) -> Finding {
-        let snippet = |span| snippet::cut(&self.piece.text, self.lines(), span, secrets);
-        let rendered_from = self.rendered_from(&fault, secrets);
-        let related = fault.related.map(|(span, message)| {
-            let (Position { line, column }, end) = (self.position(span.start), self.position(span.end));
-            let (message, snippet) = (secrets.message(&message), snippet(span));
-            Related { line, column, end_line: end.line, end_column: end.column, message, snippet }
-        });
-        let (mut message, help) = (secrets.message(&fault.message), fault.help.map(|help| secrets.message(&help)));
-        message.extend(related.iter().map(|related| format!(" (line {}: {})", related.line, related.message)));
-        message.extend(help.iter().flat_map(|help| [Finding::BEFORE_HELP, help]));
-        for step in &mut fault.route.0 {
-            if let Step::Field(key) = step {
-                *key = secrets.name(key);
+    /// Of its start and its end.
+    pub(super) fn positions(&self, span: Span) -> (Position, Position) {
+        (self.position(span.start), self.position(span.end))
+    }
+}
+
+/// The fault of a build that printed nothing.
+pub(super) fn failure_of_build(run: &Run, piece: &Piece) -> Option<Fault> {
+    let build = piece.source.build.as_ref()?;
+    let failure = build.failure()?;
+    let sources = run.workspace.sources_of(build).iter().map(|piece| &**piece);
+    let cause = secrets::without_those_of(sources, &run.validator.reader.parameters, failure.cause.clone());
+    let severity = if failure.lack.is_some() { Severity::Warning } else { Severity::Error };
+    let message = message!["cannot build ", Message::build_name(&build.label), ": ", cause];
+    let mut fault = Fault::at(severity, Rule::RenderFailed, Span::default(), message);
+    fault.maybe_help(failure.lack);
+    Some(fault)
+}
+
+fn masked(object: &Object, secrets: &Secrets) -> Object {
+    Object {
+        api_version: secrets.name(&object.api_version),
+        kind: secrets.name(&object.kind),
+        namespace: object.namespace.as_ref().map(|namespace| secrets.name(namespace)),
+        name: object.name.as_ref().map(|name| secrets.name(name)),
+    }
+}
+
+fn update_of(pairing: &Pairing) -> Update {
+    match pairing {
+        Pairing::New => Update::No,
+        Pairing::Undecided => Update::Undecided,
+        Pairing::With(_) => Update::Yes,
+    }
+}
+
+struct Disclosed<'a> {
+    secrets: &'a Secrets<'a>,
+    stored: Option<&'a Stored>,
+    parameters: &'a Parameters,
+}
+
+impl Disclosure for Disclosed<'_> {
+    fn is_secret(&self, span: Span) -> bool {
+        self.secrets.conceal(span)
+    }
+
+    fn is_secret_in_base(&self, span: Span) -> bool {
+        let Some(stored) = self.stored else { return true };
+        // A Template's parameter may have brought it from anywhere in its document.
+        let is_near_secret = |piece: &Piece| {
+            let surroundings = Surroundings::new(piece, self.parameters);
+            yaml::part_around(&piece.text, span).is_none_or(|part| surroundings.secrets_in(part).are_there())
+        };
+        stored.object.text("kind") == "Secret" || stored.text.as_ref().is_some_and(|text| is_near_secret(&text.piece))
+    }
+
+    fn place_in_base(&self, span: Span) -> String {
+        match self.stored.and_then(|stored| stored.text.as_ref()) {
+            None => CLUSTER.to_owned(),
+            Some(text) if text.piece.source.build.is_some() => text.name.clone(),
+            Some(text) => {
+                format!("{}:{}", text.name, text.piece.position(&Lines::new(&text.piece.text), span.start).line)
             }
-        }
-        let (Position { line, column }, end) = (self.position(fault.span.start), self.position(fault.span.end));
-        Finding {
-            file: self.piece.file.to_string(),
-            line,
-            column,
-            end_line: end.line,
-            end_column: end.column,
-            path: fault.route.to_string(),
-            severity: fault.severity,
-            rule: fault.rule,
-            message,
-            help,
-            object,
-            related,
-            schema: schema.map(str::to_owned),
-            rendered_from,
-            releases: Vec::new(),
-            snippet: snippet(fault.span),
         }
     }
 }

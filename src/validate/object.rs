@@ -1,169 +1,275 @@
-//! Has the server judge an object, and adds the user's own rules.
+//! Judges an object as what its file is in the repository: a patch, a tool's input, or a resource that overlays edit.
+//!
+//! It is first judged as it is written. Only one with a fault is looked at again, so a clean run surveys nothing.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::Skipped;
-use super::crds::Held;
-use super::document::Checked;
-use super::input::Piece;
-use super::locations::Schema;
-use super::lookup::{self, Found};
-use super::rules::{conflicting_crds, missing_schema, not_a_manifest, rejected_kind, schema_unavailable};
-use super::session::Session;
-use crate::base::{Gvk, Result, openshift};
-use crate::catalog::Catalog;
-use crate::crd;
-use crate::server::rules::{memory_unit, unknown_field};
-use crate::server::{CustomKind, Faults, Kind, Request, Server, pods};
-use crate::yaml::{Node, Span};
+use super::run::Run;
+use super::schemas::Asker;
+use crate::base::{Step, wording};
+use crate::catalog::Shape;
+use crate::check::{Context, Extent, Skipped, Triage};
+use crate::rule::Rule;
+use crate::server::{Fault, Judgement, Severity, message};
+use crate::workspace::{Chain, Delivery, KindFacts, Pairing, Query, Role, Source, Stored, Target, Workspace};
+use crate::yaml::Node;
 
-/// Where an object stands.
+/// What the workspace says of one file. It is asked only when that matters.
+pub(super) struct FileFacts<'a> {
+    workspace: &'a Workspace,
+    source: &'a Source,
+    is_declared_partial: bool,
+    role: OnceCell<Role<'a>>,
+    chains: OnceCell<Vec<Chain<'a>>>,
+}
+
+impl<'a> FileFacts<'a> {
+    pub(super) fn new(workspace: &'a Workspace, source: &'a Source) -> Self {
+        let is_declared_partial = workspace.is_declared_partial(source);
+        Self { workspace, source, is_declared_partial, role: OnceCell::new(), chains: OnceCell::new() }
+    }
+
+    pub(super) fn role(&self) -> &Role<'a> {
+        self.role.get_or_init(|| self.workspace.role_of(self.source))
+    }
+
+    fn chains(&self) -> &[Chain<'a>] {
+        self.chains.get_or_init(|| self.workspace.chains_of(self.source, self.role()))
+    }
+}
+
+/// What one release makes of one object.
+pub(super) struct Outcome<'r> {
+    /// Less those that the user skips, and otherwise not yet filtered.
+    pub faults: Result<Vec<Fault>, Skipped>,
+    /// Some of it is set elsewhere, and was not checked.
+    pub is_partial: bool,
+    pub pairing: Pairing<'r>,
+    /// Where the schema of a custom resource came from.
+    pub schema_file: Option<Arc<str>>,
+    pub kind: KindFacts<'r>,
+    is_cut_short: bool,
+}
+
+impl Outcome<'_> {
+    pub(super) fn new(faults: Result<Vec<Fault>, Skipped>) -> Self {
+        let kind = KindFacts { shape: Shape::UNKNOWN, is_namespaced: true };
+        Self { faults, is_partial: false, pairing: Pairing::New, schema_file: None, kind, is_cut_short: false }
+    }
+
+    fn faults(&self) -> &[Fault] {
+        self.faults.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn stored(&self) -> Option<&Stored> {
+        if let Pairing::With(stored) = self.pairing { Some(stored) } else { None }
+    }
+}
+
+/// One object before one release.
+pub(super) struct Case<'r, 'c> {
+    pub run: &'r Run<'r>,
+    pub release: usize,
+    pub file: &'r FileFacts<'r>,
+    pub is_in_template: bool,
+    pub may_hold_unknowns: bool,
+    pub helm_output: Option<&'c str>,
+    pub own_skips: &'c [Rule],
+}
+
+/// What the object is compared with, if there is a base.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'a> {
-    pub piece: &'a Piece,
-    /// It is not a whole object, so it replaces none.
-    pub is_patch: bool,
-    pub in_template: bool,
-    /// Some values may be marked as unknown.
-    pub has_unknowns: bool,
-    pub is_secret: &'a dyn Fn(Span) -> bool,
+enum Before<'a> {
+    Nothing,
+    /// The base's object of the same name.
+    Partner {
+        minds_roles: bool,
+    },
+    Object(&'a Node<'a>),
 }
 
-pub(super) fn check(session: &Session, object: &Node, setting: Setting) -> Checked {
-    let skips = &session.validator.policy.skips;
-    let is_wanted = |fault: &_| !skips.covers_fault(fault, object);
-    let mut faults = Faults::new(object).keeping(&is_wanted);
-    (faults.has_unknowns, faults.is_secret) = (setting.has_unknowns && object.holds_unknown(), setting.is_secret);
-    let mut checker =
-        Checker { session, object, setting, faults, schema: None, is_from_catalog: false, is_update: false };
-    let mut outcome = checker.run().map(|()| checker.faults.finish());
-    let unknown_fields = outcome.iter_mut().flatten().filter(|fault| fault.rule == unknown_field::TOPIC.id);
-    for fault in unknown_fields.filter(|_| checker.is_from_catalog) {
-        fault.help.get_or_insert_with(|| "if your CRD is newer than the catalog's, pass it with `--crd`".to_owned());
-    }
-    Checked { schema: checker.schema, is_update: checker.is_update, ..Checked::of(object, outcome) }
-}
-
-struct Checker<'a> {
-    session: &'a Session<'a>,
-    object: &'a Node<'a>,
-    setting: Setting<'a>,
-    faults: Faults<'a>,
-    schema: Option<Arc<str>>,
-    is_from_catalog: bool,
-    is_update: bool,
-}
-
-impl<'a> Checker<'a> {
-    fn run(&mut self) -> Result<(), Skipped> {
-        let (object, policy) = (self.object, &self.session.validator.policy);
-        if policy.skips.covers_object(object) {
-            return Err(Skipped::OnRequest);
-        } else if policy.skips.rejects(object) {
-            rejected_kind::report(object, &mut self.faults);
-            return Ok(());
-        } else if object.is_unknown()
-            || ["apiVersion", "kind"].iter().any(|key| object.get(key).is_some_and(Node::is_unknown))
-        {
-            return Err(Skipped::KindIsParameter);
-        } else if crd::is_crd(object) && crd::is_stub(object) {
-            return Err(Skipped::Stub);
-        } else if !not_a_manifest::check(object, &mut self.faults) {
-            return Ok(());
-        }
-        let gvk = &Gvk::from_api_version(object.text("apiVersion"), object.text("kind"));
-        match lookup::find(self.session, object, gvk, self.setting) {
-            Ok(Found::BuiltIn { catalog, openshift_is_old }) => {
-                let legacy_of = openshift::legacy_group(&gvk.kind).filter(|_| gvk.group.is_empty());
-                if legacy_of.is_some_and(|group| policy.skips.covers_group(group)) {
-                    return Err(Skipped::OnRequest);
-                }
-                self.judge(object, catalog, openshift_is_old, Kind::BuiltIn(gvk), pods::built_in_kind(gvk));
-                self.compare_with_named_crd();
-            }
-            Ok(Found::Custom { catalog, crd, rival }) => match crd.kind() {
-                Ok(kind) => {
-                    self.schema = Some(Arc::clone(&crd.file));
-                    rival
-                        .into_iter()
-                        .for_each(|it| conflicting_crds::report(object, &crd.file, &it.file, &mut self.faults));
-                    self.judge_custom(catalog, gvk, kind);
-                }
-                Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
-            },
-            Ok(Found::Nothing(catalog)) => match self.session.locate(gvk, catalog) {
-                Ok(Some(located)) => {
-                    (self.schema, self.is_from_catalog) = (Some(Arc::clone(&located.file)), true);
-                    match &located.schema {
-                        Schema::Custom(kind) => self.judge_custom(catalog, gvk, kind),
-                        Schema::Plain(own) => self.judge(object, own, false, Kind::BuiltIn(gvk), None),
-                    }
-                }
-                Ok(None) => return lookup::report_unknown(self.session, object, gvk, catalog, &mut self.faults),
-                Err(error) => schema_unavailable::report(object, gvk, &error, &mut self.faults),
-            },
-            Err(error) => missing_schema::report_unusable(object, gvk, &error, &mut self.faults),
-        }
-        Ok(())
-    }
-
-    fn judge_custom(&mut self, catalog: &Catalog, gvk: &Gvk, kind: &CustomKind) {
-        let admitted = self.admit(gvk, kind);
-        self.judge(admitted.as_ref().unwrap_or(self.object), catalog, false, Kind::Custom(kind, &gvk.version), None);
-    }
-
-    /// The object as the admission policies at hand leave it, if they change it.
-    fn admit(&self, gvk: &Gvk, CustomKind { crd, .. }: &CustomKind) -> Option<Node<'a>> {
-        let is_quoted = |route: &_| self.session.quotes_decimals(gvk, &crd.plural, route);
-        crd::policy::admit(self.object, &crd.served(&gvk.version)?.schema, &is_quoted)
-    }
-
-    fn judge(
-        &mut self,
-        object: &Node,
-        catalog: &Catalog,
-        openshift_is_old: bool,
-        kind: Kind,
-        built_in_kind: Option<&str>,
-    ) {
-        let faults = &mut self.faults;
-        let (repairs, policy) = (&self.session.validator.schemas.repairs, &self.session.validator.policy);
-        let refuses_millibytes = repairs.includes(memory_unit::ID);
-        let server = Server { catalog, narrows: repairs.narrows(), refuses_millibytes, openshift_is_old };
-        let is_namespaced = || match kind {
-            Kind::BuiltIn(gvk) => {
-                catalog.kinds.get(gvk).and_then(|it| it.resource.as_ref()).is_none_or(|it| it.namespaced)
-            }
-            Kind::Custom(custom, _) | Kind::Within(custom, ..) => custom.crd.namespaced,
+impl<'r> Case<'r, '_> {
+    /// `as_written` gives the object as it is before this changes it.
+    pub(super) fn judge<'n, 't: 'n>(
+        &self,
+        object: &mut Node,
+        as_written: &dyn Fn() -> Option<&'n Node<'t>>,
+    ) -> Outcome<'r> {
+        let extent = match self.run.validator.checker.usual_extent(object) {
+            Extent::Whole if self.file.is_declared_partial => Extent::Part,
+            extent => extent,
         };
-        let base = self.session.validator.base.as_ref().filter(|_| !self.setting.is_patch);
-        let partner = base.and_then(|base| base.partner(object, self.setting.piece, is_namespaced()));
-        let old = partner.map(|stored| stored.before(object));
-        let describe = |node: &Node| partner.map(|it| it.describe(node.span, &policy.parameters)).unwrap_or_default();
-        faults.with_base(&describe, |faults| _ = server.judge(Request { object, old: old.as_deref(), kind }, faults));
-        self.is_update = partner.is_some();
-        for pod in pods::all(object, built_in_kind) {
-            pods::containers(pod).for_each(|container| policy.bounds.check(container, faults));
-            if built_in_kind.is_some() {
-                policy.kube_linter.check(object, pod, faults);
+        let first = self.attempt(object, extent, Before::Partner { minds_roles: false }, false);
+        let Some(written) = (!first.faults().is_empty() && !self.is_in_template).then(as_written).flatten() else {
+            return first;
+        };
+        let mut outcome = match self.file.role() {
+            Role::ToolInput => Outcome::new(Err(Skipped::ToolConfig)),
+            Role::Patch(targets) => self.as_patch(written, targets),
+            Role::Resource | Role::Unlisted if first.stored().is_some() => {
+                let paired = self.attempt(&mut written.clone(), extent, Before::Partner { minds_roles: true }, false);
+                self.through_chains(written, paired, extent)
             }
+            Role::Resource | Role::Unlisted => self.through_chains(written, first, extent),
+        };
+        for fault in outcome.faults.iter_mut().flatten().filter(|fault| fault.severity == Severity::Error) {
+            self.advise(fault, written);
+        }
+        outcome
+    }
+
+    fn attempt(&self, object: &mut Node, extent: Extent, before: Before, is_delivered: bool) -> Outcome<'r> {
+        let checker = &self.run.validator.checker;
+        let gvk = match checker.triage(object) {
+            Triage::Settled(result) => return self.outcome(result),
+            Triage::NeedsSchemaOf(gvk) => gvk,
+        };
+        let asker = Asker { object, file: &self.file.source.name, is_in_template: self.is_in_template };
+        let schema = self.run.schemas[self.release].kind(&gvk, asker);
+        let is_namespaced = schema.is_namespaced(&gvk);
+        let pairing = match (self.run.options.base, before, is_namespaced) {
+            (Some(base), Before::Partner { minds_roles }, Some(is_namespaced)) if extent == Extent::Whole => {
+                let query =
+                    Query { object, source: self.file.source, is_namespaced, release: self.release, minds_roles };
+                base.partner(self.run.workspace, query)
+            }
+            _ => Pairing::New,
+        };
+        let stored =
+            if let Pairing::With(stored) = pairing { Some(stored.before(object, schema.shape(&gvk))) } else { None };
+        let old = if let Before::Object(old) = before { Some(old) } else { stored.as_deref() };
+        let has_unknowns = (self.may_hold_unknowns || is_delivered) && object.holds_unknown();
+        let context = Context { schema: &schema, old, extent, has_unknowns, helm_output: self.helm_output };
+        let result = checker.check(object, &gvk, context);
+        let is_kubernetes_own = gvk.is_kubernetes() && !gvk.is_openshift();
+        let shape = if is_kubernetes_own { schema.shape(&gvk) } else { Shape::UNKNOWN };
+        Outcome {
+            is_partial: extent != Extent::Whole,
+            pairing,
+            schema_file: schema.file().cloned(),
+            kind: KindFacts { shape, is_namespaced: is_namespaced.unwrap_or(true) },
+            ..self.outcome(result)
         }
     }
 
-    /// Objects whose CRD was named never look at the input's, so it is told here that the two differ.
-    fn compare_with_named_crd(&mut self) {
-        let named = &self.session.validator.crds;
-        if named.is_empty() || !crd::is_crd(self.object) {
-            return;
-        }
-        let (group, kind) = crd::group_and_kind(self.object);
-        let differs =
-            |used: &&Held| CustomKind::read(&crd::essence(self.object)).is_ok_and(|own| used.differs_from(&own));
-        let used = named
-            .find(group, kind, "", "")
-            .map(|found| found.0)
-            .filter(|used| *used.file != *self.setting.piece.file)
-            .filter(differs);
-        used.into_iter().for_each(|used| conflicting_crds::report_unused(self.object, &used.file, &mut self.faults));
+    fn outcome(&self, result: Result<Judgement, Skipped>) -> Outcome<'r> {
+        let Judgement { mut faults, is_cut_short } = match result {
+            Ok(judgement) => judgement,
+            Err(why) => return Outcome::new(Err(why)),
+        };
+        faults.retain(|fault| !self.run.validator.checker.filter.skips(fault, self.own_skips));
+        Outcome { is_cut_short, ..Outcome::new(Ok(faults)) }
     }
+
+    fn as_patch(&self, written: &Node, targets: &[Option<&Target>]) -> Outcome<'r> {
+        let outcome = self.attempt(&mut written.clone(), Extent::Patch, Before::Nothing, false);
+        let breaks = |rule: Rule| outcome.faults().iter().any(|fault| fault.rule == rule);
+        // With a target, kustomize does not mind what the patch says that it is.
+        let is_for_other_kind = |target: &Option<&Target>| {
+            target.is_some_and(|target| {
+                breaks(Rule::UnknownKind)
+                    || breaks(Rule::NotAManifest)
+                    || !target.allows_kind(written.text("kind"))
+                    || (breaks(Rule::MissingSchema) && !target.names_a_kind())
+            })
+        };
+        if targets.iter().all(is_for_other_kind) {
+            return Outcome::new(Err(Skipped::UntypedPatch));
+        }
+        self.through_chains(written, outcome, Extent::Patch)
+    }
+
+    /// Keeps those of `first`'s faults that are still there at the end of some chain.
+    ///
+    /// A fault that an overlay brings in is none of this file's: the patch's own check, or its build, tells it.
+    fn through_chains(&self, written: &Node, first: Outcome<'r>, extent: Extent) -> Outcome<'r> {
+        let chains = if first.faults().is_empty() { &[] } else { self.file.chains() };
+        if chains.is_empty() {
+            return first;
+        }
+        let mut skipped = Skipped::Deleted;
+        let mut ends = Vec::new();
+        for chain in chains {
+            match self.at_end_of(chain, written, &first, extent) {
+                Outcome { faults: Err(why), .. } if why != Skipped::Deleted => skipped = why,
+                Outcome { faults: Err(_), .. } => {}
+                end => ends.push((chain, end)),
+            }
+        }
+        if ends.is_empty() {
+            return Outcome { faults: Err(skipped), is_partial: false, ..first };
+        }
+        let mut candidates = first.faults().to_vec();
+        // What an overlay mends may have kept later checks from running.
+        for fault in ends.iter().flat_map(|(_, end)| end.faults()).filter(|_| first.is_cut_short) {
+            if !candidates.iter().any(|known| is_same(known, fault)) {
+                candidates.push(fault.clone());
+            }
+        }
+        let mut is_partial = first.is_partial;
+        let mut faults = Vec::new();
+        for mut fault in candidates {
+            let still_has = |end: &Outcome| end.faults().iter().any(|other| is_same(other, &fault));
+            let unmended: Vec<&Chain> =
+                ends.iter().filter(|(_, end)| still_has(end)).map(|(chain, _)| *chain).collect();
+            is_partial |= unmended.len() < ends.len();
+            if !unmended.is_empty() {
+                if unmended.len() < ends.len() {
+                    fault.message = message![fault.message, self.name_all(&unmended)];
+                }
+                faults.push(fault);
+            }
+        }
+        Outcome { faults: Ok(faults), is_partial, ..first }
+    }
+
+    fn at_end_of(&self, chain: &Chain, written: &Node, first: &Outcome<'r>, extent: Extent) -> Outcome<'r> {
+        let mut object = match chain.deliver(written.clone(), first.kind) {
+            Delivery::Applied(object) => object,
+            Delivery::Deleted => return Outcome::new(Err(Skipped::Deleted)),
+            Delivery::LeftOut => return Outcome::new(Err(Skipped::ToolConfig)),
+        };
+        let old = match (self.run.options.base, first.stored()) {
+            (Some(base), Some(stored)) if stored.text.is_some() => base.delivered(stored, Some(chain), first.kind),
+            (_, Some(stored)) => Some(stored.before(&object, first.kind.shape).into_owned()),
+            (_, None) => None,
+        };
+        let extent = if extent == Extent::Whole && chain.is_open() { Extent::Part } else { extent };
+        self.attempt(&mut object, extent, old.as_ref().map_or(Before::Nothing, Before::Object), true)
+    }
+
+    /// Where other overlays mend a fault, this says which do not.
+    fn name_all(&self, chains: &[&Chain]) -> String {
+        const MAX_NAMED: usize = 3;
+        let mut names: Vec<String> = chains.iter().filter_map(|chain| self.run.workspace.name_of(chain)).collect();
+        names.sort();
+        names.dedup();
+        if names.len() > MAX_NAMED {
+            let others = names.split_off(MAX_NAMED - 1);
+            names.push(wording::count(others.len(), "other"));
+        }
+        if names.is_empty() { String::new() } else { format!(" (as built by {})", wording::series(names, "and")) }
+    }
+
+    fn advise(&self, fault: &mut Fault, written: &Node) {
+        let has_variable =
+            written.follow(&fault.route).is_some_and(|it| it.text("").contains("${") && !it.is_unknown());
+        if has_variable && !self.run.validator.reader.substitutes {
+            fault.help("if Flux or envsubst fills in `${…}`, pass `--substitute`");
+        } else if fault.rule == Rule::MissingField {
+            let advice = "if the file is completed elsewhere, name it with `--partial`";
+            let help = match fault.help.take() {
+                Some(help) => message![help, "; ", advice],
+                None => advice.into(),
+            };
+            fault.help(help);
+        }
+    }
+}
+
+/// Of one object before and after its overlays, which may reorder its lists.
+fn is_same(one: &Fault, other: &Fault) -> bool {
+    let last_field = |fault: &'_ Fault| fault.route.0.last().filter(|step| matches!(step, Step::Field(_))).cloned();
+    one.rule == other.rule && one.span == other.span && last_field(one) == last_field(other)
 }

@@ -1,24 +1,19 @@
-//! The library's way in.
+//! The way in, for the library and the command line alike.
 
-use std::sync::Arc;
+use std::ops::ControlFlow;
 
-use super::base::Base;
-use super::crds::{Crds, Provenance};
-use super::input::Piece;
-use super::locations::Locations;
-use super::rules::bound::Bounds;
-use super::rules::kube_linter::KubeLinter;
-use super::schemas::Schemas;
-use super::session::{Session, Whole};
-use super::skip::Skips;
-use super::template::Parameters;
-use super::{Finding, document};
-use crate::base::folders::Exclusions;
-use crate::base::{Error, Result, Version};
-use crate::crd::CrdFile;
+use indexmap::IndexSet;
+
+use super::Finding;
+use super::run::{Event, Options};
+use super::schemas::{Crds, Specs};
+use crate::base::{Gvk, Result};
+use crate::check::{Checker, Settings};
+use crate::manifest::Reader;
 use crate::repair::Repairs;
 use crate::source::Sources;
-use crate::yaml;
+use crate::workspace::{Base, BaseReading, BuildOptions, Workspace};
+use crate::yaml::{self, unknown};
 
 /// Gives the API server's verdict on manifests. One can serve many threads.
 ///
@@ -42,95 +37,80 @@ use crate::yaml;
 /// # Ok::<(), kubemend::Error>(())
 /// ```
 pub struct Validator {
-    pub(super) schemas: Schemas,
-    pub(super) crds: Crds,
-    pub(crate) locations: Locations,
-    pub(crate) base: Option<Arc<Base>>,
-    /// One for each further release that is checked in the same run.
-    pub(crate) others: Vec<Validator>,
-    pub(crate) policy: Policy,
+    /// The oldest first.
+    pub(super) releases: Vec<Specs>,
+    /// Those of `--crd` and of the cluster.
+    pub(super) named_crds: Crds,
+    pub(super) checker: Checker,
+    pub(super) reader: Reader,
     /// What the user should hear of the sources.
-    pub(crate) notes: Vec<String>,
-    pub(crate) warnings: Vec<String>,
-}
-
-/// What the user asks for beyond the server's verdict.
-#[derive(Debug, Default)]
-pub(crate) struct Policy {
-    pub bounds: Bounds,
-    pub kube_linter: KubeLinter,
-    pub skips: Skips,
-    pub parameters: Parameters,
-    pub ignore_missing_schemas: bool,
-    /// Fill in `${NAME}` as Flux does.
-    pub substitutes: bool,
+    pub(crate) notes: IndexSet<String>,
+    pub(crate) warnings: IndexSet<String>,
 }
 
 impl Validator {
     /// Loads and repairs `sources`. Unless they name an OpenShift, its kinds come from the built-in spec.
     pub fn new(sources: &Sources, repairs: &Repairs) -> Result<Self> {
-        let schemas = Schemas::load(sources, repairs)?;
-        let (mut crds, mut notes, mut unreadable) = named_crds(sources)?;
-        // `--exclude` may be meant only for the files to check, as in `--crd crds --exclude 'crds/*' .`
-        if crds.is_empty() && !sources.exclusions.is_empty() {
-            (crds, notes, unreadable) = named_crds(&Sources { exclusions: Exclusions::default(), ..sources.clone() })?;
-        }
-        if crds.is_empty() && !sources.crds.is_empty() {
-            let nothing = || Error::at(sources.crds.join(", "), "holds no CustomResourceDefinition");
-            return Err(unreadable.into_iter().next().unwrap_or_else(nothing));
-        }
-        let mut warnings =
-            Vec::from_iter(unreadable.iter().map(|error| format!("a document under --crd is left out: {error}")));
-        if let Some((listing, is_rebuilt)) = sources.cluster_crds(&mut warnings) {
-            let provenance = if is_rebuilt { Provenance::ClusterSpec } else { Provenance::Cluster };
-            let unreadable = crds.read(&CrdFile::new(&listing), provenance, &mut notes);
-            warnings.extend(unreadable.iter().map(|error| format!("a CRD is left out: {error}")));
-        }
-        warnings.extend(schemas.warnings());
-        notes.extend_from_slice(&schemas.notes);
-        Ok(Self {
-            schemas,
-            crds,
-            locations: Locations::default(),
-            base: None,
-            others: Vec::new(),
-            policy: Policy::default(),
-            notes,
-            warnings,
-        })
+        let checker = Checker::new(&Settings::default(), repairs)?;
+        Self::load(std::slice::from_ref(sources), repairs, &[], checker, Reader::default())
     }
 
-    /// `v1.34.3`, or `master` if that is unknown.
-    pub(crate) fn kubernetes(&self) -> Result<String> {
-        Ok(self.schemas.catalog()?.kubernetes.map_or("master".to_owned(), Version::tag))
+    /// `sources` differ only in their Kubernetes. `locations` are those of `--schema-location`.
+    pub(crate) fn load(
+        sources: &[Sources],
+        repairs: &Repairs,
+        locations: &[String],
+        checker: Checker,
+        reader: Reader,
+    ) -> Result<Self> {
+        let mut releases = sources.iter().map(|it| Specs::load(it, repairs, locations)).collect::<Result<Vec<_>>>()?;
+        releases.sort_by_key(|specs| specs.kubernetes.map(|it| (it.series(), it.patch)));
+        releases.dedup_by_key(|specs| specs.kubernetes);
+        let mut notes = Vec::new();
+        let mut warnings = Vec::new();
+        let named_crds = match sources.first() {
+            Some(sources) => Crds::named_in(sources, &mut notes, &mut warnings)?,
+            None => Crds::default(),
+        };
+        let notes = notes.into_iter().chain(releases.iter().flat_map(|specs| specs.notes.clone())).collect();
+        let warnings = warnings.into_iter().chain(releases.iter().flat_map(|specs| specs.warnings.clone())).collect();
+        Ok(Self { releases, named_crds, checker, reader, notes, warnings })
     }
 
     /// Adds a bound on every container, such as `requests.cpu>=150m`. It fails if nothing could meet the bounds.
     pub fn bound(mut self, allowed: &str) -> Result<Self> {
-        self.policy.bounds.add(allowed)?;
-        self.policy.bounds.check_consistent()?;
+        self.checker.bounds.add(allowed)?;
+        self.checker.bounds.check_consistent()?;
         Ok(self)
     }
 
     /// Gives a value to the parameter of that name in every Template.
     #[must_use]
     pub fn parameter(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.policy.parameters.set(name.into(), value.into());
+        self.reader.parameters.set(name.into(), value.into());
         self
     }
 
     /// Passes over custom resources that have no CRD.
     #[must_use]
     pub fn ignore_missing_schemas(mut self) -> Self {
-        self.policy.ignore_missing_schemas = true;
+        self.checker.ignores_missing_schemas = true;
         self
     }
 
     /// Checks a file's content: YAML or JSON, with any number of documents. CRDs in it serve its other objects.
     pub fn check(&self, file: &str, content: &[u8]) -> Vec<Finding> {
-        let piece = Piece::whole(file, content);
-        let verdicts = document::check(&Session::new(self, Whole::Text(&piece)), &piece, false).unwrap_or_default();
-        verdicts.into_iter().flat_map(|verdict| verdict.findings).collect()
+        let mut findings = Vec::new();
+        let options = Options { base: None, names_all: false, threads: 1, is_only_run: false };
+        self.run(&Workspace::of_content(file, content), &options, |event| {
+            match event {
+                Event::Checked { verdict, .. } => findings.extend_from_slice(&verdict.findings),
+                Event::Unreadable(file) => findings.push(Finding::of_unreadable(file)),
+                Event::SkippedFile(..) | Event::Progress(_) => {}
+            }
+            ControlFlow::Continue(())
+        });
+        findings
     }
 
     /// The objects that a file's content stands for, each as JSON text: Lists unwrapped and Templates processed.
@@ -151,19 +131,68 @@ impl Validator {
     pub fn objects(&self, file: &str, content: &[u8]) -> Result<Vec<String>> {
         let text = yaml::decode(content).text;
         let mut objects = Vec::new();
-        for document in yaml::documents(&text) {
-            let mut root = document.map_err(|error| error.locate(file, &text))?.root;
-            objects.extend(super::unpack::objects_as_json(self, &mut root)?);
+        for (part, document) in yaml::parts(&text) {
+            let root = document.map_err(|error| error.locate(file, &text))?.root;
+            for object in self.reader.read(root, &text[part.range()]).objects.iter().filter(|it| !it.is_template()) {
+                let mut json = object.node.to_json();
+                // `oc process` gives OpenShift's kinds their group.
+                let gvk = Gvk::from_api_version(object.node.text("apiVersion"), object.node.text("kind"));
+                if let Some(specs) = self.releases.first().filter(|_| object.template.is_some())
+                    && let Some(group) =
+                        specs.with_openshift()?.kinds.get(&gvk).and_then(|kind| kind.legacy_of.as_ref())
+                {
+                    json["apiVersion"] = format!("{group}/{}", gvk.version).into();
+                }
+                objects.push(unknown::without_marks(json.to_string()));
+            }
         }
         Ok(objects)
     }
+
+    /// The objects of built-in kinds in a file's content, each as JSON text with the defaults that the server gives it.
+    #[doc(hidden)]
+    pub fn defaulted(&self, content: &[u8]) -> Result<Vec<String>> {
+        let text = yaml::decode(content).text;
+        let mut objects = Vec::new();
+        for mut object in self.reader.objects_in(&text).map(|object| object.node) {
+            let gvk = Gvk::from_api_version(object.text("apiVersion"), object.text("kind"));
+            if let Some(specs) = self.releases.first() {
+                self.checker.fill_defaults(&mut object, &gvk, specs.catalog()?);
+            }
+            objects.push(object.to_json().to_string());
+        }
+        Ok(objects)
+    }
+
+    /// Builds what `workspace` holds under `rendering`, and then reads the base that `location` names.
+    pub(crate) fn prepare(
+        &self,
+        workspace: &mut Workspace,
+        rendering: Option<Rendering>,
+        location: Option<&str>,
+    ) -> Result<Option<Base>> {
+        let catalog_of = |release: usize| self.releases[release].catalog();
+        let builds = rendering.map(|it| BuildOptions {
+            offline: it.offline,
+            releases: self.releases.len(),
+            catalog_of: &catalog_of,
+        });
+        if let Some(options) = &builds {
+            workspace.build(options)?;
+        }
+        let is_skipped = |object: &yaml::Node| self.checker.skips(object);
+        let reading = BaseReading { reader: &self.reader, builds: builds.as_ref(), is_skipped: &is_skipped };
+        location.map(|location| Base::read(location, workspace, &reading)).transpose()
+    }
+
+    /// What the user should hear of the files that schema locations gave.
+    pub(crate) fn notes_on_locations(&self) -> IndexSet<String> {
+        self.releases.iter().flat_map(|specs| specs.locations.notes()).collect()
+    }
 }
 
-/// Those of `--crd`, with notes on them and the documents that cannot be read.
-fn named_crds(sources: &Sources) -> Result<(Crds, Vec<String>, Vec<Error>)> {
-    let (mut crds, mut notes, mut unreadable) = (Crds::default(), Vec::new(), Vec::new());
-    for input in sources.crd_inputs()? {
-        unreadable.extend(crds.read(&CrdFile::new(&input), Provenance::Flag, &mut notes));
-    }
-    Ok((crds, notes, unreadable))
+/// `--render`.
+#[derive(Clone, Copy)]
+pub(crate) struct Rendering {
+    pub offline: bool,
 }

@@ -189,7 +189,7 @@ impl<'a> Builder<'a> {
                 scalar::tagged(&name, text).map_err(|message| refused(span, &message))?
             }
         };
-        Ok(Node { value, span, style, origin: Origin::Written, anchored: false })
+        Ok(Node { value, span, style, origin: Origin::Written, anchored: false, is_open: false })
     }
 
     /// YAML 1.2 took `\/` and surrogate pairs from JSON; kubectl's parser did not.
@@ -295,7 +295,7 @@ impl<'a> Builder<'a> {
         }
         let style = if has_brackets { Style::Flow } else { Style::Block };
         let span = self.span(start, self.read_to.max(start));
-        Node { value, span, style, origin: Origin::Written, anchored: false }
+        Node { value, span, style, origin: Origin::Written, anchored: false, is_open: false }
     }
 
     /// Of several maps, the first wins.

@@ -57,7 +57,14 @@ impl<'a> Node<'a> {
             Value::List(items) => Value::List(items.iter().map(|item| item.to_owned_at(place)).collect()),
             Value::Map(entries) => Value::Map(entries.iter().map(entry).collect()),
         };
-        Node { value, span: place(self.span), style: self.style, origin: self.origin, anchored: self.anchored }
+        Node {
+            value,
+            span: place(self.span),
+            style: self.style,
+            origin: self.origin,
+            anchored: self.anchored,
+            is_open: self.is_open,
+        }
     }
 }
 

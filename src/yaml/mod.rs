@@ -31,7 +31,7 @@ pub(crate) use position::{Lines, Position};
 use scalar::reads_as_string;
 #[cfg(test)]
 pub(crate) use stream::read_json;
-pub(crate) use stream::{documents, parts};
+pub(crate) use stream::{document_at, documents, part_around, parts};
 pub(crate) use text::{Encoding, decode};
 
 /// How deep collections may nest, aliases included. Whatever walks a [`Node`] may recurse.

@@ -36,6 +36,8 @@ pub(crate) struct Node<'a> {
     pub origin: Origin,
     /// It carries an `&anchor`, so an edit here may show elsewhere.
     pub anchored: bool,
+    /// It is a part of a map, which may have more keys.
+    pub is_open: bool,
 }
 
 /// How a node is written.
@@ -53,7 +55,7 @@ pub(crate) enum Style {
     Flow,
 }
 
-/// How a node got to its place. Only the top of a copy is marked: what is below has the original's spans.
+/// How a node got to its place. Of an alias or a merge only the top is marked: what is below has the original's spans.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
     Written,
@@ -61,6 +63,10 @@ pub(crate) enum Origin {
     Alias,
     /// The value of an entry that `<<` brought in. Its span and its key's are the original's.
     Merge,
+    /// The server filled it in. All below it is marked too.
+    Default,
+    /// A kustomization or a patch brought it from another file. All below it is marked too.
+    Overlay,
 }
 
 #[derive(Debug, Clone)]
@@ -99,8 +105,29 @@ impl Value<'_> {
 }
 
 impl<'a> Node<'a> {
-    pub(crate) fn new(value: Value<'a>, span: Span) -> Self {
-        Self { value, span, style: Style::Plain, origin: Origin::Written, anchored: false }
+    pub(crate) const fn new(value: Value<'a>, span: Span) -> Self {
+        Self { value, span, style: Style::Plain, origin: Origin::Written, anchored: false, is_open: false }
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
+        self.origin == Origin::Default
+    }
+
+    pub(crate) fn is_from_overlay(&self) -> bool {
+        self.origin == Origin::Overlay
+    }
+
+    /// For a value that is not in the text. All of it then stands at `place`.
+    pub(crate) fn mark_as(&mut self, origin: Origin, place: Span) {
+        self.visit_mut(&mut |node| {
+            node.origin = origin;
+            node.span = place;
+            if let Value::Map(entries) = &mut node.value {
+                for entry in entries {
+                    entry.key_span = place;
+                }
+            }
+        });
     }
 
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry<'a>> {
@@ -165,7 +192,14 @@ impl<'a> Node<'a> {
             Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
             Value::Map(entries) => Value::Map(entries.into_iter().map(entry).collect()),
         };
-        Node { value, span: self.span, style: self.style, origin: self.origin, anchored: self.anchored }
+        Node {
+            value,
+            span: self.span,
+            style: self.style,
+            origin: self.origin,
+            anchored: self.anchored,
+            is_open: self.is_open,
+        }
     }
 
     /// This node, and then those below it.

@@ -6,7 +6,7 @@ use std::fmt;
 use super::Span;
 
 /// Both count from 1, and columns count characters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Position {
     pub line: usize,
     pub column: usize,

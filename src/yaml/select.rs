@@ -38,6 +38,20 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// As [`Self::find`], but not what the server filled in.
+    pub(crate) fn written(&self, path: &str) -> Option<&Self> {
+        self.find(path).filter(|node| !node.is_default())
+    }
+
+    pub(crate) fn find_mut(&mut self, path: &str) -> Option<&mut Self> {
+        let mut fields = path.split('.').filter(|field| !field.is_empty());
+        fields.try_fold(self, Self::get_mut).filter(|node| !node.is_null())
+    }
+
+    pub(crate) fn list_mut(&mut self, path: &str) -> &mut [Self] {
+        self.find_mut(path).map_or(&mut [], Self::items_mut)
+    }
+
     pub(crate) fn text(&self, path: &str) -> &str {
         self.find(path).and_then(Self::as_str).unwrap_or_default()
     }

@@ -16,7 +16,7 @@ pub(crate) fn documents(text: &str) -> impl Iterator<Item = Result<Document<'_>,
 
 /// The same, each with the part of the text that it was read from.
 pub(crate) fn parts(text: &str) -> impl Iterator<Item = (Span, Result<Document<'_>, SyntaxError>)> {
-    let mut stream = Stream { text, at: 0, json_values: text.trim_start().starts_with('{').then_some(0) };
+    let mut stream = Stream::new(text, 0);
     let is_empty = |document: &Document| document.root.is_null() && document.notices.is_empty();
     let parts = std::iter::from_fn(move || {
         let (start, read) = (stream.at, stream.next()?);
@@ -24,6 +24,16 @@ pub(crate) fn parts(text: &str) -> impl Iterator<Item = (Span, Result<Document<'
         Some((part, causes::name(text, part, read)))
     });
     parts.filter(move |(_, document)| !document.as_ref().is_ok_and(is_empty))
+}
+
+/// Reads one of the [`parts`] again.
+pub(crate) fn document_at(text: &str, part: Span) -> Option<Document<'_>> {
+    Stream::new(text, part.start as usize).next()?.ok()
+}
+
+/// The one of the [`parts`] that holds `span`.
+pub(crate) fn part_around(text: &str, span: Span) -> Option<Span> {
+    parts(text).map(|(part, _)| part).find(|part| part.contains(span))
 }
 
 struct Stream<'a> {
@@ -34,6 +44,11 @@ struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
+    fn new(text: &'a str, at: usize) -> Self {
+        let may_be_json = text.trim_start().starts_with('{') && text[at..].trim_start().starts_with('{');
+        Self { text, at, json_values: may_be_json.then_some(0) }
+    }
+
     fn next(&mut self) -> Option<Result<Document<'a>, SyntaxError>> {
         if self.text[self.at..].trim_start().is_empty() {
             return None;

@@ -22,11 +22,11 @@ pub(crate) enum Encoding {
 
 pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, _, lossy) = encoding_rs::UTF_8.decode(bytes);
-    let encoding = match bytes {
-        [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8WithBom,
-        [0xff, 0xfe, ..] => Encoding::Utf16Le,
-        [0xfe, 0xff, ..] => Encoding::Utf16Be,
-        _ => Encoding::Utf8,
+    let encoding = match encoding_rs::Encoding::for_bom(bytes) {
+        None => Encoding::Utf8,
+        Some((announced, _)) if announced == encoding_rs::UTF_16LE => Encoding::Utf16Le,
+        Some((announced, _)) if announced == encoding_rs::UTF_16BE => Encoding::Utf16Be,
+        Some(_) => Encoding::Utf8WithBom,
     };
     Decoded { text, encoding, lossy }
 }

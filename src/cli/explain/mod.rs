@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use super::{Outcome, output};
 use crate::base::{Error, Result, Topic, wording};
+use crate::rule::Rule;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +27,7 @@ fn sections() -> [(&'static str, Vec<Topic>); 3] {
     [
         ("Repairs of specs", crate::repair::all().map(|repair| repair.topic).collect()),
         (PATCHES, crate::repair::crd::topics().collect()),
-        ("Rules of validate", crate::validate::topics().collect()),
+        ("Rules of validate", Rule::ALL.iter().filter_map(|rule| rule.topic()).collect()),
     ]
 }
 

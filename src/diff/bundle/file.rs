@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 
 use crate::base::{At, Gvk, Input, Result};
+use crate::rule::Rule;
 use crate::schema::{Map, Reason, Schema};
 use crate::yaml;
 
@@ -36,7 +37,7 @@ pub(super) fn adopt_messages(schema: &mut Schema) {
             (node.not, node.then) = (node.condition.take(), None);
         }
         if let Some(text) = refusal.or_else(|| message(node, "patternErrorMessage")) {
-            node.reason = Some(Box::new(Reason { id: "", message: text.into() }));
+            node.reason = Some(Box::new(Reason { rule: Rule::ServerConstraints, message: text.into() }));
         }
     });
 }

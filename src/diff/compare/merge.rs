@@ -9,6 +9,7 @@ use crate::diff::change::{Aspect, Effect};
 use crate::diff::normal::Shape;
 use crate::diff::phrase::prose;
 use crate::diff::witness::Target;
+use crate::rule::Rule;
 use crate::schema::{Reason, Scalar, Types};
 
 pub(super) fn merge<'a>(shapes: &Shapes<'a>, mut found: Vec<Difference<'a>>) -> Vec<Difference<'a>> {
@@ -95,7 +96,8 @@ fn forgive_fence<'a>(shapes: &Shapes<'a>, found: &mut Vec<Difference<'a>>) {
 fn format(found: &mut Vec<Difference<'_>>) {
     let Some(index) = found.iter().position(|difference| difference.aspect == Aspect::Format) else { return };
     let mut whole = found.remove(index);
-    let stands_in = |difference: &mut Difference<'_>| difference.reason.is_some_and(|reason| reason.id == "format");
+    let stands_in =
+        |difference: &mut Difference<'_>| difference.reason.is_some_and(|reason| reason.rule == Rule::InvalidValue);
     found.extract_if(.., stands_in).for_each(|part| absorb(&mut whole, part));
     found.push(whole);
 }

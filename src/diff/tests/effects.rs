@@ -163,7 +163,7 @@ fn keywords_with_one_reason_are_one_change() {
     let old = catalog(&json!({"Kind": {"type": "integer"}}));
     let mut new = old.clone();
     let range = Schema { minimum: Some(Bound::inclusive(1)), maximum: Some(Bound::inclusive(9)), ..Schema::default() };
-    new.definitions["Kind"].constrain(range.because("digit", "must be from 1 to 9"));
+    new.definitions["Kind"].constrain(range.because(crate::rule::Rule::ServerConstraints, "must be from 1 to 9"));
     let report = compare(&old, &new, &Options::default()).unwrap();
     let [change] = report.changes() else { panic!("{report:?}") };
     assert_eq!((change.effect, change.message().as_str()), (Effect::Narrows, "new rule: must be from 1 to 9"));

@@ -15,9 +15,9 @@ use serde_json::Value;
 use super::change::{Effect, Side, Witness};
 use super::normal::{Condition, End, Node, Shape};
 use crate::base::Gvk;
+use crate::rule::Rule;
 use crate::schema::{CelRule, Types};
 use crate::server::Severity;
-use crate::server::rules::unchecked_rule;
 pub(super) use server::Site;
 
 /// How many nodes the search for one witness may look at, and how far down.
@@ -112,7 +112,7 @@ impl<'a> Finder<'a> {
         if faults.iter().any(|fault| fault.severity == Severity::Error) {
             return Some(false);
         }
-        (fits && faults.iter().all(|fault| fault.rule != unchecked_rule::TOPIC.id)).then_some(true)
+        (fits && faults.iter().all(|fault| fault.rule != Rule::UncheckedRule)).then_some(true)
     }
 
     /// False once the search has gone far enough.

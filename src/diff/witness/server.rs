@@ -10,7 +10,7 @@ use crate::base::{Route, Step};
 use crate::cel::Place;
 use crate::diff::normal::{Node, Part};
 use crate::schema::Schema;
-use crate::server::{CustomKind, Fault, Faults, Kind, Request, Server};
+use crate::server::{CustomKind, Fault, Judgement, Request, Resource, Server};
 use crate::yaml;
 
 #[derive(Default)]
@@ -67,10 +67,10 @@ impl<'a> Crds<'a> {
 
     pub(super) fn faults(&self, node: &Node<'a>, value: &Value) -> Option<Vec<Fault>> {
         let Site { known, route, .. } = self.site(node)?;
-        let object = &yaml::Node::from_json(value, yaml::Span::default());
-        let mut faults = Faults::new(object);
-        let kind = Kind::Within(&known.kind, known.version, &route);
-        Server::without_specs().judge(Request { object, old: None, kind }, &mut faults).then(|| faults.finish())
+        let mut part = yaml::Node::from_json(value, yaml::Span::default());
+        let request = Request::create(Resource::Within(&known.kind, known.version, &route));
+        let Judgement { faults, is_cut_short } = Server::without_specs().judge(&mut part, request);
+        (!is_cut_short || !faults.is_empty()).then_some(faults)
     }
 }
 

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::place::Place;
 use crate::base::wording;
+use crate::go::quantity::FRACTION_OF_A_BYTE;
 use crate::go::regexp;
-use crate::repair::FRACTION_OF_A_BYTE;
 use crate::schema::{Bound, References, Scalar, Schema, Style, Types};
 
 const LONGEST_JSON: usize = 600;

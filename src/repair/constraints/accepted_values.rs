@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::rule::{Part, Rule, Rules, in_release, refuses_empty};
+use super::rule::{Constraint, Constraints, Part, in_release, refuses_empty};
 use super::{declared, go_type, is_status};
 use crate::base::{Gvk, Topic};
 use crate::catalog::Catalog;
@@ -43,12 +43,14 @@ fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
     }
 }
 
-fn keep_only_declared(definition: &mut Schema, rules: Rules, gates: Gates) {
+fn keep_only_declared(definition: &mut Schema, rules: Constraints, gates: Gates) {
     let Schema { required, properties, .. } = definition;
     let rule_on = |field: &str, wanted: &dyn Fn(Part, bool) -> bool| {
         let mut found = None;
         in_release(rules, gates, &mut |rule| match rule {
-            Rule::Field { name, part, value } if *name == field && wanted(*part, value.choices().next().is_some()) => {
+            Constraint::Field { name, part, value }
+                if *name == field && wanted(*part, value.choices().next().is_some()) =>
+            {
                 found = Some(value);
             }
             _ => {}

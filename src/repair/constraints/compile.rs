@@ -1,15 +1,15 @@
 //! Turns declared rules into keywords: on the fields themselves where that is possible, else in branches.
 
-use super::rule::{Condition, GroupSize, Part, Rule, Rules, in_release, steps};
-use super::server_constraints::ID;
+use super::rule::{Condition, Constraint, Constraints, GroupSize, Part, in_release, steps};
 use super::value::{Value, enumerate};
 use crate::releases::Gates;
+use crate::rule::Rule;
 use crate::schema::{Reason, Schema, Types};
 
 #[derive(Clone, Copy)]
 pub(super) struct Compiler<'a> {
     gates: Gates,
-    id: &'static str,
+    reported_as: Rule,
     /// In a branch, fields are made as they are named. In the skeleton, a rule on a missing field is passed over.
     in_branch: bool,
     /// Ends each message: " when `type` is `Recreate`".
@@ -18,27 +18,27 @@ pub(super) struct Compiler<'a> {
 
 impl Compiler<'_> {
     pub(super) fn new(gates: Gates) -> Self {
-        Self { gates, id: ID, in_branch: false, circumstance: "" }
+        Self { gates, reported_as: Rule::ServerConstraints, in_branch: false, circumstance: "" }
     }
 
-    pub(super) fn apply(self, rules: Rules, object: &mut Schema) {
+    pub(super) fn apply(self, rules: Constraints, object: &mut Schema) {
         in_release(rules, self.gates, &mut |rule| match *rule {
-            Rule::Field { name, part, value } => self.field(object, name, part, value),
-            Rule::Others { but, value } => {
+            Constraint::Field { name, part, value } => self.field(object, name, part, value),
+            Constraint::Others { but, value } => {
                 self.member(object, but);
                 object.additional_properties = Some(Box::new(self.leaf(value, true)));
             }
-            Rule::Like { keys, value } => object.pattern_properties.push((keys.into(), self.leaf(value, true))),
-            Rule::Somewhere { value, paths } => {
+            Constraint::Like { keys, value } => object.pattern_properties.push((keys.into(), self.leaf(value, true))),
+            Constraint::Somewhere { value, paths } => {
                 let any_of = paths.iter().map(|path| leading_to(path, test(value, value.admits_zero()))).collect();
                 let message = ["must have ", &value.noun(), self.circumstance].concat();
-                object.constrain(Schema { any_of, ..Schema::default() }.because(self.id, message));
+                object.constrain(Schema { any_of, ..Schema::default() }.because(self.reported_as, message));
             }
-            Rule::Group { size, value, names } => self.group(object, size, value, names),
-            Rule::Within { path, rules } => self.within(object, path, rules),
-            Rule::When { condition, then, otherwise } => self.conditional(object, condition, then, otherwise),
-            Rule::Reported { id, rules } => Self { id, ..self }.apply(rules, object),
-            Rule::Gated { .. } | Rule::Unvalidated { .. } => {}
+            Constraint::Group { size, value, names } => self.group(object, size, value, names),
+            Constraint::Within { path, rules } => self.within(object, path, rules),
+            Constraint::When { condition, then, otherwise } => self.conditional(object, condition, then, otherwise),
+            Constraint::Reported { rule, rules } => Self { reported_as: rule, ..self }.apply(rules, object),
+            Constraint::Gated { .. } | Constraint::Unvalidated { .. } => {}
         });
     }
 
@@ -123,14 +123,14 @@ impl Compiler<'_> {
     }
 
     fn reason(self, message: String) -> Option<Box<Reason>> {
-        Some(Box::new(Reason { id: self.id, message: message.into() }))
+        Some(Box::new(Reason { rule: self.reported_as, message: message.into() }))
     }
 
     fn leaf(self, value: Value, admits_null: bool) -> Schema {
-        test(value, admits_null).because(self.id, self.message(value))
+        test(value, admits_null).because(self.reported_as, self.message(value))
     }
 
-    fn within(self, object: &mut Schema, path: &str, rules: Rules) {
+    fn within(self, object: &mut Schema, path: &str, rules: Constraints) {
         // In the skeleton, a map has no fields.
         if object.reference.is_some() || (object.additional_properties.is_some() && !self.in_branch) {
             let mut branch = Schema::default();
@@ -191,15 +191,17 @@ impl Compiler<'_> {
         } else {
             enumerate(&names, "and")
         };
-        object.constrain(branch.because(self.id, ["must have ", amount, " of ", &listed, self.circumstance].concat()));
+        object.constrain(
+            branch.because(self.reported_as, ["must have ", amount, " of ", &listed, self.circumstance].concat()),
+        );
     }
 
-    fn conditional(self, object: &mut Schema, condition: Condition, then: Rules, otherwise: Rules) {
+    fn conditional(self, object: &mut Schema, condition: Condition, then: Constraints, otherwise: Constraints) {
         let root = condition.path.split(['.', '[']).next().unwrap_or_default();
         if !self.in_branch && !object.properties.contains_key(root) {
             return;
         }
-        let side = |rules: Rules, verb: &str| {
+        let side = |rules: Constraints, verb: &str| {
             if rules.is_empty() {
                 return None;
             }

@@ -3,13 +3,12 @@
 use crate::base::Topic;
 use crate::catalog::{Catalog, is_go_type};
 use crate::repair::Repair;
+use crate::rule::Rule;
 use crate::schema::{Bound, Reason};
-
-const ID: &str = "int32-range";
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
-        id: ID,
+        id: Rule::Int32Range.id(),
         summary: "Give 32-bit integers their minimum and maximum.",
         details: "\
 The server cannot decode `replicas: 3000000000`, but JSON Schema validators ignore `format: int32`. This repair \
@@ -29,7 +28,7 @@ fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
                     && node.enumeration.is_none()
                 {
                     node.reason = Some(Box::new(Reason {
-                        id: ID,
+                        rule: Rule::Int32Range,
                         message: "must be a whole number that fits in 32 bits".into(),
                     }));
                 }

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use super::Repair;
 use crate::base::openshift;
 use crate::catalog::without_duplicate_suffix;
-use rule::Rules;
+use rule::Constraints;
 
 pub(super) const REPAIRS: &[Repair] = &[accepted_values::REPAIR, server_constraints::REPAIR, int32_range::REPAIR];
 
@@ -40,12 +40,12 @@ fn is_status(definition: &str) -> bool {
 }
 
 /// Whether any rule is declared for the type itself.
-pub(crate) fn has_rules(definition: &str) -> bool {
+fn has_rules(definition: &str) -> bool {
     declared(definition).is_some_and(|rules| !rules.is_empty())
 }
 
-fn declared(definition: &str) -> Option<Rules> {
-    static BY_TYPE: LazyLock<FxHashMap<(&str, &str), Rules>> = LazyLock::new(|| {
+fn declared(definition: &str) -> Option<Constraints> {
+    static BY_TYPE: LazyLock<FxHashMap<(&str, &str), Constraints>> = LazyLock::new(|| {
         let declarations =
             groups::PACKAGES.iter().flat_map(|package| package.types.iter().map(|on| (package.name, on)));
         declarations

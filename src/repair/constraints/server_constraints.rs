@@ -7,13 +7,12 @@ use crate::base::{Topic, openshift};
 use crate::catalog::Catalog;
 use crate::releases::Gates;
 use crate::repair::Repair;
+use crate::rule::Rule;
 use crate::schema::{Schema, Types};
-
-pub(super) const ID: &str = "server-constraints";
 
 pub(super) const REPAIR: Repair = Repair {
     topic: Topic {
-        id: ID,
+        id: Rule::ServerConstraints.id(),
         summary: "Add the rules on values that the API server has only in Go code.",
         details: "\
 The published schemas give each field a type and little more. The server also asks for names of a certain form, \

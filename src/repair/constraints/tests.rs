@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::rule::{Part, Rule, Rules};
+use super::rule::{Constraint, Constraints, Part};
 use super::*;
 use crate::catalog::Catalog;
 use crate::releases::{NEWEST, NEWEST_CHECKED, OLDEST_CHECKED};
@@ -35,7 +35,7 @@ fn accepts(catalog: &Catalog, core_type: &str, value: Json) -> bool {
 }
 
 /// Every path that rules name, with `[]` for a list's items and `{}` for a map's.
-fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'static str>>) {
+fn paths(rules: Constraints, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'static str>>) {
     let steps = |path: &'static str| {
         let steps =
             rule::steps(path).flat_map(|step| step.strip_suffix("[]").map_or(vec![step], |list| vec![list, "[]"]));
@@ -43,22 +43,22 @@ fn paths(rules: Rules, prefix: &[&'static str], found: &mut BTreeSet<Vec<&'stati
     };
     for rule in rules {
         match *rule {
-            Rule::Field { name, part: Part::Items, .. } => _ = found.insert([prefix, &[name, "[]"]].concat()),
-            Rule::Field { name, part: Part::Keys | Part::Values, .. } => {
+            Constraint::Field { name, part: Part::Items, .. } => _ = found.insert([prefix, &[name, "[]"]].concat()),
+            Constraint::Field { name, part: Part::Keys | Part::Values, .. } => {
                 _ = found.insert([prefix, &[name, "{}"]].concat())
             }
-            Rule::Field { name, .. } => _ = found.insert([prefix, &[name]].concat()),
-            Rule::Others { .. } | Rule::Like { .. } => _ = found.insert([prefix, &["{}"]].concat()),
-            Rule::Somewhere { paths, .. } => found.extend(paths.iter().copied().map(steps)),
-            Rule::Group { names, .. } => found.extend(names.iter().map(|name| [prefix, &[name]].concat())),
-            Rule::Within { path, rules } => paths(rules, &steps(path), found),
-            Rule::When { condition, then, otherwise } => {
+            Constraint::Field { name, .. } => _ = found.insert([prefix, &[name]].concat()),
+            Constraint::Others { .. } | Constraint::Like { .. } => _ = found.insert([prefix, &["{}"]].concat()),
+            Constraint::Somewhere { paths, .. } => found.extend(paths.iter().copied().map(steps)),
+            Constraint::Group { names, .. } => found.extend(names.iter().map(|name| [prefix, &[name]].concat())),
+            Constraint::Within { path, rules } => paths(rules, &steps(path), found),
+            Constraint::When { condition, then, otherwise } => {
                 found.insert(steps(condition.path));
                 paths(then, prefix, found);
                 paths(otherwise, prefix, found);
             }
-            Rule::Gated { rules, .. } | Rule::Reported { rules, .. } => paths(rules, prefix, found),
-            Rule::Unvalidated { path } => _ = found.insert(steps(path)),
+            Constraint::Gated { rules, .. } | Constraint::Reported { rules, .. } => paths(rules, prefix, found),
+            Constraint::Unvalidated { path } => _ = found.insert(steps(path)),
         }
     }
 }
@@ -112,15 +112,13 @@ fn the_repairs_are_idempotent() {
 }
 
 #[test]
-fn every_reason_has_a_known_id_and_a_message_and_a_portable_pattern() {
+fn every_reason_has_a_message_and_a_portable_pattern() {
     let (catalog, _) = repaired(with_openshift(NEWEST));
     let mut patterns = BTreeSet::new();
     for definition in catalog.definitions.values() {
         definition.visit(&mut |node| {
-            let is_rule = |id| crate::server::rules::TOPICS.iter().any(|topic| topic.id == id);
             let Some(reason) = &node.reason else { return };
-            assert!(is_rule(reason.id) || crate::repair::all().any(|it| it.topic.id == reason.id), "{}", reason.id);
-            if reason.id == server_constraints::ID || is_rule(reason.id) {
+            if reason.rule == crate::rule::Rule::ServerConstraints || reason.rule.topic().is_some() {
                 assert!(reason.message.starts_with("must ") && !reason.message.contains("``"), "{}", reason.message);
                 patterns.extend(node.pattern.as_deref());
             }
@@ -135,15 +133,19 @@ fn every_reason_has_a_known_id_and_a_message_and_a_portable_pattern() {
 
 #[test]
 fn a_value_that_may_be_empty_has_a_pattern_that_admits_that() {
-    fn values(rules: Rules, found: &mut Vec<value::Value>) {
+    fn values(rules: Constraints, found: &mut Vec<value::Value>) {
         for rule in rules {
             match *rule {
-                Rule::Field { value, .. } | Rule::Others { value, .. } | Rule::Like { value, .. } => found.push(value),
-                Rule::When { then, otherwise, .. } => [then, otherwise].iter().for_each(|side| values(side, found)),
-                Rule::Within { rules, .. } | Rule::Gated { rules, .. } | Rule::Reported { rules, .. } => {
-                    values(rules, found)
+                Constraint::Field { value, .. } | Constraint::Others { value, .. } | Constraint::Like { value, .. } => {
+                    found.push(value)
                 }
-                Rule::Somewhere { .. } | Rule::Group { .. } | Rule::Unvalidated { .. } => {}
+                Constraint::When { then, otherwise, .. } => {
+                    [then, otherwise].iter().for_each(|side| values(side, found))
+                }
+                Constraint::Within { rules, .. }
+                | Constraint::Gated { rules, .. }
+                | Constraint::Reported { rules, .. } => values(rules, found),
+                Constraint::Somewhere { .. } | Constraint::Group { .. } | Constraint::Unvalidated { .. } => {}
             }
         }
     }

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rule::{Rule, in_release};
+use super::rule::{Constraint, in_release};
 use super::{declared, go_type, has_rules, is_status};
 use crate::base::openshift;
 use crate::catalog::{Catalog, type_name};
@@ -18,7 +18,7 @@ pub(super) fn detach(catalog: &mut Catalog, gates: Gates, is_wanted: impl Fn(&st
         if let Some(rules) = declared(name) {
             let mut paths = Vec::new();
             in_release(rules, gates, &mut |rule| {
-                if let Rule::Unvalidated { path } = rule {
+                if let Constraint::Unvalidated { path } = rule {
                     paths.push(path.split('.').collect::<Vec<_>>());
                 }
             });

@@ -1,13 +1,8 @@
-use crate::base::Topic;
+//! The size that client-side apply allows an object.
+
+use crate::rule::Rule;
 use crate::server::Faults;
 use crate::yaml::{Node, Value};
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "apply-size",
-    summary: "An object is too large for client-side apply",
-    details: "`kubectl apply` keeps a copy of the object in an annotation, and annotations may take 262,144 bytes. A create \
-              and `kubectl apply --server-side` have no such limit.",
-};
 
 /// On all of an object's annotations together.
 pub(crate) const APPLY_LIMIT: usize = 262_144;
@@ -22,7 +17,7 @@ pub(in crate::server) fn check(object: &Node, faults: &mut Faults) {
         || object.map("metadata.annotations").iter().map(|it| it.key.len() + it.value.text("").len()).sum::<usize>();
     if let Some(size) = size.filter(|size| *size > APPLY_LIMIT && own() <= APPLY_LIMIT) {
         let message = format!("client-side apply would need {size} bytes of annotations, and may have {APPLY_LIMIT}");
-        faults.warning(TOPIC.id, object, message).distinct().help("apply it with `--server-side`");
+        faults.warning(Rule::ApplySize, object, message).distinct().help("apply it with `--server-side`");
     }
 }
 

@@ -1,25 +1,16 @@
+//! Runs a CRD's `x-kubernetes-validations` on a custom resource.
+
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::unchecked_rule;
-use crate::base::{Topic, wording};
+use crate::base::wording;
 use crate::cel::{Environment, FieldPath, Meter, Place, Problem, Program, Verdict};
 use crate::releases::{Gate, Gates};
+use crate::rule::Rule;
 use crate::schema::{CelRule, Schema};
-use crate::server::update::forgiven;
-use crate::server::{Cursor, Faults};
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "cel-rule",
-    summary: "A custom resource breaks one of its CRD's `x-kubernetes-validations`",
-    details: "The message is the rule's own, and the finding stands at its `fieldPath`. A rule that fails while it is \
-              evaluated, as by selecting a field that is not set, refuses the object too. So does one that costs \
-              more than the server allows: a million units for one rule, and ten million for an object.\n\n\
-              Rules see the object after defaulting. Those that use `oldSelf` run on an update (`--base`), and on a \
-              create only if they set `optionalOldSelf`. Like the server, kubemend runs no rule on an object with a missing field, a \
-              wrong type or format, a value outside its enum, or one that is too long.",
-};
+use crate::server::{Cursor, Excuse, Faults, Message, message};
 
 /// The rules of one schema, each compiled at most once. They go by address, since the same text means something else
 /// at another node.
@@ -105,17 +96,17 @@ impl<'s> Rules<'s, '_, '_> {
             (blamed, steps) = (field, &steps[1..]);
         }
         let stays = |(whole, schema): (Cursor, &Schema)| whole.is_unchanged_at(&self.faults.route_of(node), schema);
-        let (is_forgiven, first) = (may_stay && self.ratchets.is_some_and(stays), self.faults.count());
-        let compared = old.filter(|_| program.as_ref().is_ok_and(|it| it.uses_old_self));
-        let help =
-            compared.map(|old| format!("the rule compares it with the value in {}", (self.faults.base)(old).place));
-        let fault = self.faults.error(TOPIC.id, blamed, message).distinct();
+        let is_forgiven = may_stay && self.ratchets.is_some_and(stays);
         // A default is tried against itself, which stands in no base.
-        fault.help = help.filter(|help| !help.ends_with(' '));
+        let compared = old.filter(|old| program.as_ref().is_ok_and(|it| it.uses_old_self) && !std::ptr::eq(*old, node));
+        let fault = self.faults.error(Rule::CelRule, blamed, message).distinct();
+        fault.maybe_help(
+            compared.map(|old| message!["the rule compares it with the value in ", Message::place_in_base(old)]),
+        );
         fault.cel_rule = Some(rule.rule.clone());
-        steps.iter().for_each(|field| _ = fault.below(field));
-        if is_forgiven {
-            self.faults.revise_from(first, forgiven::forgive);
+        fault.excuse = is_forgiven.then_some(Excuse::StoredObjectHasIt);
+        for field in steps {
+            fault.below(field);
         }
     }
 }

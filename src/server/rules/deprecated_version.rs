@@ -1,17 +1,13 @@
+//! An API version that Kubernetes, or a CRD, marks as deprecated.
+
 use super::unserved_version::home_of;
-use crate::base::{Gvk, Topic, wording};
+use crate::base::{Gvk, wording};
 use crate::catalog::Catalog;
 use crate::crd::{Crd, CrdVersion};
 use crate::releases::{self, Gate};
+use crate::rule::Rule;
 use crate::server::Faults;
 use crate::yaml::Node;
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "deprecated-version",
-    summary: "An API version that Kubernetes, or a CRD, marks as deprecated",
-    details: "The server accepts the object with a warning. The message is the CRD's `deprecationWarning`, if it has one. \
-              For Kubernetes' own kinds it says when the version goes, and what to write.",
-};
 
 pub(crate) fn check(object: &Node, crd: &Crd, version: &CrdVersion, faults: &mut Faults) {
     if !version.deprecated {
@@ -19,7 +15,7 @@ pub(crate) fn check(object: &Node, crd: &Crd, version: &CrdVersion, faults: &mut
     }
     let standard = || format!("{}/{} {} is deprecated", crd.group, version.name, crd.kind);
     let message = version.deprecation_warning.clone().unwrap_or_else(standard);
-    let fault = faults.warning(TOPIC.id, object.get("apiVersion").unwrap_or(object), message);
+    let fault = faults.warning(Rule::DeprecatedVersion, object.get("apiVersion").unwrap_or(object), message);
     let current = crd.versions.iter().filter(|other| other.served && !other.deprecated);
     let current: Vec<_> = current.map(|other| format!("`{}/{}`", crd.group, other.name)).collect();
     if !current.is_empty() {
@@ -37,7 +33,7 @@ pub(in crate::server) fn check_built_in(object: &Node, gvk: &Gvk, catalog: &Cata
             "Endpoints is deprecated since Kubernetes 1.{}, with no date for its removal",
             Gate::EndpointsDeprecation.since()
         );
-        faults.warning(TOPIC.id, at, message).help("write a `discovery.k8s.io/v1` EndpointSlice");
+        faults.warning(Rule::DeprecatedVersion, at, message).help("write a `discovery.k8s.io/v1` EndpointSlice");
     } else if gvk.version.contains("beta")
         && catalog.kinds.get(gvk).is_some_and(|kind| !kind.off_by_default)
         && let Some(removal) = releases::removal_of(gvk).filter(|removal| *removal > catalog.gates())
@@ -45,7 +41,9 @@ pub(in crate::server) fn check_built_in(object: &Node, gvk: &Gvk, catalog: &Cata
         // A beta is deprecated three releases before it goes.
         let message = format!("{gvk} is deprecated since Kubernetes 1.{}, and removed in {removal}", removal.minor - 3);
         let home = home_of(&gvk.kind, &gvk.group, catalog).filter(|home| *home != gvk);
-        faults.warning(TOPIC.id, at, message).distinct().help =
-            home.map(|home| format!("write `apiVersion: {}`", home.api_version()));
+        faults
+            .warning(Rule::DeprecatedVersion, at, message)
+            .distinct()
+            .maybe_help(home.map(|home| format!("write `apiVersion: {}`", home.api_version())));
     }
 }

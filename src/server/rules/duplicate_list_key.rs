@@ -1,17 +1,12 @@
+//! Two items of a built-in list with one key, which only server-side apply refuses.
+
 use rustc_hash::FxHashMap;
 
-use super::duplicate_item;
-use crate::base::Topic;
+use crate::rule::Rule;
 use crate::schema::Schema;
-use crate::server::{Fault, Faults, Severity};
+use crate::server::Faults;
+use crate::server::kinds::container::PROTOCOL;
 use crate::yaml::Node;
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "duplicate-list-key",
-    summary: "Two items of a list have the same key, which server-side apply refuses",
-    details: "A create and client-side apply accept a port, a variable, a host alias or an owner twice, though client-side \
-              apply may later drop both. Server-side apply, which Flux uses and Argo CD and Helm can, refuses the object.",
-};
 
 pub(in crate::server) fn check(items: &[Node], list: &Schema, faults: &mut Faults) {
     fn scalar<'n>(node: Option<&'n Node>) -> (&'n str, Option<i64>) {
@@ -25,22 +20,16 @@ pub(in crate::server) fn check(items: &[Node], list: &Schema, faults: &mut Fault
     }
     let mut seen = FxHashMap::default();
     for item in items.iter().filter(|item| item.is_scalar() == is_set) {
+        // Apply defaults the keys before it compares them.
+        let (protocol, default_protocol) = PROTOCOL.field_and_text();
         let key = [0, 1].map(|at| match keys.get(at).map(String::as_str) {
-            Some("protocol") => (duplicate_item::protocol(item), None),
+            Some(key) if key == protocol && !item.is_set(key) => (*default_protocol, None),
             key => scalar(key.map_or(Some(item), |key| item.get(key))),
         });
         if let Some(earlier) = seen.insert(key, item) {
             let message =
                 format!("{} has the key of an earlier item, which server-side apply refuses", faults.name(item));
-            faults.warning(TOPIC.id, item, message).related(earlier.span, "the earlier item");
+            faults.warning(Rule::DuplicateListKey, item, message).related(earlier.span, "the earlier item");
         }
-    }
-}
-
-/// An item's error says the same as this warning, and this warning the same as that of a variable that is set twice.
-pub(in crate::server) fn is_implied(fault: &Fault, by: &Fault) -> bool {
-    match by.severity {
-        Severity::Error => fault.rule == TOPIC.id && by.route.0.starts_with(&fault.route.0),
-        _ => by.rule == TOPIC.id && fault.rule == duplicate_item::TOPIC.id && fault.route.0.starts_with(&by.route.0),
     }
 }

@@ -1,13 +1,8 @@
-use crate::base::Topic;
+//! Metadata that only the server sets.
+
+use crate::rule::Rule;
 use crate::server::Faults;
 use crate::yaml::Node;
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "exported-metadata",
-    summary: "An object still has metadata that the server gave it",
-    details: "Server-side apply refuses a `uid` that is not the stored object's, and any `managedFields`. A create refuses a \
-              `resourceVersion`, and an update one that is out of date.",
-};
 
 pub(in crate::server) fn check(metadata: &Node, faults: &mut Faults) {
     let is_exported = |it: &&crate::yaml::Entry| {
@@ -19,7 +14,7 @@ pub(in crate::server) fn check(metadata: &Node, faults: &mut Faults) {
         faults
             .add(
                 crate::server::Severity::Warning,
-                TOPIC.id,
+                Rule::ExportedMetadata,
                 &first.value,
                 Some(first),
                 format_args!("the server sets {names}, and may refuse an object that does"),

@@ -1,18 +1,14 @@
+//! Words a constraint of a schema that a value breaks.
+
 use serde_json::Value as Json;
 
-use crate::base::{Topic, wording};
+use crate::base::wording;
 use crate::catalog::Broken;
 use crate::releases::Gate;
+use crate::rule::Rule;
 use crate::schema::{Bound, Schema, Types};
 use crate::server::{Fault, Faults, Server};
 use crate::yaml::{Node, Value};
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "invalid-value",
-    summary: "A value breaks a constraint that its spec or CRD states",
-    details: "The value has the right type, but is outside the schema's enum, range, length or pattern. \
-              Constraints that a repair adds carry that repair's id instead.",
-};
 
 pub(crate) fn report<'f>(node: &Node, schema: &Schema, broken: Broken, faults: &'f mut Faults) -> &'f mut Fault {
     let unit = match node.value {
@@ -30,7 +26,9 @@ pub(crate) fn report<'f>(node: &Node, schema: &Schema, broken: Broken, faults: &
         }
         Broken::Format(expected) => format!("must be {expected}"),
         Broken::Enum => return report_enum(node, schema.enumeration.as_deref().unwrap_or_default(), faults),
-        Broken::Unique(index) => return faults.must(TOPIC.id, &node.items()[index], "repeats an earlier item"),
+        Broken::Unique(index) => {
+            return faults.must(Rule::InvalidValue, &node.items()[index], "repeats an earlier item");
+        }
         Broken::Type => "must not be set".to_owned(),
         Broken::Pattern => format!("must match `{}`", schema.pattern.as_deref().unwrap_or_default()),
         Broken::TooFew(1) => "must not be empty".to_owned(),
@@ -44,15 +42,15 @@ pub(crate) fn report<'f>(node: &Node, schema: &Schema, broken: Broken, faults: &
         Broken::SeveralOfOne => "fits several forms, of which its schema allows only one".to_owned(),
         Broken::Not => "has a form that its schema forbids".to_owned(),
     };
-    let fault = faults.must(TOPIC.id, node, demand);
-    fault.help = match broken {
+    let fault = faults.must(Rule::InvalidValue, node, demand);
+    let help = match broken {
         Broken::AnyOf => required_alternatives(&schema.any_of).map(|fields| format!("set {fields}")),
         Broken::NoneOfOne | Broken::SeveralOfOne => {
             required_alternatives(&schema.one_of).map(|fields| format!("set exactly one of {fields}"))
         }
         _ => None,
     };
-    fault
+    fault.maybe_help(help)
 }
 
 /// "`a` or `b`", if each branch asks for one field and no more.
@@ -66,13 +64,14 @@ fn required_alternatives(branches: &[Schema]) -> Option<String> {
 
 fn report_enum<'f>(node: &Node, allowed: &[Json], faults: &'f mut Faults) -> &'f mut Fault {
     let shown = allowed.iter().filter(|value| allowed.len() == 1 || !value.is_null());
-    let fault = faults.must(TOPIC.id, node, format_args!("must be {}", wording::alternatives(shown)));
+    let fault = faults.must(Rule::InvalidValue, node, format_args!("must be {}", wording::alternatives(shown)));
     suggest(node, allowed, fault);
     fault
 }
 
 pub(crate) fn suggest(node: &Node, allowed: &[Json], fault: &mut Fault) {
-    fault.help = node.as_str().and_then(|text| wording::did_you_mean(text, allowed.iter().filter_map(Json::as_str)));
+    let choices = allowed.iter().filter_map(Json::as_str);
+    fault.maybe_help(node.as_str().and_then(|text| wording::did_you_mean(text, choices)));
 }
 
 /// Older servers pass over the format of a custom resource's integer.
@@ -83,6 +82,10 @@ pub(crate) fn check_int32(node: &Node, schema: &Schema, server: &Server, faults:
         && server.catalog.has_rules()
         && server.catalog.gates().has(Gate::Int32Format)
     {
-        faults.must(TOPIC.id, node, format_args!("must be a 32-bit integer, from {} to {}", i32::MIN, i32::MAX));
+        faults.must(
+            Rule::InvalidValue,
+            node,
+            format_args!("must be a 32-bit integer, from {} to {}", i32::MIN, i32::MAX),
+        );
     }
 }

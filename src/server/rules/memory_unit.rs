@@ -1,13 +1,11 @@
 //! The finding of the repair `memory-unit`: bytes counted in thousandths.
 
 use super::suspicious_quantity;
-use crate::go::quantity::split_suffix;
+use crate::go::quantity::{FRACTION_OF_A_BYTE, split_suffix};
 use crate::go::regexp;
-use crate::repair::FRACTION_OF_A_BYTE;
+use crate::rule::Rule;
 use crate::server::{Fault, Faults};
 use crate::yaml::Node;
-
-pub(crate) const ID: &str = "memory-unit";
 
 /// Whether `node` is bytes in a form that the repair refuses. Most amounts are spared the pattern.
 pub(crate) fn applies(key: &str, node: &Node) -> bool {
@@ -24,5 +22,7 @@ pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
     let why = if suffix == "m" { ": the suffix `m` means thousandths, not megabytes" } else { "" };
     let message = format!("{} of {} is {bytes} bytes{why}", faults.name(node), text.trim());
     let unit = if suffix.is_empty() { "G" } else { "M" };
-    faults.error(ID, node, message).help(format_args!("did you mean `{number}{unit}i` or `{number}{unit}`?"))
+    faults
+        .error(Rule::MemoryUnit, node, message)
+        .help(format_args!("did you mean `{number}{unit}i` or `{number}{unit}`?"))
 }

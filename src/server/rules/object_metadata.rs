@@ -1,16 +1,9 @@
-use crate::base::Topic;
+//! The `apiVersion` and the `kind` of an embedded resource.
+
 use crate::go::names::DNS_1035_LABEL;
+use crate::rule::Rule;
 use crate::server::Faults;
 use crate::yaml::Node;
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "object-metadata",
-    summary: "A custom resource, or a resource embedded in one, is wrongly named",
-    details: "A custom resource's name is a DNS subdomain and its namespace a DNS label, whatever its CRD says. Under \
-              `x-kubernetes-embedded-resource` the name is optional and need only fit in a URL's path, but \
-              `apiVersion` and `kind` must be there and well formed. In both, the rest of `metadata` is checked as \
-              that of a built-in kind.",
-};
 
 /// The `apiVersion` or the `kind` of an embedded resource.
 pub(crate) fn check_type_field(field: &str, text: &str, node: &Node, faults: &mut Faults) {
@@ -22,5 +15,5 @@ pub(crate) fn check_type_field(field: &str, text: &str, node: &Node, faults: &mu
         }
         _ => return,
     };
-    faults.must(TOPIC.id, node, demand);
+    faults.must(Rule::ObjectMetadata, node, demand);
 }

@@ -3,13 +3,12 @@
 use super::{memory_unit, suspicious_quantity};
 use crate::go::Quantity;
 use crate::go::quantity::split_suffix;
+use crate::rule::Rule;
 use crate::server::{Fault, Faults, Server};
 use crate::yaml::Node;
 
-pub(crate) const ID: &str = "quantity";
-
 pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
-    let fault = faults.must(ID, node, "must be a quantity such as 2, 1.5, 250m or 512Mi");
+    let fault = faults.must(Rule::Quantity, node, "must be a quantity such as 2, 1.5, 250m or 512Mi");
     if let Some(meant) = node.as_str().and_then(respell) {
         fault.help(format_args!("did you mean {meant}?"));
     }

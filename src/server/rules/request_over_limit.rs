@@ -1,40 +1,22 @@
-use rustc_hash::FxHashMap;
+//! A request for more of a resource than its limit allows.
 
-use crate::base::Topic;
-use crate::releases::{Gate, Gates};
+use crate::rule::Rule;
+use crate::server::checks::amounts::{self, thousandths};
 use crate::server::{Faults, Severity, pods};
-use crate::yaml::Node;
+use crate::yaml::{Index, Node};
 
-pub(crate) const TOPIC: Topic = Topic {
-    id: "request-over-limit",
-    summary: "A resource request is above its limit",
-    details: "The server refuses a pod, or a workload's pod template, that requests more of a resource than its \
-              limit allows. In a custom resource it is a warning: the server stores the resource, and refuses the \
-              pods that a controller makes from it.",
-};
-
-/// `gates` is `None` for a pod that the server does not validate, such as one in a custom resource.
-pub(crate) fn check(pod: &Node, gates: Option<Gates>, faults: &mut Faults) {
-    let severity = |is_refused: bool| if is_refused { Severity::Error } else { Severity::Warning };
-    for resources in pods::containers(pod).filter_map(|container| container.get("resources")) {
-        compare(resources, severity(gates.is_some()), faults);
-    }
-    if let Some(resources) = pod.get("resources") {
-        compare(resources, severity(gates.is_some_and(|gates| gates.has(Gate::PodLevelResources))), faults);
+/// A pod that the server does not validate, such as one in a custom resource, gets only warnings.
+pub(crate) fn check(pod: &Node, is_validated: bool, faults: &mut Faults) {
+    let severity = if is_validated { Severity::Error } else { Severity::Warning };
+    for resources in pods::containers(pod).chain([pod]).filter_map(|holder| holder.get("resources")) {
+        compare(resources, severity, faults);
     }
 }
 
-/// A DeploymentConfig's strategy has the resources of the pod that carries it out.
-pub(crate) fn check_deployer(strategy: &Node, faults: &mut Faults) {
-    strategy.each("resources", &mut |resources| compare(resources, Severity::Error, faults));
-}
-
-fn compare(resources: &Node, severity: Severity, faults: &mut Faults) {
-    let (Some(requests), Some(limits)) = (resources.get("requests"), resources.get("limits")) else { return };
-    let limits: FxHashMap<&str, &Node> = limits.entries().iter().map(|limit| (&*limit.key, &limit.value)).collect();
-    for request in requests.entries() {
-        let Some(&limit) = limits.get(&*request.key) else { continue };
-        let thousandths = |node: &Node| node.amount()?.thousandths();
+pub(crate) fn compare(resources: &Node, severity: Severity, faults: &mut Faults) {
+    let limits = Index::of(resources.map("limits"));
+    for request in amounts::written(resources, "requests") {
+        let Some(limit) = limits.get(&request.key) else { continue };
         let Some((asked, allowed)) = thousandths(&request.value).zip(thousandths(limit)) else { continue };
         // A limit that is wrong in itself has its own finding.
         if asked > allowed && !faults.iter().any(|fault| fault.span == limit.span && fault.severity == Severity::Error)
@@ -46,7 +28,9 @@ fn compare(resources: &Node, severity: Severity, faults: &mut Faults) {
                 text(&request.value),
                 text(limit)
             );
-            faults.add(severity, TOPIC.id, &request.value, None, message).related(limit.span, "the limit");
+            faults
+                .add(severity, Rule::RequestOverLimit, &request.value, None, message)
+                .related(limit.span, "the limit");
         }
     }
 }

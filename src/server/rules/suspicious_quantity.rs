@@ -1,16 +1,10 @@
-use crate::base::Topic;
+//! Quantities that the server accepts and nobody means.
+
 use crate::go::Quantity;
 use crate::go::quantity::split_suffix;
+use crate::rule::Rule;
 use crate::server::Faults;
 use crate::yaml::Node;
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "suspicious-quantity",
-    summary: "A quantity that the server accepts but nobody means",
-    details: "`cpu: 250Mi` asks for 262 million cores. `Gi` without a number, often a template variable that came \
-              out empty, is stored as 0. `memory: 512` is 512 bytes. `0.1Gi` is no whole number of bytes, so the \
-              server warns and stores it as `107374182400m`.",
-};
 
 const NANOS: i128 = 1_000_000_000;
 
@@ -48,7 +42,7 @@ pub(crate) fn check(key: &str, text: &str, node: &Node, faults: &mut Faults) {
         return;
     };
     let message = format!("{} of {} {problem}", faults.name(node), text.trim());
-    faults.warning(TOPIC.id, node, message).help(help);
+    faults.warning(Rule::SuspiciousQuantity, node, message).help(help);
 }
 
 /// A quota's keys name the resource after `requests.` or `limits.`.

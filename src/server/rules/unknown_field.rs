@@ -1,21 +1,13 @@
-use crate::base::{Topic, wording};
+//! A field that its type lacks, with a guess at what was meant.
+
+use crate::base::wording;
 use crate::catalog::{Catalog, is_kubernetes_type};
 use crate::releases::Gates;
+use crate::rule::Rule;
 use crate::schema::Schema;
 use crate::server::{Faults, Severity};
-use crate::source::newer;
+use crate::spec::newer;
 use crate::yaml::{Entry, Node};
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "unknown-field",
-    summary: "A field that its type does not have",
-    details: "`kubectl apply` refuses it, even if its value is null; other clients drop it without a word. The \
-              finding offers the nearest name, says where a field of this name belongs, or names the newer \
-              Kubernetes that has it. Use `--skip-field` for a field that a tool removes before the server sees \
-              it, such as `sops`.\n\n\
-              In OpenShift's own types it is only a warning unless `--openshift` is given, because the built-in \
-              OpenShift spec is that of 3.11.",
-};
 
 /// The struct that lacks the field, and the nearest struct above it.
 #[derive(Clone, Copy)]
@@ -42,8 +34,11 @@ pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, severity: Sev
     let key = entry.key.as_ref();
     let guess = guess(map, key, around);
     let mut meant = faults.route_of(map);
-    let message = format!("unknown field `{key}`");
-    let fault = faults.add(severity, TOPIC.id, &entry.value, Some(entry), message).certain();
+    let mut message = format!("unknown field `{key}`");
+    if severity == Severity::Warning {
+        message += " in the built-in OpenShift 3.11 spec; for a newer cluster, pass `--openshift 4.20`";
+    }
+    let fault = faults.add(severity, Rule::UnknownField, &entry.value, Some(entry), message).certain();
     let field = match &guess {
         Some(Guess::Spelling(field)) => {
             fault.help(format_args!("did you mean `{field}`?"));
@@ -69,9 +64,7 @@ pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, severity: Sev
             "Kubernetes {release} has this field, and `-k {release}` checks for that release{other}"
         ));
     }
-    if severity == Severity::Warning {
-        fault.message += " in the built-in OpenShift 3.11 spec; for a newer cluster, pass `--openshift 4.20`";
-    } else if guess.is_some() {
+    if severity == Severity::Error && guess.is_some() {
         meant.push(field);
         fault.meant = Some(meant);
     }

@@ -1,24 +1,18 @@
-use crate::base::{Gvk, Topic, maturity, wording};
+//! An API version that a CRD, or a default server, does not serve.
+
+use crate::base::{Gvk, maturity, wording};
 use crate::catalog::Catalog;
 use crate::crd::Crd;
+use crate::rule::Rule;
 use crate::server::Faults;
-use crate::source::newer;
+use crate::spec::newer;
 use crate::yaml::Node;
-
-pub(crate) const TOPIC: Topic = Topic {
-    id: "unserved-version",
-    summary: "An API version that a CRD, or a default server, does not serve",
-    details: "The CRD has no such version, or marks it `served: false`. The finding names the versions that it serves. \
-              `--ignore-missing-schemas` does not hide it, since the CRD is known.\n\n\
-              For Kubernetes' own alpha and beta versions it is a warning: a server has them only if its \
-              `--runtime-config` turns them on. With `--cluster` or `--spec`, whatever that spec has counts as served.",
-};
 
 pub(crate) fn report(object: &Node, crd: &Crd, version: &str, faults: &mut Faults) {
     let is_listed = crd.versions.iter().any(|known| known.name == version);
     let message =
         format!("the CRD {} {} version `{version}`", crd.name, if is_listed { "does not serve its" } else { "has no" });
-    let fault = faults.error(TOPIC.id, object.get("apiVersion").unwrap_or(object), message);
+    let fault = faults.error(Rule::UnservedVersion, object.get("apiVersion").unwrap_or(object), message);
     let served: Vec<_> = crd
         .versions
         .iter()
@@ -36,7 +30,7 @@ pub(crate) fn warn_off_by_default(object: &Node, gvk: &Gvk, catalog: &Catalog, f
     let help = home.map(|home| format!("use `apiVersion: {}`", home.api_version()));
     let help = help.or_else(|| in_newer_release(gvk, catalog));
     let help = help.unwrap_or_else(|| format!("the server needs `--runtime-config={}=true`", gvk.api_version()));
-    faults.warning(TOPIC.id, object.get("apiVersion").unwrap_or(object), message).help(help);
+    faults.warning(Rule::UnservedVersion, object.get("apiVersion").unwrap_or(object), message).help(help);
 }
 
 /// Where `catalog` serves `kind` by default: in `group` if it can, and at its most stable version.

@@ -1,15 +1,9 @@
-use crate::base::Topic;
-use crate::schema::{Types, type_of};
-use crate::server::{Fault, Faults};
-use crate::yaml::{Node, Style, Value};
+//! A value that is not of its field's type.
 
-pub(crate) const TOPIC: Topic = Topic {
-    id: "wrong-type",
-    summary: "A value is not of its field's type",
-    details: "Most often quotes are missing or one too many. kubectl reads a bare `yes`, `no`, `on`, `off`, `y` or \
-              `n` as a boolean and a bare `1e3`, `0644` or `1_000` as a number, and the server converts neither to \
-              a string. In a Template, `${NAME}` always gives a string; `${{NAME}}` gives a number or a boolean.",
-};
+use crate::rule::Rule;
+use crate::schema::{Types, type_of};
+use crate::server::{Fault, Faults, Message};
+use crate::yaml::{Node, Style, Value};
 
 pub(crate) fn report<'f>(node: &Node, allowed: Types, faults: &'f mut Faults) -> &'f mut Fault {
     let found = match type_of(node) {
@@ -17,12 +11,11 @@ pub(crate) fn report<'f>(node: &Node, allowed: Types, faults: &'f mut Faults) ->
         Types::FRACTION => "a fraction".to_owned(),
         other => other.in_words(),
     };
-    let shown = node.is_scalar() && !node.is_null() && !faults.conceals(node);
-    let value = if shown { format!(" ({})", node.shown()) } else { String::new() };
-    let message = format!("{} must be {}, not {found}{value}", faults.name(node), allowed.in_words());
-    let fault = faults.error(TOPIC.id, node, message);
-    fault.help = hint(node, allowed).map(str::to_owned);
-    fault
+    let mut message = Message::from(format!("{} must be {}, not {found}", faults.name(node), allowed.in_words()));
+    if node.is_scalar() && !node.is_null() {
+        message = message.then(Message::quoting(node, format!(" ({})", node.shown()), ""));
+    }
+    faults.error(Rule::WrongType, node, message).maybe_help(hint(node, allowed))
 }
 
 fn hint(node: &Node, allowed: Types) -> Option<&'static str> {

@@ -1,158 +1,173 @@
-//! Where two versions of a built-in object differ once the server has decoded and defaulted both.
+//! Where two versions of a built-in object differ, once the server has decoded and defaulted both.
 
-use super::defaults::{self, Absent};
+use std::sync::LazyLock;
+
+use super::{Update, go_types};
 use crate::base::{Route, Step};
 use crate::catalog::Catalog;
 use crate::schema::{Scalar, Schema};
+use crate::server::Cursor;
 use crate::yaml::{Node, Value, unknown};
 
-static ANYTHING: std::sync::LazyLock<Schema> = std::sync::LazyLock::new(Schema::default);
+static ANYTHING: LazyLock<Schema> = LazyLock::new(Schema::default);
 
-/// The old side, then the new.
-type Sides<'n> = [Option<&'n Node<'n>>; 2];
-
-pub(super) struct Change<'n> {
+pub(in crate::server) struct FieldChange<'n> {
     pub route: Route,
     /// As written, so `None` also where a default applies.
     pub old: Option<&'n Node<'n>>,
     pub new: Option<&'n Node<'n>>,
 }
 
-pub(super) fn between<'n>(catalog: &Catalog, schema: &Schema, old: &'n Node<'n>, new: &'n Node<'n>) -> Vec<Change<'n>> {
-    let mut comparison =
-        Comparison { catalog, kind: new.text("kind"), steps: Vec::new(), above: Vec::new(), changes: Vec::new() };
-    comparison.compare([Some(old), Some(new)], schema);
+impl FieldChange<'_> {
+    pub(in crate::server) fn key(&self) -> &str {
+        self.route.split_at_last_field().map_or("", |(_, key, _)| key)
+    }
+
+    pub(in crate::server) fn was_unset(&self) -> bool {
+        self.old.is_none_or(Node::is_zero)
+    }
+
+    pub(in crate::server) fn is_unset(&self) -> bool {
+        self.new.is_none_or(Node::is_zero)
+    }
+}
+
+pub(super) fn between<'n>(catalog: &Catalog, schema: &Schema, update: &Update<'n>) -> Vec<FieldChange<'n>> {
+    let mut comparison = Comparison { catalog, steps: Vec::new(), changes: Vec::new() };
+    comparison.compare(Cursor { new: update.new, old: Some(update.old) }, schema, Emptiness::IsAValue);
     comparison.changes
+}
+
+/// What Go makes of `false`, `0`, `""` or `{}` in a place.
+#[derive(Clone, Copy, PartialEq)]
+enum Emptiness {
+    IsAValue,
+    IsAbsence,
 }
 
 struct Comparison<'c, 'n> {
     catalog: &'c Catalog,
-    kind: &'n str,
     steps: Vec<Step<&'n str>>,
-    /// The maps on the way here.
-    above: Vec<Sides<'n>>,
-    changes: Vec<Change<'n>>,
+    changes: Vec<FieldChange<'n>>,
+}
+
+fn written<'n>(side: Option<&'n Node<'n>>) -> Option<&'n Node<'n>> {
+    side.filter(|node| !node.is_null() && !node.is_default())
+}
+
+fn is_zero(node: &Node) -> bool {
+    node.is_zero() || node.as_i64() == Some(0)
 }
 
 impl<'n> Comparison<'_, 'n> {
-    fn compare(&mut self, sides @ [old, new]: Sides<'n>, schema: &Schema) {
-        let present = || sides.into_iter().flatten();
-        if old == new || present().any(Node::is_unknown) {
+    fn compare(&mut self, cursor: Cursor<'n>, schema: &Schema, emptiness: Emptiness) {
+        let old = cursor.old.filter(|node| !node.is_null());
+        let new = Some(cursor.new).filter(|node| !node.is_null());
+        let present = || old.into_iter().chain(new);
+        // Apply leaves a stored default alone, unless the manifest now speaks of the field.
+        let keeps_stored_default = old.is_some_and(Node::is_default) && written(new).is_none();
+        if old == new || keeps_stored_default || present().any(Node::is_unknown) {
             return;
         }
-        let target = |schema: &Schema| self.catalog.definitions.get(schema.reference.as_ref()?);
-        let schema = std::iter::successors(target(schema), |it| target(it)).take(8).last().unwrap_or(schema);
+        let schema = self.catalog.resolve(schema);
         // Bytes may be a list of numbers, which no one writes.
         if schema.scalar == Some(Scalar::Bytes) && present().any(|node| !node.is_scalar()) {
             return;
         }
         let differs = if present().all(Node::is_map) {
-            self.entries(sides, schema)
-        } else if present().all(|node| matches!(node.value, Value::List(_))) && !self.is_default(sides, schema) {
-            self.items(sides, schema)
+            let found_before = self.changes.len();
+            self.compare_fields(cursor, schema);
+            let came_or_went = old.is_none() || new.is_none();
+            came_or_went && self.changes.len() == found_before && schema.is_struct() && emptiness == Emptiness::IsAValue
+        } else if present().all(|node| matches!(node.value, Value::List(_))) {
+            self.compare_items(cursor, schema)
         } else {
-            !self.is_default(sides, schema)
+            let counts = |node: &&Node| emptiness == Emptiness::IsAValue || !is_zero(node);
+            !is_same_scalar(old.filter(counts), new.filter(counts), schema)
         };
         if differs {
-            self.changes.push(Change { route: self.steps.iter().copied().collect(), old, new });
+            let route = self.steps.iter().copied().collect();
+            self.changes.push(FieldChange { route, old: written(old), new: written(new) });
         }
     }
 
-    fn below(&mut self, step: Step<&'n str>, sides: Sides<'n>, schema: &Schema) {
+    fn below(&mut self, step: Step<&'n str>, cursor: Cursor<'n>, schema: &Schema, emptiness: Emptiness) {
         self.steps.push(step);
-        self.compare(sides, schema);
+        self.compare(cursor, schema, emptiness);
         self.steps.pop();
     }
 
-    /// Returns whether the map differs in being there at all, and in nothing else.
-    fn entries(&mut self, sides @ [old, new]: Sides<'n>, schema: &Schema) -> bool {
-        let ([before, after], found) = (sides.map(|side| side.map_or(&[][..], Node::entries)), self.changes.len());
-        // A part of an object says nothing of the fields that it lacks.
-        let is_partial = after.iter().any(|entry| unknown::is_unknown(&entry.key));
-        let mut unpaired: indexmap::IndexMap<&str, &Node> = before.iter().map(|it| (&*it.key, &it.value)).collect();
-        let mut pairs =
-            Vec::from_iter(after.iter().map(|it| (&*it.key, [unpaired.swap_remove(&*it.key), Some(&it.value)])));
-        pairs.extend(unpaired.into_iter().filter(|_| !is_partial).map(|(key, value)| (key, [Some(value), None])));
-        self.above.push(sides);
-        for (key, pair) in pairs {
+    fn compare_fields(&mut self, cursor: Cursor<'n>, schema: &Schema) {
+        let is_new = cursor.old.is_none_or(Node::is_null);
+        for (key, child) in cursor.fields() {
+            // The defaults of a struct that is new tell nothing that the struct does not.
+            if unknown::is_unknown(key) || (is_new && child.new.is_default()) {
+                continue;
+            }
             // One kind of apply takes a null in a map for a removal, and the other for an empty value.
-            let may_be_same =
-                || (self.kind, self.names().1) == ("Pod", "requests") || pair[0].is_some_and(Node::is_zero);
-            let is_unclear = unknown::is_unknown(key)
-                || (!schema.is_struct() && pair[1].is_some_and(Node::is_null) && may_be_same());
-            let field = schema.field(key).or(Some(&*ANYTHING).filter(|_| schema.properties.is_empty()));
-            if let Some(field) =
-                field.filter(|_| !is_unclear && !defaults::is_dropped(self.catalog.gates(), self.names().1, key))
-            {
-                self.below(Step::Field(key), pair.map(|side| side.filter(|node| !node.is_null())), field);
+            let may_be_same = child.old.is_some_and(Node::is_zero) || self.last_field() == "requests";
+            if schema.is_struct() || !child.new.is_null() || !may_be_same {
+                self.compare_field(key, child, schema);
             }
         }
-        self.above.pop();
-        let (holder, field) = self.names();
-        (old.is_none() || new.is_none())
-            && self.changes.len() == found
-            && schema.is_struct()
-            && !defaults::is_always_there(self.kind, holder, field)
+        // A part of an object says nothing of the fields that it lacks.
+        if !cursor.new.may_gain_keys() {
+            for (key, child) in cursor.removed_fields().filter(|(key, _)| !unknown::is_unknown(key)) {
+                self.compare_field(key, child, schema);
+            }
+        }
+    }
+
+    fn compare_field(&mut self, key: &'n str, cursor: Cursor<'n>, holder: &Schema) {
+        let Some(field) = holder.field(key).or(holder.properties.is_empty().then_some(&ANYTHING)) else { return };
+        let resolved = self.catalog.resolve(field);
+        let is_a_value = if !holder.is_struct() {
+            true
+        } else if resolved.is_struct() {
+            !go_types::is_never_nil(holder, key)
+        } else {
+            resolved.scalar == Some(Scalar::Quantity) || go_types::is_pointer(holder, self.last_field(), key)
+        };
+        let emptiness = if is_a_value { Emptiness::IsAValue } else { Emptiness::IsAbsence };
+        self.below(Step::Field(key), cursor, field, emptiness);
     }
 
     /// Returns whether the lists differ in length.
-    fn items(&mut self, sides: Sides<'n>, schema: &Schema) -> bool {
-        let [old, new] = sides.map(|side| side.map_or(&[][..], Node::items));
-        // Client-side apply merges an item into another with its key.
-        let key = schema.patch_merge_key.as_deref().filter(|_| old.len() != new.len());
-        let is_known = |key, item: &Node| old.iter().any(|it| it.get(key) == item.get(key));
-        if key.is_some_and(|key| new.len() > old.len() && new.iter().all(|item| is_known(key, item))) {
-            return false;
+    fn compare_items(&mut self, cursor: Cursor<'n>, schema: &Schema) -> bool {
+        let old = cursor.old.map_or(&[][..], Node::items);
+        let new = cursor.new.items();
+        if old.len() != new.len() {
+            // Client-side apply merges an item into another with its key.
+            let only_repeats = |key: &str| new.iter().all(|item| old.iter().any(|it| it.get(key) == item.get(key)));
+            return new.len() < old.len() || !schema.patch_merge_key.as_deref().is_some_and(only_repeats);
         }
-        if let Some(each) = schema.items.as_ref().filter(|_| old.len() == new.len()) {
+        let Some(each) = &schema.items else { return false };
+        for (index, item) in cursor.items_by_position().enumerate() {
             // Go reads a null item as the zero value.
-            let pairs = old.iter().zip(new).enumerate().filter(|(_, (old, new))| !is_zero(old) || !is_zero(new));
-            for (index, (old, new)) in pairs {
-                self.below(Step::Index(index), [Some(old), Some(new)], each);
+            if !is_zero(item.new) || !item.old.is_none_or(is_zero) {
+                self.below(Step::Index(index), item, each, Emptiness::IsAValue);
             }
         }
-        old.len() != new.len()
+        false
     }
 
-    /// The names of the last two fields on the way here. The kind stands for the object itself.
-    fn names(&self) -> (&'n str, &'n str) {
-        let mut names =
-            self.steps.iter().rev().filter_map(|it| if let Step::Field(name) = it { Some(*name) } else { None });
-        let field = names.next().unwrap_or_default();
-        (names.next().unwrap_or(self.kind), field)
-    }
-
-    /// Whether both sides come to the same value, with the default for one that is absent.
-    fn is_default(&self, sides: Sides<'n>, schema: &Schema) -> bool {
-        let (holder, field) = self.names();
-        let is_field = matches!(self.steps.last(), Some(Step::Field(_))) && !defaults::is_map(holder);
-        let keeps_zero = || schema.scalar == Some(Scalar::Quantity) || defaults::keeps_zero(self.kind, holder, field);
-        let is_absent = |node: &&Node| is_field && is_zero(node) && !keeps_zero();
-        let [old, new] = [0, 1].map(|side| match sides[side].filter(|node| !is_absent(node)) {
-            Some(node) => Absent::Means(node.clone()),
-            None if side == 1
-                && let Some(kept) = defaults::once_removed(holder, field) =>
-            {
-                kept
-            }
-            None => defaults::of(self.kind, holder, field, &Vec::from_iter(self.above.iter().map(|it| it[side]))),
-        });
-        match (old, new) {
-            (Absent::Unknown, _) | (_, Absent::Unknown) | (Absent::Nothing, Absent::Nothing) => true,
-            (Absent::Means(old), Absent::Means(new)) if schema.scalar == Some(Scalar::Quantity) => {
-                let [old, new] = [old, new].map(|node| node.quantity().map(|it| it.thousandths()));
-                old == new
-            }
-            (Absent::Means(old), Absent::Means(new)) if schema.scalar == Some(Scalar::Time) => {
-                let [old, new] = [old, new].map(|node| node.text("").parse::<jiff::Timestamp>().ok());
-                old == new
-            }
-            (Absent::Means(old), Absent::Means(new)) => old == new,
-            _ => false,
-        }
+    fn last_field(&self) -> &'n str {
+        let mut fields = self.steps.iter().rev();
+        fields.find_map(|step| if let Step::Field(name) = step { Some(*name) } else { None }).unwrap_or_default()
     }
 }
 
-fn is_zero(node: &Node) -> bool {
-    node.is_zero() || node.as_i64() == Some(0)
+fn is_same_scalar(old: Option<&Node>, new: Option<&Node>, schema: &Schema) -> bool {
+    let (Some(old), Some(new)) = (old, new) else { return old.is_none() && new.is_none() };
+    match schema.scalar {
+        Some(Scalar::Quantity) => {
+            let thousandths = |node: &Node| node.quantity().map(|amount| amount.thousandths());
+            thousandths(old) == thousandths(new)
+        }
+        Some(Scalar::Time) => {
+            let instant = |node: &Node| node.text("").parse::<jiff::Timestamp>().ok();
+            instant(old) == instant(new)
+        }
+        _ => old == new,
+    }
 }

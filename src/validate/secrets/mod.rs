@@ -6,9 +6,9 @@ mod words;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::Parameters;
-use super::input::Piece;
 use crate::base::credentials::{self, HIDDEN};
+use crate::manifest::Parameters;
+use crate::workspace::Piece;
 use crate::yaml::{self, Span};
 use words::Words;
 
@@ -24,7 +24,6 @@ pub(super) struct Secrets<'a> {
 pub(super) struct Surroundings<'a> {
     piece: &'a Piece,
     parameters: &'a Parameters,
-    may_hold_secret: OnceCell<bool>,
 }
 
 /// Whatever is not public is secret: comments and overridden values too.
@@ -36,16 +35,27 @@ struct Found {
 
 impl<'a> Surroundings<'a> {
     pub(super) fn new(piece: &'a Piece, parameters: &'a Parameters) -> Self {
-        Self { piece, parameters, may_hold_secret: OnceCell::new() }
+        Self { piece, parameters }
     }
 
     pub(super) fn secrets_in(&'a self, part: Span) -> Secrets<'a> {
         Secrets { surroundings: self, part, found: OnceCell::new() }
     }
 
-    /// The rest of a long file is not at hand, so it may.
+    /// Of the whole file, so that it does not matter where that is cut.
     fn may_hold_secret(&self) -> bool {
-        *self.may_hold_secret.get_or_init(|| !self.piece.is_whole() || survey::mentions_secret(&self.piece.text))
+        *self.piece.source.may_hold_secret.get_or_init(|| {
+            let mut signs = survey::Signs::default();
+            if self.piece.is_whole() {
+                signs.add(&self.piece.text);
+            } else {
+                for piece in self.piece.source.pieces() {
+                    let Ok(piece) = piece else { return true };
+                    signs.add(&piece.text);
+                }
+            }
+            signs.say_secret()
+        })
     }
 }
 

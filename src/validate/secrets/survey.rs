@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::words::Words;
 use super::{Found, Surroundings};
 use crate::base::wording::closest;
-use crate::validate::template;
+use crate::manifest::template;
 use crate::yaml::{self, Document, Entry, Node, Notice, Origin, Span, Style};
 
 /// Those of a Secret, a List, a Template and its parameters, and of their metadata.
@@ -35,20 +35,38 @@ fn is_holder(object: &Node) -> bool {
     kind.ends_with("List") || is_near(kind, "Template") || holds_objects("items") || holds_objects("objects")
 }
 
-/// For text that cannot be parsed. One mistake may have garbled any one of the signs.
-pub(super) fn mentions_secret(text: &str) -> bool {
-    let (mut before, mut unexplained_data) = ("", 0);
-    for word in text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()) {
-        if matches!(word, "Secret" | "SecretList")
-            || (before == "kind" && is_near(word, "Secret"))
-            || is_string_data(word)
-        {
-            return true;
+/// For text that cannot be parsed. One mistake may have garbled any one of them.
+#[derive(Default)]
+pub(super) struct Signs {
+    names_secret: bool,
+    /// How much more often `data` stands there than a ConfigMap does.
+    unexplained_data: i64,
+}
+
+impl Signs {
+    pub(super) fn add(&mut self, text: &str) {
+        let mut before = "";
+        for word in text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()) {
+            if self.names_secret {
+                return;
+            }
+            let is_kind = before == "kind";
+            self.names_secret =
+                matches!(word, "Secret" | "SecretList") || (is_kind && is_near(word, "Secret")) || is_string_data(word);
+            self.unexplained_data += i64::from(word == "data") - i64::from(is_kind && word == "ConfigMap");
+            before = word;
         }
-        unexplained_data += i32::from(word == "data") - i32::from(word == "ConfigMap" && before == "kind");
-        before = word;
     }
-    unexplained_data > 0
+
+    pub(super) fn say_secret(&self) -> bool {
+        self.names_secret || self.unexplained_data > 0
+    }
+}
+
+fn mentions_secret(text: &str) -> bool {
+    let mut signs = Signs::default();
+    signs.add(text);
+    signs.say_secret()
 }
 
 /// Whether `text`, which is no sound object, may be a Secret or have been cut from one.

@@ -3,14 +3,14 @@
 use super::*;
 
 pub(super) const REVIEW_VERSIONS: Value = holding(&["v1", "v1beta1"]);
-pub(super) const CLIENT_CONFIG: Rules = &[exactly_one(SET, &["url", "service"]), field("url", WEBHOOK_URL)];
-pub(super) const SERVICE: Rules =
+pub(super) const CLIENT_CONFIG: Constraints = &[exactly_one(SET, &["url", "service"]), field("url", WEBHOOK_URL)];
+pub(super) const SERVICE: Constraints =
     &[required("name", TEXT), required("namespace", TEXT), field("port", PORT), field("path", WEBHOOK_PATH)];
 
-const FAILURE_POLICY: Rule = field("failurePolicy", one_of(&["Fail", "Ignore"]));
-const MATCH_POLICY: Rule = field("matchPolicy", one_of(&["Equivalent", "Exact"]));
+const FAILURE_POLICY: Constraint = field("failurePolicy", one_of(&["Fail", "Ignore"]));
+const MATCH_POLICY: Constraint = field("matchPolicy", one_of(&["Equivalent", "Exact"]));
 const ALONE: Value = items(1, 1).called("just the wildcard");
-const WEBHOOK: Rule = all(&[
+const WEBHOOK: Constraint = all(&[
     required("name", WEBHOOK_NAME),
     required("clientConfig", OBJECT),
     required("sideEffects", one_of(&["None", "NoneOnDryRun"])),
@@ -23,15 +23,15 @@ const WEBHOOK: Rule = all(&[
     field("matchConditions", items(0, 64)),
 ]);
 const REINVOCATION: Value = one_of(&["Never", "IfNeeded"]);
-const POLICY: Rule = all(&[
+const POLICY: Constraint = all(&[
     FAILURE_POLICY,
     required("matchConstraints", OBJECT),
     within("matchConstraints", &[required("resourceRules", LIST)]),
     field("matchConditions", items(0, 64)),
 ]);
-const NEVER_ON_DELETE: Rules =
+const NEVER_ON_DELETE: Constraints =
     &[within("resourceRules[]", &[each("operations", one_of(&["CREATE", "UPDATE", "CONNECT", "*"]))])];
-const RULE: Rule = all(&[
+const RULE: Constraint = all(&[
     required("operations", LIST),
     each("operations", one_of(&["CREATE", "UPDATE", "DELETE", "CONNECT", "*"])),
     required("apiGroups", LIST),

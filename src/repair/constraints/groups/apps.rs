@@ -3,27 +3,27 @@
 use super::pod::{IMAGES, POD_ANNOTATIONS, POD_SPEC};
 use super::*;
 
-pub(super) const KEEPS_RUNNING: Rule = all(&[
+pub(super) const KEEPS_RUNNING: Constraint = all(&[
     field("restartPolicy", one_of(&["Always"]).or_empty().called("`Always`: only Jobs and bare Pods may end")),
     forbidden("activeDeadlineSeconds"),
 ]);
-pub(super) const ROLLING_BOUNDS: Rule = all(&[
+pub(super) const ROLLING_BOUNDS: Constraint = all(&[
     field("maxSurge", COUNT_OR_PERCENT),
     field("maxUnavailable", COUNT_OR_SHARE),
     when(matches("maxSurge", ZERO), &[field("maxUnavailable", NOT_ZERO)]),
 ]);
-const HAS_SELECTOR: Rule = all(&[required("selector", OBJECT), field("minReadySeconds", NON_NEGATIVE)]);
-const CONTROLS_PODS: Rule =
+const HAS_SELECTOR: Constraint = all(&[required("selector", OBJECT), field("minReadySeconds", NON_NEGATIVE)]);
+const CONTROLS_PODS: Constraint =
     all(&[HAS_SELECTOR, required("template", OBJECT), within("template.spec", &[IMAGES, KEEPS_RUNNING])]);
 const RETENTION: Value = one_of(&["Retain", "Delete"]).or_empty();
-const UPDATE_TYPE: Rule = field("type", one_of(&["RollingUpdate", "OnDelete"]).or_empty());
+const UPDATE_TYPE: Constraint = field("type", one_of(&["RollingUpdate", "OnDelete"]).or_empty());
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
-    on("Deployment", &[NAMESPACED, required("spec", OBJECT), reported_as(ANNOTATION_VALUE, &[
+    on("Deployment", &[NAMESPACED, required("spec", OBJECT), reported_as(Rule::AnnotationValue, &[
         within("metadata.annotations", &[field("deprecated.deployment.rollback.to", QUOTED_INTEGER.or_empty())]),
     ])]),
-    on("DaemonSet", &[NAMESPACED, required("spec", OBJECT), reported_as(ANNOTATION_VALUE, &[
+    on("DaemonSet", &[NAMESPACED, required("spec", OBJECT), reported_as(Rule::AnnotationValue, &[
         within("metadata.annotations", &[field("deprecated.daemonset.template.generation", QUOTED_INTEGER)]),
     ])]),
     on("ReplicaSet", &[NAMESPACED, required("spec", OBJECT)]),

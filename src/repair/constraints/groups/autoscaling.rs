@@ -2,7 +2,7 @@
 
 use super::*;
 
-const SCALES: Rule = all(&[
+const SCALES: Constraint = all(&[
     required("scaleTargetRef", OBJECT),
     since(
         ScaleTargetValidation,
@@ -15,9 +15,9 @@ const SCALES: Rule = all(&[
     before(HpaScaleToZero, &[field("minReplicas", POSITIVE)]),
     since(HpaScaleToZero, &[field("minReplicas", NON_NEGATIVE)]),
 ]);
-const TARGET: Rule = required("target", OBJECT);
-const METRIC: Rule = required("metric", OBJECT);
-const RESOURCE_TARGET: Rule = within("target", &[exactly_one(SET, &["averageUtilization", "averageValue"])]);
+const TARGET: Constraint = required("target", OBJECT);
+const METRIC: Constraint = required("metric", OBJECT);
+const RESOURCE_TARGET: Constraint = within("target", &[exactly_one(SET, &["averageUtilization", "averageValue"])]);
 
 #[rustfmt::skip]
 pub(super) const COMMON: &[Declaration] = &[
@@ -41,7 +41,7 @@ pub(super) const V1: &[Declaration] = &[
 
 #[rustfmt::skip]
 pub(super) const V2: &[Declaration] = &[
-    on("HorizontalPodAutoscalerSpec", &[SCALES, since(HpaScaleToZero, &[reported_as("conflicting-fields", &[
+    on("HorizontalPodAutoscalerSpec", &[SCALES, since(HpaScaleToZero, &[reported_as(Rule::ConflictingFields, &[
         when(matches("minReplicas", range(0, 0)), &[somewhere(
             one_of(&["Object", "External"]).called("a metric of type `Object` or `External`"),
             &["metrics[].type"],

@@ -83,7 +83,7 @@ pub(super) const TYPES: &[Declaration] = &[
     ]),
     on("CronJobSpec", &[
         required("schedule", TEXT),
-        reported_as("cron-schedule", &[
+        reported_as(Rule::CronSchedule, &[
             field("schedule", TEXT.but_not("TZ").called("without a time zone, which goes in `timeZone`")),
             field("schedule", text(
                 "^@|^[^!-~]*([!-~]+[^!-~]+){4}[!-~]+[^!-~]*$",

@@ -2,15 +2,15 @@
 
 use super::*;
 
-const ABOUT_THE_CLUSTER: Rules = &[reported_as(
-    "conflicting-fields",
+const ABOUT_THE_CLUSTER: Constraints = &[reported_as(
+    Rule::ConflictingFields,
     &[within("metadata", &[field("namespace", one_of(&["default", "kube-system"]).or_empty())])],
 )];
 
 #[rustfmt::skip]
 pub(super) const CORE: &[Declaration] = &[
     // Of all kinds, only a Node is created with its status.
-    on("Node", &[CLUSTER_WIDE, reported_as("resource-amount", &[within("status", &[
+    on("Node", &[CLUSTER_WIDE, reported_as(Rule::ResourceAmount, &[within("status", &[
         values("capacity", NON_NEGATIVE_QUANTITY),
         values("allocatable", NON_NEGATIVE_QUANTITY),
     ])])]),
@@ -102,8 +102,8 @@ pub(super) const CERTIFICATES: &[Declaration] = &[
     ]),
 ];
 
-const NAMED_EXEMPT: Rules = &[within("metadata", &[required("name", one_of(&["exempt"]))])];
-const VERBS: Rule = all(&[
+const NAMED_EXEMPT: Constraints = &[within("metadata", &[required("name", one_of(&["exempt"]))])];
+const VERBS: Constraint = all(&[
     required("verbs", LIST),
     each(
         "verbs",
@@ -124,7 +124,7 @@ pub(super) const FLOW_CONTROL: &[Declaration] = &[
         required("spec", OBJECT),
         when(is("spec.type", &["Exempt"]), NAMED_EXEMPT),
         when(is("metadata.name", &["exempt"]), &[within("spec", &[field("type", one_of(&["Exempt"]))])]),
-        reported_as(ANNOTATION_VALUE, &[when(is("apiVersion", &["flowcontrol.apiserver.k8s.io/v1"]), &[
+        reported_as(Rule::AnnotationValue, &[when(is("apiVersion", &["flowcontrol.apiserver.k8s.io/v1"]), &[
             within("metadata.annotations", &[forbidden("flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares")]),
         ])]),
     ]),

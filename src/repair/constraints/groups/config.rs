@@ -14,10 +14,10 @@ const SCOPE: Value = one_of(&[
 const SELECTED_SCOPE: &str = "scopeSelector.matchExpressions[].scopeName";
 const POD_SCOPES: &[&str] =
     &["Terminating", "NotTerminating", "NotBestEffort", "PriorityClass", "CrossNamespacePodAffinity"];
-const OF_PODS: Rules =
+const OF_PODS: Constraints =
     &[keys("hard", text(r"/|(^|\.)(pods|cpu|memory)$", "about `pods`, `cpu` or `memory`, or a name with a slash"))];
-const OF_BEST_EFFORT: Rules = &[keys("hard", text("/|^pods$", "`pods` or a name with a slash"))];
-const OF_CLAIMS: Rules = &[keys(
+const OF_BEST_EFFORT: Constraints = &[keys("hard", text("/|^pods$", "`pods` or a name with a slash"))];
+const OF_CLAIMS: Constraints = &[keys(
     "hard",
     text(
         r"/|^(persistentvolumeclaims|requests\.storage)$",
@@ -38,7 +38,7 @@ const ANY_TEXT: Value = TEXT.or_empty();
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
     on("ConfigMap", &[NAMESPACED, keys("data", DATA_KEY), keys("binaryData", DATA_KEY)]),
-    on("Secret", &[NAMESPACED, keys("data", DATA_KEY), keys("stringData", DATA_KEY), reported_as("secret-data", &[
+    on("Secret", &[NAMESPACED, keys("data", DATA_KEY), keys("stringData", DATA_KEY), reported_as(Rule::SecretData, &[
         when(is("type", &["kubernetes.io/tls"]), &[
             holds!(ANY_TEXT.called("the key `tls.crt`"), "tls.crt"),
             holds!(ANY_TEXT.called("the key `tls.key`"), "tls.key"),
@@ -87,7 +87,7 @@ pub(super) const TYPES: &[Declaration] = &[
         keys("hard", QUOTA_RESOURCE),
         values("hard", NON_NEGATIVE_QUANTITY),
         each("scopes", SCOPE),
-        reported_as("quota-scope", &[
+        reported_as(Rule::QuotaScope, &[
             when(is("scopes[]", POD_SCOPES), OF_PODS),
             when(is("scopes[]", &["BestEffort"]), OF_BEST_EFFORT),
             when(is("scopes[]", &["VolumeAttributesClass"]), OF_CLAIMS),

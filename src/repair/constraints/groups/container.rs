@@ -2,15 +2,16 @@
 
 use super::*;
 
-pub(super) const RESOURCES: Rule = all(&[
+pub(super) const RESOURCES: Constraint = all(&[
     keys("limits", CONTAINER_RESOURCE),
     keys("requests", CONTAINER_RESOURCE),
     values("limits", NON_NEGATIVE_QUANTITY),
     values("requests", NON_NEGATIVE_QUANTITY),
 ]);
 pub(super) const PULL_POLICY: Value = one_of(&["Always", "IfNotPresent", "Never"]).or_empty();
-const SUCCEEDS_ONCE: Rules = &[field("successThreshold", range(1, 1).or_empty())];
-const ONE_SOURCE: Rules = &[exactly_one(OBJECT, &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"])];
+const SUCCEEDS_ONCE: Constraints = &[field("successThreshold", range(1, 1).or_empty())];
+const ONE_SOURCE: Constraints =
+    &[exactly_one(OBJECT, &["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"])];
 const ENV_NAME: Value = text("^[ -<>-~]*$", "a name of printable ASCII characters other than `=`");
 
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const ALLOCATION: Rule = all(&[
+const ALLOCATION: Constraint = all(&[
     required("deviceClassName", DNS_SUBDOMAIN),
     field("allocationMode", one_of(&["ExactCount", "All"]).or_empty()),
     field("count", NON_NEGATIVE),
@@ -14,7 +14,7 @@ const POOL: Value = text(
     "one or more DNS names with `/` between them",
 )
 .up_to(253);
-const COUNTERS: Rule = all(&[required("counters", entries(1, 32)), keys("counters", DNS_LABEL)]);
+const COUNTERS: Constraint = all(&[required("counters", entries(1, 32)), keys("counters", DNS_LABEL)]);
 const ATTRIBUTE: Value =
     text(r"^(([-A-Za-z0-9.]+/)?[A-Za-z_]\w{0,31})?$", "an identifier of up to 32 characters, with or without a domain");
 

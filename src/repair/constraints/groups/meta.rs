@@ -2,36 +2,35 @@
 
 use super::*;
 
-pub(super) const HAS_NAME: Rule = at_least_one(TEXT, &["name", "generateName"]);
-pub(super) const HAS_METADATA: Rule = required("metadata", OBJECT);
-pub(super) const DNS_NAMED: Rule =
+pub(super) const HAS_NAME: Constraint = at_least_one(TEXT, &["name", "generateName"]);
+pub(super) const HAS_METADATA: Constraint = required("metadata", OBJECT);
+pub(super) const DNS_NAMED: Constraint =
     all(&[HAS_NAME, field("name", DNS_SUBDOMAIN.or_empty()), field("generateName", DNS_SUBDOMAIN_PREFIX)]);
-pub(super) const IN_NAMESPACE: Rule = field("namespace", DNS_LABEL.or_empty());
+pub(super) const IN_NAMESPACE: Constraint = field("namespace", DNS_LABEL.or_empty());
 /// The older groups ask this of a finalizer besides.
-pub(super) const DOMAIN_FINALIZERS: Rule = each("finalizers", DOMAIN_FINALIZER);
+pub(super) const DOMAIN_FINALIZERS: Constraint = each("finalizers", DOMAIN_FINALIZER);
 
 /// The metadata of most kinds. The server ignores the namespace of one that has none.
-pub(super) const NAMESPACED: Rule =
+pub(super) const NAMESPACED: Constraint =
     all(&[HAS_METADATA, within("metadata", &[DNS_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS])]);
-pub(super) const CLUSTER_WIDE: Rule = all(&[HAS_METADATA, within("metadata", &[DNS_NAMED, DOMAIN_FINALIZERS])]);
-pub(super) const CLUSTER_WIDE_WITH_ANY_FINALIZER: Rule = all(&[HAS_METADATA, within("metadata", &[DNS_NAMED])]);
+pub(super) const CLUSTER_WIDE: Constraint = all(&[HAS_METADATA, within("metadata", &[DNS_NAMED, DOMAIN_FINALIZERS])]);
+pub(super) const CLUSTER_WIDE_WITH_ANY_FINALIZER: Constraint = all(&[HAS_METADATA, within("metadata", &[DNS_NAMED])]);
 /// For the kinds whose name only has to fit in a URL.
-pub(super) const FREELY_NAMED: Rule = all(&[HAS_NAME, field("name", PATH_SEGMENT.or_empty())]);
+pub(super) const FREELY_NAMED: Constraint = all(&[HAS_NAME, field("name", PATH_SEGMENT.or_empty())]);
 
-const KEYS: Rule = all(&[keys("labels", QUALIFIED_NAME), keys("annotations", QUALIFIED_NAME_OF_ANY_CASE)]);
-pub(super) const LABELS_AND_ANNOTATIONS: Rule = all(&[KEYS, values("labels", LABEL_VALUE)]);
-pub(super) const ALL_BUT_LABEL_VALUES: Rule = all(&[KEYS, each("finalizers", QUALIFIED_NAME)]);
+const KEYS: Constraint = all(&[keys("labels", QUALIFIED_NAME), keys("annotations", QUALIFIED_NAME_OF_ANY_CASE)]);
+pub(super) const LABELS_AND_ANNOTATIONS: Constraint = all(&[KEYS, values("labels", LABEL_VALUE)]);
+pub(super) const ALL_BUT_LABEL_VALUES: Constraint = all(&[KEYS, each("finalizers", QUALIFIED_NAME)]);
 /// Of a template's metadata, the server looks at nothing else.
-pub(super) const TEMPLATE_METADATA: Rule =
+pub(super) const TEMPLATE_METADATA: Constraint =
     all(&[unvalidated("metadata"), within("metadata", &[LABELS_AND_ANNOTATIONS])]);
 /// A claim's template may have no other metadata.
-pub(super) const CLAIM_METADATA: Rule = all(&[
+pub(super) const CLAIM_METADATA: Constraint = all(&[
     TEMPLATE_METADATA,
     within("metadata", &[field("name", EMPTY), field("generateName", EMPTY), field("namespace", EMPTY)]),
     within("metadata", &[field("finalizers", EMPTY), field("ownerReferences", EMPTY)]),
 ]);
-pub(super) const ANNOTATION_VALUE: &str = "annotation-value";
-pub(super) const VALUES_FIT_OPERATOR: Rule = all(&[
+pub(super) const VALUES_FIT_OPERATOR: Constraint = all(&[
     when(is("operator", &["In", "NotIn"]), &[required("values", LIST)]),
     when(is("operator", &["Exists", "DoesNotExist"]), &[field("values", EMPTY)]),
 ]);

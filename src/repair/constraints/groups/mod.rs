@@ -22,6 +22,8 @@ use super::formats::*;
 use super::rule::*;
 use super::value::*;
 use crate::releases::Gate::*;
+use crate::rule::Rule;
+use crate::server::kinds;
 use meta::*;
 
 pub(super) const PACKAGES: &[Package] = &[

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const OBJECT_REFERENCE: Rule =
+const OBJECT_REFERENCE: Constraint =
     all(&[field("apiGroup", DNS_SUBDOMAIN), required("kind", PATH_SEGMENT), required("name", PATH_SEGMENT)]);
 const ROUTE_PATH: Value =
     text("^/", "a path that starts with `/` and has no `//`, `/./`, `/../` or `%2f`").but_not(r"//|/\.\.?(/|$)|%2[fF]");

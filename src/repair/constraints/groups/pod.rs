@@ -3,14 +3,14 @@
 use super::*;
 
 /// Declared by place, since OpenShift lets a trigger fill in the image of a DeploymentConfig.
-pub(super) const IMAGES: Rule =
+pub(super) const IMAGES: Constraint =
     all(&[within("containers[]", &[required("image", TEXT)]), within("initContainers[]", &[required("image", TEXT)])]);
 pub(super) const TAINT_EFFECT: Value = one_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"]);
 pub(super) const PREEMPTION_POLICY: Value = one_of(&["PreemptLowerPriority", "Never"]);
 
 /// Of a Pod, or of a template.
 #[rustfmt::skip]
-pub(super) const POD_ANNOTATIONS: Rule = reported_as(ANNOTATION_VALUE, &[
+pub(super) const POD_ANNOTATIONS: Constraint = reported_as(Rule::AnnotationValue, &[
     within("metadata.annotations", &[
         field("controller.kubernetes.io/pod-deletion-cost", text(
             r"^(0|-\d+|[1-9]\d*)?$",
@@ -24,14 +24,14 @@ pub(super) const POD_ANNOTATIONS: Rule = reported_as(ANNOTATION_VALUE, &[
     ]),
     unless(is_filled("spec.nodeName"), &[within("metadata.annotations", &[forbidden("kubernetes.io/config.mirror")])]),
 ]);
-const PROFILE_TYPE: Rule = required("type", one_of(&["RuntimeDefault", "Localhost", "Unconfined"]));
+const PROFILE_TYPE: Constraint = required("type", one_of(&["RuntimeDefault", "Localhost", "Unconfined"]));
 const NODE_INCLUSION: Value = one_of(&["Honor", "Ignore"]);
 const WEIGHT: Value = range(1, 100);
 const POD_RESOURCE: Value = text("^(cpu|memory|hugepages-.+)?$", "`cpu`, `memory` or `hugepages-SIZE`");
 
 /// All but the host name, which a StatefulSet overwrites.
 #[rustfmt::skip]
-pub(super) const POD_SPEC: Rule = all(&[
+pub(super) const POD_SPEC: Constraint = all(&[
     required("containers", LIST),
     before(ContainerRestartFields, &[within("containers[]", &[forbidden("restartPolicy")])]),
     within("initContainers[]", &[
@@ -141,7 +141,7 @@ pub(super) const TYPES: &[Declaration] = &[
         field("operator", one_of(&["Equal", "Exists"]).or_empty()),
         field("effect", TAINT_EFFECT.or_empty()),
         either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[required("key", TEXT)]),
-        when(is_by_default("operator", &["Equal"]), &[field("value", LABEL_VALUE)]),
+        when(is_empty_or("operator", &["Equal"]), &[field("value", LABEL_VALUE)]),
         when(has("tolerationSeconds"), &[required("effect", one_of(&["NoExecute"]))]),
     ]),
     on("TopologySpreadConstraint", &[

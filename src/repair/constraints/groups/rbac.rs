@@ -3,8 +3,9 @@
 use super::*;
 
 const RBAC_GROUP: Value = one_of(&["rbac.authorization.k8s.io"]).or_empty();
-const IN_A_NAMESPACE: Rule = all(&[HAS_METADATA, within("metadata", &[FREELY_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS])]);
-const IN_THE_CLUSTER: Rule = all(&[HAS_METADATA, within("metadata", &[FREELY_NAMED, DOMAIN_FINALIZERS])]);
+const IN_A_NAMESPACE: Constraint =
+    all(&[HAS_METADATA, within("metadata", &[FREELY_NAMED, IN_NAMESPACE, DOMAIN_FINALIZERS])]);
+const IN_THE_CLUSTER: Constraint = all(&[HAS_METADATA, within("metadata", &[FREELY_NAMED, DOMAIN_FINALIZERS])]);
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[
@@ -43,8 +44,8 @@ pub(super) const TYPES: &[Declaration] = &[
 ];
 
 /// A review is answered and never stored, so the rules of metadata do not hold.
-const REVIEW: Rule = all(&[unvalidated("metadata"), required("spec", OBJECT)]);
-const ONE_QUESTION: Rule = exactly_one(OBJECT, &["resourceAttributes", "nonResourceAttributes"]);
+const REVIEW: Constraint = all(&[unvalidated("metadata"), required("spec", OBJECT)]);
+const ONE_QUESTION: Constraint = exactly_one(OBJECT, &["resourceAttributes", "nonResourceAttributes"]);
 
 #[rustfmt::skip]
 pub(super) const AUTHENTICATION: &[Declaration] = &[

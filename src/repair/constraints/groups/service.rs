@@ -3,7 +3,7 @@
 use super::*;
 
 const TRAFFIC_POLICY: Value = one_of(&["Cluster", "Local"]);
-const NAMED_IF_SEVERAL: Rule =
+const NAMED_IF_SEVERAL: Constraint =
     when(matches("ports", items(2, u64::MAX)), &[within("ports[]", &[required("name", TEXT)])]);
 
 #[rustfmt::skip]
@@ -19,7 +19,7 @@ pub(super) const CORE: &[Declaration] = &[
             DOMAIN_FINALIZERS,
         ]),
         required("spec", OBJECT),
-        reported_as(ANNOTATION_VALUE, &[unless(is("spec.type", &["LoadBalancer"]), &[
+        reported_as(Rule::AnnotationValue, &[unless(is("spec.type", &["LoadBalancer"]), &[
             within("metadata.annotations", &[forbidden("service.beta.kubernetes.io/load-balancer-source-ranges")]),
         ])]),
     ]),
@@ -31,11 +31,11 @@ pub(super) const CORE: &[Declaration] = &[
         field("clusterIPs", items(0, 2)),
         each("clusterIPs", CLUSTER_IP),
         when(is_filled("clusterIPs"), &[required("clusterIP", TEXT)]),
-        reported_as("conflicting-fields", &[when(is("clusterIP", &["None"]), &[field("clusterIPs", items(0, 1))])]),
+        reported_as(Rule::ConflictingFields, &[when(is("clusterIP", &["None"]), &[field("clusterIPs", items(0, 1))])]),
         each("ipFamilies", one_of(&["IPv4", "IPv6"])),
         field("ipFamilies", DISTINCT),
         field("ipFamilyPolicy", one_of(&["SingleStack", "PreferDualStack", "RequireDualStack"])),
-        reported_as("address-range", &[when(is("ipFamilyPolicy", &["SingleStack"]), &[
+        reported_as(Rule::AddressRange, &[when(is("ipFamilyPolicy", &["SingleStack"]), &[
             field("ipFamilies", items(0, 1)),
             field("clusterIPs", items(0, 1)),
         ])]),
@@ -60,7 +60,7 @@ pub(super) const CORE: &[Declaration] = &[
         ], &[
             unless(is("clusterIP", &["None"]), &[required("ports", LIST)]),
         ]),
-        when(is_by_default("type", &["ClusterIP"]), &[
+        when(is_default(&kinds::service::TYPE), &[
             within("ports[]", &[field("nodePort", EMPTY)]),
             unless(is_filled("externalIPs"), &[field("externalTrafficPolicy", EMPTY)]),
         ]),

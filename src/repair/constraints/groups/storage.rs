@@ -2,17 +2,17 @@
 
 use super::*;
 
-const ACCESS_MODES: Rule = all(&[
+const ACCESS_MODES: Constraint = all(&[
     required("accessModes", LIST),
     each("accessModes", one_of(&["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"])),
     when(matches("accessModes", holding(&["ReadWriteOncePod"])), &[each("accessModes", one_of(&["ReadWriteOncePod"]))]),
 ]);
-const CLASS_AND_MODE: Rule =
+const CLASS_AND_MODE: Constraint =
     all(&[field("storageClassName", DNS_SUBDOMAIN.or_empty()), field("volumeMode", one_of(&["Filesystem", "Block"]))]);
-const NO_MOUNT_OPTIONS: Rules =
+const NO_MOUNT_OPTIONS: Constraints =
     &[within("metadata.annotations", &[field("volume.beta.kubernetes.io/mount-options", EMPTY)])];
 /// A PersistentVolumeClaim drops a `dataSource` that it does not know, but a template keeps it.
-pub(super) const DATA_SOURCE: Rules = &[
+pub(super) const DATA_SOURCE: Constraints = &[
     required("name", TEXT),
     required("kind", TEXT),
     field("apiGroup", DNS_SUBDOMAIN.or_empty()),
@@ -46,7 +46,7 @@ pub(super) const CORE: &[Declaration] = &[
             required("capacity", entries(1, 1).called("a map with `storage` alone")),
             within("capacity", &[required("storage", POSITIVE_QUANTITY)]),
         ]),
-        reported_as(ANNOTATION_VALUE, &[
+        reported_as(Rule::AnnotationValue, &[
             when(has("spec.csi"), NO_MOUNT_OPTIONS),
             when(has("spec.flexVolume"), NO_MOUNT_OPTIONS),
             when(has("spec.hostPath"), NO_MOUNT_OPTIONS),

@@ -6,7 +6,7 @@ const ISCSI_NAME: Value = text(
     r"^(iqn.*\d{4}-\d\d\..+:[^,;*&$| ]+|(eui|naa).[A-Za-z0-9]{16,32})?$",
     "an iSCSI name, such as `iqn.2001-04.com.example:disk`",
 );
-const ISCSI: Rule = all(&[
+const ISCSI: Constraint = all(&[
     required("targetPortal", TEXT),
     required("iqn", ISCSI_NAME),
     field("initiatorName", ISCSI_NAME),
@@ -14,7 +14,8 @@ const ISCSI: Rule = all(&[
     when(is_true("chapAuthDiscovery"), &[required("secretRef", OBJECT)]),
     when(is_true("chapAuthSession"), &[required("secretRef", OBJECT)]),
 ]);
-const STORAGE_OS: Rule = all(&[required("volumeName", DNS_LABEL), field("volumeNamespace", DNS_LABEL.or_empty())]);
+const STORAGE_OS: Constraint =
+    all(&[required("volumeName", DNS_LABEL), field("volumeNamespace", DNS_LABEL.or_empty())]);
 /// The newest comes last.
 #[rustfmt::skip]
 const SOURCES: &[&str] = &[
@@ -23,9 +24,9 @@ const SOURCES: &[&str] = &[
     "iscsi", "nfs", "persistentVolumeClaim", "photonPersistentDisk", "portworxVolume", "projected", "quobyte", "rbd",
     "scaleIO", "storageos", "vsphereVolume", "image",
 ];
-const NAMED: Rules = &[required("name", TEXT)];
-const NAMED_IN_NAMESPACE: Rules = &[required("name", TEXT), required("namespace", TEXT)];
-const CSI_SECRET: Rules = &[required("name", DNS_SUBDOMAIN), required("namespace", DNS_LABEL)];
+const NAMED: Constraints = &[required("name", TEXT)];
+const NAMED_IN_NAMESPACE: Constraints = &[required("name", TEXT), required("namespace", TEXT)];
+const CSI_SECRET: Constraints = &[required("name", DNS_SUBDOMAIN), required("namespace", DNS_LABEL)];
 
 #[rustfmt::skip]
 pub(super) const TYPES: &[Declaration] = &[

@@ -5,17 +5,17 @@ use super::super::container::RESOURCES;
 use super::image::{STREAM_OR_TAG, STREAM_TAG};
 use super::*;
 
-const VARIABLE: Rules =
+const VARIABLE: Constraints =
     &[required("name", text(r"^([A-Za-z_]\w*)?$", "a name of letters, digits and `_` that starts with no digit"))];
 
 /// OpenShift does not follow Kubernetes in allowing more.
-const OLD_ENV_NAMES: Rules = &[
+const OLD_ENV_NAMES: Constraints = &[
     within("env[]", &[field("name", OLD_ENV_NAME.or_empty())]),
     within("envFrom[]", &[field("prefix", OLD_ENV_NAME.or_empty())]),
 ];
 
 #[rustfmt::skip]
-const HOOK: Rules = &[
+const HOOK: Constraints = &[
     // Any word will do.
     required("failurePolicy", TEXT),
     exactly_one(FILLED, &["execNewPod", "tagImages"]),
@@ -26,7 +26,7 @@ const HOOK: Rules = &[
         within("to", &[required("kind", one_of(&["ImageStreamTag"])), required("name", TEXT)]),
     ]),
 ];
-const PARAMETERS: Rule = all(&[field("timeoutSeconds", POSITIVE), within("pre", HOOK), within("post", HOOK)]);
+const PARAMETERS: Constraint = all(&[field("timeoutSeconds", POSITIVE), within("pre", HOOK), within("post", HOOK)]);
 
 #[rustfmt::skip]
 pub(in super::super) const TYPES: &[Declaration] = &[
@@ -77,7 +77,7 @@ pub(in super::super) const TYPES: &[Declaration] = &[
                 field("kind", one_of(&["ImageStreamTag", "ImageStream", "ImageRepository"]).or_empty()),
                 required("name", STREAM_OR_TAG),
                 field("namespace", DNS_SUBDOMAIN.or_empty()),
-                when(is_by_default("kind", &["ImageStreamTag"]), &[field("name", STREAM_TAG)]),
+                when(is_default(&kinds::openshift::KIND_OF_SOURCE), &[field("name", STREAM_TAG)]),
             ]),
         ]),
     ]),

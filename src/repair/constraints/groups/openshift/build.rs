@@ -15,10 +15,10 @@ const GIT_URI: Value = TEXT
 const SELECTOR_VALUE: Value =
     text(r"^\s*([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?\s*(,|$)", crate::go::names::LABEL_VALUE.noun).or_empty();
 
-const NAMED: Rules = &[required("name", TEXT)];
-const IS_TAG: Rules = &[field("name", STREAM_TAG)];
-const IS_STREAM: Rules = &[field("name", STREAM_OR_TAG)];
-const REFERENCE: Rule = all(&[
+const NAMED: Constraints = &[required("name", TEXT)];
+const IS_TAG: Constraints = &[field("name", STREAM_TAG)];
+const IS_STREAM: Constraints = &[field("name", STREAM_OR_TAG)];
+const REFERENCE: Constraint = all(&[
     required("name", TEXT),
     either(
         is("kind", &["DockerImage"]),
@@ -26,30 +26,31 @@ const REFERENCE: Rule = all(&[
         &[field("namespace", DNS_SUBDOMAIN.or_empty())],
     ),
 ]);
-const ENVIRONMENT: Rule = all(&[
+const ENVIRONMENT: Constraint = all(&[
     unvalidated("env"),
     each("env", OBJECT),
     within("env[]", &[required("name", OLD_ENV_NAME), within("valueFrom", &[forbidden("resourceFieldRef")])]),
 ]);
 #[rustfmt::skip]
-const BUILDER: Rule = all(&[
+const BUILDER: Constraint = all(&[
     ENVIRONMENT,
     within("pullSecret", NAMED),
     within("from", &[
         field("kind", one_of(&["ImageStreamTag", "ImageStreamImage", "DockerImage", "ImageStream"]).or_empty()),
         REFERENCE,
-        when(is_by_default("kind", &["ImageStreamTag"]), IS_TAG),
+        when(is_default(&kinds::openshift::KIND_OF_SOURCE), IS_TAG),
         when(is("kind", &["ImageStream"]), IS_STREAM),
     ]),
 ]);
 #[rustfmt::skip]
-const DOCKER_SOURCE: Rules = &[required("source", OBJECT), within("source", &[
+const DOCKER_SOURCE: Constraints = &[required("source", OBJECT), within("source", &[
     unless(is("type", &["Binary"]), &[at_least_one(SET, &["git", "binary", "dockerfile", "images"])]),
     within("secrets[]", &[field("destinationDir", RELATIVE)]),
     within("configMaps[]", &[field("destinationDir", RELATIVE)]),
 ])];
-const WEBHOOK: Rule = all(&[at_least_one(FILLED, &["secret", "secretReference"]), within("secretReference", NAMED)]);
-const GIT_WEBHOOK: Rules = &[WEBHOOK, field("allowEnv", FALSE)];
+const WEBHOOK: Constraint =
+    all(&[at_least_one(FILLED, &["secret", "secretReference"]), within("secretReference", NAMED)]);
+const GIT_WEBHOOK: Constraints = &[WEBHOOK, field("allowEnv", FALSE)];
 
 #[rustfmt::skip]
 pub(in super::super) const TYPES: &[Declaration] = &[
@@ -81,7 +82,7 @@ pub(in super::super) const TYPES: &[Declaration] = &[
             field("kind", one_of(&["ImageStreamTag", "DockerImage", "ImageStream"]).or_empty()),
             REFERENCE,
             when(is("kind", &["ImageStreamTag"]), IS_TAG),
-            when(is_by_default("kind", &["ImageStream"]), IS_STREAM),
+            when(is_default(&kinds::openshift::KIND_OF_OUTPUT), IS_STREAM),
         ]),
     ]),
     on("ImageLabel", &[required("name", text(r"^([-a-z0-9.]+/)?[-\w.]*$", "a name such as `vendor` or `example.com/team`").up_to(317))]),

@@ -1,0 +1,91 @@
+//! The `validate` section of `.kubemend.yaml`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// Settings for `kubemend validate`.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "ValidateSettings")]
+pub(crate) struct Settings {
+    /// Files and folders to leave out, as `.gitignore` patterns.
+    pub exclude: Vec<String>,
+    /// Files to leave out, as regular expressions that may match anywhere in a path.
+    pub exclude_regex: Vec<String>,
+    /// Where to find schemas for kinds that have no CRD at hand: a folder, a URL, a template or `crds-catalog`.
+    pub schema_location: Vec<String>,
+    /// Fill in `${NAME}` as Flux does.
+    pub substitute: bool,
+    /// Bases and patches that are completed elsewhere, as `.gitignore` patterns: nothing is required of them.
+    pub partial: Vec<String>,
+    /// The values files that `--render` gives to charts. List a chart again to build it with others.
+    pub charts: Vec<Chart>,
+    /// Kinds that are errors: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
+    pub reject_kind: Vec<String>,
+    /// Pass over custom resources that have no CRD.
+    pub ignore_missing_schemas: bool,
+    /// Exit with 1 on warnings too.
+    pub deny_warnings: bool,
+    /// Ids of findings whose warnings count as errors.
+    pub deny: Vec<String>,
+    /// Kinds to pass over: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
+    pub skip_kind: Vec<String>,
+    /// API groups to pass over: `cert-manager.io`, `*.openshift.io` or `core`.
+    pub skip_group: Vec<String>,
+    /// Ids of findings to leave out.
+    pub skip_rule: Vec<String>,
+    /// Fields whose findings are left out: `status` or `spec.containers[*].image`.
+    pub skip_field: Vec<String>,
+    /// Pass over objects with one of these annotations: `KEY` or `KEY=VALUE`.
+    pub skip_annotation: Vec<String>,
+    /// What containers are allowed to ask for, by a name such as `requests.cpu` or `limits.memory`.
+    pub bounds: BTreeMap<String, Allowed>,
+    /// A kube-linter config whose CPU and memory checks to run.
+    pub kube_linter_config: Option<String>,
+    /// Values for Templates' parameters.
+    pub param: BTreeMap<String, Written>,
+    /// Files of `NAME=VALUE` lines, for Templates' parameters.
+    pub param_file: Vec<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Chart {
+    /// The chart's folder.
+    pub path: String,
+    /// Its values files; a later one wins.
+    #[serde(default)]
+    pub values: Vec<String>,
+}
+
+/// The allowed range of a request or a limit. Both ends are included.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Allowed {
+    pub min: Option<Written>,
+    pub max: Option<Written>,
+    /// Every container must set it. Otherwise one that does not is within bounds.
+    pub required: bool,
+}
+
+/// A value that needs no quotes.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string, a number or a boolean")]
+pub(crate) enum Written {
+    Text(String),
+    Number(serde_json::Number),
+    Flag(bool),
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Flag(flag) => flag.fmt(f),
+        }
+    }
+}

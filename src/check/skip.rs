@@ -1,0 +1,104 @@
+//! The objects that are passed over, and why.
+
+use super::Settings;
+use crate::base::Gvk;
+use crate::rule::Rule;
+use crate::yaml::Node;
+
+/// `"true"` passes over the object, and a list of ids over those findings.
+const ANNOTATION: &str = "kubemend/skip";
+
+/// Why an object was passed over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Skipped {
+    OnRequest,
+    NoSchema,
+    KindIsParameter,
+    Stub,
+    UntypedPatch,
+    ToolConfig,
+    /// An overlay takes it out again.
+    Deleted,
+    /// Of a whole file in a folder.
+    NoManifests,
+    ChartTemplate,
+}
+
+impl Skipped {
+    /// Its id in reports, and its words.
+    pub(crate) fn reason(self) -> (&'static str, &'static str) {
+        match self {
+            Self::OnRequest => ("on-request", "a skip flag, a setting or an annotation covers it"),
+            Self::NoSchema => ("missing-schema", "its kind has no schema"),
+            Self::KindIsParameter => {
+                ("unknown-parameter", "its kind is encrypted, or is a parameter that has no value")
+            }
+            Self::Stub => ("crd-patch", "it is a patch of a CRD"),
+            Self::UntypedPatch => ("untyped-patch", "it is a patch, and its target decides its kind"),
+            Self::ChartTemplate => ("chart-template", "it is a Helm chart's template, which only --render checks"),
+            Self::ToolConfig => ("tool-config", "it configures a tool, and never reaches a server"),
+            Self::Deleted => ("deleted", "every overlay deletes it, so it never reaches a server"),
+            Self::NoManifests => ("no-manifests", "no document in it is a manifest for a server"),
+        }
+    }
+}
+
+/// The objects that the user asked to pass over, or to refuse.
+#[derive(Debug)]
+pub(super) struct ObjectSkips {
+    kinds: Vec<String>,
+    rejected_kinds: Vec<String>,
+    groups: Vec<String>,
+    annotations: Vec<String>,
+}
+
+impl ObjectSkips {
+    pub(super) fn new(settings: &Settings) -> Self {
+        Self {
+            kinds: settings.skip_kind.clone(),
+            rejected_kinds: settings.reject_kind.clone(),
+            groups: settings.skip_group.clone(),
+            annotations: settings.skip_annotation.clone(),
+        }
+    }
+
+    pub(super) fn cover_group(&self, group: &str) -> bool {
+        self.groups.iter().any(|skipped| match skipped.strip_prefix('*') {
+            Some(suffix) => group.ends_with(suffix),
+            None => skipped == group || (skipped == "core" && group.is_empty()),
+        })
+    }
+
+    pub(super) fn reject(&self, object: &Node) -> bool {
+        self.rejected_kinds.iter().any(|kind| is_of_kind(object, kind))
+    }
+
+    pub(super) fn cover(&self, object: &Node) -> bool {
+        let is_annotated = |wanted: &String| match wanted.split_once('=') {
+            Some((key, value)) => annotation(object, key).and_then(Node::as_str) == Some(value),
+            None => annotation(object, wanted).is_some(),
+        };
+        self.kinds.iter().any(|kind| is_of_kind(object, kind))
+            || (!self.groups.is_empty() && self.cover_group(Gvk::group_of(object.text("apiVersion"))))
+            || self.annotations.iter().any(is_annotated)
+            || annotation(object, ANNOTATION).and_then(Node::as_str) == Some("true")
+    }
+}
+
+/// The rules that an object's own annotation lists.
+pub(crate) fn own_skips(object: &Node) -> Vec<Rule> {
+    let Some(listed) = annotation(object, ANNOTATION).and_then(Node::as_str) else { return Vec::new() };
+    listed.split(',').filter_map(|id| Rule::with_id(id.trim())).collect()
+}
+
+pub(super) fn annotation<'a>(object: &'a Node, key: &str) -> Option<&'a Node<'a>> {
+    object.keyed("metadata.annotations", key)
+}
+
+/// `named` is `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
+fn is_of_kind(object: &Node, named: &str) -> bool {
+    let (within, kind) = named.rsplit_once('/').map_or((None, named), |(within, kind)| (Some(within), kind));
+    let api_version = object.text("apiVersion");
+    kind.eq_ignore_ascii_case(object.text("kind"))
+        && within.is_none_or(|within| within == api_version || within == Gvk::group_of(api_version))
+}

@@ -1,0 +1,117 @@
+//! What the server would refuse in a CRD, beyond the fields and types that its own schema describes.
+
+mod crd_cost;
+mod crd_default;
+mod crd_list;
+mod crd_names;
+mod crd_rule;
+mod crd_schema;
+mod crd_structure;
+mod crd_versions;
+
+use super::rules::cel_rule::Programs;
+use super::{Faults, Message, Server, message};
+use crate::base::Step;
+use crate::cel::Place;
+use crate::crd::{Field, RULES, WithoutDescriptions, quantity};
+use crate::releases::{Gate, Gates};
+use crate::rule::Rule;
+use crate::schema::{Schema, Types};
+use crate::yaml::Node;
+use crd_rule::Compiled;
+
+pub(super) fn validate(server: &Server, crd: &Node, faults: &mut Faults) {
+    let is_beta = crd.text("apiVersion").ends_with("/v1beta1");
+    let Some(spec) = crd.get("spec") else { return };
+    crd_names::check(crd, spec, is_beta, faults);
+    crd_versions::check(spec, is_beta, server.catalog.gates(), faults);
+    for (holder, root) in Field::roots(crd) {
+        let errors_before = faults.refusals();
+        crd_schema::check_root(&root, holder.find("subresources.status").is_some_and(Node::is_map), faults);
+        check_keywords(&root, server.catalog.gates(), faults);
+        if !is_beta || spec.flag("preserveUnknownFields") == Some(false) {
+            crd_structure::check(&root, faults);
+            // Defaults and rules mean nothing until the schema around them is sound.
+            if faults.refusals() == errors_before {
+                check_defaults_and_rules(server, &root, faults);
+            }
+        }
+    }
+}
+
+/// What does not deserialize has a finding from the CRD's own schema.
+pub(super) fn typed(schema: &Node) -> Option<Schema> {
+    let mut typed = serde_json::to_value(WithoutDescriptions(schema)).and_then(serde_json::from_value).ok()?;
+    quantity::mark(&mut typed);
+    Some(typed)
+}
+
+fn check_keywords(schema: &Node, gates: Gates, faults: &mut Faults) {
+    warn_of_unknown_format(schema, gates, faults);
+    crd_schema::check(schema, faults);
+    crd_list::check(schema, faults);
+    let below = schema.skeleton().map(|(_, child)| &child.value).chain(schema.branches());
+    below.for_each(|child| check_keywords(child, gates, faults));
+}
+
+fn warn_of_unknown_format(schema: &Node, gates: Gates, faults: &mut Faults) {
+    let Some(format) = schema.non_zero("format") else { return };
+    let is_known = matches!(schema.text("type"), "integer" | "number")
+        || format.text("") == "password"
+        || crate::go::Format::named(format.text("")).is_some();
+    if !is_known && gates.has(Gate::UnknownFormatWarning) && gates != Gates::ALL {
+        let message =
+            message!["the server knows no format ", Message::value(format), " for strings, and checks nothing for it"];
+        faults.warning(Rule::IneffectiveField, format, message);
+    }
+}
+
+/// Deserializes only the parts that have a default or a rule. Of the nodes above them it keeps the sizes.
+fn typed_parts(schema: &Node) -> Option<Schema> {
+    if schema.find("default").is_some() || schema.is_set(RULES) {
+        return typed(schema);
+    }
+    let parts: Vec<_> = schema.skeleton().filter_map(|(step, it)| Some((step, typed_parts(&it.value)?))).collect();
+    let limit = |keyword| schema.integer(keyword).map(|limit| limit.try_into().unwrap_or(0));
+    let mut holder = (!parts.is_empty()).then(|| Schema {
+        max_items: limit("maxItems"),
+        max_properties: limit("maxProperties"),
+        additional_properties: schema.find("additionalProperties").map(|_| Box::default()),
+        ..Schema::of(if schema.text("type") == "array" { Types::ARRAY } else { Types::OBJECT })
+    })?;
+    for (step, part) in parts {
+        match step {
+            Step::Field(name) => _ = holder.properties.insert(name.to_owned(), part),
+            Step::Values => holder.additional_properties = Some(part.into()),
+            Step::Items | Step::Index(_) => holder.items = Some(part.into()),
+        }
+    }
+    Some(holder)
+}
+
+fn check_defaults_and_rules(server: &Server, root: &Field, faults: &mut Faults) {
+    let Some(schema) = typed_parts(root) else { return };
+    let mut compiled = Compiled::default();
+    check_typed(server, root, &schema, &Programs::new(&schema), &mut compiled, faults);
+    crd_cost::check(root, &schema, &|rule| compiled.get(&std::ptr::from_ref(rule)), server.catalog.gates(), faults);
+}
+
+fn check_typed(
+    server: &Server,
+    field: &Field,
+    schema: &Schema,
+    programs: &Programs,
+    compiled: &mut Compiled,
+    faults: &mut Faults,
+) {
+    let place = if field.parent.is_none() { Place::root(schema) } else { Place::inner(schema) };
+    crd_default::check(server, field, place, programs, faults);
+    crd_rule::check(field, place, server.catalog.gates(), compiled, faults);
+    for below in field.fields() {
+        let typed = match below.step {
+            Some(Step::Field(name)) => schema.properties.get(name),
+            step => step.and_then(|step| schema.below(step)),
+        };
+        typed.into_iter().for_each(|schema| check_typed(server, &below, schema, programs, compiled, faults));
+    }
+}

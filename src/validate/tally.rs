@@ -1,0 +1,222 @@
+//! Takes the results of the pieces in the order of the input, settles what spans several of them, and counts.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::document::{Checked, CheckedPiece, Evidence, Identity};
+use super::locate::Locator;
+use super::run::{Event, Run};
+use super::{Finding, Related, Severity, Summary, Verdict};
+use crate::check::{Extent, Repeats, Sameness, Sharing, Skipped};
+use crate::rule::Rule;
+use crate::server::Fault;
+use crate::workspace::{Arrival, Piece, Role, Source, Unreadable};
+use crate::yaml::{Position, Span};
+
+pub(super) struct Tally<'a, F> {
+    run: &'a Run<'a>,
+    tell: F,
+    summary: Summary,
+    repeats: Repeats,
+    file: OpenFile,
+    /// Of a chart that is built differently for the releases: what its builds so far have given.
+    variants: Vec<Verdict>,
+    has_empty_stream: bool,
+}
+
+/// What is known of the file whose pieces are coming in.
+#[derive(Default)]
+struct OpenFile {
+    evidence: Evidence,
+    /// They are told once it is known that the file holds manifests.
+    waiting: Vec<Verdict>,
+    /// Where each object so far has its name, by the hash of its key.
+    names: FxHashMap<u64, (Position, Position)>,
+    /// Whether an object may stand twice in it.
+    holds_parts: Option<bool>,
+    /// It gave an object or an error.
+    has_content: bool,
+}
+
+impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
+    pub(super) fn new(run: &'a Run<'a>, tell: F) -> Self {
+        let kubernetes = run.schemas.iter().filter_map(|schemas| schemas.specs.name()).collect();
+        let summary = Summary { kubernetes, ..Summary::default() };
+        let repeats = Repeats::default();
+        Self { run, tell, summary, repeats, file: OpenFile::default(), variants: Vec::new(), has_empty_stream: false }
+    }
+
+    pub(super) fn take(&mut self, batch: Vec<Result<CheckedPiece, Unreadable>>) -> ControlFlow<()> {
+        for result in batch {
+            match result {
+                Ok(checked) => self.piece(checked)?,
+                Err(unreadable) => {
+                    self.summary.unreadable_files += 1;
+                    self.file = OpenFile::default();
+                    (self.tell)(Event::Unreadable(&unreadable))?;
+                }
+            }
+        }
+        (self.tell)(Event::Progress(&self.summary))
+    }
+
+    pub(super) fn finish(mut self) -> Summary {
+        let Summary { objects, errors, unreadable_files, .. } = self.summary;
+        if objects + errors + unreadable_files == 0 && !self.has_empty_stream {
+            // There is nothing left to stop.
+            let _ = self.no_objects(&self.run.workspace.first_name(), false);
+        }
+        self.summary
+    }
+
+    fn piece(&mut self, checked: CheckedPiece) -> ControlFlow<()> {
+        let CheckedPiece { piece, verdicts, evidence, parameters } = checked;
+        self.summary.used_parameters.extend(parameters);
+        self.file.evidence.add(evidence);
+        let locator = Locator::new(self.run, &piece);
+        // Nothing can repeat the only object of a file.
+        let may_repeat = !piece.is_whole() || verdicts.len() > 1;
+        for (mut verdict, identity) in verdicts {
+            if let Some(identity) = identity.filter(|_| may_repeat) {
+                self.check_unique(&piece.source, &locator, identity, &mut verdict);
+            }
+            self.file.waiting.push(verdict);
+        }
+        if piece.is_last {
+            return self.close(&piece.source);
+        }
+        if self.file.evidence.is_conclusive() && !self.has_variants(&piece.source) {
+            self.tell_waiting(&piece.source.name)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn check_unique(&mut self, source: &Source, locator: &Locator, identity: Identity, verdict: &mut Verdict) {
+        let Run { validator, workspace, .. } = self.run;
+        if validator.checker.filter.skips_rule(Rule::DuplicateObject) {
+            return;
+        }
+        let Some(earlier) = self.file.names.insert(identity.hash, locator.positions(identity.name)) else { return };
+        let holds_parts = || {
+            validator.checker.extent_of_built_in() != Extent::Whole
+                || workspace.is_declared_partial(source)
+                || matches!(workspace.role_of(source), Role::Patch(_) | Role::ToolInput)
+        };
+        if *self.file.holds_parts.get_or_insert_with(holds_parts) {
+            return;
+        }
+        let message = "an earlier object has this kind, namespace and name";
+        let mut fault = Fault::at(Severity::Warning, Rule::DuplicateObject, identity.name, message);
+        fault.below("metadata").below("name");
+        let releases = (0..self.run.schemas.len()).filter(|release| source.is_for_release(*release));
+        let checked =
+            Checked { object: Some(identity.object), ..Checked::of_text(fault, identity.own_skips, releases) };
+        let mut located = Vec::new();
+        locator.locate(identity.part, vec![checked], &|_| None, &mut located);
+        for (own, _) in located {
+            verdict.object = own.object;
+            for mut finding in own.findings {
+                if finding.rendered_from.is_none() || finding.file == *source.name && source.build.is_none() {
+                    finding.related = Some(Related::new(earlier, "the earlier one".to_owned()));
+                }
+                verdict.add(finding);
+            }
+        }
+    }
+
+    fn has_variants(&self, source: &Source) -> bool {
+        source.build.as_ref().is_some_and(|build| build.releases.len() < self.run.schemas.len())
+    }
+
+    fn close(&mut self, source: &Arc<Source>) -> ControlFlow<()> {
+        if !self.file.evidence.says_manifests() {
+            self.file = OpenFile::default();
+            let is_template = source.arrival == Arrival::ChartTemplate;
+            self.summary.skipped_files += 1;
+            self.summary.chart_templates += usize::from(is_template);
+            let why = if is_template { Skipped::ChartTemplate } else { Skipped::NoManifests };
+            return (self.tell)(Event::SkippedFile(&source.name, why));
+        }
+        if let Some(build) = &source.build {
+            self.summary.builds.add(build);
+            if self.has_variants(source) {
+                merge_variant(&mut self.variants, std::mem::take(&mut self.file).waiting);
+                if build.has_sequel {
+                    return ControlFlow::Continue(());
+                }
+                self.file.waiting = std::mem::take(&mut self.variants);
+            }
+        }
+        self.tell_waiting(&source.name)?;
+        self.summary.files += 1;
+        if !std::mem::take(&mut self.file).has_content && source.arrival == Arrival::Stream {
+            self.has_empty_stream = true;
+            self.no_objects(&source.name, true)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn tell_waiting(&mut self, file: &str) -> ControlFlow<()> {
+        let before = self.summary.objects + self.summary.errors;
+        for verdict in std::mem::take(&mut self.file.waiting) {
+            self.tell_verdict(file, verdict)?;
+        }
+        self.file.has_content |= self.summary.objects + self.summary.errors > before;
+        ControlFlow::Continue(())
+    }
+
+    fn no_objects(&mut self, file: &str, is_stream: bool) -> ControlFlow<()> {
+        let mut fault = Fault::at(Severity::Warning, Rule::NoObjects, Span::default(), "found no object to check");
+        fault.maybe_help(is_stream.then_some("the command before the pipe may have failed"));
+        let nothing = Piece::whole(file, String::new());
+        let mut located = Vec::new();
+        let checked = Checked::of_text(fault, Vec::new(), 0..self.run.schemas.len());
+        Locator::new(self.run, &nothing).locate(Span::default(), vec![checked], &|_| None, &mut located);
+        for (verdict, _) in located {
+            self.tell_verdict(file, verdict)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn tell_verdict(&mut self, file: &str, mut verdict: Verdict) -> ControlFlow<()> {
+        for repeat in verdict.findings.extract_if(.., |finding| is_repeat(&mut self.repeats, finding)) {
+            verdict.repeats_an_error |=
+                repeat.severity == Severity::Error && !repeat.typed_rule.properties().is_told_once;
+        }
+        for finding in &mut verdict.findings {
+            finding.complete();
+        }
+        self.summary.add(&verdict);
+        (self.tell)(Event::Checked { file, verdict: &verdict })
+    }
+}
+
+fn is_repeat(repeats: &mut Repeats, finding: &Finding) -> bool {
+    let rule = finding.typed_rule;
+    let same = |place, words: &str| Sameness { place, rule, severity: finding.severity, words: words.to_owned() };
+    let place = || Some((finding.file.clone(), Position { line: finding.line, column: finding.column }));
+    if rule.properties().is_told_once && finding.schema.is_some() {
+        repeats.is_repeat(same(None, &finding.statement), Sharing::Anywhere)
+    } else if let Some(build) = &finding.rendered_from {
+        repeats.is_repeat(same(place(), &finding.gist), Sharing::AmongBuilds(build))
+    } else {
+        rule == Rule::RenderFailed && repeats.is_repeat(same(place(), &finding.gist), Sharing::Anywhere)
+    }
+}
+
+/// An object counts once, and a finding stands once with all its releases.
+fn merge_variant(known: &mut Vec<Verdict>, variant: Vec<Verdict>) {
+    let mut is_paired = vec![false; known.len()];
+    for verdict in variant {
+        let same = (0..is_paired.len()).find(|&at| !is_paired[at] && known[at].object == verdict.object);
+        match same {
+            Some(at) => {
+                is_paired[at] = true;
+                known[at].merge(verdict);
+            }
+            None => known.push(verdict),
+        }
+    }
+}

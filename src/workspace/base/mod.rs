@@ -1,0 +1,200 @@
+//! `--base`: what is already applied, and which of it each object replaces.
+
+mod live;
+mod read;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{Arrival, Chain, Delivery, KindFacts, Piece, Role, Source, Workspace};
+use crate::catalog::Shape;
+use crate::manifest::ObjectKey;
+use crate::yaml::Node;
+pub(crate) use read::Reading;
+
+#[derive(Default)]
+pub(crate) struct Base {
+    /// By a key without the namespace, then by namespace, in the order of their sites.
+    objects: FxHashMap<ObjectKey, BTreeMap<String, Vec<Stored>>>,
+    /// `None` for a cluster.
+    workspace: Option<Workspace>,
+    /// The real path of its top.
+    own_top: PathBuf,
+    /// The real folders of the input that correspond to that.
+    tops: Vec<PathBuf>,
+    real_folders: Mutex<FxHashMap<OsString, Option<PathBuf>>>,
+    has_builds: bool,
+    /// The copy of a git ref that was built. Roles are read from it until the run ends.
+    checkout: Option<tempfile::TempDir>,
+    /// What the user should hear of it.
+    pub warnings: Vec<String>,
+}
+
+pub(crate) struct Stored {
+    pub object: Node<'static>,
+    /// `None` for the cluster's.
+    pub text: Option<Arc<StoredText>>,
+}
+
+pub(crate) struct StoredText {
+    pub piece: Piece,
+    /// What messages call it.
+    pub name: String,
+    /// From the base's top: the file, or a build's entry and values.
+    site: Vec<PathBuf>,
+    is_applied: OnceLock<bool>,
+}
+
+pub(crate) enum Pairing<'b> {
+    New,
+    /// Several files of the base have its name, and none is its own.
+    Undecided,
+    With(&'b Stored),
+}
+
+/// Which stored object is asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'a> {
+    pub object: &'a Node<'a>,
+    pub source: &'a Source,
+    pub is_namespaced: bool,
+    pub release: usize,
+    /// To know a patch from an object, the base is surveyed. That can wait until something turns on it.
+    pub minds_roles: bool,
+}
+
+fn key_of(object: &Node) -> Option<ObjectKey> {
+    Some(ObjectKey { namespace: "", ..ObjectKey::of(object)? }.owned())
+}
+
+impl Base {
+    /// Removes what it has on the disk. To free its objects one by one would be a good part of a run.
+    pub(crate) fn abandon(mut self) {
+        std::mem::forget(std::mem::take(&mut self.objects));
+    }
+
+    fn add(&mut self, namespace: String, stored: Stored) {
+        if let Some(key) = key_of(&stored.object) {
+            self.objects.entry(key).or_default().entry(namespace).or_default().push(stored);
+        }
+    }
+
+    /// A cluster is asked for the namespace as it is written, since the context says what none stands for.
+    fn namespace_of<'n>(&self, object: &'n Node) -> &'n str {
+        let written = object.non_zero("metadata.namespace").and_then(Node::as_str);
+        written.unwrap_or(if self.workspace.is_none() { "" } else { "default" })
+    }
+
+    fn site_of(&self, workspace: &Workspace, source: &Source, tops: &[PathBuf]) -> Vec<PathBuf> {
+        let from_top = |file: &Path| {
+            let real = match source.arrival {
+                Arrival::InFolder => self.in_real_folder(workspace, file)?,
+                _ => workspace.files.real_path(file)?,
+            };
+            tops.iter().find_map(|top| Some(real.strip_prefix(top).ok()?.to_owned()))
+        };
+        match &source.build {
+            Some(build) => {
+                [&build.entry].into_iter().chain(build.values_files()).filter_map(|it| from_top(it)).collect()
+            }
+            None => source.path().and_then(from_top).into_iter().collect(),
+        }
+    }
+
+    /// To resolve each file's path anew would cost as much as to read the file.
+    fn in_real_folder(&self, workspace: &Workspace, file: &Path) -> Option<PathBuf> {
+        let folder = file.parent()?;
+        let mut known = self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let real = known.entry(folder.into()).or_insert_with(|| workspace.files.real_path(folder));
+        Some(real.as_ref()?.join(file.file_name()?))
+    }
+
+    /// Several may have the object's name, as in a folder for each cluster. Then only the same file's counts.
+    pub(crate) fn partner(&self, input: &Workspace, query: Query) -> Pairing<'_> {
+        let Some(by_namespace) = key_of(query.object).and_then(|key| self.objects.get(&key)) else {
+            return Pairing::New;
+        };
+        let lists: Vec<&Vec<Stored>> = match query.is_namespaced {
+            true => by_namespace.get(self.namespace_of(query.object)).into_iter().collect(),
+            false => by_namespace.values().collect(),
+        };
+        let minds_roles = query.minds_roles || lists.iter().map(|list| list.len()).sum::<usize>() > 1;
+        let is_candidate = |stored: &&Stored| {
+            let Some(text) = &stored.text else { return true };
+            (!self.has_builds || stored.is_built() == query.source.build.is_some())
+                && text.piece.source.is_for_release(query.release)
+                && (!minds_roles || self.is_applied(text))
+        };
+        let mut found = lists.iter().copied().flatten().filter(is_candidate).peekable();
+        let Some(first) = found.next() else { return Pairing::New };
+        if first.is_built() || found.peek().is_some() {
+            let site = self.site_of(input, query.source, &self.tops);
+            // The last of a file is the one that stays.
+            let same = lists.iter().find_map(|list| {
+                let up_to_site = &list[..list.partition_point(|it| it.site() <= Some(&site))];
+                up_to_site.iter().rev().take_while(|it| it.site() == Some(&site)).find(is_candidate)
+            });
+            match same {
+                Some(same) => return Pairing::With(same),
+                None if first.is_built() => return Pairing::New,
+                None => {}
+            }
+        }
+        if found.any(|other| other.object != first.object) { Pairing::Undecided } else { Pairing::With(first) }
+    }
+
+    fn is_applied(&self, text: &StoredText) -> bool {
+        let Some(workspace) = &self.workspace else { return true };
+        *text
+            .is_applied
+            .get_or_init(|| matches!(workspace.role_of(&text.piece.source), Role::Unlisted | Role::Resource))
+    }
+
+    /// What the server got of `stored` on the way that `chain` takes now, or on its only way. `None` if that is in doubt.
+    pub(crate) fn delivered(&self, stored: &Stored, chain: Option<&Chain>, kind: KindFacts) -> Option<Node<'static>> {
+        let workspace = self.workspace.as_ref()?;
+        let source = &stored.text.as_ref()?.piece.source;
+        let mut chains = workspace.chains_of(source, &workspace.role_of(source));
+        if chains.is_empty() {
+            return Some(stored.object.clone());
+        }
+        let destination = chain.and_then(|chain| Workspace::destination_of(chain, &self.tops));
+        let own_tops = std::slice::from_ref(&self.own_top);
+        let is_same_way =
+            |own: &Chain| destination.is_some() && Workspace::destination_of(own, own_tops) == destination;
+        if chains.iter().any(is_same_way) {
+            chains.retain(is_same_way);
+        }
+        let mut forms = chains.iter().filter_map(|own| match own.deliver(stored.object.clone(), kind) {
+            Delivery::Applied(form) => Some(form),
+            Delivery::Deleted | Delivery::LeftOut => None,
+        });
+        let first = forms.next()?;
+        forms
+            .all(|other| other.get("spec") == first.get("spec") && other.get("data") == first.get("data"))
+            .then_some(first)
+    }
+}
+
+impl Stored {
+    fn site(&self) -> Option<&Vec<PathBuf>> {
+        self.text.as_ref().map(|text| &text.site)
+    }
+
+    fn is_built(&self) -> bool {
+        self.text.as_ref().is_some_and(|text| text.piece.source.build.is_some())
+    }
+
+    /// What `new` is compared with.
+    pub(crate) fn before(&self, new: &Node, shape: Shape) -> Cow<'_, Node<'static>> {
+        match self.text {
+            Some(_) => Cow::Borrowed(&self.object),
+            None => Cow::Owned(live::as_applied(&self.object, new, shape)),
+        }
+    }
+}

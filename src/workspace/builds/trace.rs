@@ -1,0 +1,276 @@
+//! From a fault in what a tool printed to the place that a person must edit.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Build, Tool, helm};
+use crate::base::{Route, Step};
+use crate::catalog::Shape;
+use crate::manifest;
+use crate::workspace::{Arrival, Piece, Workspace, chart};
+use crate::yaml::{self, Node, Span};
+
+const SOURCE: &str = "# Source: ";
+
+pub(crate) struct Spot {
+    pub file: Arc<Piece>,
+    /// `None` if only the file is known.
+    pub span: Option<Span>,
+}
+
+pub(super) enum Hint {
+    Line(usize),
+    Text(String),
+}
+
+/// The template that Helm says the document at `part` came from.
+pub(crate) fn helm_source(text: &str, part: Span) -> Option<&str> {
+    let text = Some(&text[part.range()]).filter(|text| text.starts_with(['#', '-', '\n', '\r']))?;
+    let heading = text.lines().take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
+    heading.filter_map(|line| line.strip_prefix(SOURCE)).next().map(str::trim)
+}
+
+impl Workspace {
+    /// Where the fault at `span` and `route` of `object`, in the document at `part`, has to be mended. `None` if the
+    /// piece itself is the place.
+    pub(crate) fn trace(
+        &self,
+        piece: &Piece,
+        part: Span,
+        object: (&Node, Shape),
+        fault: (Span, &Route),
+    ) -> Option<Spot> {
+        let wanted = Wanted::new(object, fault);
+        let source = helm_source(&piece.text, part);
+        let Some(build) = piece.source.build.as_deref() else {
+            let template = self.piped_template(source.filter(|_| piece.source.arrival == Arrival::Stream)?)?;
+            return Some(wanted.in_template(template, &[], &piece.text));
+        };
+        let found = match (&build.outcome, build.tool) {
+            (Err(failure), _) => {
+                failure.place.as_ref().and_then(|(file, hint)| Some(hinted(self.read_whole(file)?, hint)))
+            }
+            (_, Tool::Kustomize(_)) => wanted.in_manifests(self.sources_of(build)),
+            (_, Tool::Helm) => {
+                // In a file of CRDs, only the first has the comment.
+                let source = source.map(str::to_owned).or_else(|| helm_source_before(piece, part));
+                let template = source.and_then(|source| self.template_of(build, &source));
+                template.map(|template| wanted.in_template(template, self.sources_of(build), &piece.text))
+            }
+        };
+        found.or_else(|| Some(Spot { file: self.read_whole(&build.entry)?, span: None }))
+    }
+
+    fn template_of(&self, build: &Build, source: &str) -> Option<Arc<Piece>> {
+        self.read_whole(&helm::in_chart(&self.files, build.entry.parent()?, source)?)
+    }
+
+    /// Whoever pipes a chart in stands in its folder, or near it.
+    fn piped_template(&self, source: &str) -> Option<Arc<Piece>> {
+        let name = source.split('/').next()?;
+        let is_that_chart = |folder: &PathBuf| {
+            let text = self.files.text(&folder.join(chart::FILE)).unwrap_or_default();
+            yaml::documents(&text).flatten().any(|document| document.root.text("name") == name)
+        };
+        let folder = [name.into(), PathBuf::new(), Path::new("charts").join(name)].into_iter().find(is_that_chart)?;
+        self.read_whole(&helm::in_chart(&self.files, &folder, source)?)
+    }
+}
+
+fn hinted(file: Arc<Piece>, hint: &Hint) -> Spot {
+    let span = match hint {
+        Hint::Line(number) => lines(&file.text).nth(number.saturating_sub(1)).map(|(span, _)| span),
+        Hint::Text(text) => occurrence(&file.text, text),
+    };
+    Spot { file, span }
+}
+
+/// Each without its indentation, and without a list's dash.
+fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
+    text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        let rest = line.trim_start_matches([' ', '\t']).trim_start_matches("- ");
+        let start = *end - rest.len();
+        Some((Span::new(start, start + rest.trim_end().len()), rest.trim_end()))
+    })
+}
+
+/// The last place outside a comment where `word` stands by itself.
+fn occurrence(text: &str, word: &str) -> Option<Span> {
+    let is_part = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+    let is_alone = |&(at, _): &(usize, &str)| {
+        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        !before.ends_with(is_part)
+            && !after.starts_with(is_part)
+            && !before.rsplit('\n').next().is_some_and(|it| it.contains('#'))
+    };
+    text.rmatch_indices(word).find(is_alone).filter(|_| !word.is_empty()).map(|(at, _)| Span::new(at, at + word.len()))
+}
+
+/// The part of a rendered object that is at fault.
+struct Wanted<'a> {
+    /// From the object down to it, as far as the fault's route exists.
+    trail: Vec<&'a Node<'a>>,
+    steps: Vec<Step<&'a str>>,
+    shape: Shape<'a>,
+    /// The fault stands at its key.
+    is_key: bool,
+}
+
+impl<'a> Wanted<'a> {
+    fn new((object, shape): (&'a Node<'a>, Shape<'a>), (span, route): (Span, &'a Route)) -> Self {
+        let trail: Vec<&Node> = object.trail(route).collect();
+        let steps = route.steps().take(trail.len() - 1).collect();
+        Self { is_key: trail[trail.len() - 1].span != span, trail, steps, shape }
+    }
+
+    fn node(&self) -> &Node<'a> {
+        self.trail[self.trail.len() - 1]
+    }
+
+    fn key(&self) -> &str {
+        self.steps
+            .iter()
+            .rev()
+            .find_map(|step| if let Step::Field(key) = step { Some(*key) } else { None })
+            .unwrap_or("kind")
+    }
+
+    /// How far the route can be followed in `source`, where that is, and whether it has the very value.
+    fn follow(&self, source: &Node) -> (usize, Span, bool) {
+        let mut node = source;
+        let mut span = source.get("kind").unwrap_or(source).span;
+        let mut depth = 0;
+        let mut shape = self.shape;
+        for (step, rendered) in self.steps.iter().zip(&self.trail[1..]) {
+            let next = match *step {
+                Step::Field(key) => node.entry(key).map(|entry| (&entry.value, entry.key_span)),
+                Step::Index(index) => counterpart(node.items(), rendered, index, shape)
+                    .map(|item| (item, item.entries().first().map_or(item.span, |it| it.key_span))),
+                Step::Items | Step::Values => None,
+            };
+            let Some(next) = next else { return (depth, span, false) };
+            (node, span) = next;
+            depth += 1;
+            shape = if let Step::Field(key) = *step { shape.field(key) } else { shape.item() };
+        }
+        let is_same = depth > 0 && node == self.node();
+        (depth, if node.is_scalar() && !self.is_key { node.span } else { span }, is_same)
+    }
+
+    /// The last file that has the very value, else an edit that mentions it, else where the object begins.
+    fn in_manifests(&self, files: &[Arc<Piece>]) -> Option<Spot> {
+        let kind = self.trail[0].text("kind");
+        let name = self.trail[0].text("metadata.name");
+        let mut best = None;
+        for (order, file) in files.iter().enumerate().filter(|(_, file)| file.text.contains(kind)) {
+            for document in yaml::documents(&file.text).flatten() {
+                let members = manifest::members(&document.root).into_iter();
+                for source in members.filter(|member| member.kind == kind).map(|member| member.node) {
+                    let own_name = source.text("metadata.name");
+                    let likeness = if name.contains(own_name) { own_name.len() } else { 0 };
+                    let (depth, span, is_same) = self.follow(source);
+                    let is_exact = is_same && (self.node().is_scalar() || self.is_key);
+                    let rank = (is_exact, likeness, depth, if is_exact { order } else { files.len() - order });
+                    if best.as_ref().is_none_or(|(known, _)| rank > *known) {
+                        best = Some((rank, Spot { file: Arc::clone(file), span: Some(span) }));
+                    }
+                }
+            }
+        }
+        match best {
+            Some(((true, ..), spot)) => Some(spot),
+            best => self.in_edits(files, best.as_ref().map(|(rank, _)| rank.2)).or(best.map(|(_, spot)| spot)),
+        }
+    }
+
+    /// In a JSON Patch, an inline patch or a field of a kustomization. `depth` is how far a manifest has the route.
+    fn in_edits(&self, files: &[Arc<Piece>], depth: Option<usize>) -> Option<Spot> {
+        let is_new_key = self.is_key && depth.is_none_or(|depth| depth < self.steps.len());
+        let word = match self.node() {
+            _ if is_new_key => self.key().to_owned(),
+            node if node.is_scalar() && !self.is_key => node.as_str().map_or_else(|| node.shown(), str::to_owned),
+            _ => return None,
+        };
+        let is_object = |root: &Node| root.get("metadata").is_some() && !manifest::is_tool_config(root);
+        let is_edit = |file: &&Arc<Piece>| !yaml::documents(&file.text).flatten().any(|it| is_object(&it.root));
+        let mut edits = files.iter().rev().filter(|file| file.text.contains(&word)).filter(is_edit);
+        edits.find_map(|file| Some(Spot { span: Some(occurrence(&file.text, &word)?), file: Arc::clone(file) }))
+    }
+
+    /// The template's line if it spells the fault out, else the value that it takes, else the line that has the key.
+    fn in_template(&self, template: Arc<Piece>, values: &[Arc<Piece>], printed: &str) -> Spot {
+        if !template.text.contains("{{")
+            && let Some(spot) = self.in_manifests(std::slice::from_ref(&template))
+        {
+            return spot;
+        }
+        let line_start = printed[..self.node().span.start as usize].rfind('\n').map_or(0, |at| at + 1);
+        let own_line = lines(&printed[line_start..]).next().map_or("", |(_, line)| line);
+        let has_key = |line: &str, key: &str| {
+            line.trim_start_matches('"').strip_prefix(key).is_some_and(|it| it.trim_start_matches('"').starts_with(':'))
+        };
+        // The keys on the way narrow the search down, as far as the template has them.
+        let mut from = 0;
+        let mut nearest = None;
+        for key in self.steps.iter().filter_map(|step| if let Step::Field(key) = step { Some(*key) } else { None }) {
+            if let Some((span, line)) =
+                lines(&template.text).find(|(span, line)| span.start >= from && has_key(line, key))
+            {
+                from = span.end;
+                nearest = Some((span, line, key));
+            }
+        }
+        let spelt_out = lines(&template.text).find(|(_, line)| self.node().is_scalar() && *line == own_line);
+        let own_key = nearest.filter(|(_, _, key)| *key == self.key());
+        let in_place = own_key
+            .filter(|(_, line, _)| *line == own_line || self.is_key)
+            .map(|(span, ..)| span)
+            .or(spelt_out.map(|it| it.0));
+        let in_values = || values.iter().rev().find_map(|file| self.in_values(file, own_key.map(|(_, line, _)| line)));
+        in_place.is_none().then(in_values).flatten().unwrap_or_else(|| {
+            let span = in_place
+                .or(nearest.map(|it| it.0))
+                .or_else(|| lines(&template.text).find(|it| has_key(it.1, "kind")).map(|it| it.0));
+            Spot { file: Arc::clone(&template), span }
+        })
+    }
+
+    /// An entry with the same value, whose key is the same or is named by the template's `line`.
+    fn in_values(&self, file: &Arc<Piece>, line: Option<&str>) -> Option<Spot> {
+        let text_of = |node: &Node| node.as_str().map_or_else(|| node.shown(), str::to_owned);
+        let is_same = |node: &Node| node == self.node() || (node.is_scalar() && text_of(node) == text_of(self.node()));
+        let document = yaml::documents(&file.text).flatten().next()?;
+        let mut pending = vec![&document.root];
+        while let Some(node) = pending.pop() {
+            let is_named = |key: &str| line.map_or(key == self.key(), |line| line.contains(&format!(".{key}")));
+            if let Some(entry) = node.entries().iter().find(|entry| is_named(&entry.key) && is_same(&entry.value)) {
+                let span = if self.is_key || !entry.value.is_scalar() { entry.key_span } else { entry.value.span };
+                return Some(Spot { file: Arc::clone(file), span: Some(span) });
+            }
+            pending.extend(node.children());
+        }
+        None
+    }
+}
+
+/// The item of a source's list that became `rendered`.
+fn counterpart<'n, 'a>(items: &'n [Node<'a>], rendered: &Node, index: usize, list: Shape) -> Option<&'n Node<'a>> {
+    if let Some(same) = items.iter().find(|item| *item == rendered) {
+        return Some(same);
+    }
+    let key = list.merge_key().unwrap_or("name");
+    match rendered.get(key) {
+        Some(value) => items.iter().find(|item| item.get(key).is_some_and(|own| own == value)),
+        None => items.get(index),
+    }
+}
+
+/// The last of Helm's comments before `part`, which may be in an earlier piece of its output.
+fn helm_source_before(piece: &Piece, part: Span) -> Option<String> {
+    let last_in = |text: &str| Some(text.rsplit_once(SOURCE)?.1.lines().next()?.to_owned());
+    last_in(&piece.text[..part.start as usize]).or_else(|| {
+        let earlier = piece.source.pieces().flatten().take_while(|other| other.starts_before(piece));
+        earlier.filter_map(|other| last_in(&other.text)).last()
+    })
+}

@@ -1,0 +1,90 @@
+//! The files of a run, as pieces of text that can be checked apart. Where a file is cut changes no result.
+
+mod json_scan;
+mod long_list;
+mod pieces;
+mod spool;
+mod text;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::{Build, Files, Unreadable, chart};
+pub(crate) use pieces::Piece;
+use pieces::Splitter;
+pub(super) use spool::Spool;
+pub(super) use text::Backing;
+
+/// How a text came into the run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arrival {
+    InFolder,
+    Named,
+    /// Standard input, or another pipe.
+    Stream,
+    /// It is not read.
+    ChartTemplate,
+    Built,
+}
+
+/// A file, a pipe's content or a build's output.
+pub(crate) struct Source {
+    /// What reports call it.
+    pub name: Arc<str>,
+    pub arrival: Arrival,
+    /// What printed it, under `--render`.
+    pub build: Option<Arc<Build>>,
+    /// It holds for all its pieces, and so is kept here once a report has had to work it out.
+    pub may_hold_secret: OnceLock<bool>,
+    backing: Backing,
+}
+
+impl Source {
+    pub(super) fn new(name: &str, arrival: Arrival, backing: Backing) -> Self {
+        Self { name: name.into(), arrival, build: None, may_hold_secret: OnceLock::new(), backing }
+    }
+
+    pub(super) fn of_file(files: &Files, path: PathBuf, arrival: Arrival) -> Arc<Self> {
+        let name = path.to_string_lossy().into_owned();
+        if chart::is_template(files, &path) {
+            return Arc::new(Self::new(&name, Arrival::ChartTemplate, Backing::Nothing));
+        }
+        Arc::new(Self::new(&name, arrival, Backing::File(files.clone(), path)))
+    }
+
+    pub(super) fn of_build(build: Build) -> Self {
+        let backing = build.output().cloned().map_or(Backing::Nothing, Backing::Spooled);
+        let source = Self::new(&build.entry.to_string_lossy(), Arrival::Built, backing);
+        Self { build: Some(Arc::new(build)), ..source }
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        if let Backing::File(_, path) = &self.backing { Some(path) } else { None }
+    }
+
+    /// Whether it is checked against the release of this index.
+    pub(crate) fn is_for_release(&self, release: usize) -> bool {
+        self.build.as_ref().is_none_or(|build| build.releases.contains(&release))
+    }
+
+    /// Reads it again.
+    pub(crate) fn pieces(self: &Arc<Self>) -> impl Iterator<Item = Result<Piece, Unreadable>> {
+        pieces(std::iter::once(Ok(Arc::clone(self))))
+    }
+}
+
+pub(super) fn pieces(
+    mut sources: impl Iterator<Item = Result<Arc<Source>, Unreadable>>,
+) -> impl Iterator<Item = Result<Piece, Unreadable>> {
+    let mut splitter = Splitter::default();
+    std::iter::from_fn(move || {
+        loop {
+            if let Some(piece) = splitter.next() {
+                return Some(piece);
+            }
+            if let Err(error) = sources.next()?.and_then(|source| splitter.start(source)) {
+                return Some(Err(error));
+            }
+        }
+    })
+}

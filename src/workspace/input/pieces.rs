@@ -1,0 +1,169 @@
+//! Cuts a long file between its documents and its Lists' items, so that it is checked on all cores and never held whole.
+
+use std::io;
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::json_scan::JsonScan;
+use super::long_list::LongList;
+use super::text::{READ_BYTES, Text};
+use super::{Arrival, Backing, Source};
+use crate::workspace::Unreadable;
+use crate::yaml::{Lines, Position};
+
+/// A shorter List is read whole.
+const LONG_LIST_BYTES: usize = 2 << 20;
+const MAX_DOCUMENT_BYTES: usize = 128 << 20;
+
+/// Whole documents of one file, or a batch of a [`LongList`].
+pub(crate) struct Piece {
+    pub source: Arc<Source>,
+    pub text: String,
+    /// Where the text starts in its file, or the items of a batch.
+    start: Position,
+    /// How many lines stand before the items of a batch.
+    head_lines: usize,
+    pub is_last: bool,
+}
+
+impl Piece {
+    /// All of a text that is at hand.
+    pub(crate) fn whole(name: &str, text: String) -> Self {
+        let source = Arc::new(Source::new(name, Arrival::Named, Backing::Nothing));
+        Self { source, text, start: Position::START, head_lines: 0, is_last: true }
+    }
+
+    /// Where an offset into the text, which has these `lines`, stands in the file.
+    pub(crate) fn position(&self, lines: &Lines, offset: u32) -> Position {
+        let Position { line, column } = lines.position(offset);
+        match line.saturating_sub(self.head_lines) {
+            0 => self.start,
+            1 => Position { line: self.start.line, column: self.start.column + column - 1 },
+            line => Position { line: self.start.line + line - 1, column },
+        }
+    }
+
+    /// Of two pieces of one source.
+    pub(in crate::workspace) fn starts_before(&self, other: &Self) -> bool {
+        (self.start.line, self.start.column) < (other.start.line, other.start.column)
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.is_last && self.start == Position::START
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Splitter {
+    buffer: Vec<u8>,
+    file: Option<OpenFile>,
+}
+
+struct OpenFile {
+    source: Arc<Source>,
+    text: Text,
+    /// Of what `text` holds.
+    start: Position,
+    /// The offset up to which `text` has been searched for a place to cut.
+    searched: usize,
+    json: JsonScan,
+    /// The one that is being handed out.
+    list: Option<LongList>,
+    /// The second reading that finds long Lists, and the offset of the last document that it tried.
+    ahead: Option<(Text, usize)>,
+}
+
+impl Splitter {
+    pub(super) fn start(&mut self, source: Arc<Source>) -> Result<(), Unreadable> {
+        self.buffer.resize(READ_BYTES, 0);
+        let text = Text::open(&source.backing).map_err(|error| Unreadable::new(&source.name, error))?;
+        let json = JsonScan::default();
+        self.file = Some(OpenFile { source, text, start: Position::START, searched: 0, json, list: None, ahead: None });
+        Ok(())
+    }
+
+    /// `None` once the file is done. Every file gives at least one piece or an error.
+    pub(super) fn next(&mut self) -> Option<Result<Piece, Unreadable>> {
+        let file = self.file.as_mut()?;
+        let piece = file.next(&mut self.buffer).map_err(|error| Unreadable::new(&file.source.name, error));
+        if !piece.as_ref().is_ok_and(|piece| !piece.is_last) {
+            self.file = None;
+        }
+        Some(piece)
+    }
+}
+
+impl OpenFile {
+    fn next(&mut self, buffer: &mut [u8]) -> io::Result<Piece> {
+        loop {
+            if let Some(batch) = self.next_batch(buffer)? {
+                return Ok(batch);
+            }
+            self.read_more(buffer)?;
+            if self.text.is_over {
+                return Ok(self.piece(self.text.end(), true));
+            }
+            if let Some(end) = (self.text.held.len() >= READ_BYTES).then(|| self.last_cut()).flatten() {
+                return self.piece_up_to(end, buffer);
+            }
+            let offset = self.text.offset;
+            if self.text.held.len() > LONG_LIST_BYTES && self.ahead.as_ref().is_none_or(|ahead| ahead.1 != offset) {
+                let mut ahead = self.ahead.take().map_or_else(|| Text::open(&self.source.backing), |it| Ok(it.0))?;
+                self.list = LongList::find(&self.text, &mut ahead, buffer)?;
+                self.ahead = Some((ahead, offset));
+            }
+        }
+    }
+
+    fn read_more(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        if self.text.held.len() > MAX_DOCUMENT_BYTES {
+            let (line, limit) = (self.start.line, MAX_DOCUMENT_BYTES >> 20);
+            return Err(io::Error::other(format!(
+                "the document at line {line} is larger than the limit of {limit} MiB; only a List may be, if it is \
+                 complete and can be cut between its items"
+            )));
+        }
+        self.text.read_more(buffer)
+    }
+
+    fn next_batch(&mut self, buffer: &mut [u8]) -> io::Result<Option<Piece>> {
+        let Some(mut list) = self.list.take() else { return Ok(None) };
+        let Some(items) = list.batches.pop_front() else {
+            self.piece_up_to(list.end, buffer)?;
+            (self.searched, self.json) = (list.end, self.json.between_objects());
+            return Ok(None);
+        };
+        self.piece_up_to(items.start, buffer)?;
+        let mut batch = self.piece_up_to(items.end, buffer)?;
+        batch.text = [&*list.head, &batch.text, &list.tail].concat();
+        batch.head_lines = Position::START.after(&list.head).line - 1;
+        self.list = Some(list);
+        Ok(Some(batch))
+    }
+
+    fn last_cut(&mut self) -> Option<usize> {
+        let (offset, bytes) = (self.text.offset, self.text.held.as_bytes());
+        let from = std::mem::replace(&mut self.searched, self.text.end()) - offset;
+        let overlap = from.saturating_sub(3);
+        if let Some(at) = memmem::find_iter(&bytes[overlap..], b"\n---").last() {
+            self.json.has_failed = true;
+            return Some(offset + overlap + at + 1);
+        }
+        let starts = self.json.marks(&bytes[from..]).filter(|mark| (mark.byte, mark.depth) == (b'{', 0));
+        starts.last().map(|mark| from + mark.at).filter(|at| *at > 0).map(|at| offset + at)
+    }
+
+    fn piece_up_to(&mut self, end: usize, buffer: &mut [u8]) -> io::Result<Piece> {
+        while self.text.end() < end && !self.text.is_over {
+            self.read_more(buffer)?;
+        }
+        let piece = self.piece(end, false);
+        self.start = self.start.after(&piece.text);
+        if self.text.offset == end { Ok(piece) } else { Err(io::Error::other("it changed while it was read")) }
+    }
+
+    fn piece(&mut self, end: usize, is_last: bool) -> Piece {
+        Piece { source: Arc::clone(&self.source), text: self.text.take(end), start: self.start, head_lines: 0, is_last }
+    }
+}

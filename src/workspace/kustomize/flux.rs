@@ -1,0 +1,106 @@
+//! Flux's Kustomization objects, which build a folder of the repository and edit what comes out.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::chain::Delivery;
+use super::edit::{Fields, KindFacts};
+use super::fields::{FieldSpec, Purpose};
+use super::graph::Graph;
+use super::kustomization::{Flux, Kustomization, Reading};
+use crate::base::Gvk;
+use crate::catalog::Shape;
+use crate::manifest::Reader;
+use crate::workspace::Files;
+use crate::yaml::Node;
+
+const GROUP: &str = "kustomize.toolkit.fluxcd.io";
+/// How many Flux objects may stand above one, each editing the next.
+const MAX_NESTING: usize = 6;
+
+impl Graph {
+    /// With Flux's objects among its kustomizations, each as the overlays above it leave it.
+    pub(in crate::workspace) fn with_flux(&self) -> Self {
+        let mut written = Vec::new();
+        for file in self.surveyed.iter() {
+            let text = self.files.text(file).unwrap_or_default();
+            if !text.contains(&format!("{GROUP}/")) {
+                continue;
+            }
+            let Some(file) = self.files.real_path(file).filter(|file| self.targets_of_patch(file).is_empty()) else {
+                continue;
+            };
+            for object in Reader::default().objects_in(&text).filter(|object| is_flux_object(&object.node)) {
+                written.push((file.clone(), object.node.into_owned()));
+            }
+        }
+        let mut graph = self.clone();
+        let mut found: Vec<Arc<Kustomization>> = Vec::new();
+        for _ in 0..MAX_NESTING {
+            let next = graph.read_flux_objects(&written);
+            if next.iter().eq(found.iter().map(Arc::as_ref)) {
+                break;
+            }
+            found = next.into_iter().map(Arc::new).collect();
+            graph = self.clone();
+            graph.extend(found.iter().cloned());
+        }
+        graph
+    }
+
+    fn read_flux_objects(&self, written: &[(PathBuf, Node<'static>)]) -> Vec<Kustomization> {
+        let kind = KindFacts { shape: Shape::UNKNOWN, is_namespaced: true };
+        let mut all = Vec::new();
+        for (file, object) in written {
+            let chains = self.chains_of_file(file);
+            let mut forms = if chains.is_empty() { vec![object.clone()] } else { Vec::new() };
+            for chain in &chains {
+                if let Delivery::Applied(form) = chain.edit(object.clone(), kind)
+                    && !forms.iter().any(|known| known.get("spec") == form.get("spec"))
+                {
+                    forms.push(form);
+                }
+            }
+            all.extend(forms.iter().filter_map(|form| read(&self.files, file, form)));
+        }
+        all
+    }
+}
+
+fn is_flux_object(object: &Node) -> bool {
+    object.text("kind") == "Kustomization" && Gvk::group_of(object.text("apiVersion")) == GROUP
+}
+
+/// `None` unless its path is in this repository.
+fn read(files: &Files, file: &Path, object: &Node) -> Option<Kustomization> {
+    let spec = object.get("spec")?;
+    let folder = folder_of(files, file, spec.text("path"))?;
+    let flux = Flux { name: object.text("metadata.name").to_owned(), substitutes: spec.get("postBuild").is_some() };
+    let own =
+        Kustomization { file: file.to_owned(), flux: Some(flux), bases: vec![folder.clone()], ..Default::default() };
+    let mut reading = Reading { files, folder: &folder, own };
+    reading.add_components(spec);
+    for patch in spec.list("patches") {
+        reading.add_patch(patch, "patch");
+    }
+    reading.add_namespace(spec.text("targetNamespace"));
+    reading.add_affixes(spec);
+    for image in spec.list("images") {
+        reading.add_image(image, Fields::usual(Purpose::Images));
+    }
+    for key in ["labels", "annotations"] {
+        let fields = Fields { usual: None, own: vec![FieldSpec::created(&format!("metadata/{key}"))] };
+        reading.add_pairs(spec.keyed("commonMetadata", key), fields);
+    }
+    Some(reading.own)
+}
+
+/// The path starts at the repository's top. Where it leads nowhere from there, or there is no git repository to say so,
+/// the top is the nearest folder from which it does.
+fn folder_of(files: &Files, file: &Path, path: &str) -> Option<PathBuf> {
+    let top = files.repository_of(file);
+    let above = file.ancestors().skip(1).filter(|folder| top.is_none_or(|top| folder.starts_with(top)));
+    let mut folders =
+        top.into_iter().chain(above).filter_map(|top| files.real_path(&top.join(path.trim_start_matches('/'))));
+    folders.find(|folder| files.is_folder(folder))
+}

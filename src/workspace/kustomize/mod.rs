@@ -1,0 +1,22 @@
+//! What kustomize and Flux do with a repository's files, worked out without running either.
+//!
+//! A [`Graph`] knows which [`Kustomization`] uses which file. A [`Chain`] is one way up from a file to something that
+//! is applied, and makes the edits on that way to one object.
+
+mod chain;
+mod edit;
+mod fields;
+mod flux;
+mod graph;
+mod json_patch;
+mod kustomization;
+mod merge;
+mod replacement;
+mod target;
+mod transformers;
+
+pub(crate) use chain::{Chain, Delivery};
+pub(crate) use edit::KindFacts;
+pub(super) use graph::Graph;
+pub(super) use kustomization::{Kustomization, file_in};
+pub(crate) use target::Target;

@@ -1,0 +1,211 @@
+//! The input of a run, and what refers to what in the repository around it.
+//!
+//! A file's role comes from here, and never from its name. Nothing is surveyed until a role is asked for.
+
+mod base;
+mod builds;
+mod chart;
+mod files;
+mod input;
+mod kustomize;
+mod roles;
+
+use std::fmt::{self, Display};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use regex::RegexSet;
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::base::folders::PathPatterns;
+pub(crate) use base::{Base, Pairing, Query, Reading as BaseReading, Stored};
+pub(crate) use builds::{Build, BuildOptions, Spot, helm_source};
+use files::Files;
+pub(crate) use input::{Arrival, Piece, Source};
+use input::{Backing, Spool};
+use kustomize::Graph;
+pub(crate) use kustomize::{Chain, Delivery, KindFacts, Target};
+pub(crate) use roles::Role;
+
+/// What the user named. It can be read more than once.
+pub(crate) struct Workspace {
+    files: Files,
+    roots: Vec<Root>,
+    selection: Selection,
+    /// The real paths of what a build has read.
+    covered: FxHashSet<PathBuf>,
+    /// Of kustomize's files alone. To find Flux's objects, every file has to be read.
+    graph: OnceLock<Graph>,
+    graph_with_flux: OnceLock<Graph>,
+}
+
+/// What the user says of the files.
+#[derive(Clone, Default)]
+pub(crate) struct Selection {
+    pub excluded: PathPatterns,
+    pub excluded_by_regex: RegexSet,
+    /// They are completed elsewhere.
+    pub partial: PathPatterns,
+    /// Each a chart's folder and its values files.
+    pub charts: Vec<(PathBuf, Vec<PathBuf>)>,
+}
+
+enum Root {
+    Folder(PathBuf),
+    One(Arc<Source>),
+    Unreadable(Unreadable),
+}
+
+/// A file that could not be read.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(crate) struct Unreadable {
+    pub file: String,
+    /// Why not.
+    pub message: String,
+}
+
+impl Workspace {
+    /// `-` is standard input.
+    pub(crate) fn of_paths(paths: &[PathBuf], selection: Selection) -> Self {
+        let mut seen = FxHashSet::default();
+        let mut roots = Vec::new();
+        for path in paths {
+            if seen.insert(path) && !selection.excluded_by_regex.is_match(&path.to_string_lossy()) {
+                roots.push(root_on_disk(path).unwrap_or_else(Root::Unreadable));
+            }
+        }
+        Self::new(Files::Disk, roots, selection)
+    }
+
+    /// One file's content, with nothing around it.
+    pub(crate) fn of_content(name: &str, content: &[u8]) -> Self {
+        let source = Source::new(name, Arrival::Named, Backing::Memory(content.into()));
+        Self::new(Files::Disk, vec![Root::One(Arc::new(source))], Selection::default())
+    }
+
+    fn new(files: Files, roots: Vec<Root>, selection: Selection) -> Self {
+        Self {
+            files,
+            roots,
+            selection,
+            covered: FxHashSet::default(),
+            graph: OnceLock::new(),
+            graph_with_flux: OnceLock::new(),
+        }
+    }
+
+    /// The files and folders that were named.
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.roots.iter().filter_map(|root| match root {
+            Root::Folder(folder) => Some(folder.as_path()),
+            Root::One(source) => source.path(),
+            Root::Unreadable(_) => None,
+        })
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roots.iter().filter_map(|root| if let Root::Folder(folder) = root { Some(folder) } else { None })
+    }
+
+    fn has_stream(&self) -> bool {
+        self.roots.iter().any(|root| matches!(root, Root::One(source) if source.arrival == Arrival::Stream))
+    }
+
+    /// Where a finding on the whole run stands.
+    pub(crate) fn first_name(&self) -> String {
+        match self.roots.first() {
+            Some(Root::Folder(path)) => path.display().to_string(),
+            Some(Root::One(source)) => source.name.to_string(),
+            Some(Root::Unreadable(_)) | None => String::new(),
+        }
+    }
+
+    fn walk(&self, folder: &Path) -> impl Iterator<Item = crate::base::Result<PathBuf>> + Send {
+        let by_regex = &self.selection.excluded_by_regex;
+        let is_excluded = |path: &PathBuf| !by_regex.is_empty() && by_regex.is_match(&path.to_string_lossy());
+        let paths = self.files.walk(folder, &self.selection.excluded);
+        paths.map(|path| path.map(without_dot)).filter(move |path| !path.as_ref().is_ok_and(is_excluded))
+    }
+
+    /// Those that were named, and those in the folders that were.
+    fn files_to_check(&self) -> impl Iterator<Item = PathBuf> {
+        self.roots
+            .iter()
+            .flat_map(|root| self.sources(root))
+            .filter_map(|source| source.ok()?.path().map(Path::to_owned))
+    }
+
+    /// How reports name a real path: by way of a folder that was named, else of the working folder.
+    fn shown(&self, path: &Path) -> PathBuf {
+        for folder in self.folders().map(PathBuf::as_path).chain([".", "..", "../..", "../../.."].map(Path::new)) {
+            if let Some(within) = self.files.real_path(folder).and_then(|real| path.strip_prefix(real).ok()) {
+                return without_dot(folder.join(within));
+            }
+        }
+        path.to_owned()
+    }
+
+    /// In the order of the arguments, and by name within a folder.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Result<Piece, Unreadable>> + Send {
+        input::pieces(self.roots.iter().flat_map(|root| self.sources(root)))
+    }
+
+    fn sources<'a>(&'a self, root: &'a Root) -> Box<dyn Iterator<Item = Result<Arc<Source>, Unreadable>> + Send + 'a> {
+        let folder = match root {
+            Root::One(source) => return Box::new(std::iter::once(Ok(Arc::clone(source)))),
+            Root::Unreadable(error) => return Box::new(std::iter::once(Err(error.clone()))),
+            Root::Folder(folder) => folder,
+        };
+        let found = self.walk(folder).filter(|path| !path.as_ref().is_ok_and(|path| self.is_covered(path)));
+        Box::new(found.map(|path| match path {
+            Ok(path) => Ok(Source::of_file(&self.files, path, Arrival::InFolder)),
+            Err(cause) => Err(Unreadable::new(folder.display(), cause)),
+        }))
+    }
+
+    fn is_covered(&self, path: &Path) -> bool {
+        if self.covered.is_empty() {
+            return false;
+        }
+        self.files.real_path(path).is_some_and(|real| real.ancestors().any(|it| self.covered.contains(it)))
+    }
+}
+
+fn without_dot(path: PathBuf) -> PathBuf {
+    match path.strip_prefix(".") {
+        Ok(rest) => rest.to_owned(),
+        Err(_) => path,
+    }
+}
+
+fn root_on_disk(path: &Path) -> Result<Root, Unreadable> {
+    let stream = |name: &str, spool: io::Result<Spool>| match spool {
+        Ok(spool) => Ok(Root::One(Arc::new(Source::new(name, Arrival::Stream, Backing::Spooled(spool))))),
+        Err(cause) => Err(Unreadable::new(name, cause)),
+    };
+    if crate::base::files::is_stdin(path) {
+        return stream("stdin", Spool::fill(io::stdin().lock()));
+    }
+    let missing = |cause| Unreadable::new(crate::base::files::name_of_missing(path), cause);
+    match fs::metadata(path).map_err(missing)?.file_type() {
+        kind if kind.is_dir() => Ok(Root::Folder(path.to_owned())),
+        kind if kind.is_file() => Ok(Root::One(Source::of_file(&Files::Disk, path.to_owned(), Arrival::Named))),
+        _ => stream(&path.to_string_lossy(), File::open(path).and_then(Spool::fill)),
+    }
+}
+
+impl Unreadable {
+    fn new(file: impl Display, cause: impl Display) -> Self {
+        Self { file: file.to_string(), message: cause.to_string() }
+    }
+}
+
+impl Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.file, self.message)
+    }
+}

@@ -1,0 +1,139 @@
+//! What each file is for, by the kustomizations, charts and Flux objects that refer to it.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use super::kustomize::{Chain, Graph, Target, file_in};
+use super::{Arrival, Files, Source, Workspace, chart};
+use crate::base::folders::PathPatterns;
+
+pub(crate) enum Role<'w> {
+    /// No kustomization names it. Flux may still take it with its folder.
+    Unlisted,
+    /// A kustomization lists it among its objects, or has built it.
+    Resource,
+    /// With the target of each use that has one.
+    Patch(Vec<Option<&'w Target>>),
+    /// A generator's input, a transformer's configuration or a chart's values.
+    ToolInput,
+}
+
+impl Workspace {
+    pub(crate) fn role_of(&self, source: &Source) -> Role<'_> {
+        if source.build.as_ref().is_some_and(|build| build.kustomization().is_some()) {
+            return Role::Resource;
+        }
+        let Some(file) = source.path().and_then(|path| self.files.real_path(path)) else { return Role::Unlisted };
+        let graph = self.graph();
+        let targets = graph.targets_of_patch(&file);
+        if graph.is_resource(&file) {
+            Role::Resource
+        } else if !targets.is_empty() {
+            Role::Patch(targets)
+        } else if graph.is_tool_input(&file) || self.is_values_file(&file) || chart::is_input(&self.files, &file) {
+            Role::ToolInput
+        } else {
+            Role::Unlisted
+        }
+    }
+
+    fn is_values_file(&self, file: &Path) -> bool {
+        let mut listed = self.selection.charts.iter().flat_map(|(_, values)| values);
+        listed.any(|values| self.files.real_path(values).as_deref() == Some(file))
+    }
+
+    /// The ways on which its objects reach a server. Empty if they go there as they are.
+    pub(crate) fn chains_of(&self, source: &Source, role: &Role) -> Vec<Chain<'_>> {
+        let file = source.path().and_then(|path| self.files.real_path(path));
+        let built = source.build.as_ref().and_then(|build| build.kustomization());
+        let mut chains = match (built, file, role) {
+            (Some(index), ..) => self.graph_with_flux().chains_of_output(index),
+            (_, Some(file), Role::Patch(_)) => self.graph_with_flux().chains_of_patch(&file),
+            (_, Some(file), Role::Resource | Role::Unlisted) => self.graph_with_flux().chains_of_file(&file),
+            (_, None, _) | (_, _, Role::ToolInput) => Vec::new(),
+        };
+        for chain in &mut chains {
+            let top = chain.kustomizations().next_back();
+            chain.is_declared_partial = top.is_some_and(|top| self.is_partial(&top.file));
+        }
+        chains
+    }
+
+    /// Whether the user says that the file, or the kustomization or chart that built it, is completed elsewhere.
+    pub(crate) fn is_declared_partial(&self, source: &Source) -> bool {
+        if source.arrival == Arrival::Stream {
+            return self.selection.partial.match_file(Path::new("stdin"), &[]);
+        }
+        let file = source.build.as_ref().map(|build| build.entry.as_path()).or(source.path());
+        file.is_some_and(|file| self.is_partial(file))
+    }
+
+    fn is_partial(&self, file: &Path) -> bool {
+        let patterns = &self.selection.partial;
+        if patterns.is_empty() {
+            return false;
+        }
+        let Some(real) = self.files.real_path(file) else { return false };
+        let folders: Vec<PathBuf> = self.folders().filter_map(|folder| self.files.real_path(folder)).collect();
+        patterns.match_file(&real, &folders)
+    }
+
+    /// What messages call it: its last kustomization.
+    pub(crate) fn name_of(&self, chain: &Chain) -> Option<String> {
+        let last = chain.kustomizations().next_back()?;
+        let file = self.shown(&last.file).display().to_string();
+        Some(match &last.flux {
+            Some(flux) => format!("`{}` in {file}", flux.name),
+            None => file,
+        })
+    }
+
+    /// What tells one chain from another in two copies of a repository whose tops are among `tops`.
+    pub(super) fn destination_of(chain: &Chain, tops: &[PathBuf]) -> Option<(PathBuf, String)> {
+        let last = chain.kustomizations().next_back()?;
+        let file = tops.iter().find_map(|top| last.file.strip_prefix(top).ok())?;
+        Some((file.to_owned(), last.flux.as_ref().map(|flux| flux.name.clone()).unwrap_or_default()))
+    }
+
+    pub(super) fn graph_with_flux(&self) -> &Graph {
+        self.graph_with_flux.get_or_init(|| self.graph().with_flux())
+    }
+
+    /// It does not turn on what is excluded, or on whether a file or its folder was named.
+    pub(super) fn graph(&self) -> &Graph {
+        self.graph.get_or_init(|| {
+            let mut folders = IndexSet::new();
+            for path in self.paths().filter_map(|path| self.files.real_path(path)) {
+                let is_folder = self.files.is_folder(&path);
+                folders.extend(if is_folder { Some(path) } else { path.parent().map(Path::to_owned) });
+            }
+            let tops: IndexSet<PathBuf> =
+                folders.iter().filter_map(|folder| project_around(&self.files, folder)).collect();
+            let walk = |folder: &Path| self.files.walk(folder, &PathPatterns::default()).flatten();
+            let mut surveyed: IndexSet<PathBuf> = tops.iter().flat_map(|top| walk(top)).collect();
+            let reached: IndexSet<PathBuf> =
+                surveyed.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
+            // git may ignore a folder that was named.
+            for folder in folders.iter().filter(|folder| !reached.contains(*folder) && is_project(folder)) {
+                surveyed.extend(walk(folder));
+            }
+            let above: IndexSet<&Path> = folders.iter().flat_map(|folder| folder.ancestors()).collect();
+            let above: Vec<PathBuf> =
+                above.into_iter().filter(|it| file_in(&self.files, it).is_some()).map(Path::to_owned).collect();
+            Graph::new(&self.files, surveyed.into_iter().collect(), &above)
+        })
+    }
+}
+
+/// An overlay may lie anywhere in the git repository. Without one, the working folder stands for it.
+fn project_around(files: &Files, folder: &Path) -> Option<PathBuf> {
+    let repository = files.repository_of(folder).map(Path::to_owned);
+    let here = files.real_path(Path::new(".")).filter(|here| folder.starts_with(here));
+    [repository, here].into_iter().flatten().find(|top| is_project(top))
+}
+
+/// All else lies below the root and the home folder.
+fn is_project(folder: &Path) -> bool {
+    folder.parent().is_some() && std::env::home_dir().is_none_or(|home| home != folder)
+}
