@@ -114,7 +114,7 @@ releases! {
     31 {
         first_field: "Volume.image",
         gates: [
-            CelAuthorizerSelectors, CelTemplateCheck,
+            CelAuthorizerSelectors, CelTemplateCheck, VolumeFieldDropping,
             CelFormats, CelKeywordFields, ControllerRevisionDataValidation, CustomResourceFieldSelectors,
             JobSuccessPolicy, MatchLabelKeysInPodAffinity, RecursiveReadOnlyMounts, ServiceTrafficDistribution,
         ],

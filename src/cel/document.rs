@@ -5,7 +5,7 @@ use base64::engine::general_purpose::{GeneralPurpose, PAD};
 
 use super::compare::position_of_key;
 use super::place::{escape, unescape};
-use super::value::{ListKind, Outcome, Stop, Text, Value};
+use super::value::{Evaluation, ListKind, Stop, Text, Value};
 use super::{Meter, Place};
 use crate::go;
 use crate::schema::Types;
@@ -36,7 +36,7 @@ impl<'a> Object<'a> {
     }
 
     /// The entry's value, typed if the schema knows the field.
-    pub(super) fn value_of(self, entry: &'a Entry<'a>, meter: &mut Meter) -> Outcome<'a> {
+    pub(super) fn value_of(self, entry: &'a Entry<'a>, meter: &mut Meter) -> Evaluation<'a> {
         match self.place.values().or_else(|| self.place.field(&entry.key)) {
             Some(place) => read(&entry.value, place, meter),
             None => Ok(Value::Untyped(&entry.value)),
@@ -52,7 +52,7 @@ impl<'a> Object<'a> {
     }
 }
 
-pub(super) fn read<'a>(node: &'a Node<'a>, place: Place<'a>, meter: &mut Meter) -> Outcome<'a> {
+pub(super) fn read<'a>(node: &'a Node<'a>, place: Place<'a>, meter: &mut Meter) -> Evaluation<'a> {
     let schema = place.schema;
     Ok(match &node.value {
         yaml::Value::Null => Value::Null,
@@ -83,7 +83,7 @@ pub(super) fn read<'a>(node: &'a Node<'a>, place: Place<'a>, meter: &mut Meter) 
     })
 }
 
-fn read_string<'a>(text: &'a str, format: Option<&str>, meter: &mut Meter) -> Outcome<'a> {
+fn read_string<'a>(text: &'a str, format: Option<&str>, meter: &mut Meter) -> Evaluation<'a> {
     let (value, what) = match format {
         Some("duration") => (go::parse_loose_duration(text).map(Value::Duration), "a duration"),
         Some("date") => (go::Timestamp::parse_date(text).map(Value::Timestamp), "a date"),
@@ -119,7 +119,7 @@ impl<'a> Value<'a> {
     }
 
     /// `self[key]`, or with `optional` `self[?key]`. Once a chain of lookups is optional, it stays so.
-    pub(super) fn index(&self, key: &Self, optional: bool, meter: &mut Meter) -> Outcome<'a> {
+    pub(super) fn index(&self, key: &Self, optional: bool, meter: &mut Meter) -> Evaluation<'a> {
         match self {
             Self::Optional(None) => Ok(Self::Optional(None)),
             Self::Optional(Some(inner)) => inner.lookup(key, meter).map(Self::optional),

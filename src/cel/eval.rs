@@ -5,7 +5,7 @@ use ::cel::common::ast::LiteralValue;
 use super::compare::{position_of_key, sort};
 use super::expr::{Element, Expr, Form, Loop, LoopKind, Selection};
 use super::library::Overload;
-use super::value::{Outcome, Stop, Text, Value};
+use super::value::{Evaluation, Stop, Text, Value};
 use super::{Meter, cost};
 
 pub(super) struct Evaluator<'a, 'm> {
@@ -24,7 +24,7 @@ impl Junction {
         Self { deciding, doubt: None }
     }
 
-    fn is_decided_by(&mut self, operand: Outcome<'_>) -> bool {
+    fn is_decided_by(&mut self, operand: Evaluation<'_>) -> bool {
         match operand.and_then(|value| value.as_bool()) {
             Ok(value) => return value == self.deciding,
             // An operand that we could not evaluate might have decided, so it outranks an error.
@@ -34,13 +34,13 @@ impl Junction {
         false
     }
 
-    fn undecided<'a>(self) -> Outcome<'a> {
+    fn undecided<'a>(self) -> Evaluation<'a> {
         self.doubt.map_or(Ok(Value::Bool(!self.deciding)), Err)
     }
 }
 
 impl<'a> Evaluator<'a, '_> {
-    pub(super) fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
+    pub(super) fn eval(&mut self, expr: &'a Expr) -> Evaluation<'a> {
         self.meter.spend(expr.toll);
         self.meter.charge(1)?;
         match &expr.form {
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    fn select(&mut self, operand: &'a Expr, field: &'a str, selection: Selection) -> Outcome<'a> {
+    fn select(&mut self, operand: &'a Expr, field: &'a str, selection: Selection) -> Evaluation<'a> {
         let (operand, field) = (self.eval(operand)?, Value::String(Text::Borrowed(field)));
         let found = match selection {
             Selection::Presence => operand.has(&field, self.meter).map(Value::Bool),
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a, '_> {
         found
     }
 
-    fn junction(&mut self, operands: &'a [Expr; 2], deciding: bool) -> Outcome<'a> {
+    fn junction(&mut self, operands: &'a [Expr; 2], deciding: bool) -> Evaluation<'a> {
         let mut junction = Junction::decided_by(deciding);
         if operands.iter().any(|operand| junction.is_decided_by(self.eval(operand))) {
             return Ok(Value::Bool(deciding));
@@ -83,7 +83,7 @@ impl<'a> Evaluator<'a, '_> {
         junction.undecided()
     }
 
-    fn or_else(&mut self, [first, fallback]: &'a [Expr; 2], unwraps: bool) -> Outcome<'a> {
+    fn or_else(&mut self, [first, fallback]: &'a [Expr; 2], unwraps: bool) -> Evaluation<'a> {
         match self.eval(first)? {
             Value::Optional(Some(inner)) if unwraps => Ok((*inner).clone()),
             Value::Optional(None) => self.eval(fallback),
@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    fn optional_map(&mut self, [optional, body]: &'a [Expr; 2], wraps: bool) -> Outcome<'a> {
+    fn optional_map(&mut self, [optional, body]: &'a [Expr; 2], wraps: bool) -> Evaluation<'a> {
         let before = self.meter.cost();
         let Some(inner) = self.eval(optional)?.as_optional()?.cloned() else { return Ok(Value::Optional(None)) };
         // The server evaluates the optional a second time.
@@ -103,7 +103,7 @@ impl<'a> Evaluator<'a, '_> {
         if wraps { Ok(Value::optional(Some(result?))) } else { result }
     }
 
-    fn call(&mut self, candidates: &[&Overload], written: &'a [Expr]) -> Outcome<'a> {
+    fn call(&mut self, candidates: &[&Overload], written: &'a [Expr]) -> Evaluation<'a> {
         let arguments = written.iter().map(|argument| self.eval(argument)).collect::<Result<Vec<_>, _>>()?;
         // Many calls, such as `size` and indexing, do not pass over their arguments at all.
         self.meter.charge(arguments.iter().map(Value::weight).sum::<usize>() / 4)?;
@@ -126,12 +126,12 @@ impl<'a> Evaluator<'a, '_> {
         Ok(if element.optional { value.as_optional()?.cloned() } else { Some(value) })
     }
 
-    fn list(&mut self, elements: &'a [Element]) -> Outcome<'a> {
+    fn list(&mut self, elements: &'a [Element]) -> Evaluation<'a> {
         let items = elements.iter().filter_map(|element| self.element(element).transpose());
         Ok(Value::list(items.collect::<Result<Vec<_>, _>>()?))
     }
 
-    fn map(&mut self, entries: &'a [(Expr, Element)]) -> Outcome<'a> {
+    fn map(&mut self, entries: &'a [(Expr, Element)]) -> Evaluation<'a> {
         let mut map = Vec::new();
         for (key, element) in entries {
             let key = self.eval(key)?;
@@ -143,7 +143,7 @@ impl<'a> Evaluator<'a, '_> {
         Ok(Value::Map(map.into()))
     }
 
-    fn run_loop(&mut self, each: &'a Loop) -> Outcome<'a> {
+    fn run_loop(&mut self, each: &'a Loop) -> Evaluation<'a> {
         let range = self.eval(&each.range)?;
         let keys = if let Value::List(items, _) = &range { items.clone() } else { range.keys(self.meter)?.into() };
         let first_variable = |index: usize| match range {
@@ -184,7 +184,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// Makes a loop's value from each turn's first variable and result.
-    fn gather(&mut self, kind: LoopKind, results: Vec<(Value<'a>, Value<'a>)>) -> Outcome<'a> {
+    fn gather(&mut self, kind: LoopKind, results: Vec<(Value<'a>, Value<'a>)>) -> Evaluation<'a> {
         match kind {
             LoopKind::ToList => Ok(Value::list(results.into_iter().map(|(_, item)| item))),
             LoopKind::ToMap => Ok(Value::Map(results.into())),

@@ -34,5 +34,5 @@ pub(crate) use needs::Needs;
 use pattern::Pattern;
 pub(crate) use place::{Place, optional_selection, unescape};
 pub(crate) use proof::follows;
-pub(crate) use rule::{Environment, Problem, Program, Verdict};
+pub(crate) use rule::{Environment, Problem, Program, RuleResult};
 use untyped::check_untyped;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::eval::Evaluator;
 use super::expr::Expr;
 use super::types::Type;
-use super::value::{Outcome, Stop, Value};
+use super::value::{Evaluation, Stop, Value};
 use super::{Meter, Place, check, document};
 use crate::base::wording;
 use crate::releases::{Gate, Gates, NEWEST_CHECKED};
@@ -75,7 +75,7 @@ pub(crate) struct Program {
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Verdict {
+pub(crate) enum RuleResult {
     Holds,
     /// The rule is false; with what to tell the user.
     Broken(String),
@@ -107,22 +107,22 @@ impl Program {
         place: Place<'_>,
         old: Option<&Node<'_>>,
         meter: &mut Meter,
-    ) -> Verdict {
+    ) -> RuleResult {
         let optional = rule.is_optional();
         if self.uses_old_self && !optional && old.is_none() {
-            return Verdict::Holds;
+            return RuleResult::Holds;
         }
         let input = Input { node, place, old, optional };
         let result = input.evaluate(&self.rule, meter).and_then(|result| result.as_bool());
         if let Some(why) = meter.overrun() {
-            return Verdict::TooCostly(why);
+            return RuleResult::TooCostly(why);
         }
         match result {
-            Ok(true) => Verdict::Holds,
-            Ok(false) => Verdict::Broken(self.computed_message(input, meter).unwrap_or_else(|| fixed_message(rule))),
-            Err(Stop::NoOverload) => Verdict::Failed("an operator or function got a value of the wrong type".into()),
-            Err(Stop::Error(why)) => Verdict::Failed(why.into_owned()),
-            Err(Stop::Unchecked(why)) => Verdict::Unchecked(why.into_owned()),
+            Ok(true) => RuleResult::Holds,
+            Ok(false) => RuleResult::Broken(self.computed_message(input, meter).unwrap_or_else(|| fixed_message(rule))),
+            Err(Stop::NoOverload) => RuleResult::Failed("an operator or function got a value of the wrong type".into()),
+            Err(Stop::Error(why)) => RuleResult::Failed(why.into_owned()),
+            Err(Stop::Unchecked(why)) => RuleResult::Unchecked(why.into_owned()),
         }
     }
 
@@ -150,7 +150,7 @@ struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    fn evaluate(self, expr: &'a Expr, meter: &mut Meter) -> Outcome<'a> {
+    fn evaluate(self, expr: &'a Expr, meter: &mut Meter) -> Evaluation<'a> {
         meter.start_rule();
         let value = document::read(self.node, self.place, meter)?;
         let old = self.old.map(|old| document::read(old, self.place, meter)).transpose()?;

@@ -4,14 +4,14 @@ use super::*;
 use crate::schema::{CelRule, Schema};
 use crate::yaml::{self, Node, Span};
 
-const EXPRESSIONS: &str = include_str!("../../tests/custom/cel/expressions.txt");
+const EXPRESSIONS: &str = include_str!("../../tests/fixtures/custom/cel/expressions.txt");
 
 fn schema(text: &str) -> Schema {
     serde_json::from_value(yaml::documents(text).next().unwrap().unwrap().root.to_json()).unwrap()
 }
 
 fn subject() -> Schema {
-    schema(include_str!("../../tests/custom/cel/subject.yaml"))
+    schema(include_str!("../../tests/fixtures/custom/cel/subject.yaml"))
 }
 
 fn outcome(subject: &Schema, source: &str) -> (&'static str, String) {
@@ -19,13 +19,13 @@ fn outcome(subject: &Schema, source: &str) -> (&'static str, String) {
     let value = Node::from_json(subject.default.as_deref().unwrap(), Span::default());
     let program = Program::compile(&rule, place, Environment::ANY);
     match program.map(|program| program.run(&rule, &value, place, Some(&value), &mut Meter::default())) {
-        Ok(Verdict::Holds) => ("holds", String::new()),
-        Ok(Verdict::Broken(_)) => ("false", String::new()),
-        Ok(Verdict::TooCostly(why)) => ("too costly", why),
-        Ok(Verdict::Failed(why)) => ("fails", why),
+        Ok(RuleResult::Holds) => ("holds", String::new()),
+        Ok(RuleResult::Broken(_)) => ("false", String::new()),
+        Ok(RuleResult::TooCostly(why)) => ("too costly", why),
+        Ok(RuleResult::Failed(why)) => ("fails", why),
         Err(Problem::Refused(why)) => ("refused", why),
         Err(Problem::Unsupported(why)) if why.contains("there is no function") => ("refused", why),
-        Ok(Verdict::Unchecked(why)) | Err(Problem::Unsupported(why)) => ("unchecked", why),
+        Ok(RuleResult::Unchecked(why)) | Err(Problem::Unsupported(why)) => ("unchecked", why),
     }
 }
 
@@ -43,7 +43,7 @@ fn expressions_end_as_on_the_server() {
 
 #[test]
 fn every_function_is_among_the_expressions() {
-    // No server at hand has `includes`, so `tests/versions` tries it.
+    // No server at hand has `includes`, so `tests/fixtures/versions` tries it.
     let functions = library::names().filter(|name| !name.contains(['_', '@']) && *name != "includes");
     let untested: Vec<_> = functions.filter(|name| !EXPRESSIONS.contains(&format!("{name}("))).collect();
     assert_eq!(untested, [""; 0]);

@@ -76,7 +76,7 @@ pub(super) enum Stop {
     Unchecked(Cow<'static, str>),
 }
 
-pub(super) type Outcome<'a> = Result<Value<'a>, Stop>;
+pub(super) type Evaluation<'a> = Result<Value<'a>, Stop>;
 
 impl Stop {
     pub(super) fn error(message: impl Into<Cow<'static, str>>) -> Self {

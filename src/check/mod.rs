@@ -219,18 +219,17 @@ impl Checker {
             return judgement;
         }
         let mut faults = Faults::new(object).with_unknowns(context.has_unknowns);
-        let pod_specs = match resource {
+        let (own_pod, embedded_pods) = match resource {
             Resource::BuiltIn(gvk) if gvk.is_kubernetes() || gvk.is_openshift() => {
-                let pod = pods::of_built_in(object, gvk);
-                if let Some(pod) = pod {
-                    self.kube_linter.check(object, pod, &mut faults);
-                }
-                Vec::from_iter(pod)
+                (pods::of_built_in(object, gvk), Vec::new())
             }
-            _ => pods::embedded(object),
+            _ => (None, pods::embedded(object)),
         };
-        for container in pod_specs.into_iter().flat_map(pods::containers) {
+        for container in own_pod.into_iter().chain(embedded_pods).flat_map(pods::containers) {
             self.bounds.check(container, &mut faults);
+        }
+        if let Some(pod) = own_pod {
+            self.kube_linter.check(object, pod, &mut faults);
         }
         judgement.faults.extend(faults.finish());
         judgement

@@ -30,7 +30,7 @@ pub(crate) fn restore(mut schema: Value, gvk: &Gvk) -> Option<String> {
     // A few converters declare a draft, as most schemas that are written by hand do.
     let is_foreign = schema.get("$schema").is_some() && !schema.to_string().contains("\"x-kubernetes-");
     let mut restorer = Restorer { is_foreign, has_closed: false };
-    restorer.node(&mut schema, Place::Root);
+    restorer.node(&mut schema, Level::Root);
     let root = schema.as_object_mut().filter(|_| !restorer.is_foreign)?;
     // The converters leave the root open, though the server does not.
     if !restorer.has_closed {
@@ -53,7 +53,7 @@ struct Restorer {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum Level {
     Root,
     /// The server drops a null here by itself.
     OptionalField,
@@ -62,7 +62,7 @@ enum Place {
 }
 
 impl Restorer {
-    fn node(&mut self, schema: &mut Value, place: Place) {
+    fn node(&mut self, schema: &mut Value, place: Level) {
         let Some(keywords) = schema.as_object_mut() else { return self.is_foreign = true };
         self.is_foreign |= FOREIGN.iter().any(|keyword| keywords.contains_key(*keyword))
             || ["exclusiveMinimum", "exclusiveMaximum"]
@@ -77,14 +77,14 @@ impl Restorer {
         let is_object =
             keywords.get("type").is_none_or(|name| name == "object") && !keywords.contains_key(INT_OR_STRING);
         let is_open = !was_closed && is_object && !keywords.contains_key("additionalProperties");
-        if is_open && matches!(place, Place::OptionalField | Place::Value) {
+        if is_open && matches!(place, Level::OptionalField | Level::Value) {
             keywords.insert(PRESERVES.to_owned(), true.into());
         }
         self.has_closed |= was_closed;
 
         let required = keywords.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
         let required = FxHashSet::from_iter(required.iter().filter_map(Value::as_str));
-        let below = |inner| if place == Place::Branch { place } else { inner };
+        let below = |inner| if place == Level::Branch { place } else { inner };
         for (keyword, value) in keywords {
             match (&**keyword, value) {
                 ("properties", Value::Object(fields)) => {
@@ -92,21 +92,21 @@ impl Restorer {
                     fields.retain(|name, field| name != "additionalProperties" || *field != false);
                     for (name, field) in fields {
                         let is_required = required.contains(name.as_str());
-                        self.node(field, below(if is_required { Place::Value } else { Place::OptionalField }));
+                        self.node(field, below(if is_required { Level::Value } else { Level::OptionalField }));
                     }
                 }
                 ("additionalProperties", Value::Bool(_)) => {}
-                ("items" | "additionalProperties", value) => self.node(value, below(Place::Value)),
+                ("items" | "additionalProperties", value) => self.node(value, below(Level::Value)),
                 (keyword, Value::Array(branches)) if BRANCHES.contains(&keyword) => {
-                    branches.iter_mut().for_each(|branch| self.node(branch, Place::Branch));
+                    branches.iter_mut().for_each(|branch| self.node(branch, Level::Branch));
                 }
-                ("not", branch) => self.node(branch, Place::Branch),
+                ("not", branch) => self.node(branch, Level::Branch),
                 _ => {}
             }
         }
     }
 
-    fn types(&mut self, keywords: &mut Map<String, Value>, place: Place) {
+    fn types(&mut self, keywords: &mut Map<String, Value>, place: Level) {
         let bare_type = |branch: &Value| branch.as_object().filter(|it| it.len() == 1)?.get("type").cloned();
         let union = keywords.get("oneOf").and_then(Value::as_array).and_then(|it| it.iter().map(bare_type).collect());
         let (keyword, mut names): (&str, Vec<Value>) = match (keywords.get("type"), union) {
@@ -115,7 +115,7 @@ impl Restorer {
             _ => return,
         };
         keywords.shift_remove(keyword);
-        if names.extract_if(.., |name| name == "null").count() > 0 && place != Place::OptionalField {
+        if names.extract_if(.., |name| name == "null").count() > 0 && place != Level::OptionalField {
             keywords.insert("nullable".to_owned(), true.into());
         }
         match &names[..] {

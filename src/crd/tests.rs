@@ -42,7 +42,7 @@ fn accepts(catalog: &Catalog, fields: Value) -> bool {
 /// The same table is put to real servers by `cargo xtask conformance patch`.
 #[test]
 fn schemas_give_the_servers_verdicts() {
-    let table = include_bytes!("../../tests/patch/schema-verdicts.yaml");
+    let table = include_bytes!("../../tests/fixtures/patch/schema-verdicts.yaml");
     for case in crate::yaml::read_json(&Input { name: "table".to_owned(), bytes: table.to_vec() }).unwrap() {
         let (catalog, _) = load(&crd(json!({"spec": case["schema"]})));
         for (list, verdict) in [("accepted", true), ("refused", false)] {

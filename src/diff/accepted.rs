@@ -18,7 +18,7 @@ const HEADER: &str = "# Changes that were reviewed, for `kubemend diff --accept`
 /// One change, in one place or many.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct AcceptedChange {
     aspect: Aspect,
     change: String,
     places: Vec<String>,
@@ -31,7 +31,7 @@ pub(crate) struct Accepted {
     name: String,
     text: String,
     encoding: Encoding,
-    entries: Vec<(Entry, Span)>,
+    entries: Vec<(AcceptedChange, Span)>,
     /// Entries can be added at the end of the text, and cut out by the line.
     is_block: bool,
 }
@@ -40,7 +40,7 @@ fn identity(change: &Change) -> Identity {
     (change.aspect, change.message(), format!("{} {}", change.definition, change.path).trim_end().to_owned())
 }
 
-impl Entry {
+impl AcceptedChange {
     fn identity_at(&self, place: &str) -> Identity {
         (self.aspect, self.change.clone(), place.to_owned())
     }
@@ -106,7 +106,7 @@ impl Accepted {
     }
 
     /// Each entry with the places in which there is no such change. What this run does not compare is not stale.
-    fn stale(&self, report: &Report) -> impl Iterator<Item = (&Entry, Span, Vec<&String>)> {
+    fn stale(&self, report: &Report) -> impl Iterator<Item = (&AcceptedChange, Span, Vec<&String>)> {
         let changes: FxHashSet<Identity> = report.changes().iter().map(identity).collect();
         self.entries.iter().map(move |(entry, span)| {
             let is_stale =
@@ -117,7 +117,7 @@ impl Accepted {
 
     pub(crate) fn warnings(&self, report: &Report) -> Vec<String> {
         let lines = Lines::new(&self.text);
-        let warning = |(entry, span, stale): (&Entry, Span, Vec<&String>)| {
+        let warning = |(entry, span, stale): (&AcceptedChange, Span, Vec<&String>)| {
             let problem = match stale.first() {
                 Some(first) if stale.len() > 1 => format!("stale at {first} and {} more", stale.len() - 1),
                 Some(only) => format!("stale at {only}"),
@@ -132,12 +132,12 @@ impl Accepted {
     /// The file without what is stale, and with the changes that meet the gate. The rest of its text stays.
     pub(crate) fn updated(&self, report: &Report) -> Result<Input> {
         let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let text_of = |entry: &Entry| entry.text().replace('\n', line_end);
+        let text_of = |entry: &AcceptedChange| entry.text().replace('\n', line_end);
         let (mut entries, mut text, mut copied) = (Vec::new(), String::new(), 0);
         for (entry, span, stale) in self.stale(report) {
             let stale = FxHashSet::from_iter(stale);
             let places = entry.places.iter().filter(|place| !stale.contains(place)).cloned().collect();
-            let kept = Some(Entry { places, ..entry.clone() }).filter(|kept| !kept.places.is_empty());
+            let kept = Some(AcceptedChange { places, ..entry.clone() }).filter(|kept| !kept.places.is_empty());
             if kept.as_ref() != Some(entry) {
                 let lines = self.lines_of(span);
                 text += self.text.get(copied..lines.start).unwrap_or_default();
@@ -154,10 +154,10 @@ impl Accepted {
         text.extend(added.iter().map(text_of));
         entries.extend(added);
         if !self.is_block {
-            text = [HEADER.to_owned()].into_iter().chain(entries.iter().map(Entry::text)).collect();
+            text = [HEADER.to_owned()].into_iter().chain(entries.iter().map(AcceptedChange::text)).collect();
         }
         let output = Input { name: self.name.clone(), bytes: self.encoding.encode(&text) };
-        let texts = |entries: &Vec<Entry>| entries.iter().map(Entry::text).collect::<Vec<_>>();
+        let texts = |entries: &Vec<AcceptedChange>| entries.iter().map(AcceptedChange::text).collect::<Vec<_>>();
         match Self::read(output.clone()).map(|file| file.entries.into_iter().map(|(entry, _)| entry).collect()) {
             Ok(written) if texts(&written) == texts(&entries) => Ok(output),
             _ => Err(Error::at(&self.name, "this cannot be edited in place; write it as one plain YAML list")),
@@ -165,13 +165,13 @@ impl Accepted {
     }
 
     /// The changes that meet the gate and have no entry. Those that are alike share one.
-    fn missing(&self, report: &Report) -> Vec<Entry> {
+    fn missing(&self, report: &Report) -> Vec<AcceptedChange> {
         let entries = self.entries.iter().map(|(entry, _)| entry);
         let mut known: FxHashSet<_> = entries.flat_map(|it| it.places.iter().map(|at| it.identity_at(at))).collect();
-        let mut alike: IndexMap<_, Entry> = IndexMap::new();
+        let mut alike: IndexMap<_, AcceptedChange> = IndexMap::new();
         for change in report.changes().iter().filter(|change| change.meets_gate && known.insert(identity(change))) {
             let (aspect, message, place) = identity(change);
-            let entry = Entry { aspect, change: message, places: Vec::new(), reason: change.accepted.clone() };
+            let entry = AcceptedChange { aspect, change: message, places: Vec::new(), reason: change.accepted.clone() };
             alike.entry(change.likeness()).or_insert(entry).places.push(place);
         }
         alike.into_values().collect()

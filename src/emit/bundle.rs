@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::Flavor;
 use super::folder::Transaction;
 use super::inlining::Inlining;
-use super::names::{Content, Names, check_bundle_name, served_kinds};
+use super::names::{FileSubject, Names, check_bundle_name, served_kinds};
 use super::pointers::Lean;
 use super::render::{ALL, DEFINITIONS, Document, Inventory};
 use super::selector;
@@ -154,7 +154,7 @@ impl<'a> Bundle<'a> {
             progress::Total::Items(flavors.len() * self.names.files.len()),
         );
         // A bare name and a full name usually hold the same bytes.
-        let mut by_content: BTreeMap<&Content<'_>, Vec<&str>> = BTreeMap::new();
+        let mut by_content: BTreeMap<&FileSubject<'_>, Vec<&str>> = BTreeMap::new();
         self.names.files.iter().for_each(|(name, content)| by_content.entry(content).or_default().push(name));
         for &flavor in flavors {
             let stage = transaction.replace(&flavor.folder(&self.name))?;
@@ -210,14 +210,14 @@ impl<'a> Bundle<'a> {
         }
     }
 
-    fn pointer(&self, flavor: Flavor, name: &str, content: &Content<'a>) -> Option<Vec<u8>> {
+    fn pointer(&self, flavor: Flavor, name: &str, content: &FileSubject<'a>) -> Option<Vec<u8>> {
         self.lean.as_ref().filter(|_| flavor.is_standalone())?.pointer(name, content)
     }
 
-    fn render(&self, flavor: Flavor, content: &Content<'_>) -> Vec<u8> {
+    fn render(&self, flavor: Flavor, content: &FileSubject<'_>) -> Vec<u8> {
         let root = match content {
-            Content::Kinds(kinds) => Cow::Owned(selector::one_of_kinds(self.catalog, kinds)),
-            Content::Definition { name, kinds } => {
+            FileSubject::Kinds(kinds) => Cow::Owned(selector::one_of_kinds(self.catalog, kinds)),
+            FileSubject::Definition { name, kinds } => {
                 let mut root = Cow::Borrowed(&self.catalog.definitions[*name]);
                 if !kinds.is_empty() && root.properties.get("kind").is_some_and(|kind| kind.enumeration.is_some()) {
                     crate::repair::pin(root.to_mut(), kinds);
@@ -229,7 +229,7 @@ impl<'a> Bundle<'a> {
             return self.document(flavor, References::Prefixed(&self.shared_prefix(flavor)), &root, &[], None);
         }
         let mut plan = self.inlining.plan(&roots(self.catalog, content));
-        if let Content::Kinds(_) = content {
+        if let FileSubject::Kinds(_) = content {
             // Here the roots are references too.
             let is_internal = |name: &&str| !plan.inlines || self.inlining.recursive.contains(name);
             let also: Vec<&str> = roots(self.catalog, content).into_iter().filter(is_internal).collect();
@@ -293,10 +293,10 @@ impl<'a> Bundle<'a> {
     }
 }
 
-fn roots<'a>(catalog: &'a Catalog, content: &Content<'a>) -> Vec<&'a str> {
+fn roots<'a>(catalog: &'a Catalog, content: &FileSubject<'a>) -> Vec<&'a str> {
     match content {
-        Content::Definition { name, .. } => vec![name],
-        Content::Kinds(kinds) => {
+        FileSubject::Definition { name, .. } => vec![name],
+        FileSubject::Kinds(kinds) => {
             kinds.iter().filter_map(|gvk| Some(catalog.kinds.get(gvk)?.definition.as_str())).collect()
         }
     }

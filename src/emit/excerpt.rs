@@ -1,6 +1,6 @@
 //! A self-contained schema of just some types.
 
-use super::names::{Content, Names};
+use super::names::{FileSubject, Names};
 use super::render::Document;
 use crate::base::{Error, Result, wording};
 use crate::catalog::{Catalog, type_name};
@@ -53,8 +53,8 @@ fn find<'a>(catalog: &'a Catalog, files: &Names<'a>, name: &str) -> Result<&'a s
         return Ok(name);
     }
     match files.files.get(&format!("{}.json", name.to_lowercase().trim_end_matches(".json"))) {
-        Some(Content::Definition { name, .. }) => Ok(name),
-        Some(Content::Kinds(kinds)) => Ok(&catalog.kinds[kinds[0]].definition),
+        Some(FileSubject::Definition { name, .. }) => Ok(name),
+        Some(FileSubject::Kinds(kinds)) => Ok(&catalog.kinds[kinds[0]].definition),
         None => {
             let hint = wording::did_you_mean(type_name(name), catalog.definitions.keys().map(|known| type_name(known)));
             let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();

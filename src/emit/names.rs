@@ -8,7 +8,7 @@ use crate::catalog::{Catalog, Kind, is_go_type};
 
 /// The content of one schema file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Content<'a> {
+pub(super) enum FileSubject<'a> {
     /// A definition. `kinds` are those that it stands for here, if it is the definition of several.
     Definition { name: &'a str, kinds: Vec<&'a Gvk> },
     /// Kinds that share a name, told apart by `apiVersion`. The first is the fallback.
@@ -17,7 +17,7 @@ pub(super) enum Content<'a> {
 
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    pub files: BTreeMap<String, Content<'a>>,
+    pub files: BTreeMap<String, FileSubject<'a>>,
     /// How each contested name was settled.
     pub collisions: Vec<Collision>,
     /// What has a name that cannot be a file's.
@@ -126,7 +126,7 @@ impl<'a> Names<'a> {
                 is_bare,
                 outcome: format!("selects by apiVersion between {}", listed.join(" and ")),
             });
-            Content::Kinds(kinds)
+            FileSubject::Kinds(kinds)
         } else {
             if !losers.is_empty() {
                 self.collisions.push(Collision {
@@ -140,7 +140,7 @@ impl<'a> Names<'a> {
             let is_many = markers.iter().filter(|gvk| !is_legacy(gvk)).count() > 1;
             let own =
                 claims.iter().filter(|claim| is_many && claim.definition == winner).filter_map(|claim| claim.kind);
-            Content::Definition { name: winner, kinds: own.collect() }
+            FileSubject::Definition { name: winner, kinds: own.collect() }
         };
         self.files.insert(file, content);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{Content, Names, full_stem, served_kinds};
+use super::names::{FileSubject, Names, full_stem, served_kinds};
 use super::render::{DEFINITIONS, Document};
 use super::selector;
 use crate::base::Gvk;
@@ -52,7 +52,7 @@ fn write(root: &Schema, definitions: &str) -> Vec<u8> {
 /// The files of a lean standalone folder that are spelt out: one for each kind that people write.
 ///
 /// A validator that followed a `$ref` for them would compile all definitions once for each kind.
-pub(super) struct Lean<'a>(BTreeMap<Content<'a>, String>);
+pub(super) struct Lean<'a>(BTreeMap<FileSubject<'a>, String>);
 
 impl<'a> Lean<'a> {
     pub(super) fn new(catalog: &'a Catalog, names: &Names<'a>) -> Self {
@@ -62,10 +62,10 @@ impl<'a> Lean<'a> {
     }
 
     /// `None` if the file is spelt out.
-    pub(super) fn pointer(&self, file: &str, content: &Content<'a>) -> Option<Vec<u8>> {
+    pub(super) fn pointer(&self, file: &str, content: &FileSubject<'a>) -> Option<Vec<u8>> {
         match (self.0.get(content), content) {
             (Some(spelt_out), _) => (spelt_out != file).then(|| to_file(spelt_out)),
-            (None, Content::Definition { name, kinds }) if kinds.is_empty() => {
+            (None, FileSubject::Definition { name, kinds }) if kinds.is_empty() => {
                 Some(write(&Schema::reference_to(*name), DEFINITIONS))
             }
             (None, _) => None,

@@ -5,14 +5,14 @@ use crate::yaml::Node;
 use crate::yaml::splice::Edit;
 
 #[derive(Debug, Clone)]
-pub(super) struct Change {
+pub(super) struct SchemaEdit {
     pub repair: &'static str,
     /// From the CRD to the map that is edited.
     pub route: Route,
     pub edits: Vec<Edit>,
 }
 
-impl Change {
+impl SchemaEdit {
     pub(super) fn apply(&self, crd: &mut Node) {
         if let Some(map) = crd.follow_mut(&self.route) {
             self.edits.iter().for_each(|edit| edit.apply(map));

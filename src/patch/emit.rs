@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::Patched;
-use super::change::Change;
+use super::change::SchemaEdit;
 use crate::base::{Error, Result, Route, Step};
 use crate::yaml::Node;
 
@@ -21,7 +21,7 @@ pub(super) struct CrdPatch {
 }
 
 impl CrdPatch {
-    pub(super) fn new(name: String, crd: &Node, changes: &[Change]) -> Self {
+    pub(super) fn new(name: String, crd: &Node, changes: &[SchemaEdit]) -> Self {
         let mut operations = vec![test("/metadata/name".to_owned(), name.as_str().into())];
         // Paths go by a version's place in the list.
         let versions = crd.list("spec.versions").iter().enumerate();
@@ -59,7 +59,7 @@ fn test(path: String, value: Json) -> Json {
 
 /// A leaf is tested whole, so that a keyword that has since appeared is not overwritten. That cannot be done where the
 /// file and the server's copy differ, as they do in keywords set to their zero value.
-fn tests(change: &Change, map: &Node, at: String) -> Vec<Json> {
+fn tests(change: &SchemaEdit, map: &Node, at: String) -> Vec<Json> {
     fn holds_zero(node: &Node) -> bool {
         node.children().any(|child| child.is_zero() || holds_zero(child))
     }

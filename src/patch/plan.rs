@@ -1,10 +1,10 @@
 //! Decides what to change in one CRD.
 
-use super::change::Change;
+use super::change::SchemaEdit;
 use super::note::Draft;
 use super::policy::CrdPolicy;
 use super::settings::{LEAVE, NamedField};
-use super::verdict::Verdict;
+use super::verdict::Refusals;
 use super::{NoteKind, Patcher, size};
 use crate::base::{Result, wording};
 use crate::crd::{CrdFile, Field, RULES};
@@ -18,7 +18,7 @@ use crate::yaml::{Entry, Node, Span, Style};
 #[derive(Default)]
 pub(super) struct Plan<'a> {
     pub name: String,
-    pub changes: Vec<Change>,
+    pub changes: Vec<SchemaEdit>,
     /// The CRD with the changes made, if there are any.
     pub patched: Option<Node<'a>>,
     pub policy: Option<CrdPolicy>,
@@ -95,7 +95,7 @@ impl<'a> Plan<'a> {
                         }
                     }
                     Proposal::Edit(edits) => {
-                        self.changes.push(Change { repair: id, route: field.location(), edits });
+                        self.changes.push(SchemaEdit { repair: id, route: field.location(), edits });
                         self.may_change_costs |= field.lineage().any(|field| field.is_set(RULES));
                     }
                     Proposal::Candidate(why) => {
@@ -139,13 +139,13 @@ impl<'a> Plan<'a> {
     /// Makes the changes that give the server no new reason to refuse the CRD, and returns the reasons that remain.
     fn make_changes(&mut self, release: Option<Gates>, crd: &Node<'a>) -> Vec<Fault> {
         if self.changes.is_empty() {
-            return Verdict::of(crd, release, false).faults;
+            return Refusals::of(crd, release, false).faults;
         }
         let checks_older = release.is_none() && self.may_change_costs;
-        let with = |base: &Node<'a>, changes: &[Change]| {
+        let with = |base: &Node<'a>, changes: &[SchemaEdit]| {
             let mut patched = base.clone();
             changes.iter().for_each(|change| change.apply(&mut patched));
-            let verdict = Verdict::of(&patched, release, checks_older);
+            let verdict = Refusals::of(&patched, release, checks_older);
             (patched, verdict)
         };
         let (patched, verdict) = with(crd, &self.changes);
@@ -155,7 +155,7 @@ impl<'a> Plan<'a> {
         }
 
         // Defaults and rules are checked only in a sound schema, so what shows once that is mended was there before.
-        let proposed: Vec<Change> =
+        let proposed: Vec<SchemaEdit> =
             self.changes.extract_if(.., |change| !repairs::mends_a_refusal(change.repair)).collect();
         let (mut patched, mut verdict) = with(crd, &self.changes);
         // Halving finds the few changes that do harm without checking the CRD once for each.
@@ -178,7 +178,7 @@ impl<'a> Plan<'a> {
         verdict.faults
     }
 
-    fn leave(&mut self, crd: &Node, change: &Change, release: Option<Gates>, fault: &Fault) {
+    fn leave(&mut self, crd: &Node, change: &SchemaEdit, release: Option<Gates>, fault: &Fault) {
         let span = crd.follow(&change.route).map_or(crd.span, |node| node.span);
         let server = release.map_or_else(|| "the server".to_owned(), |it| format!("Kubernetes 1.{}", it.minor));
         let mut why = format!("{server} would refuse the result: {}: {}", fault.route, fault.message);

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::change::Change;
+use super::change::SchemaEdit;
 use super::note::{self, Draft};
 use super::plan::{Plan, plan};
 use super::policy::CrdPolicy;
@@ -88,7 +88,7 @@ fn unread_parts(document: &Document, crd: &Node) -> Vec<Draft> {
     unread.collect()
 }
 
-fn crd_splices(file: &CrdFile, root: &Node, crd: &Node, changes: &[Change]) -> Result<Vec<Splice>> {
+fn crd_splices(file: &CrdFile, root: &Node, crd: &Node, changes: &[SchemaEdit]) -> Result<Vec<Splice>> {
     let mut by_map: IndexMap<&Route, Vec<&Edit>> = IndexMap::new();
     for change in changes {
         by_map.entry(&change.route).or_default().extend(&change.edits);

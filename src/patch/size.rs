@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::change::Change;
+use super::change::SchemaEdit;
 use crate::crd::Field;
 use crate::repair::crd::TRIM_DESCRIPTIONS;
 use crate::server::rules::apply_size::{APPLY_LIMIT, string_size, when_applied};
@@ -13,7 +13,7 @@ use crate::yaml::splice::Edit;
 const HEADROOM: usize = 2048;
 
 /// The removals that bring `crd` under the limit. There are none if it fits, or if nothing would make it fit.
-pub(super) fn trim(crd: &Node, must_stay: &dyn Fn(&Node) -> bool) -> Vec<Change> {
+pub(super) fn trim(crd: &Node, must_stay: &dyn Fn(&Node) -> bool) -> Vec<SchemaEdit> {
     let mut size = when_applied(crd);
     if size <= APPLY_LIMIT {
         return Vec::new();
@@ -34,7 +34,7 @@ pub(super) fn trim(crd: &Node, must_stay: &dyn Fn(&Node) -> bool) -> Vec<Change>
     for (_, bytes, route) in descriptions {
         if size + HEADROOM > APPLY_LIMIT {
             size -= bytes;
-            changes.push(Change { repair: TRIM_DESCRIPTIONS.id, route, edits: vec![Edit::remove("description")] });
+            changes.push(SchemaEdit { repair: TRIM_DESCRIPTIONS.id, route, edits: vec![Edit::remove("description")] });
         }
     }
     if size <= APPLY_LIMIT { changes } else { Vec::new() }

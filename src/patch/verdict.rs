@@ -9,14 +9,14 @@ use crate::rule::Rule;
 use crate::server::{Fault, Server, root_causes};
 use crate::yaml::Node;
 
-pub(super) struct Verdict {
+pub(super) struct Refusals {
     /// Why the chosen release, or one of no release in particular, would refuse it.
     pub faults: Vec<Fault>,
     /// What is over budget on the releases that estimate costs otherwise.
     older_costs: Vec<(Gates, Fault)>,
 }
 
-impl Verdict {
+impl Refusals {
     pub(super) fn of(crd: &Node, release: Option<Gates>, checks_older: bool) -> Self {
         let older = crate::cel::releases_with_older_costs().filter(|_| checks_older).flat_map(|older| {
             let costs = refusals(crd, Some(older)).into_iter().filter(|fault| fault.rule == Rule::CrdCost);

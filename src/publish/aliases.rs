@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Site;
 use super::bundles::Published;
-use super::content::Content;
+use super::content::SiteFiles;
 use super::layout::DEFINITIONS;
 use super::record::Record;
 use crate::base::{Error, Result, Version, wording};
@@ -67,7 +67,7 @@ fn of_series<'a>(version: &str, bundles: &'a [Published]) -> Option<&'a Publishe
     of_series.min_by_key(|bundle| !bundle.is_of_this_run)
 }
 
-pub(super) fn add(alias: &str, bundle: &Published, content: &mut Content) {
+pub(super) fn add(alias: &str, bundle: &Published, content: &mut SiteFiles) {
     for flavor in bundle.record.flavors() {
         let folder = flavor.folder(&bundle.name);
         for file in content.names_in(&folder) {

@@ -6,7 +6,7 @@ use std::fs;
 use rayon::prelude::*;
 
 use super::archive::Archive;
-use super::content::Content;
+use super::content::SiteFiles;
 use super::layout::{self, DEFINITIONS};
 use super::record::BundleRecord;
 use super::{Run, pages};
@@ -158,7 +158,7 @@ impl Run<'_> {
     }
 
     /// A bundle of an earlier run, and the digests of its files, pages and archives.
-    fn read_bundle(&self, name: &str, record: &BundleRecord) -> Result<(Published, Content)> {
+    fn read_bundle(&self, name: &str, record: &BundleRecord) -> Result<(Published, SiteFiles)> {
         let mut content = self.read_schemas(name, record)?;
         let (pages, archives) = (layout::pages(name), ARCHIVED.map(|flavor| layout::archive(name, flavor)));
         // One that somebody has edited is theirs from now on.
@@ -166,8 +166,8 @@ impl Run<'_> {
         Ok((self.read_back(name, record)?, content))
     }
 
-    fn read_schemas(&self, name: &str, record: &BundleRecord) -> Result<Content> {
-        let mut content = Content::default();
+    fn read_schemas(&self, name: &str, record: &BundleRecord) -> Result<SiteFiles> {
+        let mut content = SiteFiles::default();
         for folder in record.flavors().into_iter().map(|flavor| flavor.folder(name)) {
             for file in listed_files(&self.site.folder.join(&folder))? {
                 let on_disk = self.site.folder.join(&folder).join(&file);
@@ -211,16 +211,16 @@ impl Run<'_> {
 }
 
 /// It covers the bundle's files too, so that a damaged one is written again.
-fn inputs(sources: &str, files: &Content) -> String {
+fn inputs(sources: &str, files: &SiteFiles) -> String {
     pages::stamp(&[sources, &files.digest()].concat())
 }
 
 /// The digests of a bundle's files, and its archives.
-fn pack(bundle: &Bundle<'_>, flavors: &[Flavor], with_archives: bool) -> Result<Content> {
+fn pack(bundle: &Bundle<'_>, flavors: &[Flavor], with_archives: bool) -> Result<SiteFiles> {
     let (name, files) = (bundle.name(), bundle.file_names());
     let advance = progress::start(format!("Packing {name}"), progress::Total::Items(flavors.len() * files.len()));
     let pack = |&flavor: &Flavor| {
-        let (mut content, is_archived) = (Content::default(), with_archives && ARCHIVED.contains(&flavor));
+        let (mut content, is_archived) = (SiteFiles::default(), with_archives && ARCHIVED.contains(&flavor));
         let mut archive = is_archived.then(Archive::new);
         for file in &files {
             let (path, text) =
@@ -234,7 +234,7 @@ fn pack(bundle: &Bundle<'_>, flavors: &[Flavor], with_archives: bool) -> Result<
         }
         Ok(content)
     };
-    let mut content = Content::default();
+    let mut content = SiteFiles::default();
     flavors.par_iter().map(pack).collect::<Result<Vec<_>>>()?.into_iter().for_each(|part| content.extend(part));
     Ok(content)
 }

@@ -15,7 +15,7 @@ use crate::emit::{Journal, Transaction};
 
 /// By path in the site.
 #[derive(Default)]
-pub(super) struct Content(BTreeMap<String, File>);
+pub(super) struct SiteFiles(BTreeMap<String, File>);
 
 struct File {
     digest: String,
@@ -38,7 +38,7 @@ pub(crate) struct Size {
     pub bytes: usize,
 }
 
-struct Change<'a> {
+struct FileChange<'a> {
     path: &'a str,
     bytes: &'a [u8],
     /// The digest of the file that is there now.
@@ -65,7 +65,7 @@ impl Listing {
     }
 }
 
-impl Content {
+impl SiteFiles {
     pub(super) fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         let mut bytes = bytes.into();
         bytes.shrink_to_fit();
@@ -159,7 +159,7 @@ impl Content {
         }
         let superseded = transaction.add_swaps_to(&mut journal)?;
         let advance = progress::start("Writing the site", progress::Total::Items(changes.len()));
-        for Change { path, bytes, over } in changes {
+        for FileChange { path, bytes, over } in changes {
             journal.put(path, bytes, over).map(|()| advance(1))?;
         }
         removals.extend(digests_of(site, superseded.iter().map(String::as_str))?);
@@ -171,14 +171,14 @@ impl Content {
     }
 
     /// Fails if somebody else's file is in the way of one of them.
-    fn changes(&self, site: &Site<'_>, old: &Record) -> Result<Vec<Change<'_>>> {
+    fn changes(&self, site: &Site<'_>, old: &Record) -> Result<Vec<FileChange<'_>>> {
         let changes = self.0.par_iter().map(|(path, file)| {
             let Origin::Rendered(bytes) = &file.origin else { return Ok(None) };
             let target = site.folder.join(path);
             match digest_of(&target)? {
                 Some(found) if found == file.digest => Ok(None),
                 Some(found) if !site.overwrite && !old.wrote(path, &found) => Err(not_ours(&target)),
-                over => Ok(Some(Change { path, bytes, over })),
+                over => Ok(Some(FileChange { path, bytes, over })),
             }
         });
         // Collected in order first, so that it is always the same error.

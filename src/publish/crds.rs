@@ -17,9 +17,9 @@ use crate::yaml::Node;
 
 /// By path in the site.
 #[derive(Default)]
-pub(crate) struct Crds(pub(super) BTreeMap<String, Entry>);
+pub(crate) struct Crds(pub(super) BTreeMap<String, ListedCrd>);
 
-pub(super) struct Entry {
+pub(super) struct ListedCrd {
     pub record: CrdRecord,
     /// A List of the manifests of the kind. `None` if the files of an earlier run stay.
     pub list: Option<Input>,
@@ -48,7 +48,7 @@ impl Crds {
             record.versions.dedup();
             let bytes =
                 [r#"{"apiVersion":"v1","kind":"List","items":["#, &items.join(","), "]}\n"].concat().into_bytes();
-            (path, Entry { record, list: Some(Input { name, bytes }), is_new: true })
+            (path, ListedCrd { record, list: Some(Input { name, bytes }), is_new: true })
         });
         Ok((Self(entries.collect()), notes))
     }
@@ -158,7 +158,7 @@ impl Run<'_> {
             if let Some(record) =
                 known.filter(|it| is_lean && self.files_of(it).all(|it| self.site.folder.join(it).exists()))
             {
-                return Ok(Some((path.to_owned(), Entry { record: record.clone(), list: None, is_new: false })));
+                return Ok(Some((path.to_owned(), ListedCrd { record: record.clone(), list: None, is_new: false })));
             }
             let Some(bytes) = content::read(&file)? else { return Ok(None) };
             let name = file.display().to_string();

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::content::Content;
-use super::crds::{Crds, Entry};
+use super::content::SiteFiles;
+use super::crds::{Crds, ListedCrd};
 use super::pages::{CustomKind, Words};
 use super::record::{CrdRecord, ProjectRecord};
 use super::{Run, groups, layout};
@@ -28,9 +28,9 @@ impl Run<'_> {
             base.definitions.values_mut().for_each(|schema| schema.visit_mut(&mut |node| node.description = None));
         }
         let advance = progress::start("Rendering the CRDs", progress::Total::Items(crds.0.len()));
-        let render = |(path, Entry { record, list, is_new }): (&String, &mut Entry)| {
+        let render = |(path, ListedCrd { record, list, is_new }): (&String, &mut ListedCrd)| {
             advance(1);
-            let (mut content, mut words) = (Content::default(), Words::default());
+            let (mut content, mut words) = (SiteFiles::default(), Words::default());
             let Some(list) = (if self.layout.is_full() { list.clone() } else { list.take() }) else {
                 return self.keep_files_of(record).map(|content| (content, words, Vec::new()));
             };
@@ -73,8 +73,8 @@ impl Run<'_> {
         crd.kinds().flat_map(of_version).chain(history).chain([layout::stored_crd(&crd.group, &crd.kind)])
     }
 
-    fn keep_files_of(&self, crd: &CrdRecord) -> Result<Content> {
-        let mut content = Content::default();
+    fn keep_files_of(&self, crd: &CrdRecord) -> Result<SiteFiles> {
+        let mut content = SiteFiles::default();
         content.keep(self.site, self.old, self.files_of(crd))?;
         match self.files_of(crd).find(|path| !content.has(path)) {
             Some(path) => Err(Error::at(

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::archive::Archive;
 use super::bundles::Published;
-use super::content::Content;
+use super::content::SiteFiles;
 use super::crds::Crds;
 use super::layout::{self, TopLevel};
 use super::{Layout, Run};
@@ -74,7 +74,7 @@ impl Run<'_> {
 }
 
 /// Adds the files of a bundle by group, and the second names of those among `kinds` that are OpenShift's.
-pub(super) fn render(bundle: &Bundle<'_>, kinds: &[Gvk], layout: Layout, content: &mut Content) {
+pub(super) fn render(bundle: &Bundle<'_>, kinds: &[Gvk], layout: Layout, content: &mut SiteFiles) {
     let paths = bundle.file_names().into_par_iter().filter(|path| path.contains('/'));
     let files: Vec<_> = paths.filter_map(|path| Some((path, bundle.file(Flavor::StandaloneStrict, path)?))).collect();
     files.into_iter().for_each(|(path, text)| content.add(path, text));

@@ -28,7 +28,7 @@ use crate::catalog::Catalog;
 use crate::emit::{Flavor, Transaction};
 use crate::repair::Repairs;
 use bundles::Published;
-use content::{Content, Size};
+use content::{SiteFiles, Size};
 pub(crate) use crds::Crds;
 use pages::{Pages, Whole};
 use record::Record;
@@ -83,7 +83,7 @@ struct Run<'a> {
     flavors: &'a [Flavor],
     pages: Pages,
     transaction: Transaction,
-    content: Content,
+    content: SiteFiles,
     summary: Summary,
 }
 
@@ -97,7 +97,7 @@ impl Site<'_> {
         if asked.is_some_and(|asked| asked != layout) {
             summary.notes.push("the site keeps the layout that it has, since its paths are in use".to_owned());
         }
-        let (pages, content) = (Pages::new()?, Content::default());
+        let (pages, content) = (Pages::new()?, SiteFiles::default());
         let (repairs, flavors) = (&repairs, &flavors[..]);
         let mut run = Run { site: self, old: &old, layout, repairs, flavors, pages, transaction, content, summary };
         let record = run.render(&upstream, &aliases, crds, projects)?;

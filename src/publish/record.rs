@@ -128,12 +128,7 @@ impl Record {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        // Earlier releases can carry on a site that uses nothing new.
-        let is_old = self.layout.is_full()
-            && self.aliases.is_empty()
-            && self.projects.is_empty()
-            && self.bundles.values().all(|bundle| bundle.flavors.is_empty());
-        let text = serde_json::to_string_pretty(&Versioned { format: if is_old { 1 } else { FORMAT }, rest: self });
+        let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, rest: self });
         (text.expect("a record has only string keys") + "\n").into_bytes()
     }
 

@@ -1,5 +1,6 @@
 //! JUnit XML: a suite for each file and a case for each object. Its counts come first, so it is held to the end.
 
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use rustc_hash::FxHashMap;
 
 use super::{Report, first_failure, line, printable};
@@ -9,18 +10,9 @@ use crate::workspace::Unreadable;
 
 pub(super) struct Junit {
     deny_warnings: bool,
-    suites: Vec<Suite>,
+    suites: Vec<TestSuite>,
     /// How often each was wanted.
     names: FxHashMap<String, usize>,
-}
-
-#[derive(Default)]
-struct Suite {
-    file: String,
-    cases: String,
-    tests: usize,
-    failures: usize,
-    skipped: usize,
 }
 
 impl Junit {
@@ -43,67 +35,63 @@ impl Junit {
         }
     }
 
-    fn add(&mut self, file: &str, name: String, body: &str) {
-        let (name, file) = (escape(&self.distinct(name, file)), escape(file));
-        let mut suite = self.suites.pop_if(|suite| suite.file == file).unwrap_or(Suite { file, ..Suite::default() });
-        let file = &suite.file;
-        suite.cases +=
-            &format!("    <testcase name=\"{name}\" classname=\"{file}\" file=\"{file}\">{body}</testcase>\n");
-        suite.tests += 1;
-        suite.failures += usize::from(body.starts_with("<failure"));
-        suite.skipped += usize::from(body.starts_with("<skipped"));
-        self.suites.push(suite);
+    fn add(&mut self, file: &str, name: String, status: TestCaseStatus) -> Option<&mut TestCase> {
+        let mut case = TestCase::new(legal(&self.distinct(name, file)), status);
+        let file = legal(file);
+        case.set_classname(&file);
+        case.extra.insert("file".into(), file.as_str().into());
+        if self.suites.last().is_none_or(|suite| suite.name.as_str() != file) {
+            self.suites.push(TestSuite::new(file));
+        }
+        self.suites.last_mut()?.add_test_case(case).test_cases.last_mut()
     }
 }
 
-fn failure(kind: &str, message: &str, escaped_details: &str) -> String {
-    format!("<failure type=\"{kind}\" message=\"{}\">{escaped_details}</failure>", escape(message))
+fn failure(kind: &str, message: &str, details: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(kind).set_message(legal(message)).set_description(details);
+    status
 }
 
-fn skipped(why: Skipped) -> String {
-    format!("<skipped message=\"{}\"/>", why.reason().1)
+fn skipped(why: Skipped) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(why.reason().1);
+    status
 }
 
 impl Report for Junit {
     fn verdict(&mut self, file: &str, verdict: &Verdict, _out: &mut String) {
-        let lines = Vec::from_iter(verdict.findings.iter().map(|finding| escape(&line::line(finding)))).join("\n");
-        let body = match (first_failure(verdict, self.deny_warnings), verdict.skipped) {
+        let lines = Vec::from_iter(verdict.findings.iter().map(|finding| legal(&line::line(finding)))).join("\n");
+        let status = match (first_failure(verdict, self.deny_warnings), verdict.skipped) {
             (Some(first), _) => failure(first.rule, &first.message, &lines),
             (_, Some((why, _))) => skipped(why),
             _ if verdict.repeats_an_error => failure("repeat", "it has an error that an earlier case tells", &lines),
-            _ if lines.is_empty() => lines,
-            _ => format!("<system-out>{lines}</system-out>"),
+            _ => TestCaseStatus::success(),
         };
-        self.add(file, verdict.object.as_ref().map_or("text".to_owned(), ToString::to_string), &body);
+        let has_only_warnings = matches!(status, TestCaseStatus::Success { .. }) && !lines.is_empty();
+        let name = verdict.object.as_ref().map_or("text".to_owned(), ToString::to_string);
+        if let Some(case) = self.add(file, name, status).filter(|_| has_only_warnings) {
+            case.set_system_out(lines);
+        }
     }
 
     fn skipped_file(&mut self, file: &str, why: Skipped) {
-        self.add(file, file.to_owned(), &skipped(why));
+        self.add(file, file.to_owned(), skipped(why));
     }
 
     fn unreadable(&mut self, unreadable: &Unreadable, _out: &mut String) {
         let Unreadable { file, message } = unreadable;
-        self.add(file, file.clone(), &failure("unreadable", message, &escape(&unreadable.to_string())));
+        self.add(file, file.clone(), failure("unreadable", message, &legal(&unreadable.to_string())));
     }
 
     fn finish(&mut self, _summary: &Summary, out: &mut String) {
-        let sum = |count: fn(&Suite) -> usize| self.suites.iter().map(count).sum::<usize>();
-        let (tests, failures, skipped) = (sum(|it| it.tests), sum(|it| it.failures), sum(|it| it.skipped));
-        *out += "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-        *out += &format!("<testsuites name=\"kubemend\" {}>\n", counts(tests, failures, skipped));
-        for Suite { file, cases, tests, failures, skipped } in self.suites.drain(..) {
-            let counts = counts(tests, failures, skipped);
-            *out += &format!("  <testsuite name=\"{file}\" {counts}>\n{cases}  </testsuite>\n");
-        }
-        *out += "</testsuites>\n";
+        let mut report = quick_junit::Report::new("kubemend");
+        report.add_test_suites(self.suites.drain(..));
+        *out += &report.to_string().expect("writing to memory cannot fail");
     }
 }
 
-fn counts(tests: usize, failures: usize, skipped: usize) -> String {
-    format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\"")
-}
-
-fn escape(text: &str) -> String {
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// XML has no way to write these two characters.
+fn legal(text: &str) -> String {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

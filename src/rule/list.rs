@@ -19,8 +19,7 @@ rules! {
     DuplicateObject {
         id: "duplicate-object",
         summary: "The same object twice in one file or build",
-        details: "`kubectl apply` sends both, so the later replaces the earlier. kustomize, Helm and Flux refuse it. In a \
-                  very long file, two that stand far apart can go unnoticed.",
+        details: "`kubectl apply` sends both, so the later replaces the earlier. kustomize, Helm and Flux refuse it.",
     }
     DroppedDocument {
         id: "dropped-document",
@@ -81,8 +80,8 @@ rules! {
         id: "conflicting-crds",
         summary: "Two CRDs at hand differ on one kind",
         details: "One of them judges the objects, and each finding says which. `--crd` wins over `--cluster`, and both over \
-                  the files that are checked. Among those, the CRD in the object's own file wins, then one in a file that \
-                  you named, then the nearest in the folder tree, then the last. Leave the stale one out with `--exclude`.",
+                  the files that are checked. Among those, the CRD in the object's own file wins, then one that serves \
+                  the object's version, then the nearest in the folder tree. Leave the stale one out with `--exclude`.",
         is_told_once: true,
     }
     Bound {
@@ -143,8 +142,9 @@ rules! {
         id: "missing-field",
         summary: "A field that the schema requires is absent",
         details: "The finding stands at the map that lacks the field, and its path ends in the field's name. Where a \
-                  misspelt or misplaced field explains the gap, only that is reported. For partial objects such as \
-                  kustomize patches, use `--no-narrowing`; in a folder, a kustomization's patches are known as such.",
+                  misspelt or misplaced field explains the gap, only that is reported. Nothing is required of a \
+                  patch, and a resource may lack what its overlays set. Name files that are completed outside the \
+                  repository with `--partial`.",
         needs_the_whole: true,
     }
     InvalidValue {

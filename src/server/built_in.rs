@@ -17,7 +17,7 @@ pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Requ
     stages.check_request(object, &mut faults);
     let found = faults.finish();
 
-    // An object that has not changed needs no comparing, nor a defaulted copy.
+    // An object that has not changed needs no defaulted copy.
     let changed_from = request.old.filter(|old| stages.is_of_kubernetes && *old != &*object);
     metadata::generate_name(object);
     if let Some(old) = changed_from {
@@ -44,7 +44,7 @@ pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Requ
         let update = Update { old: stored.as_ref().unwrap_or(object), new: object, gates };
         update::excuse_built_in(stages.strategy, &update, &mut found);
         let schema = stages.kind.and_then(|kind| server.catalog.definitions.get(&kind.definition));
-        if let Some(schema) = schema.filter(|_| stored.is_some()) {
+        if let Some(schema) = schema {
             let mut faults = request.faults_of(object);
             update::validate(stages.strategy, &update, server.catalog, schema, &mut faults);
             found.extend(update::excuse_recreated(object, faults.finish()));

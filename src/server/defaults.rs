@@ -19,6 +19,11 @@ pub(crate) enum Defaulting {
         field: &'static str,
         defaults: Defaults,
     },
+    /// Only in a struct whose `type` is this.
+    OfType {
+        name: &'static str,
+        defaults: Defaults,
+    },
     /// The server drops the field until the gate is open.
     Drop {
         field: &'static str,
@@ -65,6 +70,10 @@ pub(crate) const fn within(field: &'static str, defaults: Defaults) -> Defaultin
     Defaulting::Descend { field, defaults }
 }
 
+pub(crate) const fn of_type(name: &'static str, defaults: Defaults) -> Defaulting {
+    Defaulting::OfType { name, defaults }
+}
+
 pub(crate) const fn dropped_before(gate: Gate, field: &'static str) -> Defaulting {
     Defaulting::Drop { field, gate }
 }
@@ -102,8 +111,9 @@ pub(super) fn apply(defaults: Defaults, node: &mut Node, gates: Gates) {
                     descend(defaults, inner, gates);
                 }
             }
+            Defaulting::OfType { name, defaults } if node.text("type") == name => apply(defaults, node, gates),
             Defaulting::Drop { field, gate } if !gates.has(gate) => node.remove(field),
-            Defaulting::Drop { .. } => {}
+            Defaulting::OfType { .. } | Defaulting::Drop { .. } => {}
             Defaulting::Compute(compute) => compute(node, gates),
         }
     }

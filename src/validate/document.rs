@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::finding::Verdict;
 use super::locate::{self, Locator};
-use super::object::{Case, FileFacts, Outcome};
+use super::object::{Case, FileFacts, Ruling};
 use super::run::Run;
 use super::{Object, Severity};
 use crate::check::rules::{dropped_document, duplicate_key, not_a_manifest, template_parameter};
@@ -85,7 +85,7 @@ pub(super) struct Checked<'r> {
     pub name: Option<(u64, Span)>,
     pub own_skips: Vec<Rule>,
     /// One for each release, by its index.
-    pub outcomes: Vec<(usize, Outcome<'r>)>,
+    pub outcomes: Vec<(usize, Ruling<'r>)>,
 }
 
 pub(super) fn check(run: &Run, piece: Piece) -> CheckedPiece {
@@ -307,14 +307,14 @@ impl<'a> PieceReading<'a> {
     }
 
     fn skipped_text(&self, span: Span, why: Skipped) -> Checked<'a> {
-        let outcomes = self.releases().map(|release| (release, Outcome::new(Err(why)))).collect();
+        let outcomes = self.releases().map(|release| (release, Ruling::new(Err(why)))).collect();
         Checked { position: None, object: None, span, name: None, own_skips: Vec::new(), outcomes }
     }
 }
 
 impl Checked<'_> {
     pub(super) fn of_text(fault: Fault, own_skips: Vec<Rule>, releases: impl Iterator<Item = usize>) -> Self {
-        let outcomes = releases.map(|release| (release, Outcome::new(Ok(vec![fault.clone()])))).collect();
+        let outcomes = releases.map(|release| (release, Ruling::new(Ok(vec![fault.clone()])))).collect();
         Self { position: None, object: None, span: fault.span, name: None, own_skips, outcomes }
     }
 

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use super::document::{AsWritten, Checked, Identity};
 use super::finding::{Update, Verdict};
-use super::object::Outcome;
+use super::object::Ruling;
 use super::run::Run;
 use super::secrets::{self, Secrets, Surroundings};
 use super::{Finding, Object, Related, Severity, snippet};
@@ -29,7 +29,7 @@ pub(super) struct Locator<'a> {
 struct Told<'o> {
     fault: Fault,
     releases: Vec<usize>,
-    outcome: &'o Outcome<'o>,
+    outcome: &'o Ruling<'o>,
 }
 
 impl<'a> Locator<'a> {
@@ -96,7 +96,7 @@ impl<'a> Locator<'a> {
     /// Each fault once, in the order of the text. If there is none, also why the object was passed over.
     fn filter<'o>(
         &self,
-        outcomes: &'o mut [(usize, Outcome<'_>)],
+        outcomes: &'o mut [(usize, Ruling<'_>)],
         own_skips: &[Rule],
     ) -> (Vec<Told<'o>>, Option<Skipped>) {
         let mut all: Vec<Told> = Vec::new();

@@ -40,7 +40,7 @@ impl<'a> FileFacts<'a> {
 }
 
 /// What one release makes of one object.
-pub(super) struct Outcome<'r> {
+pub(super) struct Ruling<'r> {
     /// Less those that the user skips, and otherwise not yet filtered.
     pub faults: Result<Vec<Fault>, Skipped>,
     /// Some of it is set elsewhere, and was not checked.
@@ -52,7 +52,7 @@ pub(super) struct Outcome<'r> {
     is_cut_short: bool,
 }
 
-impl Outcome<'_> {
+impl Ruling<'_> {
     pub(super) fn new(faults: Result<Vec<Fault>, Skipped>) -> Self {
         let kind = KindFacts { shape: Shape::UNKNOWN, is_namespaced: true };
         Self { faults, is_partial: false, pairing: Pairing::New, schema_file: None, kind, is_cut_short: false }
@@ -95,7 +95,7 @@ impl<'r> Case<'r, '_> {
         &self,
         object: &mut Node,
         as_written: &dyn Fn() -> Option<&'n Node<'t>>,
-    ) -> Outcome<'r> {
+    ) -> Ruling<'r> {
         let extent = match self.run.validator.checker.usual_extent(object) {
             Extent::Whole if self.file.is_declared_partial => Extent::Part,
             extent => extent,
@@ -105,7 +105,7 @@ impl<'r> Case<'r, '_> {
             return first;
         };
         let mut outcome = match self.file.role() {
-            Role::ToolInput => Outcome::new(Err(Skipped::ToolConfig)),
+            Role::ToolInput => Ruling::new(Err(Skipped::ToolConfig)),
             Role::Patch(targets) => self.as_patch(written, targets),
             Role::Resource | Role::Unlisted if first.stored().is_some() => {
                 let paired = self.attempt(&mut written.clone(), extent, Before::Partner { minds_roles: true }, false);
@@ -119,7 +119,7 @@ impl<'r> Case<'r, '_> {
         outcome
     }
 
-    fn attempt(&self, object: &mut Node, extent: Extent, before: Before, is_delivered: bool) -> Outcome<'r> {
+    fn attempt(&self, object: &mut Node, extent: Extent, before: Before, is_delivered: bool) -> Ruling<'r> {
         let checker = &self.run.validator.checker;
         let gvk = match checker.triage(object) {
             Triage::Settled(result) => return self.outcome(result),
@@ -144,7 +144,7 @@ impl<'r> Case<'r, '_> {
         let result = checker.check(object, &gvk, context);
         let is_kubernetes_own = gvk.is_kubernetes() && !gvk.is_openshift();
         let shape = if is_kubernetes_own { schema.shape(&gvk) } else { Shape::UNKNOWN };
-        Outcome {
+        Ruling {
             is_partial: extent != Extent::Whole,
             pairing,
             schema_file: schema.file().cloned(),
@@ -153,16 +153,16 @@ impl<'r> Case<'r, '_> {
         }
     }
 
-    fn outcome(&self, result: Result<Judgement, Skipped>) -> Outcome<'r> {
+    fn outcome(&self, result: Result<Judgement, Skipped>) -> Ruling<'r> {
         let Judgement { mut faults, is_cut_short } = match result {
             Ok(judgement) => judgement,
-            Err(why) => return Outcome::new(Err(why)),
+            Err(why) => return Ruling::new(Err(why)),
         };
         faults.retain(|fault| !self.run.validator.checker.filter.skips(fault, self.own_skips));
-        Outcome { is_cut_short, ..Outcome::new(Ok(faults)) }
+        Ruling { is_cut_short, ..Ruling::new(Ok(faults)) }
     }
 
-    fn as_patch(&self, written: &Node, targets: &[Option<&Target>]) -> Outcome<'r> {
+    fn as_patch(&self, written: &Node, targets: &[Option<&Target>]) -> Ruling<'r> {
         let outcome = self.attempt(&mut written.clone(), Extent::Patch, Before::Nothing, false);
         let breaks = |rule: Rule| outcome.faults().iter().any(|fault| fault.rule == rule);
         // With a target, kustomize does not mind what the patch says that it is.
@@ -175,7 +175,7 @@ impl<'r> Case<'r, '_> {
             })
         };
         if targets.iter().all(is_for_other_kind) {
-            return Outcome::new(Err(Skipped::UntypedPatch));
+            return Ruling::new(Err(Skipped::UntypedPatch));
         }
         self.through_chains(written, outcome, Extent::Patch)
     }
@@ -183,7 +183,7 @@ impl<'r> Case<'r, '_> {
     /// Keeps those of `first`'s faults that are still there at the end of some chain.
     ///
     /// A fault that an overlay brings in is none of this file's: the patch's own check, or its build, tells it.
-    fn through_chains(&self, written: &Node, first: Outcome<'r>, extent: Extent) -> Outcome<'r> {
+    fn through_chains(&self, written: &Node, first: Ruling<'r>, extent: Extent) -> Ruling<'r> {
         let chains = if first.faults().is_empty() { &[] } else { self.file.chains() };
         if chains.is_empty() {
             return first;
@@ -192,13 +192,13 @@ impl<'r> Case<'r, '_> {
         let mut ends = Vec::new();
         for chain in chains {
             match self.at_end_of(chain, written, &first, extent) {
-                Outcome { faults: Err(why), .. } if why != Skipped::Deleted => skipped = why,
-                Outcome { faults: Err(_), .. } => {}
+                Ruling { faults: Err(why), .. } if why != Skipped::Deleted => skipped = why,
+                Ruling { faults: Err(_), .. } => {}
                 end => ends.push((chain, end)),
             }
         }
         if ends.is_empty() {
-            return Outcome { faults: Err(skipped), is_partial: false, ..first };
+            return Ruling { faults: Err(skipped), is_partial: false, ..first };
         }
         let mut candidates = first.faults().to_vec();
         // What an overlay mends may have kept later checks from running.
@@ -210,7 +210,7 @@ impl<'r> Case<'r, '_> {
         let mut is_partial = first.is_partial;
         let mut faults = Vec::new();
         for mut fault in candidates {
-            let still_has = |end: &Outcome| end.faults().iter().any(|other| is_same(other, &fault));
+            let still_has = |end: &Ruling| end.faults().iter().any(|other| is_same(other, &fault));
             let unmended: Vec<&Chain> =
                 ends.iter().filter(|(_, end)| still_has(end)).map(|(chain, _)| *chain).collect();
             is_partial |= unmended.len() < ends.len();
@@ -221,14 +221,14 @@ impl<'r> Case<'r, '_> {
                 faults.push(fault);
             }
         }
-        Outcome { faults: Ok(faults), is_partial, ..first }
+        Ruling { faults: Ok(faults), is_partial, ..first }
     }
 
-    fn at_end_of(&self, chain: &Chain, written: &Node, first: &Outcome<'r>, extent: Extent) -> Outcome<'r> {
+    fn at_end_of(&self, chain: &Chain, written: &Node, first: &Ruling<'r>, extent: Extent) -> Ruling<'r> {
         let mut object = match chain.deliver(written.clone(), first.kind) {
             Delivery::Applied(object) => object,
-            Delivery::Deleted => return Outcome::new(Err(Skipped::Deleted)),
-            Delivery::LeftOut => return Outcome::new(Err(Skipped::ToolConfig)),
+            Delivery::Deleted => return Ruling::new(Err(Skipped::Deleted)),
+            Delivery::LeftOut => return Ruling::new(Err(Skipped::ToolConfig)),
         };
         let old = match (self.run.options.base, first.stored()) {
             (Some(base), Some(stored)) if stored.text.is_some() => base.delivered(stored, Some(chain), first.kind),

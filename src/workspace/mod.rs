@@ -22,7 +22,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::folders::PathPatterns;
-pub(crate) use base::{Base, Pairing, Query, Reading as BaseReading, Stored};
+pub(crate) use base::{Base, BaseReading, Pairing, Query, Stored};
 pub(crate) use builds::{Build, BuildOptions, Spot, helm_source};
 use files::Files;
 pub(crate) use input::{Arrival, Piece, Source};

@@ -53,9 +53,15 @@ impl Workspace {
             (_, Some(file), Role::Resource | Role::Unlisted) => self.graph_with_flux().chains_of_file(&file),
             (_, None, _) | (_, _, Role::ToolInput) => Vec::new(),
         };
+        let top_matches = |chain: &Chain, patterns| {
+            chain.kustomizations().next_back().is_some_and(|top| self.matches(patterns, &top.file))
+        };
+        // What an excluded overlay leaves undone is not held against its base, while others use that.
+        if !chains.iter().all(|chain| top_matches(chain, &self.selection.excluded)) {
+            chains.retain(|chain| !top_matches(chain, &self.selection.excluded));
+        }
         for chain in &mut chains {
-            let top = chain.kustomizations().next_back();
-            chain.is_declared_partial = top.is_some_and(|top| self.is_partial(&top.file));
+            chain.is_declared_partial = top_matches(chain, &self.selection.partial);
         }
         chains
     }
@@ -66,11 +72,10 @@ impl Workspace {
             return self.selection.partial.match_file(Path::new("stdin"), &[]);
         }
         let file = source.build.as_ref().map(|build| build.entry.as_path()).or(source.path());
-        file.is_some_and(|file| self.is_partial(file))
+        file.is_some_and(|file| self.matches(&self.selection.partial, file))
     }
 
-    fn is_partial(&self, file: &Path) -> bool {
-        let patterns = &self.selection.partial;
+    fn matches(&self, patterns: &PathPatterns, file: &Path) -> bool {
         if patterns.is_empty() {
             return false;
         }

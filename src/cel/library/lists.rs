@@ -7,7 +7,7 @@ use super::{Function, on};
 use crate::cel::Meter;
 use crate::cel::compare::{order, position, sort};
 use crate::cel::value::Value::{self, Bool, Double, Duration, Int, List, Uint};
-use crate::cel::value::{Outcome, Stop};
+use crate::cel::value::{Evaluation, Stop};
 
 pub(super) const KUBERNETES: &[Function] = &[
     Function(&["list<int>.sum() -> int"], on!(meter => [List(items, _)] => sum(Int(0), items, meter)?)),
@@ -94,11 +94,11 @@ pub(super) const EXTENSIONS: &[Function] = &[
     ),
 ];
 
-fn sum<'a>(zero: Value<'a>, items: &[Value<'a>], meter: &mut Meter) -> Outcome<'a> {
+fn sum<'a>(zero: Value<'a>, items: &[Value<'a>], meter: &mut Meter) -> Evaluation<'a> {
     items.iter().try_fold(zero, |total, item| add(&total, item, meter))
 }
 
-fn extreme<'a>(items: &[Value<'a>], wanted: Ordering, meter: &mut Meter) -> Outcome<'a> {
+fn extreme<'a>(items: &[Value<'a>], wanted: Ordering, meter: &mut Meter) -> Evaluation<'a> {
     meter.charge(items.iter().map(Value::weight).sum())?;
     let best = items
         .iter()
@@ -111,7 +111,7 @@ fn shared<'a>(all: &[Value<'a>], some: &[Value<'a>], meter: &mut Meter) -> Resul
     some.iter().map(|item| Ok(usize::from(position(all, item, meter)?.is_some()))).sum()
 }
 
-fn distinct<'a>(items: &[Value<'a>], meter: &mut Meter) -> Outcome<'a> {
+fn distinct<'a>(items: &[Value<'a>], meter: &mut Meter) -> Evaluation<'a> {
     let mut kept = Vec::new();
     for item in items {
         if position(&kept, item, meter)?.is_none() {

@@ -21,13 +21,13 @@ use rustc_hash::FxHashMap;
 
 use super::Meter;
 use super::types::Type;
-use super::value::Outcome;
+use super::value::Evaluation;
 use crate::releases::Gate;
 pub(super) use formats::NamedFormat;
 pub(super) use interpolation::check_template;
 pub(super) use quantities::Amount;
 
-type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Outcome<'a>;
+type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Evaluation<'a>;
 
 /// The types that have an order. `Ordered` in a signature stands for each of them.
 pub(super) const ORDERED: [&str; 8] = ["int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes"];

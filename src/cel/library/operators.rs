@@ -4,7 +4,7 @@ use super::{Function, on};
 use crate::cel::Meter;
 use crate::cel::compare::{equal, order, position};
 use crate::cel::value::Value::{self, *};
-use crate::cel::value::{ListKind, Outcome, Stop, Text};
+use crate::cel::value::{Evaluation, ListKind, Stop, Text};
 
 macro_rules! comparison {
     ($name:literal, $holds:ident) => {
@@ -135,7 +135,7 @@ fn divided<T>(result: Option<T>, by_zero: bool) -> Result<T, Stop> {
     result.ok_or_else(|| if by_zero { Stop::error("division by zero") } else { Stop::overflow() })
 }
 
-pub(super) fn add<'a>(left: &Value<'a>, right: &Value<'a>, meter: &mut Meter) -> Outcome<'a> {
+pub(super) fn add<'a>(left: &Value<'a>, right: &Value<'a>, meter: &mut Meter) -> Evaluation<'a> {
     Ok(match (left, right) {
         (Int(left), Int(right)) => Int(in_range(left.checked_add(*right))?),
         (Uint(left), Uint(right)) => Uint(in_range(left.checked_add(*right))?),
@@ -175,7 +175,7 @@ fn concatenate<'a>(
     Ok(items)
 }
 
-fn identity<'a>(item: &Value<'a>, keys: &'a [std::string::String], meter: &mut Meter) -> Outcome<'a> {
+fn identity<'a>(item: &Value<'a>, keys: &'a [std::string::String], meter: &mut Meter) -> Evaluation<'a> {
     let parts = keys.iter().map(|key| item.index(&String(Text::Borrowed(key)), true, meter));
     Ok(Value::list(parts.collect::<Result<Vec<_>, _>>()?))
 }

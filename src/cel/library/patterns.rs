@@ -5,7 +5,7 @@ use regex::Regex;
 use super::strings::at_most;
 use super::{Function, on};
 use crate::cel::value::Value::{self, Bool, Int};
-use crate::cel::value::{Outcome, Stop};
+use crate::cel::value::{Evaluation, Stop};
 use crate::cel::{Meter, Pattern, Problem};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -34,8 +34,8 @@ fn apply<'a>(
     pattern: &Value<'_>,
     text: &str,
     meter: &mut Meter,
-    run: impl FnOnce(&Regex, &mut Meter) -> Outcome<'a>,
-) -> Outcome<'a> {
+    run: impl FnOnce(&Regex, &mut Meter) -> Evaluation<'a>,
+) -> Evaluation<'a> {
     let computed;
     let pattern = match pattern {
         Value::Pattern(pattern) => *pattern,
@@ -54,7 +54,7 @@ fn apply<'a>(
     }
 }
 
-fn find_all<'a>(regex: &Regex, text: &str, limit: i64, meter: &mut Meter) -> Outcome<'a> {
+fn find_all<'a>(regex: &Regex, text: &str, limit: i64, meter: &mut Meter) -> Evaluation<'a> {
     // Each search may read to the end of the text.
     let found = regex
         .find_iter(text)

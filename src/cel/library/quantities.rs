@@ -2,7 +2,7 @@
 
 use super::{Function, on};
 use crate::cel::value::Value::{self, Bool, Double, Int, Quantity};
-use crate::cel::value::{Outcome, Stop};
+use crate::cel::value::{Evaluation, Stop};
 use crate::go::quantity::{self, scale_of, split_suffix};
 
 const BILLION: i128 = 1_000_000_000;
@@ -90,7 +90,7 @@ impl Amount {
         }
     }
 
-    fn plus<'a>(&self, other: &Value<'_>, sign: i128) -> Outcome<'a> {
+    fn plus<'a>(&self, other: &Value<'_>, sign: i128) -> Evaluation<'a> {
         let (nanos, other_scale) = match other {
             Quantity(other) => (other.value.nanos(), other.scale),
             Int(number) => (Some(i128::from(*number) * BILLION), Some(0)),

@@ -3,7 +3,7 @@
 use super::{Function, on};
 use crate::cel::Meter;
 use crate::cel::value::Value::{self, Bool, Int, List, String};
-use crate::cel::value::{Outcome, Stop};
+use crate::cel::value::{Evaluation, Stop};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function(
@@ -102,7 +102,7 @@ fn last_up_to(text: &str, part: &str, start: usize) -> Option<usize> {
     text[..text.floor_char_boundary(start + part.len())].rfind(part)
 }
 
-fn search<'a>(text: &str, part: &str, from: i64, find: fn(&str, &str, usize) -> Option<usize>) -> Outcome<'a> {
+fn search<'a>(text: &str, part: &str, from: i64, find: fn(&str, &str, usize) -> Option<usize>) -> Evaluation<'a> {
     match offset(text, from) {
         _ if part.is_empty() => Ok(Int(from)),
         Err(stop) if from < 0 => Err(stop),
@@ -111,13 +111,13 @@ fn search<'a>(text: &str, part: &str, from: i64, find: fn(&str, &str, usize) -> 
     }
 }
 
-fn replace<'a>(text: &str, old: &str, new: &str, limit: i64, meter: &mut Meter) -> Outcome<'a> {
+fn replace<'a>(text: &str, old: &str, new: &str, limit: i64, meter: &mut Meter) -> Evaluation<'a> {
     let count = text.matches(old).take(at_most(limit)).count();
     meter.charge_bytes(count.saturating_mul(4 + new.len()))?;
     Ok(Value::text(text.replacen(old, new, count)))
 }
 
-fn split<'a>(text: &str, separator: &str, limit: i64, meter: &mut Meter) -> Outcome<'a> {
+fn split<'a>(text: &str, separator: &str, limit: i64, meter: &mut Meter) -> Evaluation<'a> {
     if !separator.is_empty() {
         meter.charge(text.splitn(at_most(limit), separator).count())?;
         return Ok(Value::list(text.splitn(at_most(limit), separator).map(Value::text)));
@@ -128,7 +128,7 @@ fn split<'a>(text: &str, separator: &str, limit: i64, meter: &mut Meter) -> Outc
     Ok(Value::list(starts.iter().zip(ends).map(|(start, end)| Value::text(&text[*start..end]))))
 }
 
-fn join<'a>(items: &[Value<'_>], separator: &str, meter: &mut Meter) -> Outcome<'a> {
+fn join<'a>(items: &[Value<'_>], separator: &str, meter: &mut Meter) -> Evaluation<'a> {
     let parts = items.iter().map(|item| match item {
         String(text) => meter.charge_bytes(16 + text.len() + separator.len()).map(|()| &**text),
         _ => Err(Stop::NoOverload),

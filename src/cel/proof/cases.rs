@@ -25,7 +25,7 @@ pub(super) struct Cases<'s> {
 
 /// What one side finds at a route.
 #[derive(Clone, Copy)]
-pub(super) enum Content<'s> {
+pub(super) enum AtRoute<'s> {
     /// With what the given schema says of it, if anything.
     Written(Option<Place<'s>>),
     Defaulted(&'s Json),
@@ -70,24 +70,24 @@ impl<'s> Cases<'s> {
     }
 
     /// `side` has the defaults. The route's first step is the variable.
-    pub(super) fn content(&mut self, route: &Route, side: Place<'s>) -> Content<'s> {
-        let (mut own, mut content) = (Some(side), Content::Written(Some(self.given)));
+    pub(super) fn content(&mut self, route: &Route, side: Place<'s>) -> AtRoute<'s> {
+        let (mut own, mut content) = (Some(side), AtRoute::Written(Some(self.given)));
         for (depth, step) in route.steps().enumerate().skip(1) {
             own = own.and_then(|own| own.below(step));
-            let default = own.and_then(|own| own.schema.default.as_deref()).map_or(Content::Absent, Content::Defaulted);
+            let default = own.and_then(|own| own.schema.default.as_deref()).map_or(AtRoute::Absent, AtRoute::Defaulted);
             content = match (content, step) {
-                (Content::Absent, _) => return content,
-                (Content::Defaulted(holder), Step::Field(name)) => holder.get(name).map_or(default, Content::Defaulted),
-                (Content::Written(holder), Step::Field(name)) => {
+                (AtRoute::Absent, _) => return content,
+                (AtRoute::Defaulted(holder), Step::Field(name)) => holder.get(name).map_or(default, AtRoute::Defaulted),
+                (AtRoute::Written(holder), Step::Field(name)) => {
                     let question = format!("{} is written", Route(route.0[..=depth].to_vec()));
                     match self.choose(question, writings(holder, name)) {
-                        Writing::Value => Content::Written(holder.and_then(|holder| holder.field(name))),
-                        Writing::Null if own.is_some_and(|own| own.schema.nullable) => Content::Absent,
+                        Writing::Value => AtRoute::Written(holder.and_then(|holder| holder.field(name))),
+                        Writing::Null if own.is_some_and(|own| own.schema.nullable) => AtRoute::Absent,
                         Writing::Null | Writing::Nothing => default,
                     }
                 }
-                (Content::Written(list), _) => Content::Written(list.and_then(Place::items)),
-                (Content::Defaulted(_), _) => Content::Written(None),
+                (AtRoute::Written(list), _) => AtRoute::Written(list.and_then(Place::items)),
+                (AtRoute::Defaulted(_), _) => AtRoute::Written(None),
             };
         }
         content

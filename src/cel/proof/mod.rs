@@ -11,7 +11,7 @@ mod tests;
 
 use std::cmp::Ordering;
 
-use self::cases::{Cases, Content};
+use self::cases::{AtRoute, Cases};
 use self::terms::{Scope, Term};
 use super::expr::{Expr, Form, Loop, LoopKind};
 use super::types::Type;
@@ -138,7 +138,7 @@ impl<'s> Cases<'s> {
     /// Requires that `test` gives `usual` for every item, or else not for one. False if the list cannot be followed.
     fn tie(&mut self, each: &Loop, (test, usual): (&Expr, Option<bool>), is_usual: bool, scope: &Scope<'s>) -> bool {
         let Some(list) = scope.route_of(&each.range).filter(|_| !each.pairs) else { return false };
-        let Content::Written(Some(written)) = self.content(&list, scope.place) else { return false };
+        let AtRoute::Written(Some(written)) = self.content(&list, scope.place) else { return false };
         let item = Route([list.0, vec![Step::Items]].concat());
         let is_list = matches!(each.range.gives, Type::List(_));
         if !is_list || written.items().is_none_or(|items| items.schema.nullable) || scope.binds(&item) {

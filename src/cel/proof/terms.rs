@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
-use super::cases::{Cases, Content};
+use super::cases::{AtRoute, Cases};
 use super::order::{Constant, Range};
 use crate::base::{Route, Step};
 use crate::cel::eval::{self, Evaluator};
@@ -159,7 +159,7 @@ impl<'s> Cases<'s> {
         }
         let is_plain = matches!(expr.gives, Type::Simple(_) | Type::Dyn) && expr.gives != Type::OBJECT;
         if let Some(route) = scope.route_of(field).filter(|_| is_plain)
-            && let Content::Written(place) = self.content(&route, scope.place)
+            && let AtRoute::Written(place) = self.content(&route, scope.place)
         {
             // What the given schema says holds only for a value that is read as the same type.
             let is_alike =
@@ -184,9 +184,9 @@ impl<'s> Cases<'s> {
                 Read::OptionalOldSelf => (Route::default(), true),
             };
             found.insert(match self.content(&route, scope.place) {
-                Content::Written(_) => route.to_string(),
-                Content::Defaulted(default) => format!("{route}={default}"),
-                Content::Absent => format!("no {route}"),
+                AtRoute::Written(_) => route.to_string(),
+                AtRoute::Defaulted(default) => format!("{route}={default}"),
+                AtRoute::Absent => format!("no {route}"),
             });
             if let Some(place) = scope.place_at(&route).filter(|_| is_value) {
                 defaults_within(place.schema, &names, &route.to_string(), &mut found);
@@ -206,8 +206,8 @@ impl<'s> Cases<'s> {
             for depth in scope.variables[slot].as_ref()?.0.len()..=route.0.len() {
                 let is_used = depth == route.0.len() && matches!(read, Read::Value(_));
                 let own = match self.content(&Route(route.0[..depth].to_vec()), scope.place) {
-                    Content::Absent => Json::Null,
-                    Content::Defaulted(default) if !default.is_object() && default.get(0).is_none() => default.clone(),
+                    AtRoute::Absent => Json::Null,
+                    AtRoute::Defaulted(default) if !default.is_object() && default.get(0).is_none() => default.clone(),
                     _ if is_used => return None,
                     _ if value.is_null() => json!({}),
                     _ => value.take(),

@@ -3,7 +3,7 @@ use proptest::sample::select;
 use serde_json::{Value as Json, json};
 
 use super::follows;
-use crate::cel::{Environment, Meter, Place, Program, Verdict};
+use crate::cel::{Environment, Meter, Place, Program, RuleResult};
 use crate::schema::Schema;
 use crate::testing::seeded;
 use crate::yaml::{Node, Span};
@@ -55,7 +55,7 @@ fn verdicts(schema: &Schema, defaults: &Json) -> Vec<bool> {
             for s in [None, Some(""), Some("a"), Some("b")] {
                 let value = filled(json!({"n": n, "s": s, "l": list, "fresh": null}));
                 let node = Node::from_json(&value, Span::default());
-                verdicts.push(program.run(rule, &node, place, None, &mut Meter::default()) == Verdict::Holds);
+                verdicts.push(program.run(rule, &node, place, None, &mut Meter::default()) == RuleResult::Holds);
             }
         }
     }

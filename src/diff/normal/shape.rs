@@ -127,7 +127,7 @@ fn expand<'a>(roots: &[Part<'a>], parts: &mut Vec<Part<'a>>) {
 }
 
 /// What a branch makes of the values of one type.
-enum Verdict {
+enum Acceptance {
     Refuses,
     Accepts,
     Lists(Values),
@@ -178,9 +178,9 @@ impl Builder {
             .then(|| values_of(self.of, &[Value::Null, Value::Bool(true), Value::Bool(false)]))
     }
 
-    fn verdict(&mut self, branch: Part<'_>, depth: usize) -> Verdict {
+    fn verdict(&mut self, branch: Part<'_>, depth: usize) -> Acceptance {
         if depth > MAX_BRANCH_DEPTH || self.fuel == 0 || self.open.contains(&branch.identity()) {
-            return Verdict::Depends;
+            return Acceptance::Depends;
         }
         self.fuel -= 1;
         let mut parts = Vec::new();
@@ -189,10 +189,10 @@ impl Builder {
         let facet = self.build(&parts, depth + 1);
         self.open.pop();
         match facet {
-            None => Verdict::Refuses,
-            Some(facet) if facet.accepts_all() => Verdict::Accepts,
-            Some(facet) if facet.has_only_values() => facet.values.map_or(Verdict::Depends, Verdict::Lists),
-            Some(_) => Verdict::Depends,
+            None => Acceptance::Refuses,
+            Some(facet) if facet.accepts_all() => Acceptance::Accepts,
+            Some(facet) if facet.has_only_values() => facet.values.map_or(Acceptance::Depends, Acceptance::Lists),
+            Some(_) => Acceptance::Depends,
         }
     }
 
@@ -210,10 +210,10 @@ impl Builder {
         let (mut live, mut accepting, mut lists) = (Vec::new(), 0, Vec::new());
         for branch in branches.iter().map(|branch| host.branch(branch)) {
             match self.verdict(branch, depth) {
-                Verdict::Refuses => continue,
-                Verdict::Accepts => accepting += 1,
-                Verdict::Lists(values) => lists.push(values),
-                Verdict::Depends => {}
+                Acceptance::Refuses => continue,
+                Acceptance::Accepts => accepting += 1,
+                Acceptance::Lists(values) => lists.push(values),
+                Acceptance::Depends => {}
             }
             live.push(branch);
         }
@@ -238,9 +238,9 @@ impl Builder {
     fn negation<'a>(&mut self, facet: &mut Facet<'a>, host: Part<'a>, depth: usize) -> Option<()> {
         let Some(branch) = host.schema.not.as_deref().map(|branch| host.branch(branch)) else { return Some(()) };
         match (self.verdict(branch, depth), self.every_value()) {
-            (Verdict::Refuses, _) => {}
-            (Verdict::Accepts, _) => return None,
-            (Verdict::Lists(refused), Some(mut values)) => {
+            (Acceptance::Refuses, _) => {}
+            (Acceptance::Accepts, _) => return None,
+            (Acceptance::Lists(refused), Some(mut values)) => {
                 values.retain(|key, _| !refused.contains_key(key));
                 restrict(facet, values);
             }
@@ -253,11 +253,11 @@ impl Builder {
         let Some(test) = host.schema.condition.as_deref().map(|test| host.branch(test)) else { return };
         let [then, otherwise]: [Node<'a>; 2] = [&host.schema.then, &host.schema.otherwise].map(|arm| {
             let arm = arm.as_deref().map(|arm| host.branch(arm));
-            arm.filter(|arm| !matches!(self.verdict(*arm, depth), Verdict::Accepts)).into_iter().collect()
+            arm.filter(|arm| !matches!(self.verdict(*arm, depth), Acceptance::Accepts)).into_iter().collect()
         });
         match self.verdict(test, depth) {
-            Verdict::Accepts => expand(&then.parts, &mut facet.parts),
-            Verdict::Refuses => expand(&otherwise.parts, &mut facet.parts),
+            Acceptance::Accepts => expand(&then.parts, &mut facet.parts),
+            Acceptance::Refuses => expand(&otherwise.parts, &mut facet.parts),
             _ => {
                 // An arm's own reason says more than that of the whole.
                 if let Some(&arm) = then.parts.first().or(otherwise.parts.first()) {

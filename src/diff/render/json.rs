@@ -21,7 +21,7 @@ struct Document<'a> {
     summary: Summary,
     /// The repairs that changed something, in order. Empty when two sources are compared.
     repairs: Vec<Repair>,
-    changes: Vec<Change<'a>>,
+    changes: Vec<ReportedChange<'a>>,
 }
 
 /// How many changes there are, in all and of each effect.
@@ -44,7 +44,8 @@ struct Repair {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Change<'a> {
+#[schemars(rename = "Change")]
+struct ReportedChange<'a> {
     /// The type that changed, such as `io.k8s.api.core.v1.PodSpec`.
     definition: &'a str,
     /// The place in the definition, such as `spec.ports[*].name` or `limits.*`; empty for the definition itself.
@@ -77,7 +78,7 @@ pub(crate) fn report_schema() -> schemars::Schema {
 
 pub(super) fn render(report: &Report) -> String {
     let all = report.changes();
-    let changes = all.iter().map(|change| Change {
+    let changes = all.iter().map(|change| ReportedChange {
         definition: &change.definition,
         path: &change.path,
         effect: change.effect,

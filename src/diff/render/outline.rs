@@ -68,11 +68,11 @@ pub(super) struct Repair {
 pub(super) struct Group {
     pub title: String,
     pub reach: String,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<OutlineItem>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Entry {
+pub(super) struct OutlineItem {
     pub effect: Effect,
     pub text: String,
     /// Witnesses, and the places of a folded entry.
@@ -157,7 +157,7 @@ impl Builder<'_> {
             let in_crd = |change| Some(Change::likeness(change)).filter(|it| it.kind.is_some() && repair.is_none());
             folded.extend(take_runs(&mut rest, CRD_REPEATS, in_crd));
         }
-        let mut by_definition: BTreeMap<(&str, &[Arc<Gvk>]), Vec<Entry>> = BTreeMap::new();
+        let mut by_definition: BTreeMap<(&str, &[Arc<Gvk>]), Vec<OutlineItem>> = BTreeMap::new();
         for change in rest {
             by_definition.entry((&change.definition, &change.kinds)).or_default().push(self.entry(change));
         }
@@ -186,17 +186,17 @@ impl Builder<'_> {
         Section { repair, summary: tally(changes), counts: counts(changes), groups }
     }
 
-    fn entry(&self, change: &Change) -> Entry {
+    fn entry(&self, change: &Change) -> OutlineItem {
         let text = match change.path.as_str() {
             "" => change.message.clone(),
             path => format!("{}: {}", quote_whole(path), change.message),
         };
         let kinds = change.kinds.iter().filter_map(|kind| self.kinds.binary_search(&kind).ok()).collect();
         let notes = change.witnesses.iter().map(witness).chain(acceptance(change)).collect();
-        Entry { effect: change.effect, text, notes, kinds }
+        OutlineItem { effect: change.effect, text, notes, kinds }
     }
 
-    fn folded_entry(&mut self, run: &[&Change]) -> Entry {
+    fn folded_entry(&mut self, run: &[&Change]) -> OutlineItem {
         let example = run.iter().find(|change| !change.witnesses.is_empty()).unwrap_or(&run[0]);
         let is_uniform = run.iter().all(|change| change.message == example.message);
         let field =
@@ -214,12 +214,12 @@ impl Builder<'_> {
         let witnesses = example.witnesses.iter().map(|it| format!("at {}, {}", place(example), witness(it)));
         let places = list_up_to(named, run.iter().map(|change| place(change)));
         let notes = [places].into_iter().chain(witnesses).chain(acceptance(example)).collect();
-        Entry { effect: example.effect, text, notes, kinds: Vec::new() }
+        OutlineItem { effect: example.effect, text, notes, kinds: Vec::new() }
     }
 }
 
 /// Kinds come and go by the API version, and one's name says all that its witness would.
-fn by_api_version(changes: &[&Change]) -> Vec<Entry> {
+fn by_api_version(changes: &[&Change]) -> Vec<OutlineItem> {
     let mut runs: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
     for &change in changes {
         // The words before and after the kind's name.
@@ -235,7 +235,7 @@ fn by_api_version(changes: &[&Change]) -> Vec<Entry> {
             [only] => only.message.clone(),
             _ => format!("{before}{} {kinds}{after}", quote(api_version)),
         };
-        Entry { effect, text, notes: Vec::from_iter(acceptance), kinds: Vec::new() }
+        OutlineItem { effect, text, notes: Vec::from_iter(acceptance), kinds: Vec::new() }
     });
     entries.collect()
 }

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::outline::{Entry, Outline};
+use super::outline::{Outline, OutlineItem};
 use crate::base::wording::inert_line;
 use crate::diff::Effect;
 use crate::diff::phrase::{bare, with_backticks};
@@ -31,7 +31,7 @@ pub(super) fn render(outline: &Outline, colour: bool) -> String {
         for group in &section.groups {
             let reach = if group.reach.is_empty() { String::new() } else { dim(&format!(", {}", bare(&group.reach))) };
             lines.push(format!("\n{}{reach}", bold(&group.title)));
-            for Entry { effect, text, notes, .. } in &group.entries {
+            for OutlineItem { effect, text, notes, .. } in &group.entries {
                 lines.push(format!(
                     "  {}  {}",
                     paint(colour, style_of(*effect), &format!("{effect:7}")),

@@ -5,7 +5,7 @@ use regex_syntax::hir::literal::Extractor;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::place::Place;
+use super::place::FieldView;
 use crate::base::wording;
 use crate::go::quantity::FRACTION_OF_A_BYTE;
 use crate::go::regexp;
@@ -36,7 +36,7 @@ impl<'a> Facts<'a> {
     }
 
     /// `subject` is empty for the field itself, or like "each item".
-    pub(super) fn add(&mut self, subject: &str, place: &Place<'a>) {
+    pub(super) fn add(&mut self, subject: &str, place: &FieldView<'a>) {
         let mut found = Vec::from_iter(self.choices(place));
         for part in &place.sure {
             match reason_of(part) {
@@ -54,17 +54,17 @@ impl<'a> Facts<'a> {
         self.add_keys(subject, place);
     }
 
-    fn add_keys(&mut self, subject: &str, place: &Place<'a>) {
+    fn add_keys(&mut self, subject: &str, place: &FieldView<'a>) {
         let owner = if subject.is_empty() { String::new() } else { format!(" of {subject}") };
         if place.sure.iter().chain(&place.conditional).any(|part| part.property_names.is_some()) {
             self.add(&format!("each key{owner}"), &place.below(|part| part.property_names.as_deref()));
         }
         for (pattern, values) in place.sure.iter().flat_map(|part| &part.pattern_properties) {
-            self.add(&(keys_matching(pattern) + &owner), &Place::of(place.catalog, values));
+            self.add(&(keys_matching(pattern) + &owner), &FieldView::of(place.catalog, values));
         }
     }
 
-    fn choices(&mut self, place: &Place<'a>) -> Option<Fact> {
+    fn choices(&mut self, place: &FieldView<'a>) -> Option<Fact> {
         let listing = place.sure.iter().filter(|part| part.enumeration.is_some());
         // To the server, an empty string is a field that is not set.
         let hides_empty = listing.clone().any(|part| part.reason.is_some());
@@ -84,7 +84,7 @@ impl<'a> Facts<'a> {
     }
 
     /// A message is written for a type, and a place may refuse its examples.
-    fn with_valid_examples(&self, message: &str, place: &Place<'a>) -> Fact {
+    fn with_valid_examples(&self, message: &str, place: &FieldView<'a>) -> Fact {
         let Some((start, rest)) = message.split_once(" such as ") else { return Fact::text(message) };
         let (mut examples, mut words) = (Vec::new(), rest.split(' ').peekable());
         while let Some(word) = words.next() {
@@ -180,7 +180,7 @@ fn only_requires(branch: &Schema) -> bool {
         && branch.properties.values().all(|field| *field == Schema::of(field.types))
 }
 
-fn annotations<'a>(part: &'a Schema, place: &Place<'_>) -> impl Iterator<Item = Fact> + use<'a> {
+fn annotations<'a>(part: &'a Schema, place: &FieldView<'_>) -> impl Iterator<Item = Fact> + use<'a> {
     let default = part.default.as_deref().filter(|value| place.accepts(value));
     let keys = wording::series(part.list_map_keys.iter().map(|key| format!("`{key}`")), "and");
     let is_open = part.preserve_unknown_fields && part.types.is(Types::OBJECT);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::facts::{Fact, Facts};
-use super::place::Place;
+use super::place::FieldView;
 use crate::base::wording;
 use crate::catalog::{Catalog, type_name};
 use crate::schema::{Scalar, Schema, Types};
@@ -36,14 +36,14 @@ pub(super) struct Row<'a> {
 pub(super) fn rows<'a>(catalog: &'a Catalog, definition: &'a str) -> Vec<Row<'a>> {
     let (root, mut tree) =
         (&catalog.definitions[definition], Tree { catalog, rows: Vec::new(), open: vec![definition], bytes: 0 });
-    tree.add_fields(catalog.resolve(root), &Place::of(catalog, root), "", 0);
+    tree.add_fields(catalog.resolve(root), &FieldView::of(catalog, root), "", 0);
     tree.rows
 }
 
 /// The rules on the object as a whole.
 pub(super) fn own_facts(catalog: &Catalog, definition: &str) -> Vec<Fact> {
     let mut facts = Facts::of("");
-    facts.add("", &Place::of(catalog, &catalog.definitions[definition]));
+    facts.add("", &FieldView::of(catalog, &catalog.definitions[definition]));
     Vec::from_iter(facts.found)
 }
 
@@ -59,13 +59,13 @@ struct Tree<'a> {
 struct Shape<'a> {
     label: String,
     element: &'a Schema,
-    place: Place<'a>,
+    place: FieldView<'a>,
     /// The last definition entered on the way.
     definition: Option<&'a str>,
 }
 
 impl<'a> Tree<'a> {
-    fn add_fields(&mut self, parent: &'a Schema, around: &Place<'a>, prefix: &str, depth: usize) {
+    fn add_fields(&mut self, parent: &'a Schema, around: &FieldView<'a>, prefix: &str, depth: usize) {
         let required = around.required();
         for (name, field) in &parent.properties {
             let (place, mut facts) = (around.below(|part| part.properties.get(name)), Facts::of(name));
@@ -98,7 +98,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn shape(&self, mut site: &'a Schema, mut place: Place<'a>, facts: &mut Facts<'a>) -> Shape<'a> {
+    fn shape(&self, mut site: &'a Schema, mut place: FieldView<'a>, facts: &mut Facts<'a>) -> Shape<'a> {
         let (mut label, mut definition, mut subject) = (String::new(), None, "");
         if place.is_forbidden() {
             return Shape { label, element: site, place, definition };

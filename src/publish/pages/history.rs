@@ -13,7 +13,7 @@ use crate::base::wording::printable_json;
 use crate::base::{Gvk, maturity};
 use crate::catalog::Catalog;
 use crate::publish::bundles::Published;
-use crate::publish::content::Content;
+use crate::publish::content::SiteFiles;
 use crate::publish::layout;
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ pub(super) fn script(versions: &[Version]) -> String {
 }
 
 /// `bundles` are newest first.
-pub(in crate::publish) fn add_histories(bundles: &[Published], content: &mut Content) {
+pub(in crate::publish) fn add_histories(bundles: &[Published], content: &mut SiteFiles) {
     let mut by_kind: BTreeMap<String, Vec<(&Published, &Gvk)>> = BTreeMap::new();
     for bundle in bundles {
         let mut kinds = Vec::from_iter(bundle.catalog.kinds.keys());

@@ -8,7 +8,7 @@ use super::setup::{self, Recipe};
 use crate::base::Gvk;
 use crate::emit::pointers::{self, Target};
 use crate::publish::bundles::{ARCHIVED, Published};
-use crate::publish::content::Content;
+use crate::publish::content::SiteFiles;
 use crate::publish::crds::Crds;
 use crate::publish::layout;
 use crate::publish::record::Record;
@@ -86,7 +86,7 @@ impl Project<'_> {
 }
 
 impl<'a> Index<'a> {
-    pub(super) fn new(whole: &Whole<'a>, content: &Content) -> Self {
+    pub(super) fn new(whole: &Whole<'a>, content: &SiteFiles) -> Self {
         let link = |text: &str, path: String| content.has(&path).then(|| Link { text: text.to_owned(), path });
         let projects = projects(whole);
         let custom = projects.iter().flat_map(|project| &project.kinds);

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::bundles::Published;
-use super::content::Content;
+use super::content::SiteFiles;
 use super::layout;
 use super::record::CrdRecord;
 use crate::base::files::sha256_hex;
@@ -111,7 +111,7 @@ impl Pages {
         &self,
         catalog: &Catalog,
         bundle: &Published,
-        content: &mut Content,
+        content: &mut SiteFiles,
     ) -> Result<()> {
         let schema_of = |gvk: &Gvk| bundle.path_of(&format!("{}.json", full_stem(gvk)));
         let is_shown = |(gvk, kind): &(&Gvk, &Kind)| {
@@ -148,7 +148,12 @@ impl Pages {
         Ok(())
     }
 
-    pub(super) fn add_custom_kind(&self, crd: &CustomKind<'_>, content: &mut Content, words: &mut Words) -> Result<()> {
+    pub(super) fn add_custom_kind(
+        &self,
+        crd: &CustomKind<'_>,
+        content: &mut SiteFiles,
+        words: &mut Words,
+    ) -> Result<()> {
         let (CustomKind { catalog, record, version }, kinds) = (crd, Vec::from_iter(crd.record.kinds()));
         let origin =
             record.project.as_ref().zip(*version).map_or("CRD".to_owned(), |(name, it)| format!("{name} {it}"));
@@ -175,7 +180,7 @@ impl Pages {
     }
 
     /// They link to the pages that `content` has, so they come last.
-    pub(super) fn add_indexes(&self, whole: &Whole<'_>, content: &mut Content) -> Result<()> {
+    pub(super) fn add_indexes(&self, whole: &Whole<'_>, content: &mut SiteFiles) -> Result<()> {
         let index = index::Index::new(whole, content);
         let render = |project: &index::Project<'_>| self.render("project.html", project);
         let pages = index.projects.par_iter().map(render).collect::<Result<Vec<_>>>()?;
@@ -213,7 +218,7 @@ pub(super) fn diff(upstream: &Catalog, repairs: &Repairs) -> Result<String> {
     Ok(report.render(Format::Html))
 }
 
-fn add_assets(folder: &str, content: &mut Content) {
+fn add_assets(folder: &str, content: &mut SiteFiles) {
     ASSETS.iter().for_each(|(name, text)| content.add(format!("{folder}/{name}"), *text));
 }
 

@@ -10,7 +10,7 @@ use crate::schema::{Schema, Types};
 const MAX_PARTS: usize = 256;
 
 #[derive(Clone)]
-pub(super) struct Place<'a> {
+pub(super) struct FieldView<'a> {
     pub catalog: &'a Catalog,
     /// They always hold.
     pub sure: Vec<&'a Schema>,
@@ -18,7 +18,7 @@ pub(super) struct Place<'a> {
     pub conditional: Vec<&'a Schema>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> FieldView<'a> {
     pub(super) fn of(catalog: &'a Catalog, schema: &'a Schema) -> Self {
         let mut place = Self { catalog, sure: Vec::new(), conditional: Vec::new() };
         place.add(schema, true);

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::base::wording::for_shell;
 use crate::emit::Flavor;
 use crate::publish::bundles::Published;
-use crate::publish::content::Content;
+use crate::publish::content::SiteFiles;
 use crate::publish::layout;
 
 const MANIFESTS: &str = "manifests/**/*.yaml";
@@ -31,7 +31,7 @@ fn editor(hint: &'static str, schemas: impl IntoIterator<Item = String>) -> Reci
 }
 
 /// A lean bundle has no CRDs, so an editor is given the schemas of `projects` too.
-pub(super) fn recipes(base_url: &str, bundle: &Published, projects: &[&str], content: &Content) -> Vec<Recipe> {
+pub(super) fn recipes(base_url: &str, bundle: &Published, projects: &[&str], content: &SiteFiles) -> Vec<Recipe> {
     let (address, flavor) = (|path: &str| format!("{base_url}/{path}"), bundle.record.strictest());
     let all = address(&bundle.path_of(layout::ALL));
     let kubeconform = |root: &str| {

@@ -63,18 +63,26 @@ const DEPLOYMENT_SPEC: Defaults = &[
     REVISION_HISTORY_LIMIT,
     if_nil("progressDeadlineSeconds", Integer(600)),
     always("strategy"),
-    within("strategy", &rolling_strategy(&[if_nil("maxUnavailable", Text("25%")), if_nil("maxSurge", Text("25%"))])),
+    within("strategy", DEPLOYMENT_STRATEGY),
     TEMPLATE,
 ];
 
-const DAEMON_SET_SPEC: Defaults = &[
-    REVISION_HISTORY_LIMIT,
-    always("updateStrategy"),
-    within(
-        "updateStrategy",
-        &rolling_strategy(&[if_nil("maxUnavailable", Integer(1)), if_nil("maxSurge", Integer(0))]),
+const DEPLOYMENT_STRATEGY: Defaults = &[
+    if_zero("type", Text(ROLLING_UPDATE)),
+    of_type(ROLLING_UPDATE, &[always("rollingUpdate")]),
+    within("rollingUpdate", &[if_nil("maxUnavailable", Text("25%")), if_nil("maxSurge", Text("25%"))]),
+];
+
+const DAEMON_SET_SPEC: Defaults =
+    &[REVISION_HISTORY_LIMIT, always("updateStrategy"), within("updateStrategy", DAEMON_SET_UPDATE_STRATEGY), TEMPLATE];
+
+const DAEMON_SET_UPDATE_STRATEGY: Defaults = &[
+    if_zero("type", Text(ROLLING_UPDATE)),
+    of_type(
+        ROLLING_UPDATE,
+        &[always("rollingUpdate"), within("rollingUpdate", &[if_nil("maxUnavailable", Integer(1))])],
     ),
-    TEMPLATE,
+    within("rollingUpdate", &[if_nil("maxUnavailable", Integer(0)), if_nil("maxSurge", Integer(0))]),
 ];
 
 const STATEFUL_SET_SPEC: Defaults = &[
@@ -89,6 +97,9 @@ const STATEFUL_SET_SPEC: Defaults = &[
         &[if_zero("whenDeleted", Text("Retain")), if_zero("whenScaled", Text("Retain"))],
     ),
     within("volumeClaimTemplates", CLAIM_TEMPLATE),
+    // Older servers store one without a template.
+    always("template"),
+    within("template", &[always("spec")]),
     TEMPLATE,
 ];
 
@@ -120,15 +131,6 @@ const CLAIM_TEMPLATE: Defaults = &[
     always("status"),
     within("status", &[if_zero("phase", Text("Pending"))]),
 ];
-
-const fn rolling_strategy(parameters: Defaults) -> [Defaulting; 3] {
-    let add_parameters: fn(&mut Node, Gates) = |strategy, _| {
-        if strategy.text("type") == ROLLING_UPDATE {
-            defaults::fill(strategy, "rollingUpdate", defaults::Literal::EmptyMap);
-        }
-    };
-    [if_zero("type", Text(ROLLING_UPDATE)), computed(add_parameters), within("rollingUpdate", parameters)]
-}
 
 /// An object without labels gets those of its pod template.
 pub(super) fn label_as_template(object: &mut Node, _: Gates) {

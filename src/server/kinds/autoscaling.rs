@@ -3,7 +3,7 @@
 use super::*;
 
 const AUTOSCALER: Strategy = Strategy {
-    defaults: &[within("spec", &[MIN_REPLICAS])],
+    defaults: &[within("spec", &[MIN_REPLICAS]), computed(default_cpu_target)],
     check: |subject, faults| {
         if let Some(spec) = subject.spec() {
             fields::at_most(spec, "minReplicas", "maxReplicas", faults);
@@ -24,6 +24,15 @@ pub(super) const KINDS: &[Strategy] =
     &[Strategy { version: Some("v2"), defaults: &[within("spec", SPEC_OF_V2)], ..AUTOSCALER }, AUTOSCALER];
 
 const MIN_REPLICAS: Defaulting = if_nil("minReplicas", Integer(1));
+
+/// v1 keeps its other metrics in an annotation.
+fn default_cpu_target(autoscaler: &mut Node, _: Gates) {
+    if autoscaler.keyed("metadata.annotations", "autoscaling.alpha.kubernetes.io/metrics").is_none()
+        && let Some(spec) = autoscaler.find_mut("spec")
+    {
+        defaults::fill(spec, "targetCPUUtilizationPercentage", Integer(80));
+    }
+}
 
 const SPEC_OF_V2: Defaults = &[
     MIN_REPLICAS,

@@ -259,7 +259,7 @@ fn carry_over(old: &Node, new: &mut Node) {
     }
 }
 
-fn completions(update: &Update, change: &FieldChange) -> Outcome {
+fn completions(update: &Update, change: &FieldChange) -> OnChange {
     let job = update.new;
     if job.text("spec.completionMode") == "Indexed" {
         let is_in_step = job.integer("spec.completions") == job.integer("spec.parallelism");
@@ -272,7 +272,7 @@ fn completions(update: &Update, change: &FieldChange) -> Outcome {
     if change.old.is_none() && change.new.is_none() { Refused("would become 1 without `parallelism`") } else { FIXED }
 }
 
-fn selector(update: &Update, change: &FieldChange) -> Outcome {
+fn selector(update: &Update, change: &FieldChange) -> OnChange {
     if update.old.find("spec.selector").is_some() || update.old.is_set("spec.manualSelector") {
         FIXED
     } else if change.new.is_none() {
@@ -282,11 +282,11 @@ fn selector(update: &Update, change: &FieldChange) -> Outcome {
     }
 }
 
-fn template_labels(update: &Update, change: &FieldChange) -> Outcome {
+fn template_labels(update: &Update, change: &FieldChange) -> OnChange {
     if is_generated_label(change.key()) && change.old.is_none() { Allowed } else { while_suspended(update, change) }
 }
 
-fn while_suspended(update: &Update, _: &FieldChange) -> Outcome {
+fn while_suspended(update: &Update, _: &FieldChange) -> OnChange {
     if update.old.is_set("spec.suspend") {
         Depends("can change only if the suspended Job has never started")
     } else {
@@ -294,10 +294,10 @@ fn while_suspended(update: &Update, _: &FieldChange) -> Outcome {
     }
 }
 
-fn affinity(update: &Update, change: &FieldChange) -> Outcome {
+fn affinity(update: &Update, change: &FieldChange) -> OnChange {
     if change.key() == "affinity" { while_suspended(update, change) } else { FIXED }
 }
 
-fn resources(update: &Update, change: &FieldChange) -> Outcome {
+fn resources(update: &Update, change: &FieldChange) -> OnChange {
     if update.gates.has(Gate::MutablePodResourcesForSuspendedJobs) { while_suspended(update, change) } else { FIXED }
 }

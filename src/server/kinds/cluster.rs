@@ -10,7 +10,11 @@ const FLOW_CONTROL: &str = "flowcontrol.apiserver.k8s.io";
 
 pub(super) const KINDS: &[Strategy] = &[
     Strategy {
-        defaults: &[within("metadata", &[computed(label_with_name)])],
+        defaults: &[
+            within("metadata", &[computed(label_with_name)]),
+            always("spec"),
+            within("spec", &[if_zero("finalizers", Written("[kubernetes]"))]),
+        ],
         updates: IGNORED_SPEC,
         ..kind("", "Namespace")
     },
@@ -117,7 +121,7 @@ const NODE_UPDATES: Updates = Updates {
     ..Updates::FREE
 };
 
-fn same_pod_ranges(update: &Update, _: &FieldChange) -> Outcome {
+fn same_pod_ranges(update: &Update, _: &FieldChange) -> OnChange {
     let stored = pod_ranges(single_range(update.old), update.old.list("spec.podCIDRs"));
     // What neither manifest has stays as it is stored.
     let is_unmentioned = |path| update.both(|node| !node.is_set(path));

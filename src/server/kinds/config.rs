@@ -133,16 +133,16 @@ fn is_json_object(bytes: &[u8]) -> bool {
     serde_json::from_str::<Option<HashMap<String, IgnoredAny>>>(&String::from_utf8_lossy(bytes)).is_ok()
 }
 
-fn while_mutable(update: &Update, _: &FieldChange) -> Outcome {
+fn while_mutable(update: &Update, _: &FieldChange) -> OnChange {
     if update.old.is_set("immutable") { Refused("cannot change once `immutable: true` is stored") } else { Allowed }
 }
 
-fn binary_data(update: &Update, change: &FieldChange) -> Outcome {
+fn binary_data(update: &Update, change: &FieldChange) -> OnChange {
     let decoded = |side: Option<&Node>| go::decode_base64(side?.text(""));
     if decoded(change.old) == decoded(change.new) { Allowed } else { while_mutable(update, change) }
 }
 
-fn secret_data(update: &Update, change: &FieldChange) -> Outcome {
+fn secret_data(update: &Update, change: &FieldChange) -> OnChange {
     let key = change.key();
     // Apply never takes out of `data` what came in through `stringData`.
     let stays = update.old.keyed("data", key).is_none() && stored(update.new, key).is_none();
@@ -197,7 +197,7 @@ fn check_quota(subject: &Subject, faults: &mut Faults) {
     }
 }
 
-fn same_scopes(update: &Update, _: &FieldChange) -> Outcome {
+fn same_scopes(update: &Update, _: &FieldChange) -> OnChange {
     fn scopes<'n>(quota: &'n Node) -> BTreeSet<&'n str> {
         quota.list("spec.scopes").iter().map(|scope| scope.text("")).collect()
     }

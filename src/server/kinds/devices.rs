@@ -58,7 +58,6 @@ const DEVICE_REQUEST: Defaults = &[
         }
     }),
     dropped_before(Gate::DraConsumableCapacity, "capacity"),
-    dropped_before(Gate::DraDeviceTaints, "tolerations"),
     within("tolerations", &[if_zero("operator", Text("Equal"))]),
 ];
 

@@ -27,9 +27,9 @@ use rustc_hash::FxHashMap;
 
 use super::checks::{addresses, amounts, annotations, deprecation, distinct, expressions, fields};
 use super::defaults::Literal::{Flag, Integer, Text, Written};
-use super::defaults::{self, Defaulting, Defaults, always, computed, dropped_before, if_nil, if_zero, within};
-use super::update::Outcome::{Allowed, Depends, Refused};
-use super::update::{self, FIXED, FieldChange, Outcome, Update, Updates, fixed, free, refused_if};
+use super::defaults::{self, Defaulting, Defaults, always, computed, dropped_before, if_nil, if_zero, of_type, within};
+use super::update::OnChange::{Allowed, Depends, Refused};
+use super::update::{self, FIXED, FieldChange, OnChange, Update, Updates, fixed, free, refused_if};
 use super::{Faults, Message, Server, Severity, message};
 use crate::base::Gvk;
 use crate::releases::{Gate, Gates};

@@ -107,6 +107,6 @@ fn check_service_cidr(subject: &Subject, faults: &mut Faults) {
     );
 }
 
-fn only_added_ranges(update: &Update, _: &FieldChange) -> Outcome {
+fn only_added_ranges(update: &Update, _: &FieldChange) -> OnChange {
     refused_if(!update.new.list("spec.cidrs").starts_with(update.old.list("spec.cidrs")))
 }

@@ -77,6 +77,11 @@ const OF_A_POD_ITSELF: Defaults = &[
     within("initContainers", REQUESTS_FROM_LIMITS),
     computed(default_own_resources),
     computed(default_host_ports),
+    computed(|spec, _| {
+        if spec.integer("terminationGracePeriodSeconds").is_some_and(|seconds| seconds < 0) {
+            defaults::set(spec, "terminationGracePeriodSeconds", Value::Integer(1));
+        }
+    }),
 ];
 
 const REQUESTS_FROM_LIMITS: Defaults =
@@ -347,7 +352,6 @@ const POD_UPDATES: Updates = Updates {
     rules: &[
         (&["spec.containers.*.image", "spec.initContainers.*.image"], free),
         (&["spec.activeDeadlineSeconds"], only_down),
-        (&["spec.terminationGracePeriodSeconds"], grace_period),
         (&["spec.tolerations"], only_added_tolerations),
         (&["spec.schedulingGates"], only_removed_gates),
         (&["spec.nodeSelector", "spec.affinity.nodeAffinity"], while_gated),
@@ -358,8 +362,20 @@ const POD_UPDATES: Updates = Updates {
         (&["spec"], fixed),
         (&["metadata.annotations"], fixed_annotations),
     ],
+    prepare: remove_null_requests,
     ..Updates::FREE
 };
+
+/// Client-side apply removes them, and the limits then stand in.
+fn remove_null_requests(_: &Node, pod: &mut Node) {
+    for list in ["spec.containers", "spec.initContainers"] {
+        for container in pod.list_mut(list) {
+            if let Some(Node { value: Value::Map(requests), .. }) = container.find_mut("resources.requests") {
+                requests.retain(|request| !request.value.is_null());
+            }
+        }
+    }
+}
 
 /// The server stores an account under both its names. Apply removes at most one, and the other brings it back; and
 /// the stored `serviceAccountName` wins over a new value under the older name.
@@ -371,16 +387,16 @@ pub(in crate::server) fn keep_service_account(stored: &Node, spec: &mut Node) {
     }
 }
 
-fn service_account(update: &Update, _: &FieldChange) -> Outcome {
+fn service_account(update: &Update, _: &FieldChange) -> OnChange {
     // Admission gives this one to a Pod that names none.
     refused_if(update.old.is_set("spec.serviceAccountName") || update.new.text("spec.serviceAccountName") != "default")
 }
 
-fn kept_by_admission(update: &Update, change: &FieldChange) -> Outcome {
+fn kept_by_admission(update: &Update, change: &FieldChange) -> OnChange {
     if change.new.is_none() { Allowed } else { chosen_by_cluster(update, change) }
 }
 
-fn only_down(_: &Update, change: &FieldChange) -> Outcome {
+fn only_down(_: &Update, change: &FieldChange) -> OnChange {
     match (change.old.and_then(Node::as_i64), change.new.and_then(Node::as_i64)) {
         (None, _) => Allowed,
         (Some(old), Some(new)) if new <= old => Allowed,
@@ -388,13 +404,7 @@ fn only_down(_: &Update, change: &FieldChange) -> Outcome {
     }
 }
 
-/// The server stores a negative one as 1.
-fn grace_period(_: &Update, change: &FieldChange) -> Outcome {
-    let is_one = |side: Option<&Node>| side.and_then(Node::as_i64).is_some_and(|seconds| seconds < 0 || seconds == 1);
-    refused_if(!is_one(change.old) || !is_one(change.new))
-}
-
-fn only_added_tolerations(update: &Update, _: &FieldChange) -> Outcome {
+fn only_added_tolerations(update: &Update, _: &FieldChange) -> OnChange {
     fn tolerations<'n>(pod: &'n Node) -> BTreeSet<[&'n str; 4]> {
         let identity =
             |toleration: &'n Node| ["key", "operator", "value", "effect"].map(|field| toleration.text(field));
@@ -411,13 +421,13 @@ fn only_added_tolerations(update: &Update, _: &FieldChange) -> Outcome {
     if loses_none { Allowed } else { Refused("can only be added to") }
 }
 
-fn only_removed_gates(update: &Update, _: &FieldChange) -> Outcome {
+fn only_removed_gates(update: &Update, _: &FieldChange) -> OnChange {
     let old = update.old.list("spec.schedulingGates");
     let gains_none = update.new.list("spec.schedulingGates").iter().all(|gate| old.contains(gate));
     if gains_none { Allowed } else { Refused("can only lose gates") }
 }
 
-fn while_gated(update: &Update, change: &FieldChange) -> Outcome {
+fn while_gated(update: &Update, change: &FieldChange) -> OnChange {
     if !update.old.is_set("spec.schedulingGates") {
         return FIXED;
     }
@@ -434,11 +444,11 @@ fn while_gated(update: &Update, change: &FieldChange) -> Outcome {
 }
 
 /// The server has made the field from the annotation.
-fn app_armor_field(update: &Update, change: &FieldChange) -> Outcome {
+fn app_armor_field(update: &Update, change: &FieldChange) -> OnChange {
     let has_annotation = update.old.map("metadata.annotations").iter().any(|it| it.key.starts_with(APP_ARMOR_PREFIX));
     refused_if(change.old.is_some() || !has_annotation)
 }
 
-fn fixed_annotations(_: &Update, change: &FieldChange) -> Outcome {
+fn fixed_annotations(_: &Update, change: &FieldChange) -> OnChange {
     refused_if(change.key().starts_with(APP_ARMOR_PREFIX) || change.key() == "kubernetes.io/config.mirror")
 }

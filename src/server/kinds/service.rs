@@ -285,7 +285,7 @@ fn follow_type(old: &Node, new: &mut Node) {
     }
 }
 
-fn cluster_address(update: &Update, change: &FieldChange) -> Outcome {
+fn cluster_address(update: &Update, change: &FieldChange) -> OnChange {
     fn address<'n>(service: &'n Node) -> &'n str {
         let first = service.list("spec.clusterIPs").first();
         service.non_zero("spec.clusterIP").or(first).map_or("", |address| address.text(""))
@@ -305,7 +305,7 @@ fn cluster_address(update: &Update, change: &FieldChange) -> Outcome {
     }
 }
 
-fn health_check_port(update: &Update, change: &FieldChange) -> Outcome {
+fn health_check_port(update: &Update, change: &FieldChange) -> OnChange {
     let is_unset = change.new.and_then(Node::as_i64).is_none_or(|port| port == 0);
     let keeps_port = update.both(|service| service.find("spec").is_some_and(has_health_check));
     if is_unset || !keeps_port { Allowed } else { chosen_by_cluster(update, change) }

@@ -116,7 +116,7 @@ const CLAIM_UPDATES: Updates = Updates {
     ..Updates::FREE
 };
 
-fn claim_size(update: &Update, change: &FieldChange) -> Outcome {
+fn claim_size(update: &Update, change: &FieldChange) -> OnChange {
     let size = |node: Option<&Node>| node?.quantity()?.thousandths();
     let grows = size(change.new) > size(change.old);
     let capacity = size(update.old.find("status.capacity.storage"));
@@ -130,7 +130,7 @@ fn claim_size(update: &Update, change: &FieldChange) -> Outcome {
     }
 }
 
-fn attributes_class_of_claim(update: &Update, change: &FieldChange) -> Outcome {
+fn attributes_class_of_claim(update: &Update, change: &FieldChange) -> OnChange {
     if update.old.is_set("status.currentVolumeAttributesClassName") && change.is_unset() {
         Refused("cannot be removed once the volume has that class")
     } else if update.old.text("status.phase") == "Bound" {
@@ -140,7 +140,7 @@ fn attributes_class_of_claim(update: &Update, change: &FieldChange) -> Outcome {
     }
 }
 
-fn storage_class(update: &Update, change: &FieldChange) -> Outcome {
+fn storage_class(update: &Update, change: &FieldChange) -> OnChange {
     match (change.old, update.old.keyed("metadata.annotations", CLASS_ANNOTATION)) {
         (None, None) => Depends("can be set only if the cluster has not given the claim another class, its default"),
         (None, annotated) => refused_if(annotated != change.new),
@@ -148,12 +148,12 @@ fn storage_class(update: &Update, change: &FieldChange) -> Outcome {
     }
 }
 
-fn class_annotation(update: &Update, change: &FieldChange) -> Outcome {
+fn class_annotation(update: &Update, change: &FieldChange) -> OnChange {
     let has_moved = change.old.is_some() && change.old == update.new.find("spec.storageClassName");
     refused_if(!(has_moved || (change.was_unset() && change.is_unset())))
 }
 
-fn data_source(update: &Update, change: &FieldChange) -> Outcome {
+fn data_source(update: &Update, change: &FieldChange) -> OnChange {
     // If apply removes only one of the two fields, the other brings it back.
     let removes_both = ["spec.dataSource", "spec.dataSourceRef"].iter().all(|path| update.old.written(path).is_some());
     let is_copy = change.old.is_none() && change.new.is_none();
@@ -162,8 +162,15 @@ fn data_source(update: &Update, change: &FieldChange) -> Outcome {
 
 // PersistentVolumes
 
-const VOLUME_SPEC: Defaults =
-    &[VOLUME_MODE, if_zero("persistentVolumeReclaimPolicy", Text("Retain")), ATTRIBUTES_CLASS];
+const VOLUME_SPEC: Defaults = &[
+    VOLUME_MODE,
+    if_zero("persistentVolumeReclaimPolicy", Text("Retain")),
+    computed(|spec, gates| {
+        if gates.has(Gate::VolumeFieldDropping) {
+            defaults::apply(&[ATTRIBUTES_CLASS], spec, gates);
+        }
+    }),
+];
 
 fn check_volume(subject: &Subject, faults: &mut Faults) {
     const MOUNT_OPTIONS: Deprecation =
@@ -200,7 +207,7 @@ const VOLUME_UPDATES: Updates = Updates {
 };
 
 /// A beta label may become the stable one of its name.
-fn volume_affinity(update: &Update, change: &FieldChange) -> Outcome {
+fn volume_affinity(update: &Update, change: &FieldChange) -> OnChange {
     let old = change.old.and_then(|key| key.text("").split_once("beta.kubernetes.io/"));
     let new = change.new.and_then(|key| key.text("").split_once("kubernetes.io/"));
     let is_promoted = change.key() == "key" && old.zip(new).is_some_and(|((_, old), (_, new))| old == new);
@@ -247,12 +254,12 @@ const CSI_DRIVER_UPDATES: Updates = Updates {
     ..Updates::CONDITIONAL
 };
 
-fn allocatable(update: &Update, change: &FieldChange) -> Outcome {
+fn allocatable(update: &Update, change: &FieldChange) -> OnChange {
     if update.gates.has(Gate::MutableCsiNodeAllocatableCount) { Allowed } else { node_driver(update, change) }
 }
 
 /// Drivers may come and go.
-fn node_driver(update: &Update, change: &FieldChange) -> Outcome {
+fn node_driver(update: &Update, change: &FieldChange) -> OnChange {
     let Some(Step::Index(index)) = change.route.steps().nth(2) else { return Allowed };
     let old = update.old.list("spec.drivers").get(index).map(|driver| driver.text("name"));
     let new = update.new.list("spec.drivers").get(index).map(|driver| driver.text("name"));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::unchecked_rule;
 use crate::base::wording;
-use crate::cel::{Environment, FieldPath, Meter, Place, Problem, Program, Verdict};
+use crate::cel::{Environment, FieldPath, Meter, Place, Problem, Program, RuleResult};
 use crate::releases::{Gate, Gates};
 use crate::rule::Rule;
 use crate::schema::{CelRule, Schema};
@@ -67,18 +67,18 @@ impl<'s> Rules<'s, '_, '_> {
         let program = self.programs.0[&address(rule)].get_or_init(|| Program::compile(rule, place, Environment::ANY));
         let verdict = match program {
             Ok(program) => program.run(rule, node, place, old, &mut self.meter),
-            Err(problem) => Verdict::Unchecked(problem.to_string()),
+            Err(problem) => RuleResult::Unchecked(problem.to_string()),
         };
-        let may_stay = matches!(verdict, Verdict::Broken(_)) && program.as_ref().is_ok_and(|it| !it.uses_old_self);
+        let may_stay = matches!(verdict, RuleResult::Broken(_)) && program.as_ref().is_ok_and(|it| !it.uses_old_self);
         let (message, field_path) = match verdict {
-            Verdict::Holds => return,
-            Verdict::Broken(message) => (message, rule.field_path.as_deref()),
-            Verdict::Failed(why) => (format!("{} cannot be evaluated: {why}", describe(rule)), None),
-            Verdict::TooCostly(why) => {
+            RuleResult::Holds => return,
+            RuleResult::Broken(message) => (message, rule.field_path.as_deref()),
+            RuleResult::Failed(why) => (format!("{} cannot be evaluated: {why}", describe(rule)), None),
+            RuleResult::TooCostly(why) => {
                 self.has_given_up = true;
                 (format!("{} {why}", describe(rule)), None)
             }
-            Verdict::Unchecked(why) => {
+            RuleResult::Unchecked(why) => {
                 if !self.unchecked.iter().any(|earlier| std::ptr::eq(*earlier, rule)) {
                     self.unchecked.push(rule);
                     unchecked_rule::report(node, &describe(rule), why, self.faults);

@@ -105,8 +105,7 @@ impl<'n> Comparison<'_, 'n> {
                 continue;
             }
             // One kind of apply takes a null in a map for a removal, and the other for an empty value.
-            let may_be_same = child.old.is_some_and(Node::is_zero) || self.last_field() == "requests";
-            if schema.is_struct() || !child.new.is_null() || !may_be_same {
+            if schema.is_struct() || !child.new.is_null() || !child.old.is_some_and(Node::is_zero) {
                 self.compare_field(key, child, schema);
             }
         }

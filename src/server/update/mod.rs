@@ -25,14 +25,14 @@ pub(super) struct Update<'n> {
 
 /// Each text reads after the field's name.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Outcome {
+pub(super) enum OnChange {
     Allowed,
     Refused(&'static str),
     /// On the object's state in the cluster.
     Depends(&'static str),
 }
 
-pub(super) type ChangeRule = fn(&Update, &FieldChange) -> Outcome;
+pub(super) type ChangeRule = fn(&Update, &FieldChange) -> OnChange;
 
 /// What is particular to the updates of one kind.
 pub(super) struct Updates {
@@ -75,27 +75,27 @@ impl Update<'_> {
     }
 }
 
-pub(super) const FIXED: Outcome = Outcome::Refused("cannot change");
+pub(super) const FIXED: OnChange = OnChange::Refused("cannot change");
 
-pub(super) fn refused_if(is_refused: bool) -> Outcome {
-    if is_refused { FIXED } else { Outcome::Allowed }
+pub(super) fn refused_if(is_refused: bool) -> OnChange {
+    if is_refused { FIXED } else { OnChange::Allowed }
 }
 
-pub(super) fn free(_: &Update, _: &FieldChange) -> Outcome {
-    Outcome::Allowed
+pub(super) fn free(_: &Update, _: &FieldChange) -> OnChange {
+    OnChange::Allowed
 }
 
-pub(super) fn fixed(_: &Update, _: &FieldChange) -> Outcome {
+pub(super) fn fixed(_: &Update, _: &FieldChange) -> OnChange {
     FIXED
 }
 
-pub(super) fn once_set(_: &Update, change: &FieldChange) -> Outcome {
-    if change.was_unset() { Outcome::Allowed } else { Outcome::Refused("cannot change once it is set") }
+pub(super) fn once_set(_: &Update, change: &FieldChange) -> OnChange {
+    if change.was_unset() { OnChange::Allowed } else { OnChange::Refused("cannot change once it is set") }
 }
 
-pub(super) fn chosen_by_cluster(_: &Update, change: &FieldChange) -> Outcome {
+pub(super) fn chosen_by_cluster(_: &Update, change: &FieldChange) -> OnChange {
     if change.was_unset() {
-        Outcome::Depends("can be set only to the value that the cluster has chosen")
+        OnChange::Depends("can be set only to the value that the cluster has chosen")
     } else {
         FIXED
     }
@@ -176,10 +176,10 @@ fn validate_changes(updates: &Updates, update: &Update, changes: Vec<FieldChange
     for change in changes {
         let Some((field, rule)) = rules.iter().find(|(field, _)| change.route.is_within(field)) else { continue };
         let (severity, words) = match rule(update, &change) {
-            Outcome::Allowed => continue,
+            OnChange::Allowed => continue,
             _ if refused_fields.contains(&field) => continue,
-            Outcome::Refused(words) => (Severity::Error, words),
-            Outcome::Depends(words) => (Severity::Warning, words),
+            OnChange::Refused(words) => (Severity::Error, words),
+            OnChange::Depends(words) => (Severity::Warning, words),
         };
         let route = if updates.is_secret { Route(change.route.0[..1].to_vec()) } else { change.route };
         let fault = immutable_field::report(update, &route, severity, words, faults);

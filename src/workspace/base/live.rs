@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use super::{Base, Reading, Stored};
+use super::{Base, BaseReading, Stored};
 use crate::base::{Result, wording};
 use crate::catalog::Shape;
 use crate::manifest::{Reader, is_tool_config};
@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 use crate::yaml::{self, Entry, Node, Value, unknown};
 
 /// Asks for the objects that `input` names, and for no others.
-pub(super) fn read(context: Option<&str>, input: &Workspace, reading: &Reading) -> Result<Base> {
+pub(super) fn read(context: Option<&str>, input: &Workspace, reading: &BaseReading) -> Result<Base> {
     let mut wanted: IndexMap<[String; 3], IndexSet<String>> = IndexMap::new();
     for piece in input.pieces().flatten() {
         for object in reading.reader.objects_in(&piece.text).map(|object| object.node) {

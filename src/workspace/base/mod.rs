@@ -15,7 +15,7 @@ use super::{Arrival, Chain, Delivery, KindFacts, Piece, Role, Source, Workspace}
 use crate::catalog::Shape;
 use crate::manifest::ObjectKey;
 use crate::yaml::Node;
-pub(crate) use read::Reading;
+pub(crate) use read::BaseReading;
 
 #[derive(Default)]
 pub(crate) struct Base {

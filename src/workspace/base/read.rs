@@ -14,7 +14,7 @@ use crate::workspace::{Arrival, BuildOptions, Files, Root, Selection, Source, Wo
 use crate::yaml::{self, Node};
 
 /// What the input is read with, and so the base too.
-pub(crate) struct Reading<'a> {
+pub(crate) struct BaseReading<'a> {
     pub reader: &'a Reader,
     /// Set under `--render`.
     pub builds: Option<&'a BuildOptions<'a>>,
@@ -24,7 +24,7 @@ pub(crate) struct Reading<'a> {
 
 impl Base {
     /// `location` is a path, `git:REF` or `cluster:[CONTEXT]`.
-    pub(crate) fn read(location: &str, input: &Workspace, reading: &Reading) -> Result<Self> {
+    pub(crate) fn read(location: &str, input: &Workspace, reading: &BaseReading) -> Result<Self> {
         match Address::parse(location) {
             Address::Cluster(context) => live::read(context, input, reading),
             Address::Git(reference) => Self::read_git(Revision::find(reference)?, input, reading),
@@ -37,19 +37,19 @@ impl Base {
         }
     }
 
-    fn read_copy(path: &Path, own_top: PathBuf, input: &Workspace, reading: &Reading) -> Result<Self> {
+    fn read_copy(path: &Path, own_top: PathBuf, input: &Workspace, reading: &BaseReading) -> Result<Self> {
         let base = Self { own_top, tops: input.paths().filter_map(real_folder_of).collect(), ..Self::default() };
         let workspace = Workspace::of_paths(&[path.to_owned()], base.selection_like(input));
         base.fill(workspace, reading, None)
     }
 
-    fn read_git(revision: Revision, input: &Workspace, reading: &Reading) -> Result<Self> {
+    fn read_git(revision: Revision, input: &Workspace, reading: &BaseReading) -> Result<Self> {
         let name = revision.name.clone();
         let mut base = Self { own_top: revision.top.clone(), tops: vec![revision.top.clone()], ..Self::default() };
         // What is piped in may have come from any file.
         let mut paths = Vec::new();
         for path in input.paths().chain(input.has_stream().then_some(Path::new("."))) {
-            let real = path.canonicalize().at(path.display())?;
+            let real = Files::Disk.real_path(path).ok_or_else(|| Error::at(path.display(), "is gone"))?;
             let outside = || Error::at(path.display(), format_args!("is outside the repository that {name} is of"));
             paths.push(real.strip_prefix(&revision.top).map_err(|_| outside())?.to_owned());
         }
@@ -58,10 +58,10 @@ impl Base {
             return base.fill(workspace, reading, Some(&name));
         }
         let checkout = revision.check_out()?;
-        base.own_top = checkout.path().canonicalize().at(&name)?;
+        base.own_top = Files::Disk.real_path(checkout.path()).unwrap_or_default();
         base.checkout = Some(checkout);
         let roots: Vec<PathBuf> =
-            paths.iter().map(|path| base.own_top.join(path)).filter(|path| path.exists()).collect();
+            paths.iter().filter_map(|path| Files::Disk.real_path(&base.own_top.join(path))).collect();
         let workspace = Workspace::of_paths(&roots, base.selection_like(input));
         base.fill(workspace, reading, Some(&name))
     }
@@ -81,7 +81,7 @@ impl Base {
     }
 
     /// `revision` is the name of the git ref that the files are of.
-    fn fill(mut self, mut workspace: Workspace, reading: &Reading, revision: Option<&str>) -> Result<Self> {
+    fn fill(mut self, mut workspace: Workspace, reading: &BaseReading, revision: Option<&str>) -> Result<Self> {
         if let Some(options) = reading.builds {
             workspace.build(options)?;
         }
@@ -125,7 +125,7 @@ fn at_revision(revision: Revision, paths: &[PathBuf], selection: Selection) -> W
     let paths: Vec<PathBuf> = paths.iter().map(|path| revision.top.join(path)).collect();
     // An object may have moved in from a file that is gone.
     let mut gone = revision.walk(&revision.top, &selection.excluded);
-    gone.retain(|file| !paths.iter().any(|path| file.starts_with(path)) && file.symlink_metadata().is_err());
+    gone.retain(|file| !paths.iter().any(|path| file.starts_with(path)) && Files::Disk.real_path(file).is_none());
     let files = Files::Git(Arc::new(revision));
     let mut roots = Vec::new();
     for path in gone.into_iter().chain(paths) {
@@ -157,5 +157,5 @@ fn objects_in(text: &str, reader: &Reader) -> (Vec<Node<'static>>, bool) {
 }
 
 fn real_folder_of(path: &Path) -> Option<PathBuf> {
-    Files::Disk.real_path(if path.is_file() { path.parent().unwrap_or(path) } else { path })
+    Files::Disk.real_path(if Files::Disk.is_file(path) { path.parent().unwrap_or(path) } else { path })
 }

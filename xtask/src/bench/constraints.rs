@@ -15,7 +15,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     project::succeed(generate.arg(peers::spec()?).arg("-o").arg(ours.path()))?;
 
     // With one file, compiling the schema is all; with many, validating counts too.
-    let one = project::root().join("tests/cases/selector-mismatch.yaml");
+    let one = project::root().join("tests/fixtures/cases/selector-mismatch.yaml");
     let (corpus, kubeconform) = (project::corpus()?.join("manifests"), tools::find("kubeconform")?);
     for (what, inputs) in
         [("one Deployment", vec![&one]), ("the corpus", vec![&corpus]), ("the corpus ten times", vec![&corpus; 10])]

@@ -80,7 +80,7 @@ impl Bench {
 }
 
 pub fn deployment() -> PathBuf {
-    project::root().join("tests/validate/reports/deployment.yaml")
+    project::root().join("tests/fixtures/validate/reports/deployment.yaml")
 }
 
 pub fn run(options: &Options) -> Result<()> {

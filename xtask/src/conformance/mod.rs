@@ -74,6 +74,8 @@ enum Suite {
     Builtin,
     /// Built-in objects for single branches of the server's validation, and its warnings
     Branches,
+    /// Our defaulted objects beside those of a dry run
+    Defaults,
     /// Updates, by both kinds of apply
     Updates,
     /// Damaged objects of OpenShift's own kinds
@@ -102,6 +104,7 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::Validate => validate::run(options),
             Suite::Builtin => builtin::run(options),
             Suite::Branches => builtin::branches::run(options),
+            Suite::Defaults => builtin::defaults::run(options),
             Suite::Updates => builtin::updates::run(options),
             Suite::Openshift => builtin::openshift::run(options),
             Suite::Custom => custom::run(options),

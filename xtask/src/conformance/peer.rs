@@ -24,7 +24,7 @@ pub fn run() -> Result<()> {
     let (manifests, verdicts) = (corpus.join("manifests"), super::validate::manifests::verdicts()?);
     compare("manifests", &manifests, &verdicts, None)?;
 
-    let branches = cases::read(&project::root().join("tests/builtin/branches"));
+    let branches = cases::read(&project::root().join("tests/fixtures/builtin/branches"));
     let judged = branches.iter().zip(Judge::new(VERSION)?.verdicts(branches.iter().map(|(_, object)| object))?);
     let served = judged.filter(|(_, verdict)| verdict.status != 404);
     compare_objects("branches", served.map(|((_, object), verdict)| (object, verdict.accepted)), None)?;

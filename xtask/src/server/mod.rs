@@ -7,12 +7,12 @@ mod process;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use reqwest::blocking::Client;
 use serde_json::{Value, json};
-use ureq::tls::TlsConfig;
 
 use crate::tools;
 pub use judge::Judge;
@@ -22,7 +22,7 @@ pub use objects::Verdict;
 pub struct Server {
     processes: [process::Process; 2],
     folder: tempfile::TempDir,
-    agent: ureq::Agent,
+    client: Client,
     url: String,
     token: String,
     version: String,
@@ -70,7 +70,7 @@ impl Server {
         let (processes, port) = process::spawn(&programs, folder.path(), &token, flags)?;
         let url = format!("https://127.0.0.1:{port}");
         let (version, resources) = (programs.version, Mutex::default());
-        let mut server = Self { processes, folder, agent: agent(), url, token, version, resources };
+        let mut server = Self { processes, folder, client: loopback_client()?, url, token, version, resources };
         wait_until("the server is ready", || {
             server.processes.iter_mut().try_for_each(process::Process::ensure_running)?;
             Ok(["/readyz", "/api/v1/namespaces/default"].iter().all(|path| server.get(path).is_ok()))
@@ -123,38 +123,24 @@ impl Server {
 
     /// Any request. A status that is not a success is a response too.
     pub fn request(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<Response> {
-        let request = ureq::http::Request::builder()
-            .method(method)
-            .uri(format!("{}{path}", self.url))
-            .header("Authorization", format!("Bearer {}", self.token))
-            .header("Accept", "application/json")
-            .header("Content-Type", content_type)
-            .body(body)?;
-        let mut response = self.agent.run(request).with_context(|| format!("{method} {path}"))?;
+        let request = self.client.request(method.parse()?, format!("{}{path}", self.url));
+        let request = request.bearer_auth(&self.token).header("Accept", "application/json");
+        let request = request.header("Content-Type", content_type).body(body.to_owned());
+        let response = request.send().with_context(|| format!("{method} {path}"))?;
         let warnings = response.headers().get_all("Warning").iter();
         let warnings = warnings.map(|header| warning_text(&String::from_utf8_lossy(header.as_bytes()))).collect();
-        let body = response.body_mut().with_config().limit(u64::MAX).read_to_string()?;
-        Ok(Response { status: response.status().as_u16(), body, warnings })
+        Ok(Response { status: response.status().as_u16(), body: response.text()?, warnings })
     }
 }
 
-fn agent() -> ureq::Agent {
+/// For our own children, whose certificates they have just signed themselves.
+pub fn loopback_client() -> Result<Client> {
     #[expect(deprecated, reason = "it lacks post-quantum key exchange, which loopback can do without")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    // The server is our own child, with a certificate that it has just signed itself.
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).disable_verification(true);
-    let config = ureq::Agent::config_builder()
-        .tls_config(tls.build())
-        .proxy(None)
-        .max_redirects(0)
-        .accept_encoding("identity")
-        .http_status_as_error(false)
-        .max_response_header_size(1 << 20)
-        .input_buffer_size(1 << 20)
-        .max_idle_connections(judge::CONNECTIONS)
-        .max_idle_connections_per_host(judge::CONNECTIONS)
-        .timeout_global(Some(Duration::from_secs(120)));
-    config.build().new_agent()
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = Client::builder().tls_danger_accept_invalid_certs(true).no_proxy().no_gzip();
+    // Each warning is a header.
+    let builder = builder.http1_max_headers(4096).redirect(reqwest::redirect::Policy::none());
+    Ok(builder.timeout(Duration::from_secs(120)).build()?)
 }
 
 /// The text of `299 - "text"`.

@@ -1,5 +1,7 @@
 //! Creating objects and installing CRDs.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -36,6 +38,7 @@ pub(super) struct Resource {
     name: String,
     kind: String,
     namespaced: bool,
+    verbs: Vec<String>,
 }
 
 impl Server {
@@ -53,6 +56,31 @@ impl Server {
             return self.post(&path, object);
         }
         Ok(verdict)
+    }
+
+    /// The object that a dry-run create returns, if it is accepted.
+    pub fn dry_run(&self, object: &Value) -> Result<Option<Value>> {
+        let Some(path) = self.collection_path(object)? else { return Ok(None) };
+        let path = format!("{path}?dryRun=All&fieldValidation=Strict");
+        let response = self.request("POST", &path, "application/json", &object.to_string())?;
+        response.is_success().then(|| response.json()).transpose()
+    }
+
+    /// The kinds that it stores, each like `apps/v1 Deployment`.
+    pub fn kinds_to_create(&self) -> Result<BTreeSet<String>> {
+        let groups: Value = serde_json::from_str(&self.get("/apis")?)?;
+        let versions = groups["groups"].as_array().into_iter().flatten().filter_map(|it| it["versions"].as_array());
+        let mut kinds = BTreeSet::new();
+        for api_version in versions.flatten().filter_map(|it| it["groupVersion"].as_str()).chain(["v1"]) {
+            let root = if api_version == "v1" { "/api" } else { "/apis" };
+            let discovery: Value = serde_json::from_str(&self.get(&format!("{root}/{api_version}"))?)?;
+            for resource in Vec::<Resource>::deserialize(&discovery["resources"])? {
+                if ["create", "list"].iter().all(|verb| resource.verbs.iter().any(|it| it == verb)) {
+                    kinds.insert(format!("{api_version} {}", resource.kind));
+                }
+            }
+        }
+        Ok(kinds)
     }
 
     /// Server-side apply.

@@ -1,4 +1,4 @@
-//! A failing and a mended example of each finding, which `tests/examples.rs` runs.
+//! A failing and a mended example of each finding, which `tests/it/cli/explain.rs` runs.
 //!
 //! `ID.diff` holds both. A line starts with `-` if only the failing one has it, with `+` if only the mended one has,
 //! and else with a space. After that mark:

@@ -58,7 +58,7 @@ fn check_route(subject: &Subject, faults: &mut Faults) {
     distinct::in_lists(subject.object, "spec.httpHeaders.actions.response", "name", faults);
 }
 
-fn custom_host(_: &Update, change: &FieldChange) -> Outcome {
+fn custom_host(_: &Update, change: &FieldChange) -> OnChange {
     if change.new.is_some() {
         Depends("can be changed only by a user who may update `routes/custom-host`")
     } else {

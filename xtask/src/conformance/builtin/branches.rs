@@ -13,7 +13,7 @@ use crate::project;
 use crate::server::Judge;
 
 pub fn run(options: &Options) -> Result<()> {
-    let (cases, mut failures) = (cases::read(&project::root().join("tests/builtin/branches")), Vec::new());
+    let (cases, mut failures) = (cases::read(&project::root().join("tests/fixtures/builtin/branches")), Vec::new());
     let mut record = BTreeMap::<&str, Vec<String>>::new();
     for version in &options.kubernetes {
         let verdicts = Judge::new(version)?.verdicts(cases.iter().map(|(_, object)| object))?;
@@ -52,7 +52,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if options.record {
         let lines = record.iter().map(|(name, verdicts)| format!("{}\t{name}\n", verdicts.join(",")));
-        fs::write(project::root().join("tests/builtin/branches.tsv"), lines.collect::<String>())?;
+        fs::write(project::root().join("tests/fixtures/builtin/branches.tsv"), lines.collect::<String>())?;
     }
     ensure!(failures.is_empty(), "{}", failures.join("; "));
     Ok(())

@@ -2,13 +2,16 @@
 
 mod addition;
 pub mod branches;
-#[path = "../../../../tests/builtin/cases.rs"]
+#[path = "../../../../tests/it/verdicts/builtin/cases.rs"]
 #[expect(clippy::unwrap_used, reason = "it is shared with the tests")]
 pub mod cases;
 pub mod damage;
+pub mod defaults;
 pub mod openshift;
 pub mod ours;
 mod record;
+#[path = "../../../../tests/it/verdicts/builtin/stored.rs"]
+mod stored;
 pub mod tally;
 pub mod updates;
 
@@ -48,7 +51,7 @@ struct Trial<'a> {
 pub fn run(options: &Options) -> Result<()> {
     let is_whole = !options.quick && options.kind.is_empty() && options.manifests.is_empty();
     ensure!(is_whole || !options.record, "--record takes no --quick, --kind or --manifests");
-    let mut originals = read(&project::root().join("tests/builtin/objects"), true)?;
+    let mut originals = read(&project::root().join("tests/fixtures/builtin/objects"), true)?;
     for folder in &options.manifests {
         originals.extend(read(folder, false)?);
     }
@@ -89,7 +92,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// The objects that `cargo test` expects `validate` to refuse must be ones that the server does.
 fn confirm_mistakes() -> Result<()> {
-    let mistakes = read(&project::root().join("tests/builtin/mistakes"), true)?;
+    let mistakes = read(&project::root().join("tests/fixtures/builtin/mistakes"), true)?;
     let verdicts = Judge::new(NEWEST)?.verdicts(mistakes.iter().map(|mistake| &mistake.object))?;
     let accepted: Vec<&str> = mistakes
         .iter()

@@ -15,11 +15,11 @@ use super::{Options, addition, ours, read};
 use crate::project;
 use crate::server::Verdict;
 
-const RECORD: &str = "tests/openshift/verdicts.tsv";
+const RECORD: &str = "tests/fixtures/openshift/verdicts.tsv";
 const HEAD: &str = "object\tpatch\tverdict of OpenShift 4.20\n";
 
 pub fn run(options: &Options) -> Result<()> {
-    let originals = read(&project::root().join("tests/openshift/objects"), true)?;
+    let originals = read(&project::root().join("tests/fixtures/openshift/objects"), true)?;
     let spec = project::corpus()?.join("specs/openshift/api-release-4.20-openapi.json");
     let with_spec = ["--spec", spec.to_str().context("the corpus's path is not UTF-8")?, "--kubernetes", "1.33"];
     let bundle = ours::StrictBundle::new(&with_spec, &Vec::from_iter(originals.iter().map(|it| &it.object)))?;

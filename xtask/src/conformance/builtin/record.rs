@@ -29,12 +29,14 @@ struct Verdicts {
 }
 
 impl Record {
-    /// Adds the trials that stand for a rule of the server, and a sample of the rest. Misses guard nothing.
+    /// Adds the trials that stand for a rule of the server, the refusals that we miss, and a sample of the rest.
     pub fn add(&mut self, version: &str, trials: &[Trial]) {
         let mut rules = HashSet::new();
-        for trial in trials.iter().filter(|trial| trial.server.accepted || trial.validate.is_some()) {
-            let is_new_rule = trial.server.status == 422 && rules.insert(tally::gist(&trial.server.message));
-            if is_new_rule || trial.damage.field.is_empty() || trial.damage.is_sampled(SHARE) {
+        for trial in trials {
+            let is_missed = !trial.server.accepted && trial.validate.is_none();
+            let is_new_rule =
+                !is_missed && trial.server.status == 422 && rules.insert(tally::gist(&trial.server.message));
+            if is_missed || is_new_rule || trial.damage.field.is_empty() || trial.damage.is_sampled(SHARE) {
                 let verdicts =
                     self.chosen.entry((trial.origin.to_owned(), trial.damage.patch.to_string())).or_default();
                 let versions = if trial.server.accepted { &mut verdicts.accept } else { &mut verdicts.refuse };
@@ -49,7 +51,7 @@ impl Record {
         for ((origin, patch), Verdicts { accept, refuse, fields }) in &self.chosen {
             text += &format!("{origin}\t{patch}\t{}\t{}\t{}\n", json!(accept), json!(refuse), json!(fields));
         }
-        Ok(fs::write(project::root().join("tests/builtin/verdicts.tsv"), text)?)
+        Ok(fs::write(project::root().join("tests/fixtures/builtin/verdicts.tsv"), text)?)
     }
 }
 

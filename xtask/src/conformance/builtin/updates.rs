@@ -36,7 +36,7 @@ pub struct Said {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut originals = read(&project::root().join("tests/builtin/objects"), true)?;
+    let mut originals = read(&project::root().join("tests/fixtures/builtin/objects"), true)?;
     for folder in &options.manifests {
         originals.extend(read(folder, false)?);
     }
@@ -104,7 +104,7 @@ fn compare(version: &str, originals: &[&Value], quick: bool) -> Result<()> {
 
 /// The verdicts that `cargo test` expects of `validate` must be the server's.
 fn confirm_written(version: &str, client_side: &Server, server_side: &Server) -> Result<()> {
-    let updates = cases::updates(&project::root().join("tests/builtin/updates"), version);
+    let updates = cases::updates(&project::root().join("tests/fixtures/builtin/updates"), version);
     let mut bases = Vec::from_iter(updates.iter().map(|update| &update.old));
     bases.dedup();
     ensure!(store(client_side, server_side, &bases)?.len() == bases.len(), "{version} refuses a written update's base");

@@ -11,7 +11,7 @@ use crate::{project, tools};
 
 pub fn check(server: &Server) -> Result<()> {
     let crd: Value =
-        serde_saphyr::from_str(&fs::read_to_string(project::root().join("tests/generate/fleet.crd.yaml"))?)?;
+        serde_saphyr::from_str(&fs::read_to_string(project::root().join("tests/fixtures/generate/fleet.crd.yaml"))?)?;
     ensure!(server.install_crd(&crd)?.accepted, "the server refuses the Fleet CRD");
     server.await_spec_of("example.com")?;
 

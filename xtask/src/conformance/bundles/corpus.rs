@@ -59,7 +59,7 @@ fn compile_files(bundle: &Strict, step: usize) -> Result<usize> {
 
 fn headline(bundle: &Strict, peer: Option<&Path>, cases: &[(&str, bool)]) -> Result<()> {
     for &(name, passes) in cases {
-        let path = project::root().join(format!("tests/cases/headline/{name}.yaml"));
+        let path = project::root().join(format!("tests/fixtures/cases/headline/{name}.yaml"));
         let document: Value = serde_saphyr::from_str(&fs::read_to_string(&path)?)?;
         let inner = ["objects", "items"].into_iter().filter_map(|field| document[field].as_array()).flatten();
         // A Template's objects have placeholders where names belong.

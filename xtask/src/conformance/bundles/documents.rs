@@ -54,7 +54,7 @@ fn kustomize(folder: &Path) -> Result<()> {
     generate(
         folder,
         &["--emit", "openapi2", "--name", "fleet", "-o", ".", "--crd"],
-        &project::root().join("tests/generate/fleet.crd.yaml"),
+        &project::root().join("tests/fixtures/generate/fleet.crd.yaml"),
     )?;
     let objects = |containers: Value| {
         let pod = json!({"spec": {"containers": containers}});

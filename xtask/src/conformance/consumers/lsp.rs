@@ -104,8 +104,8 @@ impl Client {
 
     fn content(&self, url: &str) -> Result<String> {
         if url.starts_with(&self.site) {
-            let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
-            return Ok(agent.get(url).call().with_context(|| url.to_owned())?.body_mut().read_to_string()?);
+            let response = crate::server::loopback_client()?.get(url).send().with_context(|| url.to_owned())?;
+            return Ok(response.error_for_status()?.text()?);
         }
         // The CRD store is asked only about the kinds that the schema at one fixed address lacks. This one lacks all.
         if url.ends_with("-standalone-strict/all.json") && self.settings["yaml"]["schemas"].get("kubernetes").is_some()

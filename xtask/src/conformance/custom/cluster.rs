@@ -25,7 +25,7 @@ const OBJECTS: [&str; 11] = [
 ];
 
 pub fn run(version: &str) -> Result<()> {
-    let cases = project::root().join("tests/cases/one-verdict");
+    let cases = project::root().join("tests/fixtures/cases/one-verdict");
     let read = |path: &Path| -> Result<Value> { Ok(serde_saphyr::from_str(&fs::read_to_string(path)?)?) };
     let (crd, files) = (cases.join("lamp.crd.yaml"), OBJECTS.map(|name| cases.join(format!("{name}.yaml"))));
     let server = Server::start(version)?;

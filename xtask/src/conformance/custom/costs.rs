@@ -8,7 +8,7 @@ use super::probes::{self, BUDGET, RUN_TIME_LIMIT};
 use super::{Options, expressions, ours};
 use crate::server::{Judge, Verdict};
 
-const COSTS: &str = include_str!("../../../../tests/custom/cel/costs.txt");
+const COSTS: &str = include_str!("../../../../tests/fixtures/custom/cel/costs.txt");
 
 /// Those of `costs.txt`, and those of `expressions.txt` that have one of `outcomes`.
 fn sources(options: &Options, outcomes: &[&str]) -> Vec<&'static str> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{RECORDED, agree, cases, minor, probes};
 use crate::server::{Judge, Verdict};
 
-const EXPRESSIONS: &str = include_str!("../../../../tests/custom/cel/expressions.txt");
+const EXPRESSIONS: &str = include_str!("../../../../tests/fixtures/custom/cel/expressions.txt");
 
 /// Each outcome with its expression.
 pub fn cases() -> Vec<(&'static str, &'static str)> {

@@ -1,13 +1,13 @@
 //! Custom resources, CRDs and CEL, against real servers.
 
-#[path = "../../../../tests/custom/cases.rs"]
+#[path = "../../../../tests/it/verdicts/custom/cases.rs"]
 mod cases;
 mod cluster;
 pub mod corpus;
 mod costs;
 mod expressions;
 mod limits;
-#[path = "../../../../tests/custom/probes.rs"]
+#[path = "../../../../tests/it/verdicts/custom/probes.rs"]
 mod probes;
 mod tables;
 

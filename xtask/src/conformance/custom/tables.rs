@@ -38,7 +38,7 @@ fn compare<'a>(
 }
 
 pub fn damaged_definition(judge: &mut Judge, options: &Options) -> Result<()> {
-    let crd: Value = serde_saphyr::from_str(include_str!("../../../../tests/custom/gizmos.crd.yaml"))?;
+    let crd: Value = serde_saphyr::from_str(include_str!("../../../../tests/fixtures/custom/gizmos.crd.yaml"))?;
     let undamaged = judge.verdicts([&crd])?.remove(0);
     ensure!(undamaged.accepted, "the server refuses the CRD as it is: {}", undamaged.message);
     measure_damages("damaged CRD", judge, &[], &[&crd], if options.quick { 6 } else { 1 })

@@ -12,7 +12,7 @@ use crate::{project, tools};
 pub fn git() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (top, crds) = (folder.path(), folder.path().join("api/crds"));
-    let put = |name: &str, at: &str| fs::copy(project::root().join("tests/diff").join(name), crds.join(at));
+    let put = |name: &str, at: &str| fs::copy(project::root().join("tests/fixtures/diff").join(name), crds.join(at));
     fs::create_dir_all(crds.join("a b/.hidden"))?;
     put("old.crd.yaml", "gizmo.yaml")?;
     put("quota.crd.yaml", "a b/quota é.yml")?;
@@ -26,7 +26,7 @@ pub fn git() -> Result<()> {
         let report = project::succeed(diff.current_dir(within).args(["diff", "--format", "json"]).args(sides))?;
         Ok(serde_json::from_str::<Value>(&report)?["changes"].take())
     };
-    let expected = changes(&project::root().join("tests/diff"), ["old.crd.yaml", "new.crd.yaml"])?;
+    let expected = changes(&project::root().join("tests/fixtures/diff"), ["old.crd.yaml", "new.crd.yaml"])?;
     let state = || anyhow::Ok((fs::read(top.join(".git/index"))?, fs::read(crds.join("gizmo.yaml"))?));
     let before = state()?;
     for (within, sides) in [
@@ -53,7 +53,7 @@ pub fn git() -> Result<()> {
 pub fn cluster(version: &str) -> Result<()> {
     const CRD: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/gizmos.example.com";
     let server = Server::start(version)?;
-    let mut crd: Value = serde_saphyr::from_str(include_str!("../../../../tests/diff/old.crd.yaml"))?;
+    let mut crd: Value = serde_saphyr::from_str(include_str!("../../../../tests/fixtures/diff/old.crd.yaml"))?;
     let schema = crd["spec"]["versions"][0]["schema"].clone();
     let entry = |name, served, storage| json!({"name": name, "served": served, "storage": storage, "schema": schema});
     crd["spec"]["versions"] = json!([entry("v1", true, true)]);

@@ -34,7 +34,7 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
     )?;
     super::commit_all(&hooks)?;
     let add = |name: &str, source: &str| fs::copy(project::root().join(source), user.join(name));
-    add("valid.yaml", "tests/cases/headline/memory-megabytes.yaml")?;
+    add("valid.yaml", "tests/fixtures/cases/headline/memory-megabytes.yaml")?;
     add("crd.yaml", "upstream-specs/crds/example.com_workers.yaml")?;
     fs::write(user.join("values.yaml"), "replicaCount: 2\n")?;
     super::commit_all(&user)?;
@@ -48,7 +48,7 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
     expect("kubemend-patch", 1, "files were modified")?;
     expect("kubemend-patch", 0, "Passed")?;
     expect("kubemend-validate", 0, "Passed")?;
-    add("invalid.yaml", "tests/cases/headline/memory-millibytes.yaml")?;
+    add("invalid.yaml", "tests/fixtures/cases/headline/memory-millibytes.yaml")?;
     expect("kubemend-validate", 1, "memory-unit")?;
     println!("pre-commit runs both hooks");
     Ok(())

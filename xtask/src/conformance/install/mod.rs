@@ -78,7 +78,7 @@ fn unpack(archive: &Path, into: &Path) -> Result<PathBuf> {
 fn try_out(binary: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
     for (sample, status) in [("memory-megabytes.yaml", 0), ("memory-millibytes.yaml", 1)] {
-        fs::copy(project::root().join("tests/cases/headline").join(sample), folder.path().join(sample))?;
+        fs::copy(project::root().join("tests/fixtures/cases/headline").join(sample), folder.path().join(sample))?;
         let mut command = Command::new(binary);
         command.args(["validate", "--offline", sample]).current_dir(folder.path()).env_clear();
         let output = project::output(command.env("HOME", folder.path()))?;

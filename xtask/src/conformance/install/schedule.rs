@@ -23,7 +23,7 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
     let server = web::Server::start(&scratch.join("deployed"))?;
     let mut first = project::kubemend()?;
     first.args(["publish", "--layout=lean", "--name=pinned", "-o", "deployed", "--base-url", &server.url, "--spec"]);
-    project::succeed(first.arg(project::root().join("tests/publish/files/spec.json")).current_dir(scratch))?;
+    project::succeed(first.arg(project::root().join("tests/fixtures/publish/files/spec.json")).current_dir(scratch))?;
 
     let inherited = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths(binary.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&inherited)))?;

@@ -30,13 +30,13 @@ fn object(api_version: &str, kind: &str, field: &str, value: &Value) -> Value {
 pub fn install(server: &Server, derived: &Value) -> Result<Vec<Question>> {
     let root = project::root();
     for case in ["crd-unique-items.yaml", "crd-recursive-empty-items.yaml"] {
-        let path = root.join("tests/cases").join(case);
+        let path = root.join("tests/fixtures/cases").join(case);
         let stock = objects_in([&path])?.pop().context("no CRD")?;
         let mended = objects_of(&patch([], &path)?)?.pop().context("no CRD")?;
         ensure!(!server.verdict(&stock)?.accepted && server.verdict(&mended)?.accepted, "{case} is not mended");
     }
     for name in ["mixed", "flow", "anchors"] {
-        for object in objects_in([root.join(format!("tests/patch/files/{name}.patched.yaml"))])? {
+        for object in objects_in([root.join(format!("tests/fixtures/patch/files/{name}.patched.yaml"))])? {
             let verdict = server.verdict(&object)?;
             ensure!(verdict.accepted, "{name}.patched.yaml is refused: {}", verdict.message);
         }
@@ -63,7 +63,7 @@ pub fn install(server: &Server, derived: &Value) -> Result<Vec<Question>> {
 
 /// One CRD with a field for each case of the table that the unit tests hold our schemas to.
 fn schema_verdicts() -> Result<(Value, Vec<Question>)> {
-    let text = fs::read_to_string(project::root().join("tests/patch/schema-verdicts.yaml"))?;
+    let text = fs::read_to_string(project::root().join("tests/fixtures/patch/schema-verdicts.yaml"))?;
     let (mut fields, mut questions) = (json!({}), Vec::new());
     for case in objects_of(&text.replace("\nname: ", "\napiVersion: v1\nkind: Case\nname: "))? {
         let name = case["name"].as_str().context("a case has no name")?;

@@ -18,7 +18,7 @@ fn crd(corpus: &Corpus) -> Result<&Crd> {
 }
 
 fn quota() -> Result<Value> {
-    objects_in([project::root().join("tests/cases/headline/quota-decimal.yaml")])?.pop().context("no quota")
+    objects_in([project::root().join("tests/fixtures/cases/headline/quota-decimal.yaml")])?.pop().context("no quota")
 }
 
 fn with_cpu(mut quota: Value, cpu: Value) -> Value {

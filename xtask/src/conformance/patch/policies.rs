@@ -31,7 +31,7 @@ pub fn run(version: &str, corpus: &Corpus, is_quick: bool) -> Result<()> {
     let rows: Vec<_> = rows.filter(|row| !is_quick || QUICK.iter().any(|start| row[0].starts_with(start))).collect();
     let listed: usize = rows.iter().map(|row| row[2].parse::<usize>()).sum::<Result<_, _>>()?;
     let mut files: Vec<PathBuf> = rows.iter().map(|row| corpus.source.join(row[0])).collect();
-    files.push(project::root().join("tests/patch/files/depths.crd.yaml"));
+    files.push(project::root().join("tests/fixtures/patch/files/depths.crd.yaml"));
     let crds = objects_in(&files)?;
 
     let server = Server::start_with_policies(version)?;
@@ -44,7 +44,7 @@ pub fn run(version: &str, corpus: &Corpus, is_quick: bool) -> Result<()> {
 
     let (depths, of_corpus) = crds.split_last().context("no CRD")?;
     apply_component(&server, &files, &corpus.work().join("policies"))?;
-    let own = objects_in([project::root().join("tests/patch/files/depths.yaml")])?;
+    let own = objects_in([project::root().join("tests/fixtures/patch/files/depths.yaml")])?;
     let decimals = own.first().context("no object")?;
     // Policies take effect in the order of their creation, or together.
     wait_until("the policies are in force", || Ok(send(&server, decimals, Verb::Create)?.is_ok()))?;

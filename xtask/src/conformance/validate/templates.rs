@@ -20,7 +20,7 @@ pub fn run() -> Result<Vec<String>> {
     let folder = project::corpus()?.join("templates");
     let mut files = project::files_in(&folder, &["json", "yaml"])?;
     ensure!(!files.is_empty(), "the corpus has no Templates");
-    files.push(project::root().join("tests/validate/templates/substitution.yaml"));
+    files.push(project::root().join("tests/fixtures/validate/templates/substitution.yaml"));
     let compare = |file: &Path| -> Result<(Vec<Value>, Option<String>)> {
         let template = with_every_value(file)?.to_string();
         let copy = tempfile::NamedTempFile::new()?;

@@ -1,0 +1,85 @@
+//! The reference's examples fail and pass as it says. `src/cli/explain/examples/mod.rs` has their format.
+#![cfg(unix)]
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::{Run, Sandbox};
+use regex::{Captures, Regex};
+
+/// These repairs give no finding under their own id. Every other repair, and every rule, needs an example.
+const WITHOUT_FINDINGS: &str = "dangling-ref struct-type raw-extension free-json schema-union string-source list \
+                                optional null kind accepted-values impossible-default";
+
+/// Stands in for `kustomize build FOLDER`: prints the files that the kustomization lists.
+const KUSTOMIZE: &str = "#!/bin/sh -e\nwhile read -r mark file; do\n\
+                         if [ \"$mark\" = - ]; then /bin/cat \"$2/$file\"; fi\ndone < \"$2/kustomization.yaml\"\n";
+
+/// The id of each repair of specs and each rule in the reference, with its example.
+fn entries(page: &str) -> Vec<(&str, Option<&str>)> {
+    let sections = page.split("\n## ").filter(|section| !section.starts_with("Patches of CRDs"));
+    let entries = sections.flat_map(|section| section.split("\n### ").skip(1));
+    let entries = entries.map(|entry| entry.split_once('\n').unwrap());
+    entries.map(|(id, text)| (id, text.split("```").find_map(|block| block.strip_prefix("diff\n")))).collect()
+}
+
+/// Runs the lines that have `mark` or a space, and returns the exit status and the ids of the findings.
+fn run(example: &str, mark: char) -> (i32, BTreeSet<String>) {
+    let filled = |length: &Captures| "x".repeat(length[1].parse().unwrap());
+    let example = Regex::new(r"<(\d+) letters>").unwrap().replace_all(example, filled);
+    assert!(example.lines().all(|line| line.starts_with([' ', '-', '+'])), "a line has no mark:\n{example}");
+    let (mut command, mut file, mut texts) = ("validate", "", BTreeMap::<&str, String>::new());
+    for line in example.lines().filter_map(|line| line.strip_prefix([' ', mark])) {
+        if let Some(words) = line.strip_prefix("$ kubemend ") {
+            command = words;
+        } else if let Some(name) = line.strip_prefix("==> ").and_then(|rest| rest.strip_suffix(" <==")) {
+            file = name;
+        } else {
+            texts.entry(file).or_default().extend([line, "\n"]);
+        }
+    }
+    let (sandbox, stdin) = (Sandbox::new(), texts.remove("").unwrap_or_default());
+    for (name, text) in texts {
+        sandbox.write(name, text);
+    }
+    if command.contains("--render") {
+        let tool = sandbox.write(".bin/kustomize", KUSTOMIZE).path(".bin/kustomize");
+        fs::set_permissions(tool, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let mut process = sandbox.command(&[]);
+    process.args(shlex::split(command).unwrap()).arg("--format=json").env("PATH", sandbox.path(".bin"));
+    let run = Run::of(&mut process, stdin.as_bytes());
+    assert!(!run.stdout.is_empty(), "{command}: {}", run.stderr);
+    let report = run.json();
+    assert_eq!(report["summary"]["skipped"], 0, "{example}");
+    let findings = report["findings"].as_array().unwrap().iter();
+    (run.code, findings.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect())
+}
+
+#[test]
+fn the_failing_example_gives_only_its_own_id_and_the_mended_one_no_finding() {
+    for (id, example) in entries(&kubemend::cli::reference_page()) {
+        let Some(example) = example else { continue };
+        assert_eq!(run(example, '-').1, BTreeSet::from([id.to_owned()]), "the failing example of {id}");
+        assert_eq!(run(example, '+'), (0, BTreeSet::new()), "the mended example of {id}");
+    }
+}
+
+#[test]
+fn every_rule_has_an_example_and_every_example_a_rule() {
+    let page = kubemend::cli::reference_page();
+    let (with, without): (Vec<_>, Vec<_>) = entries(&page).into_iter().partition(|(_, example)| example.is_some());
+    assert_eq!(Vec::from_iter(without.iter().map(|(id, _)| *id)), Vec::from_iter(WITHOUT_FINDINGS.split(' ')));
+
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/cli/explain/examples")).unwrap();
+    let names = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let shown: BTreeSet<String> = with.iter().map(|(id, _)| format!("{id}.diff")).collect();
+    assert_eq!(names.filter(|name| name != "mod.rs").collect::<BTreeSet<_>>(), shown);
+}
+
+#[test]
+fn explain_shows_the_example_once() {
+    let explanation = Sandbox::new().run(&["explain", "quantity"]).exits(0).prints("(Patches of CRDs)").stdout;
+    assert_eq!(explanation.matches(include_str!("../../../src/cli/explain/examples/quantity.diff")).count(), 1);
+}

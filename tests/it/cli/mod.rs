@@ -1,0 +1,8 @@
+//! Each command's behaviour.
+
+mod diff;
+mod explain;
+mod generate;
+mod patch;
+mod publish;
+mod validate;

@@ -1,0 +1,105 @@
+//! The forms of the report.
+
+use serde_json::json;
+
+use super::{FORMATS, config_map};
+use crate::support::{Run, Sandbox, assert_expected, fixture};
+
+#[test]
+fn each_format_is_as_expected() {
+    let sandbox = Sandbox::new();
+    let valid = std::fs::read_to_string(fixture("validate/reports/deployment.yaml")).unwrap();
+    let faulty = valid.replace("512Mi", "400m").replace("replicas: 2", "replicas: 1\n  replicas: 2\n  <pasued>: true");
+    sandbox.write("a,b.yaml", faulty).write("valid.yaml", valid);
+    for format in FORMATS {
+        let run = sandbox.run(&["validate", "--format", format, "."]).exits(1);
+        // SARIF's `tool` repeats the version and the rules' descriptions.
+        let report: String = run.stdout.split_inclusive('\n').filter(|line| !line.starts_with("  \"tool\"")).collect();
+        assert_expected(&format!("validate/reports/expected.{format}"), &report);
+        if format == "sarif" {
+            assert_eq!(run.json()["runs"][0]["tool"]["driver"]["rules"][1]["id"], "memory-unit");
+        }
+    }
+}
+
+#[test]
+fn no_text_can_drive_a_terminal_or_a_runner() {
+    let name = "a\\u001b[2J\\u200f\\u202e ##[error] ##vso[task.complete]";
+    let text = format!(
+        r#"{{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {{"name": "{name}"}}, "x\n::error::\u009b": 1}}"#
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("::error::.json", &text).write("b\n::error::.json", &text);
+    for format in FORMATS {
+        let run = sandbox.run(&["validate", "--format", format, ".", "absent\n::error::"]).exits(2);
+        let all = format!("\n{}\n{}", run.stdout, run.stderr);
+        for active in ["\u{1b}", "\u{9b}", "\u{200f}", "\u{202e}", "\n::error::", "##[", "##vso["] {
+            assert!(!all.contains(active), "{active:?} in {all}");
+        }
+        if format == "json" {
+            assert_eq!(
+                run.json()["findings"][0]["object"]["name"],
+                serde_json::from_str::<String>(&format!("\"{name}\"")).unwrap()
+            );
+        }
+    }
+    let crd = fixture("validate/broken/newline-in-pattern.crd.yaml");
+    let noted = sandbox.run(&["generate", "--crd", &crd, "--layout", "group"]).says("\\n::warning::hello");
+    let refused = sandbox.run(&["validate", "--format", "a\n::warning::"]).exits(2).says("a\\n::warning::");
+    assert!(!(noted.stderr + &refused.stderr).contains("\n::"));
+}
+
+#[test]
+fn whatever_is_not_checked_can_be_found_out() {
+    let sandbox = Sandbox::new();
+    let custom = "apiVersion: a.io/v1\nkind: Gadget\nmetadata: {name: g}\n---\n";
+    let tool = "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n---\n";
+    sandbox.write("a.yaml", [custom, custom, tool, &config_map("a", "")].concat()).write("values.yaml", "a: 1");
+    let run = |format| {
+        let flags = ["--ignore-missing-schemas", "--skip-kind=ConfigMap", ".", "absent.yaml"];
+        sandbox.run(&[&["validate", "--format", format], &flags[..]].concat()).exits(2)
+    };
+    run("text").prints("4 skipped (2 Gadget, 1 ConfigMap, 1 Kustomization)");
+    let report = run("json").json();
+    let skipped = report["skipped"].as_array().unwrap().iter().map(|it| json!([it["file"], it["line"], it["reason"]]));
+    let expected = json!([
+        ["a.yaml", 1, "missing-schema"],
+        ["a.yaml", 5, "missing-schema"],
+        ["a.yaml", 9, "tool-config"],
+        ["a.yaml", 12, "on-request"],
+        ["values.yaml", null, "no-manifests"],
+    ]);
+    assert_eq!(
+        (skipped.collect::<serde_json::Value>(), &report["unreadable"][0]["file"]),
+        (expected, &json!("absent.yaml"))
+    );
+    run("junit")
+        .prints(r#"tests="6" skipped="5" failures="1" errors="0""#)
+        .prints(r#"name="Gadget g" classname="a.yaml" file="a.yaml">"#)
+        .prints(r#"<skipped message="its kind has no schema"#)
+        .prints(r#"name="Gadget g in a.yaml (2)""#)
+        .prints(r#"<skipped message="no document"#)
+        .prints(r#"<failure message="No such file or directory (os error 2)" type="unreadable""#);
+    run("sarif").prints("absent.yaml: No such file");
+    run("github").prints("::error title=unreadable::absent.yaml");
+}
+
+#[test]
+fn code_hosts_get_paths_from_the_root_and_fingerprints_that_last() {
+    let sandbox = Sandbox::new();
+    let wrong = config_map("a", "odd: 1\n---").repeat(2);
+    sandbox.write("repo/.git", "").write("repo/apps/web/a.yaml", &wrong);
+    let run = |folder: &str, path: &str, format| {
+        Run::of(sandbox.command(&["validate", "--format", format, path]).current_dir(sandbox.path(folder)), b"")
+    };
+    let absolute = sandbox.path("repo/apps").display().to_string();
+    for (folder, path) in [("repo/apps/web", "."), ("repo/apps", "../apps/web/a.yaml"), ("", "repo"), ("", &absolute)] {
+        run(folder, path, "github").prints("::error file=apps/web/a.yaml,line=4,");
+        run(folder, path, "sarif").prints(r#""uri":"apps/web/a.yaml""#);
+    }
+    let prints =
+        || [0, 1].map(|at| run("repo", ".", "sarif").json()["runs"][0]["results"][at]["partialFingerprints"].clone());
+    let before = prints();
+    sandbox.write("repo/apps/web/a.yaml", format!("# moved down\n{wrong}"));
+    assert!(before == prints() && before[0] != before[1]);
+}

@@ -1,0 +1,4 @@
+//! What holds for the source and the manual.
+
+mod docs;
+mod layers;
