@@ -12,8 +12,8 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Linux gives a binary that runs on the most.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel]
+        # The oldest Linux that is kept up gives a binary that runs on the most.
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

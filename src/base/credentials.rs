@@ -26,15 +26,28 @@ pub(crate) fn without_credentials(address: &str) -> String {
     [scheme, if start.is_some() { rest.split('?').next().unwrap_or(rest) } else { rest }].concat()
 }
 
-/// Where the addresses within `text` have passwords.
+/// Where the addresses within `text` have passwords, tokens in place of a login, or values in their query. In order.
 pub(crate) fn passwords(text: &str) -> Vec<Range<usize>> {
-    static LOGIN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"://[^/:@\s]*:([^/\s"]+)@(sha256:)?"#).ok());
-    if !text.contains('@') || !text.contains("://") {
-        return Vec::new();
+    static ADDRESS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let login = r#"(?:[^/:@\s]*:(?<password>[^/\s"]+)@|(?<token>[^/:@\s"`]+)@)?"#;
+        Regex::new(&format!(r#"://{login}(?<digest>sha256:)?[^\s"'`?]*(?<query>\?[^\s"'`]*)?"#)).ok()
+    });
+    let mut found = Vec::new();
+    for address in ADDRESS.iter().filter(|_| text.contains("://")).flat_map(|it| it.captures_iter(text)) {
+        // An image's tag and digest look like a login.
+        let login = address.name("password").or(address.name("token")).filter(|_| address.name("digest").is_none());
+        found.extend(login.filter(|login| login.as_str() != "git").map(|login| login.range()));
+        let Some(query) = address.name("query") else { continue };
+        let mut start = query.start() + 1;
+        for pair in query.as_str()[1..].trim_end_matches([',', ';', ':', ')', ']', '}']).split('&') {
+            let (name, value) = pair.split_once('=').unwrap_or(("", pair));
+            if !value.is_empty() && !["ref", "version", "timeout", "submodules"].contains(&name) {
+                found.push(start + pair.len() - value.len()..start + pair.len());
+            }
+            start += pair.len() + 1;
+        }
     }
-    let logins = LOGIN.iter().flat_map(|login| login.captures_iter(text));
-    // An image's tag and digest look the same.
-    logins.filter(|found| found.get(2).is_none()).filter_map(|found| Some(found.get(1)?.range())).collect()
+    found
 }
 
 pub(crate) fn without_passwords(text: &str) -> Cow<'_, str> {
@@ -63,5 +76,9 @@ mod tests {
             assert_eq!(without_credentials(address), shown);
         }
         assert_eq!(without_passwords("db://me:p@w@h/x oci://a:1@sha256:0"), "db://me:***@h/x oci://a:1@sha256:0");
+        assert_eq!(
+            without_passwords("https://t@h/x?a=b&ref=v1&c, ssh://git@h"),
+            "https://***@h/x?a=***&ref=v1&***, ssh://git@h"
+        );
     }
 }

@@ -9,9 +9,6 @@ use ignore::{DirEntry, WalkBuilder};
 
 use super::{At, Error, Result};
 
-/// Like `.gitignore`, for this tool alone.
-const IGNORE_FILE: &str = ".kubemendignore";
-
 /// Patterns as in `.gitignore`. The default matches nothing.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct PathPatterns(Option<Arc<Patterns>>);
@@ -24,13 +21,6 @@ struct Patterns {
     /// Absolute, as is `working_folder`.
     base: PathBuf,
     working_folder: PathBuf,
-}
-
-/// Whether `.gitignore` and its like count. They do not for specs and CRDs, which are often downloaded or generated.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum IgnoreFiles {
-    Honoured,
-    Disregarded,
 }
 
 impl PathPatterns {
@@ -60,7 +50,7 @@ impl PathPatterns {
     }
 
     /// Of one step in a walk of `root`.
-    fn cover(&self, path: &Path, is_folder: bool, root: &Path) -> bool {
+    pub(crate) fn cover(&self, path: &Path, is_folder: bool, root: &Path) -> bool {
         let Some(Patterns { all, from_root, base, working_folder }) = self.0.as_deref() else { return false };
         let absolute = working_folder.join(path);
         let tries = [
@@ -82,19 +72,14 @@ impl PathPatterns {
     }
 }
 
-/// The YAML and JSON files at any depth of `folder`, by name. Hidden ones are left out.
-pub(crate) fn walk(
-    folder: &Path,
-    exclusions: &PathPatterns,
-    ignore_files: IgnoreFiles,
-) -> impl Iterator<Item = Result<PathBuf>> + Send + use<> {
-    let (exclusions, root) = (exclusions.clone(), folder.to_owned());
+/// The YAML and JSON files at any depth of a folder of specs or CRDs, by name, less the hidden ones.
+///
+/// Such files are often downloaded or generated, so `.gitignore` does not count.
+pub(crate) fn walk(folder: &Path, exclusions: &PathPatterns) -> impl Iterator<Item = Result<PathBuf>> + Send + use<> {
+    let exclusions = exclusions.clone();
+    let root = folder.to_owned();
     let mut walk = WalkBuilder::new(folder);
-    match ignore_files {
-        // A user's global ignore file would make runs differ between machines.
-        IgnoreFiles::Honoured => walk.require_git(false).git_global(false).add_custom_ignore_filename(IGNORE_FILE),
-        IgnoreFiles::Disregarded => walk.standard_filters(false).hidden(true),
-    };
+    walk.standard_filters(false).hidden(true);
     let is_folder = |entry: &DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
     // Siblings sort as their names do, and finding the names takes longer.
     walk.sort_by_file_path(|one, other| one.as_os_str().cmp(other.as_os_str()));
@@ -111,31 +96,29 @@ pub(crate) fn all_below(folder: &Path) -> Vec<PathBuf> {
     entries.map(DirEntry::into_path).filter(|path| path.is_file()).collect()
 }
 
-/// Whether a walk of `folder` that disregards ignore files would find `file`. Neither need exist.
+/// Whether a walk of `folder` would find `file`, hidden or not. Neither need exist.
 pub(crate) fn would_walk(file: &Path, folder: &Path, exclusions: &PathPatterns) -> bool {
-    let folder = folder.strip_prefix(".").unwrap_or(folder);
-    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let mut within = file.ancestors().take_while(|path| !folder.ends_with(path));
-    has_known_extension(file) && within.all(|path| !is_hidden(path) && !exclusions.cover(path, path != file, folder))
+    let mut within = file.ancestors().take_while(|path| *path != folder);
+    has_known_name(file) && within.all(|path| !exclusions.cover(path, path != file, folder))
 }
 
-fn has_known_extension(path: &Path) -> bool {
-    ["yaml", "yml", "json"].iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+pub(crate) fn is_hidden(within: &Path) -> bool {
+    within.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// kustomize's own file may have no extension.
+pub(crate) fn has_known_name(path: &Path) -> bool {
+    match path.extension() {
+        Some(extension) => ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)),
+        None => path.ends_with("Kustomization"),
+    }
 }
 
 /// Opening a named pipe in a folder would wait for ever.
 fn is_candidate(entry: &DirEntry) -> bool {
     let leads_to_file = || fs::metadata(entry.path()).map_or(true, |target| target.is_file());
-    has_known_extension(entry.path())
+    has_known_name(entry.path())
         && entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && leads_to_file()))
-}
-
-/// Whether a `.gitignore` above an absolute path matches it.
-pub(crate) fn is_ignored(path: &Path) -> bool {
-    let root = repository_of(path);
-    let mut folders = path.ancestors().skip(1).take_while(|folder| root.is_some_and(|root| folder.starts_with(root)));
-    folders
-        .any(|folder| Gitignore::new(folder.join(".gitignore")).0.matched_path_or_any_parents(path, true).is_ignore())
 }
 
 /// The top of the git repository or work tree around an absolute path.

@@ -1,11 +1,11 @@
-//! The one way from faults to a report: it skips, forgives, denies, and leaves out repeats.
+//! The one way from faults to a report: it skips, forgives, denies, warns, and leaves out repeats.
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
 use super::Settings;
-use crate::base::{Result, Route};
+use crate::base::{Error, Result, Route};
 use crate::rule::Rule;
 use crate::server::{Excuse, Fault, MAX_FAULTS_PER_OBJECT, Severity, root_causes};
 use crate::yaml::Position;
@@ -16,13 +16,19 @@ pub(crate) struct Filter {
     skipped_fields: Vec<Route>,
     /// Their warnings count as errors.
     denied: Vec<Rule>,
+    /// Their errors count as warnings.
+    warned: Vec<Rule>,
 }
 
 impl Filter {
     pub(super) fn new(settings: &Settings) -> Result<Self> {
         let repairs: Vec<&str> = crate::repair::all().map(|repair| repair.topic.id).collect();
         let fields = settings.skip_field.iter().map(|path| Route::pattern(path));
+        if let Some(id) = settings.deny.iter().find(|id| settings.warn.contains(id)) {
+            return Err(Error::new(format_args!("`{id}` is named by both `deny` and `warn`; keep one")));
+        }
         Ok(Self {
+            warned: Rule::named(&settings.warn, "warn of", &repairs)?,
             denied: Rule::named(&settings.deny, "deny", &repairs)?,
             skipped_rules: Rule::named(&settings.skip_rule, "skip", &repairs)?,
             skipped_fields: fields.filter(|field| !field.0.is_empty()).collect(),
@@ -57,8 +63,12 @@ impl Filter {
             *count += 1;
             *count <= MAX_FAULTS_PER_OBJECT
         });
-        for fault in faults.iter_mut().filter(|fault| self.denied.contains(&fault.rule)) {
-            fault.severity = Severity::Error;
+        for fault in &mut faults {
+            if self.denied.contains(&fault.rule) {
+                fault.severity = Severity::Error;
+            } else if self.warned.contains(&fault.rule) {
+                fault.severity = Severity::Warning;
+            }
         }
         faults.sort_by_key(|fault| fault.span.start);
         faults

@@ -30,7 +30,14 @@ pub(crate) enum KindSchema<'a> {
     /// There is a schema, and it cannot be read.
     Unusable(Error),
     /// A schema location that may have it failed.
-    Unavailable(Error),
+    Unavailable(Unavailable),
+}
+
+#[derive(Clone)]
+pub(crate) struct Unavailable {
+    pub cause: Error,
+    /// It was not asked, because of `--offline`.
+    pub needs_network: bool,
 }
 
 pub(crate) struct CustomSchema<'a> {

@@ -15,7 +15,7 @@ use crate::rule::Rule;
 use crate::server::{CustomKind, Fault, Faults, Judgement, Request, Resource, Server, pods};
 use crate::yaml::Node;
 pub(crate) use filter::{Filter, Repeats, Sameness, Sharing};
-pub(crate) use kind_schema::{CustomSchema, KindSchema, Neighbours, PLAIN_ROOT};
+pub(crate) use kind_schema::{CustomSchema, KindSchema, Neighbours, PLAIN_ROOT, Unavailable};
 use rules::bound::Bounds;
 use rules::kube_linter::KubeLinter;
 use rules::{conflicting_crds, helm_number, missing_schema, not_a_manifest, rejected_kind, schema_unavailable};

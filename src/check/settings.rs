@@ -31,6 +31,8 @@ pub(crate) struct Settings {
     pub deny_warnings: bool,
     /// Ids of findings whose warnings count as errors.
     pub deny: Vec<String>,
+    /// Ids of findings whose errors count as warnings.
+    pub warn: Vec<String>,
     /// Kinds to pass over: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
     pub skip_kind: Vec<String>,
     /// API groups to pass over: `cert-manager.io`, `*.openshift.io` or `core`.

@@ -22,6 +22,11 @@ pub(crate) enum Skipped {
     /// Of a whole file in a folder.
     NoManifests,
     ChartTemplate,
+    Encrypted,
+    /// Of a file or a whole folder.
+    Excluded,
+    Ignored,
+    LinkToFolder,
 }
 
 impl Skipped {
@@ -38,6 +43,10 @@ impl Skipped {
             Self::ChartTemplate => ("chart-template", "it is a Helm chart's template, which only --render checks"),
             Self::ToolConfig => ("tool-config", "it configures a tool, and never reaches a server"),
             Self::Deleted => ("deleted", "every overlay deletes it, so it never reaches a server"),
+            Self::Encrypted => ("encrypted", "git-crypt has encrypted it"),
+            Self::Excluded => ("excluded", "an exclusion or a .kubemendignore covers it"),
+            Self::Ignored => ("ignored", "git ignores it, and does not track it"),
+            Self::LinkToFolder => ("link", "it is a link to a folder, which kubectl does not follow either"),
             Self::NoManifests => ("no-manifests", "no document in it is a manifest for a server"),
         }
     }

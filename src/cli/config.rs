@@ -46,6 +46,8 @@ pub(crate) struct Config {
     /// The folder that holds the file.
     #[serde(skip)]
     pub folder: PathBuf,
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
 }
 
 impl Config {
@@ -55,7 +57,7 @@ impl Config {
             return Ok(Self::default());
         };
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        Ok(Self { folder, ..settings_reader::read(&Input::read(&path)?)? })
+        Ok(Self { folder, file: Some(path.clone()), ..settings_reader::read(&Input::read(&path)?)? })
     }
 
     /// A path or URL from the file, as seen from the working folder.

@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use super::config::Config;
 use super::sources::{FolderArgs, RepairArgs};
 use super::{Outcome, one_of, output};
-use crate::base::folders::{self, IgnoreFiles};
+use crate::base::folders::PathPatterns;
 use crate::base::{At, Error, Input, Result, files, progress, wording};
 use crate::patch::{self, Emit, KUSTOMIZATION, KUSTOMIZATION_HEADER, NamedField, NoteKind, Patched, Patcher, policy};
 use crate::releases::Gates;
 use crate::source::Sources;
+use crate::source::walk;
 use crate::yaml;
 
 const EXAMPLES: &str = "\
@@ -84,7 +85,14 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let patcher = if let Some(Form::Policies(_)) = form { patcher.making_policies() } else { patcher };
     let paths = args.files(config)?;
     let advance = progress::start("patching", progress::Total::Items(paths.len()));
-    let patch = |path: &PathBuf| Input::read(path).and_then(|input| patcher.patch_input(input));
+    let patch = |path: &PathBuf| {
+        let input = Input::read(path)?;
+        // That is what a failed command before a pipe or a `>` leaves.
+        if (args.paths.contains(path) || files::is_stdin(path)) && yaml::decode(&input.bytes).text.trim().is_empty() {
+            return Err(Error::at(input.name, "it is empty, so there is nothing to patch"));
+        }
+        patcher.patch_input(input)
+    };
     let results: Vec<Result<Patched>> = paths.par_iter().map(patch).inspect(|_| advance(1)).collect();
     drop(advance);
 
@@ -102,7 +110,14 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let mut has_failed = files.len() < paths.len();
     if !has_failed {
         args.check_named_fields(&patcher, &files)?;
+        // A commit hook names whichever files have changed, and a pipe may carry other objects on.
+        let names_only_files = !args.paths.is_empty() && args.paths.iter().all(|path| path.is_file());
+        let is_a_filter = !args.write && !args.check && form.is_none();
         if !files.iter().any(Patched::has_crds) {
+            let has_objects = files.iter().any(|file| yaml::mentions_a_manifest(&yaml::decode(file.bytes()).text));
+            if !(args.write && names_only_files) && !(is_a_filter && has_objects) {
+                return Err(Error::new("found no CustomResourceDefinition"));
+            }
             output::warning("found no CustomResourceDefinition");
         }
     }
@@ -174,7 +189,7 @@ impl Args {
         let exclusions = self.folders.exclusions(config, &[])?;
         for path in &self.paths {
             if path.is_dir() {
-                found.extend(folders::walk(path, &exclusions, IgnoreFiles::Honoured).collect::<Result<Vec<_>>>()?);
+                found.extend(self.files_in(path, &exclusions)?);
             } else {
                 found.push(path.clone());
             }
@@ -187,6 +202,19 @@ impl Args {
         let mut seen = rustc_hash::FxHashSet::default();
         found.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
         Ok(found)
+    }
+
+    fn files_in(&self, folder: &Path, exclusions: &PathPatterns) -> Result<Vec<PathBuf>> {
+        let found = walk::walk(folder, exclusions).collect::<Result<Vec<_>>>()?;
+        let (files, left_out): (Vec<_>, Vec<_>) = found.into_iter().partition(|found| found.left_out.is_none());
+        if !left_out.is_empty() && !self.quiet {
+            let count = wording::count(left_out.len(), "path");
+            output::note(format_args!("{}: {count} left out, as excluded, ignored by git or linked", folder.display()));
+        }
+        if files.is_empty() {
+            return Err(Error::at(folder.display(), "the folder holds no .json, .yaml or .yml file to patch"));
+        }
+        Ok(files.into_iter().map(|found| found.path).collect())
     }
 
     fn report(&self, file: &Patched) {

@@ -11,7 +11,7 @@ use crate::base::{At, Error, Input, Result, Step, wording};
 use crate::schema::type_of;
 use crate::yaml::{self, Document, Node, Notice, Position, Span, Style, Value};
 
-/// A setting with no value is not set. No message quotes a value, which may be a password.
+/// Most settings with no value are not set. No message quotes a value, which may be a password.
 pub(super) fn read<T: JsonSchema + DeserializeOwned + Default>(input: &Input) -> Result<T> {
     // Only kubectl minds these.
     let text = yaml::decode(&input.bytes).text;
@@ -26,6 +26,9 @@ pub(super) fn read<T: JsonSchema + DeserializeOwned + Default>(input: &Input) ->
         Some(Notice::DuplicateKey { key, kept, .. }) => Err(reader.error(*kept, format_args!("`{key}` is set twice"))),
         Some(Notice::DroppedText { dropped, .. }) => {
             Err(reader.error(*dropped, "this stands outside the settings; check its indentation"))
+        }
+        Some(Notice::DroppedTag(tag)) => {
+            Err(reader.error(*tag, "YAML drops a word that starts with `!`; put the value in quotes"))
         }
         None => {
             let generator = SchemaSettings::draft07().with(|it| it.inline_subschemas = true).into_generator();
@@ -74,6 +77,11 @@ impl Reader<'_> {
             let key = self.written(entry.key_span, &entry.key);
             let below = Step::Field(key).after(path);
             let value = match (schema["properties"].get(key), &schema["additionalProperties"]) {
+                (Some(_), _) if entry.value.is_null() && turns_a_check_on(&below) => {
+                    return Err(
+                        self.error(entry.key_span, format_args!("`{below}` has no value; give it one, or remove it"))
+                    );
+                }
                 (Some(_), _) if entry.value.is_null() => continue,
                 (Some(schema), _) | (None, schema @ Json::Object(_)) => self.value(&entry.value, schema, &below)?,
                 (None, _) => {
@@ -94,6 +102,13 @@ impl Reader<'_> {
     fn error(&self, span: Span, cause: impl Display) -> Error {
         Error::at(format_args!("{}:{}", self.file, Position::of(self.text, span)), cause)
     }
+}
+
+/// To take such a setting for one that is not there would let pass what its author meant to fail.
+fn turns_a_check_on(path: &str) -> bool {
+    path.starts_with("validate.bounds[")
+        || path.starts_with("validate.bounds.")
+        || ["validate.deny-warnings", "diff.fail-on"].contains(&path)
 }
 
 fn listed(list: &Json) -> impl Iterator<Item = &Json> {

@@ -1,6 +1,6 @@
 //! `kubemend validate`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -19,8 +19,8 @@ use crate::check::{Checker, Settings, Skipped};
 use crate::manifest::{Parameters, Reader};
 use crate::repair::Repairs;
 use crate::report::{self, Format};
-use crate::source::Location;
-use crate::validate::{Event, Options, Rendering, Severity, Summary, Validator};
+use crate::source::{Location, cleanup};
+use crate::validate::{Event, Options, Preparation, Severity, Summary, Validator};
 use crate::workspace::{Base, Selection, Workspace};
 
 const EXAMPLES: &str = "\
@@ -28,7 +28,7 @@ Examples:
   kubemend validate deploy/                                 # every manifest in a folder
   kubemend validate -k 1.31 deploy/                         # for Kubernetes 1.31
   kubemend validate -k 1.31 -k 1.34 deploy/                 # what an upgrade would break
-  helm template . | kubemend validate --deny no-objects     # standard input, which must not be empty
+  helm template . | kubemend validate                       # standard input
   kubemend validate --crd crds/ deploy/                     # custom resources too
   kubemend validate --schema-location crds-catalog .        # with a public catalog for other people's CRDs
   kubemend validate --render .                              # what kustomizations and Helm charts build
@@ -60,13 +60,16 @@ pub(super) struct Args {
     /// Count a rule's warnings as errors; repeats
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     deny: Vec<String>,
+    /// Count a rule's errors as warnings; repeats
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    warn: Vec<String>,
     /// Count an object of this kind as an error: Secret, apps/Deployment or apps/v1/Deployment; repeats
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     reject_kind: Vec<String>,
     /// Stop at the first error
     #[arg(long)]
     fail_fast: bool,
-    /// Also name each valid and each skipped object, on standard error
+    /// Also name each valid object and all that is skipped, on standard error
     #[arg(long)]
     verbose: bool,
     /// How many threads check files, and how many builds run at once [default: one for each core]
@@ -160,12 +163,10 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let mut workspace = Workspace::of_paths(&args.paths, args.selection(&settings, config)?);
     let mut base = None;
     if args.render || args.base.is_some() {
-        let rendering = args.render.then_some(Rendering { offline: first.fetcher.offline });
+        cleanup::clean_up_on_signals().at("cannot watch for signals")?;
+        let preparation = Preparation { renders: args.render, is_offline: first.fetcher.offline };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads()).build().at("--jobs")?;
-        base = pool.install(|| validator.prepare(&mut workspace, rendering, args.base.as_deref()))?;
-    }
-    if let Some(base) = &base {
-        base.warnings.iter().for_each(output::warning);
+        base = pool.install(|| validator.prepare(&mut workspace, preparation, args.base.as_deref()))?;
     }
     let (summary, is_complete) = write_report(&validator, &workspace, base.as_ref(), &args, &settings)?;
     validator.notes_on_locations().iter().for_each(output::note);
@@ -185,7 +186,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     })
 }
 
-/// Also returns whether the reader stayed to the end.
+/// Also returns whether all of the input was checked.
 fn write_report(
     validator: &Validator,
     workspace: &Workspace,
@@ -206,10 +207,8 @@ fn write_report(
     let progress = ProgressBar::new_spinner();
     let mut text = String::new();
     let mut written = Ok(());
-    let flush = |text: &mut String| {
-        let mut stdout = io::stdout().lock();
-        stdout.write_all(std::mem::take(text).as_bytes()).and_then(|()| stdout.flush())
-    };
+    // A reader that has gone changes nothing: the exit status is still that of the whole input.
+    let flush = |text: &mut String| output::print(std::mem::take(text));
     report.start(&mut text);
     let summary = validator.run(workspace, &options, |event| {
         match event {
@@ -225,7 +224,12 @@ fn write_report(
                 report.verdict(file, verdict, &mut text);
                 has_stopped = args.fail_fast && verdict.findings.iter().any(|it| it.severity == Severity::Error);
             }
-            Event::SkippedFile(file, why) => report.skipped_file(file, why),
+            Event::SkippedFile(file, why) => {
+                if args.verbose || why == Skipped::Encrypted {
+                    progress.suspend(|| output::note(format_args!("{file} is skipped: {}", why.reason().1)));
+                }
+                report.skipped_file(file, why);
+            }
             Event::Unreadable(file) => {
                 progress.suspend(|| output::error(file));
                 report.unreadable(file, &mut text);
@@ -243,27 +247,28 @@ fn write_report(
     });
     progress.finish_and_clear();
     report.finish(&summary, &mut text);
-    match written.and_then(|()| flush(&mut text)) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok((summary, false)),
-        written => {
-            written.at("stdout")?;
-            if format == Format::Line {
-                output::note(report::summary_line(&summary));
-            }
-            if has_stopped {
-                output::note("stopped at the first error; the rest is not checked");
-            }
-            Ok((summary, !has_stopped))
-        }
+    written.and_then(|()| flush(&mut text))?;
+    if format == Format::Line {
+        output::note(report::summary_line(&summary));
     }
+    if let Some(omission) = report.omission(&summary) {
+        output::warning(omission);
+    }
+    if has_stopped {
+        output::note("stopped at the first error; the rest is not checked");
+    }
+    Ok((summary, !has_stopped))
 }
 
 impl Args {
     /// The settings, with each that a flag names replaced.
     fn over(&self, settings: &Settings) -> Settings {
         let either = |flags: &Vec<String>, set: &Vec<String>| if flags.is_empty() { set } else { flags }.clone();
+        let without =
+            |set: &Vec<String>, flags: &Vec<String>| set.iter().filter(|id| !flags.contains(id)).cloned().collect();
         Settings {
-            deny: either(&self.deny, &settings.deny),
+            deny: either(&self.deny, &without(&settings.deny, &self.warn)),
+            warn: either(&self.warn, &without(&settings.warn, &self.deny)),
             reject_kind: either(&self.reject_kind, &settings.reject_kind),
             exclude_regex: either(&self.exclude_regex, &settings.exclude_regex),
             substitute: self.substitute || settings.substitute,
@@ -340,6 +345,7 @@ impl Args {
             excluded: self.sources.folders.exclusions(config, &settings.exclude)?,
             excluded_by_regex: by_regex.at("--exclude-regex")?,
             partial,
+            settings: config.file.clone(),
             charts: settings
                 .charts
                 .iter()
@@ -353,12 +359,6 @@ impl Args {
         if self.base.is_some() {
             let found = wording::count(summary.updates, "object");
             output::note(format_args!("--base: found {found} there; any other is judged as new"));
-        }
-        if summary.undecided > 0 {
-            output::note(format_args!(
-                "--base: judged {} as new, since several files of the base have that name and none is the same file",
-                wording::count(summary.undecided, "object")
-            ));
         }
         if summary.chart_templates > 0 {
             let templates = wording::count(summary.chart_templates, "template");

@@ -169,7 +169,7 @@ impl Operand {
 fn at_ref(location: &str, sources: &Sources) -> Result<Vec<Input>> {
     let error = |cause| Error::at(format_args!("git:{location}"), cause);
     let (reference, path) = location.split_once(':').ok_or_else(|| error("write it as git:REF:PATH"))?;
-    let revision = Revision::find(reference)?;
+    let revision = Revision::find(reference, sources.fetcher.offline)?;
     let here = Path::new(".").canonicalize().map_err(|cause| Error::at(".", cause))?;
     let mut files = revision.inputs(&here, Path::new(path), &sources.exclusions)?;
     if files.is_empty() && !path.starts_with('.') {

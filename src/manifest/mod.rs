@@ -39,6 +39,8 @@ pub(crate) enum Problem<'a> {
     OddItems(Node<'a>),
     /// With the Template's position among the objects.
     Parameter(usize, template::Problem),
+    /// With the object's position, the place, the name as it is written, and the one that has a value.
+    Variable(usize, Span, String, String),
 }
 
 /// How a document is filled in before it is sent.
@@ -85,6 +87,9 @@ impl Reader {
             }
         } else {
             if self.substitutes && object.template.is_none() {
+                for (span, name, meant) in variables::misspelt(&object.node, &self.parameters) {
+                    contents.problems.push(Problem::Variable(contents.objects.len(), span, name, meant));
+                }
                 variables::substitute(&mut object.node, Some(&self.parameters));
                 object.may_hold_unknowns = true;
             }

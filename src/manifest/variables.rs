@@ -1,7 +1,8 @@
 //! `${NAME}` as Flux fills it in after a build.
 
 use super::Parameters;
-use crate::yaml::{self, Node, Style, Value, unknown};
+use crate::base::wording;
+use crate::yaml::{self, Node, Span, Style, Value, unknown};
 
 const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
 /// Defaults within defaults.
@@ -9,8 +10,7 @@ const MAX_DEPTH: usize = 16;
 
 /// With no `values`, even a variable that has a default is unknown, since the cluster may set it.
 pub(crate) fn substitute(object: &mut Node, values: Option<&Parameters>) {
-    let marks = [object.keyed("metadata.annotations", OPT_OUT), object.keyed("metadata.labels", OPT_OUT)];
-    if marks.iter().flatten().any(|mark| mark.as_str() == Some("disabled")) {
+    if is_opted_out(object) {
         return;
     }
     object.visit_mut(&mut |node| match &mut node.value {
@@ -26,8 +26,32 @@ pub(crate) fn substitute(object: &mut Node, values: Option<&Parameters>) {
     });
 }
 
+/// The variables of `object` that have no value, and are a slip away from one that has. Each comes with that one.
+pub(crate) fn misspelt(object: &Node, values: &Parameters) -> Vec<(Span, String, String)> {
+    let mut found = Vec::new();
+    let mut pending = if is_opted_out(object) { Vec::new() } else { vec![object] };
+    while let Some(node) = pending.pop() {
+        pending.extend(node.children());
+        let text = node.as_str().unwrap_or_default();
+        for (at, _) in text.match_indices("${").filter(|(at, _)| !text[..*at].ends_with('$')) {
+            let name = text[at + 2..].split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+            if values.get(name).is_none()
+                && let Some((_, meant)) = wording::closest(name, values.names())
+            {
+                found.push((node.span, name.to_owned(), meant.to_owned()));
+            }
+        }
+    }
+    found
+}
+
+fn is_opted_out(object: &Node) -> bool {
+    let marks = [object.keyed("metadata.annotations", OPT_OUT), object.keyed("metadata.labels", OPT_OUT)];
+    marks.iter().flatten().any(|mark| mark.as_str() == Some("disabled"))
+}
+
 /// Flux fills in the text, and then reads it as YAML.
-fn typed(filled: String, written: &str, style: Style, span: yaml::Span) -> Value<'static> {
+fn typed(filled: String, written: &str, style: Style, span: Span) -> Value<'static> {
     let anything = || Value::String(format!("{}{written}", unknown::ANYTHING).into());
     let is_whole = written.starts_with("${") && written.ends_with('}');
     if unknown::is_unknown(&filled) {

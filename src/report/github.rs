@@ -14,8 +14,10 @@ impl Report for Github {
     fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
         for finding in &verdict.findings {
             let Finding { line, column, severity, rule, .. } = finding;
-            let file = escape(self.paths.of(&finding.file)).replace(':', "%3A").replace(',', "%2C");
-            let message = escape(&sentence(finding));
+            let path = self.paths.of(&finding.file);
+            let file = escape(path).replace(':', "%3A").replace(',', "%2C");
+            // The log shows only the message.
+            let message = escape(&format!("{path}:{line}:{column}: {}", sentence(finding)));
             *out += &format!("::{severity} file={file},line={line},col={column},title={rule}::{message}\n");
         }
     }

@@ -32,7 +32,7 @@ struct Skip<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     object: Option<&'a Object>,
     /// `on-request`, `missing-schema`, `unknown-parameter`, `crd-patch`, `untyped-patch`, `tool-config`,
-    /// `deleted`, `no-manifests` or `chart-template`. More may come.
+    /// `deleted`, `no-manifests`, `chart-template`, `encrypted`, `excluded`, `ignored` or `link`. More may come.
     reason: &'static str,
     message: &'static str,
 }
@@ -82,8 +82,12 @@ pub(super) struct Array {
 
 impl Array {
     pub(super) fn push(&mut self, item: &impl Serialize, out: &mut String) {
+        self.push_text(&text(item), out);
+    }
+
+    pub(super) fn push_text(&mut self, item: &str, out: &mut String) {
         let before = if std::mem::replace(&mut self.has_items, true) { ",\n    " } else { "\n    " };
-        out.extend([before, &text(item)]);
+        out.extend([before, item]);
     }
 }
 

@@ -46,6 +46,11 @@ pub(crate) trait Report: Send {
     /// It is told on standard error as well.
     fn unreadable(&mut self, _file: &Unreadable, _out: &mut String) {}
 
+    /// What it leaves out of the findings.
+    fn omission(&self, _summary: &Summary) -> Option<String> {
+        None
+    }
+
     fn finish(&mut self, summary: &Summary, out: &mut String) {
         out.extend([&summary_line(summary), "\n"]);
     }
@@ -75,10 +80,13 @@ pub(crate) fn summary_line(summary: &Summary) -> String {
     }
     line += &format!("; {}, {}", count(errors, "error"), count(warnings, "warning"));
     for (number, noun, state) in [
-        (summary.skipped_files - summary.chart_templates, "file", "skipped (no manifests)"),
+        (summary.skipped_files - summary.chart_templates - summary.encrypted_files, "file", "skipped (no manifests)"),
         (summary.chart_templates, "chart template", "skipped"),
+        (summary.encrypted_files, "file", "skipped (git-crypt)"),
+        (summary.left_out, "path", "left out"),
         (summary.unreadable_files, "file", "unreadable"),
         (summary.partial, "object", "checked in part"),
+        (builds.built, "build", "made"),
         (builds.failed, "build", "failed"),
         (builds.not_followed, "build", "not followed"),
     ] {

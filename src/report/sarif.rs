@@ -12,14 +12,20 @@ use super::{Report, sentence};
 use crate::base::Topic;
 use crate::base::files::sha256_hex;
 use crate::rule::Rule;
-use crate::validate::{Finding, Summary, Verdict};
+use crate::validate::{Finding, Severity, Summary, Verdict};
 use crate::workspace::Unreadable;
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
+/// GitHub refuses a run that has more.
+const MAX_RESULTS: usize = 25_000;
+
 #[derive(Default)]
 pub(super) struct Sarif {
     results: Array,
+    written: usize,
+    /// They take the room that the errors leave.
+    warnings: Vec<String>,
     rules: BTreeSet<&'static str>,
     paths: Paths,
     /// How often each digest has occurred.
@@ -28,6 +34,11 @@ pub(super) struct Sarif {
 }
 
 impl Sarif {
+    fn write(&mut self, result: &str, out: &mut String) {
+        self.results.push_text(result, out);
+        self.written += 1;
+    }
+
     /// It holds no line and no wording, so an alert lasts through edits around it and through our releases.
     fn fingerprint(&mut self, uri: &str, finding: &Finding) -> String {
         let object = finding.object.as_ref().map(ToString::to_string);
@@ -46,6 +57,10 @@ impl Report for Sarif {
 
     fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
         for finding in &verdict.findings {
+            let waiting = if finding.severity == Severity::Warning { self.warnings.len() } else { 0 };
+            if self.written + waiting >= MAX_RESULTS {
+                continue;
+            }
             self.rules.insert(finding.rule);
             let uri = uri(self.paths.of(&finding.file));
             let mut result = json!({
@@ -60,7 +75,11 @@ impl Report for Sarif {
                 place["message"] = json!({"text": related.message});
                 result["relatedLocations"] = json!([place]);
             }
-            self.results.push(&result, out);
+            if finding.severity == Severity::Warning {
+                self.warnings.push(text(&result));
+            } else {
+                self.write(&text(&result), out);
+            }
         }
     }
 
@@ -68,7 +87,18 @@ impl Report for Sarif {
         self.notifications.push(json!({"level": "error", "message": {"text": file.to_string()}}));
     }
 
+    fn omission(&self, summary: &Summary) -> Option<String> {
+        let cut = (summary.errors + summary.warnings).checked_sub(MAX_RESULTS).filter(|cut| *cut > 0)?;
+        Some(format!("the report keeps to GitHub's limit of 25,000 results, errors first, and leaves out {cut} more"))
+    }
+
     fn finish(&mut self, summary: &Summary, out: &mut String) {
+        for warning in std::mem::take(&mut self.warnings).iter().take(MAX_RESULTS - self.written) {
+            self.write(warning, out);
+        }
+        if let Some(cut) = self.omission(summary) {
+            self.notifications.push(json!({"level": "warning", "message": {"text": cut}}));
+        }
         let rule = |id: &&str| match topic_of(id) {
             Some(topic) => json!({
                 "id": id,

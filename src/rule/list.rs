@@ -27,6 +27,12 @@ rules! {
         details: "kubectl cuts a file at its `---` lines and reads one document from each part. Whatever follows a `...` \
                   line, a closing brace, or a document that was indented as a whole is never applied.",
     }
+    DroppedTag {
+        id: "dropped-tag",
+        summary: "A value starts with `!`, and loses its first word",
+        details: "YAML takes that word for a tag, and kubectl drops a tag that it does not know. So `operator: !=` is an \
+                  empty string, and so is a password that starts with `!`.",
+    }
     NotAManifest {
         id: "not-a-manifest",
         summary: "A document that kubectl cannot take for an object",
@@ -37,8 +43,8 @@ rules! {
     NoObjects {
         id: "no-objects",
         summary: "There was no object to check",
-        details: "The whole run found none, or standard input or another pipe held none. That is what a failed \
-                  `helm template` or `kustomize build` leaves behind, so pass `--deny no-objects` after a pipe.",
+        details: "The whole run found none, or a file, a folder or a pipe that was named held none. That is what a failed \
+                  `helm template` or `kustomize build` leaves behind. Where empty input is fine, pass `--warn no-objects`.",
     }
     UnknownKind {
         id: "unknown-kind",
@@ -60,16 +66,17 @@ rules! {
         summary: "A custom resource whose CRD is not at hand",
         details: "Name the CRD with `--crd`, put it among the files that are checked, take it from a cluster with \
                   `--cluster`, or name a catalog with `--schema-location`. `--ignore-missing-schemas` passes over these objects, and still reports misspelt kinds \
-                  and removed APIs.\n\n\
-                  In OpenShift's groups it is only a warning unless `--openshift` is given, because the built-in \
-                  OpenShift spec is that of 3.11.",
+                  and removed APIs.",
+        leaves_unchecked: true,
     }
     SchemaUnavailable {
         id: "schema-unavailable",
         summary: "A schema location failed to answer",
-        details: "It is down, refuses us, sent something that is no schema, or is not in the cache under `--offline`. It \
-                  may well have the kind, so `--ignore-missing-schemas` does not skip the object, and the exit status is 2.",
+        details: "It is down, refuses us, or sent something that is no schema for the kind. It may well have the kind, so \
+                  `--ignore-missing-schemas` does not skip the object, and the exit status is 2. Under `--offline`, a kind \
+                  that is not in the cache gives a warning, and its objects count as skipped.",
         fails_the_run: true,
+        leaves_unchecked: true,
     }
     RejectedKind {
         id: "rejected-kind",
@@ -105,12 +112,19 @@ rules! {
         details: "`${{NAME}}` is replaced only where it is a whole value; within a longer string or a key it stays as \
                   written. `expression` is the only generator.",
     }
+    MisspeltVariable {
+        id: "misspelt-variable",
+        summary: "A variable has no value, and its name is close to one that has",
+        details: "Only under `--substitute`. Flux and envsubst fill in an empty string, or the default, without a word.",
+    }
     RenderFailed {
         id: "render-failed",
-        summary: "`--render` could not build a kustomization or a chart",
-        details: "It is an error if the files are at fault. It is a warning if the build needs what this run lacks: a \
-                  plugin, a remote base, a chart's dependencies, or a value that the chart demands. A kustomization's \
-                  files are then checked as they are.",
+        summary: "A kustomization or a chart does not build",
+        details: "A kustomization that names a missing path, or that includes itself, is found without `--render` too. With \
+                  `--base`, the build may be the base's, so that an update could not be checked. A kustomization's files \
+                  are then checked as they are.\n\n\
+                  Under `--offline` it is a warning if the build needs the network: for a remote base, a chart's \
+                  dependencies, or a part of `values.schema.json`.",
     }
     HelmNumber {
         id: "helm-number",
@@ -376,6 +390,13 @@ Correct the name, or declare what it refers to.",
                   `1000m` for `1`, is no change. The finding shows both values, and the way out.\n\n\
                   It is a warning where the answer depends on the object's state in the cluster, as for a claim that grows, \
                   and where an annotation has Helm, Argo CD or Flux delete the object first.",
+    }
+    UncheckedUpdate {
+        id: "unchecked-update",
+        summary: "What an object replaces could not be found out",
+        details: "Only under `--base`. A file of the base cannot be read, the cluster does not give the object out, or the \
+                  base has several of its name and nothing tells which it replaces. It is then judged as new. Under \
+                  `--offline`, a file that a partial clone has not fetched gives a warning.",
     }
     LeftoverDefault {
         id: "leftover-default",

@@ -36,6 +36,8 @@ pub(crate) struct Properties {
     pub is_told_once: bool,
     /// The run could not do its job, whatever the objects are like.
     pub fails_the_run: bool,
+    /// The object was not checked at all, so it is not valid even if the finding is a warning.
+    pub leaves_unchecked: bool,
 }
 
 impl Properties {
@@ -48,6 +50,7 @@ impl Properties {
         on_update: OnUpdate::AsTheKindSays,
         is_told_once: false,
         fails_the_run: false,
+        leaves_unchecked: false,
     };
 }
 

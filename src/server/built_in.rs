@@ -3,7 +3,7 @@
 use super::kinds::{self, Strategy, Subject};
 use super::rules::{deprecated_version, legacy_api_version, request_over_limit, unserved_version};
 use super::update::{self, Update};
-use super::{Fault, Faults, Judgement, Request, Server, defaults, metadata};
+use super::{Excuse, Fault, Faults, Judgement, Request, Resource, Server, defaults, metadata};
 use crate::base::Gvk;
 use crate::catalog::Kind;
 use crate::rule::Rule;
@@ -43,6 +43,9 @@ pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Requ
         });
         let update = Update { old: stored.as_ref().unwrap_or(object), new: object, gates };
         update::excuse_built_in(stages.strategy, &update, &mut found);
+        if let Some(old) = changed_from {
+            confirm_stored_faults(server, gvk, old, &mut found);
+        }
         let schema = stages.kind.and_then(|kind| server.catalog.definitions.get(&kind.definition));
         if let Some(schema) = schema {
             let mut faults = request.faults_of(object);
@@ -51,6 +54,22 @@ pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Requ
         }
     }
     Judgement { faults: found, is_cut_short: is_garbled }
+}
+
+/// A value that stays as it was can be at fault through a change elsewhere.
+fn confirm_stored_faults(server: &Server, gvk: &Gvk, old: &Node, found: &mut [Fault]) {
+    let mut excused = found.iter_mut().filter(|fault| fault.excuse == Some(Excuse::StoredObjectHasIt)).peekable();
+    if excused.peek().is_none() {
+        return;
+    }
+    let request = Request { has_unknowns: old.holds_unknown(), ..Request::create(Resource::BuiltIn(gvk)) };
+    let of_old = judge(server, gvk, &mut old.clone(), request);
+    for fault in excused.filter(|_| !of_old.is_cut_short) {
+        let is_same = |own: &Fault| own.is_refusal() && own.rule == fault.rule && own.route == fault.route;
+        if !of_old.faults.iter().any(is_same) {
+            fault.excuse = None;
+        }
+    }
 }
 
 /// Whether the object did not decode as its author meant it. Like the server, we then judge it no further.

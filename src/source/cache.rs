@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::base::files::{self, sha256_hex};
-use crate::base::{Error, Input, Result};
+use crate::base::{Error, Input, Result, wording};
 use crate::spec::registry::{Project, Release};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -33,11 +33,14 @@ impl<'a> Trust<'a> {
     }
 }
 
+pub(super) fn usual_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("KUBEMEND_CACHE").filter(|folder| !folder.is_empty());
+    named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("kubemend")))
+}
+
 impl Cache {
     pub(super) fn open(folder: Option<&PathBuf>, is_offline: bool, must_write: bool) -> Result<Self> {
-        let from_environment =
-            || std::env::var_os("KUBEMEND_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let folder = folder.cloned().or_else(from_environment).or_else(|| Some(dirs::cache_dir()?.join("kubemend")));
+        let folder = folder.cloned().or_else(usual_folder);
         let folder = folder.ok_or_else(|| Error::new("no folder for the cache: set KUBEMEND_CACHE or HOME"))?;
         Ok(Self { folder, is_offline, must_write })
     }
@@ -59,8 +62,8 @@ impl Cache {
         let mut expired = None;
         if path.exists() {
             match Input::read(path).and_then(|input| Ok((check(&input)?, input.bytes.is_empty()))) {
-                Ok((value, _)) if self.is_offline || !has_expired(path, trust) => return Ok(value),
-                Ok((value, is_miss)) => expired = (!is_miss).then_some(value),
+                Ok((value, _)) if !has_expired(path, trust) => return Ok(value),
+                Ok((value, is_miss)) => expired = (!is_miss || self.is_offline).then_some(value),
                 Err(error) if self.is_offline => return Err(Error::at("the cached copy is damaged", error)),
                 Err(_) => {}
             }
@@ -68,7 +71,11 @@ impl Cache {
         let (value, input) = match (download().and_then(|input| Ok((check(&input)?, input))), expired) {
             (Ok(fresh), _) => fresh,
             (Err(error), Some(value)) => {
-                notes.push(format!("an expired copy from the cache is used: {error}"));
+                let days = age_of(path).map_or(0, |age| age.as_secs() / DAY.as_secs());
+                notes.push(format!(
+                    "an expired copy from the cache is used, {} old: {error}",
+                    wording::count(days as usize, "day")
+                ));
                 return Ok(value);
             }
             (Err(error), None) => return Err(error),
@@ -130,7 +137,10 @@ fn check_digest(input: &Input, trust: Trust) -> Result<()> {
     Err(Error::at(&input.name, format_args!("wrong digest: its SHA-256 is {actual}, but {expected} is pinned")))
 }
 
+fn age_of(path: &Path) -> Option<Duration> {
+    path.metadata().ok()?.modified().ok()?.elapsed().ok()
+}
+
 fn has_expired(path: &Path, trust: Trust) -> bool {
-    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
-    matches!(trust, Trust::ForADay) && age().is_none_or(|age| age >= DAY)
+    matches!(trust, Trust::ForADay) && age_of(path).is_none_or(|age| age >= DAY)
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::Stdio;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::program::{self, ProgramError};
 use crate::base::{At, Error, Gvk, Input, Result, Version, progress};
@@ -138,7 +140,22 @@ pub(crate) fn live_objects<'a>(
 }
 
 fn get(context: Option<&str>, path: &str) -> Result<Input> {
-    run(context, &["get", "--raw", path], &format!("get --raw {path}"))
+    run(context, &["get", "--raw", &(prefix_to_add(context) + path)], &format!("get --raw {path}"))
+}
+
+/// The path in the server's address, if the client leaves that out of a raw request, as kubectl does before 1.34.
+fn prefix_to_add(context: Option<&str>) -> String {
+    static KNOWN: Mutex<BTreeMap<Option<String>, String>> = Mutex::new(BTreeMap::new());
+    let find = || {
+        let arguments = ["config", "view", "--minify", "--output=jsonpath={.clusters[0].cluster.server}"];
+        let server = Url::parse(str::from_utf8(&run(context, &arguments, "config view").ok()?.bytes).ok()?).ok()?;
+        let prefix = Some(server.path().trim_end_matches('/')).filter(|prefix| !prefix.is_empty())?;
+        // It is tried first, since another cluster may answer without it.
+        let answer = run(context, &["get", "--raw", &format!("{prefix}/version")], "get").ok()?;
+        serde_json::from_slice::<ServerVersion>(&answer.bytes).is_ok().then(|| prefix.to_owned())
+    };
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    known.entry(context.map(str::to_owned)).or_insert_with(|| find().unwrap_or_default()).clone()
 }
 
 fn run(context: Option<&str>, arguments: &[&str], shown: &str) -> Result<Input> {
@@ -146,7 +163,8 @@ fn run(context: Option<&str>, arguments: &[&str], shown: &str) -> Result<Input> 
         let mut command = program::command(client);
         // It may prompt for a login.
         command.args(context.map(|context| format!("--context={context}"))).stdin(Stdio::inherit());
-        command.args(arguments).arg("--request-timeout=60s");
+        // `--request-timeout` would turn off the settings that it finds by itself inside a pod.
+        command.args(arguments);
         command
     });
     let name = format!("kubectl {shown}");

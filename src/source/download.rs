@@ -10,7 +10,7 @@ use reqwest::blocking::Client;
 
 pub(super) use crate::base::credentials::without_credentials;
 use crate::base::files::MAX_INPUT_BYTES;
-use crate::base::{At, Error, Input, Result, progress};
+use crate::base::{Error, Input, Result, progress};
 
 const ATTEMPTS: usize = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -117,12 +117,7 @@ fn causes(error: &dyn std::error::Error) -> String {
 
 /// reqwest itself reads the proxy variables and the system's trust store.
 fn client() -> Result<Client> {
-    let silence = match std::env::var("KUBEMEND_TIMEOUT") {
-        Ok(seconds) => {
-            Duration::from_secs(seconds.parse::<u16>().at("KUBEMEND_TIMEOUT must be a number of seconds")?.into())
-        }
-        Err(_) => SILENCE,
-    };
+    let silence = super::program::time_limit(SILENCE)?;
     // A program around us may have chosen already.
     #[expect(deprecated, reason = "the other provider, aws-lc, adds minutes to a cold build")]
     let _ = rustls::crypto::ring::default_provider().install_default();

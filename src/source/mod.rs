@@ -2,6 +2,7 @@
 
 mod address;
 mod cache;
+pub(crate) mod cleanup;
 mod cluster;
 mod descriptions;
 mod download;
@@ -12,10 +13,11 @@ pub(crate) mod program;
 mod shipped;
 #[cfg(test)]
 mod tests;
+pub(crate) mod walk;
 
 use std::path::PathBuf;
 
-use crate::base::folders::{self, IgnoreFiles, PathPatterns};
+use crate::base::folders::{self, PathPatterns};
 use crate::base::{Error, Input, Result, files};
 use crate::catalog::Catalog;
 use crate::spec::registry::Registry;
@@ -171,7 +173,7 @@ impl Sources {
         }
         // A bundle's other files are single schemas made from this one.
         let definitions = path.join("_definitions.json");
-        let walk = |exclusions: &PathPatterns| folders::walk(&path, exclusions, IgnoreFiles::Disregarded);
+        let walk = |exclusions: &PathPatterns| folders::walk(&path, exclusions);
         if definitions.is_file() {
             return Ok(vec![Input::read(&definitions)?]);
         } else if walk(&PathPatterns::default()).next().is_none() {

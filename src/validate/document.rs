@@ -2,23 +2,25 @@
 
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::finding::Verdict;
 use super::locate::{self, Locator};
 use super::object::{Case, FileFacts, Ruling};
 use super::run::Run;
+use super::secrets::Secrets;
 use super::{Object, Severity};
 use crate::check::rules::{dropped_document, duplicate_key, not_a_manifest, template_parameter};
 use crate::check::{Skipped, own_skips};
-use crate::manifest::{self, Contents, ObjectKey, Problem};
+use crate::manifest::{self, Contents, ObjectKey, Problem, Reader};
 use crate::rule::Rule;
 use crate::schema::Types;
 use crate::server::rules::wrong_type;
 use crate::server::{Fault, Faults, MAX_FAULTS_PER_OBJECT};
-use crate::workspace::{Arrival, Piece, Role, helm_source};
-use crate::yaml::{self, Document, Node, Notice, Span, SyntaxError, unknown};
+use crate::workspace::{Arrival, Piece, Role, Source, helm_source};
+use crate::yaml::{self, Document, Lines, Node, Notice, Position, Span, SyntaxError, unknown};
 
 pub(super) struct CheckedPiece {
     pub piece: Piece,
@@ -36,8 +38,7 @@ pub(super) struct Identity {
     /// Its document.
     pub part: Span,
     pub own_skips: Vec<Rule>,
-    /// Not yet masked.
-    pub object: Object,
+    pub object: Naming,
 }
 
 /// What a text shows of whether its file is meant to hold manifests. Those of a file's pieces add up.
@@ -45,6 +46,7 @@ pub(super) struct Identity {
 pub(super) struct Evidence {
     holds_manifest: bool,
     is_broken: bool,
+    is_too_large: bool,
     /// It has the marks of a template, or of JSON with comments.
     has_other_syntax: bool,
     has_words_of_manifest: bool,
@@ -54,6 +56,7 @@ impl Evidence {
     pub(super) fn add(&mut self, other: Self) {
         self.holds_manifest |= other.holds_manifest;
         self.is_broken |= other.is_broken;
+        self.is_too_large |= other.is_too_large;
         self.has_other_syntax |= other.has_other_syntax;
         self.has_words_of_manifest |= other.has_words_of_manifest;
     }
@@ -65,7 +68,9 @@ impl Evidence {
 
     /// Text that is no YAML is a broken manifest, unless it was plainly never meant to be one.
     pub(super) fn says_manifests(self) -> bool {
-        self.holds_manifest || (self.is_broken && (self.has_words_of_manifest || !self.has_other_syntax))
+        self.holds_manifest
+            || (self.is_too_large && self.has_words_of_manifest)
+            || (self.is_broken && (self.has_words_of_manifest || !self.has_other_syntax))
     }
 
     fn add_words_of(&mut self, text: &str) {
@@ -80,7 +85,7 @@ impl Evidence {
 pub(super) struct Checked<'r> {
     /// Among the document's objects. `None` for text.
     pub position: Option<usize>,
-    pub object: Option<Object>,
+    pub object: Option<Naming>,
     pub span: Span,
     pub name: Option<(u64, Span)>,
     pub own_skips: Vec<Rule>,
@@ -97,11 +102,18 @@ fn read(run: &Run, piece: &Piece) -> (Vec<(Verdict, Option<Identity>)>, Evidence
     let file = FileFacts::new(run.workspace, &piece.source);
     let locator = Locator::new(run, piece);
     let mut reading = PieceReading { run, piece, file: &file, evidence: Evidence::default(), parameters: Vec::new() };
-    reading.evidence.holds_manifest = !matches!(piece.source.arrival, Arrival::InFolder | Arrival::ChartTemplate);
     let mut verdicts = Vec::new();
-    if let Some(fault) = locate::failure_of_build(run, piece) {
-        let checked = reading.text_fault(fault, Vec::new());
-        locator.locate(Span::default(), vec![checked], &|_| None, &mut verdicts);
+    if piece.why_unread().is_some() {
+        return (verdicts, Evidence::default(), Vec::new());
+    }
+    let mut faults = Vec::from_iter(locate::fault_of_build(run, piece));
+    if !file.is_declared_partial() {
+        faults.extend(locate::faults_of_kustomization(run, piece));
+    }
+    reading.evidence.holds_manifest = piece.source.arrival != Arrival::InFolder || !faults.is_empty();
+    for fault in faults {
+        let part = yaml::part_around(&piece.text, fault.span).filter(|_| piece.source.build.is_none());
+        locator.locate(part.unwrap_or_default(), vec![reading.text_fault(fault, Vec::new())], &|_| None, &mut verdicts);
     }
     for (part, document) in yaml::parts(&piece.text) {
         // Checking changes an object, so the few that are looked at twice are read twice.
@@ -150,6 +162,7 @@ impl<'a> PieceReading<'a> {
         match self.file.role() {
             Role::ToolInput => return vec![self.skipped_text(error.span, Skipped::ToolConfig)],
             Role::Resource | Role::Patch(_) => self.evidence.holds_manifest = true,
+            Role::Unlisted if error.is_too_large => self.evidence.is_too_large = true,
             Role::Unlisted => self.evidence.is_broken = true,
         }
         vec![self.text_fault(Fault::at(Severity::Error, Rule::YamlSyntax, error.span, error.message), Vec::new())]
@@ -170,6 +183,13 @@ impl<'a> PieceReading<'a> {
                 Problem::Parameter(position, problem) => {
                     if let Some(template) = checked.iter_mut().find(|it| it.position == Some(position)) {
                         template.add(&template_parameter::report(problem));
+                    }
+                }
+                Problem::Variable(position, span, name, meant) => {
+                    let message = format!("the variable `{name}` has no value");
+                    let mut fault = Fault::at(Severity::Warning, Rule::MisspeltVariable, span, message);
+                    if let Some(object) = checked.iter_mut().find(|it| it.position == Some(position)) {
+                        object.add(fault.help(format_args!("did you mean `{meant}`?")));
                     }
                 }
                 Problem::NestedList(_) | Problem::OddItems(_) => of_text.extend(self.faults_of_list(&problem)),
@@ -207,6 +227,12 @@ impl<'a> PieceReading<'a> {
         match notice {
             Notice::DuplicateKey { key, lost, kept } => duplicate_key::report(root, &key, lost, kept),
             Notice::DroppedText { end, dropped } => dropped_document::report(&self.piece.text, part, end, dropped),
+            Notice::DroppedTag(tag) => {
+                let message = "a word that starts with `!` is a YAML tag, which kubectl drops from the value";
+                let mut fault = Fault::at(Severity::Warning, Rule::DroppedTag, tag, message);
+                fault.help("put the value in quotes");
+                fault
+            }
         }
     }
 
@@ -269,14 +295,11 @@ impl<'a> PieceReading<'a> {
         as_written: AsWritten<'_, 't>,
     ) -> Checked<'a> {
         let node = &object.node;
-        // Several Templates in a file are seldom processed alike.
-        let is_alone = object.template.is_none() && !object.is_template();
-        let name = node.find("metadata.name").filter(|name| is_alone && !name.is_unknown());
         let mut checked = Checked {
             position: Some(position),
-            object: identify(node),
+            object: Naming::of(node),
             span: node.span,
-            name: name.zip(ObjectKey::of(node)).map(|(name, key)| (FxBuildHasher.hash_one(key), name.span)),
+            name: unique_name(&object),
             own_skips: own_skips(node),
             outcomes: Vec::with_capacity(1),
         };
@@ -332,12 +355,57 @@ impl Checked<'_> {
     }
 }
 
-fn identify(object: &Node) -> Option<Object> {
-    let field = |path| object.non_zero(path)?.as_str().map(|text| unknown::without_marks(text.into()));
-    Some(Object {
-        kind: field("kind")?,
-        api_version: field("apiVersion").unwrap_or_default(),
-        namespace: field("metadata.namespace"),
-        name: field("metadata.name").or_else(|| field("metadata.generateName")),
-    })
+/// The hash of its key and the place of its name, if no other object may have the same.
+fn unique_name(object: &manifest::Object) -> Option<(u64, Span)> {
+    // Several Templates in a file are seldom processed alike.
+    if object.template.is_some() || object.is_template() {
+        return None;
+    }
+    let name = object.node.find("metadata.name").filter(|name| !name.is_unknown())?;
+    Some((FxBuildHasher.hash_one(ObjectKey::of(&object.node)?), name.span))
+}
+
+/// Where the first object of each key has its name, by the key's hash.
+pub(super) fn first_names(reader: &Reader, source: &Arc<Source>) -> FxHashMap<u64, (Position, Position)> {
+    let mut names = FxHashMap::default();
+    for piece in source.pieces().flatten() {
+        let lines = Lines::new(&piece.text);
+        for (hash, name) in reader.objects_in(&piece.text).filter_map(|object| unique_name(&object)) {
+            names.entry(hash).or_insert_with(|| (piece.position(&lines, name.start), piece.position(&lines, name.end)));
+        }
+    }
+    names
+}
+
+/// What identifies an object, each part with its place. It is not yet masked.
+pub(super) struct Naming {
+    api_version: Option<(String, Span)>,
+    kind: (String, Span),
+    namespace: Option<(String, Span)>,
+    name: Option<(String, Span)>,
+}
+
+impl Naming {
+    fn of(object: &Node) -> Option<Self> {
+        let field = |path| {
+            let node = object.non_zero(path)?;
+            Some((unknown::without_marks(node.as_str()?.into()), node.span))
+        };
+        Some(Self {
+            kind: field("kind")?,
+            api_version: field("apiVersion"),
+            namespace: field("metadata.namespace"),
+            name: field("metadata.name").or_else(|| field("metadata.generateName")),
+        })
+    }
+
+    pub(super) fn masked(&self, secrets: &Secrets) -> Object {
+        let shown = |(text, span): &(String, Span)| secrets.name(text, *span);
+        Object {
+            api_version: self.api_version.as_ref().map(shown).unwrap_or_default(),
+            kind: shown(&self.kind),
+            namespace: self.namespace.as_ref().map(shown),
+            name: self.name.as_ref().map(shown),
+        }
+    }
 }

@@ -198,21 +198,12 @@ pub(crate) struct Verdict {
     pub skipped: Option<(Skipped, Position)>,
     /// Some of it is set elsewhere, and was not checked.
     pub is_partial: bool,
-    pub(super) update: Update,
+    /// The base has it.
+    pub(super) is_update: bool,
     /// In the order of the text.
     pub findings: Vec<Finding>,
     /// It has an error that was told of another build, and is not among `findings`.
     pub repeats_an_error: bool,
-}
-
-/// Whether an object was judged as an update.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Update {
-    #[default]
-    No,
-    /// The base has several of its name.
-    Undecided,
-    Yes,
 }
 
 impl Verdict {
@@ -240,6 +231,6 @@ impl Verdict {
         }
         self.skipped = self.skipped.or(other.skipped).filter(|_| self.findings.is_empty());
         self.is_partial |= other.is_partial;
-        self.update = self.update.max(other.update);
+        self.is_update |= other.is_update;
     }
 }

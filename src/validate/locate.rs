@@ -4,18 +4,19 @@
 use std::cell::OnceCell;
 
 use super::document::{AsWritten, Checked, Identity};
-use super::finding::{Update, Verdict};
+use super::finding::Verdict;
 use super::object::Ruling;
 use super::run::Run;
 use super::secrets::{self, Secrets, Surroundings};
 use super::{Finding, Object, Related, Severity, snippet};
 use crate::base::Step;
+use crate::base::credentials::HIDDEN;
 use crate::check::{Repeats, Sameness, Sharing, Skipped};
 use crate::manifest::Parameters;
 use crate::rule::Rule;
 use crate::server::{Disclosure, Fault, Message, message};
 use crate::source::CLUSTER;
-use crate::workspace::{Pairing, Piece, Spot, Stored, helm_source};
+use crate::workspace::{Failure, Piece, Spot, Stored, helm_source};
 use crate::yaml::{self, Lines, Node, Position, Span, Value};
 
 pub(super) struct Locator<'a> {
@@ -57,10 +58,10 @@ impl<'a> Locator<'a> {
             // A name can be secret, and to know that costs a second reading.
             let has_variants = self.piece.source.build.is_some() && self.run.schemas.len() > 1;
             let is_named = self.run.options.names_all || has_variants || skipped.is_some() || !told.is_empty();
-            let object = checked.object.as_ref().filter(|_| is_named).map(|object| masked(object, &secrets));
+            let object = checked.object.as_ref().filter(|_| is_named).map(|object| object.masked(&secrets));
             // A warning that there is no schema must not count the object as valid.
             if told.iter().all(|it| it.fault.severity == Severity::Warning)
-                && let Some(unchecked) = told.iter().find(|it| it.fault.rule == Rule::MissingSchema)
+                && let Some(unchecked) = told.iter().find(|it| it.fault.rule.properties().leaves_unchecked)
             {
                 skipped = Some(Skipped::NoSchema);
                 checked.span = unchecked.fault.span;
@@ -80,7 +81,7 @@ impl<'a> Locator<'a> {
                 object,
                 skipped: skipped.map(|why| (why, self.position(checked.span.start))),
                 is_partial: outcomes().any(|outcome| outcome.is_partial),
-                update: outcomes().map(|outcome| update_of(&outcome.pairing)).max().unwrap_or_default(),
+                is_update: outcomes().any(|outcome| outcome.stored().is_some()),
                 findings,
                 repeats_an_error: false,
             };
@@ -150,12 +151,14 @@ impl<'a> Locator<'a> {
         let spot = spot.flatten();
         let disclosure =
             Disclosed { secrets, stored: outcome.stored(), parameters: &self.run.validator.reader.parameters };
-        let say = |message: &Message| secrets.message(&message.render(&disclosure));
+        let fields = fault.route.steps().filter_map(|step| if let Step::Field(key) = step { Some(key) } else { None });
+        let false_keys: Vec<String> = fields.filter(|key| secrets.is_false_key(key)).map(str::to_owned).collect();
+        let say = |message: &Message| secrets.message(&without_keys(message.render(&disclosure), &false_keys));
         let related =
             fault.related.take().filter(|_| spot.is_none()).map(|(span, words)| self.related(span, &words, secrets));
         for step in &mut fault.route.0 {
             if let Step::Field(key) = step {
-                *key = secrets.name(key);
+                *key = if false_keys.contains(key) { HIDDEN.to_owned() } else { secrets.message(key) };
             }
         }
         let start = self.position(fault.span.start);
@@ -169,11 +172,15 @@ impl<'a> Locator<'a> {
             rendered_from: self.rendered_from(&fault, secrets),
             releases: self.names_of(&releases),
             snippet: snippet::cut(&self.piece.text, self.lines(), fault.span, secrets),
-            gist: if is_rendered { say(&fault.message.in_any_build()) } else { String::new() },
+            gist: if is_rendered || fault.rule == Rule::RenderFailed {
+                say(&fault.message.in_any_build())
+            } else {
+                String::new()
+            },
             ..Finding::new(&self.piece.source.name, (start, end), fault.rule, fault.severity, say(&fault.message))
         };
         if let Some(spot) = spot {
-            self.move_to(&spot, &mut finding, secrets);
+            self.move_to(&spot, &mut finding, secrets.are_near_secret() || secrets.conceal(fault.span));
         }
         finding
     }
@@ -189,12 +196,12 @@ impl<'a> Locator<'a> {
         Related { snippet, ..Related::new(self.positions(span), secrets.message(words)) }
     }
 
-    /// From rendered text to its source. A Secret may have been made of anything there, so it gets no snippet.
-    fn move_to(&self, Spot { file, span }: &Spot, finding: &mut Finding, rendered: &Secrets) {
+    /// From rendered text to its source. A secret may have been made of anything there, so it gets no snippet.
+    fn move_to(&self, Spot { file, span }: &Spot, finding: &mut Finding, is_secret: bool) {
         let source = Locator::new(self.run, file);
         let place = span.unwrap_or_default();
         finding.move_to(&file.source.name, source.positions(place));
-        let part = span.and_then(|span| yaml::part_around(&file.text, span)).filter(|_| !rendered.are_there());
+        let part = span.and_then(|span| yaml::part_around(&file.text, span)).filter(|_| !is_secret);
         finding.snippet = part
             .and_then(|part| snippet::cut(&file.text, source.lines(), place, &source.surroundings.secrets_in(part)));
     }
@@ -221,34 +228,55 @@ impl<'a> Locator<'a> {
     }
 }
 
-/// The fault of a build that printed nothing.
-pub(super) fn failure_of_build(run: &Run, piece: &Piece) -> Option<Fault> {
-    let build = piece.source.build.as_ref()?;
-    let failure = build.failure()?;
-    let sources = run.workspace.sources_of(build).iter().map(|piece| &**piece);
-    let cause = secrets::without_those_of(sources, &run.validator.reader.parameters, failure.cause.clone());
-    let severity = if failure.lack.is_some() { Severity::Warning } else { Severity::Error };
-    let message = message!["cannot build ", Message::build_name(&build.label), ": ", cause];
-    let mut fault = Fault::at(severity, Rule::RenderFailed, Span::default(), message);
-    fault.maybe_help(failure.lack);
-    Some(fault)
+/// That of a build that printed nothing, or that left a check out.
+pub(super) fn fault_of_build(run: &Run, piece: &Piece) -> Option<Fault> {
+    let build = piece.source.build.as_ref().filter(|_| piece.is_last)?;
+    let Some(failure) = build.failure() else {
+        let message = message!["cannot check the values of ", Message::build_name(&build.label), ": ", build.caveat?];
+        return Some(Fault::at(Severity::Warning, Rule::RenderFailed, Span::default(), message));
+    };
+    let inputs = run.workspace.inputs_of(build);
+    let sources = inputs.iter().map(|piece| &**piece);
+    let said = secrets::without_secrets(sources, &run.validator.reader.parameters, &failure.said);
+    Some(cannot_build(&build.label, &said, failure, Span::default()))
 }
 
-fn masked(object: &Object, secrets: &Secrets) -> Object {
-    Object {
-        api_version: secrets.name(&object.api_version),
-        kind: secrets.name(&object.kind),
-        namespace: object.namespace.as_ref().map(|namespace| secrets.name(namespace)),
-        name: object.name.as_ref().map(|name| secrets.name(name)),
+pub(super) fn faults_of_kustomization(run: &Run, piece: &Piece) -> Vec<Fault> {
+    let fault = |(flaw, span): (Failure, Span)| {
+        let folder = piece.source.name.rsplit_once('/').map_or(".", |(folder, _)| folder);
+        cannot_build(folder, "", &flaw, span)
+    };
+    run.workspace.flaws_of_kustomization(piece).into_iter().map(fault).collect()
+}
+
+/// `said` is what the tool said, less its secrets.
+fn cannot_build(label: &str, said: &str, failure: &Failure, span: Span) -> Fault {
+    let severity = if failure.needs_network { Severity::Warning } else { Severity::Error };
+    let message = message!["cannot build ", Message::build_name(label), ": ", failure.cause.as_str(), shortened(said)];
+    let mut fault = Fault::at(severity, Rule::RenderFailed, span, message);
+    fault.maybe_help(failure.help);
+    fault
+}
+
+/// A tool's message has its cause at the end.
+fn shortened(said: &str) -> String {
+    const LONGEST: usize = 400;
+    match said.ceil_char_boundary(said.len().saturating_sub(LONGEST)) {
+        0 => said.to_owned(),
+        start => format!("...{}", &said[start..]),
     }
 }
 
-fn update_of(pairing: &Pairing) -> Update {
-    match pairing {
-        Pairing::New => Update::No,
-        Pairing::Undecided => Update::Undecided,
-        Pairing::With(_) => Update::Yes,
+/// A message spells a key as it is, or as a path does.
+fn without_keys(mut message: String, keys: &[String]) -> String {
+    for key in keys.iter().filter(|key| !key.is_empty()) {
+        let escaped = serde_json::Value::from(key.as_str()).to_string();
+        message = message
+            .replace(&escaped, HIDDEN)
+            .replace(&format!("`{key}"), &format!("`{HIDDEN}"))
+            .replace(&format!(".{key}"), &format!(".{HIDDEN}"));
     }
+    message
 }
 
 struct Disclosed<'a> {
@@ -264,12 +292,13 @@ impl Disclosure for Disclosed<'_> {
 
     fn is_secret_in_base(&self, span: Span) -> bool {
         let Some(stored) = self.stored else { return true };
-        // A Template's parameter may have brought it from anywhere in its document.
-        let is_near_secret = |piece: &Piece| {
-            let surroundings = Surroundings::new(piece, self.parameters);
-            yaml::part_around(&piece.text, span).is_none_or(|part| surroundings.secrets_in(part).are_there())
+        // A Template's parameter or an alias may have brought it from another object.
+        let may_be_carried = |piece: &Piece| {
+            let has_carriers = piece.text.contains("parameters") || piece.text.contains(" *");
+            has_carriers && Surroundings::new(piece, self.parameters).may_hold_secret()
         };
-        stored.object.text("kind") == "Secret" || stored.text.as_ref().is_some_and(|text| is_near_secret(&text.piece))
+        secrets::conceal_in(&stored.object, span)
+            || stored.text.as_ref().is_some_and(|text| may_be_carried(&text.piece))
     }
 
     fn place_in_base(&self, span: Span) -> String {
@@ -277,7 +306,7 @@ impl Disclosure for Disclosed<'_> {
             None => CLUSTER.to_owned(),
             Some(text) if text.piece.source.build.is_some() => text.name.clone(),
             Some(text) => {
-                format!("{}:{}", text.name, text.piece.position(&Lines::new(&text.piece.text), span.start).line)
+                format!("{}:{}", text.name, text.line_of(span))
             }
         }
     }

@@ -19,5 +19,5 @@ pub use finding::{Finding, Object, Related};
 pub(crate) use run::{Event, Options};
 pub(crate) use snippet::Snippet;
 pub(crate) use summary::Summary;
-pub(crate) use validator::Rendering;
+pub(crate) use validator::Preparation;
 pub use validator::Validator;

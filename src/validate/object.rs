@@ -11,7 +11,7 @@ use crate::base::{Step, wording};
 use crate::catalog::Shape;
 use crate::check::{Context, Extent, Skipped, Triage};
 use crate::rule::Rule;
-use crate::server::{Fault, Judgement, Severity, message};
+use crate::server::{Fault, Faults, Judgement, Severity, message};
 use crate::workspace::{Chain, Delivery, KindFacts, Pairing, Query, Role, Source, Stored, Target, Workspace};
 use crate::yaml::Node;
 
@@ -22,20 +22,38 @@ pub(super) struct FileFacts<'a> {
     is_declared_partial: bool,
     role: OnceCell<Role<'a>>,
     chains: OnceCell<Vec<Chain<'a>>>,
+    chains_with_flux: OnceCell<Vec<Chain<'a>>>,
 }
 
 impl<'a> FileFacts<'a> {
     pub(super) fn new(workspace: &'a Workspace, source: &'a Source) -> Self {
         let is_declared_partial = workspace.is_declared_partial(source);
-        Self { workspace, source, is_declared_partial, role: OnceCell::new(), chains: OnceCell::new() }
+        Self {
+            workspace,
+            source,
+            is_declared_partial,
+            role: OnceCell::new(),
+            chains: OnceCell::new(),
+            chains_with_flux: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn is_declared_partial(&self) -> bool {
+        self.is_declared_partial
     }
 
     pub(super) fn role(&self) -> &Role<'a> {
         self.role.get_or_init(|| self.workspace.role_of(self.source))
     }
 
-    fn chains(&self) -> &[Chain<'a>] {
-        self.chains.get_or_init(|| self.workspace.chains_of(self.source, self.role()))
+    /// To find Flux's objects, every file of the repository has to be read. That is worth it to lift an error, and to
+    /// fill in a variable, but not for a warning on what the file itself says.
+    fn chains(&self, faults: &[Fault], written: &Node) -> &[Chain<'a>] {
+        if faults.iter().any(|fault| fault.severity == Severity::Error || holds_variable(written, fault)) {
+            self.chains_with_flux.get_or_init(|| self.workspace.chains_of(self.source, self.role(), true))
+        } else {
+            self.chains.get_or_init(|| self.workspace.chains_of(self.source, self.role(), false))
+        }
     }
 }
 
@@ -130,8 +148,14 @@ impl<'r> Case<'r, '_> {
         let is_namespaced = schema.is_namespaced(&gvk);
         let pairing = match (self.run.options.base, before, is_namespaced) {
             (Some(base), Before::Partner { minds_roles }, Some(is_namespaced)) if extent == Extent::Whole => {
-                let query =
-                    Query { object, source: self.file.source, is_namespaced, release: self.release, minds_roles };
+                let query = Query {
+                    object,
+                    source: self.file.source,
+                    reader: &self.run.validator.reader,
+                    is_namespaced,
+                    release: self.release,
+                    minds_roles,
+                };
                 base.partner(self.run.workspace, query)
             }
             _ => Pairing::New,
@@ -141,11 +165,15 @@ impl<'r> Case<'r, '_> {
         let old = if let Before::Object(old) = before { Some(old) } else { stored.as_deref() };
         let has_unknowns = (self.may_hold_unknowns || is_delivered) && object.holds_unknown();
         let context = Context { schema: &schema, old, extent, has_unknowns, helm_output: self.helm_output };
-        let result = checker.check(object, &gvk, context);
+        let mut result = checker.check(object, &gvk, context);
+        if let (Pairing::Undecided, Ok(judgement)) = (&pairing, &mut result) {
+            judgement.faults.extend(undecided(object));
+        }
+        let has_unchecked_rule = result.iter().flat_map(|it| &it.faults).any(|it| it.rule == Rule::UncheckedRule);
         let is_kubernetes_own = gvk.is_kubernetes() && !gvk.is_openshift();
         let shape = if is_kubernetes_own { schema.shape(&gvk) } else { Shape::UNKNOWN };
         Ruling {
-            is_partial: extent != Extent::Whole,
+            is_partial: extent != Extent::Whole || has_unknowns || has_unchecked_rule,
             pairing,
             schema_file: schema.file().cloned(),
             kind: KindFacts { shape, is_namespaced: is_namespaced.unwrap_or(true) },
@@ -184,7 +212,7 @@ impl<'r> Case<'r, '_> {
     ///
     /// A fault that an overlay brings in is none of this file's: the patch's own check, or its build, tells it.
     fn through_chains(&self, written: &Node, first: Ruling<'r>, extent: Extent) -> Ruling<'r> {
-        let chains = if first.faults().is_empty() { &[] } else { self.file.chains() };
+        let chains = if first.faults().is_empty() { &[] } else { self.file.chains(first.faults(), written) };
         if chains.is_empty() {
             return first;
         }
@@ -253,9 +281,7 @@ impl<'r> Case<'r, '_> {
     }
 
     fn advise(&self, fault: &mut Fault, written: &Node) {
-        let has_variable =
-            written.follow(&fault.route).is_some_and(|it| it.text("").contains("${") && !it.is_unknown());
-        if has_variable && !self.run.validator.reader.substitutes {
+        if holds_variable(written, fault) && !self.run.validator.reader.substitutes {
             fault.help("if Flux or envsubst fills in `${…}`, pass `--substitute`");
         } else if fault.rule == Rule::MissingField {
             let advice = "if the file is completed elsewhere, name it with `--partial`";
@@ -266,6 +292,18 @@ impl<'r> Case<'r, '_> {
             fault.help(help);
         }
     }
+}
+
+fn holds_variable(written: &Node, fault: &Fault) -> bool {
+    written.follow(&fault.route).is_some_and(|it| it.text("").contains("${") && !it.is_unknown())
+}
+
+fn undecided(object: &Node) -> Vec<Fault> {
+    let mut faults = Faults::new(object);
+    let message = "the base has several objects of this name, and nothing tells which this one replaces";
+    let help = "name its own older copy with `--base`, or pass `--render` and the folder in place of a pipe";
+    faults.error(Rule::UncheckedUpdate, object, message).help(help);
+    faults.finish()
 }
 
 /// Of one object before and after its overlays, which may reorder its lists.

@@ -66,9 +66,19 @@ impl Validator {
         let run = Run { validator: self, workspace, options, schemas };
         let mut tally = Tally::new(&run, tell);
         let work = |job: Job| job.into_iter().map(|piece| Ok(document::check(&run, piece?))).collect();
-        let take = |batch: Vec<Result<CheckedPiece, Unreadable>>| tally.take(batch);
-        parallel::map_in_order(first.into_iter().chain(jobs), options.threads, work, take);
-        tally.finish()
+        let mut flow = tally.start();
+        if flow.is_continue() {
+            let take = |batch: Vec<Result<CheckedPiece, Unreadable>>| {
+                flow = tally.take(batch);
+                flow
+            };
+            parallel::map_in_order(first.into_iter().chain(jobs), options.threads, work, take);
+        }
+        if flow.is_continue() {
+            // There is nothing left to stop.
+            let _ = tally.end();
+        }
+        tally.into_summary()
     }
 }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Severity;
-use super::finding::{Update, Verdict};
+use super::finding::Verdict;
 use crate::workspace::Build;
 
 /// The counts of a run.
@@ -19,6 +19,10 @@ pub(crate) struct Summary {
     pub skipped_files: usize,
     /// Those of them that are templates of Helm charts.
     pub chart_templates: usize,
+    /// Those of them that git-crypt has encrypted.
+    pub encrypted_files: usize,
+    /// Files and whole folders that were not read: excluded, ignored by git, or links to folders.
+    pub left_out: usize,
     /// Files that could not be read. They make the exit status 2.
     pub unreadable_files: usize,
     /// The valid, invalid and skipped objects together. A Template and each of its objects count; a List does not.
@@ -34,7 +38,7 @@ pub(crate) struct Summary {
     pub warnings: usize,
     /// The releases that the objects were checked against, the oldest first. Empty if the spec does not name its own.
     pub kubernetes: Vec<String>,
-    /// The valid and invalid objects that were checked only in part: patches, and those that are completed elsewhere.
+    /// The valid and invalid objects that were checked only in part: patches, those that are completed elsewhere, and those with a value or a rule that is not known.
     pub partial: usize,
     pub builds: Builds,
     /// Whether a finding says that the run could not do its job, which makes the exit status 2.
@@ -43,9 +47,6 @@ pub(crate) struct Summary {
     /// The objects that the base has.
     #[serde(skip)]
     pub updates: usize,
-    /// Those of which it has several.
-    #[serde(skip)]
-    pub undecided: usize,
     /// The user's parameters that some Template declares.
     #[serde(skip)]
     pub used_parameters: BTreeSet<String>,
@@ -57,7 +58,7 @@ pub(crate) struct Summary {
 pub(crate) struct Builds {
     pub built: usize,
     pub failed: usize,
-    /// Those that were not tried, because they need the network under `--offline`.
+    /// Those that need the network under `--offline`.
     pub not_followed: usize,
 }
 
@@ -66,9 +67,11 @@ impl Summary {
         let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         self.errors += errors;
         self.warnings += verdict.findings.len() - errors;
-        self.has_failed |= verdict.findings.iter().any(|finding| finding.typed_rule.properties().fails_the_run);
-        self.updates += usize::from(verdict.update == Update::Yes);
-        self.undecided += usize::from(verdict.update == Update::Undecided);
+        self.has_failed |= verdict
+            .findings
+            .iter()
+            .any(|it| it.severity == Severity::Error && it.typed_rule.properties().fails_the_run);
+        self.updates += usize::from(verdict.is_update);
         if !verdict.is_object {
             return;
         }
@@ -92,8 +95,8 @@ impl Builds {
     pub(super) fn add(&mut self, build: &Build) {
         match build.failure() {
             None => self.built += 1,
-            Some(failure) if failure.was_tried => self.failed += 1,
-            Some(_) => self.not_followed += 1,
+            Some(failure) if failure.needs_network => self.not_followed += 1,
+            Some(_) => self.failed += 1,
         }
     }
 }

@@ -1,18 +1,19 @@
 //! Takes the results of the pieces in the order of the input, settles what spans several of them, and counts.
 
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::document::{Checked, CheckedPiece, Evidence, Identity};
+use super::document::{self, Checked, CheckedPiece, Evidence, Identity};
 use super::locate::Locator;
 use super::run::{Event, Run};
 use super::{Finding, Related, Severity, Summary, Verdict};
 use crate::check::{Extent, Repeats, Sameness, Sharing, Skipped};
 use crate::rule::Rule;
 use crate::server::Fault;
-use crate::workspace::{Arrival, Piece, Role, Source, Unreadable};
+use crate::workspace::{Arrival, BaseFault, Piece, Role, Source, Unreadable};
 use crate::yaml::{Position, Span};
 
 pub(super) struct Tally<'a, F> {
@@ -23,7 +24,10 @@ pub(super) struct Tally<'a, F> {
     file: OpenFile,
     /// Of a chart that is built differently for the releases: what its builds so far have given.
     variants: Vec<Verdict>,
-    has_empty_stream: bool,
+    /// The folders that were named, and have given nothing yet.
+    empty_folders: Vec<PathBuf>,
+    /// The input has given something, or has been told to be empty.
+    is_accounted_for: bool,
 }
 
 /// What is known of the file whose pieces are coming in.
@@ -32,8 +36,10 @@ struct OpenFile {
     evidence: Evidence,
     /// They are told once it is known that the file holds manifests.
     waiting: Vec<Verdict>,
-    /// Where each object so far has its name, by the hash of its key.
-    names: FxHashMap<u64, (Position, Position)>,
+    /// The hash of the key of each object so far.
+    keys: FxHashSet<u64>,
+    /// Where the first object of each has its name. The file is read again for them, if one comes twice.
+    names: Option<FxHashMap<u64, (Position, Position)>>,
     /// Whether an object may stand twice in it.
     holds_parts: Option<bool>,
     /// It gave an object or an error.
@@ -45,7 +51,18 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         let kubernetes = run.schemas.iter().filter_map(|schemas| schemas.specs.name()).collect();
         let summary = Summary { kubernetes, ..Summary::default() };
         let repeats = Repeats::default();
-        Self { run, tell, summary, repeats, file: OpenFile::default(), variants: Vec::new(), has_empty_stream: false }
+        let empty_folders = run.workspace.folders_to_fill();
+        let file = OpenFile::default();
+        Self { run, tell, summary, repeats, file, variants: Vec::new(), empty_folders, is_accounted_for: false }
+    }
+
+    /// What is known before any of the input is checked.
+    pub(super) fn start(&mut self) -> ControlFlow<()> {
+        for BaseFault { file, rule, message, needs_network } in self.run.options.base.iter().flat_map(|it| &it.faults) {
+            let severity = if *needs_network { Severity::Warning } else { Severity::Error };
+            self.tell_of_file(file, Fault::at(severity, *rule, Span::default(), message.as_str()))?;
+        }
+        ControlFlow::Continue(())
     }
 
     pub(super) fn take(&mut self, batch: Vec<Result<CheckedPiece, Unreadable>>) -> ControlFlow<()> {
@@ -55,6 +72,7 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
                 Err(unreadable) => {
                     self.summary.unreadable_files += 1;
                     self.file = OpenFile::default();
+                    self.account_for(&unreadable.file);
                     (self.tell)(Event::Unreadable(&unreadable))?;
                 }
             }
@@ -62,13 +80,27 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         (self.tell)(Event::Progress(&self.summary))
     }
 
-    pub(super) fn finish(mut self) -> Summary {
-        let Summary { objects, errors, unreadable_files, .. } = self.summary;
-        if objects + errors + unreadable_files == 0 && !self.has_empty_stream {
-            // There is nothing left to stop.
-            let _ = self.no_objects(&self.run.workspace.first_name(), false);
+    /// What is known once all of the input is checked.
+    pub(super) fn end(&mut self) -> ControlFlow<()> {
+        let help = (self.summary.skipped_files > 0 && self.summary.builds.built == 0)
+            .then_some("for a chart or a kustomization, pass `--render`");
+        for folder in std::mem::take(&mut self.empty_folders) {
+            let name = if folder.as_os_str().is_empty() { ".".into() } else { folder.to_string_lossy() };
+            self.no_objects(&name, help)?;
         }
+        if !self.is_accounted_for {
+            self.no_objects(&self.run.workspace.first_name(), help)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub(super) fn into_summary(self) -> Summary {
         self.summary
+    }
+
+    fn account_for(&mut self, file: &str) {
+        self.is_accounted_for = true;
+        self.empty_folders.retain(|folder| !Path::new(file).starts_with(folder));
     }
 
     fn piece(&mut self, checked: CheckedPiece) -> ControlFlow<()> {
@@ -85,7 +117,7 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
             self.file.waiting.push(verdict);
         }
         if piece.is_last {
-            return self.close(&piece.source);
+            return self.close(&piece);
         }
         if self.file.evidence.is_conclusive() && !self.has_variants(&piece.source) {
             self.tell_waiting(&piece.source.name)?;
@@ -93,12 +125,11 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         ControlFlow::Continue(())
     }
 
-    fn check_unique(&mut self, source: &Source, locator: &Locator, identity: Identity, verdict: &mut Verdict) {
+    fn check_unique(&mut self, source: &Arc<Source>, locator: &Locator, identity: Identity, verdict: &mut Verdict) {
         let Run { validator, workspace, .. } = self.run;
-        if validator.checker.filter.skips_rule(Rule::DuplicateObject) {
+        if validator.checker.filter.skips_rule(Rule::DuplicateObject) || self.file.keys.insert(identity.hash) {
             return;
         }
-        let Some(earlier) = self.file.names.insert(identity.hash, locator.positions(identity.name)) else { return };
         let holds_parts = || {
             validator.checker.extent_of_built_in() != Extent::Whole
                 || workspace.is_declared_partial(source)
@@ -107,6 +138,8 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         if *self.file.holds_parts.get_or_insert_with(holds_parts) {
             return;
         }
+        let names = self.file.names.get_or_insert_with(|| document::first_names(&validator.reader, source));
+        let earlier = names.get(&identity.hash).copied();
         let message = "an earlier object has this kind, namespace and name";
         let mut fault = Fault::at(Severity::Warning, Rule::DuplicateObject, identity.name, message);
         fault.below("metadata").below("name");
@@ -119,7 +152,7 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
             verdict.object = own.object;
             for mut finding in own.findings {
                 if finding.rendered_from.is_none() || finding.file == *source.name && source.build.is_none() {
-                    finding.related = Some(Related::new(earlier, "the earlier one".to_owned()));
+                    finding.related = earlier.map(|place| Related::new(place, "the earlier one".to_owned()));
                 }
                 verdict.add(finding);
             }
@@ -130,14 +163,25 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         source.build.as_ref().is_some_and(|build| build.releases.len() < self.run.schemas.len())
     }
 
-    fn close(&mut self, source: &Arc<Source>) -> ControlFlow<()> {
+    fn skip_file(&mut self, source: &Source, why: Skipped) -> ControlFlow<()> {
+        self.file = OpenFile::default();
+        match why {
+            Skipped::Excluded | Skipped::Ignored | Skipped::LinkToFolder => self.summary.left_out += 1,
+            _ => self.summary.skipped_files += 1,
+        }
+        self.summary.chart_templates += usize::from(why == Skipped::ChartTemplate);
+        self.summary.encrypted_files += usize::from(why == Skipped::Encrypted);
+        // Only of a file that was named is an exclusion sure to be all that the user meant.
+        if why == Skipped::Encrypted || (why == Skipped::Excluded && self.run.workspace.was_named(source)) {
+            self.account_for(&source.name);
+        }
+        (self.tell)(Event::SkippedFile(&source.name, why))
+    }
+
+    fn close(&mut self, piece: &Piece) -> ControlFlow<()> {
+        let source = &piece.source;
         if !self.file.evidence.says_manifests() {
-            self.file = OpenFile::default();
-            let is_template = source.arrival == Arrival::ChartTemplate;
-            self.summary.skipped_files += 1;
-            self.summary.chart_templates += usize::from(is_template);
-            let why = if is_template { Skipped::ChartTemplate } else { Skipped::NoManifests };
-            return (self.tell)(Event::SkippedFile(&source.name, why));
+            return self.skip_file(source, piece.why_unread().unwrap_or(Skipped::NoManifests));
         }
         if let Some(build) = &source.build {
             self.summary.builds.add(build);
@@ -151,25 +195,32 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         }
         self.tell_waiting(&source.name)?;
         self.summary.files += 1;
-        if !std::mem::take(&mut self.file).has_content && source.arrival == Arrival::Stream {
-            self.has_empty_stream = true;
-            self.no_objects(&source.name, true)?;
+        let has_content = std::mem::take(&mut self.file).has_content;
+        match source.arrival {
+            _ if has_content => self.account_for(&source.name),
+            Arrival::Stream => self.no_objects(&source.name, Some("the command before the pipe may have failed"))?,
+            Arrival::Named => self.no_objects(&source.name, None)?,
+            _ => {}
         }
         ControlFlow::Continue(())
     }
 
     fn tell_waiting(&mut self, file: &str) -> ControlFlow<()> {
-        let before = self.summary.objects + self.summary.errors;
         for verdict in std::mem::take(&mut self.file.waiting) {
+            self.file.has_content |= verdict.is_object || !verdict.findings.is_empty();
             self.tell_verdict(file, verdict)?;
         }
-        self.file.has_content |= self.summary.objects + self.summary.errors > before;
         ControlFlow::Continue(())
     }
 
-    fn no_objects(&mut self, file: &str, is_stream: bool) -> ControlFlow<()> {
-        let mut fault = Fault::at(Severity::Warning, Rule::NoObjects, Span::default(), "found no object to check");
-        fault.maybe_help(is_stream.then_some("the command before the pipe may have failed"));
+    fn no_objects(&mut self, file: &str, help: Option<&str>) -> ControlFlow<()> {
+        self.is_accounted_for = true;
+        let mut fault = Fault::at(Severity::Error, Rule::NoObjects, Span::default(), "found no object to check");
+        fault.maybe_help(help);
+        self.tell_of_file(file, fault)
+    }
+
+    fn tell_of_file(&mut self, file: &str, fault: Fault) -> ControlFlow<()> {
         let nothing = Piece::whole(file, String::new());
         let mut located = Vec::new();
         let checked = Checked::of_text(fault, Vec::new(), 0..self.run.schemas.len());

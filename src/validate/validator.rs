@@ -164,16 +164,16 @@ impl Validator {
         Ok(objects)
     }
 
-    /// Builds what `workspace` holds under `rendering`, and then reads the base that `location` names.
+    /// Builds what `workspace` holds if it is to, and then reads the base that `location` names.
     pub(crate) fn prepare(
         &self,
         workspace: &mut Workspace,
-        rendering: Option<Rendering>,
+        Preparation { renders, is_offline }: Preparation,
         location: Option<&str>,
     ) -> Result<Option<Base>> {
         let catalog_of = |release: usize| self.releases[release].catalog();
-        let builds = rendering.map(|it| BuildOptions {
-            offline: it.offline,
+        let builds = renders.then_some(BuildOptions {
+            offline: is_offline,
             releases: self.releases.len(),
             catalog_of: &catalog_of,
         });
@@ -181,7 +181,8 @@ impl Validator {
             workspace.build(options)?;
         }
         let is_skipped = |object: &yaml::Node| self.checker.skips(object);
-        let reading = BaseReading { reader: &self.reader, builds: builds.as_ref(), is_skipped: &is_skipped };
+        let reading =
+            BaseReading { reader: &self.reader, is_offline, builds: builds.as_ref(), is_skipped: &is_skipped };
         location.map(|location| Base::read(location, workspace, &reading)).transpose()
     }
 
@@ -191,8 +192,8 @@ impl Validator {
     }
 }
 
-/// `--render`.
 #[derive(Clone, Copy)]
-pub(crate) struct Rendering {
-    pub offline: bool,
+pub(crate) struct Preparation {
+    pub renders: bool,
+    pub is_offline: bool,
 }

@@ -10,6 +10,7 @@ use super::Files;
 
 pub(super) const FILE: &str = "Chart.yaml";
 pub(super) const VALUES: &str = "values.yaml";
+pub(super) const VALUES_SCHEMA: &str = "values.schema.json";
 const TEMPLATES: &str = "templates";
 
 pub(super) fn is_template(files: &Files, file: &Path) -> bool {
@@ -25,8 +26,7 @@ pub(super) fn is_template(files: &Files, file: &Path) -> bool {
 pub(super) fn is_input(files: &Files, file: &Path) -> bool {
     let Some(chart) = file.ancestors().skip(1).find(|folder| files.is_file(&folder.join(FILE))) else { return false };
     let Ok(within) = file.strip_prefix(chart) else { return false };
-    let is_helms_own =
-        [FILE, VALUES, "values.schema.json", "requirements.yaml"].iter().any(|own| within == Path::new(own));
+    let is_helms_own = [FILE, VALUES, VALUES_SCHEMA, "requirements.yaml"].iter().any(|own| within == Path::new(own));
     // chart-testing installs the chart once with each of these.
     let is_test_values = within.parent() == Some(Path::new("ci")) && within.to_string_lossy().ends_with("-values.yaml");
     is_helms_own || is_test_values || is_included(files, chart, within)

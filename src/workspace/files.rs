@@ -5,9 +5,10 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::folders::{self, IgnoreFiles, PathPatterns};
+use crate::base::folders::{self, PathPatterns};
 use crate::base::{Input, Result};
 use crate::source::git::Revision;
+use crate::source::walk::{self, Found};
 use crate::yaml;
 
 #[derive(Clone)]
@@ -62,10 +63,12 @@ impl Files {
         &self,
         folder: &Path,
         exclusions: &PathPatterns,
-    ) -> Box<dyn Iterator<Item = Result<PathBuf>> + Send> {
+    ) -> Box<dyn Iterator<Item = Result<Found>> + Send> {
         match self {
-            Self::Disk => Box::new(folders::walk(folder, exclusions, IgnoreFiles::Honoured)),
-            Self::Git(revision) => Box::new(revision.walk(folder, exclusions).into_iter().map(Ok)),
+            Self::Disk => Box::new(walk::walk(folder, exclusions)),
+            Self::Git(revision) => {
+                Box::new(revision.walk(folder, exclusions).into_iter().map(|path| Ok(Found { path, left_out: None })))
+            }
         }
     }
 

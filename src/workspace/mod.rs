@@ -22,8 +22,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::folders::PathPatterns;
-pub(crate) use base::{Base, BaseReading, Pairing, Query, Stored};
-pub(crate) use builds::{Build, BuildOptions, Spot, helm_source};
+use crate::check::Skipped;
+use crate::source::walk::{Found, LeftOut};
+pub(crate) use base::{Base, BaseFault, BaseReading, Pairing, Query, Stored};
+pub(crate) use builds::{Build, BuildOptions, Failure, Spot, helm_source};
 use files::Files;
 pub(crate) use input::{Arrival, Piece, Source};
 use input::{Backing, Spool};
@@ -52,6 +54,8 @@ pub(crate) struct Selection {
     pub partial: PathPatterns,
     /// Each a chart's folder and its values files.
     pub charts: Vec<(PathBuf, Vec<PathBuf>)>,
+    /// The file of settings that lists them.
+    pub settings: Option<PathBuf>,
 }
 
 enum Root {
@@ -73,8 +77,10 @@ impl Workspace {
     pub(crate) fn of_paths(paths: &[PathBuf], selection: Selection) -> Self {
         let mut seen = FxHashSet::default();
         let mut roots = Vec::new();
-        for path in paths {
-            if seen.insert(path) && !selection.excluded_by_regex.is_match(&path.to_string_lossy()) {
+        for path in paths.iter().filter(|path| seen.insert(*path)) {
+            if selection.excluded_by_regex.is_match(&path.to_string_lossy()) {
+                roots.push(Root::One(Source::unread(path, Skipped::Excluded)));
+            } else {
                 roots.push(root_on_disk(path).unwrap_or_else(Root::Unreadable));
             }
         }
@@ -111,6 +117,10 @@ impl Workspace {
         self.roots.iter().filter_map(|root| if let Root::Folder(folder) = root { Some(folder) } else { None })
     }
 
+    pub(crate) fn was_named(&self, source: &Source) -> bool {
+        self.roots.iter().any(|root| matches!(root, Root::One(own) if std::ptr::eq(&**own, source)))
+    }
+
     fn has_stream(&self) -> bool {
         self.roots.iter().any(|root| matches!(root, Root::One(source) if source.arrival == Arrival::Stream))
     }
@@ -124,11 +134,15 @@ impl Workspace {
         }
     }
 
-    fn walk(&self, folder: &Path) -> impl Iterator<Item = crate::base::Result<PathBuf>> + Send {
-        let by_regex = &self.selection.excluded_by_regex;
-        let is_excluded = |path: &PathBuf| !by_regex.is_empty() && by_regex.is_match(&path.to_string_lossy());
-        let paths = self.files.walk(folder, &self.selection.excluded);
-        paths.map(|path| path.map(without_dot)).filter(move |path| !path.as_ref().is_ok_and(is_excluded))
+    /// The folders that were named and must hold an object, as their files' names start. A build that has read one
+    /// of its files stands for it.
+    pub(crate) fn folders_to_fill(&self) -> Vec<PathBuf> {
+        let is_built = |folder: &PathBuf| {
+            self.files
+                .real_path(folder)
+                .is_some_and(|real| self.covered.iter().any(|file| file.starts_with(&real) || real.starts_with(file)))
+        };
+        self.folders().filter(|folder| !is_built(folder)).cloned().map(without_dot).collect()
     }
 
     /// Those that were named, and those in the folders that were.
@@ -160,11 +174,25 @@ impl Workspace {
             Root::Unreadable(error) => return Box::new(std::iter::once(Err(error.clone()))),
             Root::Folder(folder) => folder,
         };
-        let found = self.walk(folder).filter(|path| !path.as_ref().is_ok_and(|path| self.is_covered(path)));
-        Box::new(found.map(|path| match path {
-            Ok(path) => Ok(Source::of_file(&self.files, path, Arrival::InFolder)),
-            Err(cause) => Err(Unreadable::new(folder.display(), cause)),
+        Box::new(self.files.walk(folder, &self.selection.excluded).filter_map(|found| match found {
+            Ok(found) => self.source_of(found).map(Ok),
+            Err(cause) => Some(Err(Unreadable::new(folder.display(), cause))),
         }))
+    }
+
+    /// `None` if a build stands for it.
+    fn source_of(&self, Found { path, left_out }: Found) -> Option<Arc<Source>> {
+        let path = without_dot(path);
+        let by_regex = &self.selection.excluded_by_regex;
+        let why = match left_out {
+            _ if self.is_covered(&path) => return None,
+            Some(LeftOut::Excluded) => Skipped::Excluded,
+            Some(LeftOut::Ignored) => Skipped::Ignored,
+            Some(LeftOut::LinkToFolder) => Skipped::LinkToFolder,
+            None if !by_regex.is_empty() && by_regex.is_match(&path.to_string_lossy()) => Skipped::Excluded,
+            None => return Some(Source::of_file(&self.files, path, Arrival::InFolder)),
+        };
+        Some(Source::unread(&path, why))
     }
 
     fn is_covered(&self, path: &Path) -> bool {

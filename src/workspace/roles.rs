@@ -1,12 +1,15 @@
 //! What each file is for, by the kustomizations, charts and Flux objects that refer to it.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::kustomize::{Chain, Graph, Target, file_in};
+use super::kustomize::{Chain, FILE_NAMES, Graph, Target};
 use super::{Arrival, Files, Source, Workspace, chart};
+use crate::base::Result;
 use crate::base::folders::PathPatterns;
+use crate::source::walk::Found;
 
 pub(crate) enum Role<'w> {
     /// No kustomization names it. Flux may still take it with its folder.
@@ -44,13 +47,14 @@ impl Workspace {
     }
 
     /// The ways on which its objects reach a server. Empty if they go there as they are.
-    pub(crate) fn chains_of(&self, source: &Source, role: &Role) -> Vec<Chain<'_>> {
+    pub(crate) fn chains_of(&self, source: &Source, role: &Role, minds_flux: bool) -> Vec<Chain<'_>> {
+        let graph = || if minds_flux { self.graph_with_flux() } else { self.graph() };
         let file = source.path().and_then(|path| self.files.real_path(path));
         let built = source.build.as_ref().and_then(|build| build.kustomization());
         let mut chains = match (built, file, role) {
-            (Some(index), ..) => self.graph_with_flux().chains_of_output(index),
-            (_, Some(file), Role::Patch(_)) => self.graph_with_flux().chains_of_patch(&file),
-            (_, Some(file), Role::Resource | Role::Unlisted) => self.graph_with_flux().chains_of_file(&file),
+            (Some(index), ..) => graph().chains_of_output(index),
+            (_, Some(file), Role::Patch(_)) => graph().chains_of_patch(&file),
+            (_, Some(file), Role::Resource | Role::Unlisted) => graph().chains_of_file(&file),
             (_, None, _) | (_, _, Role::ToolInput) => Vec::new(),
         };
         let top_matches = |chain: &Chain, patterns| {
@@ -102,31 +106,59 @@ impl Workspace {
     }
 
     pub(super) fn graph_with_flux(&self) -> &Graph {
-        self.graph_with_flux.get_or_init(|| self.graph().with_flux())
+        self.graph_with_flux.get_or_init(|| self.graph().with_flux(self.survey()))
     }
 
-    /// It does not turn on what is excluded, or on whether a file or its folder was named.
     pub(super) fn graph(&self) -> &Graph {
         self.graph.get_or_init(|| {
-            let mut folders = IndexSet::new();
-            for path in self.paths().filter_map(|path| self.files.real_path(path)) {
-                let is_folder = self.files.is_folder(&path);
-                folders.extend(if is_folder { Some(path) } else { path.parent().map(Path::to_owned) });
+            let is_kustomization =
+                |file: &PathBuf| FILE_NAMES.iter().any(|name| file.file_name() == Some(name.as_ref()));
+            let mut folders: IndexSet<PathBuf> =
+                self.survey().filter(is_kustomization).filter_map(|file| Some(file.parent()?.to_owned())).collect();
+            for folder in self.real_folders() {
+                folders.extend(folder.ancestors().map(Path::to_owned));
             }
-            let tops: IndexSet<PathBuf> =
-                folders.iter().filter_map(|folder| project_around(&self.files, folder)).collect();
-            let walk = |folder: &Path| self.files.walk(folder, &PathPatterns::default()).flatten();
-            let mut surveyed: IndexSet<PathBuf> = tops.iter().flat_map(|top| walk(top)).collect();
-            let reached: IndexSet<PathBuf> =
-                surveyed.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
-            // git may ignore a folder that was named.
-            for folder in folders.iter().filter(|folder| !reached.contains(*folder) && is_project(folder)) {
-                surveyed.extend(walk(folder));
+            Graph::new(&self.files, &folders)
+        })
+    }
+
+    /// Those that were named, and those of the files that were.
+    fn real_folders(&self) -> IndexSet<PathBuf> {
+        let mut folders = IndexSet::new();
+        for path in self.paths().filter_map(|path| self.files.real_path(path)) {
+            let is_folder = self.files.is_folder(&path);
+            folders.extend(if is_folder { Some(path) } else { path.parent().map(Path::to_owned) });
+        }
+        folders
+    }
+
+    /// The YAML and JSON files around the input. They do not turn on `--exclude`, or on whether a file or its folder
+    /// was named.
+    fn survey(&self) -> impl Iterator<Item = PathBuf> {
+        let mut named = self.real_folders();
+        named.sort();
+        let tops: IndexSet<PathBuf> = named.iter().filter_map(|folder| project_around(&self.files, folder)).collect();
+        let mut waiting: VecDeque<PathBuf> = tops.iter().cloned().collect();
+        let mut walked: Vec<&PathBuf> = tops.iter().collect();
+        for folder in named.iter().filter(|folder| is_project(folder)) {
+            if !walked.iter().any(|above| folder.starts_with(above)) {
+                walked.push(folder);
+                waiting.push_back(folder.clone());
             }
-            let above: IndexSet<&Path> = folders.iter().flat_map(|folder| folder.ancestors()).collect();
-            let above: Vec<PathBuf> =
-                above.into_iter().filter(|it| file_in(&self.files, it).is_some()).map(Path::to_owned).collect();
-            Graph::new(&self.files, surveyed.into_iter().collect(), &above)
+        }
+        let mut walk: Box<dyn Iterator<Item = Result<Found>>> = Box::new(std::iter::empty());
+        std::iter::from_fn(move || {
+            loop {
+                match walk.next() {
+                    Some(Ok(Found { path, left_out: None })) => return Some(path),
+                    // git may ignore a folder that was named.
+                    Some(Ok(Found { path, .. })) => {
+                        waiting.extend(named.iter().filter(|it| it.starts_with(&path)).cloned())
+                    }
+                    Some(Err(_)) => {}
+                    None => walk = self.files.walk(&waiting.pop_front()?, &PathPatterns::default()),
+                }
+            }
         })
     }
 }

@@ -1,11 +1,12 @@
 //! From the parser's events to a tree: anchors, merges and exact spans.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 use rustc_hash::FxHashMap;
 
+use super::dialect::Respelling;
+use super::tabs::{self, Layout};
 use super::{
     Document, Entry, MAX_COPIED_VALUES, MAX_DEPTH, Node, Notice, Origin, Span, Style, SyntaxError, Value, dialect,
     entries, scalar, stream,
@@ -14,8 +15,8 @@ use super::{
 pub(super) enum Failure {
     /// The parser's complaint, which kubectl may not share.
     Scan(ScanError),
-    /// A bare scalar in brackets that ends in `:`, which to kubectl is text and no key.
-    Unquoted(Range<usize>),
+    /// kubectl reads this place otherwise, and so would the parser after this change.
+    Misread(Respelling),
     Refused(SyntaxError),
 }
 
@@ -34,13 +35,30 @@ pub(super) fn document(text: &str, base: usize) -> Result<Document<'_>, Failure>
         anchors: FxHashMap::default(),
         copied: 0,
         brackets: 0,
-        verbatim: memchr::memchr(b'\t', text.as_bytes()).map(|_| Vec::new()),
+        margin: 0,
+        layout: memchr::memchr(b'\t', text.as_bytes()).map(|_| Layout::default()),
         notices: Vec::new(),
     };
     let root = builder.root().map_err(|failure| *failure)?;
-    if let Some(verbatim) = builder.verbatim {
-        let read = if builder.notices.is_empty() { text } else { &text[..builder.read_to] };
-        dialect::refuse_leading_tabs(read, base, verbatim).map_err(Failure::Refused)?;
+    let mut read = text;
+    if let Some(Notice::DroppedText { dropped, .. }) = builder.notices.last() {
+        read = &text[..dropped.start as usize - base];
+    }
+    if let Some(start) =
+        text[builder.read_to..].find("\n%").map(|at| builder.read_to + at + 1).filter(|at| *at <= read.len())
+    {
+        let line = text[start..].lines().next().unwrap_or_default();
+        if !dialect::is_sound_directive(line) {
+            let span = builder.span(start, start + line.len());
+            return Err(*refused(
+                span,
+                "kubectl takes a line that starts with `%` for a directive, and refuses this one",
+            ));
+        }
+        read = &text[..start];
+    }
+    if let Some(layout) = &builder.layout {
+        tabs::refuse_leading(read, base, layout).map_err(Failure::Refused)?;
     }
     Ok(Document { root, notices: builder.notices })
 }
@@ -57,8 +75,10 @@ struct Builder<'a> {
     copied: usize,
     /// How many are open.
     brackets: usize,
-    /// The scalars and bracketed collections, where tabs are free. Kept only for a text that has a tab.
-    verbatim: Option<Vec<Span>>,
+    /// One more than the column of the innermost block collection. Kept only with a `layout`.
+    margin: usize,
+    /// Kept only for a text that has a tab.
+    layout: Option<Layout>,
     notices: Vec<Notice>,
 }
 
@@ -116,6 +136,7 @@ impl<'a> Builder<'a> {
 
     fn node(&mut self, Token(event, start, end): Token<'a>, depth: usize) -> Step<Node<'a>> {
         let before = self.read_to;
+        let margin = self.margin;
         let (mut node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 (self.scalar(value, &style, tag.as_deref(), start, end)?, anchor_id)
@@ -128,12 +149,13 @@ impl<'a> Builder<'a> {
             Event::Alias { anchor_id, .. } => return self.alias(anchor_id, start, end, depth),
             _ => return Err(refused(self.span(start, start), "invalid YAML: expected a value")),
         };
-        if let Some(verbatim) = self.verbatim.as_mut().filter(|_| self.brackets == 0 && node.style != Style::Block) {
-            verbatim.push(node.span);
+        self.margin = margin;
+        if let Some(layout) = self.layout.as_mut().filter(|_| self.brackets == 0 && node.style == Style::Flow) {
+            layout.brackets.push(node.span);
         }
         if anchor != 0 {
             if let Some(at) = self.find_token_from(before, b"&") {
-                dialect::refuse_odd_anchor(&self.text[at..], self.base + at).map_err(Failure::Refused)?;
+                dialect::check_anchor(self.text, at, self.base)?;
             }
             self.count_copy(measure(&node).0, node.span)?;
             self.anchors.insert(anchor, node.clone());
@@ -167,17 +189,25 @@ impl<'a> Builder<'a> {
                 (Style::BlockScalar, header, header + content.len() + blanks)
             }
         };
-        self.read_to = end;
+        let before = std::mem::replace(&mut self.read_to, end);
         let span = self.span(start, end);
+        if let Some(layout) = self.layout.as_mut().filter(|_| !is_omitted) {
+            layout.scalars.push(tabs::Scalar { span, style, margin: self.margin });
+        }
         if style == Style::DoubleQuoted && matches!(text, Cow::Owned(_)) {
             self.refuse_json_escapes(start)?;
         }
         if self.brackets > 0 && style == Style::Plain && !is_omitted {
-            if text.trim_start_matches('?').contains('?') || text.starts_with(':') {
+            if text.starts_with('?') {
+                return Err(Box::new(Failure::Misread(Respelling::space_at(start + 1))));
+            }
+            if text.contains('?') || text.starts_with(':') {
                 return Err(refused(span, "in brackets, kubectl needs quotes around a `?` or a leading `:`"));
             }
             if matches!(self.text.as_bytes()[end..], [b':', b',' | b']' | b'}', ..]) {
-                return Err(Box::new(Failure::Unquoted(start..end + 1)));
+                // To kubectl the colon is text, and makes no key.
+                let inserted = format!("'{}'", self.text[start..=end].replace('\'', "''"));
+                return Err(Box::new(Failure::Misread(Respelling { at: start, removed: end + 1 - start, inserted })));
             }
         }
         let text = if is_omitted { Cow::Borrowed("") } else { text };
@@ -186,10 +216,22 @@ impl<'a> Builder<'a> {
             None => Value::String(text),
             Some(tag) => {
                 let name = tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default();
+                if name.is_empty() {
+                    self.notice_tag(before, span);
+                }
                 scalar::tagged(&name, text).map_err(|message| refused(span, &message))?
             }
         };
         Ok(Node { value, span, style, origin: Origin::Written, anchored: false, is_open: false })
+    }
+
+    /// Of the scalar at `span`, whose tag stands after `from`.
+    fn notice_tag(&mut self, from: usize, span: Span) {
+        let place = self.find_token_from(from, b"!").map(|at| {
+            let length = self.text[at..].find(char::is_whitespace).unwrap_or(self.text.len() - at);
+            self.span(at, at + length)
+        });
+        self.notices.push(Notice::DroppedTag(place.unwrap_or(span)));
     }
 
     /// YAML 1.2 took `\/` and surrogate pairs from JSON; kubectl's parser did not.
@@ -217,7 +259,7 @@ impl<'a> Builder<'a> {
                 byte if wanted.contains(byte) => return Some(at),
                 b'#' => memchr::memchr2(b'\n', b'\r', &bytes[at..])?,
                 b'&' | b'!' => bytes[at..].iter().position(u8::is_ascii_whitespace)?,
-                b' ' | b'\t' | b'\n' | b'\r' | b':' | b'-' | b'?' => 1,
+                b' ' | b'\t' | b'\n' | b'\r' | b':' | b'-' | b'?' | b',' => 1,
                 _ => return None,
             };
         }
@@ -228,6 +270,23 @@ impl<'a> Builder<'a> {
         self.find_token(b":-").map_or(self.read_to, |at| at + 1)
     }
 
+    fn indent_at(&mut self, start: usize) {
+        if self.layout.is_some() {
+            self.margin = start - self.text[..start].rfind(['\n', '\r']).map_or(0, |end| end + 1) + 1;
+        }
+    }
+
+    /// In brackets YAML 1.2 lets a key run over lines, and kubectl does not, unless a `?` stands before it.
+    fn refuse_key_over_lines(&self, before: usize, key: Span) -> Step<()> {
+        let start = key.start as usize - self.base;
+        let colon = self.find_token(b":,").filter(|at| self.text[*at..].starts_with(':'));
+        let is_over_lines = colon.is_some_and(|colon| start < colon && self.text[start..colon].contains(['\n', '\r']));
+        if is_over_lines && self.find_token_from(before, b"?").is_none() {
+            return Err(refused(key, "kubectl needs a key and its `:` on one line"));
+        }
+        Ok(())
+    }
+
     fn list(&mut self, style: StructureStyle, mut start: usize, end: usize, depth: usize) -> Step<Node<'a>> {
         let is_flow = style == StructureStyle::Flow;
         if is_flow {
@@ -235,6 +294,7 @@ impl<'a> Builder<'a> {
         } else {
             start = self.find_token(b"-").unwrap_or(start);
             self.read_to = start;
+            self.indent_at(start);
         }
         let mut items = Vec::new();
         loop {
@@ -258,6 +318,8 @@ impl<'a> Builder<'a> {
         let is_flow = style == StructureStyle::Flow;
         if is_flow {
             (self.read_to, self.brackets) = (end.min(start + 1), self.brackets + 1);
+        } else {
+            self.indent_at(start);
         }
         let first = self.entries.len();
         let close = loop {
@@ -265,7 +327,11 @@ impl<'a> Builder<'a> {
             if let Token(Event::MappingEnd { .. }, close, _) = token {
                 break close;
             }
+            let before = self.read_to;
             let key = self.node(token, depth)?;
+            if is_flow {
+                self.refuse_key_over_lines(before, key.span)?;
+            }
             let is_merge = key.style == Style::Plain && key.as_str() == Some("<<");
             let key_span = key.span;
             let key = scalar::key(key.value).map_err(|message| match key.style {
@@ -316,6 +382,7 @@ impl<'a> Builder<'a> {
     }
 
     fn alias(&mut self, anchor: usize, start: usize, end: usize, depth: usize) -> Step<Node<'a>> {
+        dialect::check_anchor(self.text, start, self.base)?;
         self.read_to = end;
         let span = self.span(start, end);
         let original = self.anchors.get(&anchor).ok_or_else(|| refused(span, "this alias is inside its own anchor"))?;

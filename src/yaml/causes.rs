@@ -18,13 +18,14 @@ pub(super) fn name<'a>(
     let lines = || lines_of(text, part);
     let document = match read {
         Ok(document) => document,
+        Err(error) if error.is_too_large => return Err(error),
         Err(error) if !error.message.starts_with(PARSERS_WORDS) => return Err(conflict(lines()).unwrap_or(error)),
         Err(error) => return Err(conflict(lines()).or_else(|| slip_near(lines(), error.span)).unwrap_or(error)),
     };
     let root = &document.root;
     let dropped = document.notices.iter().find_map(|notice| match notice {
         Notice::DroppedText { dropped, .. } => Some(*dropped),
-        Notice::DuplicateKey { .. } => None,
+        Notice::DuplicateKey { .. } | Notice::DroppedTag(_) => None,
     });
     let is_object = || root.is_null() || (root.get("apiVersion").is_some() && root.get("kind").is_some());
     if !(dropped.is_some() || root.is_scalar()) || is_object() {

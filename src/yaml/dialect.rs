@@ -3,7 +3,7 @@
 use granit_parser::{ErrorKind, ScanError};
 
 use super::build::{self, Failure};
-use super::{Document, Notice, Span, SyntaxError, common};
+use super::{Document, MAX_VALUES, Notice, Span, SyntaxError, common};
 
 /// Each respelling costs another reading, so together they may read this much.
 const MAX_REREAD_BYTES: usize = 64 << 20;
@@ -13,6 +13,10 @@ pub(super) const UNRENDERED: &str = "`{{ }}` is not YAML: render the template fi
 /// Reads the one YAML document that runs from `start` to the end of `text`.
 pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxError> {
     let start = start + if text[start..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    let separates = |byte: &&u8| matches!(byte, b'\n' | b',' | b'-' | b'[' | b'{');
+    if text.len() - start > MAX_VALUES && text.as_bytes()[start..].iter().filter(separates).count() > MAX_VALUES {
+        return Err(SyntaxError::too_large(start));
+    }
     // Without an early exit, this loop is vectorised.
     let is_usual = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
     let is_printable = text.as_bytes()[start..].iter().fold(true, |all, byte| all & is_usual(byte));
@@ -46,46 +50,48 @@ fn refuse_control_characters(text: &str, start: usize) -> Result<(), SyntaxError
     }
 }
 
-/// Outside the `verbatim` spans, kubectl takes no tab at the start of a line or after a list's dash.
-pub(super) fn refuse_leading_tabs(text: &str, base: usize, verbatim: Vec<Span>) -> Result<(), SyntaxError> {
-    let mut verbatim = verbatim.into_iter().peekable();
-    for at in memchr::memchr_iter(b'\t', text.as_bytes()) {
-        let span = Span::new(base + at, base + at + 1);
-        while verbatim.next_if(|passed| passed.end <= span.start).is_some() {}
-        let before = text[..at].trim_end_matches(' ').strip_suffix('-');
-        let before = before.map_or(&text[..at], |before| before.trim_end_matches([' ', '-']));
-        if before.ends_with('\n') && !verbatim.peek().is_some_and(|around| around.contains(span)) {
-            return Err(SyntaxError::new(span, "kubectl takes no tab here; indent with spaces"));
-        }
+/// kubectl ends the name of the anchor or alias at `at` at its first odd character.
+pub(super) fn check_anchor(text: &str, at: usize, base: usize) -> Result<(), Failure> {
+    let rest = text[at + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    let end = text.len() - rest.len();
+    if end == at + 1 || rest.starts_with(|c: char| !" \t\r\n?:,]}%@`".contains(c)) {
+        let message = "kubectl takes only letters, digits, `-` and `_` in an anchor's name";
+        return Err(Failure::Refused(SyntaxError::new(Span::new(base + at, base + end), message)));
     }
-    Ok(())
+    if rest.starts_with(['?', ':', '%', '@', '`']) { Err(Failure::Misread(Respelling::space_at(end))) } else { Ok(()) }
 }
 
-/// `text` starts with the anchor's `&`, at `start`.
-pub(super) fn refuse_odd_anchor(text: &str, start: usize) -> Result<(), SyntaxError> {
-    let rest = text[1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-    if rest.starts_with(|c: char| !" \t\r\n?:,]}%@`".contains(c)) {
-        let message = "kubectl takes only letters, digits, `-` and `_` in an anchor's name";
-        return Err(SyntaxError::new(Span::new(start, start + text.len() - rest.len()), message));
+/// After a document, kubectl still reads a directive, and refuses one that it does not know.
+pub(super) fn is_sound_directive(line: &str) -> bool {
+    let is_number = |digits: &str| (1..=2).contains(&digits.len()) && digits.bytes().all(|it| it.is_ascii_digit());
+    match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+        ["%YAML", version, ..] => version
+            .split_once('.')
+            .is_some_and(|(major, minor)| is_number(major) && is_number(minor.split('#').next().unwrap_or(minor))),
+        ["%TAG", _, _, ..] => true,
+        _ => false,
     }
-    Ok(())
 }
 
 /// Replaces `removed` bytes at `at`.
-struct Respelling {
-    at: usize,
-    removed: usize,
-    inserted: String,
+#[derive(Clone)]
+pub(super) struct Respelling {
+    pub at: usize,
+    pub removed: usize,
+    pub inserted: String,
+}
+
+impl Respelling {
+    pub(super) fn space_at(at: usize) -> Self {
+        Self { at, removed: 0, inserted: " ".to_owned() }
+    }
 }
 
 /// YAML 1.2's spelling of what kubectl reads at the place of `failure`, if it reads it.
 fn respelling(text: &str, failure: &Failure) -> Option<Respelling> {
     let error = match failure {
         Failure::Scan(error) => error,
-        Failure::Unquoted(place) => {
-            let inserted = format!("'{}'", text[place.clone()].replace('\'', "''"));
-            return Some(Respelling { at: place.start, removed: place.len(), inserted });
-        }
+        Failure::Misread(respelling) => return Some(respelling.clone()),
         Failure::Refused(_) => return None,
     };
     let at = error.marker().byte_offset()?;
@@ -101,9 +107,44 @@ fn respelling(text: &str, failure: &Failure) -> Option<Respelling> {
         }
         ErrorKind::PlainScalarStartsWithDashFlowIndicator if rest.starts_with('-') => (0, 1, "'-'"),
         ErrorKind::TabInBlockIndentation => return tabs_in_brackets(text, text[..at].rfind(['\n', '\r'])? + 1),
-        _ => return None,
+        ErrorKind::UnknownAnchor if rest.starts_with('*') => match check_anchor(text, at, 0) {
+            Err(Failure::Misread(respelling)) => return Some(respelling),
+            _ => return None,
+        },
+        // A comma or a bracket is a part of a tag, which is then an unknown one.
+        ErrorKind::InvalidTagTerminator => (rest.split_ascii_whitespace().next()?.find([',', '[', ']'])?, 1, "_"),
+        // Blank lines that are longer than it have set the indentation, so a comment ends the block of text.
+        ErrorKind::InvalidBlockScalarIndent => {
+            let start = text[..at].rfind(['\n', '\r'])? + 1;
+            let removed =
+                text[start..].find(|c| c != ' ').filter(|it| *it > 0 && text[start + it..].starts_with('#'))?;
+            return Some(Respelling { at: start, removed, inserted: String::new() });
+        }
+        _ => return header_below_its_key(text, at),
     };
     Some(Respelling { at: at + offset, removed, inserted: inserted.to_owned() })
+}
+
+/// kubectl lets the `|` or `>` of a block of text stand right below its key or its dash. This finds one up to `at`'s line.
+fn header_below_its_key(text: &str, at: usize) -> Option<Respelling> {
+    let mut start = 0;
+    let mut column_above = None;
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_start_matches(' ').split(" #").next().unwrap_or_default().trim_end();
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        let is_header =
+            content.strip_prefix(['|', '>']).is_some_and(|rest| rest.chars().all(|c| "+-123456789".contains(c)));
+        if start > at {
+            break;
+        } else if is_header && column_above == Some(indent) {
+            return Some(Respelling::space_at(start));
+        } else if !content.is_empty() && !content.starts_with('#') {
+            let dashes = content.len() - content.trim_start_matches("- ").len();
+            column_above = (content.ends_with(':') || &content[dashes..] == "-").then_some(indent + dashes);
+        }
+        start += line.len();
+    }
+    None
 }
 
 /// Within brackets kubectl lets tabs indent, except after a bare scalar. This takes all such lines from `at` on.
@@ -141,7 +182,7 @@ fn respell_and_read(original: &str, start: usize, mut failure: Failure) -> Resul
         let Some(edit) = respelling(&text, &failure) else {
             let error = match failure {
                 Failure::Scan(error) => explain(&text, &error),
-                Failure::Unquoted(place) => SyntaxError::new(Span::new(place.start, place.end), "put this in quotes"),
+                Failure::Misread(place) => SyntaxError::new(Span::new(place.at, place.at), "put this in quotes"),
                 Failure::Refused(error) => error,
             };
             return Err(SyntaxError { span: original_span(error.span, &edits, start), ..error });
@@ -160,6 +201,7 @@ fn respell_and_read(original: &str, start: usize, mut failure: Failure) -> Resul
                     Notice::DuplicateKey { key, lost, kept } => {
                         Notice::DuplicateKey { key, lost: place(lost), kept: place(kept) }
                     }
+                    Notice::DroppedTag(span) => Notice::DroppedTag(place(span)),
                     Notice::DroppedText { end, dropped } => {
                         Notice::DroppedText { end: place(end), dropped: place(dropped) }
                     }

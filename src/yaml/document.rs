@@ -18,6 +18,8 @@ pub(crate) enum Notice {
     DuplicateKey { key: String, lost: Span, kept: Span },
     /// The document ends at `end`, and what stands at `dropped` is never read.
     DroppedText { end: Span, dropped: Span },
+    /// A word that starts with `!` is a tag, and no part of the value.
+    DroppedTag(Span),
 }
 
 /// Text that kubectl refuses, or that passes one of our limits. The message quotes no value.
@@ -25,11 +27,18 @@ pub(crate) enum Notice {
 pub(crate) struct SyntaxError {
     pub span: Span,
     pub message: String,
+    /// It may well be sound.
+    pub is_too_large: bool,
 }
 
 impl SyntaxError {
-    pub(super) fn new(span: Span, message: impl Display) -> Self {
-        Self { span, message: message.to_string() }
+    pub(crate) fn new(span: Span, message: impl Display) -> Self {
+        Self { span, message: message.to_string(), is_too_large: false }
+    }
+
+    pub(super) fn too_large(start: usize) -> Self {
+        let message = format!("this document has more than the limit of {} values", super::MAX_VALUES);
+        Self { span: Span::new(start, start), message, is_too_large: true }
     }
 
     pub(super) fn too_deep(span: Span) -> Self {

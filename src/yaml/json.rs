@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::{Document, Entry, MAX_DEPTH, Node, Notice, Span, Style, SyntaxError, Value, entries};
+use super::{Document, Entry, MAX_DEPTH, MAX_VALUES, Node, Notice, Span, Style, SyntaxError, Value, entries};
 
 /// Reads the value that starts at `start`. The root's span tells where it ends.
 pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxError> {
-    let mut reader = Reader { text, at: start, notices: Vec::new(), entries: Vec::new() };
+    let mut reader = Reader { text, at: start, values: 0, notices: Vec::new(), entries: Vec::new() };
     let root = reader.node(0)?;
     Ok(Document { root, notices: reader.notices })
 }
@@ -14,6 +14,7 @@ pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxE
 struct Reader<'a> {
     text: &'a str,
     at: usize,
+    values: usize,
     notices: Vec<Notice>,
     /// Those of all open maps, so that each map is allocated once and at its size.
     entries: Vec<Entry<'a>>,
@@ -23,7 +24,9 @@ impl<'a> Reader<'a> {
     fn node(&mut self, depth: usize) -> Result<Node<'a>, SyntaxError> {
         let first = self.peek();
         let start = self.at;
+        self.values += 1;
         let (value, style) = match first {
+            _ if self.values > MAX_VALUES => return Err(SyntaxError::too_large(start)),
             Some(b'{' | b'[') if depth == MAX_DEPTH => return Err(SyntaxError::too_deep(Span::new(start, start + 1))),
             Some(b'{') => (self.map(depth + 1)?, Style::Flow),
             Some(b'[') => (self.list(depth + 1)?, Style::Flow),

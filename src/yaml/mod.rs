@@ -18,6 +18,7 @@ mod scalar;
 mod select;
 pub(crate) mod splice;
 mod stream;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -27,7 +28,7 @@ pub(crate) use causes::mentions_a_manifest;
 pub(crate) use document::{Document, Notice, SyntaxError};
 pub(crate) use index::Index;
 pub(crate) use node::{Entry, Node, Origin, Span, Style, Value};
-pub(crate) use position::{Lines, Position};
+pub(crate) use position::{Lines, Position, line_offsets};
 use scalar::reads_as_string;
 #[cfg(test)]
 pub(crate) use stream::read_json;
@@ -36,6 +37,9 @@ pub(crate) use text::{Encoding, decode};
 
 /// How deep collections may nest, aliases included. Whatever walks a [`Node`] may recurse.
 pub(crate) const MAX_DEPTH: usize = 200;
+
+/// How many values one document may have. In YAML its lines, commas, dashes and brackets are counted for them.
+const MAX_VALUES: usize = 5_000_000;
 
 /// How many values the anchors and aliases of one document may copy. Each 64 bytes of text count as one more.
 pub(crate) const MAX_COPIED_VALUES: usize = 1_000_000;

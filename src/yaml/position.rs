@@ -40,6 +40,11 @@ fn line_starts(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1)
 }
 
+/// Where each line starts.
+pub(crate) fn line_offsets(text: &str) -> Vec<u32> {
+    std::iter::once(0).chain(line_starts(text)).map(|start| start as u32).collect()
+}
+
 /// The lines of a text, numbered from 1.
 pub(crate) struct Lines<'a> {
     text: &'a str,
@@ -50,8 +55,7 @@ pub(crate) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        let starts = std::iter::once(0).chain(line_starts(text)).map(|start| start as u32).collect();
-        Self { text, starts, last: Cell::new((0, Position::START)) }
+        Self { text, starts: line_offsets(text), last: Cell::new((0, Position::START)) }
     }
 
     pub(crate) fn position(&self, offset: u32) -> Position {

@@ -50,7 +50,8 @@ impl<'a> Stream<'a> {
     }
 
     fn next(&mut self) -> Option<Result<Document<'a>, SyntaxError>> {
-        if self.text[self.at..].trim_start().is_empty() {
+        let is_json = self.json_values.is_some_and(|count| count > 0);
+        if self.text[self.at..].trim_start_matches(|c: char| c.is_whitespace() && (is_json || c != '\t')).is_empty() {
             return None;
         }
         let Some(count) = self.json_values else { return Some(self.next_yaml()) };

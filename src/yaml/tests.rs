@@ -106,6 +106,7 @@ fn notices_give_both_places() {
         let spans = one(text).notices.into_iter().map(|notice| match notice {
             Notice::DuplicateKey { lost, kept, .. } => (lost, kept),
             Notice::DroppedText { end, dropped } => (end, dropped),
+            Notice::DroppedTag(tag) => (tag, tag),
         });
         spans.map(|(a, b)| format!("{} {}", Position::of(text, a), Position::of(text, b))).collect()
     };

@@ -91,7 +91,7 @@ impl Check {
         let text = |map, key| field(map, key).and_then(Node::as_str).unwrap_or_default();
         let wanted = text(custom, "template").strip_suffix("-requirements");
         let Some(resource) = RESOURCES.iter().find(|resource| wanted == Some(resource.name)) else { return Ok(None) };
-        let refuse = |span, message: String| SyntaxError { span, message };
+        let refuse = |span, message: String| SyntaxError::new(span, message);
         let params = field(custom, "params").ok_or_else(|| refuse(custom.span, "the check has no `params`".into()))?;
         let keys =
             ["requirementsType".into(), format!("lowerBound{}", resource.unit), format!("upperBound{}", resource.unit)];

@@ -10,12 +10,16 @@ use crate::yaml::Node;
 /// A manifest, or one that only lacks or misspells one of its three marks, or has them behind a diff's `+` or the like.
 pub(crate) fn is_meant_as_one(root: &Node) -> bool {
     const MARKS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+    const CONTENT: [&str; 8] = ["spec", "data", "stringData", "binaryData", "items", "rules", "roleRef", "webhooks"];
     let keys = || root.entries().iter().map(|entry| entry.key.trim_matches(|c: char| !c.is_ascii_alphabetic()));
     let has = |mark: &&&str| keys().any(|key| key.eq_ignore_ascii_case(mark));
     let nearly_has = |mark: &&str| wording::closest(mark, keys()).is_some();
     let is_marked = |node: &Node| node.get("apiVersion").is_some() && node.get("kind").is_some();
-    ((is_marked(root) || MARKS.iter().filter(has).count() > 1 || MARKS.iter().all(nearly_has)) && !is_tool_config(root))
-        || root.items().iter().any(is_marked)
+    // Other tools write their kinds in lower case, and their versions as numbers.
+    let has_one_mark = root.text("kind").starts_with(char::is_uppercase) || root.text("apiVersion").contains('v');
+    let has_content = || CONTENT.iter().any(|key| root.get(key).is_some());
+    let is_one = is_marked(root) || MARKS.iter().filter(has).count() > 1 || MARKS.iter().all(nearly_has);
+    ((is_one || (has_one_mark && has_content())) && !is_tool_config(root)) || root.items().iter().any(is_marked)
 }
 
 /// Whether `object` says what it is.

@@ -72,11 +72,18 @@ impl<'s> Rules<'s, '_, '_> {
         let may_stay = matches!(verdict, RuleResult::Broken(_)) && program.as_ref().is_ok_and(|it| !it.uses_old_self);
         let (message, field_path) = match verdict {
             RuleResult::Holds => return,
-            RuleResult::Broken(message) => (message, rule.field_path.as_deref()),
-            RuleResult::Failed(why) => (format!("{} cannot be evaluated: {why}", describe(rule)), None),
+            // Such a message may be made of any value below the rule.
+            RuleResult::Broken(message) if rule.message_expression.is_some() => {
+                let fixed = rule.message.clone().unwrap_or_else(|| format!("{} is broken", describe(rule)));
+                (Message::quoting(node, message, fixed), rule.field_path.as_deref())
+            }
+            RuleResult::Broken(message) => (message.into(), rule.field_path.as_deref()),
+            RuleResult::Failed(why) => {
+                (message![describe(rule), " cannot be evaluated", Message::quoting(node, format!(": {why}"), "")], None)
+            }
             RuleResult::TooCostly(why) => {
                 self.has_given_up = true;
-                (format!("{} {why}", describe(rule)), None)
+                (message![describe(rule), " ", why], None)
             }
             RuleResult::Unchecked(why) => {
                 if !self.unchecked.iter().any(|earlier| std::ptr::eq(*earlier, rule)) {

@@ -7,7 +7,7 @@ use crate::catalog::Broken;
 use crate::releases::Gate;
 use crate::rule::Rule;
 use crate::schema::{Bound, Schema, Types};
-use crate::server::{Fault, Faults, Server};
+use crate::server::{Fault, Faults, Message, Server};
 use crate::yaml::{Node, Value};
 
 pub(crate) fn report<'f>(node: &Node, schema: &Schema, broken: Broken, faults: &'f mut Faults) -> &'f mut Fault {
@@ -71,7 +71,8 @@ fn report_enum<'f>(node: &Node, allowed: &[Json], faults: &'f mut Faults) -> &'f
 
 pub(crate) fn suggest(node: &Node, allowed: &[Json], fault: &mut Fault) {
     let choices = allowed.iter().filter_map(Json::as_str);
-    fault.maybe_help(node.as_str().and_then(|text| wording::did_you_mean(text, choices)));
+    let guess = node.as_str().and_then(|text| wording::did_you_mean(text, choices));
+    fault.maybe_help(guess.map(|guess| Message::quoting(node, guess, "check its spelling")));
 }
 
 /// Older servers pass over the format of a custom resource's integer.

@@ -4,7 +4,7 @@ use super::suspicious_quantity;
 use crate::go::quantity::{FRACTION_OF_A_BYTE, split_suffix};
 use crate::go::regexp;
 use crate::rule::Rule;
-use crate::server::{Fault, Faults};
+use crate::server::{Fault, Faults, Message, message};
 use crate::yaml::Node;
 
 /// Whether `node` is bytes in a form that the repair refuses. Most amounts are spared the pattern.
@@ -20,9 +20,9 @@ pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
     let bytes = node.quantity().unwrap_or_default();
     let (number, suffix) = split_suffix(&text);
     let why = if suffix == "m" { ": the suffix `m` means thousandths, not megabytes" } else { "" };
-    let message = format!("{} of {} is {bytes} bytes{why}", faults.name(node), text.trim());
+    let words = Message::quoting(node, format!(" of {} is {bytes} bytes", text.trim()), " is a fraction of a byte");
     let unit = if suffix.is_empty() { "G" } else { "M" };
-    faults
-        .error(Rule::MemoryUnit, node, message)
-        .help(format_args!("did you mean `{number}{unit}i` or `{number}{unit}`?"))
+    let help =
+        Message::quoting(node, format!("did you mean `{number}{unit}i` or `{number}{unit}`?"), "check its suffix");
+    faults.error(Rule::MemoryUnit, node, message![faults.name(node), words, why]).help(help)
 }

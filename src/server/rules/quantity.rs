@@ -1,16 +1,17 @@
 //! The finding of the repair `quantity`: a value that the server cannot decode.
 
 use super::{memory_unit, suspicious_quantity};
+use crate::base::Step;
 use crate::go::Quantity;
 use crate::go::quantity::split_suffix;
 use crate::rule::Rule;
-use crate::server::{Fault, Faults, Server};
+use crate::server::{Fault, Faults, Message, Server};
 use crate::yaml::Node;
 
 pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
     let fault = faults.must(Rule::Quantity, node, "must be a quantity such as 2, 1.5, 250m or 512Mi");
     if let Some(meant) = node.as_str().and_then(respell) {
-        fault.help(format_args!("did you mean {meant}?"));
+        fault.help(Message::quoting(node, format!("did you mean {meant}?"), "mend its suffix"));
     }
     fault
 }
@@ -18,10 +19,17 @@ pub(crate) fn report<'f>(node: &Node, faults: &'f mut Faults) -> &'f mut Fault {
 /// Reports a quantity that is valid but surely not what was meant. `key` is the resource's or the field's name.
 pub(crate) fn check_meaning(key: &str, node: &Node, server: &Server, faults: &mut Faults) {
     if server.refuses_millibytes && memory_unit::applies(key, node) {
-        memory_unit::report(node, faults);
+        if !is_ratio(node, faults) {
+            memory_unit::report(node, faults);
+        }
     } else if let Some(text) = node.quantity_text() {
         suspicious_quantity::check(key, &text, node, faults);
     }
+}
+
+/// A LimitRange has ratios under the names of resources. Finding out takes a search, so it is asked last.
+pub(super) fn is_ratio(node: &Node, faults: &Faults) -> bool {
+    faults.route_of(node).steps().any(|step| step == Step::Field("maxLimitRequestRatio"))
 }
 
 /// The valid spellings nearest to `text`, such as "`1G` or `1Gi`" for `1GB`.

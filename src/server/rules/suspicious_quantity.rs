@@ -3,7 +3,7 @@
 use crate::go::Quantity;
 use crate::go::quantity::split_suffix;
 use crate::rule::Rule;
-use crate::server::Faults;
+use crate::server::{Faults, Message, message};
 use crate::yaml::Node;
 
 const NANOS: i128 = 1_000_000_000;
@@ -41,8 +41,12 @@ pub(crate) fn check(key: &str, text: &str, node: &Node, faults: &mut Faults) {
     } else {
         return;
     };
-    let message = format!("{} of {} {problem}", faults.name(node), text.trim());
-    faults.warning(Rule::SuspiciousQuantity, node, message).help(help);
+    if has_digits && super::quantity::is_ratio(node, faults) {
+        return;
+    }
+    let words = Message::quoting(node, format!(" of {} {problem}", text.trim()), " is an unlikely amount");
+    let help = Message::quoting(node, help, "check its suffix");
+    faults.warning(Rule::SuspiciousQuantity, node, message![faults.name(node), words]).help(help);
 }
 
 /// A quota's keys name the resource after `requests.` or `limits.`.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::base::{At, Error, Gvk, Input, Result};
 use crate::catalog::{Catalog, Kind, Sealed};
-use crate::check::PLAIN_ROOT;
+use crate::check::{PLAIN_ROOT, Unavailable};
 use crate::crd::{self, CrdFile};
 use crate::go::names::DNS_SUBDOMAIN;
 use crate::server::CustomKind;
@@ -21,7 +21,7 @@ use crate::{spec, yaml};
 const PARALLEL_DOWNLOADS: usize = 16;
 
 /// With its file.
-type Located = Result<Option<(Arc<str>, LocatedSchema)>>;
+type Located = Result<Option<(Arc<str>, LocatedSchema)>, Unavailable>;
 
 #[derive(Default)]
 pub(in crate::validate) struct Locations {
@@ -60,12 +60,21 @@ impl Locations {
             Arc::clone(self.found.lock().unwrap_or_else(PoisonError::into_inner).entry(gvk.clone()).or_default());
         let search = || {
             let mut notes = Vec::new();
-            let file = self.places.iter().find_map(|place| place.find(gvk, &mut notes).transpose()).transpose()?;
-            let located = file.map(|file| read(&file, gvk, &mut notes)).transpose();
+            let located = self.search(gvk, &mut notes);
             self.notes.lock().unwrap_or_else(PoisonError::into_inner).extend(notes);
             located
         };
         cell.get_or_init(search).clone()
+    }
+
+    fn search(&self, gvk: &Gvk, notes: &mut Vec<String>) -> Located {
+        for place in &self.places {
+            let unavailable = |cause| Unavailable { cause, needs_network: place.is_out_of_reach() };
+            if let Some(file) = place.find(gvk, notes).map_err(unavailable)? {
+                return read(&file, gvk, notes).map(Some).map_err(|cause| Unavailable { cause, needs_network: false });
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn prefetch(&self, kinds: &[Gvk]) {
@@ -98,8 +107,6 @@ fn read(file: &Input, gvk: &Gvk, notes: &mut Vec<String>) -> Result<(Arc<str>, L
             |it: &LocatedSchema| matches!(it, LocatedSchema::Custom(kind) if kind.crd.served(&gvk.version).is_some());
         let best = crds.into_iter().collect::<Result<Vec<_>>>()?.into_iter().max_by_key(serves);
         best.ok_or_else(|| Error::at(&file.name, "holds no CRD"))?
-    } else if !json.is_object() {
-        return Err(Error::at(&file.name, "not a JSON Schema: expected an object"));
     } else if let Some(essence) = crd::converted::restore(json.clone(), gvk) {
         custom(&essence)?
     } else {

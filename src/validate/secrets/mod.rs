@@ -1,16 +1,22 @@
-//! What a report may show of a document. It is decided once, by [`survey`], and all text of a finding passes through here.
+//! What a report may show of a document. [`survey`] decides that by place, once.
+//!
+//! A value is masked where a message takes it as an argument, and where a snippet shows its span. Our own words and the
+//! names of fields are not.
 
+mod complaint;
+mod places;
 mod survey;
-mod words;
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::credentials::{self, HIDDEN};
 use crate::manifest::Parameters;
 use crate::workspace::Piece;
-use crate::yaml::{self, Span};
-use words::Words;
+use crate::yaml::{Node, Span};
+pub(super) use complaint::without_secrets;
 
 /// Those of one document. Nothing is read until a finding asks.
 pub(super) struct Secrets<'a> {
@@ -27,10 +33,18 @@ pub(super) struct Surroundings<'a> {
 }
 
 /// Whatever is not public is secret: comments and overridden values too.
+#[derive(Default)]
 struct Found {
-    /// Sorted.
+    /// Of keys and scalars, sorted.
     public: Vec<Span>,
-    words: Words,
+    /// The collections that hold no secret.
+    clean: FxHashSet<Span>,
+    /// Keys that may be a secret's text which has lost its place.
+    false_keys: FxHashSet<String>,
+    /// Secrets that an alias or a parameter takes to ordinary fields, where any rule may quote them.
+    carried: Vec<String>,
+    /// It is, holds or was cut from a Secret.
+    is_near_secret: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -43,7 +57,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Of the whole file, so that it does not matter where that is cut.
-    fn may_hold_secret(&self) -> bool {
+    pub(super) fn may_hold_secret(&self) -> bool {
         *self.piece.source.may_hold_secret.get_or_init(|| {
             let mut signs = survey::Signs::default();
             if self.piece.is_whole() {
@@ -66,19 +80,26 @@ impl Secrets<'_> {
 
     /// Whether the value at `span` must not be quoted.
     pub(super) fn conceal(&self, span: Span) -> bool {
-        self.found().is_some_and(|found| !found.public_from(span.start).next().is_some_and(|it| it.contains(span)))
+        self.found().is_some_and(|found| found.conceals(span))
     }
 
-    /// A message, less any secret that it quotes all the same.
+    /// A message whose arguments are already masked, less the logins in its addresses and what was carried into it.
     pub(super) fn message(&self, message: &str) -> String {
-        let message = credentials::without_passwords(message);
-        self.found().map_or_else(|| message.to_string(), |found| found.words.redact(&message))
+        let mut message = credentials::without_passwords(message).into_owned();
+        for secret in self.found().iter().flat_map(|found| &found.carried) {
+            message = message.replace(secret, HIDDEN);
+        }
+        message
     }
 
-    /// A key or a name, unless any of it is secret.
-    pub(super) fn name(&self, name: &str) -> String {
-        let is_secret = self.found().is_some_and(|found| found.words.occur_in(name));
-        if is_secret { HIDDEN.to_owned() } else { credentials::without_passwords(name).into_owned() }
+    /// Whether a key is no field's name, and may be a secret's text.
+    pub(super) fn is_false_key(&self, key: &str) -> bool {
+        self.found().is_some_and(|found| found.false_keys.contains(key))
+    }
+
+    /// The value at `span` that names an object.
+    pub(super) fn name(&self, name: &str, span: Span) -> String {
+        if self.conceal(span) { HIDDEN.to_owned() } else { self.message(name) }
     }
 
     /// The text of `range`, which lies in `line`.
@@ -114,8 +135,8 @@ impl Secrets<'_> {
         self.part
     }
 
-    pub(super) fn are_there(&self) -> bool {
-        self.found().is_some()
+    pub(super) fn are_near_secret(&self) -> bool {
+        self.found().is_some_and(|found| found.is_near_secret)
     }
 
     pub(super) fn hide_all(&self) -> bool {
@@ -124,31 +145,20 @@ impl Secrets<'_> {
 }
 
 impl Found {
+    /// What has no text is a default.
+    fn conceals(&self, span: Span) -> bool {
+        let is_public = self.public_from(span.start).next().is_some_and(|public| public.contains(span));
+        !is_public && !self.clean.contains(&span) && !span.range().is_empty()
+    }
+
     fn public_from(&self, at: u32) -> std::slice::Iter<'_, Span> {
         self.public[self.public.partition_point(|span| span.end <= at)..].iter()
     }
 }
 
-/// What another program has said of `files`, less their secrets.
-pub(super) fn without_those_of<'a>(
-    files: impl Iterator<Item = &'a Piece>,
-    parameters: &Parameters,
-    mut said: String,
-) -> String {
-    for piece in files {
-        let surroundings = Surroundings::new(piece, parameters);
-        for (part, document) in yaml::parts(&piece.text) {
-            said = surroundings.secrets_in(part).message(&said);
-            if let Ok(document) = document {
-                let mut literals = Vec::new();
-                document.root.each("secretGenerator[].literals[]", &mut |it| {
-                    literals.push(it.text("").split_once('=').map_or(it.text(""), |it| it.1))
-                });
-                said = Words::new(literals.into_iter(), std::iter::empty()).redact(&said);
-            }
-        }
-    }
-    said
+/// Whether the value at `span` of an object whose text is not at hand must not be quoted.
+pub(super) fn conceal_in(object: &Node, span: Span) -> bool {
+    survey::of_object(object).is_some_and(|found| found.conceals(span))
 }
 
 /// Keeps the punctuation around whatever else there is.

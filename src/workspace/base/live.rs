@@ -3,10 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use super::{Base, BaseReading, Stored};
+use super::{Base, BaseFault, BaseReading, Stored};
 use crate::base::{Result, wording};
 use crate::catalog::Shape;
 use crate::manifest::{Reader, is_tool_config};
+use crate::rule::Rule;
 use crate::server::rules::apply_size::LAST_APPLIED;
 use crate::source;
 use crate::workspace::Workspace;
@@ -37,7 +38,9 @@ pub(super) fn read(context: Option<&str>, input: &Workspace, reading: &BaseReadi
             }
             Err(error) => {
                 let count = wording::count(names.len(), "object");
-                base.warnings.push(format!("--base: judged {count} of the kind {kind} as new: {error}"));
+                let message = format!("cannot get {count} of the kind {kind}, to check an update: {error}");
+                let file = source::CLUSTER.to_owned();
+                base.faults.push(BaseFault { file, rule: Rule::UncheckedUpdate, message, needs_network: false });
             }
         }
     }

@@ -1,6 +1,8 @@
 //! `--base`: what is already applied, and which of it each object replaces.
 
+mod checkout;
 mod live;
+mod moved;
 mod read;
 
 use std::borrow::Cow;
@@ -13,8 +15,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Arrival, Chain, Delivery, KindFacts, Piece, Role, Source, Workspace};
 use crate::catalog::Shape;
-use crate::manifest::ObjectKey;
-use crate::yaml::Node;
+use crate::manifest::{ObjectKey, Reader};
+use crate::rule::Rule;
+use crate::source::cleanup::PrivateFolder;
+use crate::yaml::{self, Node, Position, Span};
+use moved::Whereabouts;
 pub(crate) use read::BaseReading;
 
 #[derive(Default)]
@@ -30,9 +35,21 @@ pub(crate) struct Base {
     real_folders: Mutex<FxHashMap<OsString, Option<PathBuf>>>,
     has_builds: bool,
     /// The copy of a git ref that was built. Roles are read from it until the run ends.
-    checkout: Option<tempfile::TempDir>,
-    /// What the user should hear of it.
-    pub warnings: Vec<String>,
+    checkout: Option<PrivateFolder>,
+    /// Only an object that has moved needs them.
+    whereabouts: OnceLock<Whereabouts>,
+    pub faults: Vec<BaseFault>,
+}
+
+/// A part of the base that could not be had, so that what replaces it is judged as new.
+#[derive(PartialEq)]
+pub(crate) struct BaseFault {
+    /// What reports call it.
+    pub file: String,
+    pub rule: Rule,
+    pub message: String,
+    /// It cannot be had under `--offline`.
+    pub needs_network: bool,
 }
 
 pub(crate) struct Stored {
@@ -48,11 +65,12 @@ pub(crate) struct StoredText {
     /// From the base's top: the file, or a build's entry and values.
     site: Vec<PathBuf>,
     is_applied: OnceLock<bool>,
+    lines: OnceLock<Vec<u32>>,
 }
 
 pub(crate) enum Pairing<'b> {
     New,
-    /// Several files of the base have its name, and none is its own.
+    /// Several of the base may be the one that it replaces.
     Undecided,
     With(&'b Stored),
 }
@@ -62,6 +80,7 @@ pub(crate) enum Pairing<'b> {
 pub(crate) struct Query<'a> {
     pub object: &'a Node<'a>,
     pub source: &'a Source,
+    pub reader: &'a Reader,
     pub is_namespaced: bool,
     pub release: usize,
     /// To know a patch from an object, the base is surveyed. That can wait until something turns on it.
@@ -114,7 +133,7 @@ impl Base {
         Some(real.as_ref()?.join(file.file_name()?))
     }
 
-    /// Several may have the object's name, as in a folder for each cluster. Then only the same file's counts.
+    /// Several may have the object's name, as in a folder for each cluster. The one at the same site comes first.
     pub(crate) fn partner(&self, input: &Workspace, query: Query) -> Pairing<'_> {
         let Some(by_namespace) = key_of(query.object).and_then(|key| self.objects.get(&key)) else {
             return Pairing::New;
@@ -126,26 +145,24 @@ impl Base {
         let minds_roles = query.minds_roles || lists.iter().map(|list| list.len()).sum::<usize>() > 1;
         let is_candidate = |stored: &&Stored| {
             let Some(text) = &stored.text else { return true };
-            (!self.has_builds || stored.is_built() == query.source.build.is_some())
-                && text.piece.source.is_for_release(query.release)
-                && (!minds_roles || self.is_applied(text))
+            text.piece.source.is_for_release(query.release) && (!minds_roles || self.is_applied(text))
         };
         let mut found = lists.iter().copied().flatten().filter(is_candidate).peekable();
         let Some(first) = found.next() else { return Pairing::New };
-        if first.is_built() || found.peek().is_some() {
-            let site = self.site_of(input, query.source, &self.tops);
-            // The last of a file is the one that stays.
-            let same = lists.iter().find_map(|list| {
-                let up_to_site = &list[..list.partition_point(|it| it.site() <= Some(&site))];
-                up_to_site.iter().rev().take_while(|it| it.site() == Some(&site)).find(is_candidate)
-            });
-            match same {
-                Some(same) => return Pairing::With(same),
-                None if first.is_built() => return Pairing::New,
-                None => {}
-            }
+        let involves_builds = self.has_builds && (first.is_built() || query.source.build.is_some());
+        if first.text.is_none() || (found.peek().is_none() && !involves_builds) {
+            return Pairing::With(first);
         }
-        if found.any(|other| other.object != first.object) { Pairing::Undecided } else { Pairing::With(first) }
+        let site = self.site_of(input, query.source, &self.tops);
+        // The last of a file is the one that stays.
+        let same = lists.iter().find_map(|list| {
+            let up_to_site = &list[..list.partition_point(|it| it.site() <= Some(&site))];
+            up_to_site.iter().rev().take_while(|it| it.site() == Some(&site)).find(is_candidate)
+        });
+        match same {
+            Some(same) => Pairing::With(same),
+            None => self.moved_partner(input, query, &site, [first].into_iter().chain(found).collect()),
+        }
     }
 
     fn is_applied(&self, text: &StoredText) -> bool {
@@ -159,7 +176,7 @@ impl Base {
     pub(crate) fn delivered(&self, stored: &Stored, chain: Option<&Chain>, kind: KindFacts) -> Option<Node<'static>> {
         let workspace = self.workspace.as_ref()?;
         let source = &stored.text.as_ref()?.piece.source;
-        let mut chains = workspace.chains_of(source, &workspace.role_of(source));
+        let mut chains = workspace.chains_of(source, &workspace.role_of(source), true);
         if chains.is_empty() {
             return Some(stored.object.clone());
         }
@@ -178,6 +195,13 @@ impl Base {
         forms
             .all(|other| other.get("spec") == first.get("spec") && other.get("data") == first.get("data"))
             .then_some(first)
+    }
+}
+
+impl StoredText {
+    pub(crate) fn line_of(&self, span: Span) -> usize {
+        let starts = self.lines.get_or_init(|| yaml::line_offsets(&self.piece.text));
+        self.piece.place(Position { line: starts.partition_point(|start| *start <= span.start), column: 1 }).line
     }
 }
 

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::{Base, Stored, StoredText, live};
-use crate::base::{At, Error, Result};
+use super::{Base, BaseFault, Stored, StoredText, checkout, live};
+use crate::base::{Error, Result};
 use crate::manifest::Reader;
+use crate::rule::Rule;
 use crate::source::Address;
 use crate::source::git::Revision;
 use crate::workspace::{Arrival, BuildOptions, Files, Root, Selection, Source, Workspace};
@@ -16,6 +18,7 @@ use crate::yaml::{self, Node};
 /// What the input is read with, and so the base too.
 pub(crate) struct BaseReading<'a> {
     pub reader: &'a Reader,
+    pub is_offline: bool,
     /// Set under `--render`.
     pub builds: Option<&'a BuildOptions<'a>>,
     /// A cluster is not asked for these.
@@ -27,7 +30,7 @@ impl Base {
     pub(crate) fn read(location: &str, input: &Workspace, reading: &BaseReading) -> Result<Self> {
         match Address::parse(location) {
             Address::Cluster(context) => live::read(context, input, reading),
-            Address::Git(reference) => Self::read_git(Revision::find(reference)?, input, reading),
+            Address::Git(reference) => Self::read_git(Revision::find(reference, reading.is_offline)?, input, reading),
             Address::Stdin => Self::read_copy(Path::new(location), PathBuf::new(), input, reading),
             Address::Path(path) if let Some(top) = real_folder_of(&path) => Self::read_copy(&path, top, input, reading),
             Address::Path(_) | Address::Url(_) => Err(Error::at(
@@ -40,10 +43,11 @@ impl Base {
     fn read_copy(path: &Path, own_top: PathBuf, input: &Workspace, reading: &BaseReading) -> Result<Self> {
         let base = Self { own_top, tops: input.paths().filter_map(real_folder_of).collect(), ..Self::default() };
         let workspace = Workspace::of_paths(&[path.to_owned()], base.selection_like(input));
-        base.fill(workspace, reading, None)
+        base.fill(workspace, input, reading, None)
     }
 
-    fn read_git(revision: Revision, input: &Workspace, reading: &BaseReading) -> Result<Self> {
+    fn read_git(mut revision: Revision, input: &Workspace, reading: &BaseReading) -> Result<Self> {
+        revision.keep_to_sparse_checkout()?;
         let name = revision.name.clone();
         let mut base = Self { own_top: revision.top.clone(), tops: vec![revision.top.clone()], ..Self::default() };
         // What is piped in may have come from any file.
@@ -51,22 +55,35 @@ impl Base {
         for path in input.paths().chain(input.has_stream().then_some(Path::new("."))) {
             let real = Files::Disk.real_path(path).ok_or_else(|| Error::at(path.display(), "is gone"))?;
             let outside = || Error::at(path.display(), format_args!("is outside the repository that {name} is of"));
-            paths.push(real.strip_prefix(&revision.top).map_err(|_| outside())?.to_owned());
+            paths.push(real.starts_with(&revision.top).then_some(real).ok_or_else(outside)?);
         }
+        // An object may have moved in from a file that is gone.
+        let mut gone = revision.walk(&revision.top, &input.selection.excluded);
+        gone.retain(|file| !paths.iter().any(|path| file.starts_with(path)) && Files::Disk.real_path(file).is_none());
+        paths.splice(..0, gone);
         if reading.builds.is_none() {
-            let workspace = at_revision(revision, &paths, input.selection.clone());
-            return base.fill(workspace, reading, Some(&name));
+            let workspace = of_found(Files::Git(Arc::new(revision)), &paths, input.selection.clone());
+            return base.fill(workspace, input, reading, Some(&name));
         }
-        let checkout = revision.check_out()?;
-        base.own_top = Files::Disk.real_path(checkout.path()).unwrap_or_default();
-        base.checkout = Some(checkout);
-        let roots: Vec<PathBuf> =
-            paths.iter().filter_map(|path| Files::Disk.real_path(&base.own_top.join(path))).collect();
-        let workspace = Workspace::of_paths(&roots, base.selection_like(input));
-        base.fill(workspace, reading, Some(&name))
+        let copy = match revision.check_out() {
+            Ok(copy) => copy,
+            Err(cause) if reading.is_offline && revision.is_partial() => {
+                base.add_fault(name, Rule::UncheckedUpdate, format!("cannot be had under --offline: {cause}"), true);
+                return Ok(base);
+            }
+            Err(cause) => return Err(cause),
+        };
+        base.own_top = Files::Disk.real_path(copy.path()).unwrap_or_default();
+        base.checkout = Some(copy);
+        let in_copy = |path: &PathBuf| Some(base.own_top.join(path.strip_prefix(&revision.top).ok()?));
+        let paths: Vec<PathBuf> = paths.iter().filter_map(in_copy).collect();
+        let open = || of_found(Files::Disk, &paths, base.selection_like(input));
+        checkout::add_ignored_inputs(&open(), &base.own_top, &revision.top)?;
+        let workspace = open();
+        base.fill(workspace, input, reading, Some(&name))
     }
 
-    /// With the charts and values files that correspond to the input's.
+    /// With the charts and values files that its own settings list, or else with those that correspond to the input's.
     fn selection_like(&self, input: &Workspace) -> Selection {
         let moved = |path: &PathBuf| {
             let real = Files::Disk.real_path(path)?;
@@ -77,66 +94,135 @@ impl Base {
         for (folder, values) in &input.selection.charts {
             charts.extend(moved(folder).zip(values.iter().map(moved).collect()));
         }
+        // A values file may have had another name.
+        for own in input.selection.settings.iter().filter_map(moved).flat_map(|file| charts_listed_in(&file)) {
+            if !charts.contains(&own) {
+                charts.push(own);
+            }
+        }
         Selection { charts, ..input.selection.clone() }
     }
 
     /// `revision` is the name of the git ref that the files are of.
-    fn fill(mut self, mut workspace: Workspace, reading: &BaseReading, revision: Option<&str>) -> Result<Self> {
+    fn fill(
+        mut self,
+        mut workspace: Workspace,
+        input: &Workspace,
+        reading: &BaseReading,
+        revision: Option<&str>,
+    ) -> Result<Self> {
         if let Some(options) = reading.builds {
             workspace.build(options)?;
         }
+        let own_top = self.own_top.clone();
+        let name_of = |file: &Path| match (revision, file.strip_prefix(&own_top)) {
+            (Some(revision), Ok(within)) => format!("{revision}:{}", within.display()),
+            _ => file.display().to_string(),
+        };
         let mut texts = Vec::new();
         for piece in workspace.pieces() {
-            let piece = piece.map_err(|unreadable| Error::at("--base", unreadable))?;
-            let site = self.site_of(&workspace, &piece.source, std::slice::from_ref(&self.own_top));
-            let name = match (revision, site.first()) {
-                (Some(revision), Some(file)) => format!("{revision}:{}", file.display()),
-                _ => piece.source.name.to_string(),
-            };
-            if let Some(build) = &piece.source.build {
-                self.has_builds = true;
-                if build.failure().is_some() {
-                    self.warnings.push(format!("--base: {name} does not build, so its objects are judged as new"));
+            match (piece, &workspace.files) {
+                (Ok(piece), _) => {
+                    let site = self.site_of(&workspace, &piece.source, std::slice::from_ref(&own_top));
+                    let name = match site.first().filter(|_| revision.is_some()) {
+                        Some(file) => name_of(&own_top.join(file)),
+                        None => piece.source.name.to_string(),
+                    };
+                    self.has_builds |= piece.source.build.is_some();
+                    texts.push(Arc::new(StoredText {
+                        piece,
+                        name,
+                        site,
+                        is_applied: OnceLock::new(),
+                        lines: OnceLock::new(),
+                    }));
+                }
+                (Err(file), Files::Git(revision)) if reading.is_offline && revision.is_partial() => {
+                    let message = format!("cannot be had under --offline: {}", file.message);
+                    self.add_fault(name_of(Path::new(&file.file)), Rule::UncheckedUpdate, message, true);
+                }
+                (Err(file), _) => {
+                    return Err(Error::at("--base", Error::at(name_of(Path::new(&file.file)), file.message)));
                 }
             }
-            texts.push(Arc::new(StoredText { piece, name, site, is_applied: OnceLock::new() }));
         }
         // The input's folders have the same paths as a git ref's, and may lead elsewhere.
         self.real_folders = Default::default();
         self.workspace = Some(workspace);
         texts.sort_by(|one, other| one.site.cmp(&other.site));
         let read: Vec<_> = texts.par_iter().map(|text| objects_in(&text.piece.text, reading.reader)).collect();
+        let mut lost = Vec::new();
         for (text, (objects, is_broken)) in texts.iter().zip(read) {
             for object in objects {
                 self.add(self.namespace_of(&object).to_owned(), Stored { object, text: Some(Arc::clone(text)) });
             }
-            if is_broken {
-                self.warnings
-                    .push(format!("--base: {} is not valid YAML, so what it holds is judged as new", text.name));
+            if is_broken || text.piece.source.build.as_ref().is_some_and(|build| build.failure().is_some()) {
+                lost.push(&**text);
             }
         }
-        self.warnings.dedup();
+        if !lost.is_empty() {
+            self.tell_of_lost(&lost, &texts, input);
+        }
         Ok(self)
+    }
+
+    /// One that is gone from the input matters only if something has come that may be in its place.
+    fn tell_of_lost(&mut self, lost: &[&StoredText], all: &[Arc<StoredText>], input: &Workspace) {
+        let old_sites: FxHashSet<&Vec<PathBuf>> = all.iter().map(|text| &text.site).collect();
+        let sources = input.roots.iter().flat_map(|root| input.sources(root)).flatten();
+        let read = sources.filter(|source| !matches!(source.arrival, Arrival::Unread(_)));
+        let new_sites: FxHashSet<Vec<PathBuf>> = read.map(|source| self.site_of(input, &source, &self.tops)).collect();
+        let has_newcomer = new_sites.iter().any(|site| !old_sites.contains(site));
+        for text in lost.iter().filter(|text| has_newcomer || new_sites.contains(&text.site)) {
+            const THEN: &str = "so what replaces its objects is not checked as an update";
+            let name = text.name.clone();
+            match text.piece.source.build.as_ref().and_then(|build| build.failure()) {
+                Some(failure) => self.add_fault(
+                    name,
+                    Rule::RenderFailed,
+                    format!("the base does not build, {THEN}"),
+                    failure.needs_network,
+                ),
+                None => {
+                    self.add_fault(name, Rule::UncheckedUpdate, format!("the base is not valid YAML, {THEN}"), false)
+                }
+            }
+        }
+    }
+
+    fn add_fault(&mut self, file: String, rule: Rule, message: String, needs_network: bool) {
+        let fault = BaseFault { file, rule, message, needs_network };
+        if self.faults.last() != Some(&fault) {
+            self.faults.push(fault);
+        }
     }
 }
 
-/// `paths` start at the repository's top.
-fn at_revision(revision: Revision, paths: &[PathBuf], selection: Selection) -> Workspace {
-    let paths: Vec<PathBuf> = paths.iter().map(|path| revision.top.join(path)).collect();
-    // An object may have moved in from a file that is gone.
-    let mut gone = revision.walk(&revision.top, &selection.excluded);
-    gone.retain(|file| !paths.iter().any(|path| file.starts_with(path)) && Files::Disk.real_path(file).is_none());
-    let files = Files::Git(Arc::new(revision));
+/// Of those absolute `paths` that are there.
+fn of_found(files: Files, paths: &[PathBuf], selection: Selection) -> Workspace {
     let mut roots = Vec::new();
-    for path in gone.into_iter().chain(paths) {
-        if files.is_file(&path) {
-            roots.push(Root::One(Source::of_file(&files, path, Arrival::InFolder)));
-        } else if let Some(folder) = files.real_path(&path) {
+    for path in paths {
+        if files.is_file(path) {
+            roots.push(Root::One(Source::of_file(&files, path.clone(), Arrival::InFolder)));
+        } else if let Some(folder) = files.real_path(path) {
             roots.push(Root::Folder(folder));
         }
     }
     // The expressions are for the input's paths, and these are absolute.
     Workspace::new(files, roots, Selection { excluded_by_regex: Default::default(), ..selection })
+}
+
+/// Those entries of `validate.charts` in a file of settings whose files are all there.
+fn charts_listed_in(settings: &Path) -> Vec<(PathBuf, Vec<PathBuf>)> {
+    let text = Files::Disk.text(settings).unwrap_or_default();
+    let locate = |path: &Node| Files::Disk.real_path(&settings.with_file_name(path.as_str()?));
+    let mut charts = Vec::new();
+    for document in yaml::documents(&text).flatten() {
+        for entry in document.root.list("validate.charts") {
+            charts.extend(entry.get("path").and_then(locate).zip(entry.list("values").iter().map(locate).collect()));
+        }
+    }
+    charts
 }
 
 /// As they would be sent, and whether a manifest among them cannot be read.

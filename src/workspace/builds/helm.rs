@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use indexmap::IndexMap;
 
 use super::trace::Hint;
-use super::{Build, Failure, Tool, as_operand, label_of, run, shortened, spool, tool};
+use super::{Build, Failure, Tool, as_operand, label_of, run, spool, tool, values_schema};
 use crate::base::{At, Result, wording};
 use crate::catalog::Catalog;
 use crate::workspace::{Files, Unreadable, Workspace, chart};
@@ -49,7 +49,9 @@ pub(super) fn capabilities(catalog: &Catalog) -> Vec<String> {
     let names: BTreeSet<String> =
         served.flat_map(|(gvk, _)| [gvk.api_version(), format!("{}/{}", gvk.api_version(), gvk.kind)]).collect();
     let version = catalog.kubernetes.map(|version| format!("--kube-version={}", version.tag()));
-    version.into_iter().chain([format!("--api-versions={}", Vec::from_iter(names).join(","))]).collect()
+    // Linux takes 128 KiB for one argument.
+    let names = Vec::from_iter(names);
+    version.into_iter().chain(names.chunks(200).map(|names| format!("--api-versions={}", names.join(",")))).collect()
 }
 
 /// `capabilities` are those of each release. Releases for which it prints the same share a build.
@@ -58,12 +60,15 @@ pub(super) fn build(
     folder: &Path,
     values: &[PathBuf],
     capabilities: &[Vec<String>],
+    is_offline: bool,
 ) -> Result<Vec<Build>, Unreadable> {
     let entry = folder.join(chart::FILE);
+    let skips_schema = is_offline && values_schema::needs_network(&workspace.files, folder);
     let mut outputs: IndexMap<Result<Vec<u8>, String>, Vec<usize>> = IndexMap::new();
     for (release, flags) in capabilities.iter().enumerate() {
-        let mut command = tool("helm");
+        let mut command = tool("helm", is_offline);
         command.args(["template", "--include-crds"]).args(flags).arg(as_operand(folder));
+        command.args(skips_schema.then_some("--skip-schema-validation"));
         command.args(values.iter().flat_map(|file| ["--values".into(), as_operand(file)])).env("HELM_NO_PLUGINS", "1");
         outputs.entry(run([command], &entry)?).or_default().push(release);
     }
@@ -74,7 +79,7 @@ pub(super) fn build(
     for (output, releases) in outputs {
         let outcome = match output {
             Ok(printed) => Ok(spool(&printed, &entry)?),
-            Err(said) => Err(failure(&workspace.files, &said, folder, values)),
+            Err(said) => Err(failure(&workspace.files, &said, folder, values, is_offline)),
         };
         builds.push(Build {
             label: label.clone(),
@@ -85,14 +90,17 @@ pub(super) fn build(
             files: [&[folder.join(chart::VALUES)], values].concat(),
             texts: OnceLock::new(),
             outcome,
+            caveat: skips_schema
+                .then_some("its values.schema.json refers to a URL, so it was left out under --offline"),
         });
     }
     Ok(builds)
 }
 
-fn failure(files: &Files, said: &str, folder: &Path, values: &[PathBuf]) -> Failure {
+fn failure(files: &Files, said: &str, folder: &Path, values: &[PathBuf], is_offline: bool) -> Failure {
     let demands_values = said.contains("execution error at") || said.contains("values don't meet");
-    let lack = if said.contains("missing in charts/") {
+    let lacks_dependencies = said.contains("missing in charts/");
+    let help = if lacks_dependencies {
         Some("run `helm dependency build` first")
     } else if said.contains("chart requires kubeVersion") {
         Some("choose another Kubernetes with `-k`")
@@ -101,7 +109,16 @@ fn failure(files: &Files, said: &str, folder: &Path, values: &[PathBuf]) -> Fail
     } else {
         None
     };
-    Failure { cause: shortened(said), lack, was_tried: true, place: place_in(files, said, folder) }
+    let needs_network = is_offline && lacks_dependencies && has_remote_dependency(files, folder);
+    Failure { help, needs_network, place: place_in(files, said, folder), ..Failure::as_said(said) }
+}
+
+fn has_remote_dependency(files: &Files, folder: &Path) -> bool {
+    let is_remote = |dependency: &yaml::Node| {
+        dependency.is_set("repository") && !dependency.text("repository").starts_with("file:")
+    };
+    let mut texts = [chart::FILE, "requirements.yaml"].into_iter().filter_map(|name| files.text(&folder.join(name)));
+    texts.any(|text| yaml::documents(&text).flatten().any(|it| it.root.list("dependencies").iter().any(is_remote)))
 }
 
 /// The last template that a message names, as `chart/templates/a.yaml:12:3`.

@@ -6,17 +6,17 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use super::trace::Hint;
-use super::{Build, BuildOptions, Failure, Tool, as_operand, label_of, run, shortened, spool, tool};
-use crate::base::folders;
-use crate::workspace::kustomize::Kustomization;
-use crate::workspace::{Unreadable, Workspace};
+use super::{Build, BuildOptions, Failure, Tool, as_operand, label_of, run, spool, tool};
+use crate::workspace::kustomize::{FILE_NAMES, Kustomization};
+use crate::workspace::{Piece, Unreadable, Workspace};
+use crate::yaml::Span;
 
-const REMOTE: &str = "it reads from a URL, which needs the network";
-/// Words of kustomize's, and what the run then lacks.
-const LACKS: [(&str, &str); 4] = [
+const PIPE_IT: &str = "plugins are off; pipe your own `kustomize build` into kubemend";
+/// Words of kustomize's, and what to do then.
+const HELPS: [(&str, &str); 4] = [
     ("--enable-helm", "Helm charts in a kustomization are off; pipe `kustomize build --enable-helm` into kubemend"),
-    ("plugins disabled", "plugins are off; pipe your own `kustomize build` into kubemend"),
-    ("unable to find plugin root", "plugins are off; pipe your own `kustomize build` into kubemend"),
+    ("plugins disabled", PIPE_IT),
+    ("unable to find plugin root", PIPE_IT),
     ("is not in or below", "it reads files outside its folder; pipe your own `kustomize build` into kubemend"),
 ];
 
@@ -24,19 +24,43 @@ const LACKS: [(&str, &str); 4] = [
 pub(super) fn find(workspace: &Workspace, to_check: &[PathBuf]) -> Vec<usize> {
     let graph = workspace.graph();
     let real: FxHashSet<PathBuf> = to_check.iter().filter_map(|file| workspace.files.real_path(file)).collect();
-    let named_folders: Vec<PathBuf> = workspace.folders().filter_map(|it| workspace.files.real_path(it)).collect();
-    // No walk finds a file named `Kustomization`, so it goes by the files beside it.
-    let is_beside_checked = |file: &Path| {
-        named_folders.iter().any(|folder| file.starts_with(folder))
-            && real.iter().any(|it| it.parent() == file.parent())
-    };
-    let is_wanted = |own: &Kustomization| {
-        let is_checked = workspace.files.real_path(&own.file).is_some_and(|file| real.contains(&file));
-        is_checked || (own.file.extension().is_none() && is_beside_checked(&own.file))
-    };
+    let is_wanted = |own: &Kustomization| workspace.files.real_path(&own.file).is_some_and(|file| real.contains(&file));
     let mut tops = graph.tops(&is_wanted);
     tops.sort_by_key(|&index| &graph.kustomizations[index].file);
     tops
+}
+
+impl Workspace {
+    /// If `piece` is a kustomization, what shows without building it that it does not build, each with its place.
+    pub(crate) fn flaws_of_kustomization(&self, piece: &Piece) -> Vec<(Failure, Span)> {
+        let file =
+            piece.source.path().filter(|path| piece.is_last && FILE_NAMES.iter().any(|name| path.ends_with(name)));
+        let Some(folder) = file.and_then(|file| self.files.real_path(file.parent()?)) else { return Vec::new() };
+        let graph = self.graph();
+        let is_this_file =
+            |index: &usize| graph.kustomizations[*index].file.file_name() == file.and_then(Path::file_name);
+        let Some(index) = graph.in_folder(&folder).filter(is_this_file) else { return Vec::new() };
+        let mut flaws = flaws_of(self, &graph.kustomizations[index]);
+        if graph.includes_itself(index) {
+            flaws.push(Failure::new("it includes itself, by way of what it builds on"));
+        }
+        let place = |flaw: &Failure| flaw.place.as_ref().and_then(|(_, hint)| hint.span_in(&piece.text));
+        flaws
+            .into_iter()
+            .map(|flaw| (place(&flaw).unwrap_or_default(), flaw))
+            .map(|(span, flaw)| (flaw, span))
+            .collect()
+    }
+}
+
+fn flaws_of(workspace: &Workspace, own: &Kustomization) -> Vec<Failure> {
+    let missing = own.missing.iter().map(|entry| (entry, format!("there is no `{entry}`")));
+    let bare = own.bare_folders.iter().map(|entry| (entry, format!("`{entry}` has no kustomization.yaml")));
+    let flaw = |(entry, cause): (&String, String)| Failure {
+        place: Some((workspace.shown(&own.file), Hint::Text(entry.clone()))),
+        ..Failure::new(cause)
+    };
+    missing.chain(bare).map(flaw).collect()
 }
 
 pub(super) fn build(workspace: &Workspace, top: usize, options: &BuildOptions) -> Result<Build, Unreadable> {
@@ -45,19 +69,17 @@ pub(super) fn build(workspace: &Workspace, top: usize, options: &BuildOptions) -
     let entry = workspace.shown(&graph.kustomizations[top].file);
     let folder = entry.parent().unwrap_or(Path::new(""));
     let command = |program: &str, verb: &str| {
-        let mut command = tool(program);
+        let mut command = tool(program, options.offline);
         // Flux builds so.
         let anywhere = graph.has_flux().then_some("--load-restrictor=LoadRestrictionsNone");
         command.arg(verb).args(anywhere).arg(as_operand(folder));
         command
     };
-    let outcome = if options.offline && parts.iter().any(|part| part.has_remote) {
-        Err(Failure {
-            cause: "not built, because of --offline".to_owned(),
-            lack: Some(REMOTE),
-            was_tried: false,
-            place: None,
-        })
+    let outcome = if let Some(flaw) = parts.iter().flat_map(|part| flaws_of(workspace, part)).next() {
+        Err(flaw)
+    } else if options.offline && parts.iter().any(|part| part.has_remote) {
+        let help = Some("it reads from a URL, which needs the network");
+        Err(Failure { help, needs_network: true, ..Failure::new("not built, because of --offline") })
     } else {
         match run([command("kustomize", "build"), command("kubectl", "kustomize")], &entry)? {
             Ok(printed) => Ok(spool(&printed, &entry)?),
@@ -73,19 +95,12 @@ pub(super) fn build(workspace: &Workspace, top: usize, options: &BuildOptions) -
         files: files.map(|file| workspace.shown(file)).collect(),
         texts: OnceLock::new(),
         outcome,
+        caveat: None,
         entry,
     })
 }
 
 fn failure(workspace: &Workspace, parts: &[&Kustomization], said: &str) -> Failure {
-    for part in parts {
-        if let Some(name) = part.missing.iter().find(|name| said.contains(name.trim_start_matches("./"))) {
-            let is_generated = folders::is_ignored(&part.file.with_file_name(name));
-            let lack = is_generated.then_some("git ignores that path, so an earlier step may have to write it");
-            let place = Some((workspace.shown(&part.file), Hint::Text(name.clone())));
-            return Failure { cause: format!("there is no `{name}`"), lack, was_tried: true, place };
-        }
-    }
     // kustomize names each folder on the way to the fault, which would make it differ for each overlay.
     let within = |part: &&Kustomization| {
         let mark = format!("accumulation of path '{}': ", part.file.parent()?.display());
@@ -93,9 +108,7 @@ fn failure(workspace: &Workspace, parts: &[&Kustomization], said: &str) -> Failu
     };
     let (cause, file) = parts.iter().filter_map(within).min_by_key(|(cause, _)| cause.len()).unzip();
     let cause = cause.unwrap_or(said);
-    let lack = LACKS.iter().find(|(words, _)| said.contains(words)).map(|(_, lack)| *lack);
-    let cause = if lack.is_some() { cause.rsplit(": ").next().unwrap_or(cause) } else { cause };
-    let has_remote = parts.iter().any(|part| part.has_remote);
-    let place = file.map(|file| (file, Hint::Line(1)));
-    Failure { cause: shortened(cause), lack: lack.or(has_remote.then_some(REMOTE)), was_tried: true, place }
+    let help = HELPS.iter().find(|(words, _)| said.contains(words)).map(|(_, help)| *help);
+    let cause = if help.is_some() { cause.rsplit(": ").next().unwrap_or(cause) } else { cause };
+    Failure { help, place: file.map(|file| (file, Hint::Line(1))), ..Failure::as_said(cause) }
 }

@@ -3,6 +3,7 @@
 mod helm;
 mod kustomize;
 mod trace;
+mod values_schema;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,14 +12,11 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::input::Spool;
-use super::{Piece, Root, Source, Unreadable, Workspace};
+use super::{Piece, Root, Source, Unreadable, Workspace, chart};
 use crate::base::{Result, wording};
 use crate::catalog::Catalog;
 use crate::source::program::{self, ProgramError};
 pub(crate) use trace::{Spot, helm_source};
-
-/// A tool's message has its cause at the end.
-const LONGEST_CAUSE: usize = 400;
 
 pub(crate) struct BuildOptions<'a> {
     pub offline: bool,
@@ -43,6 +41,8 @@ pub(crate) struct Build {
     files: Vec<PathBuf>,
     texts: OnceLock<Vec<Arc<Piece>>>,
     outcome: Result<Spool, Failure>,
+    /// What the tool would have checked with the network.
+    pub caveat: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,12 +53,26 @@ enum Tool {
 }
 
 pub(crate) struct Failure {
+    /// In our words. It is empty if the tool has said it.
     pub cause: String,
-    /// What to do about it, if it is this run that lacks something and not the files.
-    pub lack: Option<&'static str>,
-    pub was_tried: bool,
+    /// It may quote secrets.
+    pub said: String,
+    pub help: Option<&'static str>,
+    /// It cannot be had under `--offline`, and the files may be sound.
+    pub needs_network: bool,
     /// The file that is at fault, and a line of it or a text in it.
     place: Option<(PathBuf, trace::Hint)>,
+}
+
+impl Failure {
+    fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), said: String::new(), help: None, needs_network: false, place: None }
+    }
+
+    fn as_said(said: &str) -> Self {
+        let here = format!("{}/", std::env::current_dir().unwrap_or_default().display());
+        Self { said: said.replace(&here, ""), ..Self::new("") }
+    }
 }
 
 impl Workspace {
@@ -72,7 +86,9 @@ impl Workspace {
         }
         let tops = kustomize::find(self, &to_check).into_par_iter();
         let of_kustomize = tops.map(|top| kustomize::build(self, top, options).map(|build| vec![build]));
-        let of_helm = charts.into_par_iter().map(|(folder, values)| helm::build(self, &folder, &values, &capabilities));
+        let of_helm = charts
+            .into_par_iter()
+            .map(|(folder, values)| helm::build(self, &folder, &values, &capabilities, options.offline));
         let outcomes: Vec<Result<Vec<Build>, Unreadable>> = of_kustomize.chain(of_helm).collect();
         for outcome in outcomes {
             match outcome {
@@ -90,8 +106,18 @@ impl Workspace {
         }
     }
 
-    /// The files whose secrets a tool's message may quote.
-    pub(crate) fn sources_of<'b>(&self, build: &'b Build) -> &'b [Arc<Piece>] {
+    /// The files whose secrets its tool's message may quote.
+    pub(crate) fn inputs_of(&self, build: &Build) -> Vec<Arc<Piece>> {
+        let mut texts = self.sources_of(build).to_vec();
+        if build.tool == Tool::Helm {
+            let subcharts = self.files.all_below(&as_operand(&build.entry.with_file_name("charts")));
+            texts
+                .extend(subcharts.iter().filter(|it| it.ends_with(chart::VALUES)).filter_map(|it| self.read_whole(it)));
+        }
+        texts
+    }
+
+    fn sources_of<'b>(&self, build: &'b Build) -> &'b [Arc<Piece>] {
         build.texts.get_or_init(|| build.files.iter().filter_map(|file| self.read_whole(file)).collect())
     }
 
@@ -132,9 +158,12 @@ impl Build {
 }
 
 /// Neither tool has any business with a cluster.
-fn tool(name: &str) -> Command {
-    let mut command = program::command(name);
+fn tool(name: &str, is_offline: bool) -> Command {
+    let mut command = program::unattended(name);
     command.env("KUBECONFIG", "/dev/null");
+    if is_offline {
+        program::keep_git_offline(&mut command);
+    }
     command
 }
 
@@ -143,6 +172,7 @@ fn run(commands: impl IntoIterator<Item = Command>, entry: &Path) -> Result<Resu
     match program::output(commands) {
         Ok(printed) => Ok(Ok(printed)),
         Err(ProgramError::Failed(said)) => Ok(Err(cause_in(&said))),
+        Err(error @ (ProgramError::TimedOut(..) | ProgramError::TooTalkative(..))) => Ok(Err(error.to_string())),
         Err(ProgramError::Missing(programs)) => Err(Unreadable::new(
             entry.display(),
             format_args!("--render needs {} on PATH", wording::alternatives(programs)),
@@ -162,14 +192,6 @@ fn cause_in(said: &str) -> String {
 
 fn spool(printed: &[u8], entry: &Path) -> Result<Spool, Unreadable> {
     Spool::fill(printed).map_err(|cause| Unreadable::new(entry.display(), cause))
-}
-
-fn shortened(said: &str) -> String {
-    let said = said.replace(&format!("{}/", std::env::current_dir().unwrap_or_default().display()), "");
-    match said.ceil_char_boundary(said.len().saturating_sub(LONGEST_CAUSE)) {
-        0 => said,
-        start => format!("...{}", &said[start..]),
-    }
 }
 
 /// So that no name is taken for a flag or a URL.

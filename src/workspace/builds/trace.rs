@@ -78,11 +78,16 @@ impl Workspace {
 }
 
 fn hinted(file: Arc<Piece>, hint: &Hint) -> Spot {
-    let span = match hint {
-        Hint::Line(number) => lines(&file.text).nth(number.saturating_sub(1)).map(|(span, _)| span),
-        Hint::Text(text) => occurrence(&file.text, text),
-    };
-    Spot { file, span }
+    Spot { span: hint.span_in(&file.text), file }
+}
+
+impl Hint {
+    pub(super) fn span_in(&self, text: &str) -> Option<Span> {
+        match self {
+            Self::Line(number) => lines(text).nth(number.saturating_sub(1)).map(|(span, _)| span),
+            Self::Text(word) => occurrence(text, word),
+        }
+    }
 }
 
 /// Each without its indentation, and without a list's dash.

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Build, Files, Unreadable, chart};
+use crate::check::Skipped;
 pub(crate) use pieces::Piece;
 use pieces::Splitter;
 pub(super) use spool::Spool;
@@ -22,8 +23,8 @@ pub(crate) enum Arrival {
     Named,
     /// Standard input, or another pipe.
     Stream,
-    /// It is not read.
-    ChartTemplate,
+    /// It is not read, and may be a whole folder.
+    Unread(Skipped),
     Built,
 }
 
@@ -47,9 +48,13 @@ impl Source {
     pub(super) fn of_file(files: &Files, path: PathBuf, arrival: Arrival) -> Arc<Self> {
         let name = path.to_string_lossy().into_owned();
         if chart::is_template(files, &path) {
-            return Arc::new(Self::new(&name, Arrival::ChartTemplate, Backing::Nothing));
+            return Self::unread(&path, Skipped::ChartTemplate);
         }
         Arc::new(Self::new(&name, arrival, Backing::File(files.clone(), path)))
+    }
+
+    pub(super) fn unread(path: &Path, why: Skipped) -> Arc<Self> {
+        Arc::new(Self::new(&path.to_string_lossy(), Arrival::Unread(why), Backing::Nothing))
     }
 
     pub(super) fn of_build(build: Build) -> Self {

@@ -9,12 +9,14 @@ use super::json_scan::JsonScan;
 use super::long_list::LongList;
 use super::text::{READ_BYTES, Text};
 use super::{Arrival, Backing, Source};
+use crate::check::Skipped;
 use crate::workspace::Unreadable;
 use crate::yaml::{Lines, Position};
 
 /// A shorter List is read whole.
 const LONG_LIST_BYTES: usize = 2 << 20;
 const MAX_DOCUMENT_BYTES: usize = 128 << 20;
+const GIT_CRYPT: &str = "\0GITCRYPT\0";
 
 /// Whole documents of one file, or a batch of a [`LongList`].
 pub(crate) struct Piece {
@@ -36,7 +38,11 @@ impl Piece {
 
     /// Where an offset into the text, which has these `lines`, stands in the file.
     pub(crate) fn position(&self, lines: &Lines, offset: u32) -> Position {
-        let Position { line, column } = lines.position(offset);
+        self.place(lines.position(offset))
+    }
+
+    /// Where a position in the text stands in the file.
+    pub(in crate::workspace) fn place(&self, Position { line, column }: Position) -> Position {
         match line.saturating_sub(self.head_lines) {
             0 => self.start,
             1 => Position { line: self.start.line, column: self.start.column + column - 1 },
@@ -47,6 +53,14 @@ impl Piece {
     /// Of two pieces of one source.
     pub(in crate::workspace) fn starts_before(&self, other: &Self) -> bool {
         (self.start.line, self.start.column) < (other.start.line, other.start.column)
+    }
+
+    /// Why its file is not checked, if that does not turn on what it holds.
+    pub(crate) fn why_unread(&self) -> Option<Skipped> {
+        match self.source.arrival {
+            Arrival::Unread(why) => Some(why),
+            _ => (self.is_whole() && self.text.starts_with(GIT_CRYPT)).then_some(Skipped::Encrypted),
+        }
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -101,7 +115,7 @@ impl OpenFile {
                 return Ok(batch);
             }
             self.read_more(buffer)?;
-            if self.text.is_over {
+            if self.text.is_over || (self.text.offset == 0 && self.text.held.starts_with(GIT_CRYPT)) {
                 return Ok(self.piece(self.text.end(), true));
             }
             if let Some(end) = (self.text.held.len() >= READ_BYTES).then(|| self.last_cut()).flatten() {

@@ -20,14 +20,14 @@ const MAX_NESTING: usize = 6;
 
 impl Graph {
     /// With Flux's objects among its kustomizations, each as the overlays above it leave it.
-    pub(in crate::workspace) fn with_flux(&self) -> Self {
+    pub(in crate::workspace) fn with_flux(&self, surveyed: impl Iterator<Item = PathBuf>) -> Self {
         let mut written = Vec::new();
-        for file in self.surveyed.iter() {
-            let text = self.files.text(file).unwrap_or_default();
+        for file in surveyed {
+            let text = self.files.text(&file).unwrap_or_default();
             if !text.contains(&format!("{GROUP}/")) {
                 continue;
             }
-            let Some(file) = self.files.real_path(file).filter(|file| self.targets_of_patch(file).is_empty()) else {
+            let Some(file) = self.files.real_path(&file).filter(|file| self.targets_of_patch(file).is_empty()) else {
                 continue;
             };
             for object in Reader::default().objects_in(&text).filter(|object| is_flux_object(&object.node)) {

@@ -15,8 +15,6 @@ use crate::workspace::Files;
 #[derive(Clone)]
 pub(in crate::workspace) struct Graph {
     pub(super) files: Files,
-    /// The YAML and JSON files of the repository.
-    pub(super) surveyed: Arc<[PathBuf]>,
     pub kustomizations: Vec<Arc<Kustomization>>,
     by_folder: FxHashMap<PathBuf, usize>,
     /// Those that name a file or a folder.
@@ -26,19 +24,16 @@ pub(in crate::workspace) struct Graph {
 }
 
 impl Graph {
-    /// Reads the kustomizations beside `surveyed` and in `more_folders`, and all that they include.
-    pub(in crate::workspace) fn new(files: &Files, surveyed: Vec<PathBuf>, more_folders: &[PathBuf]) -> Self {
+    /// Reads the kustomizations in `folders`, and all that they include.
+    pub(in crate::workspace) fn new(files: &Files, folders: &IndexSet<PathBuf>) -> Self {
         let mut graph = Self {
             files: files.clone(),
-            surveyed: surveyed.into(),
             kustomizations: Vec::new(),
             by_folder: FxHashMap::default(),
             users: FxHashMap::default(),
             keys: Vec::new(),
         };
-        let beside = graph.surveyed.iter().filter_map(|file| file.parent());
-        let folders: IndexSet<&Path> = beside.chain(more_folders.iter().map(PathBuf::as_path)).collect();
-        let own_files: Vec<PathBuf> = folders.into_iter().filter_map(|folder| file_in(files, folder)).collect();
+        let own_files: Vec<PathBuf> = folders.iter().filter_map(|folder| file_in(files, folder)).collect();
         graph.extend(own_files.iter().map(|file| Arc::new(Kustomization::read(files, file))));
         graph
     }
@@ -72,7 +67,7 @@ impl Graph {
         self.keys.push(OnceLock::new());
     }
 
-    pub(super) fn in_folder(&self, folder: &Path) -> Option<usize> {
+    pub(in crate::workspace) fn in_folder(&self, folder: &Path) -> Option<usize> {
         self.by_folder.get(folder).copied()
     }
 
@@ -108,6 +103,11 @@ impl Graph {
             next += 1;
         }
         found.into_iter().rev().collect()
+    }
+
+    pub(in crate::workspace) fn includes_itself(&self, index: usize) -> bool {
+        let mut included = self.kustomizations[index].includes().filter_map(|folder| self.in_folder(folder));
+        included.any(|part| self.indexes_below(part).contains(&index))
     }
 
     pub(in crate::workspace) fn below(&self, index: usize) -> Vec<&Kustomization> {

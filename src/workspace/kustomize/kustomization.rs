@@ -9,7 +9,7 @@ use super::target::Target;
 use crate::workspace::Files;
 use crate::yaml::{self, Node};
 
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub(in crate::workspace) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// All paths are real.
 #[derive(Debug, Default, PartialEq)]
@@ -30,6 +30,8 @@ pub(in crate::workspace) struct Kustomization {
     pub plugin_folders: Vec<PathBuf>,
     /// The entries that name nothing.
     pub missing: Vec<String>,
+    /// Those that name a folder without a kustomization.
+    pub bare_folders: Vec<String>,
     pub has_remote: bool,
     /// In the order in which they are made, after those of its components.
     pub(super) edits: Vec<Edit>,
@@ -45,7 +47,7 @@ pub(in crate::workspace) struct Flux {
     pub substitutes: bool,
 }
 
-pub(in crate::workspace) fn file_in(files: &Files, folder: &Path) -> Option<PathBuf> {
+pub(super) fn file_in(files: &Files, folder: &Path) -> Option<PathBuf> {
     FILE_NAMES.iter().map(|name| folder.join(name)).find(|path| files.is_file(path))
 }
 
@@ -108,7 +110,10 @@ impl Reading<'_> {
         self.own.is_component = root.text("kind") == "Component";
         for entry in root.list("resources").iter().chain(root.list("bases")) {
             match self.resolve(entry.text("")) {
-                Some(folder) if self.files.is_folder(&folder) => self.own.bases.push(folder),
+                Some(folder) if self.files.is_folder(&folder) => {
+                    self.expect_kustomization(entry.text(""), &folder);
+                    self.own.bases.push(folder);
+                }
                 Some(file) => self.own.resources.push(file),
                 None => {}
             }
@@ -116,10 +121,19 @@ impl Reading<'_> {
         self.add_components(root);
     }
 
+    fn expect_kustomization(&mut self, entry: &str, folder: &Path) {
+        if file_in(self.files, folder).is_none() {
+            self.own.bare_folders.push(entry.to_owned());
+        }
+    }
+
     pub(super) fn add_components(&mut self, spec: &Node) {
         for entry in spec.list("components").iter().map(|entry| entry.text("")) {
             match self.resolve(entry) {
-                Some(folder) => self.own.components.push(folder),
+                Some(folder) => {
+                    self.expect_kustomization(entry, &folder);
+                    self.own.components.push(folder);
+                }
                 None if is_remote(entry) => self.own.edits.push(Edit::Unknown),
                 None => {}
             }
@@ -137,7 +151,11 @@ impl Reading<'_> {
             self.add_merge_patch(patch.text(""));
         }
         for patch in root.list("patches") {
-            self.add_patch(patch, "patch");
+            match patch.as_str() {
+                // kustomize took this form before version 5.
+                Some(path) => self.add_merge_patch(path),
+                None => self.add_patch(patch, "patch"),
+            }
         }
         self.add_namespace(root.text("namespace"));
         self.add_affixes(root);
@@ -338,5 +356,7 @@ pub(super) fn is_written_in_place(entry: &str) -> bool {
 pub(super) fn is_remote(entry: &str) -> bool {
     let signs =
         ["://", "git@", "?ref=", "?version=", ".git/", "github.com/", "github.com:", "gitlab.com/", "bitbucket.org/"];
-    signs.iter().any(|sign| entry.contains(sign))
+    // `user@host:path`, as scp has it.
+    let has_login = entry.split_once(':').is_some_and(|(start, _)| start.contains('@') && !start.contains('/'));
+    has_login || signs.iter().any(|sign| entry.contains(sign))
 }

@@ -18,5 +18,5 @@ mod transformers;
 pub(crate) use chain::{Chain, Delivery};
 pub(crate) use edit::KindFacts;
 pub(super) use graph::Graph;
-pub(super) use kustomization::{Kustomization, file_in};
+pub(super) use kustomization::{FILE_NAMES, Kustomization};
 pub(crate) use target::Target;

@@ -38,7 +38,10 @@ impl Reading<'_> {
             for entry in root.list("resources").iter().chain(root.list("bases")) {
                 match self.files.real_path(&path.join(entry.text(""))) {
                     Some(inner) => plugins.extend(self.plugins_at(&inner, depth + 1)),
-                    None => self.own.edits.push(Edit::Unknown),
+                    None => {
+                        self.own.has_remote |= is_remote(entry.text(""));
+                        self.own.edits.push(Edit::Unknown);
+                    }
                 }
             }
         }

@@ -100,9 +100,12 @@ fn only_the_runner_starts_programs_and_only_files_reads_a_workspace() {
         let within = sources().into_iter().filter(|(file, _)| folders.iter().any(|folder| file.starts_with(folder)));
         within.filter(|(_, code)| pattern.is_match(code)).map(|(file, _)| file).collect::<BTreeSet<_>>()
     };
-    assert_eq!(with(r"Command::new|\.spawn\(\)", &[""]), ["source/program.rs".to_owned()].into());
-    // `workspace/mod.rs` tells pipes from files among the arguments.
-    let readers = ["workspace/files.rs", "workspace/mod.rs"].map(str::to_owned);
+    assert_eq!(
+        with(r"Command::new|\.spawn\(\)", &[""]),
+        ["source/cleanup.rs", "source/program.rs"].map(str::to_owned).into()
+    );
+    // `workspace/mod.rs` tells pipes from files among the arguments, and `checkout.rs` writes a private copy.
+    let readers = ["workspace/base/checkout.rs", "workspace/files.rs", "workspace/mod.rs"].map(str::to_owned);
     let disk = r"\bfs::\w+\(|File::open|Input::read\(|\.(exists|is_file|is_dir|canonicalize|read_dir)\(\)";
     assert_eq!(with(disk, &["workspace/", "validate/"]), readers.into());
 }

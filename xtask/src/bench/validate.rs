@@ -19,7 +19,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let manifests = manifests()?;
     let [folder, tenfold, stream, long_stream] =
-        ["1x", "10x", "1x.yaml", "10x.yaml"].map(|name| scratch.path().join(name));
+        ["1x", "10x", "streams/1x.yaml", "streams/10x.yaml"].map(|name| scratch.path().join(name));
+    fs::create_dir(scratch.path().join("streams"))?;
     let copies = FILES.div_ceil(manifests.len());
     for (place, copies) in [(&folder, copies), (&tenfold, 10 * copies)] {
         for copy in (0..copies).map(|copy| place.join(copy.to_string())) {

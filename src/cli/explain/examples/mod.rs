@@ -15,13 +15,13 @@ const EXAMPLES: &[(&str, &str)] = files! {
     "address-range" "annotation-value" "apply-size" "bound" "bytes" "ca-bundle" "cel-expression" "cel-rule"
     "certificate-request" "conflicting-crds" "conflicting-fields" "crd-cost" "crd-default" "crd-list" "crd-names"
     "crd-rule" "crd-schema" "crd-structure" "crd-versions" "cron-schedule" "data-size" "deprecated-field"
-    "deprecated-version" "dropped-document" "duplicate-item" "duplicate-key" "duplicate-list-key" "duplicate-object"
+    "deprecated-version" "dropped-document" "dropped-tag" "duplicate-item" "duplicate-key" "duplicate-list-key" "duplicate-object"
     "duration" "exported-metadata" "generated-name" "helm-number" "immutable-field" "ineffective-field" "int-or-string"
     "int32-range" "invalid-value" "kube-linter" "leftover-default" "legacy-api-version" "memory-unit" "min-above-max"
-    "missing-field" "missing-schema" "no-objects" "not-a-manifest" "object-metadata" "overlapping-items" "pod-conflict"
+    "missing-field" "missing-schema" "misspelt-variable" "no-objects" "not-a-manifest" "object-metadata" "overlapping-items" "pod-conflict"
     "pod-name" "quantity" "quota-scope" "rejected-kind" "removed-api" "render-failed" "request-over-limit"
     "reserved-value" "resource-amount" "schema-unavailable" "secret-data" "selector-mismatch" "server-constraints"
-    "stored-version" "suspicious-quantity" "template-parameter" "time" "unchecked-rule" "unknown-field" "unknown-kind"
+    "stored-version" "suspicious-quantity" "template-parameter" "time" "unchecked-rule" "unchecked-update" "unknown-field" "unknown-kind"
     "unknown-reference" "unrunnable-pod" "unserved-version" "wrong-type" "yaml-syntax"
 };
 

@@ -1,4 +1,4 @@
-//! No report holds a Secret's values, however its file is damaged.
+//! No report holds a credential, however its file is damaged.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -38,7 +38,20 @@ objects: [{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {key: "${P}"
 "#;
 
 /// Sound files. `@` is where a marker goes.
-const SEEDS: [&str; 7] = [
+const SEEDS: [&str; 15] = [
+    "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - name: a\n    image: a\n    env:\n    \
+     - name: DB_PASSWORD\n      value: @\n    - {name: OTHER, value: @, valeu: a}\n    args:\n    - --token\n    - @\n",
+    "apiVersion: route.openshift.io/v1\nkind: Route\nmetadata:\n  name: a\nspec:\n  to:\n    name: a\n  tls:\n    \
+     termination: passthrough\n    key: @\n",
+    "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: a\nspec:\n  values:\n    admin: @\n    \
+     admin: @\n    db: {login: @}\n",
+    "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  apiKey: @\n  apiKey: [@]\n  file: |\n    password = @\n",
+    "secretGenerator:\n- name: a\n  literals:\n  - password=@\n  - user=a: b: @\n",
+    "apiVersion: v1\nkind: Service\nmetadata:\n  name: a\n  labels:\n    token: '@!' # password: @\n",
+    "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - name: a\n    livenessProbe:\n      httpGet:\n        \
+     httpHeaders: [{name: Authorization, value: @, odd: 1}]\n",
+    "apiVersion: template.openshift.io/v1\nkind: Template\nparameters:\n- {name: DB_PASSWORD, value: @, odd: 1}\nobjects:\n\
+     - apiVersion: v1\n  kind: Service\n  metadata:\n    name: ${DB_PASSWORD}!\n",
     "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  annotations:\n    copy: @\ntype: Opaque\ndata:\n  one: @\n  two: '@'\n",
     "apiVersion: v1\nkind: Service\nmetadata:\n  name: a\n---\napiVersion: v1\nkind: Secret\nmetadata:\n  name: b\nstringData:\n  \
      key: |\n    -----BEGIN KEY-----\n    @\n    -----END KEY-----\n  file: |\n    user: @\n    list:\n    - @\n---\n\
@@ -85,7 +98,7 @@ fn a_planted_marker_reaches_no_report() {
     let markers = select(vec!["zqxjk7W9", "zqxjkzqxjk", "7391737391", "zq xjk: `zqxjk`", "-zqxjk!"]);
     let case = (select(&SEEDS[..]), markers, 0..11_u8, any::<Index>(), insertions);
     let (sandbox, mut runner) = (Sandbox::new(), TestRunner::deterministic());
-    for number in 0..3000 {
+    for number in 0..6000 {
         let (seed, marker, kind, place, insertion) = case.new_tree(&mut runner).unwrap().current();
         sandbox.write(&format!("{number}.yaml"), damage(seed, kind, place, insertion).replace('@', marker));
     }
