@@ -243,12 +243,29 @@ impl fmt::Display for Gates {
     }
 }
 
+/// An API version that a release stopped serving.
+pub(crate) struct Removal<'a> {
+    pub release: Gates,
+    pub api_version: &'a str,
+    /// Empty for all of them.
+    pub kinds: Vec<&'a str>,
+}
+
+/// Oldest first.
+pub(crate) fn removals() -> impl Iterator<Item = Removal<'static>> {
+    ROWS.iter().flat_map(|row| {
+        row.removed.iter().map(|removed| {
+            let mut words = removed.split(' ');
+            let api_version = words.next().unwrap_or_default();
+            Removal { release: Gates { minor: row.minor }, api_version, kinds: words.collect() }
+        })
+    })
+}
+
 /// The release that stops serving a kind in this version.
 pub(crate) fn removal_of(gvk: &Gvk) -> Option<Gates> {
     let api_version = gvk.api_version();
-    let removes = |removal: &&str| match removal.split_once(' ') {
-        Some((removed, kinds)) => removed == api_version && kinds.split(' ').any(|kind| kind == gvk.kind),
-        None => *removal == api_version,
-    };
-    ROWS.iter().find(|row| row.removed.iter().any(removes)).map(|row| Gates { minor: row.minor })
+    let has_kind = |removal: &Removal| removal.kinds.is_empty() || removal.kinds.contains(&gvk.kind.as_str());
+    let removal = removals().find(|removal| removal.api_version == api_version && has_kind(removal))?;
+    Some(removal.release)
 }

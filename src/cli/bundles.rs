@@ -13,8 +13,8 @@ pub(super) struct BundleArgs {
     pub name: Option<String>,
     /// Add the field descriptions that the built-in specs lack, from the published spec (downloaded once)
     #[arg(long)]
-    descriptions: bool,
-    /// Replace files of the same name that kubemend did not write
+    pub descriptions: bool,
+    /// Replace files of the same name that kubemend did not write, or that were edited
     #[arg(long)]
     pub overwrite: bool,
 }

@@ -60,6 +60,10 @@ impl Config {
         Ok(Self { folder, file: Some(path.clone()), ..settings_reader::read(&Input::read(&path)?)? })
     }
 
+    pub(super) fn names_a_spec(&self) -> bool {
+        self.kubernetes.is_some() || self.openshift.is_some() || !self.spec.is_empty()
+    }
+
     /// A path or URL from the file, as seen from the working folder.
     pub(super) fn locate(&self, location: &str) -> String {
         Address::seen_from(&self.folder, location)

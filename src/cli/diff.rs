@@ -35,6 +35,9 @@ pub(super) struct Args {
     /// Repair specs and patch CRDs first: on both sides, or on the one named
     #[arg(long, value_name = "SIDE", num_args = 0..=1, require_equals = true, default_missing_value = "both", requires = "old")]
     repaired: Option<Side>,
+    /// Compare two releases' specs as they are published, and not what their servers accept
+    #[arg(long, requires = "old", conflicts_with_all = ["repaired", "repair", "skip_repair", "no_narrowing"])]
+    as_published: bool,
     /// Exit with 1 on a change that `narrows` (as `both` does), on `any`, on what `olm` blocks, on an aspect such as
     /// `default`, or on `ASPECT:narrows`; repeats. --effect has no say in it
     #[arg(long, value_name = "WHEN", value_delimiter = ',')]
@@ -100,6 +103,13 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         Some((old, new)) => two_sides(&args, config, [old, new], options)?,
         None => against_upstream(&args, config, options)?,
     };
+    for ambiguity in &report.ambiguities {
+        if !criteria.is_empty() {
+            let advice = "--fail-on cannot tell which is applied; remove one, or leave it out with --exclude";
+            return Err(Error::new(format_args!("{ambiguity}, and {advice}")));
+        }
+        output::warning(format_args!("{ambiguity}, and only the last copy is compared"));
+    }
     review(&args, config, &criteria, &mut report)?;
     let (failures, accepted) = report.count_failures();
     if !args.effect.is_empty() {
@@ -168,26 +178,29 @@ fn against_upstream(args: &Args, config: &Config, options: Options) -> Result<Re
 
 fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Options) -> Result<Report> {
     files::check_one_stdin(locations)?;
-    let RepairArgs { repair, skip_repair, no_narrowing } = &args.repairs;
-    let chooses_repairs = !repair.is_empty() || !skip_repair.is_empty() || *no_narrowing;
-    let repaired = args.repaired.or(chooses_repairs.then_some(Side::Both));
-    let sources = args.sources.bare(config)?;
-    let prepare = |mut operand: Operand, location: &str, side: Side| -> Result<(Operand, String)> {
-        let label = match location {
-            "-" => "stdin".to_owned(),
-            address if address.contains("://") => credentials::without_credentials(address),
-            path => path.to_owned(),
-        };
-        if repaired != Some(side) && repaired != Some(Side::Both) {
-            return Ok((operand, label));
-        }
-        operand.repair(&args.repairs.repairs(config)?)?;
-        Ok((operand, format!("{label}, repaired")))
+    let mut sides = Operand::read_both(locations, &args.sources.bare(config)?)?;
+    let mut is_repaired = match args.repaired.or(args.repairs.chooses().then_some(Side::Both)) {
+        Some(side) => [side != Side::New, side != Side::Old],
+        None => [false; 2],
     };
-    let [old, new] = Operand::read_both(locations, &sources)?;
-    let (old, old_label) = prepare(old, locations[0], Side::Old)?;
-    let (new, new_label) = prepare(new, locations[1], Side::New)?;
-    let mut report = Operand::compare([old, new], &options.labels(old_label, new_label), |note| output::note(note))?;
-    report.page.repaired = Some([Side::Old, Side::New].map(|side| [Some(side), Some(Side::Both)].contains(&repaired)));
+    for (side, _) in sides.iter_mut().zip(is_repaired).filter(|(_, is_repaired)| *is_repaired) {
+        side.repair(&args.repairs.repairs(config)?)?;
+    }
+    if is_repaired == [false; 2] && !args.as_published && Operand::are_releases(&sides) {
+        Operand::repair_releases(&mut sides)?.into_iter().for_each(output::warning);
+        is_repaired = [true; 2];
+    }
+    let [old, new] = [0, 1].map(|side| label(locations[side], is_repaired[side]));
+    let mut report = Operand::compare(sides, &options.labels(old, new), |note| output::note(note))?;
+    report.page.repaired = Some(is_repaired);
     Ok(report)
+}
+
+fn label(location: &str, is_repaired: bool) -> String {
+    let name = match location {
+        "-" => "stdin".to_owned(),
+        address if address.contains("://") => credentials::without_credentials(address),
+        path => path.to_owned(),
+    };
+    if is_repaired { format!("{name}, repaired") } else { name }
 }

@@ -6,14 +6,15 @@ use clap::ValueEnum;
 
 use super::bundles::{BundleArgs, report_omissions, take_crds};
 use super::config::Config;
+use super::merge::merge_into;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, one_of, output};
-use crate::base::{Error, Input, Result, files};
+use crate::base::{At, Error, Input, Result, Version};
 use crate::catalog::Catalog;
-use crate::crd;
-use crate::emit::values_schema::ValuesSchema;
-use crate::emit::{self, Bundle, Excerpt, Flavor, Transaction, groups};
+use crate::emit::values_schema::Request;
+use crate::emit::{self, Bundle, Excerpt, Flavor, Transaction, WrittenFolder, groups};
 use crate::repair::Repairs;
+use crate::{crd, spec};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -113,6 +114,10 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     if args.layout == Layout::Group {
         return write_groups(args, &repairs, config);
     }
+    if let Some(path) = &args.merge_into {
+        merge(path, &args, &repairs, config)?;
+        return Ok(Outcome::Clean);
+    }
     let mut catalogs = args.bundle.catalogs(&args.sources, config)?;
     catalogs.iter_mut().try_for_each(|catalog| repair(catalog, &repairs))?;
     if args.emit == Emit::JsonSchema && !args.wants_excerpt() {
@@ -121,8 +126,8 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     for catalog in &catalogs {
         match args.emit {
             Emit::JsonSchema => write_excerpt(catalog, &args)?,
-            Emit::Openapi2 => write_document(catalog, "openapi2", emit::openapi2(catalog)?.as_bytes(), &args)?,
-            Emit::Openapi3 => write_document(catalog, "openapi3", emit::openapi3(catalog)?.as_bytes(), &args)?,
+            Emit::Openapi2 => write_document(catalog, "openapi2", emit::openapi2(catalog)?.into_bytes(), &args)?,
+            Emit::Openapi3 => write_document(catalog, "openapi3", emit::openapi3(catalog)?.into_bytes(), &args)?,
         }
     }
     Ok(Outcome::Clean)
@@ -134,48 +139,60 @@ fn repair(catalog: &mut Catalog, repairs: &Repairs) -> Result<()> {
     Ok(())
 }
 
-fn write_document(catalog: &Catalog, suffix: &str, bytes: &[u8], args: &Args) -> Result<()> {
+fn write_document(catalog: &Catalog, suffix: &str, bytes: Vec<u8>, args: &Args) -> Result<()> {
     emit::check_bundle_name(catalog.name())?;
     let path = args.output().join(format!("{}-{suffix}.json", catalog.name()));
+    if args.emit != Emit::JsonSchema {
+        check_same_origin(catalog, &path, || spec::read(&Input::read(&path)?), args)?;
+    }
     emit::write_own_file(&path, bytes, args.bundle.overwrite)?;
     output::print(format!("{}\n", path.display()))
 }
 
 fn write_excerpt(catalog: &Catalog, args: &Args) -> Result<()> {
-    let strict = args.flavor == [Flavor::StandaloneStrict];
-    let Some(path) = &args.merge_into else {
-        let bytes = Excerpt::new(catalog, &args.definition, strict)?.to_bytes();
-        return if args.output.is_some() {
-            write_document(catalog, "definitions", &bytes, args)
-        } else {
-            output::print(bytes)
+    let bytes = Excerpt::new(catalog, &args.definition, args.flavor == [Flavor::StandaloneStrict])?.to_bytes();
+    if args.output.is_some() { write_document(catalog, "definitions", bytes, args) } else { output::print(bytes) }
+}
+
+fn merge(path: &Path, args: &Args, repairs: &Repairs, config: &Config) -> Result<()> {
+    let load = |release: Option<Version>| {
+        let config = match release {
+            Some(release) => &Config { kubernetes: Some(release.to_string()), spec: Vec::new(), ..config.clone() },
+            None => config,
         };
+        Ok(args.bundle.catalogs(&args.sources, config)?.swap_remove(0))
     };
-    let chart = if path.exists() {
-        ValuesSchema::read(Input::read(path)?)?
-    } else {
-        ValuesSchema::empty(path.display().to_string())
+    let request = Request {
+        definitions: &args.definition,
+        strict: args.flavor.first().map(|flavor| *flavor == Flavor::StandaloneStrict),
+        repairs,
+        flags_name_a_spec: args.sources.names_a_spec(),
+        settings_name_a_spec: config.names_a_spec(),
+        load: &load,
     };
-    let names = [args.definition.clone(), chart.referenced_types(catalog)].concat();
-    if names.is_empty() {
-        return Err(Error::at(path.display(), "refers to no Kubernetes type; name one with --definition"));
+    merge_into(path, &request)
+}
+
+/// A spec that does not state its version takes the name `master`, which another may have taken before.
+fn check_same_origin(catalog: &Catalog, path: &Path, read: impl Fn() -> Result<Catalog>, args: &Args) -> Result<()> {
+    if catalog.name.is_none()
+        && !args.bundle.overwrite
+        && let Ok(old) = read()
+    {
+        emit::check_same_origin(&old, catalog).at(path.display())?;
     }
-    let excerpt = Excerpt::new(catalog, &names, strict)?;
-    let mut warnings = Vec::new();
-    let merged = chart.merged_with(&excerpt, &mut warnings)?;
-    warnings.iter().for_each(output::warning);
-    if std::fs::read(path).ok().as_ref() != Some(&merged) {
-        files::write_atomically(path, &merged)?;
-    }
-    excerpt
-        .named
-        .iter()
-        .try_for_each(|name| output::print(format!("{}: {{\"$ref\": \"#/definitions/{name}\"}}\n", path.display())))
+    Ok(())
 }
 
 fn write_bundles(catalogs: &[Catalog], args: &Args) -> Result<Outcome> {
     let bundles: Vec<Bundle<'_>> = catalogs.iter().map(|catalog| bundle(catalog, args)).collect::<Result<_>>()?;
     let mut transaction = Transaction::begin(args.output(), args.bundle.overwrite)?;
+    for catalog in catalogs {
+        for flavor in Flavor::ALL {
+            let folder = args.output().join(flavor.folder(catalog.name()));
+            check_same_origin(catalog, &folder, || WrittenFolder::open(&folder)?.catalog(), args)?;
+        }
+    }
     let mut written = Vec::new();
     for bundle in &bundles {
         bundle.collision_notes().into_iter().for_each(output::note);

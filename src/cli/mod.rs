@@ -7,6 +7,7 @@ mod explain;
 mod fetch;
 mod generate;
 mod kubeconform;
+mod merge;
 mod output;
 mod patch;
 mod publish;

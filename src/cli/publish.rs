@@ -14,7 +14,8 @@ use crate::publish::{Additions, Crds, Layout, Lock, Site, Summary};
 const LOCK: &str = ".kubemend.lock";
 
 const EXAMPLES: &str = "\
-A site keeps the versions, aliases and CRDs of earlier runs, and unchanged files keep their time.
+A site keeps the addresses of earlier runs and how each bundle was made, and unchanged files keep their time.
+Without a version, only a new site gets the default one.
 The projects under `publish.sources` in .kubemend.yaml are added too.
 
 Examples:
@@ -41,6 +42,15 @@ pub(super) struct Args {
     /// How a new site stores its schemas [default: lean if the settings list sources, else full]
     #[arg(long, value_enum)]
     layout: Option<Layout>,
+    /// Remove the published addresses that the site no longer lists, and what belongs to a folder that you deleted
+    #[arg(long)]
+    withdraw: bool,
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Make this run's bundles without the repair flags and descriptions that earlier runs gave them
+    #[arg(long)]
+    afresh: bool,
     #[command(flatten)]
     bundle: BundleArgs,
     #[command(flatten)]
@@ -61,7 +71,14 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let (inputs, without_crds) = take_crds(&mut args.sources, config)?;
     let (crds, notes) = Crds::read(inputs)?;
     notes.iter().for_each(output::note);
+    let dry_run = args.dry_run || settings.dry_run;
     let mut additions = Additions {
+        is_default: !args.sources.names_a_spec() && !config.names_a_spec() && args.bundle.name.is_none(),
+        shapes_bundles: !args.flavor.is_empty() || args.repairs.chooses() || args.bundle.descriptions || args.afresh,
+        afresh: args.afresh,
+        downloads: args.sources.bare(config)?,
+        withdraw: args.withdraw || settings.withdraw,
+        dry_run,
         repairs: args.repairs.repairs(config)?,
         flavors: if args.flavor.is_empty() { flavors(&settings.flavor)? } else { args.flavor },
         aliases: if args.alias.is_empty() { settings.alias.clone() } else { args.alias },
@@ -80,8 +97,13 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let summary = site.publish(additions)?;
     summary.notes.iter().for_each(output::note);
     summary.failures.iter().for_each(|(_, error)| output::error(error));
-    lock.map_or(Ok(()), |lock| lock.write(summary.failures.iter().map(|(project, _)| &**project)))?;
+    if let Some(lock) = lock.filter(|_| !dry_run) {
+        lock.write(summary.failures.iter().map(|(project, _)| &**project))?;
+    }
     output::print(describe(&site, &summary))?;
+    if let Some(preview) = &summary.preview {
+        output::print(preview.to_string())?;
+    }
     let outcome = report_omissions(&summary.omissions);
     Ok(if summary.failures.is_empty() { outcome } else { Outcome::Failed })
 }

@@ -153,6 +153,11 @@ pub(super) struct RepairArgs {
 }
 
 impl RepairArgs {
+    /// Whether any of the flags is given.
+    pub(super) fn chooses(&self) -> bool {
+        !self.repair.is_empty() || !self.skip_repair.is_empty() || self.no_narrowing
+    }
+
     pub(super) fn repairs(&self, config: &Config) -> Result<Repairs> {
         let flags_choose = !self.repair.is_empty() || !self.skip_repair.is_empty();
         let (only, skipped) =

@@ -20,7 +20,7 @@ pub(crate) use find::{GROUP, KIND, SHAPING_FIELDS, STUB, WithoutDescriptions};
 pub(crate) use find::{essence, find, group_and_kind, is_crd, is_stub};
 pub(crate) use helm::Directive;
 pub(crate) use model::{Crd, CrdVersion};
-pub(crate) use packed::{Notes, Packed, by_kind, pack, pack_with};
+pub(crate) use packed::{Notes, Packed, by_kind, differing_copies, pack, pack_with};
 pub(crate) use written::{EMBEDDED, Field, INT_OR_STRING, LIST_TYPE, MAP_TYPE, PRESERVES, RULES};
 
 use std::sync::Arc;

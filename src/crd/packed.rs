@@ -13,12 +13,13 @@ use crate::yaml::Node;
 pub(crate) struct Packed {
     pub(super) file: String,
     /// As `file:line:column`.
-    place: String,
+    pub place: String,
     /// Its file's turn among the inputs, and where it starts in that.
     pub(super) turn: (usize, u32),
     /// In lower case, as it names a folder.
     pub group: String,
-    kind: String,
+    /// As it is written.
+    pub kind: String,
     manifest: Box<RawValue>,
     pub(super) essence: Arc<str>,
 }
@@ -38,7 +39,7 @@ impl Packer<'_> {
             file: self.file.name.to_owned(),
             turn: (self.turn, crd.span.start),
             group: group.to_ascii_lowercase(),
-            kind: kind.to_ascii_lowercase(),
+            kind: kind.to_owned(),
             manifest: manifest.at(&place)?,
             essence: essence(crd).into(),
             place,
@@ -83,10 +84,24 @@ pub(crate) fn by_kind<const N: usize>(lists: [Vec<&Packed>; N]) -> Vec<[Vec<&Pac
     let mut kinds: BTreeMap<_, [Vec<&Packed>; N]> = BTreeMap::new();
     for (index, list) in lists.into_iter().enumerate() {
         for crd in list {
-            kinds.entry((&crd.group, &crd.kind)).or_insert([const { Vec::new() }; N])[index].push(crd);
+            kinds.entry((&crd.group, crd.kind.to_ascii_lowercase())).or_insert([const { Vec::new() }; N])[index]
+                .push(crd);
         }
     }
     kinds.into_values().collect()
+}
+
+/// Each CRD that differs from an earlier one of its kind in more than descriptions and metadata, with that one.
+pub(crate) fn differing_copies(crds: &[Packed]) -> Vec<[&Packed; 2]> {
+    let parsed = |crd: &Packed| serde_json::from_str::<serde_json::Value>(&crd.essence).ok();
+    let mut pairs = Vec::new();
+    for [copies] in by_kind([crds.iter().collect()]) {
+        let Some((first, others)) = copies.split_first() else { continue };
+        // The order of keys is no difference.
+        let differing = others.iter().find(|other| other.essence != first.essence && parsed(other) != parsed(first));
+        pairs.extend(differing.map(|other| [*first, *other]));
+    }
+    pairs
 }
 
 /// What the user should hear of some CRDs, each with its CRD's turn.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::change::Aspect;
-use super::{Change, Report};
+use super::{Change, Report, phrase};
 use crate::base::wording::printable_json;
 use crate::base::{Error, Input, Result};
 use crate::yaml::{self, Encoding, Lines, Position, Span, Style, Value};
@@ -37,7 +37,8 @@ pub(crate) struct Accepted {
 }
 
 fn identity(change: &Change) -> Identity {
-    (change.aspect, change.message(), format!("{} {}", change.definition, change.path).trim_end().to_owned())
+    let place = format!("{} {}", change.definition, change.path).trim_end().to_owned();
+    (change.aspect, phrase::with_backticks(change.whole_message()), place)
 }
 
 impl AcceptedChange {

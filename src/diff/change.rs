@@ -160,6 +160,8 @@ pub struct Change {
     pub(super) aspect: Aspect,
     /// With the marks of [`phrase`].
     pub(super) message: String,
+    /// The message with the parts of a rule that have not changed, if it leaves any out. This is what is accepted.
+    pub(super) in_full: Option<String>,
     pub(super) witnesses: Vec<Witness>,
     /// Sorted.
     pub(super) kinds: Vec<Arc<Gvk>>,
@@ -191,6 +193,7 @@ impl Change {
             effect,
             aspect,
             message,
+            in_full: None,
             witnesses: Vec::new(),
             kinds: Vec::new(),
             repair: None,
@@ -199,6 +202,10 @@ impl Change {
             meets_gate: false,
             accepted: None,
         }
+    }
+
+    pub(super) fn whole_message(&self) -> &str {
+        self.in_full.as_ref().unwrap_or(&self.message)
     }
 
     pub(super) fn fails(&self) -> bool {
@@ -220,7 +227,7 @@ impl Change {
         Likeness {
             kind: self.kinds.first().filter(|_| self.is_in_crd).map(|gvk| (&*gvk.group, &*gvk.kind)),
             effect: self.effect,
-            message: &self.message,
+            message: self.whole_message(),
             field: self.path.rsplit('.').next().filter(|field| is_about_field && !field.is_empty()),
             accepted: self.accepted.as_deref(),
         }

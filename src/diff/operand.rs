@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::change::Aspect;
 use super::{Options, Report, bundle, compare};
-use crate::base::{Error, Input, Result, wording};
+use crate::base::{Error, Gvk, Input, Result, Version, wording};
 use crate::catalog::Catalog;
-use crate::crd::CrdFile;
+use crate::crd::{CrdFile, Notes, Packed};
 use crate::patch::Patcher;
+use crate::releases::Gates;
 use crate::repair::Repairs;
 use crate::source::Address;
 use crate::source::git::Revision;
@@ -25,6 +26,8 @@ pub(crate) struct Operand {
     crds: Vec<Input>,
     /// For a bundle, which cannot be repaired: where it is.
     bundle: Option<String>,
+    /// It is a named release, or a cluster's spec.
+    is_server: bool,
 }
 
 impl Operand {
@@ -47,7 +50,11 @@ impl Operand {
     /// As much of a cluster as `other` speaks of: its CRDs of the same kinds, or its spec if `other` has no CRD.
     fn of_cluster(context: Option<&str>, other: Option<&Self>, sources: &Sources) -> Result<Self> {
         if other.is_some_and(|other| other.crds.is_empty()) {
-            return Ok(Self { catalog: sources.cleared().cluster(context).load()?, ..Self::default() });
+            return Ok(Self {
+                catalog: sources.cleared().cluster(context).load()?,
+                is_server: true,
+                ..Self::default()
+            });
         }
         let name_of = |crd: &Node| <[_; 2]>::from(crd::group_and_kind(crd)).join("/");
         let names_in = |input| CrdFile::new(input).read(&mut Vec::new(), |crd| Ok(name_of(crd)));
@@ -71,9 +78,9 @@ impl Operand {
 
     fn read(location: &str, sources: &Sources) -> Result<Self> {
         if let Some(release) = sources.release(location) {
-            return Ok(Self { catalog: release?.load()?, ..Self::default() });
+            return Ok(Self { catalog: release?.load()?, is_server: true, ..Self::default() });
         }
-        let as_bundle = |catalog| Self { catalog, crds: Vec::new(), bundle: Some(location.to_owned()) };
+        let as_bundle = |catalog| Self { catalog, bundle: Some(location.to_owned()), ..Self::default() };
         if let Some(catalog) = bundle::read_folder(Path::new(location))? {
             return Ok(as_bundle(catalog));
         }
@@ -97,7 +104,7 @@ impl Operand {
             (false, true, true) => Err(Error::at(location, "not a spec, a CustomResourceDefinition or a JSON Schema")),
             _ => {
                 let catalog = if specs.is_empty() { Catalog::default() } else { spec::load(&specs)? };
-                Ok(Self { catalog, crds: if has_crds { others } else { Vec::new() }, bundle: None })
+                Ok(Self { catalog, crds: if has_crds { others } else { Vec::new() }, ..Self::default() })
             }
         }
     }
@@ -118,30 +125,66 @@ impl Operand {
         Ok(())
     }
 
+    /// Whether both are specs of servers, and not two spellings of one release's.
+    pub(crate) fn are_releases([old, new]: &[Self; 2]) -> bool {
+        let series = |side: &Self| side.catalog.kubernetes.filter(|_| side.bundle.is_none()).map(Version::series);
+        (old.is_server && new.is_server) || series(old).zip(series(new)).is_some_and(|(old, new)| old != new)
+    }
+
+    /// Makes both specs say what their servers accept. Returns what the user should hear of that.
+    pub(crate) fn repair_releases(sides: &mut [Self; 2]) -> Result<Option<String>> {
+        // With the rules of only one side, each of them would count as a change.
+        let has_one_side_rules = sides[0].catalog.has_rules() != sides[1].catalog.has_rules();
+        let repairs = if has_one_side_rules { Repairs::default().without_narrowing() } else { Repairs::default() };
+        for side in sides {
+            repairs.apply(&mut side.catalog)?;
+        }
+        let oldest = Gates::OLDEST_CHECKED;
+        Ok(has_one_side_rules.then(|| format!("the rules on values are not compared: they are known from {oldest} on")))
+    }
+
     /// What changes from one to the other. `note` is told what the user should hear of reading them.
     pub(crate) fn compare(sides: [Self; 2], options: &Options, note: impl Fn(&String)) -> Result<Report> {
-        if sides.iter().any(|side| !side.catalog.definitions.is_empty()) {
+        let [old, new] = sides.map(|side| side.pack(options));
+        let sides = [old?, new?];
+        let mut ambiguities = Vec::new();
+        for [first, other] in sides.iter().flat_map(|(_, crds)| crd::differing_copies(crds)) {
+            if options.includes(&Gvk::new(&first.group, "", &first.kind)) {
+                let (kind, first, other) = (&first.kind, &first.place, &other.place);
+                ambiguities.push(format!("{other}: this CRD of {kind} differs from its copy at {first}"));
+            }
+        }
+        let mut report = if sides.iter().any(|(catalog, _)| !catalog.definitions.is_empty()) {
             let [old, new] = Self::into_catalogs(sides)?;
             old.notes.iter().chain(&new.notes).for_each(note);
-            return super::compare(&old, &new, options);
-        }
-        let [old, new] = sides.map(|side| {
-            let (crds, notes) = crd::pack(&side.crds, options.looks_for(Aspect::Description))?;
-            Ok((crds, [side.catalog.notes, notes].concat()))
-        });
-        let ((old, old_notes), (new, new_notes)) = (old?, new?);
-        let compared = compare::of_crds([&old, &new].map(Vec::from_iter), options)?;
-        let [of_old, of_new] = compared.notes;
-        [old_notes, of_old, new_notes, of_new].iter().flatten().for_each(note);
-        options.check(compared.kinds.iter())?;
-        let mut report = Report::new(options);
-        report.add(None, compared.changes);
+            super::compare(&old, &new, options)?
+        } else {
+            let compared = compare::of_crds(sides.each_ref().map(|(_, crds)| Vec::from_iter(crds)), options)?;
+            for ((catalog, _), notes) in sides.iter().zip(&compared.notes) {
+                catalog.notes.iter().chain(notes).for_each(&note);
+            }
+            options.check(compared.kinds.iter())?;
+            let mut report = Report::new(options);
+            report.add(None, compared.changes);
+            report
+        };
+        report.ambiguities = ambiguities;
         Ok(report)
     }
 
+    fn pack(mut self, options: &Options) -> Result<(Catalog, Vec<Packed>)> {
+        let (crds, notes) = crd::pack(&self.crds, options.looks_for(Aspect::Description))?;
+        self.catalog.notes.extend(notes);
+        Ok((self.catalog, crds))
+    }
+
     /// Both sides. A CRD does not spell out `metadata`, so against anything but a CRD it is left out.
-    fn into_catalogs([old, new]: [Self; 2]) -> Result<[Catalog; 2]> {
-        let mut sides = [old.into_catalog()?, new.into_catalog()?];
+    fn into_catalogs(mut sides: [(Catalog, Vec<Packed>); 2]) -> Result<[Catalog; 2]> {
+        for (catalog, crds) in &mut sides {
+            let notes = crd::add_packed(catalog, &Vec::from_iter(&*crds), crd::Purpose::Comparing)?;
+            catalog.notes.extend(Notes::sorted([notes]));
+        }
+        let mut sides = sides.map(|(catalog, _)| catalog);
         let [old, new] = &sides;
         let shared =
             old.kinds.iter().filter_map(|(gvk, kind)| Some([&kind.definition, &new.kinds.get(gvk)?.definition]));
@@ -154,14 +197,6 @@ impl Operand {
             }
         }
         Ok(sides)
-    }
-
-    fn into_catalog(mut self) -> Result<Catalog> {
-        if !self.crds.is_empty() {
-            let notes = crd::add_to_catalog(&mut self.catalog, &self.crds, crd::Purpose::Comparing)?;
-            self.catalog.notes.extend(notes);
-        }
-        Ok(self.catalog)
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Change, Effect, Options};
-use crate::base::Topic;
+use crate::base::{Topic, wording};
 
 /// The changes between two catalogs. The [module](super) has an example.
 #[derive(Debug, Clone)]
@@ -13,6 +13,29 @@ pub struct Report {
     pub(crate) page: Page,
     /// Each repair, with how many of `changes` it made in turn. Two catalogs make one section without a repair.
     sections: Vec<(Option<Topic>, usize)>,
+    pub(super) hidden: Hidden,
+    /// The CRDs that one side has in differing copies, of which only the last was compared.
+    pub(crate) ambiguities: Vec<String>,
+}
+
+/// How many changes the filters leave out.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Hidden {
+    pub by_kind: usize,
+    pub by_effect: usize,
+}
+
+impl Hidden {
+    /// `None` if nothing is hidden.
+    pub(super) fn sentence(self) -> Option<String> {
+        let mut parts = Vec::new();
+        for (count, which) in [(self.by_effect, "with another effect"), (self.by_kind, "outside the chosen kinds")] {
+            if count > 0 {
+                parts.push(format!("{} {which}", wording::count(count, "change")));
+            }
+        }
+        (!parts.is_empty()).then(|| format!("Not shown: {}.", parts.join(", and ")))
+    }
 }
 
 /// What the HTML form says besides the changes.
@@ -26,15 +49,24 @@ pub(crate) struct Page {
 
 impl Report {
     pub(super) fn new(options: &Options) -> Self {
-        Self { options: options.clone(), changes: Vec::new(), page: Page::default(), sections: Vec::new() }
+        Self {
+            options: options.clone(),
+            changes: Vec::new(),
+            page: Page::default(),
+            sections: Vec::new(),
+            hidden: Hidden::default(),
+            ambiguities: Vec::new(),
+        }
     }
 
     pub(super) fn add(&mut self, repair: Option<Topic>, mut changes: Vec<Change>) {
+        let found = changes.len();
         changes.retain_mut(|change| {
             change.repair = repair.map(|topic| topic.id);
             change.kinds.retain(|gvk| self.options.includes(gvk));
             !self.options.filters() || !change.kinds.is_empty()
         });
+        self.hidden.by_kind += found - changes.len();
         if !changes.is_empty() {
             self.sections.push((repair, changes.len()));
             self.changes.append(&mut changes);
@@ -64,10 +96,11 @@ impl Report {
     /// The report of the changes that have one of these effects.
     #[must_use]
     pub fn only(&self, effects: &[Effect]) -> Self {
-        let mut report = Self { page: self.page.clone(), ..Self::new(&self.options) };
+        let mut report = Self { page: self.page.clone(), hidden: self.hidden, ..Self::new(&self.options) };
         for (repair, changes) in self.sections() {
             report.add(repair, changes.iter().filter(|change| effects.contains(&change.effect)).cloned().collect());
         }
+        report.hidden.by_effect += self.changes.len() - report.changes.len();
         report
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -15,7 +15,7 @@ use super::inlining::Inlining;
 use super::names::{FileSubject, Names, check_bundle_name, served_kinds};
 use super::pointers::Lean;
 use super::render::{ALL, DEFINITIONS, Document, Inventory};
-use super::selector;
+use super::{authorship, selector};
 use crate::base::files::sha256_hex;
 use crate::base::{Error, Gvk, Result, progress};
 use crate::catalog::{Catalog, Kind};
@@ -45,6 +45,8 @@ pub struct Bundle<'a> {
     /// Files by group have no `_definitions.json`.
     is_flat: bool,
     lean: Option<Lean<'a>>,
+    /// Each flavour's `all.json`, which takes all its other files to make.
+    all: [OnceLock<Vec<u8>>; Flavor::ALL.len()],
 }
 
 impl<'a> Bundle<'a> {
@@ -87,21 +89,20 @@ impl<'a> Bundle<'a> {
             broken,
             is_flat: true,
             lean: None,
+            all: Default::default(),
         })
     }
 
     /// Names the folders `NAME`, `NAME-local` and so on. The default is the catalog's name.
     #[must_use]
-    pub fn named(mut self, name: impl Into<String>) -> Self {
-        self.name = name.into();
-        self
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), all: Default::default(), ..self }
     }
 
     /// Where the output folder will be served, which makes the plain flavour's `$ref`s absolute.
     #[must_use]
-    pub fn base_url(mut self, url: impl Into<String>) -> Self {
-        self.base_url = Some(url.into());
-        self
+    pub fn base_url(self, url: impl Into<String>) -> Self {
+        Self { base_url: Some(url.into()), all: Default::default(), ..self }
     }
 
     /// The names of the files in each flavour's folder, sorted.
@@ -119,9 +120,9 @@ impl<'a> Bundle<'a> {
 
     /// The SHA-256 of what `sha256sum *` prints in the flavour's folder under `LC_ALL=C`.
     pub fn digest(&self, flavor: Flavor) -> String {
-        let line = |name: &str| format!("{}  {name}\n", sha256_hex(&self.bytes_of(flavor, name).unwrap_or_default()));
-        let lines: Vec<String> = self.file_names().into_par_iter().map(line).collect();
-        sha256_hex(lines.concat().as_bytes())
+        let digests = self.map_files(flavor, |_, bytes| sha256_hex(bytes));
+        let lines: String = digests.iter().map(|(name, digest)| format!("{digest}  {name}\n")).collect();
+        sha256_hex(lines.as_bytes())
     }
 
     /// Why some definitions have no file. Empty for a repaired catalog of any real spec.
@@ -149,27 +150,45 @@ impl<'a> Bundle<'a> {
 
     pub(crate) fn stage(&self, transaction: &mut Transaction, flavors: &[Flavor]) -> Result<()> {
         check_bundle_name(&self.name)?;
-        let advance = progress::start(
-            format!("Writing {}", self.name),
-            progress::Total::Items(flavors.len() * self.names.files.len()),
-        );
-        // A bare name and a full name usually hold the same bytes.
-        let mut by_content: BTreeMap<&FileSubject<'_>, Vec<&str>> = BTreeMap::new();
-        self.names.files.iter().for_each(|(name, content)| by_content.entry(content).or_default().push(name));
+        let files = self.file_names();
+        let total = progress::Total::Items(flavors.len() * files.len());
+        let advance = progress::start(format!("Writing {}", self.name), total);
         for &flavor in flavors {
-            let stage = transaction.replace(&flavor.folder(&self.name))?;
-            by_content.par_iter().try_for_each(|(content, names)| {
-                advance(names.len() as u64);
-                let whole = LazyCell::new(|| self.render(flavor, content));
-                names.iter().try_for_each(|name| match self.pointer(flavor, name, content) {
-                    Some(pointer) => stage.write(name, &pointer),
-                    None => stage.write(name, &whole),
-                })
-            })?;
-            stage.write(DEFINITIONS, &self.render_definitions(flavor))?;
-            stage.write(ALL, &self.render_all(flavor))?;
+            let stage = transaction.replace(&flavor.folder(&self.name), &files)?;
+            let written = self.map_files(flavor, |name, bytes| {
+                advance(1);
+                stage.write(name, bytes)
+            });
+            written.into_values().collect::<Result<()>>()?;
         }
         Ok(())
+    }
+
+    /// Renders a flavour's files side by side, and keeps only what `take` makes of each.
+    fn map_files<T: Send>(&self, flavor: Flavor, take: impl Fn(&str, &[u8]) -> T + Sync) -> BTreeMap<&str, T> {
+        // A bare name and a full name usually hold the same bytes.
+        let mut by_subject: BTreeMap<&FileSubject<'_>, Vec<&str>> = BTreeMap::new();
+        for (name, subject) in &self.names.files {
+            by_subject.entry(subject).or_default().push(name);
+        }
+        let finish = |name, bytes: &[u8]| ((name, authorship::checksum(bytes)), (name, take(name, bytes)));
+        let files = by_subject.into_par_iter().flat_map_iter(|(subject, names)| {
+            let whole = LazyCell::new(|| self.render(flavor, subject));
+            let mut finished = Vec::new();
+            for name in names {
+                finished.push(match self.pointer(flavor, name, subject) {
+                    Some(pointer) => finish(name, &pointer),
+                    None => finish(name, &whole),
+                });
+            }
+            finished
+        });
+        let definitions = self.is_flat.then_some(DEFINITIONS).into_par_iter();
+        let definitions = definitions.map(|name| finish(name, &self.render_definitions(flavor)));
+        let (checksums, mut taken): (BTreeMap<_, _>, BTreeMap<_, _>) = definitions.chain(files).unzip();
+        let all = self.all[flavor as usize].get_or_init(|| authorship::stamped(self.render_all(flavor, checksums)));
+        taken.insert(ALL, take(ALL, all));
+        taken
     }
 
     /// Adds to the groups' folders, which may hold the schemas of other runs. Returns the number of files.
@@ -178,7 +197,7 @@ impl<'a> Bundle<'a> {
             self.names.files.iter().filter_map(|(path, content)| Some((path.split_once('/')?, content))).collect();
         files.par_iter().try_for_each(|((group, name), content)| {
             let stage = transaction.lock().unwrap_or_else(PoisonError::into_inner).add_to(group)?;
-            stage.write(name, &self.render(flavor, content))
+            stage.write(name, &authorship::stamped(self.render(flavor, content)))
         })?;
         Ok(files.len())
     }
@@ -201,7 +220,13 @@ impl<'a> Bundle<'a> {
 
     fn bytes_of(&self, flavor: Flavor, name: &str) -> Option<Vec<u8>> {
         match name {
-            ALL => Some(self.render_all(flavor)),
+            ALL => {
+                let all = &self.all[flavor as usize];
+                if all.get().is_none() {
+                    self.map_files(flavor, |_, _| ());
+                }
+                all.get().cloned()
+            }
             DEFINITIONS => Some(self.render_definitions(flavor)),
             _ => {
                 let content = self.names.files.get(name)?;
@@ -249,11 +274,14 @@ impl<'a> Bundle<'a> {
         self.document(flavor, References::Prefixed(Style::INTERNAL_PREFIX), &Schema::default(), &names, None)
     }
 
-    fn render_all(&self, flavor: Flavor) -> Vec<u8> {
+    fn render_all(&self, flavor: Flavor, mut checksums: BTreeMap<&str, String>) -> Vec<u8> {
         let kinds = served_kinds(self.catalog).filter(|(_, kind)| !self.broken.contains(kind.definition.as_str()));
-        let root = selector::any_kind(kinds.map(|(gvk, kind)| (gvk, Schema::reference_to(&kind.definition))));
+        let kinds = kinds.map(|(gvk, kind)| (gvk, Schema::reference_to(&kind.definition)));
+        let root = selector::any_kind(kinds, self.catalog.kubernetes);
+        let files = self.file_names();
         let inventory = Inventory {
-            files: self.file_names().into_iter().map(str::to_owned).collect(),
+            checksums: files.iter().map(|file| checksums.remove(*file).unwrap_or_default()).collect(),
+            files: files.into_iter().map(str::to_owned).collect(),
             collisions: self
                 .names
                 .collisions

@@ -4,21 +4,23 @@
 //! then the two trade places in one system call. A killed run leaves only hidden folders, which the next run removes.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::is_safe_name;
+use super::authorship::{self, Listing};
 use super::journal::{self, Journal};
-use super::render::{ALL, INVENTORY, Inventory, SIGNATURE};
 use super::swap::{self, carry_over, clear_leftovers, exchange};
+use super::written::WrittenFolder;
 use crate::base::{At, Error, Result, files, progress};
 
 pub(crate) struct Transaction {
     output: PathBuf,
     overwrite: bool,
+    /// It makes every check, and writes nothing.
+    is_rehearsal: bool,
     /// By their targets.
     stages: IndexMap<PathBuf, Stage>,
     /// Keeps out a second run, which would take our staging folders for leftovers.
@@ -34,7 +36,10 @@ pub(crate) struct Stage {
     staging: PathBuf,
     existed: bool,
     overwrite: bool,
-    /// The files of the bundle that is being replaced. They go unless they are written again.
+    is_rehearsal: bool,
+    /// The bundle that is being replaced.
+    old: Option<Arc<WrittenFolder>>,
+    /// Its files that the new one lacks.
     superseded: FxHashSet<String>,
 }
 
@@ -55,24 +60,43 @@ impl Transaction {
                 clear_leftovers(&output.join(folder)).at(entry.path().display())?;
             }
         }
-        Ok(Self { output: output.to_owned(), overwrite, stages: IndexMap::new(), _lock: lock })
+        Ok(Self { output: output.to_owned(), overwrite, is_rehearsal: false, stages: IndexMap::new(), _lock: lock })
     }
 
-    /// Stages a bundle's folder: the files that the old bundle lists do not carry over.
-    pub(crate) fn replace(&mut self, folder: &str) -> Result<Stage> {
-        let superseded = listed_files(&self.output.join(folder)).into_iter().flatten().collect();
-        self.stage(folder, superseded)
+    /// One that is never committed, and leaves no trace.
+    pub(crate) fn rehearse(output: &Path, overwrite: bool) -> Result<Self> {
+        if journal::is_unfinished(output) {
+            return Err(Error::at(output.display(), "an earlier run is unfinished, and only a real run can finish it"));
+        }
+        Ok(Self { output: output.to_owned(), overwrite, is_rehearsal: true, stages: IndexMap::new(), _lock: None })
+    }
+
+    /// Stages a bundle's folder, which will hold the sorted `files`. The old bundle's other files do not carry over.
+    pub(crate) fn replace(&mut self, folder: &str, files: &[&str]) -> Result<Stage> {
+        let old = WrittenFolder::open(&self.output.join(folder)).ok();
+        let mut superseded = FxHashSet::default();
+        if let Some(old) = &old {
+            for file in old.files().filter(|file| files.binary_search(file).is_err()) {
+                if !self.overwrite
+                    && let Ok(bytes) = old.read(file)
+                {
+                    old.check(file, &bytes)?;
+                }
+                superseded.insert(file.to_owned());
+            }
+        }
+        self.stage(folder, old, superseded)
     }
 
     /// Stages a folder that keeps all its files, unless it is staged already.
     pub(crate) fn add_to(&mut self, folder: &str) -> Result<Stage> {
         match self.stages.get(&swap::target_of(&self.output, folder)).filter(|stage| stage.folder == folder) {
             Some(stage) => Ok(stage.clone()),
-            None => self.stage(folder, FxHashSet::default()),
+            None => self.stage(folder, None, FxHashSet::default()),
         }
     }
 
-    fn stage(&mut self, folder: &str, superseded: FxHashSet<String>) -> Result<Stage> {
+    fn stage(&mut self, folder: &str, old: Option<WrittenFolder>, superseded: FxHashSet<String>) -> Result<Stage> {
         let (named, target) = (self.output.join(folder), swap::target_of(&self.output, folder));
         let existed = target.symlink_metadata().is_ok();
         if existed && !target.is_dir() {
@@ -82,11 +106,21 @@ impl Transaction {
             return Err(Error::at(target.display(), "would be written twice in one run"));
         }
         let staging = swap::staging_of(&target);
-        clear_leftovers(&target)
-            .and_then(|()| fs::create_dir(&staging))
-            .at(format_args!("cannot write {}", named.display()))?;
-        let stage =
-            Stage { folder: folder.to_owned(), target, staging, existed, overwrite: self.overwrite, superseded };
+        if !self.is_rehearsal {
+            clear_leftovers(&target)
+                .and_then(|()| fs::create_dir(&staging))
+                .at(format_args!("cannot write {}", named.display()))?;
+        }
+        let stage = Stage {
+            folder: folder.to_owned(),
+            target,
+            staging,
+            existed,
+            overwrite: self.overwrite,
+            is_rehearsal: self.is_rehearsal,
+            old: old.map(Arc::new),
+            superseded,
+        };
         self.stages.insert(stage.target.clone(), stage.clone());
         Ok(stage)
     }
@@ -103,16 +137,23 @@ impl Transaction {
         Ok(())
     }
 
-    /// Makes the staged folders the next steps of `journal`. Returns the files that they no longer hold, which stay
-    /// until the caller removes them, since something may still list them.
-    pub(crate) fn add_swaps_to(&self, journal: &mut Journal) -> Result<Vec<String>> {
-        let mut superseded = Vec::new();
+    /// The paths of the files that the staged bundles no longer hold.
+    pub(crate) fn superseded(&self) -> Vec<String> {
+        let mut paths = Vec::new();
         for stage in self.stages.values() {
-            let gone = stage.superseded.iter().filter(|name| !stage.staging.join(name).exists());
-            superseded.extend(gone.map(|name| format!("{}/{name}", stage.folder)));
+            paths.extend(stage.superseded.iter().map(|name| format!("{}/{name}", stage.folder)));
+        }
+        paths.sort_unstable();
+        paths
+    }
+
+    /// Makes the staged folders the next steps of `journal`. The superseded files stay until the caller removes them,
+    /// since something may still list them.
+    pub(crate) fn add_swaps_to(&self, journal: &mut Journal) -> Result<()> {
+        for stage in self.stages.values() {
             journal.swap(&stage.folder)?;
         }
-        Ok(superseded)
+        Ok(())
     }
 
     /// From the moment that the journal is written, the staged folders are its own.
@@ -125,7 +166,7 @@ impl Transaction {
 
 impl Drop for Transaction {
     fn drop(&mut self) {
-        for stage in self.stages.values() {
+        for stage in self.stages.values().filter(|stage| !stage.is_rehearsal) {
             // What cannot be removed now is hidden, and goes on the next run.
             let _ = clear_leftovers(&stage.target);
         }
@@ -135,20 +176,24 @@ impl Drop for Transaction {
 impl Stage {
     /// A file whose content is unchanged keeps its inode, and so its time.
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let (old, new) = (self.target.join(name), self.staging.join(name));
-        if let Some(found) = self.existed.then(|| old.symlink_metadata().ok()).flatten() {
-            let is_unchanged = found.is_file()
-                && found.len() == bytes.len() as u64
-                && fs::read(&old).is_ok_and(|content| content == bytes);
-            if is_unchanged && fs::hard_link(&old, &new).is_ok() {
-                return Ok(());
-            }
+        let old = self.target.join(name);
+        let new = self.staging.join(name);
+        let mut can_link = false;
+        if self.existed
+            && let Ok(found) = old.symlink_metadata()
+        {
             if found.is_dir() {
                 return Err(Error::at(old.display(), "is in the way: it is a folder"));
             }
-            if !(is_unchanged || self.overwrite || self.superseded.contains(name) || is_ours(&old)) {
-                return Err(not_ours(&old));
+            let content = if old.is_file() { fs::read(&old).at(old.display())? } else { Vec::new() };
+            if content != bytes && !self.overwrite {
+                let listing = self.old.as_ref().map_or(Listing::Absent, |folder| folder.listing(name));
+                authorship::check(&old, &content, listing)?;
             }
+            can_link = found.is_file() && content == bytes;
+        }
+        if self.is_rehearsal || (can_link && fs::hard_link(&old, &new).is_ok()) {
+            return Ok(());
         }
         files::before_change(&new)
             .and_then(|()| fs::write(&new, bytes))
@@ -156,30 +201,10 @@ impl Stage {
     }
 }
 
-/// Writes a single file atomically, but not over one that somebody else wrote.
-pub(crate) fn write_own_file(path: &Path, bytes: &[u8], overwrite: bool) -> Result<()> {
-    if path.exists() && !overwrite && !is_ours(path) {
-        return Err(not_ours(path));
+/// Writes a single file atomically, but not over one that somebody else wrote or edited.
+pub(crate) fn write_own_file(path: &Path, bytes: Vec<u8>, overwrite: bool) -> Result<()> {
+    if path.exists() && !overwrite {
+        authorship::check(path, &fs::read(path).at(path.display())?, Listing::Absent)?;
     }
-    files::write_atomically(path, bytes)
-}
-
-fn is_ours(path: &Path) -> bool {
-    let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).is_ok()
-        && memchr::memmem::find(&start, SIGNATURE.as_bytes()).is_some()
-}
-
-fn not_ours(path: &Path) -> Error {
-    Error::at(path.display(), "was not written by kubemend; move it away, or pass --overwrite")
-}
-
-/// The files of a bundle's folder, as its `all.json` lists them.
-pub(crate) fn listed_files(folder: &Path) -> Result<Vec<String>> {
-    let path = folder.join(ALL);
-    let bytes = fs::read(&path).at(path.display())?;
-    let keys: crate::schema::Map<&serde_json::value::RawValue> = serde_json::from_slice(&bytes).at(path.display())?;
-    let inventory = keys.get(INVENTORY).ok_or_else(|| Error::at(path.display(), "it lists no files"))?;
-    let Inventory { files, .. } = serde_json::from_str(inventory.get()).at(path.display())?;
-    Ok(files.into_iter().filter(|file| is_safe_name(file)).collect())
+    files::write_atomically(path, &authorship::stamped(bytes))
 }

@@ -81,7 +81,7 @@ impl Journal {
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        if !self.output.join(FOLDER).join(STEPS).exists() {
+        if !is_unfinished(&self.output) {
             let _ = fs::remove_dir_all(self.output.join(FOLDER));
         }
     }
@@ -89,6 +89,10 @@ impl Drop for Journal {
 
 fn staged(output: &Path, step: usize) -> PathBuf {
     output.join(FOLDER).join(step.to_string())
+}
+
+pub(super) fn is_unfinished(output: &Path) -> bool {
+    output.join(FOLDER).join(STEPS).exists()
 }
 
 /// Takes the steps of the journal in `output`, if it has one, and removes it.

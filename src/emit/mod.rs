@@ -1,5 +1,6 @@
 //! Writes a catalog as JSON Schema bundles or as an OpenAPI document.
 
+mod authorship;
 mod bundle;
 mod draft;
 mod excerpt;
@@ -15,12 +16,14 @@ mod render;
 mod selector;
 mod swap;
 pub(crate) mod values_schema;
+mod written;
 
 pub use bundle::Bundle;
 pub(crate) use excerpt::Excerpt;
 pub use flavor::Flavor;
-pub(crate) use folder::{Transaction, listed_files, write_own_file};
+pub(crate) use folder::{Transaction, write_own_file};
 pub(crate) use journal::Journal;
 pub(crate) use names::{check_bundle_name, full_stem, is_safe_name};
 pub use openapi::{openapi2, openapi3};
 pub(crate) use render::{ALL, DEFINITIONS};
+pub(crate) use written::{WrittenFolder, check_same_origin};

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::names::{FileSubject, Names, full_stem, served_kinds};
 use super::render::{DEFINITIONS, Document};
 use super::selector;
-use crate::base::Gvk;
+use crate::base::{Gvk, Version};
 use crate::catalog::Catalog;
+use crate::releases::Removal;
 use crate::schema::{References, Schema, Style};
 
 /// The same schema as the one at `address`.
@@ -31,12 +32,17 @@ pub(crate) enum Target<'a> {
 }
 
 /// An `all.json` that holds no kind's schema itself. `definitions` is the address of a `_definitions.json`.
-pub(crate) fn to_kinds(kinds: &BTreeMap<Gvk, Target<'_>>, definitions: &str) -> Vec<u8> {
+pub(crate) fn to_kinds(kinds: &BTreeMap<Gvk, Target<'_>>, definitions: &str, kubernetes: Option<Version>) -> Vec<u8> {
     let schema_of = |target: &Target<'_>| match target {
         Target::File(address) => at(address),
         Target::Definition(name) => Schema::reference_to(*name),
     };
-    write(&selector::any_kind(kinds.iter().map(|(gvk, target)| (gvk, schema_of(target)))), definitions)
+    write(&selector::any_kind(kinds.iter().map(|(gvk, target)| (gvk, schema_of(target))), kubernetes), definitions)
+}
+
+/// What stands in the place of a kind's schema after its removal.
+pub(crate) fn to_nothing(removal: &Removal) -> Vec<u8> {
+    write(&selector::refusal(removal), "")
 }
 
 fn at(address: &str) -> Schema {

@@ -2,25 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::Site;
 use super::bundles::Published;
 use super::content::SiteFiles;
 use super::layout::DEFINITIONS;
-use super::record::Record;
+use super::{Run, Summary};
 use crate::base::{Error, Result, Version, wording};
 use crate::emit::{Flavor, is_safe_name, pointers};
 
-/// The bundle that each alias stands for: as `requested`, else as before. `bundles` are newest first.
-pub(super) fn settle(
-    site: &Site<'_>,
-    requested: &[String],
-    old: &Record,
-    bundles: &[Published],
-    notes: &mut Vec<String>,
-) -> Result<BTreeMap<String, String>> {
+/// The bundle that each alias stands for: as requested, else as before. `bundles` are newest first.
+pub(super) fn settle(run: &mut Run<'_>, bundles: &[Published]) -> Result<BTreeMap<String, String>> {
+    let Run { site, old, additions, summary: Summary { notes, .. }, .. } = run;
     let is_bundle = |name: &str| bundles.iter().any(|bundle| bundle.name == name);
     let mut aliases = BTreeMap::new();
-    for request in requested {
+    for request in &additions.aliases {
         let (alias, target) = request.split_once('=').map_or((&**request, None), |(alias, it)| (alias, Some(it)));
         let (alias, wrong) = (folder_name(alias), |cause: &str| Error::at(format_args!("--alias {request}"), cause));
         if !is_safe_name(&alias) {
@@ -32,7 +26,10 @@ pub(super) fn settle(
                 bundles.iter().find(|bundle| bundle.name == folder_name(name)).or_else(|| of_series(name, bundles))
             }
             None if alias.parse::<Version>().is_ok() => of_series(&alias, bundles),
-            None => bundles.iter().find(|bundle| bundle.is_of_this_run),
+            None => {
+                let before = || bundles.iter().find(|bundle| old.aliases.get(&alias) == Some(&bundle.name));
+                bundles.iter().find(|bundle| bundle.is_of_this_run).or_else(before).or(bundles.first())
+            }
         };
         let target =
             target.ok_or_else(|| wrong(&format!("no bundle fits; write {alias}=BUNDLE with one of {names}")))?;
@@ -48,7 +45,9 @@ pub(super) fn settle(
             () if aliases.contains_key(alias) => {}
             () if is_bundle(alias) => notes.push(format!("{alias} is now a bundle, and no longer stands for {target}")),
             () if !is_bundle(target) => notes.push(format!("the alias {alias} has left the site with {target}")),
-            () if !is_there => notes.push(format!("the alias {alias} has left the site, since its folders are gone")),
+            () if !is_there && additions.withdraw => {
+                notes.push(format!("the alias {alias} has left the site, since its folders are gone"));
+            }
             () => _ = aliases.insert(alias.clone(), target.clone()),
         }
     }

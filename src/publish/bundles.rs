@@ -1,19 +1,21 @@
 //! A site's bundles: those of this run, and those of earlier ones.
 
 use std::cmp::Ordering;
-use std::fs;
+use std::collections::BTreeSet;
 
+use memchr::memmem;
 use rayon::prelude::*;
 
 use super::archive::Archive;
 use super::content::SiteFiles;
+use super::crds::Crds;
 use super::layout::{self, DEFINITIONS};
 use super::record::BundleRecord;
 use super::{Run, pages};
 use crate::base::files::sha256_hex;
 use crate::base::{At, Input, Result, Version, progress};
 use crate::catalog::Catalog;
-use crate::emit::{Bundle, Flavor, listed_files};
+use crate::emit::{Bundle, Flavor, WrittenFolder, check_same_origin};
 use crate::spec;
 
 /// The plain flavour's `$ref`s lead to the site, so it is of no use elsewhere.
@@ -30,8 +32,7 @@ pub(super) struct Published {
 impl Published {
     fn new(name: &str, record: BundleRecord, definitions: &Input) -> Result<Self> {
         let mut catalog = spec::read(definitions)?;
-        catalog.definitions.retain(|definition, _| !record.custom.contains(definition));
-        catalog.kinds.retain(|_, kind| !record.custom.contains(&kind.definition));
+        record.leave_out_crds(&mut catalog);
         Ok(Self { name: name.to_owned(), record, catalog, is_of_this_run: false })
     }
 
@@ -70,79 +71,117 @@ impl Published {
 }
 
 impl Run<'_> {
-    /// The bundles of earlier runs that this one does not replace. Deleting a bundle's folders is how it is withdrawn.
-    pub(super) fn keep_bundles(&mut self, replacements: &[Catalog]) -> Result<Vec<Published>> {
-        let is_replaced = |name: &str| replacements.iter().any(|catalog| catalog.name() == name);
-        let others = self.old.bundles.iter().filter(|(name, _)| !is_replaced(name));
-        let (kept, gone): (Vec<_>, Vec<_>) = others.partition(|(name, _)| !self.flavors_on_disk(name).is_empty());
-        let notes = gone.iter().map(|(name, _)| format!("{name} has left the site, since its folders are gone"));
-        self.summary.notes.extend(notes);
+    /// The bundles of earlier runs that are not `replaced`, brought up to date with `crds` and the base URL.
+    pub(super) fn keep_bundles(&mut self, replaced: &[&str], crds: &Crds) -> Result<Vec<Published>> {
+        let mut kept = Vec::new();
+        for (name, record) in self.old.bundles.iter().filter(|(name, _)| !replaced.contains(&name.as_str())) {
+            if self.flavors_on_disk(name).is_empty() {
+                self.allow_withdrawal(&format!("the bundle {name}"))?;
+                self.summary.notes.push(format!("{name} has left the site, since its folders are gone"));
+            } else {
+                kept.push((name, record));
+            }
+        }
 
         let read = |(name, record): &(&String, &BundleRecord)| {
-            let damaged = format_args!("the bundle {name} is damaged; publish it again, or delete all its folders");
-            self.read_bundle(name, record).at(damaged)
+            let advice = "publish it again, or delete all its folders and pass --withdraw";
+            self.read_bundle(name, record).at(format_args!("the bundle {name} is damaged; {advice}"))
         };
         let mut published = Vec::new();
-        for (bundle, files) in kept.par_iter().map(read).collect::<Result<Vec<_>>>()? {
+        for (mut bundle, files) in kept.par_iter().map(read).collect::<Result<Vec<_>>>()? {
             self.content.extend(files);
-            self.follow_base_url(&bundle)?;
+            self.bring_up_to_date(&mut bundle, crds)?;
             published.push(bundle);
         }
         Ok(published)
     }
 
-    fn flavors_on_disk(&self, name: &str) -> Vec<Flavor> {
+    pub(super) fn flavors_on_disk(&self, name: &str) -> Vec<Flavor> {
         let recorded = self.old.bundles.get(name).map(BundleRecord::flavors).unwrap_or_default();
         recorded.into_iter().filter(|flavor| self.site.folder.join(flavor.folder(name)).exists()).collect()
     }
 
-    /// `custom` adds the CRDs that belong in it. A bundle keeps the flavours that it has, since people link to them.
+    /// The bundle of this name that the site has now, if it can be read.
+    pub(super) fn earlier_bundle(&self, name: &str) -> Option<Published> {
+        self.read_back(name, self.old.bundles.get(name)?).ok()
+    }
+
+    /// A bundle keeps the flavours that it has, since people link to them.
     pub(super) fn add_bundle(
         &mut self,
-        upstream: &Catalog,
-        custom: impl FnOnce(&mut Catalog) -> Result<()>,
+        mut upstream: Catalog,
+        before: Option<&Published>,
+        crds: &Crds,
     ) -> Result<Published> {
-        let (name, mut catalog) = (upstream.name(), upstream.clone());
-        custom(&mut catalog)?;
-        let notes = self.repairs.apply(&mut catalog)?;
+        if let Some(before) = before
+            && upstream.name.is_none()
+            && !(self.site.overwrite || self.additions.withdraw)
+        {
+            check_same_origin(&before.catalog, &upstream).at(format_args!("the bundle {}", before.name))?;
+        }
+        let repairs = self.remember(&mut upstream, before)?;
+        let name = upstream.name();
+        let mut catalog = upstream.clone();
+        let notes = repairs.apply(&mut catalog)?;
+        if self.layout.is_full() {
+            crds.add_to(&mut catalog)?;
+        }
         self.summary.notes.extend(catalog.notes.iter().cloned().chain(notes));
-        let bundle = Bundle::new(&catalog)?.base_url(self.site.base_url);
-        let bundle = if self.layout.is_full() { bundle } else { bundle.lean() };
+        let bundle = self.bundle_of(&catalog)?;
         self.summary.omissions.extend(bundle.omissions().into_iter().chain(super::groups::omissions(&catalog)));
 
-        let mut flavors = match (self.flavors, self.old.bundles.get(name)) {
+        let mut flavors = match (&self.additions.flavors[..], self.old.bundles.get(name)) {
             ([], Some(record)) => record.flavors(),
             ([], None) => self.layout.flavors().to_vec(),
-            (asked, _) => [asked, &self.flavors_on_disk(name)].concat(),
+            (asked, Some(_)) if self.additions.withdraw => [asked, &self.flavors_on_disk(name)].concat(),
+            (asked, Some(record)) => [asked, &record.flavors()].concat(),
+            (asked, None) => asked.to_vec(),
         };
         flavors.sort_unstable();
         flavors.dedup();
         let mut record = BundleRecord {
             kubernetes: catalog.kubernetes.as_ref().map(Version::to_string),
             openshift: catalog.openshift.as_ref().map(Version::to_string),
-            custom: catalog.custom.keys().filter(|name| catalog.is_users(name)).cloned().collect(),
+            custom: users_definitions(&catalog),
+            crds: self.digest_for_bundles(crds),
             flavors: flavors.iter().filter(|_| flavors != Flavor::ALL).map(|flavor| flavor.id().to_owned()).collect(),
+            repairs: Some(repairs.choice.clone()),
             inputs: String::new(),
         };
         let bytes = bundle.file(record.strictest(), DEFINITIONS).unwrap_or_default().into_bytes();
-        let sources = [&bytes, format!("{:?}", self.repairs).as_bytes(), self.site.base_url.as_bytes()].map(sha256_hex);
-        let published = match self.read_if_unchanged(name, &mut record, &sources.concat()) {
+        let sources = [&bytes, self.site.base_url.as_bytes()].map(sha256_hex).concat();
+        let published = match self.read_if_unchanged(name, &mut record, &sources) {
             Some(unchanged) => unchanged,
             None => {
-                bundle.stage(&mut self.transaction, &flavors)?;
-                let files = pack(&bundle, &flavors, self.layout.is_full())?;
+                let files = self.stage(&bundle, &flavors)?;
                 if !self.layout.is_full() {
-                    record.inputs = inputs(&sources.concat(), &files);
+                    record.inputs = inputs(&sources, &files);
                 }
                 self.content.extend(files);
                 let published =
                     Published::new(name, record, &Input { name: format!("{name}'s {DEFINITIONS}"), bytes })?;
-                self.content.add(layout::diff_page(name), pages::diff(upstream, self.repairs)?);
+                self.content.add(layout::diff_page(name), pages::diff(&upstream, &repairs)?);
                 self.pages.add_built_in_kinds(&catalog, &published, &mut self.content)?;
                 published
             }
         };
         Ok(Published { is_of_this_run: true, ..published })
+    }
+
+    fn bundle_of<'a>(&self, catalog: &'a Catalog) -> Result<Bundle<'a>> {
+        let bundle = Bundle::new(catalog)?.base_url(self.site.base_url);
+        Ok(if self.layout.is_full() { bundle } else { bundle.lean() })
+    }
+
+    /// Only the bundles of a full site hold its CRDs.
+    fn digest_for_bundles(&self, crds: &Crds) -> String {
+        if self.layout.is_full() { crds.digest() } else { String::new() }
+    }
+
+    /// Returns the digests of the bundle's files, and its archives.
+    fn stage(&mut self, bundle: &Bundle<'_>, flavors: &[Flavor]) -> Result<SiteFiles> {
+        bundle.stage(&mut self.transaction, flavors)?;
+        pack(bundle, flavors, self.layout.is_full())
     }
 
     /// Most runs on a catalog change a few CRDs, and rendering a bundle would be most of their work.
@@ -160,7 +199,8 @@ impl Run<'_> {
     /// A bundle of an earlier run, and the digests of its files, pages and archives.
     fn read_bundle(&self, name: &str, record: &BundleRecord) -> Result<(Published, SiteFiles)> {
         let mut content = self.read_schemas(name, record)?;
-        let (pages, archives) = (layout::pages(name), ARCHIVED.map(|flavor| layout::archive(name, flavor)));
+        let pages = layout::pages(name);
+        let archives = ARCHIVED.map(|flavor| layout::archive(name, flavor));
         // One that somebody has edited is theirs from now on.
         content.keep(self.site, self.old, self.old.paths_under(&pages).chain(archives.iter().map(String::as_str)))?;
         Ok((self.read_back(name, record)?, content))
@@ -168,13 +208,19 @@ impl Run<'_> {
 
     fn read_schemas(&self, name: &str, record: &BundleRecord) -> Result<SiteFiles> {
         let mut content = SiteFiles::default();
-        for folder in record.flavors().into_iter().map(|flavor| flavor.folder(name)) {
-            for file in listed_files(&self.site.folder.join(&folder))? {
-                let on_disk = self.site.folder.join(&folder).join(&file);
-                content.list_in_bundle(format!("{folder}/{file}"), &fs::read(&on_disk).at(on_disk.display())?);
+        for flavor in record.flavors() {
+            let folder = self.open(name, flavor)?;
+            for file in folder.files() {
+                let bytes = folder.read(file)?;
+                folder.check(file, &bytes)?;
+                content.list_in_bundle(format!("{}/{file}", flavor.folder(name)), &bytes);
             }
         }
         Ok(content)
+    }
+
+    fn open(&self, name: &str, flavor: Flavor) -> Result<WrittenFolder> {
+        WrittenFolder::open(&self.site.folder.join(flavor.folder(name)))
     }
 
     fn read_back(&self, name: &str, record: &BundleRecord) -> Result<Published> {
@@ -182,32 +228,47 @@ impl Run<'_> {
         Published::new(name, record.clone(), &Input::read(&definitions)?)
     }
 
-    /// Rewrites the plain flavour of a kept bundle if its absolute `$ref`s lead to another address.
-    fn follow_base_url(&mut self, Published { name, record, .. }: &Published) -> Result<()> {
-        // Inside a JSON string these quotes would be escaped.
-        const OPENING: &str = "\"$ref\":\"";
-        if !record.flavors().contains(&Flavor::Plain) {
-            return Ok(());
-        }
-        let folder = self.site.folder.join(name);
-        let text_of = |file: &str| fs::read_to_string(folder.join(file)).at(folder.join(file).display());
-        let (all, end) = (text_of(layout::ALL)?, format!("{DEFINITIONS}#"));
-        let Some((before, _)) = all.split_once(OPENING).and_then(|(_, rest)| rest.split_once(&end)) else {
-            return Ok(());
-        };
-        let now = serde_json::Value::from(format!("{}/{name}/", self.site.base_url)).to_string();
-        let [before, now] = [before, now.trim_matches('"')].map(|address| [OPENING, address, &end].concat());
-        if before != now {
-            let stage = self.transaction.replace(name)?;
-            for file in listed_files(&folder)? {
-                let text = text_of(&file)?.replace(&before, &now);
-                stage.write(&file, text.as_bytes())?;
-                self.content.list_in_bundle(format!("{name}/{file}"), text.as_bytes());
+    /// A kept bundle is made again from its own definitions, since its spec may be out of reach.
+    fn bring_up_to_date(&mut self, Published { name, record, .. }: &mut Published, crds: &Crds) -> Result<()> {
+        let digest = self.digest_for_bundles(crds);
+        let has_other_crds = record.crds != digest || (digest.is_empty() && !record.custom.is_empty());
+        let has_moved = record.flavors().contains(&Flavor::Plain) && self.refers_elsewhere(name)?;
+        let mut custom = record.custom.clone();
+        for flavor in record.flavors() {
+            if !(has_other_crds || (has_moved && flavor == Flavor::Plain)) {
+                continue;
             }
+            let mut catalog = self.open(name, flavor)?.catalog()?;
+            record.leave_out_crds(&mut catalog);
+            catalog.name = Some(name.clone());
+            catalog.kubernetes = record.kubernetes();
+            if self.layout.is_full() {
+                crds.add_to(&mut catalog)?;
+            }
+            custom = users_definitions(&catalog);
+            let files = self.stage(&self.bundle_of(&catalog)?, &[flavor])?;
+            self.content.forget_folder(&flavor.folder(name));
+            self.content.extend(files);
+        }
+        record.custom = custom;
+        record.crds = digest;
+        if has_moved {
             self.summary.notes.push(format!("the $refs of {name} now point to {}", self.site.base_url));
         }
         Ok(())
     }
+
+    /// Whether the absolute `$ref`s of the plain flavour lead to another address than the site's.
+    fn refers_elsewhere(&self, name: &str) -> Result<bool> {
+        let all = self.open(name, Flavor::Plain)?.read(layout::ALL)?;
+        let address = serde_json::Value::from(format!("{}/{name}/{DEFINITIONS}#", self.site.base_url)).to_string();
+        let has = |text: &str| memmem::find(&all, text.as_bytes()).is_some();
+        Ok(has(&format!("{DEFINITIONS}#")) && !has(address.trim_end_matches('"')))
+    }
+}
+
+fn users_definitions(catalog: &Catalog) -> BTreeSet<String> {
+    catalog.custom.keys().filter(|name| catalog.is_users(name)).cloned().collect()
 }
 
 /// It covers the bundle's files too, so that a damaged one is written again.

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
+use super::preview::Preview;
 use super::record::Record;
 use super::{Site, layout};
 use crate::base::files::{self, sha256_hex};
@@ -25,6 +26,8 @@ struct File {
 
 enum Origin {
     Rendered(Vec<u8>),
+    /// In the place of a file that has been found to be ours, and that the record may not list.
+    TakenOver(Vec<u8>),
     /// Left by an earlier run.
     Kept,
     /// In a bundle's folder, which the transaction replaces.
@@ -71,6 +74,17 @@ impl SiteFiles {
         bytes.shrink_to_fit();
         let (digest, size) = (sha256_hex(&bytes), bytes.len());
         self.0.insert(path.into(), File { digest, size, origin: Origin::Rendered(bytes) });
+    }
+
+    pub(super) fn take_over(&mut self, path: &str, bytes: Vec<u8>) {
+        let file = File { digest: sha256_hex(&bytes), size: bytes.len(), origin: Origin::TakenOver(bytes) };
+        self.0.insert(path.to_owned(), file);
+    }
+
+    pub(super) fn forget_folder(&mut self, folder: &str) {
+        for name in self.names_in(folder) {
+            self.0.remove(&format!("{folder}/{name}"));
+        }
     }
 
     /// Keeps those of `paths` that are as an earlier run left them, and says whether that is all of them.
@@ -124,24 +138,12 @@ impl SiteFiles {
 
     /// Writes what has changed and removes what we no longer publish, in an order in which whatever lists a file comes
     /// after it and goes before it. Meanwhile the sums and the record list only what does not change.
-    ///
-    /// `record` is given its `files`.
-    pub(super) fn write(
-        self,
-        site: &Site<'_>,
-        transaction: Transaction,
-        old: Record,
-        mut record: Record,
-    ) -> Result<Size> {
+    pub(super) fn write(self, site: &Site<'_>, transaction: Transaction, old: Record, record: Record) -> Result<()> {
         let mut changes = self.changes(site, &old)?;
         changes.sort_by_key(|change| layout::rank(change.path));
-        let mut removals = digests_of(site, old.paths().filter(|path| !self.has(path)))?;
-        removals.retain(|(path, digest)| old.wrote(path, digest));
-        let files = self.0.iter().filter(|(_, file)| !matches!(file.origin, Origin::Bundle));
-        record.files = files.map(|(path, file)| (path.clone(), file.digest.clone())).collect();
+        let mut removals = self.removals(site, &transaction, &old)?;
         let record_bytes = record.to_bytes();
         let sums = self.sums(&record_bytes);
-        let bytes = self.0.values().map(|file| file.size).chain([sums.len(), record_bytes.len()]).sum();
         check_sums_are_ours(site)?;
         let paths = old.paths().chain([layout::RECORD]);
         let one_in_each_folder = BTreeMap::from_iter(paths.map(|path| (path.rsplit_once('/').map(|it| it.0), path)));
@@ -157,27 +159,78 @@ impl SiteFiles {
         if !changes.is_empty() || !removals.is_empty() {
             record_file.put(old.on_the_way_to(&record).to_bytes(), &mut journal)?;
         }
-        let superseded = transaction.add_swaps_to(&mut journal)?;
+        transaction.add_swaps_to(&mut journal)?;
         let advance = progress::start("Writing the site", progress::Total::Items(changes.len()));
         for FileChange { path, bytes, over } in changes {
             journal.put(path, bytes, over).map(|()| advance(1))?;
         }
-        removals.extend(digests_of(site, superseded.iter().map(String::as_str))?);
         removals.sort_by_key(|(path, _)| Reverse(layout::rank(path)));
         removals.into_iter().for_each(|(path, digest)| journal.remove(&path, digest));
         record_file.put(record_bytes, &mut journal)?;
         sums_file.put(sums.into_bytes(), &mut journal)?;
-        transaction.commit_with(journal).map(|()| Size { files: self.0.len() + 2, bytes })
+        transaction.commit_with(journal)
+    }
+
+    /// What [`Self::write`] would do. It fails where that would.
+    pub(super) fn preview(
+        &self,
+        site: &Site<'_>,
+        transaction: &Transaction,
+        old: &Record,
+        record: &Record,
+    ) -> Result<Preview> {
+        self.changes(site, old)?;
+        check_sums_are_ours(site)?;
+        let record = record.to_bytes();
+        let mut digests: Vec<(&str, String)> =
+            self.0.iter().map(|(path, file)| (&**path, file.digest.clone())).collect();
+        digests.push((layout::RECORD, sha256_hex(&record)));
+        digests.push((layout::SUMS, sha256_hex(self.sums(&record).as_bytes())));
+        let mut preview = Preview::default();
+        for (path, digest) in digests {
+            match digest_of(&site.folder.join(path))? {
+                None => preview.added.push(path.to_owned()),
+                Some(found) if found != digest => preview.changed.push(path.to_owned()),
+                Some(_) => {}
+            }
+        }
+        preview.removed = self.removals(site, transaction, old)?.into_iter().map(|(path, _)| path).collect();
+        Ok(preview)
+    }
+
+    /// The digests that the record lists. A bundle lists its own files.
+    pub(super) fn digests_outside_bundles(&self) -> BTreeMap<String, String> {
+        let files = self.0.iter().filter(|(_, file)| !matches!(file.origin, Origin::Bundle));
+        files.map(|(path, file)| (path.clone(), file.digest.clone())).collect()
+    }
+
+    pub(super) fn size(&self, record: &Record) -> Size {
+        let record = record.to_bytes();
+        let listings = [self.sums(&record).len(), record.len()];
+        Size {
+            files: self.0.len() + listings.len(),
+            bytes: self.0.values().map(|file| file.size).chain(listings).sum(),
+        }
+    }
+
+    /// Our files that the site no longer has, with their digests.
+    fn removals(&self, site: &Site<'_>, transaction: &Transaction, old: &Record) -> Result<Vec<(String, String)>> {
+        let mut removals = digests_of(site, old.paths().filter(|path| !self.has(path)))?;
+        removals.retain(|(path, digest)| old.wrote(path, digest));
+        let superseded = transaction.superseded();
+        removals.extend(digests_of(site, superseded.iter().map(String::as_str).filter(|path| !self.has(path)))?);
+        Ok(removals)
     }
 
     /// Fails if somebody else's file is in the way of one of them.
     fn changes(&self, site: &Site<'_>, old: &Record) -> Result<Vec<FileChange<'_>>> {
         let changes = self.0.par_iter().map(|(path, file)| {
-            let Origin::Rendered(bytes) = &file.origin else { return Ok(None) };
+            let (Origin::Rendered(bytes) | Origin::TakenOver(bytes)) = &file.origin else { return Ok(None) };
+            let may_replace = site.overwrite || matches!(file.origin, Origin::TakenOver(_));
             let target = site.folder.join(path);
             match digest_of(&target)? {
                 Some(found) if found == file.digest => Ok(None),
-                Some(found) if !site.overwrite && !old.wrote(path, &found) => Err(not_ours(&target)),
+                Some(found) if !may_replace && !old.wrote(path, &found) => Err(not_ours(&target)),
                 over => Ok(Some(FileChange { path, bytes, over })),
             }
         });

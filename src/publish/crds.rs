@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::record::{CrdRecord, ProjectRecord, Record};
+use super::record::{CrdRecord, ProjectRecord};
 use super::sources::Project;
 use super::{Run, content, layout, pages};
 use crate::base::files::sha256_hex;
@@ -59,11 +59,11 @@ impl Crds {
         crd::add_to_catalog(catalog, &lists, crd::Purpose::Checking).map(drop)
     }
 
-    /// Whether one is new to a full site, has changed, or has been withdrawn.
-    pub(super) fn differ_from(&self, old: &Record) -> bool {
-        let mut lists = self.0.iter().filter_map(|(path, entry)| Some((path, entry.list.as_ref()?)));
-        lists.any(|(path, list)| !old.wrote(path, &sha256_hex(&list.bytes)))
-            || old.paths_under(layout::CRDS).any(|path| !self.0.contains_key(path))
+    /// Of a full site's CRDs. Empty if there are none.
+    pub(super) fn digest(&self) -> String {
+        let lists = self.0.values().filter_map(|entry| entry.list.as_ref());
+        let digests: String = lists.map(|list| sha256_hex(&list.bytes)).collect();
+        if digests.is_empty() { digests } else { sha256_hex(digests.as_bytes()) }
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = &CrdRecord> {
@@ -78,7 +78,9 @@ impl Run<'_> {
         named: Crds,
         listed: Vec<Project>,
     ) -> Result<(Crds, BTreeMap<String, ProjectRecord>)> {
-        let (mut crds, mut projects, mut stored) = (named, self.old.projects.clone(), self.stored_crds()?);
+        let mut stored = self.stored_crds(&named, &listed)?;
+        let mut crds = named;
+        let mut projects = self.old.projects.clone();
         self.note_unlisted(&listed);
         let read = |Project { name, mut record, inputs }| {
             record.inputs = pages::stamp(&format!("{} {}", record.version, record.inputs));
@@ -95,8 +97,8 @@ impl Run<'_> {
                 Ok(Some((read, notes))) => {
                     let gone =
                         own.iter().filter(|(path, _)| !read.0.contains_key(*path)).map(|(_, it)| &it.record.kind);
-                    let gone =
-                        gone.map(|kind| format!("{kind} has left the site, since {name} {} lacks it", record.version));
+                    let gone = gone
+                        .map(|kind| format!("{kind} is no longer listed, since {name} {} lacks it", record.version));
                     self.summary.notes.extend(notes.into_iter().chain(gone));
                     own = read.0;
                 }
@@ -137,7 +139,8 @@ impl Run<'_> {
         let unlisted: Vec<_> = self.old.projects.keys().filter(is_unlisted).collect();
         if !listed.is_empty() && !unlisted.is_empty() {
             let (names, folder) = (wording::series(unlisted, "and"), layout::PROJECTS);
-            let note = format!("the list lacks {names}, which the site keeps; to withdraw one, delete {folder}/NAME");
+            let advice = format!("to withdraw one, delete {folder}/NAME and pass --withdraw");
+            let note = format!("the list lacks {names}, which the site keeps; {advice}");
             self.summary.notes.push(note);
         }
     }
@@ -146,12 +149,22 @@ impl Run<'_> {
         self.site.folder.join(layout::PROJECTS).join(name).exists()
     }
 
-    /// Those of earlier runs. Deleting a CRD's file, or its project's folder, is how it is withdrawn.
-    fn stored_crds(&self) -> Result<Crds> {
+    /// Those of earlier runs, less those whose file or project's folder has been deleted.
+    fn stored_crds(&self, named: &Crds, listed: &[Project]) -> Result<Crds> {
+        let is_listed = |name: &String| listed.iter().any(|project| project.name == *name && project.inputs.is_ok());
         let read = |path: &str| {
             let (known, file) = (self.old.crds.get(path), self.site.folder.join(path));
             let project = known.and_then(|record| record.project.clone());
-            if project.as_ref().is_some_and(|name| !self.has_project(name)) {
+            let allow_absence = |missing: &str| {
+                let is_made_again = named.0.contains_key(path) || project.as_ref().is_some_and(is_listed);
+                if is_made_again || !self.old.files.contains_key(path) {
+                    Ok(())
+                } else {
+                    self.allow_withdrawal(missing)
+                }
+            };
+            if let Some(name) = project.as_ref().filter(|name| !self.has_project(name)) {
+                allow_absence(&format!("{}/{name}", layout::PROJECTS))?;
                 return Ok(None);
             }
             let is_lean = !self.layout.is_full();
@@ -160,9 +173,13 @@ impl Run<'_> {
             {
                 return Ok(Some((path.to_owned(), ListedCrd { record: record.clone(), list: None, is_new: false })));
             }
-            let Some(bytes) = content::read(&file)? else { return Ok(None) };
+            let Some(bytes) = content::read(&file)? else {
+                allow_absence(path)?;
+                return Ok(None);
+            };
             let name = file.display().to_string();
-            let damaged = |error| Error::new(format_args!("{error}; publish it again, or delete the file"));
+            let damaged =
+                |error| Error::new(format_args!("{error}; delete the file, and publish it again or pass --withdraw"));
             let mut entry = Crds::read(vec![Input { name, bytes }]).map_err(damaged)?.0.0.remove(path);
             entry.iter_mut().for_each(|entry| (entry.record.project, entry.is_new) = (project.clone(), false));
             let other = || damaged(Error::at(file.display(), "holds another kind than its name says"));

@@ -46,6 +46,7 @@ impl Run<'_> {
             (_, newest) => {
                 self.archive_groups(&grouped)?;
                 let mut whole = newest.map(|newest| newest.catalog.clone()).unwrap_or_default();
+                whole.kubernetes = newest.and_then(|newest| newest.record.kubernetes());
                 crds.add_to(&mut whole)?;
                 taken.iter().for_each(|(source, kinds)| adopt(&mut whole, source, kinds));
                 let all = Bundle::by_group(&whole, |_, _| false)?.file(Flavor::StandaloneStrict, layout::ALL);
@@ -92,7 +93,8 @@ pub(super) fn render(bundle: &Bundle<'_>, kinds: &[Gvk], layout: Layout, content
 fn pointing_to_all(newest: &Published, grouped: &BTreeSet<Gvk>) -> Vec<u8> {
     let built_in = newest.catalog.kinds.iter().map(|(gvk, kind)| (gvk.clone(), Target::Definition(&kind.definition)));
     let by_group = grouped.iter().map(|gvk| (gvk.clone(), Target::File(layout::group_file(gvk))));
-    pointers::to_kinds(&BTreeMap::from_iter(built_in.chain(by_group)), &newest.path_of(layout::DEFINITIONS))
+    let kinds = BTreeMap::from_iter(built_in.chain(by_group));
+    pointers::to_kinds(&kinds, &newest.path_of(layout::DEFINITIONS), newest.record.kubernetes())
 }
 
 /// Why some kinds of `catalog` will have no file by group.

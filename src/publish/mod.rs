@@ -11,14 +11,18 @@ mod crds;
 mod custom;
 mod groups;
 mod layout;
+mod making;
 mod pages;
+mod preview;
 mod record;
+mod retired;
 mod settings;
 mod sources;
 mod store;
 #[cfg(test)]
 mod tests;
 
+use std::mem;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -27,10 +31,12 @@ use crate::base::{Error, Result};
 use crate::catalog::Catalog;
 use crate::emit::{Flavor, Transaction};
 use crate::repair::Repairs;
+use crate::source::Sources;
 use bundles::Published;
 use content::{SiteFiles, Size};
 pub(crate) use crds::Crds;
 use pages::{Pages, Whole};
+use preview::Preview;
 use record::Record;
 pub(crate) use settings::{Layout, Settings};
 pub(crate) use sources::Lock;
@@ -50,13 +56,24 @@ pub(crate) struct Site<'a> {
 pub(crate) struct Additions {
     /// A bundle for each of these unrepaired catalogs.
     pub upstream: Vec<Catalog>,
+    /// Nobody named them: they are the default release.
+    pub is_default: bool,
+    /// A flag says how bundles are made.
+    pub shapes_bundles: bool,
     pub repairs: Repairs,
+    /// Forget how the bundles were made before.
+    pub afresh: bool,
+    /// For the descriptions that a bundle had.
+    pub downloads: Sources,
     pub flavors: Vec<Flavor>,
     /// Each as `NAME` or `NAME=BUNDLE`.
     pub aliases: Vec<String>,
     pub crds: Crds,
     pub projects: Vec<Project>,
     pub layout: Option<Layout>,
+    /// Addresses that were published may go.
+    pub withdraw: bool,
+    pub dry_run: bool,
 }
 
 #[derive(Default)]
@@ -72,6 +89,8 @@ pub(crate) struct Summary {
     pub omissions: Vec<String>,
     /// The projects that could not be read.
     pub failures: Vec<(String, Error)>,
+    /// Of a dry run.
+    pub preview: Option<Preview>,
 }
 
 /// What the steps of one run share.
@@ -79,8 +98,8 @@ struct Run<'a> {
     site: &'a Site<'a>,
     old: &'a Record,
     layout: Layout,
-    repairs: &'a Repairs,
-    flavors: &'a [Flavor],
+    /// Its catalogs, CRDs and projects are taken out as they are used.
+    additions: Additions,
     pages: Pages,
     transaction: Transaction,
     content: SiteFiles,
@@ -89,48 +108,70 @@ struct Run<'a> {
 
 impl Site<'_> {
     pub(crate) fn publish(&self, additions: Additions) -> Result<Summary> {
-        let Additions { upstream, repairs, flavors, aliases, crds, projects, layout: asked } = additions;
-        let transaction = Transaction::begin(self.folder, self.overwrite)?;
-        let (old, mut summary) = (Record::read(self.folder)?, Summary::default());
-        let default = if projects.is_empty() { Layout::Full } else { Layout::Lean };
-        let layout = if old.files.is_empty() { asked.unwrap_or(default) } else { old.layout };
-        if asked.is_some_and(|asked| asked != layout) {
+        let begin = if additions.dry_run { Transaction::rehearse } else { Transaction::begin };
+        let transaction = begin(self.folder, self.overwrite)?;
+        let old = Record::read(self.folder)?;
+        let mut summary = Summary::default();
+        let default = if additions.projects.is_empty() { Layout::Full } else { Layout::Lean };
+        let layout = if old.files.is_empty() { additions.layout.unwrap_or(default) } else { old.layout };
+        if additions.layout.is_some_and(|asked| asked != layout) {
             summary.notes.push("the site keeps the layout that it has, since its paths are in use".to_owned());
         }
-        let (pages, content) = (Pages::new()?, SiteFiles::default());
-        let (repairs, flavors) = (&repairs, &flavors[..]);
-        let mut run = Run { site: self, old: &old, layout, repairs, flavors, pages, transaction, content, summary };
-        let record = run.render(&upstream, &aliases, crds, projects)?;
+        let pages = Pages::new()?;
+        let content = SiteFiles::default();
+        let mut run = Run { site: self, old: &old, layout, additions, pages, transaction, content, summary };
+        let record = run.render()?;
 
-        let Run { transaction, content, mut summary, .. } = run;
+        let Run { additions, transaction, content, mut summary, .. } = run;
         // Each version gives the same notes on the sources that they share.
         let mut seen = FxHashSet::default();
         summary.notes.retain(|note| seen.insert(note.clone()));
-        summary.size = content.write(self, transaction, old, record)?;
+        summary.size = content.size(&record);
+        if additions.dry_run {
+            summary.preview = Some(content.preview(self, &transaction, &old, &record)?);
+        } else {
+            content.write(self, transaction, old, record)?;
+        }
         Ok(summary)
     }
 }
 
 impl Run<'_> {
-    /// Fills `content`, and returns the site's next record, less its files.
-    fn render(&mut self, upstream: &[Catalog], aliases: &[String], crds: Crds, listed: Vec<Project>) -> Result<Record> {
-        let (mut crds, projects) = self.gather_crds(crds, listed)?;
-        let mut bundles = self.keep_bundles(upstream)?;
-        let names = bundles.iter().map(|bundle| &*bundle.name).chain(upstream.iter().map(Catalog::name));
-        let mut top_level = layout::TopLevel::new(names)?;
+    /// The default release starts a site. Later it is made only if the site has it, and a flag says how.
+    fn take_upstream(&mut self) -> Vec<Catalog> {
+        let mut upstream = mem::take(&mut self.additions.upstream);
+        let has_bundles = self.old.bundles.keys().any(|name| !self.flavors_on_disk(name).is_empty());
+        if self.additions.is_default && has_bundles {
+            upstream.retain(|catalog| self.additions.shapes_bundles && self.old.bundles.contains_key(catalog.name()));
+            if upstream.is_empty() && self.additions.shapes_bundles {
+                let note = "no version is named, so the flags on flavours, repairs and descriptions change no bundle";
+                self.summary.notes.push(note.to_owned());
+            }
+        }
+        upstream
+    }
+
+    /// Fills `content`, and returns the site's next record.
+    fn render(&mut self) -> Result<Record> {
+        let upstream = self.take_upstream();
+        let named = mem::take(&mut self.additions.crds);
+        let listed = mem::take(&mut self.additions.projects);
+        let (mut crds, projects) = self.gather_crds(named, listed)?;
+        let replaced: Vec<&str> = upstream.iter().map(Catalog::name).collect();
+        let mut bundles = self.keep_bundles(&replaced, &crds)?;
+        let mut top_level = layout::TopLevel::new(bundles.iter().map(|bundle| &*bundle.name).chain(replaced))?;
         crds.records().try_for_each(|crd| top_level.claim_for_projects().and(top_level.claim_for_group(&crd.group)))?;
 
         let is_full = self.layout.is_full();
-        if is_full && crds.differ_from(self.old) {
-            let note = |name| format!("{name} lacks this change of CRDs until it is published again; all.json has it");
-            self.summary.notes.extend(bundles.iter().map(|bundle| note(&bundle.name)));
-        }
+        let mut earlier = Vec::new();
         for catalog in upstream {
-            bundles.push(self.add_bundle(catalog, |catalog| if is_full { crds.add_to(catalog) } else { Ok(()) })?);
+            let before = self.earlier_bundle(catalog.name());
+            bundles.push(self.add_bundle(catalog, before.as_ref(), &crds)?);
+            earlier.extend(before);
         }
         bundles.sort_by(Published::newest_first);
 
-        let aliases = aliases::settle(self.site, aliases, self.old, &bundles, &mut self.summary.notes)?;
+        let aliases = aliases::settle(self, &bundles)?;
         for (alias, target) in &aliases {
             top_level.claim_folders("alias", alias)?;
             bundles.iter().filter(|it| it.name == *target).for_each(|it| aliases::add(alias, it, &mut self.content));
@@ -138,7 +179,7 @@ impl Run<'_> {
         self.add_custom_kinds(&mut crds, &projects, bundles.first().map_or(&Catalog::default(), |it| &it.catalog))?;
         let grouped = self.add_groups(&bundles, &crds, &mut top_level)?;
         let recorded = crds.0.iter().filter(|(_, entry)| !is_full || entry.record.project.is_some());
-        let record = Record {
+        let mut record = Record {
             layout: self.layout,
             bundles: bundles.iter().map(|bundle| (bundle.name.clone(), bundle.record.clone())).collect(),
             aliases,
@@ -159,6 +200,8 @@ impl Run<'_> {
         if content::read(&self.site.folder.join(layout::NO_JEKYLL))?.is_none_or(|bytes| bytes.is_empty()) {
             self.content.add(layout::NO_JEKYLL, "");
         }
+        self.retire(&mut record, &Vec::from_iter(bundles.iter().chain(&earlier)))?;
+        record.files = self.content.digests_outside_bundles();
         self.summary.crds = crds.0.len();
         self.summary.bundles = bundles.into_iter().map(|bundle| bundle.name).collect();
         self.summary.aliases = record.aliases.clone().into_iter().collect();

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::layout;
 use super::settings::Layout;
-use crate::base::{At, Error, Gvk, Input, Result};
+use crate::base::{At, Error, Gvk, Input, Result, Version};
+use crate::catalog::Catalog;
 use crate::emit::{Flavor, is_safe_name};
+use crate::repair::Choice;
 
 const FORMAT: u64 = 2;
 
@@ -27,6 +29,9 @@ pub(super) struct Record {
     pub crds: BTreeMap<String, CrdRecord>,
     /// The SHA-256 of each file that we wrote outside the bundles, which list their own.
     pub files: BTreeMap<String, String>,
+    /// Those of `files` that nothing lists any more. They stay until they are withdrawn.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub retired: BTreeSet<String>,
     /// The paths and digests that an unfinished run set out to write.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub pending: BTreeSet<(String, String)>,
@@ -41,6 +46,12 @@ pub(super) struct BundleRecord {
     /// The definitions that came from the site's CRDs, as they were when the bundle was written.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub custom: BTreeSet<String>,
+    /// A digest of those CRDs.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub crds: String,
+    /// `None` if the record does not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repairs: Option<Choice>,
     /// Empty for all four.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flavors: Vec<String>,
@@ -67,6 +78,16 @@ pub(super) struct CrdRecord {
 }
 
 impl BundleRecord {
+    pub(super) fn kubernetes(&self) -> Option<Version> {
+        self.kubernetes.as_ref()?.parse().ok()
+    }
+
+    /// Takes the site's CRDs out of a catalog that was read from the bundle.
+    pub(super) fn leave_out_crds(&self, catalog: &mut Catalog) {
+        catalog.definitions.retain(|definition, _| !self.custom.contains(definition));
+        catalog.kinds.retain(|_, kind| !self.custom.contains(&kind.definition));
+    }
+
     pub(super) fn flavors(&self) -> Vec<Flavor> {
         let is_listed = |flavor: &Flavor| self.flavors.is_empty() || self.flavors.iter().any(|id| id == flavor.id());
         Flavor::ALL.iter().copied().filter(is_listed).collect()
@@ -146,8 +167,10 @@ impl Record {
         self.files.keys().chain(self.pending.iter().map(|(path, _)| path)).map(String::as_str)
     }
 
+    /// Less those that are retired.
     pub(super) fn paths_under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
-        self.paths().filter(move |path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
+        let is_under = move |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        self.paths().filter(move |path| is_under(path) && !self.retired.contains(*path))
     }
 
     /// Whether a file with this content is as we left it.

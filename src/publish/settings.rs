@@ -16,6 +16,10 @@ pub(crate) struct Settings {
     pub layout: Option<Layout>,
     /// The projects whose CRDs the site has. Their digests are kept in `.kubemend.lock`.
     pub sources: Vec<Source>,
+    /// Allow a run to remove addresses that were published.
+    pub withdraw: bool,
+    /// Say what would change, and write nothing.
+    pub dry_run: bool,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

@@ -21,6 +21,10 @@ mod string_source;
 mod struct_type;
 mod time;
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use crate::base::{Error, Result, Topic};
 use crate::catalog::Catalog;
 use crate::schema::Schema;
@@ -74,30 +78,55 @@ fn any_json() -> Schema {
 /// A choice of repairs. The default is all of them.
 #[derive(Debug, Clone, Default)]
 pub struct Repairs {
+    pub(crate) choice: Choice,
+}
+
+/// A choice as it is stored, under the names of its flags.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Choice {
+    #[serde(rename = "repair", skip_serializing_if = "Vec::is_empty")]
     only: Vec<String>,
+    #[serde(rename = "skip-repair", skip_serializing_if = "Vec::is_empty")]
     skipped: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     no_narrowing: bool,
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut flags = Vec::new();
+        for (flag, ids) in [("--repair", &self.only), ("--skip-repair", &self.skipped)] {
+            if !ids.is_empty() {
+                flags.push(format!("{flag} {}", ids.join(",")));
+            }
+        }
+        if self.no_narrowing {
+            flags.push("--no-narrowing".to_owned());
+        }
+        f.write_str(&flags.join(" "))
+    }
 }
 
 impl Repairs {
     /// Restricts the choice to the repairs named by calls of this method.
     #[must_use]
     pub fn only(mut self, id: impl Into<String>) -> Self {
-        self.only.push(id.into());
+        self.choice.only.push(id.into());
         self
     }
 
     /// Leaves out one repair.
     #[must_use]
     pub fn skip(mut self, id: impl Into<String>) -> Self {
-        self.skipped.push(id.into());
+        self.choice.skipped.push(id.into());
         self
     }
 
     /// Leaves out the repairs that add the server's rules on values, for checking partial objects.
     #[must_use]
     pub fn without_narrowing(mut self) -> Self {
-        self.no_narrowing = true;
+        self.choice.no_narrowing = true;
         self
     }
 
@@ -110,19 +139,35 @@ impl Repairs {
         Ok(notes)
     }
 
+    /// With the `earlier` choice in what this one leaves open.
+    pub(crate) fn or(mut self, earlier: &Choice) -> Self {
+        if self.choice.only.is_empty() && self.choice.skipped.is_empty() {
+            self.choice.only.clone_from(&earlier.only);
+            self.choice.skipped.clone_from(&earlier.skipped);
+        }
+        self.choice.no_narrowing |= earlier.no_narrowing;
+        self
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
+        self.choice == Choice::default()
+    }
+
     pub(crate) fn selected(&self) -> Result<Vec<&'static Repair>> {
         self.check_ids()?;
-        Ok(all().filter(|repair| self.includes(repair.topic.id) && !(repair.narrows && self.no_narrowing)).collect())
+        Ok(all()
+            .filter(|repair| self.includes(repair.topic.id) && !(repair.narrows && self.choice.no_narrowing))
+            .collect())
     }
 
     /// Whether `--repair` and `--skip-repair` leave `id` in. CRD patches go by this too.
     pub(crate) fn includes(&self, id: &str) -> bool {
         let lists = |ids: &[String]| ids.iter().any(|listed| listed == id);
-        (self.only.is_empty() || lists(&self.only)) && !lists(&self.skipped)
+        (self.choice.only.is_empty() || lists(&self.choice.only)) && !lists(&self.choice.skipped)
     }
 
     pub(crate) fn narrows(&self) -> bool {
-        !self.no_narrowing
+        !self.choice.no_narrowing
     }
 
     /// One list of ids serves specs and CRDs, since one config file does.
@@ -131,7 +176,7 @@ impl Repairs {
             all().map(|repair| repair.topic).chain(crd::topics()).map(|topic| topic.id).collect();
         known.sort_unstable();
         known.dedup();
-        match self.only.iter().chain(&self.skipped).find(|id| !known.contains(&id.as_str())) {
+        match self.choice.only.iter().chain(&self.choice.skipped).find(|id| !known.contains(&id.as_str())) {
             Some(id) => {
                 Err(Error::new(format_args!("there is no repair `{id}`; the repairs are {}", known.join(", "))))
             }

@@ -140,8 +140,8 @@ rules! {
                   finding offers the nearest name, says where a field of this name belongs, or names the newer \
                   Kubernetes that has it. Use `--skip-field` for a field that a tool removes before the server sees \
                   it, such as `sops`.\n\n\
-                  In OpenShift's own types it is only a warning unless `--openshift` is given, because the built-in \
-                  OpenShift spec is that of 3.11.",
+                  The built-in OpenShift spec is that of 3.11. Without `--openshift`, a field that a later release \
+                  has added is a warning, and only the names inside it are checked.",
         on_update: OnUpdate::NeverStays,
     }
     WrongType {

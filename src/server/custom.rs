@@ -138,8 +138,7 @@ impl<'a> Stages<'a> {
         let schema = self.place.schema;
         let gates = self.server.catalog.gates();
         let mut of_values = faults.apart();
-        let mut is_sound =
-            Walker::new(self.server, OpenApi::of(self.server), &mut of_values).check(cursor.new, schema, "");
+        let mut is_sound = Walker::new(self.server, OpenApi::of(self.server), &mut of_values).check(cursor.new, schema);
         let mut of_values = of_values.finish();
         if cursor.old.is_some() {
             update::excuse_custom(cursor, schema, gates.has(Gate::CrdValidationRatcheting), &mut of_values);

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::rules::unknown_field;
-use super::{Faults, Server, Severity};
+use super::{Faults, Server};
 use crate::base::{Route, Step};
 use crate::crd::is_implicit_field;
 use crate::schema::{Schema, Types};
@@ -87,7 +87,7 @@ fn prune_entry<'a>(
         if around.in_dropped_status || (schema.types.overlaps(Types::OBJECT) && !schema.int_or_string) {
             let around =
                 unknown_field::Around { catalog: Server::without_specs().catalog, schema, parent: around.parent };
-            unknown_field::report_in(map, entry, around, Severity::Error, faults);
+            unknown_field::report_in(map, entry, around, faults);
         }
         return None;
     };

@@ -3,7 +3,7 @@
 use super::open_api::allowed_types;
 use super::rules::{duplicate_item, duplicate_list_key, invalid_value, memory_unit, missing_field, quantity};
 use super::rules::{unchecked_rule, unknown_field, wrong_type};
-use super::{Faults, Message, Server, Severity, message, metadata};
+use super::{Faults, Message, Server, message, metadata};
 use crate::catalog::{Broken, Fit, Judge, Keywords, for_each_schema_of};
 use crate::rule::Rule;
 use crate::schema::{Reason, Scalar, Schema, Types, type_of};
@@ -25,8 +25,6 @@ struct Descent<'a> {
     key: Option<&'a str>,
     /// The nearest struct above.
     parent: Option<&'a Schema>,
-    /// The definition that the schema is part of.
-    definition: &'a str,
     in_branch: bool,
     /// The innermost reason of the branches around, and the node that it speaks of.
     reason: Option<(&'a Reason, &'a Node<'a>)>,
@@ -44,8 +42,8 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
     }
 
     /// Returns whether the server would go on to a CRD's rules, which count on the types and on the limits of size.
-    pub(super) fn check(mut self, node: &Node, schema: &Schema, definition: &str) -> bool {
-        self.walk(node, schema, Descent { definition, ..Descent::default() });
+    pub(super) fn check(mut self, node: &Node, schema: &Schema) -> bool {
+        self.walk(node, schema, Descent::default());
         self.is_sound
     }
 
@@ -64,10 +62,10 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         let reason = schema.reason.as_deref().map(|reason| (reason, node)).or(way.reason);
         let way = Descent { reason: if way.in_branch { reason } else { way.reason }, ..way };
         // The definition goes first: it knows the type, which the site often does not.
-        if let Some(name) = &schema.reference
+        if schema.reference.is_some()
             && let Some(target) = self.judge.target(schema, way.hops)
         {
-            self.walk(node, target, Descent { definition: name, in_branch: false, hops: way.hops + 1, ..way });
+            self.walk(node, target, Descent { in_branch: false, hops: way.hops + 1, ..way });
             if !target.types.overlaps(type_of(node)) {
                 return;
             }
@@ -162,10 +160,10 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
                 self.walk(&entry.value, field, Descent { key, parent, hops: 0, ..way });
             });
             if is_struct && !is_known {
-                let is_outdated = self.server.openshift_is_old && way.definition.contains("openshift");
                 let around = unknown_field::Around { catalog: self.server.catalog, schema, parent: way.parent };
-                let severity = if is_outdated { Severity::Warning } else { Severity::Error };
-                unknown_field::report_in(node, entry, around, severity, self.faults);
+                if !(self.server.openshift_is_old && unknown_field::report_if_later(entry, around, self.faults)) {
+                    unknown_field::report_in(node, entry, around, self.faults);
+                }
             }
         }
     }

@@ -17,23 +17,28 @@ impl Sources {
             release.version.patch = None;
             let published = self.fetcher.published(release, &mut catalog.notes);
             let (_, _, published) = published.at("--descriptions needs the published spec")?;
-            for (name, definition) in catalog.repairable() {
-                if let Some(described) = published.definitions.get(name) {
-                    copy_descriptions(described, definition);
-                }
-            }
+            copy_descriptions(&published, catalog);
         }
         Ok(())
     }
 }
 
-fn copy_descriptions(from: &Schema, to: &mut Schema) {
+/// Only where `to` has none.
+pub(crate) fn copy_descriptions(from: &Catalog, to: &mut Catalog) {
+    for (name, definition) in to.repairable() {
+        if let Some(described) = from.definitions.get(name) {
+            copy_within(described, definition);
+        }
+    }
+}
+
+fn copy_within(from: &Schema, to: &mut Schema) {
     if to.description.is_none() {
         to.description.clone_from(&from.description);
     }
     for (name, field) in &mut to.properties {
         if let Some(described) = from.properties.get(name) {
-            copy_descriptions(described, field);
+            copy_within(described, field);
         }
     }
 }

@@ -25,6 +25,7 @@ pub(crate) use crate::spec::registry::{Project, Release};
 use crate::{crd, spec};
 pub(crate) use address::Address;
 pub(crate) use cluster::{CLUSTER, list_crds, live_objects, reach_cluster};
+pub(crate) use descriptions::copy_descriptions;
 use fetch::Fetcher;
 pub(crate) use location::{Location, SITE_MARK};
 pub(crate) use shipped::yields_to_shipped;

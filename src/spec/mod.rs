@@ -2,6 +2,7 @@
 
 mod document;
 mod kinds;
+pub(crate) mod later_fields;
 mod merge;
 pub(crate) mod newer;
 mod normalize;
@@ -14,7 +15,8 @@ use crate::schema::{Map, Schema};
 use document::Document;
 pub(crate) use document::looks_like_spec;
 pub(crate) use merge::merge;
-pub(crate) use release::told_by_fields;
+pub(crate) use normalize::check_reference_chains;
+pub(crate) use release::{identify, release_by_fields, told_by_fields};
 
 /// Reads each input and merges them. Notes say what could not be kept.
 pub(crate) fn load(inputs: &[Input]) -> Result<Catalog> {

@@ -97,7 +97,7 @@ fn is_sound(keyword: &str, value: &Value) -> bool {
 }
 
 /// A schema that comes back to itself without entering a field or an item would send any validator in circles.
-pub(super) fn check_reference_chains(definitions: &Map<Schema>) -> Result<()> {
+pub(crate) fn check_reference_chains(definitions: &Map<Schema>) -> Result<()> {
     let graph = Graph::new(definitions, |schema| {
         let mut names = Vec::new();
         references_in_place(schema, &mut names);

@@ -169,7 +169,11 @@ impl<'r> Case<'r, '_> {
         if let (Pairing::Undecided, Ok(judgement)) = (&pairing, &mut result) {
             judgement.faults.extend(undecided(object));
         }
-        let has_unchecked_rule = result.iter().flat_map(|it| &it.faults).any(|it| it.rule == Rule::UncheckedRule);
+        // An unknown field that is no error is one of a later OpenShift, whose value has no schema.
+        let leaves_unchecked = |fault: &Fault| {
+            fault.rule == Rule::UncheckedRule || (fault.rule == Rule::UnknownField && fault.severity != Severity::Error)
+        };
+        let has_unchecked_rule = result.iter().flat_map(|it| &it.faults).any(leaves_unchecked);
         let is_kubernetes_own = gvk.is_kubernetes() && !gvk.is_openshift();
         let shape = if is_kubernetes_own { schema.shape(&gvk) } else { Shape::UNKNOWN };
         Ruling {

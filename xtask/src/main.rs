@@ -6,6 +6,7 @@ mod conformance;
 mod consumer_tools;
 mod corpus;
 mod dist;
+mod later_fields;
 mod pin;
 mod project;
 mod regen;
@@ -24,6 +25,8 @@ enum Task {
     Capture(capture::Args),
     /// Pin an OpenShift release: its spec and its CRDs
     Pin(pin::Args),
+    /// List the fields that the pinned OpenShift releases add to the built-in one
+    LaterFields(later_fields::Args),
     /// Install the servers and clients that the checks need
     Tools(tools::Args),
     /// Download the corpus that the checks read, and have a real server label it
@@ -44,6 +47,7 @@ fn main() -> anyhow::Result<()> {
         Task::Regen(args) => regen::run(&args),
         Task::Capture(args) => capture::run(&args),
         Task::Pin(args) => pin::run(&args),
+        Task::LaterFields(args) => later_fields::run(&args),
         Task::Tools(args) => tools::run(&args).and_then(|()| consumer_tools::install()),
         Task::Corpus(args) => corpus::run(&args),
         Task::Conformance(options) => conformance::run(&options),

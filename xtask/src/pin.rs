@@ -1,4 +1,4 @@
-//! Pins an OpenShift release from clones of its repositories. Only addresses and digests are written.
+//! Pins an OpenShift release from clones of its repositories. Only addresses, digests and names of fields are written.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::project;
 use crate::sources::{self, sha256_hex};
+use crate::{later_fields, project};
 
 const HOST: &str = "https://raw.githubusercontent.com";
 const SPEC: &str = "openapi/openapi.json";
@@ -70,7 +70,8 @@ pub fn run(Args { version, api, olm, olm_branch, mco }: &Args) -> Result<()> {
         None => entries
             .insert(entries.iter().rposition(|old| old.starts_with("[[spec]]")).map_or(0, |last| last + 1), &entry),
     }
-    Ok(fs::write(sources::listing_path(), entries.join("\n\n"))?)
+    fs::write(sources::listing_path(), entries.join("\n\n"))?;
+    later_fields::write(api.clone)
 }
 
 /// Those that a self-managed cluster with the default feature set gets.

@@ -23,6 +23,7 @@ pub struct Spec {
     pub project: String,
     pub version: String,
     pub file: Option<String>,
+    pub url: Option<String>,
     #[serde(default)]
     pub sha256: String,
     /// Stands in for a server that no registry has.

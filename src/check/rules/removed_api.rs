@@ -13,8 +13,7 @@ pub(crate) fn check(object: &Node, gvk: &Gvk, catalog: &Catalog, faults: &mut Fa
     let kind = gvk.kind.as_str();
     let is_in_group = || catalog.kinds.keys().any(|known| known.group == gvk.group && known.kind == kind);
     let removal = releases::removal_of(gvk).filter(|removal| *removal <= catalog.gates());
-    let is_named =
-        || releases::ROWS.iter().flat_map(|row| row.removed).any(|it| it.split(' ').skip(1).any(|it| it == kind));
+    let is_named = || releases::removals().any(|removal| removal.kinds.contains(&kind));
     let Some(Gates { minor }) = removal.filter(|_| is_in_group() || is_named()) else { return false };
     let help = match (home_of(kind, &gvk.group, catalog), kind) {
         (Some(home), _) => format!("use `apiVersion: {}`", home.api_version()),

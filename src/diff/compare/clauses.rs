@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Context;
 use super::pair::{Difference, Pair, PairId, Shapes};
 use crate::diff::change::{Aspect, Effect};
-use crate::diff::normal::{Clause, Condition, JSON_TYPES, Node, Part};
+use crate::diff::normal::{Clause, Condition, JSON_TYPES, Node, Part, Wording};
 use crate::diff::phrase::prose;
 use crate::diff::witness::Target;
 
@@ -27,26 +27,27 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
             if was == now {
                 (was, now) = (before.condition.describe_exactly(), after.condition.describe_exactly());
             }
-            let message = format!("rule was: {was}; is now: {now}");
-            found.push(
-                Difference::new(Aspect::Constraint, Effect::Both, message).shown_by([target(before), target(after)]),
-            );
+            let message = match (was.beyond(&now), now.beyond(&was)) {
+                (Some(was), Some(now)) => format!("rule was: {was}; is now: {now}"),
+                (None, Some(now)) => format!("rule now also has: {now}"),
+                (Some(was), None) => format!("rule no longer has: {was}"),
+                (None, None) => format!("rule was: {was}; is now: {now}"),
+            };
+            let difference = Difference::new(Aspect::Constraint, Effect::Both, message);
+            let difference = difference.in_full(format!("rule was: {was}; is now: {now}"));
+            found.push(difference.shown_by([target(before), target(after)]));
             continue;
         }
         let sides = [(dropped, Effect::Widens, &new.clauses), (added, Effect::Narrows, &old.clauses)];
         for (clauses, effect, others) in sides {
             for clause in clauses {
                 let weaker = counterpart(cx, others, &mut 0, |other| implies(cx, &clause.condition, &other.condition));
-                let message = match (effect, weaker) {
-                    (Effect::Widens, Some(weaker)) => format!("rule relaxed: {}", wording(weaker)),
-                    (Effect::Widens, None) => format!("rule dropped: {}", wording(clause)),
-                    (_, Some(_)) => format!("rule tightened: {}", wording(clause)),
-                    (_, None) => format!("new rule: {}", wording(clause)),
-                };
+                let (message, in_full) = tell(effect, &wording(clause), weaker.map(wording).as_ref());
                 // `patternProperties` admits keys as well as it constrains their values.
                 let exempts = matches!(clause.condition, Condition::Keys { exempts: true, .. }) && weaker.is_none();
                 let difference =
-                    Difference::new(Aspect::Constraint, if exempts { Effect::Both } else { effect }, message);
+                    Difference::new(Aspect::Constraint, if exempts { Effect::Both } else { effect }, message)
+                        .in_full(in_full);
                 let reason = clause.reason.filter(|_| weaker.is_none());
                 let (before, after) = if effect == Effect::Widens { (reason, None) } else { (None, reason) };
                 found.push(difference.because(before, after).shown_by([target(clause)]));
@@ -55,8 +56,27 @@ pub(super) fn compare<'a>(cx: &Context<'a>, shapes: &Shapes<'a>, found: &mut Vec
     }
 }
 
-fn wording(clause: &Clause<'_>) -> String {
-    clause.reason.map_or_else(|| clause.condition.describe(), |reason| prose(&reason.message))
+/// What is new about a clause that only one side has, and the same with the whole rule.
+fn tell(effect: Effect, clause: &Wording, weaker: Option<&Wording>) -> (String, String) {
+    let in_full = match (effect, weaker) {
+        (Effect::Widens, Some(weaker)) => format!("rule relaxed: {weaker}"),
+        (Effect::Widens, None) => format!("rule dropped: {clause}"),
+        (_, Some(_)) => format!("rule tightened: {clause}"),
+        (_, None) => format!("new rule: {clause}"),
+    };
+    let Some(weaker) = weaker else { return (in_full.clone(), in_full) };
+    let (old, new) = if effect == Effect::Widens { (clause, weaker) } else { (weaker, clause) };
+    let verb = if effect == Effect::Widens { "relaxed" } else { "tightened" };
+    let message = match (new.beyond(old), old.beyond(new)) {
+        (Some(added), _) => format!("rule {verb}: {added}"),
+        (None, Some(dropped)) => format!("rule {verb}, and no longer has: {dropped}"),
+        (None, None) => in_full.clone(),
+    };
+    (message, in_full)
+}
+
+fn wording(clause: &Clause<'_>) -> Wording {
+    clause.reason.map_or_else(|| clause.condition.describe(), |reason| Wording::of(prose(&reason.message)))
 }
 
 fn unimplied<'a, 'c>(cx: &Context<'a>, clauses: &'c [Clause<'a>], by: &[Clause<'a>]) -> Vec<&'c Clause<'a>> {

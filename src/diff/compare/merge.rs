@@ -31,6 +31,7 @@ pub(super) fn merge<'a>(shapes: &Shapes<'a>, mut found: Vec<Difference<'a>>) -> 
                 difference.aspect = Aspect::Constraint;
             }
             difference.message = format!("{verb}: {}", prose(&reason.message));
+            difference.in_full = None;
         }
         let place = *places.entry(difference.likeness()).or_insert(merged.len());
         match merged.get_mut(place) {

@@ -30,6 +30,8 @@ pub(super) struct Difference<'a> {
     pub aspect: Aspect,
     pub effect: Effect,
     pub message: String,
+    /// The message with the parts of a rule that have not changed, if it leaves any out.
+    pub in_full: Option<String>,
     /// The reason of the stricter side.
     pub reason: Option<&'a Reason>,
     /// Where to look for a witness.
@@ -45,10 +47,15 @@ impl<'a> Difference<'a> {
             aspect,
             effect,
             message: message.into(),
+            in_full: None,
             reason: None,
             targets: Vec::new(),
             witnesses: Vec::new(),
         }
+    }
+
+    pub(super) fn in_full(self, message: String) -> Self {
+        Self { in_full: Some(message).filter(|message| *message != self.message), ..self }
     }
 
     pub(super) fn about(self, field: &'a str) -> Self {
@@ -71,7 +78,7 @@ impl<'a> Difference<'a> {
 
     /// What it shares with one that tells the same.
     pub(super) fn likeness(&self) -> (Option<&'a str>, Aspect, String) {
-        (self.field, self.aspect, self.message.clone())
+        (self.field, self.aspect, self.in_full.as_ref().unwrap_or(&self.message).clone())
     }
 }
 

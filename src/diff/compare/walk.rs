@@ -185,11 +185,12 @@ impl<'a> Walk<'a, '_> {
         difference: Difference<'a>,
         listing: &mut Option<Arc<Listing>>,
     ) -> usize {
-        let Difference { field, aspect, effect, message, targets, mut witnesses, .. } = difference;
+        let Difference { field, aspect, effect, message, in_full, targets, mut witnesses, .. } = difference;
         let path = field
             .map_or_else(|| layer.path.clone(), |field| printable(&Step::Field(field).after(&layer.path)).into_owned());
         let cx = self.cx;
-        *self.told.entry((layer.definition, path.clone(), aspect, effect, message.clone())).or_insert_with(|| {
+        let words = in_full.as_ref().unwrap_or(&message).clone();
+        *self.told.entry((layer.definition, path.clone(), aspect, effect, words)).or_insert_with(|| {
             let listing = listing.get_or_insert_with(|| {
                 let [old, new] = [&shapes.old, &shapes.new].map(|shape| shape.listing(cx.descriptions));
                 Arc::new(Listing {
@@ -199,7 +200,7 @@ impl<'a> Walk<'a, '_> {
                 })
             });
             witnesses.extend(cx.witnesses.find([&shapes.old, &shapes.new], effect, &targets, &layer.path));
-            let change = Change::new(layer.definition, aspect, effect, message);
+            let change = Change { in_full, ..Change::new(layer.definition, aspect, effect, message) };
             self.changes.push(Change { path, witnesses, listing: Arc::clone(listing), ..change });
             self.changes.len() - 1
         })

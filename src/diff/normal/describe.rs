@@ -1,5 +1,7 @@
 //! Clauses in words.
 
+use std::fmt;
+
 use rustc_hash::FxHashSet;
 
 use super::facet::canonical;
@@ -8,42 +10,77 @@ use crate::base::wording;
 use crate::diff::phrase::{list, prose, quote, quote_value, quote_whole};
 use crate::schema::{References, Schema, Style, Types};
 
+/// A clause in words: statements that all hold or, after an opening, choices.
+#[derive(PartialEq, Eq)]
+pub(in crate::diff) struct Wording {
+    opening: &'static str,
+    parts: Vec<String>,
+}
+
+impl Wording {
+    pub(crate) fn of(statement: String) -> Self {
+        Self { opening: "", parts: vec![statement] }
+    }
+
+    fn is_choice(&self) -> bool {
+        !self.opening.is_empty()
+    }
+
+    /// Without the parts that `other` has too. `None` if that leaves nothing.
+    pub(crate) fn beyond(&self, other: &Self) -> Option<String> {
+        let shared: FxHashSet<&String> = other.parts.iter().filter(|_| self.opening == other.opening).collect();
+        let own: Vec<&str> = self.parts.iter().filter(|part| !shared.contains(part)).map(String::as_str).collect();
+        let others = match self.parts.len() - own.len() {
+            count if count > 0 && self.is_choice() => format!("; and {} as before", wording::count(count, "choice")),
+            _ => String::new(),
+        };
+        (!own.is_empty()).then(|| format!("{}{}{others}", self.opening, own.join("; ")))
+    }
+}
+
+impl fmt::Display for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.opening, self.parts.join("; "))
+    }
+}
+
 impl Condition<'_> {
     /// For people. It may leave out a type that goes without saying.
-    pub(crate) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> Wording {
         // The reasons in the arms of a repair's condition say when they apply.
         let mut reasons = Vec::new();
         if let Self::If { then, otherwise, .. } = self
             && (then.parts.iter().chain(&otherwise.parts))
                 .all(|arm| explain(arm.schema, &Subject::new("it"), &mut reasons))
         {
-            return reasons.join("; ");
+            return Wording { opening: "", parts: reasons };
         }
         self.spell(conjunction)
     }
 
     /// With its schemas as JSON, so that clauses that differ read differently.
-    pub(crate) fn describe_exactly(&self) -> String {
+    pub(crate) fn describe_exactly(&self) -> Wording {
         self.spell(|schema, subject| format!("{} matches {}", subject.name(), quote_whole(&as_json(schema))))
     }
 
-    fn spell(&self, say: impl Fn(&Schema, &Subject) -> String) -> String {
+    fn spell(&self, say: impl Fn(&Schema, &Subject) -> String) -> Wording {
         let it = Subject::new("it");
-        let choice = |how_many: &str, branches: &[Part<'_>]| {
-            let mut choices: Vec<String> = branches.iter().map(|branch| say(branch.schema, &it)).collect();
-            choices.sort();
-            format!("{how_many} of: {}", choices.join("; "))
+        let choice = |opening, branches: &[Part<'_>]| {
+            let mut parts: Vec<String> = branches.iter().map(|branch| say(branch.schema, &it)).collect();
+            parts.sort();
+            Wording { opening, parts }
         };
-        match self {
-            Self::AnyOf(branches) => choice("at least one", branches),
-            Self::OneOf(branches) => choice("exactly one", branches),
-            Self::Not(part) => format!("refused if {}", say(part.schema, &it)),
+        Wording::of(match self {
+            Self::AnyOf(branches) => return choice("at least one of: ", branches),
+            Self::OneOf(branches) => return choice("exactly one of: ", branches),
             Self::If { test, then, otherwise } => {
                 let arm = |word: &str, node: &Node<'_>| {
                     Some(format!("{word} {}, then {}", say(test.schema, &it), say(node.parts.first()?.schema, &it)))
                 };
-                arm("if", then).into_iter().chain(arm("unless", otherwise)).collect::<Vec<_>>().join("; ")
+                let parts = arm("if", then).into_iter().chain(arm("unless", otherwise)).collect();
+                return Wording { opening: "", parts };
             }
+            Self::Not(part) => format!("refused if {}", say(part.schema, &it)),
             Self::Contains(part) => format!("for some item, {}", say(part.schema, &it)),
             Self::Names(part) => say(part.schema, &Subject::new("each key")),
             Self::Keys { pattern, values, .. } => {
@@ -51,7 +88,7 @@ impl Condition<'_> {
             }
             Self::Foreign(keyword, value) => quote(format_args!("{keyword}: {}", canonical(value))),
             Self::Dangling(name) => format!("it is a {}, which is not defined", quote(name)),
-        }
+        })
     }
 }
 

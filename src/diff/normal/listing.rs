@@ -32,7 +32,7 @@ impl<'a> Shape<'a> {
             lines.value("additionalProperties", object.other_fields().is_none().then_some(false));
         }
         let clauses = self.facets.iter().flat_map(|facet| &facet.clauses);
-        lines.list("constraints", clauses.map(|clause| bare(&clause.condition.describe_exactly())));
+        lines.list("constraints", clauses.map(|clause| bare(&clause.condition.describe_exactly().to_string())));
         lines.value("x-kubernetes-embedded-resource", self.first(|schema| schema.embedded_resource.then_some(true)));
         lines.value("x-kubernetes-list-type", self.list_type());
         lines.list("x-kubernetes-list-map-keys", self.list_keys());

@@ -13,6 +13,7 @@ mod node;
 mod shape;
 
 pub(super) use clause::{Clause, Condition};
+pub(super) use describe::Wording;
 pub(super) use facet::{Facet, Values, canonical};
 pub(super) use limit::{End, Limit, compare_numbers};
 pub(super) use node::{Node, Part, display_name, variant_name};

@@ -34,6 +34,8 @@ struct Summary {
     neutral: usize,
     /// How many kinds the changes reach, whatever their versions.
     kinds: usize,
+    /// How many more changes `--effect`, `--kind` and `--group` leave out.
+    hidden: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -96,7 +98,8 @@ pub(super) fn render(report: &Report) -> String {
     let [narrows, both, widens, neutral] = Effect::ALL.map(|effect| report.count(effect));
     let kinds = report.count_kinds();
     let [old, new] = &report.options.labels;
-    let summary = Summary { changes: all.len(), narrows, both, widens, neutral, kinds };
+    let hidden = report.hidden.by_effect + report.hidden.by_kind;
+    let summary = Summary { changes: all.len(), narrows, both, widens, neutral, kinds, hidden };
     let document = Document { version: 1, old, new, summary, repairs: repairs.collect(), changes: changes.collect() };
     printable_json(&serde_json::to_string_pretty(&document).expect("the report has only string keys")).into_owned()
         + "\n"

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::base::wording::{self, printable};
 use crate::base::{Gvk, Topic};
+use crate::catalog::is_go_type;
 use crate::diff::change::{Aspect, Side, Witness};
 use crate::diff::phrase::{list_up_to, prose, quote, quote_whole};
 use crate::diff::{Change, Effect, Report};
@@ -86,7 +87,9 @@ impl Outline {
         let mut builder = Builder { kinds: reached.into_iter().collect(), fold, is_abridged: false };
         let sections = report.sections().map(|(repair, changes)| builder.section(repair, changes)).collect();
         let [old, new] = report.options.labels.each_ref().map(quote);
-        let summary = match (report.changes().len(), report.count_kinds()) {
+        let hidden = report.hidden.sentence();
+        let mut summary = match (report.changes().len(), report.count_kinds()) {
+            (0, _) if hidden.is_some() => "No change fits the filter.".to_owned(),
             (0, _) => "No changes.".to_owned(),
             (changes, 0) => format!("{}: {}.", wording::count(changes, "change"), tally(report.changes())),
             (changes, kinds) => {
@@ -98,6 +101,9 @@ impl Outline {
                 )
             }
         };
+        if let Some(hidden) = hidden {
+            summary = format!("{summary} {hidden}");
+        }
         let kinds = builder.kinds.iter().map(|gvk| KindName {
             group: if gvk.group.is_empty() { "core".to_owned() } else { printable(&gvk.group).into() },
             kind: printable(&gvk.kind).into(),
@@ -255,9 +261,10 @@ fn take_runs<'a, K: Ord>(
     runs.into_values().collect()
 }
 
-/// `core.v1.PodSpec.hostname`.
+/// `core.v1.PodSpec.hostname`. Only a Go package is known by its last word; a CRD's group is not.
 fn place(change: &Change) -> String {
-    let start = change.definition.rmatch_indices('.').nth(2).map_or(0, |(dot, _)| dot + 1);
+    let package = change.definition.rmatch_indices('.').nth(2);
+    let start = package.filter(|_| !change.is_in_crd && is_go_type(&change.definition)).map_or(0, |(dot, _)| dot + 1);
     let dot = if change.path.is_empty() || change.path.starts_with('[') { "" } else { "." };
     quote_whole(&format!("{}{dot}{}", &change.definition[start..], change.path))
 }

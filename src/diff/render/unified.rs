@@ -13,6 +13,9 @@ use crate::diff::Report;
 pub(super) fn render(report: &Report, colour: bool) -> String {
     let mut text = String::new();
     let mut write = |style: Style, line: &str| text += &(paint(colour, style, line) + "\n");
+    if let Some(hidden) = report.hidden.sentence() {
+        write(Style::new().bold(), &format!("# {hidden}"));
+    }
     for (repair, changes) in report.sections() {
         if let Some(topic) = repair {
             write(Style::new().bold(), &format!("# {}: {}", topic.id, topic.summary));

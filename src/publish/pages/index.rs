@@ -81,7 +81,7 @@ impl KindRow {
 impl Project<'_> {
     pub(super) fn all(&self) -> Vec<u8> {
         let target = |gvk| Target::File(layout::seen_from(&self.schema, &layout::group_file(gvk)));
-        pointers::to_kinds(&self.kinds.iter().map(|row| (row.gvk.clone(), target(&row.gvk))).collect(), "")
+        pointers::to_kinds(&self.kinds.iter().map(|row| (row.gvk.clone(), target(&row.gvk))).collect(), "", None)
     }
 }
 

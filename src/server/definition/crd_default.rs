@@ -17,7 +17,7 @@ pub(crate) fn check(server: &Server, field: &Field, place: Place, programs: &Pro
     if field.parent.is_some() && !field.lineage().any(Field::is_implicit) {
         decode::prune(default, place.schema, decode::Surroundings::default(), &mut found);
     }
-    if Walker::new(server, OpenApi::of(server), &mut found).for_default().check(default, place.schema, "") {
+    if Walker::new(server, OpenApi::of(server), &mut found).for_default().check(default, place.schema) {
         // The server tries it both as an update that changes nothing and as a creation.
         for old in [Some(default), None] {
             cel_rule::check(Cursor { new: default, old }, place, programs, server.catalog.gates(), &mut found);

@@ -5,7 +5,8 @@ use crate::catalog::{Catalog, is_kubernetes_type};
 use crate::releases::Gates;
 use crate::rule::Rule;
 use crate::schema::Schema;
-use crate::server::{Faults, Severity};
+use crate::server::{Fault, Faults, Severity};
+use crate::spec::later_fields::{LaterField, later_fields};
 use crate::spec::newer;
 use crate::yaml::{Entry, Node};
 
@@ -27,18 +28,14 @@ enum Guess<'a> {
 
 /// Reports `entry` of `map`.
 #[cold]
-pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, severity: Severity, faults: &mut Faults) {
-    if faults.is_full(severity) {
+pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, faults: &mut Faults) {
+    if faults.is_full(Severity::Error) {
         return;
     }
     let key = entry.key.as_ref();
     let guess = guess(map, key, around);
     let mut meant = faults.route_of(map);
-    let mut message = format!("unknown field `{key}`");
-    if severity == Severity::Warning {
-        message += " in the built-in OpenShift 3.11 spec; for a newer cluster, pass `--openshift 4.20`";
-    }
-    let fault = faults.add(severity, Rule::UnknownField, &entry.value, Some(entry), message).certain();
+    let fault = report(entry, faults);
     let field = match &guess {
         Some(Guess::Spelling(field)) => {
             fault.help(format_args!("did you mean `{field}`?"));
@@ -64,20 +61,59 @@ pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, severity: Sev
             "Kubernetes {release} has this field, and `-k {release}` checks for that release{other}"
         ));
     }
-    if severity == Severity::Error && guess.is_some() {
+    if guess.is_some() {
         meant.push(field);
         fault.meant = Some(meant);
     }
 }
 
+fn report<'f>(entry: &Entry, faults: &'f mut Faults) -> &'f mut Fault {
+    let message = format!("unknown field `{}`", entry.key);
+    faults.add(Severity::Error, Rule::UnknownField, &entry.value, Some(entry), message).certain()
+}
+
+/// Where nobody has named the release of OpenShift, a field of any pinned one may be right. Says whether it is one.
+#[cold]
+pub(crate) fn report_if_later(entry: &Entry, around: Around, faults: &mut Faults) -> bool {
+    let Some(fields) = name_of_type(around).and_then(later_fields) else { return false };
+    let Some(field) = fields.get(&*entry.key) else { return false };
+    let (key, since) = (&entry.key, &field.since);
+    let message = format!("`{key}` is newer than the built-in OpenShift 3.11 spec, so only its names are checked");
+    let fault = faults.add(Severity::Warning, Rule::UnknownField, &entry.value, Some(entry), message);
+    fault.certain().help(format_args!("OpenShift {since} has it; pass `--openshift` with your cluster's release"));
+    check_names(&entry.value, field, faults);
+    true
+}
+
+fn check_names(value: &Node, field: &LaterField, faults: &mut Faults) {
+    let Some(fields) = field.of.as_deref().and_then(later_fields) else { return };
+    for item in value.items() {
+        check_names(item, field, faults);
+    }
+    for entry in value.entries() {
+        if let Some(inner) = fields.get(&*entry.key) {
+            check_names(&entry.value, inner, faults);
+        } else if let Some(hint) = wording::did_you_mean(&entry.key, fields.keys().map(String::as_str)) {
+            report(entry, faults).help(hint);
+        } else {
+            report(entry, faults);
+        }
+    }
+}
+
 /// A repair may have copied the type into its place, so it is known by its fields.
-fn first_release_with(field: &str, Around { catalog, schema, .. }: Around) -> Option<Gates> {
+fn name_of_type<'a>(Around { catalog, schema, .. }: Around<'a>) -> Option<&'a str> {
     let fields = &schema.properties;
     let is_original =
         |known: &Schema| known.properties.len() == fields.len() && known.properties.keys().eq(fields.keys());
     let mut originals = catalog.definitions.iter().filter(|(_, known)| is_original(known));
     let (name, _) = originals.clone().find(|(_, known)| std::ptr::eq(*known, schema)).or_else(|| originals.next())?;
-    is_kubernetes_type(name).then(|| newer::first_with_field(catalog.gates(), name, field))?
+    Some(name)
+}
+
+fn first_release_with(field: &str, around: Around) -> Option<Gates> {
+    let name = name_of_type(around).filter(|name| is_kubernetes_type(name))?;
+    newer::first_with_field(around.catalog.gates(), name, field)
 }
 
 fn guess<'a>(map: &Node, key: &str, around: Around<'a>) -> Option<Guess<'a>> {

@@ -18,7 +18,7 @@ fn specs(bench: &mut Bench) -> Result<()> {
     let corpus = project::corpus()?;
     let specs = ["v1.33.0", "v1.36.0"].map(|version| corpus.join(format!("specs/kubernetes/{version}-swagger.json")));
     let mut diff = bench.kubemend();
-    diff.arg("diff").args(&specs);
+    diff.args(["diff", "--as-published"]).args(&specs);
 
     // A filter that fits nothing ends the command once both sides are loaded, with a status that the shell turns to 0.
     let mut load = Command::new("sh");

@@ -2,6 +2,7 @@
 
 mod count;
 mod operands;
+mod releases;
 mod witnesses;
 
 use std::ffi::OsStr;
@@ -41,6 +42,7 @@ pub fn run(options: &super::Options) -> Result<()> {
     count::check(&specs, &changes)?;
     witnesses::check(&specs, &changes)?;
     patched_quota(&corpus)?;
+    releases::check()?;
     operands::git()?;
     operands::cluster(options.kubernetes.last().context("no server version")?)
 }
@@ -51,7 +53,8 @@ fn read_json(path: &Path) -> Result<Value> {
 }
 
 fn diff(sides: [impl AsRef<OsStr>; 2]) -> Result<Vec<Change>> {
-    let report = project::succeed(project::kubemend()?.args(["diff", "--format", "json"]).args(sides))?;
+    let report =
+        project::succeed(project::kubemend()?.args(["diff", "--as-published", "--format", "json"]).args(sides))?;
     Ok(serde_json::from_value(serde_json::from_str::<Value>(&report)?["changes"].take())?)
 }
 

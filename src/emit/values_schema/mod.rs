@@ -2,6 +2,9 @@
 //!
 //! The edits are spliced into the text, so all else in the file stays byte for byte.
 
+mod plan;
+mod references;
+
 use serde_json::{Map, Value, json};
 
 use super::Excerpt;
@@ -9,17 +12,10 @@ use super::draft::{Downgrade, Draft};
 use super::render::{DEFINITIONS, DRAFT_07};
 use crate::base::credentials::without_credentials;
 use crate::base::{At, Error, Input, Result};
-use crate::catalog::Catalog;
-use crate::schema::Style;
 use crate::yaml::splice::{self, Edit, Splice, Splicer};
 use crate::yaml::{self, Node};
-
-/// A `$ref` into a published bundle's `_definitions.json`, or to a Kubernetes type in this file or any other.
-fn definition_in(reference: &str) -> Option<&str> {
-    let (file, pointer) = reference.split_once(Style::INTERNAL_PREFIX)?;
-    let name = pointer.split('/').next()?;
-    (file.ends_with(DEFINITIONS) || name.starts_with("io.k8s.")).then_some(name)
-}
+pub(crate) use plan::{Plan, Request};
+use references::TypeReference;
 
 pub(crate) struct ValuesSchema {
     input: Input,
@@ -48,27 +44,15 @@ impl ValuesSchema {
         Ok(Self { input, json })
     }
 
-    /// The Kubernetes types that the chart's own part of the file refers to. A spec's may be unknown to `catalog`.
-    pub(crate) fn referenced_types(&self, catalog: &Catalog) -> Vec<String> {
-        let mut own = self.json.clone();
-        if let Some(Value::Object(definitions)) = own.get_mut("definitions") {
-            definitions.retain(|name, _| !name.starts_with("io.k8s."));
-        }
-        let mut names = Vec::new();
-        visit_references(&mut own, &mut |reference| {
-            let is_ours = reference.starts_with('#') || reference.contains(DEFINITIONS);
-            let name = definition_in(reference).filter(|name| is_ours || catalog.definitions.contains_key(*name));
-            names.extend(name.map(str::to_owned));
-        });
-        names
-    }
-
-    /// The file with the excerpt's definitions in it, and with remote `$ref`s to them made internal.
-    pub(crate) fn merged_with(&self, excerpt: &Excerpt<'_>, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
-        let definitions = self.in_own_draft(excerpt, warnings)?;
+    /// The file with the plan's definitions in it, and with remote `$ref`s to them made internal.
+    pub(crate) fn merged_with(&self, plan: &mut Plan) -> Result<Vec<u8>> {
+        let Plan { definitions, types, warnings, .. } = plan;
+        // What is already there keeps its layout.
+        definitions.retain(|name, definition| self.json["definitions"][name.as_str()] != *definition);
         let localized = |reference: &str| {
-            definition_in(reference).filter(|name| definitions.contains_key(*name))?;
-            reference.find('#').filter(|&hash| hash > 0).map(|hash| reference[hash..].to_owned())
+            let TypeReference { file, name } = TypeReference::parse(reference)?;
+            let is_here = types.contains(name) || definitions.contains_key(name);
+            (is_here && !file.is_empty()).then(|| reference[file.len()..].to_owned())
         };
         let mut intended = self.json.clone();
         visit_references(&mut intended, &mut |reference| {
@@ -87,7 +71,8 @@ impl ValuesSchema {
         let text = match self.json == json!({}) {
             // It shows no layout to follow.
             true => format!("{intended:#}\n"),
-            false => self.splice(&text, |splicer, root| define(splicer, root, &definitions))?,
+            false if definitions.is_empty() => text,
+            false => self.splice(&text, |splicer, root| define(splicer, root, definitions))?,
         };
         if serde_json::from_str::<Value>(&text).ok() != Some(intended) {
             let cause = "cannot be edited without changing something else; it was left as it is";
