@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use super::change::Aspect;
@@ -19,10 +19,16 @@ const HEADER: &str = "# Changes that were reviewed, for `kubemend diff --accept`
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct AcceptedChange {
+    #[serde(deserialize_with = "aspect_or_null")]
     aspect: Aspect,
     change: String,
     places: Vec<String>,
     reason: Option<String>,
+}
+
+/// YAML takes the name of one aspect for no value.
+fn aspect_or_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Aspect, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(Aspect::Null))
 }
 
 type Identity = (Aspect, String, String);

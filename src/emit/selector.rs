@@ -20,7 +20,8 @@ pub(super) fn any_kind<'a>(kinds: impl Iterator<Item = (&'a Gvk, Schema)>, kuber
     let mut refusals = Vec::new();
     for mut removal in removed_in(kubernetes) {
         // A spec may have brought it back. An API version that is served refuses the kinds that it lacks anyway.
-        if let Some(served) = by_api_version.get(removal.api_version) {
+        let served = by_api_version.get(removal.api_version);
+        if let Some(served) = served.filter(|kinds| kinds.iter().any(|(kind, _)| !is_in_every_group(kind))) {
             removal.kinds.retain(|kind| served.iter().all(|(name, _)| name != kind));
             if removal.kinds.is_empty() {
                 continue;

@@ -181,14 +181,14 @@ impl<'a> PieceReading<'a> {
         for problem in problems {
             match problem {
                 Problem::Parameter(position, problem) => {
-                    if let Some(template) = checked.iter_mut().find(|it| it.position == Some(position)) {
+                    if let Some(template) = at_position(&mut checked, position) {
                         template.add(&template_parameter::report(problem));
                     }
                 }
                 Problem::Variable(position, span, name, meant) => {
                     let message = format!("the variable `{name}` has no value");
                     let mut fault = Fault::at(Severity::Warning, Rule::MisspeltVariable, span, message);
-                    if let Some(object) = checked.iter_mut().find(|it| it.position == Some(position)) {
+                    if let Some(object) = at_position(&mut checked, position) {
                         object.add(fault.help(format_args!("did you mean `{meant}`?")));
                     }
                 }
@@ -254,6 +254,7 @@ impl<'a> PieceReading<'a> {
     ) -> Vec<Checked<'a>> {
         let helm_output = helm_source(&self.piece.text, part).map(|_| self.piece.text.as_str());
         let mut skipped_template = None;
+        let mut advisers = FxHashMap::default();
         let mut all = Vec::with_capacity(objects.len());
         for (position, object) in objects.into_iter().enumerate() {
             if object.template.is_some() && object.template == skipped_template {
@@ -271,10 +272,12 @@ impl<'a> PieceReading<'a> {
             for fault in &of_template {
                 checked.add(fault);
             }
-            if checked.faults_mut().next().is_some()
-                && let Some(template) = template.and_then(as_written)
+            if let Some(template) = template
+                && checked.faults_mut().next().is_some()
+                && let Some(written) = as_written(template)
             {
-                template_parameter::advise(checked.faults_mut(), &self.piece.text, template);
+                let adviser = advisers.entry(template).or_insert_with(|| template_parameter::Adviser::of(written));
+                adviser.advise(checked.faults_mut(), &self.piece.text);
             }
             all.push(checked);
         }
@@ -353,6 +356,11 @@ impl Checked<'_> {
     fn faults_mut(&mut self) -> impl Iterator<Item = &mut Fault> {
         self.outcomes.iter_mut().flat_map(|(_, outcome)| outcome.faults.iter_mut().flatten())
     }
+}
+
+fn at_position<'c, 'r>(objects: &'c mut [Checked<'r>], position: usize) -> Option<&'c mut Checked<'r>> {
+    let index = objects.binary_search_by_key(&Some(position), |object| object.position).ok()?;
+    objects.get_mut(index)
 }
 
 /// The hash of its key and the place of its name, if no other object may have the same.

@@ -122,6 +122,10 @@ impl<'r> Case<'r, '_> {
         let Some(written) = (!first.faults().is_empty() && !self.is_in_template).then(as_written).flatten() else {
             return first;
         };
+        // kustomize asks for neither `apiVersion` nor `kind` in its own file.
+        if written.get("apiVersion").is_none() && self.run.workspace.kustomization_in(self.file.source).is_some() {
+            return Ruling::new(Err(Skipped::ToolConfig));
+        }
         let mut outcome = match self.file.role() {
             Role::ToolInput => Ruling::new(Err(Skipped::ToolConfig)),
             Role::Patch(targets) => self.as_patch(written, targets),

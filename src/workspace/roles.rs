@@ -41,6 +41,14 @@ impl Workspace {
         }
     }
 
+    /// Its index in the graph, if it is the file that kustomize reads in its folder.
+    pub(crate) fn kustomization_in(&self, source: &Source) -> Option<usize> {
+        let file = source.path().filter(|path| FILE_NAMES.iter().any(|name| path.ends_with(name)))?;
+        let graph = self.graph();
+        let index = graph.in_folder(&self.files.real_path(file.parent()?)?)?;
+        (graph.kustomizations[index].file.file_name() == file.file_name()).then_some(index)
+    }
+
     fn is_values_file(&self, file: &Path) -> bool {
         let mut listed = self.selection.charts.iter().flat_map(|(_, values)| values);
         listed.any(|values| self.files.real_path(values).as_deref() == Some(file))

@@ -92,6 +92,42 @@ impl Sandbox {
         command
     }
 
+    /// With the machine's programs, such as git, and before them those of [`Self::tool`].
+    pub fn with_tools(&self, args: &[&str]) -> Command {
+        let machine = std::env::var_os("PATH").unwrap();
+        let folders = [self.path(".bin")].into_iter().chain(std::env::split_paths(&machine));
+        let mut command = self.command(args);
+        command.env("PATH", std::env::join_paths(folders).unwrap());
+        command
+    }
+
+    pub fn run_with_tools(&self, args: &[&str]) -> Run {
+        Run::of(&mut self.with_tools(args), b"")
+    }
+
+    /// A shell script that stands in for a program.
+    #[cfg(unix)]
+    pub fn tool(&self, name: &str, script: &str) -> &Self {
+        // A file that a thread of this process has open for writing cannot be run, so another process writes it.
+        let mut write = Command::new("sh");
+        write.args(["-c", "mkdir -p .bin && cat > .bin/$0 && chmod +x .bin/$0", name]).current_dir(self.path(""));
+        Run::of(&mut write, format!("#!/bin/sh\n{script}\n").as_bytes()).exits(0);
+        self
+    }
+
+    #[track_caller]
+    pub fn git(&self, args: &[&str]) -> &Self {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(self.path(""));
+        Run::of(git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(args), b"").exits(0);
+        self
+    }
+
+    /// Makes it a repository, with all that it holds committed.
+    pub fn commit(&self) -> &Self {
+        self.git(&["init"]).git(&["add", "."]).git(&["commit", "-m", "all"])
+    }
+
     pub fn run(&self, args: &[&str]) -> Run {
         Run::of(&mut self.command(args), b"")
     }

@@ -34,12 +34,19 @@ pub(crate) fn check_generators(template: &Node) -> Vec<Fault> {
     template.list("parameters").iter().filter_map(check).collect()
 }
 
-/// Where a fault stands at a parameter, says what to change about that.
-pub(crate) fn advise<'f>(faults: impl Iterator<Item = &'f mut Fault>, text: &str, template: &Node) {
-    let parameters = template.list("parameters").iter().rev();
-    let parameters = FxHashMap::from_iter(parameters.map(|parameter| (parameter.text("name"), parameter)));
-    for fault in faults.filter(|fault| fault.severity == Severity::Error) {
-        advise_on(fault, text, &parameters);
+/// Where a fault stands at one of a Template's parameters, says what to change about that.
+pub(crate) struct Adviser<'t>(FxHashMap<&'t str, &'t Node<'t>>);
+
+impl<'t> Adviser<'t> {
+    pub(crate) fn of(template: &'t Node<'t>) -> Self {
+        let parameters = template.list("parameters").iter().rev();
+        Self(parameters.map(|parameter| (parameter.text("name"), parameter)).collect())
+    }
+
+    pub(crate) fn advise<'f>(&self, faults: impl Iterator<Item = &'f mut Fault>, text: &str) {
+        for fault in faults.filter(|fault| fault.severity == Severity::Error) {
+            advise_on(fault, text, &self.0);
+        }
     }
 }
 

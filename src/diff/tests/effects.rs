@@ -122,7 +122,7 @@ fn branches() {
     check(
         any_of(&["a", "b"]),
         any_of(&["a", "b", "c"]),
-        r#"widens : rule relaxed: at least one of: `a` is set; `b` is set; `c` is set [{"c":"a"}]"#,
+        r#"widens : rule relaxed: at least one of: `c` is set; and 2 choices as before [{"c":"a"}]"#,
     );
     check(
         json!({"type": "object"}),

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::wording::closest;
 use crate::yaml::{Entry, Node};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +94,9 @@ pub(super) fn names_a_credential(name: &str) -> bool {
     let is_secret_key = |pair: &[String]| matches!(&*pair[1], "key" | "keys") && !HARMLESS_KEYS.contains(&&*pair[0]);
     STEMS.iter().any(|stem| joined.contains(stem))
         || words.iter().any(|word| WORDS.contains(&word.as_str()))
+        || words
+            .iter()
+            .any(|word| word.len() > 3 && closest(word, ["password", "secret", "token"]).is_some_and(|it| it.0 == 1))
         || words.windows(2).any(is_secret_key)
 }
 
@@ -107,10 +111,18 @@ impl Exposure {
         let words = words_of(key);
         let last = words.last().map_or("", String::as_str);
         let is_one_word = value.is_scalar() && !value.text("").contains(char::is_whitespace);
-        let names_its_value =
-            || ["name", "key", "path"].iter().any(|it| names_a_credential(map.text(it))) || map.is_set("generate");
+        let names_its_value = || {
+            let mut garbled = map.entries().iter().filter(|entry| entry.key.contains([' ', ':']));
+            ["name", "key", "path"].iter().any(|it| names_a_credential(map.text(it)))
+                || map.is_set("generate")
+                || garbled.any(|entry| names_a_credential(&entry.key))
+        };
         let is_a_value =
             words.first().is_some_and(|it| it.starts_with('v') || ["default", "content", "data"].contains(&&**it));
+        let is_of_tls = || {
+            let mut names = map.entries().iter().map(|entry| &*entry.key).chain([above]).flat_map(words_of);
+            names.any(|word| ["tls", "ssl", "cert", "certificate", "termination"].contains(&word.as_str()))
+        };
         if self == Self::Reference
             || key == "openAPIV3Schema"
             || (matches!(last, "ref" | "refs" | "from") && !value.is_scalar())
@@ -121,7 +133,7 @@ impl Exposure {
         {
             Self::Public
         } else if names_a_credential(key)
-            || (key == "key" && (self == Self::FreeForm || words_of(above).iter().any(|it| it == "tls" || it == "ssl")))
+            || (key == "key" && (self == Self::FreeForm || above.is_empty() || is_of_tls()))
             || (is_a_value && names_its_value())
             || key.ends_with("last-applied-configuration")
         {
@@ -163,6 +175,11 @@ pub(super) fn is_plain(text: &str) -> bool {
     PLAIN.as_ref().is_some_and(|plain| plain.is_match(text))
 }
 
+fn is_like_a_tag(text: &str) -> bool {
+    let start = text.split(['.', '-', '@']).next().unwrap_or_default();
+    !start.is_empty() && is_plain(start.strip_prefix('v').unwrap_or(start))
+}
+
 /// As a file of settings, a script or a header within a string would.
 pub(super) fn spells_out_a_credential(text: &str) -> bool {
     let is_of_name = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
@@ -171,8 +188,14 @@ pub(super) fn spells_out_a_credential(text: &str) -> bool {
         let name = &before[before.trim_end_matches(is_of_name).len()..];
         // An address's query is masked by itself, and an image's tag is no secret.
         let is_in_address = before[..before.len() - name.len()].ends_with(['?', '&', '/']);
-        let is_tag = sign == ":" && name.len() == before.len() && !text[at + 1..].starts_with(' ');
+        let is_tag = sign == ":" && name.len() == before.len() && is_like_a_tag(&text[at + 1..]);
         !is_in_address && !is_tag && !text[at + 1..].trim_start().is_empty() && names_a_credential(name)
     };
-    text.contains("PRIVATE KEY") || text.contains("Bearer ") || text.match_indices(['=', ':']).any(is_assignment)
+    // A flag and its value, or a line that has lost its colon.
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let is_name = |word: &&str| (words.len() <= 2 || word.starts_with("--")) && names_a_credential(word);
+    text.contains("PRIVATE KEY")
+        || text.contains("Bearer ")
+        || text.match_indices(['=', ':']).any(is_assignment)
+        || words.iter().rev().skip(1).any(is_name)
 }

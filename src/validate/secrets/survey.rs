@@ -305,12 +305,16 @@ impl<'a> Survey<'a> {
                 "parameters" if !value.items().is_empty() => {
                     for parameter in value.items() {
                         let name = parameter.text("name");
-                        if places::names_a_credential(name) || parameter.is_set("generate") {
+                        if name.is_empty() || places::names_a_credential(name) || parameter.is_set("generate") {
                             self.has_secret = true;
                             self.parameters.insert(name.to_owned());
                         }
                         self.guarded(parameter, true);
                     }
+                }
+                "parameters" => {
+                    self.has_secret = true;
+                    self.hide(value, Hidden::InDoubt);
                 }
                 _ if is_holder && is_field => self.hide(value, Hidden::InDoubt),
                 _ => self.hide(value, Hidden::Secret),
@@ -372,7 +376,9 @@ impl<'a> Survey<'a> {
             }
             for (index, item) in node.items().iter().enumerate() {
                 let before = index.checked_sub(1).map(|before| &node.items()[before]);
-                self.show(item, key, exposure.of_item(before), is_copy);
+                // Among maps, a scalar has slipped out of a list of its own.
+                let is_stray = item.is_scalar() && before.is_some_and(Node::is_map) && exposure == Exposure::Public;
+                self.show(item, key, if is_stray { Exposure::FreeForm } else { exposure.of_item(before) }, is_copy);
             }
             self.clean.extend((self.secret.len() == secrets).then_some(node.span));
         }

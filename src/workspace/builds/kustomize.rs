@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::trace::Hint;
 use super::{Build, BuildOptions, Failure, Tool, as_operand, label_of, run, spool, tool};
-use crate::workspace::kustomize::{FILE_NAMES, Kustomization};
+use crate::workspace::kustomize::Kustomization;
 use crate::workspace::{Piece, Unreadable, Workspace};
 use crate::yaml::Span;
 
@@ -33,13 +33,8 @@ pub(super) fn find(workspace: &Workspace, to_check: &[PathBuf]) -> Vec<usize> {
 impl Workspace {
     /// If `piece` is a kustomization, what shows without building it that it does not build, each with its place.
     pub(crate) fn flaws_of_kustomization(&self, piece: &Piece) -> Vec<(Failure, Span)> {
-        let file =
-            piece.source.path().filter(|path| piece.is_last && FILE_NAMES.iter().any(|name| path.ends_with(name)));
-        let Some(folder) = file.and_then(|file| self.files.real_path(file.parent()?)) else { return Vec::new() };
+        let Some(index) = self.kustomization_in(&piece.source).filter(|_| piece.is_last) else { return Vec::new() };
         let graph = self.graph();
-        let is_this_file =
-            |index: &usize| graph.kustomizations[*index].file.file_name() == file.and_then(Path::file_name);
-        let Some(index) = graph.in_folder(&folder).filter(is_this_file) else { return Vec::new() };
         let mut flaws = flaws_of(self, &graph.kustomizations[index]);
         if graph.includes_itself(index) {
             flaws.push(Failure::new("it includes itself, by way of what it builds on"));

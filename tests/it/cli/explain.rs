@@ -52,7 +52,7 @@ fn run(example: &str, mark: char) -> (i32, BTreeSet<String>) {
     let run = Run::of(&mut process, stdin.as_bytes());
     assert!(!run.stdout.is_empty(), "{command}: {}", run.stderr);
     let report = run.json();
-    assert_eq!(report["summary"]["skipped"], 0, "{example}");
+    assert!(mark == '-' || report["summary"]["skipped"] == 0, "{example}");
     let findings = report["findings"].as_array().unwrap().iter();
     (run.code, findings.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect())
 }

@@ -83,8 +83,8 @@ fn a_kind_that_we_lack_is_a_missing_schema_unless_it_is_a_near_miss() {
         check(&object("serving.knative.dev/v1, kind: Route"), flags).exits(0).says("1 skipped");
     }
     let lacking = object("config.openshift.io/v1, kind: Build");
-    check(&lacking, &[]).exits(0).prints("warning").prints("[missing-schema]").says("0 valid, 0 invalid, 1 skipped");
-    check(&lacking, &["--deny", "missing-schema"]).exits(1).says("0 valid, 1 invalid");
+    check(&lacking, &[]).exits(1).prints("[missing-schema]").says("0 valid, 1 invalid");
+    check(&lacking, &["--ignore-missing-schemas"]).exits(0).says("0 valid, 0 invalid, 1 skipped");
     check(&lacking, &["--openshift=3.11"]).exits(1).prints("[missing-schema]");
 }
 

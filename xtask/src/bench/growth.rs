@@ -1,8 +1,9 @@
 //! Inputs that are large in one direction. Ten times the input may take little more than ten times the CPU.
 
 use std::fs;
+use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{Bench, measure};
@@ -31,28 +32,108 @@ const SHAPES: &[Shape] = &[
     Shape { name: "a Template's parameters", command: VALIDATE, says: "always gives a string", files: template },
     Shape { name: "required fields", command: "validate --crd a.json b.json", says: "1 valid", files: required },
     Shape { name: "kinds without a schema", command: VALIDATE, says: "no schema for", files: unknown_kinds },
+    Shape { name: "a List of faulty Secrets", command: VALIDATE, says: "base64", files: faulty_secrets },
     Shape { name: "one name in --base", command: "validate --base a.json b.json", says: " 0 invalid", files: one_name },
 ];
 
+/// A whole repository, which is costlier for its size.
+struct Repository {
+    name: &'static str,
+    small: usize,
+    command: &'static str,
+    says: &'static str,
+    make: fn(&Path, usize) -> Result<()>,
+}
+
+const REPOSITORIES: &[Repository] = &[
+    Repository {
+        name: "changed objects in one file of --base git:",
+        small: 3_000,
+        command: "validate --base git:HEAD .",
+        says: "cannot change",
+        make: changed_in_git,
+    },
+    Repository { name: "overlays on one base", small: 300, command: "validate .", says: " 0 invalid", make: overlays },
+];
+
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let work = tempfile::tempdir()?;
     for shape in SHAPES {
-        let mut command = bench.kubemend();
-        command.args(shape.command.split(' ')).current_dir(work.path());
-        let mut cpu = |size: usize| -> Result<f64> {
+        let make = |folder: &Path, size: usize| {
             for (name, file) in ["a.json", "b.json"].into_iter().zip((shape.files)(size)) {
-                fs::write(work.path().join(name), format!("{file:#}"))?;
+                fs::write(folder.join(name), format!("{file:#}"))?;
             }
-            let output = project::output(&mut command)?;
-            let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-            ensure!(said.contains(shape.says), "{}: the output lacks `{}`", shape.name, shape.says);
-            Ok(measure::median(3, || measure::once(&command))?.cpu)
+            Ok(())
         };
-        let (small, large) = (cpu(SMALL)?, cpu(10 * SMALL)?);
-        println!("{}: {small:.3} s CPU for {SMALL}, and {large:.3} s for ten times as many", shape.name);
-        bench.at_most(&format!("CPU at ten times {}", shape.name), large / small, GOAL);
+        compare(bench, shape.name, SMALL, |bench, size| cpu(bench, shape.command, shape.says, |it| make(it, size)))?;
+    }
+    for Repository { name, small, command, says, make } in REPOSITORIES {
+        compare(bench, name, *small, |bench, size| cpu(bench, command, says, |folder| make(folder, size)))?;
     }
     Ok(())
+}
+
+fn compare(bench: &mut Bench, name: &str, size: usize, cpu: impl Fn(&Bench, usize) -> Result<f64>) -> Result<()> {
+    let small = cpu(bench, size).context(name.to_owned())?;
+    let large = cpu(bench, 10 * size).context(name.to_owned())?;
+    println!("{name}: {small:.3} s CPU for {size}, and {large:.3} s for ten times as many");
+    bench.at_most(&format!("CPU at ten times {name}"), large / small, GOAL);
+    Ok(())
+}
+
+fn cpu(bench: &Bench, arguments: &str, says: &str, make: impl Fn(&Path) -> Result<()>) -> Result<f64> {
+    let work = tempfile::tempdir()?;
+    make(work.path())?;
+    let mut command = bench.kubemend();
+    command.args(arguments.split(' ')).current_dir(work.path());
+    let output = project::output(&mut command)?;
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    ensure!(said.contains(says), "the output lacks `{says}`");
+    Ok(measure::median(3, || measure::once(&command))?.cpu)
+}
+
+fn changed_in_git(folder: &Path, size: usize) -> Result<()> {
+    let write = |value: &str| {
+        let document = |n: usize| {
+            format!(
+                "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: m{n}\nimmutable: true\ndata:\n  size: {value}\n"
+            )
+        };
+        fs::write(folder.join("all.yaml"), String::from_iter((0..size).map(document)))
+    };
+    write("small")?;
+    project::commit_all(folder)?;
+    Ok(write("large")?)
+}
+
+/// The base lacks an image, and each patch is a part of an object, so all of them are looked at in context.
+fn overlays(folder: &Path, size: usize) -> Result<()> {
+    let write = |name: &str, content: Value| {
+        fs::create_dir_all(folder.join(name).with_file_name(""))?;
+        fs::write(folder.join(name), content.to_string())
+    };
+    let deployment = |spec: Value| object("apps/v1", "Deployment", json!({"spec": spec}));
+    let labels = json!({"app": "a"});
+    let template = json!({"metadata": {"labels": labels}, "spec": {"containers": [{"name": "app"}]}});
+    write("base/web.yaml", deployment(json!({"selector": {"matchLabels": labels}, "template": template})))?;
+    write("base/kustomization.yaml", json!({"resources": ["web.yaml"]}))?;
+    for n in 0..size {
+        let containers = json!([{"name": "app", "image": format!("app:{n}")}]);
+        write(&format!("o{n}/image.yaml"), deployment(json!({"template": {"spec": {"containers": containers}}})))?;
+        write(
+            &format!("o{n}/kustomization.yaml"),
+            json!({"resources": ["../base"], "patches": [{"path": "image.yaml"}]}),
+        )?;
+    }
+    Ok(())
+}
+
+fn faulty_secrets(size: usize) -> Vec<Value> {
+    let item = |n: usize| {
+        let mut item = object("v1", "Secret", json!({"data": {"key": format!("not base64 {n}")}}));
+        item["metadata"]["name"] = format!("secret{n}").into();
+        item
+    };
+    vec![object("v1", "List", json!({"items": list(size, item)}))]
 }
 
 fn list<T: Into<Value>>(size: usize, item: impl Fn(usize) -> T) -> Value {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{changes, crd, diff, with_crds};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, fixture};
 
 #[derive(Deserialize)]
 struct Table {
@@ -94,4 +94,44 @@ fn the_gate_can_stand_in_the_settings() {
     diff(&sandbox, "old.yaml new.yaml --fail-on category").exits(0);
     sandbox.write(".kubemend.yaml", "diff: {fail-on: [defaults]}");
     diff(&sandbox, "old.yaml new.yaml").exits(2).says("diff.fail-on");
+}
+
+#[test]
+fn two_releases_are_compared_by_what_their_servers_accept() {
+    let sandbox = Sandbox::new();
+    let releases = "kubernetes:1.33 kubernetes:1.34 --kind Job --fail-on narrows";
+    let run = diff(&sandbox, releases).exits(1).prints("rule tightened: `resources` must be left out when `os.name`");
+    assert!(!run.stdout.contains("`hostPID` must be false"), "{}", run.stdout);
+    diff(&sandbox, &format!("{releases} --as-published")).exits(0).prints("outside the chosen kinds");
+
+    // What is accepted is the whole rule.
+    diff(&sandbox, &format!("{releases} --write-accepted accepted.yaml")).exits(0);
+    assert!(sandbox.read("accepted.yaml").contains("rule tightened: `hostPID` must be false when `os.name`"));
+}
+
+#[test]
+fn differing_copies_of_a_crd_cannot_pass_the_gate() {
+    let sandbox = Sandbox::new();
+    let [old, new] =
+        ["old", "new"].map(|side| std::fs::read_to_string(fixture(&format!("diff/{side}.crd.yaml"))).unwrap());
+    sandbox.write("old/a.yaml", &old).write("new/a.yaml", &old).write("new/copy.yaml", format!("# A copy\n{old}"));
+    diff(&sandbox, "old new --fail-on narrows").exits(0);
+    sandbox.write("new/a.yaml", new);
+    diff(&sandbox, "old new --fail-on narrows")
+        .exits(2)
+        .says("new/copy.yaml:2:1: this CRD of Gizmo differs from its copy");
+    diff(&sandbox, "old new").exits(0).says("only the last copy is compared");
+    diff(&sandbox, "old new --fail-on narrows --exclude copy.yaml").exits(1);
+}
+
+#[test]
+fn a_filtered_report_says_what_it_hides() {
+    let sandbox = Sandbox::new();
+    let crd = std::fs::read_to_string(fixture("diff/old.crd.yaml")).unwrap();
+    sandbox.write("old.yaml", &crd).write("new.yaml", crd.replace("maximum: 10", "maximum: 20"));
+    for format in ["text", "markdown", "html", "unified"] {
+        let run = diff(&sandbox, &format!("old.yaml new.yaml --effect narrows --format {format}"));
+        run.exits(0).prints("Not shown: 1 change with another effect.");
+    }
+    assert_eq!(diff(&sandbox, "old.yaml new.yaml --effect narrows --format json").json()["summary"]["hidden"], 1);
 }

@@ -5,6 +5,7 @@ mod bundle;
 mod dialects;
 mod documents;
 mod download;
+mod keeping;
 mod network;
 mod repairs;
 mod replacing;

@@ -53,7 +53,7 @@ fn misuse_is_named() {
     patch("", &["--write", "--check"]).exits(2);
     patch("", &["--emit", "kustomize"]).exits(2).says("--output");
     patch("", &["missing.yaml"]).exits(2).says("missing.yaml");
-    patch("kind: Pod", &[]).exits(0).says("found no CustomResourceDefinition");
+    patch("kind: Pod", &[]).exits(2).says("found no CustomResourceDefinition");
 }
 
 fn applied(operations: &Value, mut crd: Value) -> Option<Value> {

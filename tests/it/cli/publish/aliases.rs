@@ -37,7 +37,8 @@ fn an_alias_gives_way_to_a_bundle_and_leaves_with_its_own() {
     for flavor in ["", "-local", "-standalone", "-standalone-strict"] {
         fs::remove_dir_all(sandbox.path(format!("site/v1.30.0{flavor}"))).unwrap();
     }
-    publish(&sandbox, "--spec 31.json").exits(0).says("the alias master has left the site with v1.30.0");
+    publish(&sandbox, "--spec 31.json").exits(2).says("the bundle v1.30.0 is gone; restore it, or pass --withdraw");
+    publish(&sandbox, "--spec 31.json --withdraw").exits(0).says("the alias master has left the site with v1.30.0");
     assert!(!sandbox.path("site/master").exists());
     assert_whole(&sandbox, URL, &[]);
 }

@@ -59,7 +59,7 @@ fn a_bump_touches_only_its_project() {
     let sandbox = catalog("--spec 30.json");
     assert_eq!(changed_by(&sandbox, || publish(&sandbox, "--spec 30.json").exits(0)), [""; 0]);
     list(&sandbox, "v2");
-    let mut changed = changed_by(&sandbox, || publish(&sandbox, "--spec 30.json").exits(0));
+    let mut changed = changed_by(&sandbox, || publish(&sandbox, "--spec 30.json --withdraw").exits(0));
     changed.retain(|path| !path.contains("gadget"));
     assert_eq!(changed, ["SHA256SUMS", "all.json", "catalog.json", "index.html", "kubemend-site.json"]);
     assert!(sandbox.read("site/projects/widgets/words.js").contains("size"));
@@ -119,7 +119,8 @@ fn a_lean_site_mends_what_is_missing_and_withdraws_what_is_deleted() {
     sandbox.write(".kubemend.yaml", "publish: {sources: [{project: widgets, version: 1.10, address: widgets.yaml}]}");
     publish(&sandbox, "--spec 30.json --layout full").exits(0).says("the list lacks gadgets").says("keeps the layout");
     fs::remove_dir_all(sandbox.path("site/projects/gadgets")).unwrap();
-    publish(&sandbox, "--spec 30.json").exits(0).prints("1 CRD");
+    publish(&sandbox, "--spec 30.json").exits(2).says("projects/gadgets is gone");
+    publish(&sandbox, "--spec 30.json --withdraw").exits(0).prints("1 CRD");
     assert!(!digests(&sandbox).keys().any(|path| path.contains("gadget")));
     assert_whole(&sandbox, URL, &[]);
 }

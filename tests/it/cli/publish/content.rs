@@ -115,7 +115,7 @@ fn a_diff_page_says_which_side_is_repaired() {
     publish(&sandbox, "--spec 30.json").exits(0);
     assert!(sandbox.read("site/browse/v1.30.0/diff.html").contains("and the second is repaired"));
     for (flag, words) in
-        [("--all", "Neither side is"), ("--repaired", "Both sides are"), ("--repaired=old", "first side is")]
+        [("--as-published", "Neither side is"), ("--all", "Both sides are"), ("--repaired=old", "first side is")]
     {
         sandbox
             .run(&["diff", "30.json", "31.json", "--format=html", flag])

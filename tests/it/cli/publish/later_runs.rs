@@ -46,13 +46,14 @@ fn the_order_of_versions_makes_no_difference() {
 fn other_crds_are_added_and_a_changed_one_is_replaced() {
     let sandbox = sandbox();
     publish(&sandbox, "--spec 31.json --crd gadgets.yaml").exits(0);
-    publish(&sandbox, "--spec 30.json --crd widgets.yaml").exits(0).says("v1.31.0 lacks");
+    publish(&sandbox, "--spec 30.json --crd widgets.yaml").exits(0);
     for kind in ["Gadget", "Widget"] {
         assert_knows(&sandbox, "all.json", kind);
         assert_knows(&sandbox, "v1.30.0-standalone-strict/all.json", kind);
+        assert_knows(&sandbox, "v1.31.0-standalone-strict/all.json", kind);
     }
     sandbox.write("gadgets.yaml", GADGETS.replace("- name: v1", "- name: v2"));
-    publish(&sandbox, "--spec 30.json --crd gadgets.yaml").exits(0);
+    publish(&sandbox, "--spec 30.json --crd gadgets.yaml --withdraw").exits(0);
     let files = digests(&sandbox);
     assert!(files.contains_key("example.com/gadget_v2.json") && !files.keys().any(|path| path.contains("gadget_v1")));
     assert!(!sandbox.read("site/all.json").contains("com.example.v1.Gadget"));
@@ -76,11 +77,12 @@ fn deleting_withdraws_a_version_or_a_crd() {
     publish(&sandbox, "--spec 31.json --crd gadgets.yaml").exits(0);
     fs::remove_file(sandbox.path("site/crds/example.com/gadget.json")).unwrap();
     fs::remove_dir_all(sandbox.path("site/v1.31.0")).unwrap();
-    publish(&sandbox, "--spec 30.json").exits(2).says("the bundle v1.31.0 is damaged");
+    publish(&sandbox, "--spec 30.json --withdraw").exits(2).says("the bundle v1.31.0 is damaged");
     for flavor in ["local", "standalone", "standalone-strict"] {
         fs::remove_dir_all(sandbox.path(format!("site/v1.31.0-{flavor}"))).unwrap();
     }
-    publish(&sandbox, "--spec 30.json").exits(0).says("v1.31.0 has left the site");
+    publish(&sandbox, "--spec 30.json").exits(2).says("crds/example.com/gadget.json is gone");
+    publish(&sandbox, "--spec 30.json --withdraw").exits(0).says("v1.31.0 has left the site");
     publish(&fresh, "--spec 30.json").exits(0);
     assert_eq!(digests(&sandbox), digests(&fresh));
 }

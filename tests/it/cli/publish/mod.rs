@@ -3,6 +3,7 @@
 mod aliases;
 mod catalog;
 mod content;
+mod keeping;
 mod later_runs;
 mod safety;
 

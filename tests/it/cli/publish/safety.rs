@@ -41,8 +41,8 @@ fn an_edited_file_is_replaced_only_on_request_and_never_deleted() {
     publish(&sandbox, "--spec 30.json --crd gadgets.yaml").exits(0);
     sandbox.write("site/index.html", "edited").write("site/example.com/gadget_v1.json", "edited");
     fs::remove_file(sandbox.path("site/crds/example.com/gadget.json")).unwrap();
-    publish(&sandbox, "--spec 30.json").exits(2).says("index.html").says("--overwrite");
-    publish(&sandbox, "--spec 30.json --overwrite").exits(0);
+    publish(&sandbox, "--spec 30.json --withdraw").exits(2).says("index.html").says("--overwrite");
+    publish(&sandbox, "--spec 30.json --withdraw --overwrite").exits(0);
     assert_eq!(sandbox.read("site/example.com/gadget_v1.json"), "edited");
     assert_whole(&sandbox, URL, &["example.com/gadget_v1.json"]);
 }

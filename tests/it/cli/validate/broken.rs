@@ -69,20 +69,21 @@ fn no_command_drops_a_broken_crd_without_a_word() {
 }
 
 #[test]
-fn no_object_is_a_warning_in_every_form() {
+fn no_object_is_an_error_in_every_form() {
     let sandbox = Sandbox::new();
-    sandbox.write("chart/values.yaml", "a: 1").write("a.yaml", config_map("a", ""));
+    sandbox.write("chart/values.yaml", "a: 1").write("a.yaml", config_map("a", "")).write("empty.yaml", "");
     for format in FORMATS {
-        sandbox.run(&["validate", "--format", format]).exits(0).prints("no-objects");
+        sandbox.run(&["validate", "--format", format]).exits(1).prints("no-objects");
     }
     for text in ["", "# nothing\n---\n", "apiVersion: v1\nkind: List\nitems: []"] {
-        assert_findings(&check(text, &["--deny-warnings"]).exits(1), &["stdin:1:1: warning...[no-objects]"]);
+        assert_findings(&check(text, &[]).exits(1), &["stdin:1:1: error...[no-objects]"]);
     }
-    assert_findings(&check("", &["--deny=no-objects"]).exits(1), &["stdin:1:1: error...[no-objects]"]);
+    assert_findings(&check("", &["--warn=no-objects"]).exits(0), &["stdin:1:1: warning...[no-objects]"]);
     assert_findings(&check("", &["--deny-warnings", "--skip-rule=no-objects"]).exits(0), &[]);
-    sandbox.run(&["validate", "--deny=no-objects", "chart"]).exits(1);
-    sandbox.run(&["validate", "--deny=no-objects", "a.yaml", "-"]).exits(1);
-    sandbox.run(&["validate", "--deny=no-objects", "."]).exits(0);
+    for empty in ["chart", "-", "empty.yaml"] {
+        sandbox.run(&["validate", "a.yaml", empty]).exits(1).prints("no-objects");
+    }
+    sandbox.run(&["validate", "."]).exits(0);
 }
 
 #[test]

@@ -24,13 +24,16 @@ fn a_folder_skips_what_is_no_manifest_and_no_file_hides_another() {
     let run =
         sandbox.run(&["validate", "--format=line", "--exclude=charts/x", ".", "absent.yaml", "values.yaml"]).exits(2);
     let expected = [
+        ".hidden/a.yaml:4:1",
         "broken.yaml:...[yaml-syntax]",
+        // Outside a repository, a .gitignore means nothing.
+        "ignored/a.yaml:4:1",
         "no-kind.yaml:1:1...no `kind`",
         "z.yml:4:1",
         "values.yaml:1:...no `apiVersion`",
     ];
     assert_findings(&run, &expected);
-    run.says("absent.yaml: No such file").says("in 5 files").says("3 files skipped");
+    run.says("absent.yaml: No such file").says("in 7 files").says("3 files skipped").says("2 paths left out");
 }
 
 #[test]

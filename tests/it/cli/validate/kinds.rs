@@ -66,12 +66,27 @@ fn the_old_openshift_spec_warns_but_hides_no_kubernetes_mistake() {
     let text = route.to_owned() + &objects(&["config.openshift.io/v1 Proxy", "v1 RoleBinding"]);
     let expected = [
         "warning...`apiVersion: route.openshift.io/v1`...[legacy-api-version]",
-        "warning...`httpHeaders`...--openshift 4.20",
-        "warning...Proxy...--openshift 4.20...[missing-schema]",
+        "warning...`httpHeaders`...OpenShift 4.14 has it",
+        "error...Proxy...--openshift 4.20...[missing-schema]",
         "error...`apiVersion: rbac.authorization.k8s.io/v1`",
     ];
     assert_findings(&check(&text, &[]).exits(1), &expected);
     assert_findings(&check(route, &["--openshift=3.11"]).exits(1), &[expected[0], "error...`httpHeaders`"]);
+}
+
+#[test]
+fn a_field_that_no_openshift_has_is_an_error() {
+    let route = |more: &str| {
+        format!(
+            "{{apiVersion: route.openshift.io/v1, kind: Route, metadata: {{name: a}}, spec: {{to: {{name: a}}, {more}}}}}"
+        )
+    };
+    assert_findings(&check(&route("tsl: {}"), &[]).exits(1), &["error...`tsl`...did you mean `tls`?"]);
+    let later = "warning...`httpHeaders` is newer";
+    let run = check(&route("httpHeaders: {actions: {request: [{name: a}]}}"), &[]).exits(0).says("checked in part");
+    assert_findings(&run, &[later]);
+    let run = check(&route("httpHeaders: {actions: {request: [{nme: a}]}}"), &[]).exits(1);
+    assert_findings(&run, &[later, "error...request[0].nme...did you mean `name`?"]);
 }
 
 #[test]

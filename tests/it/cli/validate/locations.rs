@@ -122,6 +122,8 @@ fn a_catalog_is_asked_once_for_each_kind_and_its_failure_is_no_miss() {
             let (status, body) = match &*path {
                 "example.com/lamp_v1.json" => ("200 OK", converted().to_string()),
                 "example.com/login_v1.json" => ("200 OK", "<html>".to_owned()),
+                "example.com/portal_v1.json" => ("200 OK", r#"{"message": "Please sign in"}"#.to_owned()),
+                "example.com/void_v1.json" => ("200 OK", "{}".to_owned()),
                 "example.com/locked_v1.json" => ("403 Forbidden", String::new()),
                 _ => ("404 Not Found", String::new()),
             };
@@ -153,11 +155,18 @@ fn a_catalog_is_asked_once_for_each_kind_and_its_failure_is_no_miss() {
         let old = SystemTime::now() - Duration::from_secs(25 * 3600);
         std::fs::File::options().append(true).open(entry.unwrap().path()).unwrap().set_modified(old).unwrap();
     }
-    sandbox.run_with_stdin(&["validate", "--skip-kind", "Skipped"], &text).exits(0).prints("3 valid");
+    sandbox.run_with_stdin(&["validate", "--skip-kind", "Skipped"], &text).exits(0).prints("3 valid").says("1 day old");
     assert_eq!(online(&text).1, wanted);
-    sandbox.run_with_stdin(&["validate"], of_kinds(&["Torch"])).exits(2).prints("because of --offline");
+    sandbox
+        .run_with_stdin(&["validate"], of_kinds(&["Torch"]))
+        .exits(0)
+        .prints("warning[schema-unavailable]")
+        .prints("because of --offline");
     for _ in 0..2 {
-        let run = online(&of_kinds(&["Login", "Locked"])).0.exits(2);
-        assert_findings(&run, &["not JSON...[schema-unavailable]", "403...[schema-unavailable]"]);
+        let (run, paths) = online(&of_kinds(&["Login", "Locked", "Portal", "Void"]));
+        let causes =
+            ["not JSON", "403", "portal_v1.json", "void_v1.json"].map(|it| format!("{it}...[schema-unavailable]"));
+        assert_findings(&run.exits(2), &causes.each_ref().map(String::as_str));
+        assert_eq!(paths.len(), causes.len(), "an answer was cached: {paths:?}");
     }
 }

@@ -41,15 +41,15 @@ fn a_fault_in_a_base_is_told_once_where_it_is_written() {
 
 #[test]
 #[cfg(unix)]
-fn an_object_without_a_schema_is_told_once_and_skipped_in_every_build() {
+fn an_object_without_a_schema_is_told_once_and_counted_in_every_build() {
     let (sandbox, object) = (Sandbox::new(), "apiVersion: config.openshift.io/v1\nkind: Build\nmetadata: {name: a}\n");
     sandbox.write("base/kustomization.yaml", "resources: [a.yaml]").write("base/a.yaml", object);
     for overlay in ["eu", "us"] {
         sandbox.write(&format!("{overlay}/kustomization.yaml"), "resources: [../base]");
         sandbox.write(&format!("{overlay}/printed"), object);
     }
-    let run = render(&sandbox, &["kubectl"]).exits(0).says("0 valid, 0 invalid, 2 skipped");
-    assert_findings(&run, &["base/a.yaml...warning...[missing-schema]"]);
+    let run = render(&sandbox, &["kubectl"]).exits(1).says("0 valid, 2 invalid");
+    assert_findings(&run, &["base/a.yaml...error...[missing-schema]"]);
 }
 
 #[test]
@@ -68,9 +68,9 @@ fn a_build_that_fails_is_a_finding_without_secrets_and_the_rest_go_on() {
     assert_findings(
         &render(&sandbox, &["kustomize"]).exits(1),
         &[
-            "a/map.yaml:4:1...`dat`",
             "a/kustomization.yaml:3:3: error: cannot build a: there is no `gone.yaml`",
-            "b/kustomization.yaml:1:1: warning...--enable-helm",
+            "a/map.yaml:4:1...`dat`",
+            "b/kustomization.yaml:1:1: error...--enable-helm",
             "c/kustomization.yaml:1:1: warning...--offline",
             "d/kustomization.yaml:1:1: error: cannot build d: bad [***]",
         ],
@@ -122,4 +122,11 @@ fn piped_output_names_its_template_and_its_exponents() {
         &run,
         &["stdin:7:9...`| int64`...(rendered from shop/templates/map.yaml)", "[helm-number]", "stdin:9"],
     );
+}
+
+#[test]
+fn a_kustomization_needs_no_api_version_even_if_it_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("kustomization.yaml", "resources: [a.yaml]").write("a.yaml", config_map("a", ""));
+    assert_findings(&sandbox.run(&["validate", "--format=line", "kustomization.yaml", "a.yaml"]).exits(0), &[]);
 }

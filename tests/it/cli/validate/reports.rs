@@ -103,3 +103,16 @@ fn code_hosts_get_paths_from_the_root_and_fingerprints_that_last() {
     sandbox.write("repo/apps/web/a.yaml", format!("# moved down\n{wrong}"));
     assert!(before == prints() && before[0] != before[1]);
 }
+
+#[test]
+fn sarif_keeps_to_the_limit_of_github_with_the_errors_first() {
+    let warned = String::from_iter(
+        (0..25_000).map(|n| format!("---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: a, name: a{n}}}}}\n")),
+    );
+    let run =
+        Sandbox::new().run_with_stdin(&["validate", "--format", "sarif"], warned + "---\n" + &config_map("BAD", ""));
+    let report = run.exits(1).says("25,000 results").json();
+    let results = report["runs"][0]["results"].as_array().unwrap();
+    assert_eq!(results.len(), 25_000);
+    assert!(results.iter().any(|result| result["level"] == "error"));
+}

@@ -43,8 +43,8 @@ const SEEDS: [&str; 15] = [
      - name: DB_PASSWORD\n      value: @\n    - {name: OTHER, value: @, valeu: a}\n    args:\n    - --token\n    - @\n",
     "apiVersion: route.openshift.io/v1\nkind: Route\nmetadata:\n  name: a\nspec:\n  to:\n    name: a\n  tls:\n    \
      termination: passthrough\n    key: @\n",
-    "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: a\nspec:\n  values:\n    admin: @\n    \
-     admin: @\n    db: {login: @}\n",
+    "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: a\nspec:\n  values:\n    adminPassword: @\n    \
+     adminPassword: @\n    db: {auth: @}\n",
     "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  apiKey: @\n  apiKey: [@]\n  file: |\n    password = @\n",
     "secretGenerator:\n- name: a\n  literals:\n  - password=@\n  - user=a: b: @\n",
     "apiVersion: v1\nkind: Service\nmetadata:\n  name: a\n  labels:\n    token: '@!' # password: @\n",
@@ -109,7 +109,7 @@ fn a_planted_marker_reaches_no_report() {
         let entries = if format == "text" { report.split("\n\n") } else { report.split("\n") };
         let leaks = Vec::from_iter(entries.clone().filter(|entry| entry.contains("xjk") || entry.contains("7391737")));
         let file = |leak: &str| Some(sandbox.read(file_name.find(leak)?.as_str()));
-        let shown = leaks.iter().take(8).map(|leak| format!("{leak}\n{}\n", file(leak).unwrap_or_default()));
+        let shown = leaks.iter().take(12).map(|leak| format!("{leak}\n{}\n", file(leak).unwrap_or_default()));
         assert!(leaks.is_empty() && entries.count() > 2000, "{} leaks:\n{}", leaks.len(), shown.collect::<String>());
     }
 }

@@ -148,7 +148,8 @@ fn patch_leaves_ignored_files_alone() {
     sandbox.write(".gitignore", "vendor/\n").write(".kubemend.yaml", "exclude: [third]");
     let files = ["own/a.yaml", "vendor/a.yaml", "third/a.yaml"];
     files.iter().for_each(|file| _ = sandbox.write(file, &crd));
-    sandbox.run(&["patch", "--write", "."]).exits(0);
+    sandbox.git(&["init"]);
+    sandbox.run_with_tools(&["patch", "--write", "."]).exits(0);
     assert_eq!(files.map(|file| sandbox.read(file) == crd), [false, true, true]);
 }
 
