@@ -16,6 +16,7 @@ pub(crate) struct Crd {
     pub namespaced: bool,
     /// The `v1beta1` default: nothing is pruned, so no field is unknown.
     pub preserve_unknown_fields: bool,
+    pub converts_by_webhook: bool,
     pub versions: Vec<CrdVersion>,
 }
 
@@ -76,6 +77,8 @@ struct Spec {
     names: Names,
     scope: Option<String>,
     preserve_unknown_fields: Option<bool>,
+    #[serde(default)]
+    conversion: Value,
     versions: Option<Vec<ManifestVersion>>,
     version: Option<String>,
     validation: Option<Validation>,
@@ -144,6 +147,7 @@ impl Crd {
             kind: spec.names.kind,
             plural: spec.names.plural,
             namespaced: spec.scope.as_deref() != Some("Cluster"),
+            converts_by_webhook: spec.conversion["strategy"] == "Webhook",
             preserve_unknown_fields: spec.preserve_unknown_fields.unwrap_or(is_beta),
         })
     }

@@ -396,7 +396,8 @@ Correct the name, or declare what it refers to.",
         summary: "What an object replaces could not be found out",
         details: "Only under `--base`. A file of the base cannot be read, the cluster does not give the object out, or the \
                   base has several of its name and nothing tells which it replaces. It is then judged as new. Under \
-                  `--offline`, a file that a partial clone has not fetched gives a warning.",
+                  `--offline`, a file that a partial clone has not fetched gives a warning. So does a custom resource \
+                  that moves to another version which a webhook converts to.",
     }
     LeftoverDefault {
         id: "leftover-default",

@@ -48,8 +48,15 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
     };
     stages.prepare(&mut new);
 
+    let needs_webhook =
+        |old: &&Node| kind.crd.converts_by_webhook && old.text("apiVersion") != object.text("apiVersion");
+    if request.old.as_ref().is_some_and(needs_webhook) {
+        let message = "it is judged as new, since only its conversion webhook can read the stored one in this version";
+        faults.warning(Rule::UncheckedUpdate, object.get("apiVersion").unwrap_or(object), message);
+    }
     // What is stored is read in the same way, but its faults are not the request's.
-    let mut stored = request.old.and_then(|old| stages.decode_and_default(old, &mut Faults::new(old)));
+    let old = request.old.filter(|old| !needs_webhook(old));
+    let mut stored = old.and_then(|old| stages.decode_and_default(old, &mut Faults::new(old)));
     if let Some(stored) = &mut stored {
         stages.prepare(stored);
     }

@@ -32,7 +32,7 @@ struct Set {
 }
 
 impl Fetcher {
-    /// Each set, with its place in the cache. One that cannot be had gets a note, since the spec works without it.
+    /// Each set, with its place in the cache. Offline, one that is not there gets a note, and the spec stands in.
     pub(crate) fn shipped_crds(&self, release: Release, notes: &mut Vec<String>) -> Result<Vec<(PathBuf, Input)>> {
         let listed = Registry::load()?.find(release).and_then(|spec| Some((spec.release(), spec.crds.as_ref()?)));
         let Some((pinned, file)) = listed else {
@@ -54,7 +54,7 @@ impl Fetcher {
             let get = || self.download_set(set).inspect_err(|_| is_out_of_reach = true);
             let read = |input: &Input| Ok(Input { name: format!("OpenShift {}", release.version), ..input.clone() });
             match cache.get(&path, Trust::Digest(&set.sha256), get, read, notes) {
-                Err(error) if is_out_of_reach => notes.push(format!(
+                Err(error) if is_out_of_reach && self.offline => notes.push(format!(
                     "the {} CRDs of {release} are left out until `kubemend fetch {release}` gets them: {error}",
                     set.name
                 )),

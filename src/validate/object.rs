@@ -175,7 +175,8 @@ impl<'r> Case<'r, '_> {
         }
         // An unknown field that is no error is one of a later OpenShift, whose value has no schema.
         let leaves_unchecked = |fault: &Fault| {
-            fault.rule == Rule::UncheckedRule || (fault.rule == Rule::UnknownField && fault.severity != Severity::Error)
+            matches!(fault.rule, Rule::UncheckedRule | Rule::UncheckedUpdate)
+                || (fault.rule == Rule::UnknownField && fault.severity != Severity::Error)
         };
         let has_unchecked_rule = result.iter().flat_map(|it| &it.faults).any(leaves_unchecked);
         let is_kubernetes_own = gvk.is_kubernetes() && !gvk.is_openshift();

@@ -281,7 +281,10 @@ impl<'a> Builder<'a> {
         let start = key.start as usize - self.base;
         let colon = self.find_token(b":,").filter(|at| self.text[*at..].starts_with(':'));
         let is_over_lines = colon.is_some_and(|colon| start < colon && self.text[start..colon].contains(['\n', '\r']));
-        if is_over_lines && self.find_token_from(before, b"?").is_none() {
+        // A map without braces starts at its `?`, which has then been read.
+        let is_explicit =
+            || self.find_token_from(before, b"?").is_some() || self.text[..start].trim_end().ends_with('?');
+        if is_over_lines && !is_explicit() {
             return Err(refused(key, "kubectl needs a key and its `:` on one line"));
         }
         Ok(())

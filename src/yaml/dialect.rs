@@ -130,7 +130,9 @@ fn header_below_its_key(text: &str, at: usize) -> Option<Respelling> {
     let mut start = 0;
     let mut column_above = None;
     for line in text.split_inclusive('\n') {
-        let content = line.trim_start_matches(' ').split(" #").next().unwrap_or_default().trim_end();
+        let content = line.trim_start_matches(' ');
+        let comment = content.match_indices('#').find(|(at, _)| content[..*at].ends_with([' ', '\t']));
+        let content = content[..comment.map_or(content.len(), |(at, _)| at)].trim_end();
         let indent = line.len() - line.trim_start_matches(' ').len();
         let is_header =
             content.strip_prefix(['|', '>']).is_some_and(|rest| rest.chars().all(|c| "+-123456789".contains(c)));

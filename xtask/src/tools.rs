@@ -29,7 +29,7 @@ Examples:
   cargo xtask tools -k 1.31 -k 1.25.16")]
 pub struct Args {
     /// The server versions to install; repeats
-    #[arg(short, long, value_name = "VERSION", default_values = ["1.29", "1.34"])]
+    #[arg(short, long, value_name = "VERSION", default_values = ["1.29", "1.33", "1.34"])]
     kubernetes: Vec<String>,
 }
 

@@ -133,7 +133,8 @@ impl Exposure {
         {
             Self::Public
         } else if names_a_credential(key)
-            || (key == "key" && (self == Self::FreeForm || above.is_empty() || is_of_tls()))
+            || (key == "key" && (self == Self::FreeForm || above.is_empty()))
+            || (closest(key, ["key"]).is_some() && is_of_tls())
             || (is_a_value && names_its_value())
             || key.ends_with("last-applied-configuration")
         {

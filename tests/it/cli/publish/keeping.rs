@@ -91,9 +91,9 @@ fn an_alias_that_moves_on_refuses_what_its_new_release_has_removed() {
     let old = json!({"apiVersion": "batch/v1beta1", "kind": "CronJob"});
     let accepts = |schema: &str| validator(&sandbox, schema).is_valid(&old);
     publish(&sandbox, "--spec 24.json --alias master").exits(0);
-    assert!(accepts("master-standalone/cronjob-batch-v1beta1.json") && accepts("all.json"));
+    assert!(accepts("master-standalone/cronjob-batch-v1beta1.json") && accepts("master-standalone/all.json"));
     publish(&sandbox, "--spec 25.json --alias master").exits(0);
-    assert!(!accepts("master-standalone/cronjob-batch-v1beta1.json") && !accepts("all.json"));
+    assert!(!accepts("master-standalone/cronjob-batch-v1beta1.json") && !accepts("master-standalone/all.json"));
     assert!(accepts("v1.24.0-standalone/cronjob-batch-v1beta1.json"));
 }
 

@@ -136,6 +136,18 @@ fn custom_resources_have_transition_rules_and_ratcheting() {
 }
 
 #[test]
+fn a_resource_is_not_compared_across_versions_that_a_webhook_converts() {
+    let versions = CRD.split_once("  versions:\n").unwrap().1.trim_end_matches("---\n");
+    let second = versions.replace("v1", "v2").replace("storage: true", "storage: false");
+    let webhook = "  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://a.example.com'}}}\n";
+    for (conversion, expected) in [("", "error...it stays"), (webhook, "warning...[unchecked-update]")] {
+        let crd = CRD.replace("---\n", &format!("{second}{conversion}---\n"));
+        let old = crd.clone() + &object("example.com/v1 Dial", "serial: 1");
+        assert_findings(&update(&old, &(crd + &object("example.com/v2 Dial", "serial: 2")), &[]), &[expected]);
+    }
+}
+
+#[test]
 fn a_crd_keeps_its_scope_and_its_stored_version() {
     let new = CRD.replace("Namespaced", "Cluster").replace("name: v1", "name: v2");
     assert_findings(

@@ -3,6 +3,7 @@
 mod bundle;
 mod catalogs;
 mod dialect;
+mod gateway;
 pub(super) mod manifests;
 mod rendering;
 mod revisions;
@@ -27,6 +28,9 @@ pub fn run(options: &Options) -> Result<()> {
     problems.extend(catalogs::run(options)?);
     problems.extend(rendering::run()?);
     problems.extend(revisions::run().err().map(|error| format!("{error:#}")));
+    if let Some(version) = options.kubernetes.last() {
+        problems.extend(gateway::run(version).err().map(|error| format!("{error:#}")));
+    }
     problems.iter().for_each(|problem| println!("  {problem}"));
     ensure!(problems.is_empty(), "{} disagreements", problems.len());
     Ok(())
