@@ -1,11 +1,12 @@
 //! The full name of a kind.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 /// Group, version and kind. The core group is the empty string.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Gvk {
     // Kubernetes 1.6 wrote its markers with capitals.
@@ -55,6 +56,21 @@ impl Gvk {
     pub(crate) fn is_openshift(&self) -> bool {
         self.group.ends_with(".openshift.io")
             || (self.group.is_empty() && super::openshift::legacy_group(&self.kind).is_some())
+    }
+}
+
+impl Ord for Gvk {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // `memcmp` on an empty string, as the core group is, takes hundreds of cycles on some processors.
+        let is_core = self.group.is_empty() || other.group.is_empty();
+        let groups = if is_core { self.group.len().cmp(&other.group.len()) } else { self.group.cmp(&other.group) };
+        groups.then_with(|| self.version.cmp(&other.version)).then_with(|| self.kind.cmp(&other.kind))
+    }
+}
+
+impl PartialOrd for Gvk {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) enum LeftOut {
 
 struct Walk {
     entries: walkdir::IntoIter,
+    is_wanted: fn(&Path) -> bool,
     root: PathBuf,
     real_root: PathBuf,
     exclusions: PathPatterns,
@@ -44,6 +45,20 @@ struct Walk {
 
 /// The YAML and JSON files at any depth of `folder`, by name.
 pub(crate) fn walk(folder: &Path, exclusions: &PathPatterns) -> impl Iterator<Item = Result<Found>> + Send + use<> {
+    // Siblings sort as their names do, and finding the names takes longer.
+    let entries = WalkDir::new(folder).sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
+    start(folder, entries, exclusions, folders::has_known_name)
+}
+
+/// Those of them that are wanted, in any order. Where they are few, this is much the quicker way.
+pub(crate) fn search(
+    folder: &Path,
+    is_wanted: fn(&Path) -> bool,
+) -> impl Iterator<Item = Result<Found>> + Send + use<> {
+    start(folder, WalkDir::new(folder), &PathPatterns::default(), is_wanted)
+}
+
+fn start(folder: &Path, entries: WalkDir, exclusions: &PathPatterns, is_wanted: fn(&Path) -> bool) -> Walk {
     let real_root = folder.canonicalize().unwrap_or_default();
     let repository = folders::repository_of(&real_root);
     let working_folder = Path::new(".").canonicalize().ok();
@@ -51,9 +66,8 @@ pub(crate) fn walk(folder: &Path, exclusions: &PathPatterns) -> impl Iterator<It
     let above = real_root.ancestors().skip(1).take_while(|above| top.is_some_and(|top| above.starts_with(top)));
     let mut ignore_files: Vec<_> = above.filter_map(ignore_file_in).map(|file| (0, file)).collect();
     ignore_files.reverse();
-    // Siblings sort as their names do, and finding the names takes longer.
-    let entries = WalkDir::new(folder).sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
     Walk {
+        is_wanted,
         entries: entries.into_iter(),
         root: folder.to_owned(),
         ignored: repository.map(|top| git::ignored_in(&real_root, top)).unwrap_or_default(),
@@ -109,7 +123,7 @@ impl Walk {
         }
         // Opening a named pipe would wait for ever. A link that leads nowhere is told of when it is read.
         let is_file = target.map_or(entry.file_type().is_file() || entry.path_is_symlink(), |target| target.is_file());
-        let is_candidate = is_file && folders::has_known_name(entry.path());
+        let is_candidate = is_file && (self.is_wanted)(entry.path());
         is_candidate.then(|| Found { left_out: self.why_left_out(&entry), path: entry.into_path() })
     }
 

@@ -72,6 +72,21 @@ impl Files {
         }
     }
 
+    /// Those of a walk's files that are wanted, in any order.
+    pub(super) fn search(
+        &self,
+        folder: &Path,
+        is_wanted: fn(&Path) -> bool,
+    ) -> Box<dyn Iterator<Item = Result<Found>>> {
+        match self {
+            Self::Disk => Box::new(walk::search(folder, is_wanted)),
+            Self::Git(_) => {
+                let all = self.walk(folder, &PathPatterns::default());
+                Box::new(all.filter(move |found| found.as_ref().is_ok_and(|found| is_wanted(&found.path))))
+            }
+        }
+    }
+
     /// Every file at any depth of `folder`, whatever its name.
     pub(super) fn all_below(&self, folder: &Path) -> Vec<PathBuf> {
         match self {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::kustomize::{Chain, FILE_NAMES, Graph, Target};
 use super::{Arrival, Files, Source, Workspace, chart};
 use crate::base::Result;
-use crate::base::folders::PathPatterns;
+use crate::base::folders::{self, PathPatterns};
 use crate::source::walk::Found;
 
 pub(crate) enum Role<'w> {
@@ -43,7 +43,7 @@ impl Workspace {
 
     /// Its index in the graph, if it is the file that kustomize reads in its folder.
     pub(crate) fn kustomization_in(&self, source: &Source) -> Option<usize> {
-        let file = source.path().filter(|path| FILE_NAMES.iter().any(|name| path.ends_with(name)))?;
+        let file = source.path().filter(|path| is_kustomization(path))?;
         let graph = self.graph();
         let index = graph.in_folder(&self.files.real_path(file.parent()?)?)?;
         (graph.kustomizations[index].file.file_name() == file.file_name()).then_some(index)
@@ -114,15 +114,14 @@ impl Workspace {
     }
 
     pub(super) fn graph_with_flux(&self) -> &Graph {
-        self.graph_with_flux.get_or_init(|| self.graph().with_flux(self.survey()))
+        self.graph_with_flux.get_or_init(|| self.graph().with_flux(self.survey(folders::has_known_name)))
     }
 
     pub(super) fn graph(&self) -> &Graph {
         self.graph.get_or_init(|| {
-            let is_kustomization =
-                |file: &PathBuf| FILE_NAMES.iter().any(|name| file.file_name() == Some(name.as_ref()));
             let mut folders: IndexSet<PathBuf> =
-                self.survey().filter(is_kustomization).filter_map(|file| Some(file.parent()?.to_owned())).collect();
+                self.survey(is_kustomization).filter_map(|file| Some(file.parent()?.to_owned())).collect();
+            folders.sort();
             for folder in self.real_folders() {
                 folders.extend(folder.ancestors().map(Path::to_owned));
             }
@@ -140,9 +139,9 @@ impl Workspace {
         folders
     }
 
-    /// The YAML and JSON files around the input. They do not turn on `--exclude`, or on whether a file or its folder
-    /// was named.
-    fn survey(&self) -> impl Iterator<Item = PathBuf> {
+    /// The wanted files around the input, in any order. They do not turn on `--exclude`, or on whether a file or its
+    /// folder was named.
+    fn survey(&self, is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
         let mut named = self.real_folders();
         named.sort();
         let tops: IndexSet<PathBuf> = named.iter().filter_map(|folder| project_around(&self.files, folder)).collect();
@@ -164,11 +163,17 @@ impl Workspace {
                         waiting.extend(named.iter().filter(|it| it.starts_with(&path)).cloned())
                     }
                     Some(Err(_)) => {}
-                    None => walk = self.files.walk(&waiting.pop_front()?, &PathPatterns::default()),
+                    None => walk = self.files.search(&waiting.pop_front()?, is_wanted),
                 }
             }
         })
     }
+}
+
+fn is_kustomization(file: &Path) -> bool {
+    // This is asked of every file, and taking a path apart costs more than a look at its end.
+    let has_name = |name: &&str| file.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && file.ends_with(name);
+    FILE_NAMES.iter().any(has_name)
 }
 
 /// An overlay may lie anywhere in the git repository. Without one, the working folder stands for it.

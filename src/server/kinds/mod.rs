@@ -109,7 +109,8 @@ pub(super) fn strategy_of(gvk: &Gvk) -> Option<&'static Strategy> {
     });
     let candidates = BY_KIND.get(gvk.kind.as_str())?;
     let group = Gvk::home_group(&gvk.group, &gvk.kind);
-    candidates.iter().copied().find(|it| it.group == group && it.version.is_none_or(|version| version == gvk.version))
+    let is_in_group = |it: &Strategy| if group.is_empty() { it.group.is_empty() } else { it.group == group };
+    candidates.iter().copied().find(|it| is_in_group(it) && it.version.is_none_or(|version| version == gvk.version))
 }
 
 /// What a kind's `check` is given.

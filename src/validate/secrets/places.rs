@@ -1,5 +1,6 @@
 //! Which places of an object may hold a credential, by the names above them.
 
+use std::str::SplitAsciiWhitespace;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -17,19 +18,19 @@ pub(super) enum Exposure {
     Reference,
 }
 
-/// These count anywhere in a name.
+/// These count anywhere in a name, and the first three even with a slip of the finger.
 const STEMS: [&str; 11] = [
     "password",
-    "passwd",
-    "passphrase",
     "secret",
     "token",
+    "passwd",
+    "passphrase",
     "credential",
-    "apikey",
-    "privatekey",
-    "accesskey",
-    "connectionstring",
-    "dockerconfig",
+    "api ?key",
+    "private ?key",
+    "access ?key",
+    "connection ?string",
+    "docker ?config",
 ];
 /// These count as whole words.
 const WORDS: [&str; 16] = [
@@ -71,45 +72,62 @@ const DESCRIBING: [&str; 13] = [
 const FREE_FORM: [&str; 11] =
     ["args", "command", "env", "envs", "environment", "headers", "literals", "patch", "substitute", "values", "vars"];
 
-/// In lower case, from `camelCase`, `SNAKE_CASE` and the like.
-fn words_of(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut is_after_lower = false;
-    for letter in name.chars() {
-        if !letter.is_alphabetic() || (letter.is_uppercase() && is_after_lower) {
-            words.push(String::new());
+/// A name in lower case, with a space after each of its words: `camelCase`, `SNAKE_CASE` and the like.
+struct Words(String);
+
+impl Words {
+    fn of(name: &str) -> Self {
+        let mut words = String::with_capacity(name.len() + 4);
+        let mut is_after_lower = false;
+        for letter in name.chars() {
+            if !letter.is_ascii_alphabetic() || (letter.is_ascii_uppercase() && is_after_lower) {
+                words.push(' ');
+            }
+            if letter.is_ascii_alphabetic() {
+                words.push(letter.to_ascii_lowercase());
+            }
+            is_after_lower = letter.is_ascii_lowercase();
         }
-        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
-            word.extend(letter.to_lowercase());
-        }
-        is_after_lower = letter.is_lowercase();
+        Self(words)
     }
-    words.retain(|word| !word.is_empty());
-    words
+
+    fn iter(&self) -> SplitAsciiWhitespace<'_> {
+        self.0.split_ascii_whitespace()
+    }
+
+    fn include_any(&self, wanted: &[&str]) -> bool {
+        self.iter().any(|word| wanted.contains(&word))
+    }
+
+    fn name_a_credential(&self) -> bool {
+        static ANY_STEM: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&STEMS.join("|")).ok());
+        let is_misspelt = |word: &str| {
+            // One slip leaves the start or the end as it was.
+            let may_be = |stem: &&&str| stem.starts_with(&word[..2]) || stem.ends_with(&word[word.len() - 2..]);
+            word.len() > 3 && STEMS[..3].iter().filter(may_be).any(|stem| strsim::osa_distance(word, stem) == 1)
+        };
+        let is_secret_key = |(before, word)| matches!(word, "key" | "keys") && !HARMLESS_KEYS.contains(&before);
+        ANY_STEM.as_ref().is_none_or(|stem| stem.is_match(&self.0))
+            || self.include_any(&WORDS)
+            || self.iter().any(is_misspelt)
+            || self.iter().zip(self.iter().skip(1)).any(is_secret_key)
+    }
 }
 
 pub(super) fn names_a_credential(name: &str) -> bool {
-    let words = words_of(name);
-    let joined = words.concat();
-    let is_secret_key = |pair: &[String]| matches!(&*pair[1], "key" | "keys") && !HARMLESS_KEYS.contains(&&*pair[0]);
-    STEMS.iter().any(|stem| joined.contains(stem))
-        || words.iter().any(|word| WORDS.contains(&word.as_str()))
-        || words
-            .iter()
-            .any(|word| word.len() > 3 && closest(word, ["password", "secret", "token"]).is_some_and(|it| it.0 == 1))
-        || words.windows(2).any(is_secret_key)
+    !name.is_empty() && Words::of(name).name_a_credential()
 }
 
 pub(super) fn names_a_free_form(name: &str) -> bool {
-    words_of(name).iter().any(|word| FREE_FORM.contains(&word.as_str()))
+    Words::of(name).include_any(&FREE_FORM)
 }
 
 impl Exposure {
     /// That of the value of `entry`, in a `map` that has this one. `above` is the map's own key.
     pub(super) fn below(self, above: &str, map: &Node, entry: &Entry) -> Self {
         let Entry { key, value, .. } = entry;
-        let words = words_of(key);
-        let last = words.last().map_or("", String::as_str);
+        let words = Words::of(key);
+        let last = words.iter().next_back().unwrap_or_default();
         let is_one_word = value.is_scalar() && !value.text("").contains(char::is_whitespace);
         let names_its_value = || {
             let mut garbled = map.entries().iter().filter(|entry| entry.key.contains([' ', ':']));
@@ -118,10 +136,10 @@ impl Exposure {
                 || garbled.any(|entry| names_a_credential(&entry.key))
         };
         let is_a_value =
-            words.first().is_some_and(|it| it.starts_with('v') || ["default", "content", "data"].contains(&&**it));
+            words.iter().next().is_some_and(|it| it.starts_with('v') || ["default", "content", "data"].contains(&it));
         let is_of_tls = || {
-            let mut names = map.entries().iter().map(|entry| &*entry.key).chain([above]).flat_map(words_of);
-            names.any(|word| ["tls", "ssl", "cert", "certificate", "termination"].contains(&word.as_str()))
+            let mut names = map.entries().iter().map(|entry| &*entry.key).chain([above]);
+            names.any(|name| Words::of(name).include_any(&["tls", "ssl", "cert", "certificate", "termination"]))
         };
         if self == Self::Reference
             || key == "openAPIV3Schema"
@@ -132,14 +150,15 @@ impl Exposure {
             || (key == "key" && map.get("operator").is_some() && is_one_word)
         {
             Self::Public
-        } else if names_a_credential(key)
+        } else if words.name_a_credential()
             || (key == "key" && (self == Self::FreeForm || above.is_empty()))
-            || (closest(key, ["key"]).is_some() && is_of_tls())
+            || (key.len() <= 4 && closest(key, ["key"]).is_some() && is_of_tls())
             || (is_a_value && names_its_value())
             || key.ends_with("last-applied-configuration")
         {
             Self::Credential
-        } else if self == Self::Public && names_a_free_form(key) && (key != "values" || value.items().is_empty()) {
+        } else if self == Self::Public && words.include_any(&FREE_FORM) && (key != "values" || value.items().is_empty())
+        {
             Self::FreeForm
         } else {
             self

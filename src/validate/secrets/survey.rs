@@ -472,7 +472,9 @@ impl<'a> Survey<'a> {
 /// For text that has no tree.
 fn may_hold_credential(text: &str) -> bool {
     let mut names = text.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
-    text.contains("PRIVATE KEY")
+    // So long a text surely has one such word, and is not worth the search.
+    text.len() > 1 << 20
+        || text.contains("PRIVATE KEY")
         || names.any(|name| name == "tls" || places::names_a_credential(name) || places::names_a_free_form(name))
 }
 

@@ -1,6 +1,6 @@
 //! A file's text, decoded as it is read.
 
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -31,7 +31,10 @@ pub(super) struct Text {
 impl Text {
     pub(super) fn open(backing: &Backing) -> io::Result<Self> {
         let reader: Box<dyn Read + Send> = match backing {
-            Backing::File(files, path) => files.open(path)?,
+            Backing::File(files, path) => {
+                // The decoder first asks for three bytes, which would be a system call of its own.
+                Box::new(BufReader::new(files.open(path)?))
+            }
             Backing::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
             Backing::Spooled(spool) => Box::new(spool.reader()),
             Backing::Nothing => Box::new(io::empty()),

@@ -34,6 +34,7 @@ impl Graph {
                 written.push((file.clone(), object.node.into_owned()));
             }
         }
+        written.sort_by(|one, other| one.0.cmp(&other.0));
         let mut graph = self.clone();
         let mut found: Vec<Arc<Kustomization>> = Vec::new();
         for _ in 0..MAX_NESTING {

@@ -45,7 +45,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     }
     let validate = |crds: Option<&Path>, input: &Path| {
         let mut command = bench.kubemend();
-        command.args(["validate", "--format", "json"]).arg(input);
+        // The copies of the routes have the same names, and it is the rules that are measured.
+        command.args(["validate", "--format", "json", "--skip-rule=duplicate-object", "--warn=no-objects"]).arg(input);
         crds.map(|crds| command.arg("--crd").arg(crds));
         command
     };
