@@ -26,11 +26,11 @@ const STEMS: [&str; 11] = [
     "passwd",
     "passphrase",
     "credential",
-    "api ?key",
-    "private ?key",
-    "access ?key",
-    "connection ?string",
-    "docker ?config",
+    "apikey",
+    "privatekey",
+    "accesskey",
+    "connectionstring",
+    "dockerconfig",
 ];
 /// These count as whole words.
 const WORDS: [&str; 16] = [
@@ -100,14 +100,14 @@ impl Words {
     }
 
     fn name_a_credential(&self) -> bool {
-        static ANY_STEM: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&STEMS.join("|")).ok());
+        let letters: String = self.iter().collect();
         let is_misspelt = |word: &str| {
             // One slip leaves the start or the end as it was.
             let may_be = |stem: &&&str| stem.starts_with(&word[..2]) || stem.ends_with(&word[word.len() - 2..]);
             word.len() > 3 && STEMS[..3].iter().filter(may_be).any(|stem| strsim::osa_distance(word, stem) == 1)
         };
         let is_secret_key = |(before, word)| matches!(word, "key" | "keys") && !HARMLESS_KEYS.contains(&before);
-        ANY_STEM.as_ref().is_none_or(|stem| stem.is_match(&self.0))
+        STEMS.iter().any(|stem| letters.contains(stem))
             || self.include_any(&WORDS)
             || self.iter().any(is_misspelt)
             || self.iter().zip(self.iter().skip(1)).any(is_secret_key)
