@@ -22,9 +22,8 @@ pub(super) fn is_template(files: &Files, file: &Path) -> bool {
     folders.any(|folder| folder.ends_with(TEMPLATES) && files.is_file(&folder.with_file_name(FILE)))
 }
 
-/// Whether the chart around a real path reads it: as its own description, as values, or from a template.
-pub(super) fn is_input(files: &Files, file: &Path) -> bool {
-    let Some(chart) = file.ancestors().skip(1).find(|folder| files.is_file(&folder.join(FILE))) else { return false };
+/// Whether `chart` reads the file: as its own description, as values, or from a template. Both are real paths.
+pub(super) fn is_input(files: &Files, chart: &Path, file: &Path) -> bool {
     let Ok(within) = file.strip_prefix(chart) else { return false };
     let is_helms_own = [FILE, VALUES, VALUES_SCHEMA, "requirements.yaml"].iter().any(|own| within == Path::new(own));
     // chart-testing installs the chart once with each of these.

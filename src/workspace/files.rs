@@ -27,6 +27,13 @@ impl Files {
         }
     }
 
+    pub(super) fn may_be_link(&self, path: &Path) -> bool {
+        match self {
+            Self::Disk => path.is_symlink(),
+            Self::Git(_) => true,
+        }
+    }
+
     pub(super) fn is_file(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_file(),

@@ -6,6 +6,7 @@ mod base;
 mod builds;
 mod chart;
 mod files;
+mod folders;
 mod input;
 mod kustomize;
 mod roles;
@@ -27,6 +28,7 @@ use crate::source::walk::{Found, LeftOut};
 pub(crate) use base::{Base, BaseFault, BaseReading, Pairing, Query, Stored};
 pub(crate) use builds::{Build, BuildOptions, Failure, Spot, helm_source};
 use files::Files;
+use folders::Folders;
 pub(crate) use input::{Arrival, Piece, Source};
 use input::{Backing, Spool};
 use kustomize::Graph;
@@ -43,6 +45,7 @@ pub(crate) struct Workspace {
     /// Of kustomize's files alone. To find Flux's objects, every file has to be read.
     graph: OnceLock<Graph>,
     graph_with_flux: OnceLock<Graph>,
+    known_folders: Folders,
 }
 
 /// What the user says of the files.
@@ -101,6 +104,7 @@ impl Workspace {
             covered: FxHashSet::default(),
             graph: OnceLock::new(),
             graph_with_flux: OnceLock::new(),
+            known_folders: Folders::default(),
         }
     }
 

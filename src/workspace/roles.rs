@@ -27,14 +27,14 @@ impl Workspace {
         if source.build.as_ref().is_some_and(|build| build.kustomization().is_some()) {
             return Role::Resource;
         }
-        let Some(file) = source.path().and_then(|path| self.files.real_path(path)) else { return Role::Unlisted };
+        let Some(file) = source.path().and_then(|path| self.real_file(path)) else { return Role::Unlisted };
         let graph = self.graph();
         let targets = graph.targets_of_patch(&file);
         if graph.is_resource(&file) {
             Role::Resource
         } else if !targets.is_empty() {
             Role::Patch(targets)
-        } else if graph.is_tool_input(&file) || self.is_values_file(&file) || chart::is_input(&self.files, &file) {
+        } else if graph.is_tool_input(&file) || self.is_values_file(&file) || self.is_chart_input(&file) {
             Role::ToolInput
         } else {
             Role::Unlisted
@@ -49,6 +49,11 @@ impl Workspace {
         (graph.kustomizations[index].file.file_name() == file.file_name()).then_some(index)
     }
 
+    fn is_chart_input(&self, file: &Path) -> bool {
+        let Some(folder) = self.folder_of(file) else { return false };
+        folder.chart.as_ref().is_some_and(|chart| chart::is_input(&self.files, chart, file))
+    }
+
     fn is_values_file(&self, file: &Path) -> bool {
         let mut listed = self.selection.charts.iter().flat_map(|(_, values)| values);
         listed.any(|values| self.files.real_path(values).as_deref() == Some(file))
@@ -57,7 +62,7 @@ impl Workspace {
     /// The ways on which its objects reach a server. Empty if they go there as they are.
     pub(crate) fn chains_of(&self, source: &Source, role: &Role, minds_flux: bool) -> Vec<Chain<'_>> {
         let graph = || if minds_flux { self.graph_with_flux() } else { self.graph() };
-        let file = source.path().and_then(|path| self.files.real_path(path));
+        let file = source.path().and_then(|path| self.real_file(path));
         let built = source.build.as_ref().and_then(|build| build.kustomization());
         let mut chains = match (built, file, role) {
             (Some(index), ..) => graph().chains_of_output(index),

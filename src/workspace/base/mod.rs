@@ -7,9 +7,8 @@ mod read;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -32,7 +31,6 @@ pub(crate) struct Base {
     own_top: PathBuf,
     /// The real folders of the input that correspond to that.
     tops: Vec<PathBuf>,
-    real_folders: Mutex<FxHashMap<OsString, Option<PathBuf>>>,
     has_builds: bool,
     /// The copy of a git ref that was built. Roles are read from it until the run ends.
     checkout: Option<PrivateFolder>,
@@ -109,10 +107,10 @@ impl Base {
         written.unwrap_or(if self.workspace.is_none() { "" } else { "default" })
     }
 
-    fn site_of(&self, workspace: &Workspace, source: &Source, tops: &[PathBuf]) -> Vec<PathBuf> {
+    fn site_of(workspace: &Workspace, source: &Source, tops: &[PathBuf]) -> Vec<PathBuf> {
         let from_top = |file: &Path| {
             let real = match source.arrival {
-                Arrival::InFolder => self.in_real_folder(workspace, file)?,
+                Arrival::InFolder => workspace.in_real_folder(file)?,
                 _ => workspace.files.real_path(file)?,
             };
             tops.iter().find_map(|top| Some(real.strip_prefix(top).ok()?.to_owned()))
@@ -123,14 +121,6 @@ impl Base {
             }
             None => source.path().and_then(from_top).into_iter().collect(),
         }
-    }
-
-    /// To resolve each file's path anew would cost as much as to read the file.
-    fn in_real_folder(&self, workspace: &Workspace, file: &Path) -> Option<PathBuf> {
-        let folder = file.parent()?;
-        let mut known = self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
-        let real = known.entry(folder.into()).or_insert_with(|| workspace.files.real_path(folder));
-        Some(real.as_ref()?.join(file.file_name()?))
     }
 
     /// Several may have the object's name, as in a folder for each cluster. The one at the same site comes first.
@@ -153,7 +143,7 @@ impl Base {
         if first.text.is_none() || (found.peek().is_none() && !involves_builds) {
             return Pairing::With(first);
         }
-        let site = self.site_of(input, query.source, &self.tops);
+        let site = Self::site_of(input, query.source, &self.tops);
         // The last of a file is the one that stays.
         let same = lists.iter().find_map(|list| {
             let up_to_site = &list[..list.partition_point(|it| it.site() <= Some(&site))];

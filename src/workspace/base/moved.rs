@@ -26,7 +26,7 @@ impl Whereabouts {
     pub(super) fn read(base: &Base, input: &Workspace, reader: &Reader) -> Self {
         let mut all = FxHashMap::<ObjectKey, Places>::default();
         for piece in input.pieces().flatten() {
-            let site = base.site_of(input, &piece.source, &base.tops);
+            let site = Base::site_of(input, &piece.source, &base.tops);
             for object in reader.objects_in(&piece.text).map(|object| object.node) {
                 let Some((key, by_namespace)) = key_of(&object).and_then(|key| base.objects.get_key_value(&key)) else {
                     continue;

@@ -123,7 +123,7 @@ impl Base {
         for piece in workspace.pieces() {
             match (piece, &workspace.files) {
                 (Ok(piece), _) => {
-                    let site = self.site_of(&workspace, &piece.source, std::slice::from_ref(&own_top));
+                    let site = Self::site_of(&workspace, &piece.source, std::slice::from_ref(&own_top));
                     let name = match site.first().filter(|_| revision.is_some()) {
                         Some(file) => name_of(&own_top.join(file)),
                         None => piece.source.name.to_string(),
@@ -146,8 +146,6 @@ impl Base {
                 }
             }
         }
-        // The input's folders have the same paths as a git ref's, and may lead elsewhere.
-        self.real_folders = Default::default();
         self.workspace = Some(workspace);
         texts.sort_by(|one, other| one.site.cmp(&other.site));
         let read: Vec<_> = texts.par_iter().map(|text| objects_in(&text.piece.text, reading.reader)).collect();
@@ -171,7 +169,7 @@ impl Base {
         let old_sites: FxHashSet<&Vec<PathBuf>> = all.iter().map(|text| &text.site).collect();
         let sources = input.roots.iter().flat_map(|root| input.sources(root)).flatten();
         let read = sources.filter(|source| !matches!(source.arrival, Arrival::Unread(_)));
-        let new_sites: FxHashSet<Vec<PathBuf>> = read.map(|source| self.site_of(input, &source, &self.tops)).collect();
+        let new_sites: FxHashSet<Vec<PathBuf>> = read.map(|source| Self::site_of(input, &source, &self.tops)).collect();
         let has_newcomer = new_sites.iter().any(|site| !old_sites.contains(site));
         for text in lost.iter().filter(|text| has_newcomer || new_sites.contains(&text.site)) {
             const THEN: &str = "so what replaces its objects is not checked as an update";

@@ -32,8 +32,8 @@ impl Text {
     pub(super) fn open(backing: &Backing) -> io::Result<Self> {
         let reader: Box<dyn Read + Send> = match backing {
             Backing::File(files, path) => {
-                // The decoder first asks for three bytes, which would be a system call of its own.
-                Box::new(BufReader::new(files.open(path)?))
+                // The decoder asks first for three bytes, and twice at the end. Each would be a system call.
+                Box::new(BufReader::new(files.open(path)?.chain(io::empty())))
             }
             Backing::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
             Backing::Spooled(spool) => Box::new(spool.reader()),
