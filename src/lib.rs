@@ -17,6 +17,7 @@
 
 #![warn(missing_docs, unreachable_pub, clippy::print_stdout, clippy::print_stderr, clippy::unwrap_used)]
 
+mod authoring;
 mod base;
 mod catalog;
 mod cel;
@@ -25,6 +26,7 @@ mod check;
 pub mod cli;
 mod crd;
 pub mod diff;
+mod embedded;
 pub mod emit;
 mod go;
 mod manifest;
@@ -38,6 +40,7 @@ mod schema;
 mod server;
 mod source;
 mod spec;
+mod structural;
 #[cfg(test)]
 mod testing;
 pub mod validate;

@@ -7,6 +7,7 @@ pub(crate) mod folders;
 #[cfg(test)]
 pub(crate) mod full_disk;
 mod gvk;
+pub(crate) mod markdown;
 pub(crate) mod openshift;
 pub(crate) mod progress;
 mod route;
@@ -19,6 +20,6 @@ pub use error::Error;
 pub(crate) use error::{At, Result};
 pub(crate) use files::Input;
 pub(crate) use gvk::{Gvk, maturity};
-pub(crate) use route::{Route, Step};
+pub(crate) use route::{Route, Step, pointer_below};
 pub(crate) use topic::Topic;
 pub(crate) use version::Version;

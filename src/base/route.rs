@@ -102,6 +102,11 @@ impl Route {
     }
 }
 
+/// A JSON Pointer with one more key or index.
+pub(crate) fn pointer_below(pointer: &str, key: impl Display) -> String {
+    format!("{pointer}/{}", key.to_string().replace('~', "~0").replace('/', "~1"))
+}
+
 impl<'a> FromIterator<Step<&'a str>> for Route {
     fn from_iter<I: IntoIterator<Item = Step<&'a str>>>(steps: I) -> Self {
         Self(steps.into_iter().map(Step::owned).collect())

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde_json::{Number, Value as Json};
 
 use crate::go::{Format, Quantity, quantity, regexp};
-use crate::schema::{Bound, Keys, Scalar, Schema};
+use crate::schema::{Bound, Keys, Scalar, Schema, Uncommon, type_of};
 use crate::yaml::{Entry, Index, Node, Value, unknown};
 
 /// More references than this in a row, for one value, can only be a cycle.
@@ -31,7 +31,7 @@ pub(crate) trait Keywords<'a>: Copy {
     fn is_multiple(number: &Node, step: &Number) -> bool;
 }
 
-/// `Maybe` is for what turns on a Template's unknown values, or on a pattern that does not compile.
+/// `Maybe` is for what turns on a Template's unknown values, on a pattern that does not compile, or on what is unsaid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fit {
     No,
@@ -107,8 +107,9 @@ impl<'a, K: Keywords<'a>> Judge<K> {
                 }
             }
             Value::List(items) => {
-                if let Some(each) = &schema.items {
-                    items.iter().try_for_each(|item| and(self.fit(item, each, closed, 0)))?;
+                for (index, item) in items.iter().enumerate() {
+                    let Some(each) = schema.item(index) else { break };
+                    and(self.fit(item, each, closed, 0))?;
                 }
             }
             _ => {}
@@ -118,6 +119,11 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         }
         if schema.shortcuts.is_leaf {
             return Some(overall);
+        }
+        if let Some(Uncommon { unsaid: Some(unsaid), .. }) = schema.uncommon.as_deref()
+            && unsaid.types().overlaps(type_of(node))
+        {
+            and(Fit::Maybe)?;
         }
         schema.all_of.iter().try_for_each(|branch| and(self.fit(node, branch, false, hops)))?;
         if let Some(condition) = &schema.condition {
@@ -266,7 +272,14 @@ impl<'a, K: Keywords<'a>> Judge<K> {
             }
         }
         let Some(wanted) = &schema.contains else { return Ok(Fit::Yes) };
-        best(items.iter().map(|item| self.fit(item, wanted, false, 0))).ok_or(Broken::Contains)
+        let fits = items.iter().map(|item| self.fit(item, wanted, false, 0));
+        let Some(counts) = &schema.uncommon else { return best(fits).ok_or(Broken::Contains) };
+        let fits: Vec<Fit> = fits.filter(|fit| *fit != Fit::No).collect();
+        if fits.contains(&Fit::Maybe) {
+            return Ok(Fit::Maybe);
+        }
+        let allowed = counts.min_contains.unwrap_or(1)..=counts.max_contains.unwrap_or(u64::MAX);
+        require(allowed.contains(&(fits.len() as u64)), Broken::Contains).map(|()| Fit::Yes)
     }
 }
 

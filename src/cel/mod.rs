@@ -27,12 +27,12 @@ mod untyped;
 mod value;
 
 pub(crate) use admission::{Gives, Scope};
-pub(crate) use cost::{Driver, Overrun, Remedy, overruns, releases_with_older_costs};
+pub(crate) use cost::{Driver, Overrun, Remedy, overruns, releases_with_older_costs, to_give_up};
 pub(crate) use field_path::FieldPath;
 pub(crate) use meter::Meter;
 pub(crate) use needs::Needs;
 use pattern::Pattern;
-pub(crate) use place::{Place, optional_selection, unescape};
+pub(crate) use place::{Place, escape, optional_selection, unescape};
 pub(crate) use proof::follows;
 pub(crate) use rule::{Environment, Problem, Program, RuleResult};
 use untyped::check_untyped;

@@ -110,7 +110,7 @@ pub(crate) fn unescape(name: &str) -> Cow<'_, str> {
 }
 
 /// How a rule spells the document's field `name`.
-pub(super) fn escape(name: &str) -> String {
+pub(crate) fn escape(name: &str) -> String {
     if is_reserved(name) {
         return format!("__{name}__");
     }

@@ -35,6 +35,10 @@ pub(crate) struct Config {
     pub offline: bool,
     /// A base URL that stands in for `https://raw.githubusercontent.com`.
     pub mirror: Option<String>,
+    /// The CRDs that `kubemend crd` writes.
+    pub crds: Vec<crate::authoring::CrdSettings>,
+    /// Settings for `kubemend generate`.
+    pub generate: super::generate::Settings,
     /// Settings for `kubemend patch`.
     pub patch: crate::patch::Settings,
     /// Settings for `kubemend publish`.

@@ -57,6 +57,9 @@ pub(super) struct Args {
     /// Only changes that reach this API group (`core` has no name); repeats
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
     group: Vec<String>,
+    /// Leave out the changes at or below this field, such as `status`; repeats
+    #[arg(long, value_name = "PATH", value_delimiter = ',')]
+    skip_field: Vec<String>,
     /// Show only changes with this effect; repeats
     #[arg(long, value_delimiter = ',', value_parser = one_of(&Effect::ALL, lower_case))]
     effect: Vec<Effect>,
@@ -88,6 +91,8 @@ fn lower_case(variant: impl std::fmt::Debug) -> String {
 pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let options = args.group.iter().fold(args.kind.iter().fold(Options::default(), Options::kind), Options::group);
     let options = if args.descriptions { options.descriptions() } else { options };
+    let skipped = if args.skip_field.is_empty() { &config.diff.skip_field } else { &args.skip_field };
+    let options = skipped.iter().map(String::as_str).fold(options, Options::skip_field);
     let criteria = match &args.fail_on[..] {
         [] => config
             .diff

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::bundles::{BundleArgs, report_omissions, take_crds};
 use super::config::Config;
+use super::generated::Destination;
 use super::merge::merge_into;
 use super::sources::{RepairArgs, SourceArgs};
-use super::{Outcome, one_of, output};
+use super::{Outcome, companions, one_of, output};
 use crate::base::{At, Error, Input, Result, Version};
 use crate::catalog::Catalog;
 use crate::emit::values_schema::Request;
@@ -24,12 +27,13 @@ Examples:
   kubemend generate --cluster --name v1.34.0 -o schemas
   kubemend generate --crd config/crd --layout group -o schemas
   kubemend generate --crd config/crd --emit openapi2 -o kustomize
+  kubemend generate --crd config/crd --emit markdown -o docs/api
   kubemend generate --definition ResourceRequirements --merge-into chart/values.schema.json";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The folder to write into [default: schemas, or standard output for --definition]
+    /// The folder to write into [default: schemas, or standard output for --definition, markdown and samples]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// The flavours to write; repeats [default: all four, or standalone-strict for --layout group]
@@ -38,9 +42,12 @@ pub(super) struct Args {
     /// How files are named
     #[arg(long, value_enum, default_value_t)]
     layout: Layout,
-    /// What to write
-    #[arg(long, value_enum, default_value_t)]
-    emit: Emit,
+    /// What to write [default: json-schema]
+    #[arg(long, value_enum)]
+    emit: Option<Emit>,
+    /// With --emit markdown or samples: write nothing, and exit 1 if a file is not what would be written
+    #[arg(long, conflicts_with = "overwrite")]
+    check: bool,
     /// Write one self-contained schema of just this type, such as PodSpec; repeats
     #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "layout")]
     definition: Vec<String>,
@@ -67,7 +74,20 @@ enum Layout {
     Group,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+/// The `generate` section of `.kubemend.yaml`. It counts for a run whose flags do not say what to write.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "GenerateSettings")]
+pub(crate) struct Settings {
+    /// What to write.
+    emit: Option<Emit>,
+    /// The folder to write into.
+    output: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "GenerateEmit")]
 enum Emit {
     /// Folders of draft-07 schemas
     #[default]
@@ -76,9 +96,25 @@ enum Emit {
     Openapi2,
     /// DIR/NAME-openapi3.json, for client generators
     Openapi3,
+    /// DIR/<group>/<kind>.md, a reference page for each kind of --crd
+    Markdown,
+    /// DIR/<group>/<kind>_<version>.yaml, the smallest valid manifest of each version of --crd
+    Samples,
 }
 
 impl Args {
+    fn emit(&self) -> Emit {
+        self.emit.unwrap_or_default()
+    }
+
+    fn take_settings(&mut self, config: &Config) {
+        let says_what = self.wants_excerpt() || !self.flavor.is_empty() || self.layout != Layout::Flat;
+        if !says_what && self.emit.is_none_or(|emit| emit == config.generate.emit.unwrap_or_default()) {
+            self.emit = config.generate.emit;
+            self.output = self.output.take().or(config.generate.output.as_ref().map(|it| config.folder.join(it)));
+        }
+    }
+
     fn output(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("schemas"))
     }
@@ -90,11 +126,18 @@ impl Args {
     fn check(&self) -> Result<()> {
         let is_group = self.layout == Layout::Group;
         let conflict = if self.sources.kubernetes.len() > 1
-            && (self.bundle.name.is_some() || is_group || self.wants_excerpt())
+            && (self.bundle.name.is_some()
+                || is_group
+                || self.wants_excerpt()
+                || matches!(self.emit(), Emit::Markdown | Emit::Samples))
         {
-            "--name, --layout group and --definition take one --kubernetes version: several would overwrite each other"
-        } else if self.emit != Emit::JsonSchema && (is_group || self.wants_excerpt() || !self.flavor.is_empty()) {
-            "an OpenAPI document is one whole file: --flavor, --layout and --definition do not apply to it"
+            "--name, --layout group, --definition, markdown and samples take one --kubernetes version: several would overwrite each other"
+        } else if self.emit() != Emit::JsonSchema && (is_group || self.wants_excerpt() || !self.flavor.is_empty()) {
+            "--flavor, --layout and --definition apply only to --emit json-schema"
+        } else if self.check && !matches!(self.emit(), Emit::Markdown | Emit::Samples) {
+            "--check is for --emit markdown and --emit samples"
+        } else if self.check && self.output.is_none() {
+            "--check needs the folder to compare with: -o DIR"
         } else if (is_group || self.wants_excerpt())
             && !matches!(self.flavor[..], [] | [Flavor::Standalone | Flavor::StandaloneStrict])
         {
@@ -109,6 +152,7 @@ impl Args {
 pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     args.flavor.sort_unstable();
     args.flavor.dedup();
+    args.take_settings(config);
     args.check()?;
     let repairs = args.repairs.repairs(config)?;
     if args.layout == Layout::Group {
@@ -120,11 +164,14 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     }
     let mut catalogs = args.bundle.catalogs(&args.sources, config)?;
     catalogs.iter_mut().try_for_each(|catalog| repair(catalog, &repairs))?;
-    if args.emit == Emit::JsonSchema && !args.wants_excerpt() {
+    if args.emit() == Emit::JsonSchema && !args.wants_excerpt() {
         return write_bundles(&catalogs, &args);
     }
+    let destination = Destination { only_checks: args.check, overwrites: args.bundle.overwrite };
     for catalog in &catalogs {
-        match args.emit {
+        match args.emit() {
+            Emit::Markdown => return companions::markdown(catalog, args.output.as_deref(), &destination),
+            Emit::Samples => return companions::samples(catalog, args.output.as_deref(), &destination),
             Emit::JsonSchema => write_excerpt(catalog, &args)?,
             Emit::Openapi2 => write_document(catalog, "openapi2", emit::openapi2(catalog)?.into_bytes(), &args)?,
             Emit::Openapi3 => write_document(catalog, "openapi3", emit::openapi3(catalog)?.into_bytes(), &args)?,
@@ -142,7 +189,7 @@ fn repair(catalog: &mut Catalog, repairs: &Repairs) -> Result<()> {
 fn write_document(catalog: &Catalog, suffix: &str, bytes: Vec<u8>, args: &Args) -> Result<()> {
     emit::check_bundle_name(catalog.name())?;
     let path = args.output().join(format!("{}-{suffix}.json", catalog.name()));
-    if args.emit != Emit::JsonSchema {
+    if args.emit() != Emit::JsonSchema {
         check_same_origin(catalog, &path, || spec::read(&Input::read(&path)?), args)?;
     }
     emit::write_own_file(&path, bytes, args.bundle.overwrite)?;

@@ -1,11 +1,14 @@
 //! The command line: a file per command.
 
 mod bundles;
+mod companions;
 mod config;
+mod crd;
 mod diff;
 mod explain;
 mod fetch;
 mod generate;
+mod generated;
 mod kubeconform;
 mod merge;
 mod output;
@@ -50,6 +53,8 @@ struct Cli {
 enum Command {
     /// Write repaired JSON Schemas for kubeconform, editors and Helm
     Generate(generate::Args),
+    /// Make a CRD from a JSON Schema
+    Crd(crd::Args),
     /// Patch CRDs so that they accept what their Go types do
     Patch(patch::Args),
     /// Show what the repairs change, or what a new version would break
@@ -114,6 +119,7 @@ fn run(cli: Cli) -> Result<Outcome> {
     let config = Config::find(cli.config.as_deref())?;
     match cli.command {
         Command::Generate(args) => generate::run(args, &config),
+        Command::Crd(args) => crd::run(args, &config),
         Command::Patch(args) => patch::run(args, &config),
         Command::Diff(args) => diff::run(args, &config),
         Command::Validate(args) => validate::run(args, &config),
@@ -125,7 +131,9 @@ fn run(cli: Cli) -> Result<Outcome> {
 
 /// For the library's enums, which know nothing of clap.
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> String) -> impl TypedValueParser<Value = T> {
-    let find = move |given: String| all.iter().copied().find(|it| name(*it) == given).ok_or("not one of them");
+    let find = move |given: String| {
+        all.iter().copied().find(|it| name(*it).eq_ignore_ascii_case(&given)).ok_or("not one of them")
+    };
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(find)
 }
 

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::credentials::without_passwords;
 use crate::base::progress::{self, Total};
-use crate::base::wording::printable;
+use crate::base::wording::{self, printable};
 use crate::base::{Error, Result};
 
 /// Whether results should be coloured: on a terminal, and not under `NO_COLOR`.
@@ -23,6 +23,23 @@ pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::at("stdout", error)),
         _ => Ok(()),
     }
+}
+
+pub(super) fn print_diff(diff: &str) -> Result<()> {
+    let has_colour = stdout_has_colour();
+    let lines = diff.split_inclusive('\n').map(|whole| {
+        let line = whole.strip_suffix("\r\n").or(whole.strip_suffix('\n')).unwrap_or(whole);
+        let style = match line.bytes().next().filter(|_| has_colour) {
+            Some(b'+') => AnsiColor::Green.on_default(),
+            Some(b'-') => AnsiColor::Red.on_default(),
+            Some(b'@') => AnsiColor::Cyan.on_default(),
+            _ => anstyle::Style::new(),
+        };
+        // A carriage return on its own would start a line.
+        let text = wording::printable_lines(line).replace('\r', r"\r");
+        format!("{style}{}{style:#}{}", wording::inert_line(&text), &whole[line.len()..])
+    });
+    print(lines.collect::<String>())
 }
 
 pub(super) fn note(message: impl Display) {

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
 use rayon::prelude::*;
 
 use super::config::Config;
@@ -49,7 +48,7 @@ pub(super) struct Args {
     /// The Kubernetes version that is to take the result [default: any; for policies, the newest built in]
     #[arg(short, long, value_name = "VERSION")]
     kubernetes: Option<String>,
-    /// Also patch this field as a Quantity, such as `Widget:spec.limits.*`; repeats
+    /// Also patch this field as a Quantity, such as `Widget:spec.limits.*`, or `**.limits.*` at any depth; repeats
     #[arg(long, value_name = "[CRD:]FIELD")]
     quantity: Vec<String>,
     /// Make this object keep its content, such as `Widget:spec.steps[*].config`; repeats
@@ -58,6 +57,12 @@ pub(super) struct Args {
     /// Make no repair to this field, and do not list it as a candidate; repeats
     #[arg(long, value_name = "[CRD:]FIELD")]
     leave: Vec<String>,
+    /// Patch every candidate Quantity, as if each were named
+    #[arg(long)]
+    candidates: bool,
+    /// Add the limits on lists, maps and strings under which a CRD's rules fit the server's budget
+    #[arg(long)]
+    fit_cost: bool,
     /// Remove descriptions, deepest first, from CRDs that are too large for client-side apply
     #[arg(long)]
     trim_descriptions: bool,
@@ -129,7 +134,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         }
     } else if args.check {
         let diffs: Vec<String> = files.par_iter().map(Patched::diff).collect();
-        diffs.iter().try_for_each(|diff| print_diff(diff))?;
+        diffs.iter().try_for_each(|diff| output::print_diff(diff))?;
     } else if !has_failed {
         // Part of a set of CRDs must not reach a cluster as if it were the whole.
         match form {
@@ -177,8 +182,16 @@ impl Args {
             let fields = if flags.is_empty() { configured } else { flags };
             patcher = fields.iter().map(String::as_str).fold(patcher, add);
         }
-        let trims = self.trim_descriptions || settings.trim_descriptions;
-        Ok(if trims { patcher.trim_descriptions() } else { patcher })
+        if self.candidates || settings.candidates {
+            patcher = patcher.candidates();
+        }
+        if self.fit_cost || settings.fit_cost {
+            patcher = patcher.fit_cost();
+        }
+        if self.trim_descriptions || settings.trim_descriptions {
+            patcher = patcher.trim_descriptions();
+        }
+        Ok(patcher)
     }
 
     fn files(&self, config: &Config) -> Result<Vec<PathBuf>> {
@@ -273,23 +286,6 @@ fn print_files(files: &[Patched]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn print_diff(diff: &str) -> Result<()> {
-    let has_colour = output::stdout_has_colour();
-    let lines = diff.split_inclusive('\n').map(|whole| {
-        let line = whole.strip_suffix("\r\n").or(whole.strip_suffix('\n')).unwrap_or(whole);
-        let style = match line.bytes().next().filter(|_| has_colour) {
-            Some(b'+') => AnsiColor::Green.on_default(),
-            Some(b'-') => AnsiColor::Red.on_default(),
-            Some(b'@') => AnsiColor::Cyan.on_default(),
-            _ => anstyle::Style::new(),
-        };
-        // A carriage return on its own would start a line.
-        let text = wording::printable_lines(line).replace('\r', r"\r");
-        format!("{style}{}{style:#}{}", wording::inert_line(&text), &whole[line.len()..])
-    });
-    output::print(lines.collect::<String>())
 }
 
 fn emit(form: Form, files: &[Patched], folder: Option<&Path>) -> Result<()> {

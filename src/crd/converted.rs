@@ -4,8 +4,9 @@
 //! respell int-or-string and null. They also lose the scope and the subresources, for which we take what refuses least.
 
 use rustc_hash::FxHashSet;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
+use super::made::{Names, NewCrd, NewVersion};
 use super::{INT_OR_STRING, PRESERVES, RULES};
 use crate::base::Gvk;
 
@@ -42,9 +43,11 @@ pub(crate) fn restore(mut schema: Value, gvk: &Gvk) -> Option<String> {
     if let Some(Value::Array(rules)) = root.get_mut(RULES) {
         rules.retain(|rule| !rule["rule"].as_str().is_some_and(|rule| rule.contains("status")));
     }
-    let version = json!({"name": gvk.version, "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
-    let names = json!({"kind": gvk.kind, "plural": gvk.kind.to_lowercase() + "s"});
-    Some(json!({"spec": {"group": gvk.group, "names": names, "scope": "Cluster", "versions": [version]}}).to_string())
+    let version =
+        NewVersion { name: gvk.version.clone(), served: true, has_status: true, schema, ..NewVersion::default() };
+    let crd =
+        NewCrd { group: gvk.group.clone(), names: Names::of(&gvk.kind), is_namespaced: false, versions: vec![version] };
+    Some(crd.into_json().to_string())
 }
 
 struct Restorer {

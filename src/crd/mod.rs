@@ -5,6 +5,7 @@ pub(crate) mod converted;
 mod file;
 mod find;
 mod helm;
+pub(crate) mod made;
 mod model;
 mod packed;
 pub(crate) mod policy;

@@ -22,6 +22,22 @@ pub(crate) fn is_generated_pattern(pattern: &str) -> bool {
     pattern == FENCED_PATTERN || suffix() == Some(NUMBER)
 }
 
+/// How Kubernetes' descriptions start: that of Quantity, then those of the fields that replace it with their own.
+const DESCRIPTIONS: [&str; 7] = [
+    "Quantity is a fixed-point representation",
+    "sizeLimit is the total amount of local storage",
+    "Specifies the output format of the exposed resources",
+    "averageValue is the target value of the average",
+    "averageValue is the current value of the average",
+    "value is the target value of the metric",
+    "value is the current value of the metric",
+];
+
+/// Whether a generator has copied this description from one of Kubernetes' quantities.
+pub(crate) fn is_described_by(description: &str) -> bool {
+    DESCRIPTIONS.iter().any(|start| description.starts_with(start))
+}
+
 /// Marks the quantities in a schema as it is written.
 pub(crate) fn mark(root: &mut Schema) {
     root.visit_mut(&mut |schema| {

@@ -81,11 +81,19 @@ impl<'f> Field<'f> {
 
     /// Visits every field of every version, parents first.
     pub(crate) fn visit_all(crd: &Node, visitor: &mut dyn FnMut(&Field)) {
-        fn visit(field: &Field, visitor: &mut dyn FnMut(&Field)) {
-            visitor(field);
-            field.fields().filter(|below| below.is_map()).for_each(|below| visit(&below, visitor));
+        for (_, root) in Field::roots(crd) {
+            root.visit(&mut |field| {
+                visitor(field);
+                true
+            });
         }
-        Field::roots(crd).for_each(|(_, root)| visit(&root, visitor));
+    }
+
+    /// Visits this field, and those below each for which `visitor` returns true.
+    pub(crate) fn visit(&self, visitor: &mut dyn FnMut(&Field) -> bool) {
+        if visitor(self) {
+            self.fields().filter(|below| below.is_map()).for_each(|below| below.visit(visitor));
+        }
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = Field<'_>> {

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{GROUP, KIND as CRD, PRESERVES};
+use super::PRESERVES;
+use super::made::{Names, NewCrd, NewVersion};
 use crate::yaml::Node;
 
 pub(crate) const KIND: &str = "CompositeResourceDefinition";
@@ -24,21 +25,20 @@ pub(super) fn crds(xrd: &Node) -> impl Iterator<Item = Value> {
     };
     [("spec.names", is_namespaced), ("spec.claimNames", true)].into_iter().filter_map(|(names, is_namespaced)| {
         let (names, group) = (xrd.find(names)?, xrd.text("spec.group"));
-        Some(json!({
-            "apiVersion": format!("{GROUP}/v1"),
-            "kind": CRD,
-            "metadata": {"name": format!("{}.{group}", names.text("plural"))},
-            "spec": {
-                "group": group,
-                "names": names.to_json(),
-                "scope": if is_namespaced { "Namespaced" } else { "Cluster" },
-                "versions": Value::from_iter(xrd.list("spec.versions").iter().map(version)),
-            },
-        }))
+        let texts = |key| names.list(key).iter().map(|name| name.text("").to_owned()).collect();
+        let names = Names {
+            kind: names.text("kind").to_owned(),
+            plural: names.text("plural").to_owned(),
+            singular: names.find("singular").and_then(Node::as_str).map(str::to_owned),
+            short_names: texts("shortNames"),
+            categories: texts("categories"),
+        };
+        let versions = xrd.list("spec.versions").iter().map(version).collect();
+        Some(NewCrd { group: group.to_owned(), names, is_namespaced, versions }.into_json())
     })
 }
 
-fn version(version: &Node) -> Value {
+fn version(version: &Node) -> NewVersion {
     let written = |field: &str| {
         let schema = version.keyed("schema.openAPIV3Schema.properties", field).filter(|it| it.is_map());
         schema.map_or_else(|| json!({}), Node::to_json)
@@ -49,13 +49,14 @@ fn version(version: &Node) -> Value {
         spec["properties"] = json!({});
     }
     OWN_FIELDS.split_whitespace().for_each(|field| spec["properties"][field] = open.clone());
-    json!({
-        "name": version.text("name"),
-        "served": version.flag("served"),
-        "storage": version.flag("referenceable"),
-        "deprecated": version.flag("deprecated"),
-        "deprecationWarning": version.find("deprecationWarning").and_then(Node::as_str),
-        "subresources": {"status": {}},
-        "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec, "status": {"type": "object", PRESERVES: true}}}},
-    })
+    let kept = ["deprecated", "deprecationWarning"].into_iter();
+    NewVersion {
+        name: version.text("name").to_owned(),
+        served: version.flag("served") == Some(true),
+        storage: version.flag("referenceable") == Some(true),
+        has_status: true,
+        more: kept.filter_map(|key| Some((key.to_owned(), version.find(key)?.to_json()))).collect(),
+        scale: None,
+        schema: json!({"type": "object", "properties": {"spec": spec, "status": {"type": "object", PRESERVES: true}}}),
+    }
 }

@@ -168,6 +168,10 @@ pub struct Change {
     pub(super) repair: Option<&'static str>,
     pub(super) listing: Arc<Listing>,
     pub(super) is_in_crd: bool,
+    /// It lies only in the fields of `--skip-field`.
+    pub(super) is_skipped: bool,
+    /// The Kubernetes type in whose copy it lies.
+    pub(super) embedded_type: Option<&'static str>,
     /// `--fail-on` names it.
     pub(super) meets_gate: bool,
     /// The reason, if it was reviewed.
@@ -182,6 +186,7 @@ pub(super) struct Likeness<'a> {
     message: &'a str,
     /// The field, if the message says nothing without it.
     pub field: Option<&'a str>,
+    embedded_type: Option<&'a str>,
     accepted: Option<&'a str>,
 }
 
@@ -199,6 +204,8 @@ impl Change {
             repair: None,
             listing: Arc::default(),
             is_in_crd: false,
+            is_skipped: false,
+            embedded_type: None,
             meets_gate: false,
             accepted: None,
         }
@@ -229,6 +236,7 @@ impl Change {
             effect: self.effect,
             message: self.whole_message(),
             field: self.path.rsplit('.').next().filter(|field| is_about_field && !field.is_empty()),
+            embedded_type: self.embedded_type,
             accepted: self.accepted.as_deref(),
         }
     }

@@ -16,6 +16,8 @@ use super::{Change, Options, Report};
 pub(crate) struct Settings {
     /// Exit with 1 on these changes: `narrows`, `any`, `olm`, an aspect, or `ASPECT:narrows`.
     pub fail_on: Vec<String>,
+    /// Leave out the changes at or below these fields, such as `status`.
+    pub skip_field: Vec<String>,
     /// A file of reviewed changes, which do not fail the gate.
     pub accept: Option<String>,
     /// A file to add the changes that fail the gate to. They still fail it, until `accept` has them.

@@ -18,6 +18,7 @@ mod accepted;
 mod bundle;
 mod change;
 mod compare;
+pub(crate) mod examples;
 mod gate;
 mod normal;
 mod operand;

@@ -1,7 +1,7 @@
 //! What to compare, and what to call the sides.
 
 use super::change::Aspect;
-use crate::base::{Error, Gvk, Result};
+use crate::base::{Error, Gvk, Result, Route};
 
 /// The default reports every change but those of descriptions. The [module](super) has an example.
 #[derive(Debug, Clone)]
@@ -11,11 +11,18 @@ pub struct Options {
     requested: Vec<Aspect>,
     pub(super) kinds: Vec<String>,
     pub(super) groups: Vec<String>,
+    pub(super) skipped_fields: Vec<Route>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { labels: ["old".into(), "new".into()], requested: Vec::new(), kinds: Vec::new(), groups: Vec::new() }
+        Self {
+            labels: ["old".into(), "new".into()],
+            requested: Vec::new(),
+            kinds: Vec::new(),
+            groups: Vec::new(),
+            skipped_fields: Vec::new(),
+        }
     }
 }
 
@@ -55,13 +62,20 @@ impl Options {
         self
     }
 
+    /// Leaves out the changes at or below a field of any kind, such as `status` or `spec.template.*`.
+    #[must_use]
+    pub fn skip_field(mut self, path: &str) -> Self {
+        self.skipped_fields.extend(Some(Route::pattern(path)).filter(|path| !path.0.is_empty()));
+        self
+    }
+
     pub(super) fn filters(&self) -> bool {
         !self.kinds.is_empty() || !self.groups.is_empty()
     }
 
     /// Whether every change of this aspect is in the report.
     pub(super) fn compares(&self, aspect: Aspect) -> bool {
-        !self.filters() && self.looks_for(aspect)
+        !self.filters() && self.skipped_fields.is_empty() && self.looks_for(aspect)
     }
 
     pub(super) fn includes(&self, gvk: &Gvk) -> bool {

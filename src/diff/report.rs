@@ -23,13 +23,19 @@ pub struct Report {
 pub(super) struct Hidden {
     pub by_kind: usize,
     pub by_effect: usize,
+    pub by_field: usize,
 }
 
 impl Hidden {
     /// `None` if nothing is hidden.
     pub(super) fn sentence(self) -> Option<String> {
         let mut parts = Vec::new();
-        for (count, which) in [(self.by_effect, "with another effect"), (self.by_kind, "outside the chosen kinds")] {
+        let counts = [
+            (self.by_effect, "with another effect"),
+            (self.by_kind, "outside the chosen kinds"),
+            (self.by_field, "in skipped fields"),
+        ];
+        for (count, which) in counts {
             if count > 0 {
                 parts.push(format!("{} {which}", wording::count(count, "change")));
             }
@@ -60,6 +66,7 @@ impl Report {
     }
 
     pub(super) fn add(&mut self, repair: Option<Topic>, mut changes: Vec<Change>) {
+        self.hidden.by_field += changes.extract_if(.., |change| change.is_skipped).count();
         let found = changes.len();
         changes.retain_mut(|change| {
             change.repair = repair.map(|topic| topic.id);

@@ -26,7 +26,7 @@ pub(super) fn checksum(bytes: &[u8]) -> String {
 }
 
 /// A file that carries its own checksum.
-pub(super) fn stamped(mut bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn stamped(mut bytes: Vec<u8>) -> Vec<u8> {
     if let Some(end) = end_of_signature(&bytes) {
         let stamp = format!("{STAMP}{}", checksum(&bytes));
         bytes.splice(end..end, stamp.into_bytes());
@@ -45,6 +45,11 @@ pub(super) enum Listing<'a> {
     Absent,
     WithoutChecksum,
     Checksum(&'a str),
+}
+
+/// As [`check`], for a file that no inventory lists.
+pub(crate) fn check_is_ours(path: &Path, bytes: &[u8]) -> Result<()> {
+    check(path, bytes, Listing::Absent)
 }
 
 /// Fails unless `bytes`, which were found at `path`, are as we wrote them.

@@ -18,8 +18,7 @@ pub(crate) struct Excerpt<'a> {
 impl<'a> Excerpt<'a> {
     /// A name is a definition's full name, or that of its file in a bundle: `PodSpec`, `deployment-apps-v1`.
     pub(crate) fn new(catalog: &'a Catalog, names: &[String], strict: bool) -> Result<Self> {
-        let files = Names::flat(catalog);
-        let mut named: Vec<&str> = names.iter().map(|name| find(catalog, &files, name)).collect::<Result<_>>()?;
+        let mut named: Vec<&str> = names.iter().map(|name| definition_named(catalog, name)).collect::<Result<_>>()?;
         named.sort_unstable();
         named.dedup();
         let broken = catalog.reaching_dangling_references();
@@ -48,11 +47,12 @@ impl<'a> Excerpt<'a> {
     }
 }
 
-fn find<'a>(catalog: &'a Catalog, files: &Names<'a>, name: &str) -> Result<&'a str> {
+/// By its full name, or by that of its file in a bundle.
+pub(crate) fn definition_named<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a str> {
     if let Some((name, _)) = catalog.definitions.get_key_value(name) {
         return Ok(name);
     }
-    match files.files.get(&format!("{}.json", name.to_lowercase().trim_end_matches(".json"))) {
+    match Names::flat(catalog).files.get(&format!("{}.json", name.to_lowercase().trim_end_matches(".json"))) {
         Some(FileSubject::Definition { name, .. }) => Ok(name),
         Some(FileSubject::Kinds(kinds)) => Ok(&catalog.kinds[kinds[0]].definition),
         None => {

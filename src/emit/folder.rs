@@ -204,7 +204,7 @@ impl Stage {
 /// Writes a single file atomically, but not over one that somebody else wrote or edited.
 pub(crate) fn write_own_file(path: &Path, bytes: Vec<u8>, overwrite: bool) -> Result<()> {
     if path.exists() && !overwrite {
-        authorship::check(path, &fs::read(path).at(path.display())?, Listing::Absent)?;
+        authorship::check_is_ours(path, &fs::read(path).at(path.display())?)?;
     }
     files::write_atomically(path, &authorship::stamped(bytes))
 }

@@ -7,18 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::cel::Needs;
 use crate::crd::INT_OR_STRING;
-use crate::crd::quantity::{FENCED_PATTERN, fence};
-
-/// How k8s-openapi's descriptions start: that of Quantity, then those of the fields that replace it with their own.
-const DESCRIPTIONS: [&str; 7] = [
-    "Quantity is a fixed-point representation",
-    "sizeLimit is the total amount of local storage",
-    "Specifies the output format of the exposed resources",
-    "averageValue is the target value of the average",
-    "averageValue is the current value of the average",
-    "value is the target value of the metric",
-    "value is the current value of the metric",
-];
+use crate::crd::quantity::{FENCED_PATTERN, fence, is_described_by};
 
 /// The schema of a Quantity that takes `1.5` as well as `2` and `"250m"`, for `#[schemars(schema_with = "...")]`.
 ///
@@ -75,7 +64,7 @@ impl Transform for FenceQuantities {
 /// `model` is `keywords` as read.
 fn fence_within(keywords: &mut Map<String, Value>, model: &crate::schema::Schema, needs: &Needs) {
     let description = model.description.as_deref().unwrap_or_default();
-    let is_quantity = model.int_or_string && DESCRIPTIONS.iter().any(|start| description.starts_with(start));
+    let is_quantity = model.int_or_string && is_described_by(description);
     if is_quantity && needs.rule_for(model).is_none() {
         return put_fence(keywords);
     }

@@ -14,6 +14,7 @@
 //! ```
 
 mod change;
+mod cost;
 mod derive;
 mod emit;
 mod note;
@@ -40,7 +41,7 @@ use crate::yaml;
 /// Which changes to make. The default makes every one that is safe without being asked for.
 ///
 /// A field is named by its path, such as `spec.steps[*].limits.*`, in which `[*]` stands for a list's items and `*` for
-/// a map's values. `Kind:` or `plural.group:` in front restricts it to one CRD.
+/// a map's values, and `**` for any depth. `Kind:` or `plural.group:` in front restricts it to one CRD.
 ///
 /// ```
 /// use kubemend::patch::Patcher;
@@ -55,6 +56,8 @@ pub struct Patcher {
     repairs: Repairs,
     named: Vec<NamedField>,
     trims_descriptions: bool,
+    takes_candidates: bool,
+    fits_cost: bool,
     /// The release whose verdict counts. Without one, a change must suit them all.
     release: Option<Gates>,
     /// The CRDs stay as they are, and their quantities are gathered for a policy.
@@ -94,6 +97,20 @@ impl Patcher {
     #[must_use]
     pub fn trim_descriptions(mut self) -> Self {
         self.trims_descriptions = true;
+        self
+    }
+
+    /// Treats every candidate Quantity as one.
+    #[must_use]
+    pub fn candidates(mut self) -> Self {
+        self.takes_candidates = true;
+        self
+    }
+
+    /// Adds the limits on lists, maps and strings under which a CRD's rules fit the server's budget.
+    #[must_use]
+    pub fn fit_cost(mut self) -> Self {
+        self.fits_cost = true;
         self
     }
 

@@ -1,18 +1,23 @@
 //! Decides what to change in one CRD.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+
 use super::change::SchemaEdit;
 use super::note::Draft;
 use super::policy::CrdPolicy;
 use super::settings::{LEAVE, NamedField};
 use super::verdict::Refusals;
-use super::{NoteKind, Patcher, size};
-use crate::base::{Result, wording};
+use super::{NoteKind, Patcher, cost, size};
+use crate::base::{Result, Route, wording};
 use crate::crd::{CrdFile, Field, RULES};
 use crate::releases::Gates;
-use crate::repair::crd::{self as repairs, Context, Proposal, quantity};
+use crate::repair::crd::{self as repairs, Context, Proposal, Repair, quantity};
 use crate::rule::Rule;
 use crate::server::Fault;
 use crate::server::rules::apply_size;
+use crate::yaml::splice::Edit;
 use crate::yaml::{Entry, Node, Span, Style};
 
 #[derive(Default)]
@@ -39,6 +44,9 @@ pub(super) fn plan<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Res
     plan.propose(patcher, file, crd)?;
     if patcher.makes_policies {
         return plan.finish_policy(file, crd);
+    }
+    if patcher.fits_cost {
+        plan.fit_cost(patcher, crd);
     }
     let faults = plan.make_changes(patcher.release, crd);
     // A template's faults may be those of its blanked-out directives.
@@ -68,6 +76,12 @@ pub(super) fn patched<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> 
     Ok(plan.patched)
 }
 
+fn copied_quantities(root: &Node) -> FxHashSet<Route> {
+    // JSON Schema's spellings do not matter here, and a schema that cannot be read is reported anyway.
+    let copies = crate::server::typed(root).map(|schema| crate::embedded::copies_in(&schema)).unwrap_or_default();
+    copies.into_iter().flat_map(|copy| copy.quantities).collect()
+}
+
 impl<'a> Plan<'a> {
     fn warn(&mut self, span: Span, message: String) {
         self.notes.push((NoteKind::Warning, span, message));
@@ -75,42 +89,102 @@ impl<'a> Plan<'a> {
 
     fn propose(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node) -> Result<()> {
         let preserves = crd.flag("spec.preserveUnknownFields").unwrap_or(crd.text("apiVersion").ends_with("/v1beta1"));
-        let needs = (!patcher.makes_policies).then(Default::default);
-        let mut context = Context { named_for: None, prunes: !preserves, needs };
         let is_chosen = |id| patcher.repairs.includes(id) && (!patcher.makes_policies || id == Rule::Quantity.id());
         let chosen: Vec<_> = repairs::ALL.iter().filter(|repair| is_chosen(repair.topic.id)).collect();
-        let mut mistake = None;
-        Field::visit_all(crd, &mut |field| {
-            context.named_for = self.mark_named(field);
-            if context.named_for == Some(LEAVE) {
-                return;
-            }
-            for repair in &chosen {
-                let Some(proposal) = (repair.propose)(field, &mut context) else { continue };
-                let (id, name, span) = (repair.topic.id, field.name(), field.key_span);
-                match proposal {
-                    Proposal::Edit(_) if let Some(policy) = &mut self.policy => {
-                        if let Err(why) = policy.add(field, field.version(crd)) {
-                            self.warn(span, format!("{name} is out of the policy's reach, because {why} [{id}]"));
-                        }
-                    }
-                    Proposal::Edit(edits) => {
-                        self.changes.push(SchemaEdit { repair: id, route: field.location(), edits });
-                        self.may_change_costs |= field.lineage().any(|field| field.is_set(RULES));
-                    }
-                    Proposal::Candidate(why) => {
-                        let message =
-                            format!("candidate: {name} {why}; to patch it, pass --{id} '{}:{name}'", self.name);
-                        self.notes.push((NoteKind::Candidate, span, message));
-                    }
-                    Proposal::Leave(why) => self.warn(span, format!("{name} {why} [{id}]")),
-                    Proposal::Mistaken(why) => {
-                        mistake.get_or_insert_with(|| file.error(span, format_args!("{name}, named for {id}, {why}")));
-                    }
+        for (_, root) in Field::roots(crd) {
+            let copied_quantities = LazyCell::new(|| copied_quantities(&root));
+            let mut context = Context {
+                named_for: None,
+                prunes: !preserves,
+                needs: (!patcher.makes_policies).then(Default::default),
+                takes_candidates: patcher.takes_candidates,
+                is_copied_quantity: &|field| copied_quantities.contains(&field.route()),
+                gates: patcher.release.unwrap_or(Gates::NEWEST_CHECKED),
+            };
+            let mut mistake = None;
+            root.visit(&mut |field| {
+                self.propose_for(field, &chosen, &mut context, crd).unwrap_or_else(|why| {
+                    mistake.get_or_insert_with(|| file.error(field.key_span, why));
+                    true
+                })
+            });
+            mistake.map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the fields below it are still those of the text, or why it was named by mistake.
+    fn propose_for(
+        &mut self,
+        field: &Field,
+        chosen: &[&Repair],
+        context: &mut Context,
+        crd: &Node,
+    ) -> Result<bool, String> {
+        let name = LazyCell::new(|| field.name());
+        let naming =
+            Vec::from_iter((0..self.named.len()).filter(|at| field.parent.is_some() && self.named[*at].0.names(&name)));
+        let repairs_named = || naming.iter().map(|at| self.named[*at].0.repair);
+        context.named_for = repairs_named().find(|repair| *repair == LEAVE).or(repairs_named().next_back());
+        let mut keeps_its_fields = true;
+        for repair in chosen.iter().filter(|_| context.named_for != Some(LEAVE)).collect::<Vec<_>>() {
+            let id = repair.topic.id;
+            let span = field.key_span;
+            match (repair.propose)(field, context) {
+                None => {}
+                Some(Proposal::Edit(edits)) => self.edit(field, id, edits, crd),
+                Some(Proposal::Retype(edits)) => {
+                    self.edit(field, id, edits, crd);
+                    break;
                 }
+                Some(Proposal::Rewrite { edits, keeps_children, losses }) => {
+                    self.edit(field, id, edits, crd);
+                    losses.iter().for_each(|loss| self.warn(span, format!("{} {loss} [{id}]", *name)));
+                    keeps_its_fields = keeps_children;
+                    break;
+                }
+                Some(Proposal::Candidate(why)) => {
+                    let message = format!("candidate: {0} {why}; to patch it, pass --{id} '{1}:{0}'", *name, self.name);
+                    self.notes.push((NoteKind::Candidate, span, message));
+                }
+                Some(Proposal::Leave(why)) => self.warn(span, format!("{} {why} [{id}]", *name)),
+                // `**` passes over what it does not suit.
+                Some(Proposal::Mistaken(_)) if naming.iter().all(|at| self.named[*at].0.is_at_any_depth()) => {
+                    return Ok(true);
+                }
+                Some(Proposal::Mistaken(why)) => return Err(format!("{}, named for {id}, {why}", *name)),
             }
-        });
-        mistake.map_or(Ok(()), Err)
+        }
+        for at in naming {
+            self.named[at].1 = true;
+        }
+        Ok(keeps_its_fields)
+    }
+
+    fn edit(&mut self, field: &Field, repair: &'static str, edits: Vec<Edit>, crd: &Node) {
+        let Some(policy) = &mut self.policy else {
+            self.changes.push(SchemaEdit { repair, route: field.location(), edits });
+            self.may_change_costs |= field.lineage().any(|field| field.is_set(RULES));
+            return;
+        };
+        if let Err(why) = policy.add(field, field.version(crd)) {
+            self.warn(
+                field.key_span,
+                format!("{} is out of the policy's reach, because {why} [{repair}]", field.name()),
+            );
+        }
+    }
+
+    /// They are found for the CRD as it will be, so that no repair is given up for its cost.
+    fn fit_cost(&mut self, patcher: &Patcher, crd: &Node<'a>) {
+        let mut patched = crd.clone();
+        self.changes.iter().for_each(|change| change.apply(&mut patched));
+        for (change, told) in cost::limits(&patched, patcher.release) {
+            // A limit in what a repair writes has no place in the text. The next run sets it.
+            let Some(field) = crd.follow(&change.route) else { continue };
+            self.notes.push((NoteKind::Patched, field.span, format!("{told} [{}]", change.repair)));
+            self.changes.push(change);
+        }
     }
 
     fn finish_policy(mut self, file: &CrdFile, crd: &Node) -> Result<Self> {
@@ -126,14 +200,6 @@ impl<'a> Plan<'a> {
         let summary = format!("a policy for {}", wording::count(policy.count_fields(), "field"));
         self.notes.insert(0, (NoteKind::Patched, crd.span, summary));
         Ok(self)
-    }
-
-    fn mark_named(&mut self, field: &Field) -> Option<&'static str> {
-        let name = (!self.named.is_empty() && field.parent.is_some()).then(|| field.name())?;
-        self.named.iter_mut().filter(|(named, _)| named.field == name).fold(None, |earlier, (named, is_found)| {
-            *is_found = true;
-            earlier.filter(|repair| *repair == LEAVE).or(Some(named.repair))
-        })
     }
 
     /// Makes the changes that give the server no new reason to refuse the CRD, and returns the reasons that remain.

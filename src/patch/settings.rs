@@ -12,6 +12,10 @@ pub(crate) struct Settings {
     pub leave: Vec<String>,
     /// Remove descriptions, deepest first, from CRDs that are too large for client-side apply.
     pub trim_descriptions: bool,
+    /// Patch every candidate Quantity.
+    pub candidates: bool,
+    /// Add the limits under which a CRD's rules fit the server's budget.
+    pub fit_cost: bool,
     /// What to write in place of the patched text, unless `--write` or `--check` is given.
     pub emit: Option<Emit>,
 }
@@ -52,5 +56,30 @@ impl NamedField {
     pub(super) fn new(repair: &'static str, name: &str) -> Self {
         let (crd, field) = name.split_once(':').map_or((None, name), |(crd, field)| (Some(crd.to_owned()), field));
         Self { repair, crd, field: field.trim_start_matches('.').replace("[]", "[*]") }
+    }
+
+    pub(super) fn is_at_any_depth(&self) -> bool {
+        self.field.contains("**")
+    }
+
+    /// `name` is a field's whole path.
+    pub(super) fn names(&self, name: &str) -> bool {
+        if !self.is_at_any_depth() {
+            return self.field == name;
+        }
+        let steps = |path: &str| {
+            Vec::from_iter(path.replace("[*]", ".[]").split('.').filter(|it| !it.is_empty()).map(str::to_owned))
+        };
+        let steps_of_name = steps(name);
+        // How many of the name's steps those of the pattern so far can stand for.
+        let mut reached = vec![0];
+        for wanted in steps(&self.field) {
+            let fits = |at: &&usize| steps_of_name.get(**at).is_some_and(|step| *step == wanted);
+            reached = match reached.first() {
+                Some(least) if wanted == "**" => (*least..=steps_of_name.len()).collect(),
+                _ => reached.iter().filter(fits).map(|at| at + 1).collect(),
+            };
+        }
+        reached.contains(&steps_of_name.len())
     }
 }

@@ -35,6 +35,7 @@ use crate::source::Sources;
 use bundles::Published;
 use content::{SiteFiles, Size};
 pub(crate) use crds::Crds;
+pub(crate) use pages::markdown::page as markdown_page;
 use pages::{Pages, Whole};
 use preview::Preview;
 use record::Record;

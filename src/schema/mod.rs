@@ -7,6 +7,7 @@
 mod read;
 mod shortcuts;
 mod types;
+mod uncommon;
 mod walk;
 mod write;
 
@@ -20,6 +21,7 @@ use serde_json::{Number, Value};
 use crate::rule::Rule;
 pub(crate) use shortcuts::{Keys, Shortcuts};
 pub(crate) use types::{Types, type_of};
+pub(crate) use uncommon::{Uncommon, Unsaid};
 pub(crate) use write::{Dialect, References, Style};
 
 /// A map by name that keeps its order.
@@ -98,6 +100,7 @@ pub(crate) struct Schema {
     pub empty_struct: bool,
     /// For an `all_of` branch: it holds only under strict validation.
     pub strict_only: bool,
+    pub uncommon: Option<Box<Uncommon>>,
 }
 
 /// A `minimum` or `maximum`, from either spelling of its exclusive form.

@@ -49,6 +49,8 @@ impl Shortcuts {
             properties, required, additional_properties, pattern_properties, property_names, empty_struct,
             embedded_resource, items, all_of, condition,
             reference, scalar,
+            // No catalog that is sealed has these.
+            uncommon: _,
             // These count only beside one of the others, or are asked for whatever the shortcuts say.
             then: _, otherwise: _, types: _, nullable: _, int_or_string: _, preserve_unknown_fields: _, list_type: _,
             list_map_keys: _, patch_merge_key: _, reason: _, strict_only: _, validations: _,

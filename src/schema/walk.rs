@@ -22,6 +22,7 @@ impl Schema {
             .chain(&self.all_of)
             .chain(&self.any_of)
             .chain(&self.one_of)
+            .chain(self.uncommon.iter().flat_map(|uncommon| uncommon.schemas()))
     }
 
     /// Visits this schema and everything in it, parents first.
@@ -49,6 +50,9 @@ impl Schema {
         self.pattern_properties.iter_mut().for_each(|(_, child)| child.visit_mut(visitor));
         for branches in [&mut self.all_of, &mut self.any_of, &mut self.one_of] {
             branches.iter_mut().for_each(|child| child.visit_mut(visitor));
+        }
+        for child in self.uncommon.iter_mut().flat_map(|uncommon| uncommon.schemas_mut()) {
+            child.visit_mut(visitor);
         }
     }
 

@@ -26,6 +26,7 @@ use crate::catalog::{Catalog, JsonSchema};
 use crate::yaml::Node;
 use cursor::Cursor;
 pub(crate) use custom::CustomKind;
+pub(crate) use definition::{advised_limits, typed};
 pub use fault::Severity;
 pub(crate) use fault::{Excuse, Fault, root_causes};
 pub(crate) use faults::{Faults, MAX_FAULTS_PER_OBJECT};

@@ -107,10 +107,9 @@ fn respelling(text: &str, failure: &Failure) -> Option<Respelling> {
         }
         ErrorKind::PlainScalarStartsWithDashFlowIndicator if rest.starts_with('-') => (0, 1, "'-'"),
         ErrorKind::TabInBlockIndentation => return tabs_in_brackets(text, text[..at].rfind(['\n', '\r'])? + 1),
-        ErrorKind::UnknownAnchor if rest.starts_with('*') => match check_anchor(text, at, 0) {
-            Err(Failure::Misread(respelling)) => return Some(respelling),
-            _ => return None,
-        },
+        ErrorKind::UnknownAnchor | ErrorKind::SimpleKeyExpected if rest.starts_with('*') => {
+            return alias_as_key(text, at);
+        }
         // A comma or a bracket is a part of a tag, which is then an unknown one.
         ErrorKind::InvalidTagTerminator => (rest.split_ascii_whitespace().next()?.find([',', '[', ']'])?, 1, "_"),
         // Blank lines that are longer than it have set the indentation, so a comment ends the block of text.
@@ -123,6 +122,14 @@ fn respelling(text: &str, failure: &Failure) -> Option<Respelling> {
         _ => return header_below_its_key(text, at),
     };
     Some(Respelling { at: at + offset, removed, inserted: inserted.to_owned() })
+}
+
+/// YAML 1.2 takes the colon of `*name:` for a part of the name.
+fn alias_as_key(text: &str, at: usize) -> Option<Respelling> {
+    match check_anchor(text, at, 0) {
+        Err(Failure::Misread(respelling)) => Some(respelling),
+        _ => None,
+    }
 }
 
 /// kubectl lets the `|` or `>` of a block of text stand right below its key or its dash. This finds one up to `at`'s line.

@@ -23,6 +23,7 @@ mod tabs;
 mod tests;
 mod text;
 pub(crate) mod unknown;
+mod write;
 
 pub(crate) use causes::mentions_a_manifest;
 pub(crate) use document::{Document, Notice, SyntaxError};
@@ -34,6 +35,7 @@ use scalar::reads_as_string;
 pub(crate) use stream::read_json;
 pub(crate) use stream::{document_at, documents, part_around, parts};
 pub(crate) use text::{Encoding, decode};
+pub(crate) use write::to_text;
 
 /// How deep collections may nest, aliases included. Whatever walks a [`Node`] may recurse.
 pub(crate) const MAX_DEPTH: usize = 200;

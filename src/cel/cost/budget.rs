@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::estimate::{Estimate, estimate};
 use super::sizes::{Sizes, limiting_keyword};
 use super::sum;
-use crate::base::{Route, Step};
+use crate::base::{Route, Step, wording};
 use crate::cel::expr::{Expr, Form, Selection};
 use crate::cel::{Place, Program};
 use crate::releases::Gates;
@@ -48,6 +48,12 @@ pub(crate) struct Driver {
     pub fitting: u64,
 }
 
+impl Driver {
+    pub(crate) fn in_words(drivers: &[Self]) -> String {
+        wording::series(drivers.iter().map(|it| format!("`{}: {}` on `{}`", it.keyword, it.fitting, it.route)), "and")
+    }
+}
+
 type Limits = IndexMap<*const Schema, u64>;
 
 struct Expression<'s> {
@@ -71,8 +77,7 @@ pub(crate) fn overruns<'s>(
     program_of: &dyn Fn(&CelRule) -> Option<&'s Program>,
     gates: Gates,
 ) -> Vec<Overrun> {
-    let mut budget = Budget { gates, expressions: Vec::new(), nodes: FxHashMap::default() };
-    budget.gather(Place::root(root), None, (&mut Route::default(), &mut Vec::new()), program_of);
+    let budget = Budget::of(root, program_of, gates);
     let costs = budget.costs(&Limits::new());
     let total = sum(costs.iter().copied());
     if total <= PER_SCHEMA && costs.iter().all(|cost| *cost <= PER_EXPRESSION) {
@@ -106,6 +111,28 @@ pub(crate) fn overruns<'s>(
     overruns
 }
 
+/// The costliest of the rules that `may_go`, each by its node and its index there, until the others are within budget.
+pub(crate) fn to_give_up<'s>(
+    root: &'s Schema,
+    program_of: &dyn Fn(&CelRule) -> Option<&'s Program>,
+    gates: Gates,
+    may_go: &dyn Fn(&Route, usize) -> bool,
+) -> Vec<(Route, usize)> {
+    let budget = Budget::of(root, program_of, gates);
+    let priced = budget.costs(&Limits::new()).into_iter().zip(budget.expressions.iter().map(|it| &it.at));
+    let (mut optional, needed): (Vec<_>, Vec<_>) = priced.partition(|(_, (route, index, _))| may_go(route, *index));
+    optional.sort_by_key(|(cost, _)| *cost);
+    let mut total = sum(needed.iter().map(|(cost, _)| *cost));
+    let mut given_up = Vec::new();
+    for (cost, (route, index, _)) in optional {
+        total = total.saturating_add(cost);
+        if cost > PER_EXPRESSION || total > PER_SCHEMA {
+            given_up.push((route.clone(), *index));
+        }
+    }
+    given_up
+}
+
 fn maker_of(part: &Expr) -> Option<&'static str> {
     match &part.form {
         Form::Select(.., Selection::Optional) => Some(".?"),
@@ -128,6 +155,12 @@ impl<'s> Expression<'s> {
 }
 
 impl<'s> Budget<'s> {
+    fn of(root: &'s Schema, program_of: &dyn Fn(&CelRule) -> Option<&'s Program>, gates: Gates) -> Self {
+        let mut budget = Self { gates, expressions: Vec::new(), nodes: FxHashMap::default() };
+        budget.gather(Place::root(root), None, (&mut Route::default(), &mut Vec::new()), program_of);
+        budget
+    }
+
     /// `seen` is the node as a rule further up sees it, which is then how the server sizes it.
     fn gather(
         &mut self,

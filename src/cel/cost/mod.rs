@@ -10,7 +10,7 @@ mod path;
 mod sizes;
 
 pub(super) use actual::{of_call, of_lookup, of_sorting, of_turn, toll};
-pub(crate) use budget::{Driver, Overrun, Remedy, overruns};
+pub(crate) use budget::{Driver, Overrun, Remedy, overruns, to_give_up};
 
 use super::expr::LoopKind;
 use super::library::Overload;

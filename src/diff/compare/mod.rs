@@ -3,6 +3,7 @@
 mod annotations;
 mod clauses;
 mod context;
+mod copies;
 mod crds;
 mod fields;
 mod keywords;
@@ -12,6 +13,7 @@ mod olm;
 mod pair;
 mod rules;
 mod serving;
+mod skipping;
 mod walk;
 
 use rayon::prelude::*;
@@ -27,10 +29,11 @@ use context::Context;
 pub(super) fn changes(old: &Catalog, new: &Catalog, options: &Options) -> Result<Vec<Change>> {
     let cx = Context::new(old, new, options.looks_for(Aspect::Description));
     let (mut changes, roots) = kinds::compare(&cx, options);
-    changes.extend(walk::changes(&cx, roots)?);
+    changes.extend(walk::changes(&cx, roots, &options.skipped_fields)?);
     changes
         .iter_mut()
         .for_each(|change| change.is_in_crd = old.is_custom(&change.definition) || new.is_custom(&change.definition));
+    copies::attribute(&mut changes, old, new);
     Ok(changes)
 }
 

@@ -10,8 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
 use super::pair::{Difference, Pair, PairId, Shapes};
+use super::skipping::Skipping;
 use crate::base::wording::printable;
-use crate::base::{Error, Gvk, Result, Step};
+use crate::base::{Error, Gvk, Result, Route, Step};
 use crate::diff::change::{Aspect, Change, Effect, Listing};
 use crate::diff::normal::{Node, display_name};
 use crate::schema::Types;
@@ -36,12 +37,13 @@ struct Layer<'a> {
     path: String,
 }
 
-struct Visit<'a> {
+struct Visit<'a, 'c> {
     index: usize,
     /// The place itself, then the same place as each definition around it has it.
     layers: Vec<Layer<'a>>,
     /// The visit to a field that changed from one type to another. What differs is told below each such field.
     retyped: Option<usize>,
+    skipping: Skipping<'c>,
 }
 
 #[derive(Default)]
@@ -52,15 +54,15 @@ struct Links {
 
 struct Walk<'a, 'c> {
     cx: &'c Context<'a>,
-    queue: VecDeque<Visit<'a>>,
-    seen: FxHashMap<(PairId, Option<usize>), usize>,
+    queue: VecDeque<Visit<'a, 'c>>,
+    seen: FxHashMap<(PairId, Option<usize>, Skipping<'c>), usize>,
     links: Vec<Links>,
     changes: Vec<Change>,
     told: BTreeMap<(&'a str, String, Aspect, Effect, String), usize>,
 }
 
 /// `roots` are sorted by kind.
-pub(super) fn changes<'a>(cx: &Context<'a>, roots: Vec<Root<'a>>) -> Result<Vec<Change>> {
+pub(super) fn changes<'a>(cx: &Context<'a>, roots: Vec<Root<'a>>, skipped: &[Route]) -> Result<Vec<Change>> {
     let mut walk = Walk {
         cx,
         queue: VecDeque::new(),
@@ -73,7 +75,11 @@ pub(super) fn changes<'a>(cx: &Context<'a>, roots: Vec<Root<'a>>) -> Result<Vec<
     for Root { kind, definition, pair } in
         roots.into_iter().filter(|root| !cx.identical(&root.pair.old, &root.pair.new))
     {
-        let start = walk.enqueue(vec![Layer { pair, definition, path: String::new() }], None);
+        let start = walk.enqueue(
+            vec![Layer { pair, definition, path: String::new() }],
+            None,
+            Skipping::at_root(if kind.is_some() { skipped } else { &[] }),
+        );
         starts.extend(kind.map(|kind| (kind, start)));
     }
     while let Some(visit) = walk.queue.pop_front() {
@@ -94,16 +100,16 @@ pub(super) fn changes<'a>(cx: &Context<'a>, roots: Vec<Root<'a>>) -> Result<Vec<
     Ok(changes)
 }
 
-impl<'a> Walk<'a, '_> {
-    fn enqueue(&mut self, layers: Vec<Layer<'a>>, retyped: Option<usize>) -> usize {
-        *self.seen.entry((layers[0].pair.identity(), retyped)).or_insert_with(|| {
-            self.queue.push_back(Visit { index: self.links.len(), layers, retyped });
+impl<'a, 'c> Walk<'a, 'c> {
+    fn enqueue(&mut self, layers: Vec<Layer<'a>>, retyped: Option<usize>, skipping: Skipping<'c>) -> usize {
+        *self.seen.entry((layers[0].pair.identity(), retyped, skipping.clone())).or_insert_with(|| {
+            self.queue.push_back(Visit { index: self.links.len(), layers, retyped, skipping });
             self.links.push(Links::default());
             self.links.len() - 1
         })
     }
 
-    fn visit(&mut self, Visit { index, mut layers, mut retyped }: Visit<'a>) {
+    fn visit(&mut self, Visit { index, mut layers, mut retyped, skipping }: Visit<'a, 'c>) {
         let mut shapes: Vec<Shapes<'a>> = layers.iter().map(|layer| Shapes::of(&layer.pair)).collect();
         let innermost = layers.len() - 1;
         match self.definition_at(&layers[innermost].pair, &shapes[innermost]) {
@@ -114,7 +120,7 @@ impl<'a> Walk<'a, '_> {
             Named::Retyped => retyped = retyped.or(Some(index)),
             _ => {}
         }
-        self.tell(index, &layers, &shapes);
+        self.tell(index, &layers, &shapes, &skipping);
         for (step, pair) in shapes[0].children(self.cx) {
             let identity = pair.identity();
             let below = |layer: &Layer<'a>, pair| Layer {
@@ -131,7 +137,7 @@ impl<'a> Walk<'a, '_> {
                 }
                 child.push(below(layer, pair));
             }
-            let child = self.enqueue(child, retyped);
+            let child = self.enqueue(child, retyped, skipping.below(step));
             self.links[index].children.push(child);
         }
     }
@@ -154,7 +160,7 @@ impl<'a> Walk<'a, '_> {
         Named::Shared(Layer { pair, definition, path: String::new() })
     }
 
-    fn tell(&mut self, index: usize, layers: &[Layer<'a>], shapes: &[Shapes<'a>]) {
+    fn tell(&mut self, index: usize, layers: &[Layer<'a>], shapes: &[Shapes<'a>], skipping: &Skipping) {
         let mut untold = shapes[0].differences(self.cx);
         for (depth, (layer, shapes)) in layers.iter().zip(shapes).enumerate().rev() {
             let own: Vec<Difference<'a>> = if depth == 0 || untold.is_empty() {
@@ -172,8 +178,13 @@ impl<'a> Walk<'a, '_> {
                 if number >= MAX_SEARCHES {
                     difference.targets.clear();
                 }
+                let is_skipped =
+                    difference.field.map_or(skipping.skips(), |name| skipping.below(Step::Field(name)).skips());
                 let change = self.change(layer, shapes, difference, &mut listing);
-                self.links[index].changes.push(change);
+                if !is_skipped {
+                    self.changes[change].is_skipped = false;
+                    self.links[index].changes.push(change);
+                }
             }
         }
     }
@@ -200,7 +211,7 @@ impl<'a> Walk<'a, '_> {
                 })
             });
             witnesses.extend(cx.witnesses.find([&shapes.old, &shapes.new], effect, &targets, &layer.path));
-            let change = Change { in_full, ..Change::new(layer.definition, aspect, effect, message) };
+            let change = Change { in_full, is_skipped: true, ..Change::new(layer.definition, aspect, effect, message) };
             self.changes.push(Change { path, witnesses, listing: Arc::clone(listing), ..change });
             self.changes.len() - 1
         })

@@ -34,7 +34,7 @@ struct Summary {
     neutral: usize,
     /// How many kinds the changes reach, whatever their versions.
     kinds: usize,
-    /// How many more changes `--effect`, `--kind` and `--group` leave out.
+    /// How many more changes `--effect`, `--kind`, `--group` and `--skip-field` leave out.
     hidden: usize,
 }
 
@@ -61,6 +61,9 @@ struct ReportedChange<'a> {
     /// The id of the repair that made the change.
     #[serde(skip_serializing_if = "Option::is_none")]
     repair: Option<&'a str>,
+    /// The Kubernetes type in whose copy it lies, such as `PodSpec`.
+    #[serde(skip_serializing_if = "Option::is_none", rename = "embeddedType")]
+    embedded_type: Option<&'a str>,
     /// At most one that each side alone accepts.
     witnesses: &'a [Witness],
     /// The kinds that it reaches, such as `apps/v1 Deployment`.
@@ -87,6 +90,7 @@ pub(super) fn render(report: &Report) -> String {
         aspect: change.aspect,
         message: change.message(),
         repair: change.repair,
+        embedded_type: change.embedded_type,
         witnesses: &change.witnesses,
         kinds: change.kinds.iter().map(ToString::to_string).collect(),
         fails: change.fails(),
@@ -98,7 +102,7 @@ pub(super) fn render(report: &Report) -> String {
     let [narrows, both, widens, neutral] = Effect::ALL.map(|effect| report.count(effect));
     let kinds = report.count_kinds();
     let [old, new] = &report.options.labels;
-    let hidden = report.hidden.by_effect + report.hidden.by_kind;
+    let hidden = report.hidden.by_effect + report.hidden.by_kind + report.hidden.by_field;
     let summary = Summary { changes: all.len(), narrows, both, widens, neutral, kinds, hidden };
     let document = Document { version: 1, old, new, summary, repairs: repairs.collect(), changes: changes.collect() };
     printable_json(&serde_json::to_string_pretty(&document).expect("the report has only string keys")).into_owned()

@@ -5,6 +5,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Error, HtmlEscape, Value};
 
 use super::outline::Outline;
+use crate::base::markdown::{code_span, escaped};
 use crate::diff::phrase::{bare, parts};
 
 pub(super) fn markdown(outline: &Outline) -> String {
@@ -36,23 +37,4 @@ fn html_phrase(text: &str) -> String {
 
 fn markdown_phrase(text: &str) -> String {
     parts(text).map(|(part, is_quoted)| if is_quoted { code_span(part) } else { escaped(part) }).collect()
-}
-
-/// Nothing is markup inside a fence longer than any run of backticks in the text.
-fn code_span(text: &str) -> String {
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
-    let padding = if fence.len() > 1 || text.is_empty() { " " } else { "" };
-    format!("{fence}{padding}{text}{padding}{fence}")
-}
-
-/// Also breaks up what GitHub would make a mention or a link of.
-fn escaped(text: &str) -> String {
-    let mut result = String::with_capacity(text.len());
-    for c in text.chars() {
-        if "\\`*_[]<>&|~#!$".contains(c) {
-            result.push('\\');
-        }
-        result.push(c);
-    }
-    result.replace('@', "@&#8203;").replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
 }

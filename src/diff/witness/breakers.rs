@@ -70,7 +70,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Values that `node` accepts and `other` refuses, whichever keyword it is for.
-    fn breakers(&self, node: &Node<'a>, other: &Node<'a>, depth: usize) -> Vec<Value> {
+    pub(super) fn breakers(&self, node: &Node<'a>, other: &Node<'a>, depth: usize) -> Vec<Value> {
         if other.parts.is_empty() || !self.may_go_on(depth) {
             return Vec::new();
         }

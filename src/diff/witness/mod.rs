@@ -23,6 +23,7 @@ pub(super) use server::Site;
 /// How many nodes the search for one witness may look at, and how far down.
 const MAX_NODES: usize = 600;
 const MAX_DEPTH: usize = 12;
+const MAX_NODES_OF_A_SAMPLE: usize = 20_000;
 
 /// What sort of value may show a change. Each `Types` is one JSON type.
 #[derive(Clone)]
@@ -51,6 +52,8 @@ pub(super) struct Finder<'a> {
     pub crds: server::Crds<'a>,
     samples: RefCell<Samples>,
     fuel: Cell<usize>,
+    /// Where no plain value passes a CEL rule, it tries those that the rule names.
+    is_thorough: bool,
 }
 
 /// As far as JSON Schema goes.
@@ -98,6 +101,30 @@ impl<'a> Finder<'a> {
         });
         let value = objects.find(|object| self.accepts(root, object) == Some(true))?;
         Some(Witness { path: String::new(), value, accepted })
+    }
+
+    pub(super) fn of_each_type(&self, shape: &Shape<'a>) -> Vec<Value> {
+        self.fuel.set(MAX_NODES);
+        shape.facets.iter().flat_map(|facet| self.candidates(shape, facet.of, 0)).collect()
+    }
+
+    pub(super) fn between(&self, accepting: &Node<'a>, refusing: &Node<'a>) -> Vec<Value> {
+        self.fuel.set(MAX_NODES);
+        self.breakers(accepting, refusing, 0)
+    }
+
+    /// What a custom resource may hold, the plainest first, and what it may have to be called.
+    pub(super) fn of_resource(&mut self, root: &Node<'a>) -> (Vec<Value>, Vec<String>) {
+        self.is_thorough = true;
+        self.fuel.set(MAX_NODES_OF_A_SAMPLE);
+        let shape = Shape::of(root);
+        let mut bodies = self.candidates(&shape, Types::OBJECT, 0);
+        bodies.extend(self.meeting_rules(&shape, 0));
+        let field = |shape: &Shape<'a>, name| shape.facet(Types::OBJECT)?.field(name).ok();
+        let name = field(&shape, "metadata").and_then(|metadata| field(&Shape::of(&metadata), "name"));
+        let samples = name.map(|name| self.of_each_type(&Shape::of(&name))).unwrap_or_default();
+        let words = rules::words(&rules::rules_of(root));
+        (bodies, samples.iter().filter_map(Value::as_str).chain(words).map(str::to_owned).collect())
     }
 
     /// `None` if it is in doubt, as when it turns on a CEL rule that cannot be run.

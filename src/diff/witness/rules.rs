@@ -5,10 +5,16 @@ use serde_json::Value;
 use super::breakers::{LONGEST_STRING, with};
 use super::sample::{MAX_ENTRIES, integer};
 use super::{Finder, fits_schema};
-use crate::diff::normal::Shape;
+use crate::diff::normal::{Node, Shape};
 use crate::schema::{CelRule, Types};
 
 impl<'a> Finder<'a> {
+    /// Values that may pass the node's own rules.
+    pub(super) fn meeting_rules(&self, shape: &Shape<'a>, depth: usize) -> Vec<Value> {
+        let rules = rules_of(&shape.node);
+        if rules.is_empty() { Vec::new() } else { self.around_rules(shape, &words(&rules), depth) }
+    }
+
     /// Samples, the rules' literals and their neighbours, and objects with one or two of the named fields set to such.
     pub(super) fn around_rules(&self, shape: &Shape<'a>, words: &[&str], depth: usize) -> Vec<Value> {
         let numbers = words.iter().filter_map(|word| word.parse::<i64>().ok());
@@ -42,6 +48,10 @@ impl<'a> Finder<'a> {
         }
         values
     }
+}
+
+pub(super) fn rules_of<'a>(node: &Node<'a>) -> Vec<&'a CelRule> {
+    node.parts.iter().flat_map(|part| &part.schema.validations).collect()
 }
 
 /// Names, numbers and the words of strings, each once.

@@ -35,10 +35,16 @@ impl<'a> Finder<'a> {
             let candidates = self.candidates(&shape, facet.of, depth).into_iter();
             found.extend(candidates.filter(|value| self.accepts(node, value) == Some(true)).take(MAX_SAMPLES));
             if !found.is_empty() {
-                // A failure is not kept, since it may be for lack of fuel.
-                self.samples.borrow_mut().insert(identity, found.clone());
                 break;
             }
+        }
+        if self.is_thorough && found.iter().all(Value::is_null) {
+            let candidates = self.meeting_rules(&shape, depth).into_iter();
+            found.splice(..0, candidates.filter(|value| self.accepts(node, value) == Some(true)).take(MAX_SAMPLES));
+        }
+        // A failure is not kept, since it may be for lack of fuel.
+        if !found.is_empty() {
+            self.samples.borrow_mut().insert(identity, found.clone());
         }
         found
     }

@@ -47,11 +47,20 @@ impl<'a> Facts<'a> {
             found.extend(annotations(part, place));
         }
         found.extend(place.conditional.iter().filter_map(|part| reason_of(part)).map(Fact::text));
-        for mut fact in found {
+        self.insert(subject, found);
+        self.add_keys(subject, place);
+    }
+
+    /// Only its default and its CEL rules.
+    pub(super) fn add_annotations(&mut self, subject: &str, schema: &Schema, place: &FieldView<'a>) {
+        self.insert(subject, annotations(schema, place).collect());
+    }
+
+    fn insert(&mut self, subject: &str, facts: Vec<Fact>) {
+        for mut fact in facts {
             fact.text = sentence([subject, &fact.text].join(" ").trim());
             self.found.insert(fact);
         }
-        self.add_keys(subject, place);
     }
 
     fn add_keys(&mut self, subject: &str, place: &FieldView<'a>) {

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::facts::{Fact, Facts};
 use super::place::FieldView;
 use crate::base::wording;
 use crate::catalog::{Catalog, type_name};
+use crate::embedded;
 use crate::schema::{Scalar, Schema, Types};
 
 /// Past these, a page names a type without opening it: references can multiply without end.
@@ -25,7 +27,7 @@ pub(super) struct Row<'a> {
     pub path: String,
     pub label: String,
     pub required: bool,
-    description: Option<Cow<'a, str>>,
+    pub description: Option<Cow<'a, str>>,
     pub facts: Vec<Fact>,
     /// The rows of its fields follow.
     opens: bool,
@@ -34,10 +36,17 @@ pub(super) struct Row<'a> {
 }
 
 pub(super) fn rows<'a>(catalog: &'a Catalog, definition: &'a str) -> Vec<Row<'a>> {
-    let (root, mut tree) =
-        (&catalog.definitions[definition], Tree { catalog, rows: Vec::new(), open: vec![definition], bytes: 0 });
-    tree.add_fields(catalog.resolve(root), &FieldView::of(catalog, root), "", 0);
-    tree.rows
+    Tree::rows(catalog, definition, None)
+}
+
+/// Kubernetes' types, and a CRD's copies of them, are named and not opened.
+pub(super) fn rows_naming_copies<'a>(catalog: &'a Catalog, definition: &'a str) -> Vec<Row<'a>> {
+    let root = &catalog.definitions[definition];
+    let mut copies = FxHashMap::default();
+    for copy in embedded::copies_in(root) {
+        copies.extend(copy.route.steps().try_fold(root, Schema::below).map(|it| (std::ptr::from_ref(it), copy.of)));
+    }
+    Tree::rows(catalog, definition, Some(copies))
 }
 
 /// The rules on the object as a whole.
@@ -53,6 +62,8 @@ struct Tree<'a> {
     /// The definitions that the current row is inside of.
     open: Vec<&'a str>,
     bytes: usize,
+    /// The name of each copy of a Kubernetes type, if those stay closed.
+    copies: Option<FxHashMap<*const Schema, &'static str>>,
 }
 
 /// A field's type, with its lists and maps peeled off.
@@ -65,6 +76,21 @@ struct Shape<'a> {
 }
 
 impl<'a> Tree<'a> {
+    fn rows(
+        catalog: &'a Catalog,
+        definition: &'a str,
+        copies: Option<FxHashMap<*const Schema, &'static str>>,
+    ) -> Vec<Row<'a>> {
+        let root = &catalog.definitions[definition];
+        let mut tree = Self { catalog, rows: Vec::new(), open: vec![definition], bytes: 0, copies };
+        tree.add_fields(catalog.resolve(root), &FieldView::of(catalog, root), "", 0);
+        tree.rows
+    }
+
+    fn copy_at(&self, schema: &Schema) -> Option<&'static str> {
+        self.copies.as_ref()?.get(&std::ptr::from_ref(schema)).copied()
+    }
+
     fn add_fields(&mut self, parent: &'a Schema, around: &FieldView<'a>, prefix: &str, depth: usize) {
         let required = around.required();
         for (name, field) in &parent.properties {
@@ -75,7 +101,8 @@ impl<'a> Tree<'a> {
             let description = field.description.as_ref().or(self.catalog.resolve(field).description.as_ref());
             let description = description.map(|text| true_of_place(text, &mut facts));
             let mut facts = Vec::from_iter(facts.found);
-            let mut opens = !element.properties.is_empty() && !is_forbidden;
+            let is_named = self.copy_at(element).is_some() || (self.copies.is_some() && definition.is_some());
+            let mut opens = !element.properties.is_empty() && !is_forbidden && !is_named;
             if opens && definition.is_some_and(|definition| self.open.contains(&definition)) {
                 opens = false;
                 facts.push(Fact::text("Holds itself: its fields are those above"));
@@ -108,6 +135,10 @@ impl<'a> Tree<'a> {
             let wrapped = site.all_of.first().filter(|it| it.reference.is_some() && site.properties.is_empty());
             site = wrapped.filter(|_| site.reference.is_none()).unwrap_or(site);
             definition = site.reference.as_deref().or(definition);
+            if let Some(name) = self.copy_at(site) {
+                facts.add_annotations(subject, site, &place);
+                return Shape { label: label + name, element: site, place, definition };
+            }
             facts.add(subject, &place);
             let element = self.catalog.resolve(site);
             let values =

@@ -7,6 +7,7 @@ mod facts;
 mod fields;
 mod history;
 mod index;
+pub(super) mod markdown;
 mod place;
 mod prose;
 mod setup;

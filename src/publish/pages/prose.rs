@@ -1,22 +1,30 @@
-//! Text in which backticks quote, as HTML.
+//! Text in which backticks quote.
 
 use minijinja::{HtmlEscape, Value};
 
+pub(super) fn html(text: &str) -> Value {
+    let plain = |text: &str| HtmlEscape(text).to_string();
+    Value::from_safe_string(parts(text, plain, |code| format!("<code>{}</code>", HtmlEscape(code))))
+}
+
 /// A run of backticks is closed by the next of the same length. One that never is becomes a plain quote.
-pub(super) fn html(mut text: &str) -> Value {
-    let mut html = String::with_capacity(text.len());
+pub(super) fn parts(mut text: &str, plain: impl Fn(&str) -> String, quoted: impl Fn(&str) -> String) -> String {
+    let mut written = String::with_capacity(text.len());
     while let Some(start) = text.find('`') {
         let rest = text[start..].trim_start_matches('`');
-        html += &HtmlEscape(&text[..start]).to_string();
+        written += &plain(&text[..start]);
         match rest.split_once(&text[start..text.len() - rest.len()]) {
             Some((code, after)) => {
-                html += &format!("<code>{}</code>", HtmlEscape(&code.trim_matches('\n').replace('`', "'")));
+                written += &quoted(&code.trim_matches('\n').replace('`', "'"));
                 text = after;
             }
-            None => (html, text) = (html + "'", rest),
+            None => {
+                written.push('\'');
+                text = rest;
+            }
         }
     }
-    Value::from_safe_string(html + &HtmlEscape(text).to_string())
+    written + &plain(text)
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
+use super::int_or_string::is_so_by_format;
 use super::{Context, Proposal, Repair};
 use crate::base::{Step, Topic};
-use crate::crd::quantity::{FENCED_PATTERN, fence, is_generated_pattern};
+use crate::crd::quantity::{FENCED_PATTERN, fence, is_described_by, is_generated_pattern};
 use crate::crd::{Field, INT_OR_STRING, PRESERVES};
 use crate::go::regexp;
 use crate::yaml::Node;
@@ -22,8 +23,9 @@ pub(super) const REPAIR: Repair = Repair {
             and `not` shuts out booleans. The pattern stays, with an integer exponent.\n\n\
             CEL cannot see an untyped field, so one that a rule needs is left alone; `--emit admission-policy` \
             serves it instead. A field whose author's own pattern takes no decimal is left alone too. Other \
-            generators' quantities look like any IntOrString or string: they are listed as candidates, and \
-            patched when named with `--quantity`.",
+            generators write a Quantity as they write an IntOrString. One is patched if it has Kubernetes' own \
+            description, or stands in a copy of a Kubernetes type. The rest are listed as candidates, and patched when \
+            named with `--quantity`, or under `--candidates`.",
     },
     propose,
 };
@@ -42,13 +44,18 @@ fn propose(field: &Field, context: &mut Context) -> Option<Proposal> {
     if !is_named && !matches!(declared, None | Some("string")) {
         return None;
     }
-    let is_union = field.is_set(INT_OR_STRING) || field.find("anyOf").is_some_and(lists_types);
+    let is_union =
+        field.is_set(INT_OR_STRING) || field.find("anyOf").is_some_and(lists_types) || is_so_by_format(field);
     if declared.is_none() && !is_union && field.is_set(PRESERVES) && field.text("pattern") == FENCED_PATTERN {
         return None;
     }
     let is_generated = declared.is_none() && is_union && patterns(field).any(is_generated_pattern);
-    if !is_named && !is_generated {
-        return candidate(field, is_union).filter(|_| whole_number_pattern(field).is_none()).map(Proposal::Candidate);
+    let is_copied = || is_described_by(field.text("description")) || (context.is_copied_quantity)(field);
+    if !is_named && !is_generated && !(is_union && is_copied()) {
+        let why = candidate(field, is_union).filter(|_| whole_number_pattern(field).is_none())?;
+        if !context.takes_candidates {
+            return Some(Proposal::Candidate(why));
+        }
     }
     if matches!(declared, Some("object" | "array" | "boolean")) || field.is_set("properties") {
         return Some(Proposal::Mistaken("is not a number or a string; a map's values end in `.*`, a list's in `[*]`"));
@@ -62,7 +69,7 @@ fn propose(field: &Field, context: &mut Context) -> Option<Proposal> {
         Some(rule) => {
             Proposal::Leave(format!("is left as it is, because the CEL rule `{rule}` needs its type; {WAYS_ROUND}"))
         }
-        None => Proposal::Edit(edits(field)),
+        None => Proposal::Retype(edits(field)),
     })
 }
 

@@ -59,10 +59,7 @@ fn describe(Driver { route, keyword, declared, .. }: &Driver) -> String {
 
 fn advice(remedy: &Remedy) -> String {
     let (what, instead) = match remedy {
-        Remedy::Limits(drivers) => {
-            let limits = drivers.iter().map(|it| format!("`{}: {}` on `{}`", it.keyword, it.fitting, it.route));
-            return format!("it fits with {}", wording::series(limits, "and"));
-        }
+        Remedy::Limits(drivers) => return format!("it fits with {}", Driver::in_words(drivers)),
         Remedy::OfAnExpression => return "first mend each expression that is over budget on its own".to_owned(),
         Remedy::Unknown => return "no size limit on a field is enough; simplify the rules or split them".to_owned(),
         Remedy::Unsized(None) => ("a value in it".to_owned(), ""),

@@ -12,7 +12,7 @@ mod crd_versions;
 use super::rules::cel_rule::Programs;
 use super::{Faults, Message, Server, message};
 use crate::base::Step;
-use crate::cel::Place;
+use crate::cel::{self, Driver, Place, Remedy};
 use crate::crd::{Field, RULES, WithoutDescriptions, quantity};
 use crate::releases::{Gate, Gates};
 use crate::rule::Rule;
@@ -40,7 +40,7 @@ pub(super) fn validate(server: &Server, crd: &Node, faults: &mut Faults) {
 }
 
 /// What does not deserialize has a finding from the CRD's own schema.
-pub(super) fn typed(schema: &Node) -> Option<Schema> {
+pub(crate) fn typed(schema: &Node) -> Option<Schema> {
     let mut typed = serde_json::to_value(WithoutDescriptions(schema)).and_then(serde_json::from_value).ok()?;
     quantity::mark(&mut typed);
     Some(typed)
@@ -87,6 +87,27 @@ fn typed_parts(schema: &Node) -> Option<Schema> {
         }
     }
     Some(holder)
+}
+
+/// The limits under which the rules of a schema would fit the budget, as `crd-cost` advises them.
+pub(crate) fn advised_limits(root: &Field, gates: Gates) -> Vec<Driver> {
+    let Some(schema) = typed_parts(root) else { return Vec::new() };
+    let mut compiled = Compiled::default();
+    check_typed(
+        &Server::without_specs(),
+        root,
+        &schema,
+        &Programs::new(&schema),
+        &mut compiled,
+        &mut Faults::new(root),
+    );
+    let mut limits = Vec::new();
+    for overrun in cel::overruns(&schema, &|rule| compiled.get(&std::ptr::from_ref(rule)), gates) {
+        if let Remedy::Limits(more) = overrun.remedy {
+            limits.extend(more);
+        }
+    }
+    limits
 }
 
 fn check_defaults_and_rules(server: &Server, root: &Field, faults: &mut Faults) {

@@ -7,7 +7,7 @@ use crate::go;
 use crate::server::checks::references::Declared;
 
 /// Of every type of port.
-pub(in crate::server) const PROTOCOL: Defaulting = if_zero("protocol", Text("TCP"));
+pub(crate) const PROTOCOL: Defaulting = if_zero("protocol", Text("TCP"));
 
 pub(super) const CONTAINER: Defaults = &[
     computed(|container, _| default_pull_policy(container, "image", "imagePullPolicy")),

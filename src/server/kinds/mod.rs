@@ -8,7 +8,7 @@ mod autoscaling;
 mod batch;
 mod cluster;
 mod config;
-pub(super) mod container;
+pub(crate) mod container;
 mod devices;
 mod extensions;
 mod networking;

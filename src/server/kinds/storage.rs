@@ -113,6 +113,7 @@ const CLAIM_UPDATES: Updates = Updates {
     ],
     way_out: KEEP_DATA,
     keep_their_faults: &["spec.dataSource.apiGroup", "spec.dataSourceRef.apiGroup"],
+    prepare: keep_data_source,
     ..Updates::FREE
 };
 
@@ -151,6 +152,17 @@ fn storage_class(update: &Update, change: &FieldChange) -> OnChange {
 fn class_annotation(update: &Update, change: &FieldChange) -> OnChange {
     let has_moved = change.old.is_some() && change.old == update.new.find("spec.storageClassName");
     refused_if(!(has_moved || (change.was_unset() && change.is_unset())))
+}
+
+/// Once a claim has a source, the server no longer drops one of another kind.
+fn keep_data_source(old: &Node, new: &mut Node) {
+    let has_source = old.is_set("spec.dataSourceRef") || old.find("spec.dataSource").is_some_and(is_original_source);
+    if has_source
+        && let Some(spec) = new.find_mut("spec").filter(|spec| spec.find("dataSourceRef").is_none())
+        && let Some(source) = spec.find("dataSource").filter(|source| !is_original_source(source)).cloned()
+    {
+        defaults::set(spec, "dataSourceRef", source.value);
+    }
 }
 
 fn data_source(update: &Update, change: &FieldChange) -> OnChange {
@@ -197,7 +209,7 @@ const VOLUME_UPDATES: Updates = Updates {
             ],
             free,
         ),
-        (&["spec.volumeAttributesClassName"], |_, change| refused_if(change.new.is_none())),
+        (&["spec.volumeAttributesClassName"], attributes_class_of_volume),
         (&["spec.nodeAffinity"], volume_affinity),
         (&["spec.csi.controllerExpandSecretRef"], |update, _| refused_if(update.old.find("spec.csi.controllerExpandSecretRef").is_some())),
         (&["spec"], fixed),
@@ -205,6 +217,10 @@ const VOLUME_UPDATES: Updates = Updates {
     way_out: KEEP_DATA,
     ..Updates::FREE
 };
+
+fn attributes_class_of_volume(update: &Update, change: &FieldChange) -> OnChange {
+    refused_if(change.new.is_none() || !update.gates.has(Gate::VolumeAttributesClass))
+}
 
 /// A beta label may become the stable one of its name.
 fn volume_affinity(update: &Update, change: &FieldChange) -> OnChange {

@@ -40,7 +40,9 @@ fn job_with(change: &Value, witness: &Value) -> Option<Value> {
         _ => return None,
     };
     let path = format!("{start}{}", witness["path"].as_str()?).replace("[*]", ".[*]");
-    let mut pod = json!({"restartPolicy": "Never", "containers": [{"name": "a", "image": "a"}]});
+    // A witness may name a volume.
+    let volumes = json!([{"name": "a", "persistentVolumeClaim": {"claimName": "a"}}]);
+    let mut pod = json!({"restartPolicy": "Never", "containers": [{"name": "a", "image": "a"}], "volumes": volumes});
     let mut part = witness["value"].clone();
     for step in path.rsplit('.').filter(|step| !step.is_empty()) {
         part = match step {

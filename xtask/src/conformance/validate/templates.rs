@@ -39,7 +39,12 @@ pub fn run() -> Result<Vec<String>> {
     let mut problems: Vec<String> = problems.into_iter().flatten().collect();
     println!("Templates: {} processed, {} otherwise than by oc", files.len(), problems.len());
 
-    let errors = super::errors(&folder, &["."], &["--ignore-missing-schemas"])?;
+    let mut errors = super::errors(&folder, &["."], &["--ignore-missing-schemas"])?;
+    let count = errors.len();
+    let unknown = unknown_to_openshift(&folder)?;
+    errors.retain(|error| {
+        !unknown.iter().any(|it| (&it.file, it.line, &it.rule) == (&error.file, error.line, &error.rule))
+    });
     let mut judge = Judge::new("1.34")?;
     let objects_of =
         |error: &Finding| files.iter().position(|file| file.ends_with(&error.file)).map(|at| &processed[at]);
@@ -53,8 +58,16 @@ pub fn run() -> Result<Vec<String>> {
             problems.push(format!("the server does not confirm {error}"));
         }
     }
-    println!("Templates: {} errors put to the server", errors.len());
+    println!("Templates: {} errors put to the server, and {} to OpenShift's spec", errors.len(), count - errors.len());
     Ok(problems)
+}
+
+/// No server of ours knows OpenShift's fields, so a recent release's own spec says which there are.
+fn unknown_to_openshift(folder: &Path) -> Result<Vec<Finding>> {
+    let spec = project::corpus()?.join("specs/openshift/api-release-4.20-openapi.json");
+    let mut errors = super::errors(folder, &["."], &["--ignore-missing-schemas", "--spec", &spec.to_string_lossy()])?;
+    errors.retain(|error| error.rule == "unknown-field" && !error.path.starts_with("spec.template."));
+    Ok(errors)
 }
 
 /// The Template as `oc` 4 takes it, with nothing left to chance.

@@ -1,2 +1,2 @@
-helmCharts: # warning
+helmCharts: # error
   - name: shop

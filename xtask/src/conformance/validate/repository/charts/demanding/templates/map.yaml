@@ -1,4 +1,4 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: {{ required "name it" .Values.name }} # warning
+  name: {{ required "name it" .Values.name }} # error

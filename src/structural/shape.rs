@@ -1,0 +1,124 @@
+//! Questions that several passes ask of a schema.
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::schema::{Schema, Types};
+
+/// The types that a branch can see.
+pub(super) const NOT_NULL: Types = Types::ANY.without(Types::NULL);
+
+/// The types that share no keyword.
+pub(super) const FAMILIES: [Types; 5] = [Types::OBJECT, Types::ARRAY, Types::STRING, Types::NUMBER, Types::BOOLEAN];
+
+pub(super) static ANYTHING: LazyLock<Schema> = LazyLock::new(Schema::default);
+
+impl Schema {
+    pub(super) fn negated(self) -> Self {
+        Self { not: Some(Box::new(self)), ..Self::default() }
+    }
+
+    pub(super) fn either(any_of: impl Into<Vec<Self>>) -> Self {
+        Self { any_of: any_of.into(), ..Self::default() }
+    }
+
+    pub(super) fn all(all_of: impl Into<Vec<Self>>) -> Self {
+        Self { all_of: all_of.into(), ..Self::default() }
+    }
+
+    pub(super) fn requiring(field: &str) -> Self {
+        Self { required: vec![field.to_owned()], ..Self::default() }
+    }
+
+    pub(super) fn listing(values: impl Into<Vec<Value>>) -> Self {
+        Self { enumeration: Some(values.into()), ..Self::default() }
+    }
+
+    pub(super) fn is_nullable(&self) -> bool {
+        self.types.contains(Types::NULL)
+    }
+
+    /// Whether it refuses a value for anything but its type.
+    pub(super) fn has_demands(&self) -> bool {
+        let sizes = [self.min_length, self.min_items, self.min_properties].into_iter().flatten().any(|least| least > 0)
+            || [self.max_length, self.max_items, self.max_properties].iter().any(Option::is_some);
+        let uncommon = self.uncommon();
+        let mut parts = self.properties.values().chain(self.items.as_deref()).chain(&uncommon.prefix_items);
+        sizes
+            || (self.enumeration.is_some() || self.format.is_some() || self.pattern.is_some())
+            || (self.minimum.is_some() || self.maximum.is_some() || self.multiple_of.is_some())
+            || (self.unique_items || self.contains.is_some() || !self.list_map_keys.is_empty())
+            || (!self.required.is_empty() || self.property_names.is_some() || self.embedded_resource)
+            || (!self.all_of.is_empty() || !self.any_of.is_empty() || !self.one_of.is_empty())
+            || (self.not.is_some() || self.condition.is_some() || !self.validations.is_empty())
+            || (uncommon.unsaid.is_some() || self.reference.is_some())
+            || self.additional_properties.as_ref().is_some_and(|values| !values.takes_anything())
+            || self.pattern_properties.iter().any(|(_, values)| !values.takes_anything())
+            || parts.any(|part| !part.takes_anything())
+    }
+
+    pub(super) fn takes_anything(&self) -> bool {
+        self.types == Types::ANY && !self.has_demands()
+    }
+
+    pub(super) fn never_holds(&self) -> bool {
+        !self.types.overlaps(NOT_NULL)
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.additional_properties.as_deref().is_some_and(Self::is_never)
+    }
+
+    /// Of a skeleton: whether a value may have fields that it does not name.
+    pub(super) fn keeps_other_fields(&self) -> bool {
+        self.preserve_unknown_fields || self.additional_properties.is_some() || !self.types.is(Types::OBJECT)
+    }
+
+    /// Whether the two differ only in their descriptions and their own defaults.
+    pub(super) fn asks_the_same_as(&self, other: &Self) -> bool {
+        let bare = |schema: &Self| {
+            let mut bare = Self { default: None, ..schema.clone() };
+            bare.visit_mut(&mut |part| part.description = None);
+            bare
+        };
+        let may_be_alike = self.types == other.types && self.properties.len() == other.properties.len();
+        may_be_alike && (self == other || bare(self) == bare(other))
+    }
+
+    /// The schemas that speak of the same value.
+    pub(super) fn branches(&self) -> impl Iterator<Item = &Self> {
+        let single = [&self.not, &self.condition, &self.then, &self.otherwise];
+        self.all_of.iter().chain(&self.any_of).chain(&self.one_of).chain(single.into_iter().flatten().map(Box::as_ref))
+    }
+
+    pub(super) fn branches_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let single = [&mut self.not, &mut self.condition, &mut self.then, &mut self.otherwise];
+        let lists = self.all_of.iter_mut().chain(&mut self.any_of).chain(&mut self.one_of);
+        lists.chain(single.into_iter().flatten().map(Box::as_mut))
+    }
+
+    /// The schemas that speak of a field, a key or an item.
+    pub(super) fn parts_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let single = [&mut self.items, &mut self.contains, &mut self.additional_properties, &mut self.property_names];
+        let uncommon = self.uncommon.iter_mut().flat_map(|uncommon| uncommon.schemas_mut());
+        (self.properties.values_mut())
+            .chain(self.pattern_properties.iter_mut().map(|(_, values)| values))
+            .chain(single.into_iter().flatten().map(Box::as_mut))
+            .chain(uncommon)
+    }
+}
+
+/// Whole numbers as integers, so that equal values are equal.
+pub(super) fn canonical(value: &Value) -> Value {
+    const MAX_EXACT: f64 = (1u64 << 53) as f64;
+    match value {
+        Value::Number(number) if number.is_f64() => match number.as_f64() {
+            Some(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_EXACT => Value::from(whole as i64),
+            _ => value.clone(),
+        },
+        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), canonical(field))).collect(),
+        _ => value.clone(),
+    }
+}
