@@ -25,7 +25,7 @@ pub(crate) struct Copy {
 
 struct Known {
     catalog: Catalog,
-    /// The structs that have a field of this name, the most used first.
+    /// The structs that have a field of this name, the core group's and the most used first.
     by_field: FxHashMap<String, Vec<usize>>,
 }
 
@@ -38,7 +38,9 @@ static KNOWN: LazyLock<Known> = LazyLock::new(|| {
     // A kind is recognised by its parts, since every custom resource has a kind's fields.
     let mut structs =
         Vec::from_iter(catalog.definitions.iter().enumerate().filter(|it| it.1.1.kind_markers.is_empty()));
-    structs.sort_by_key(|(_, (name, _))| std::cmp::Reverse(uses.get(name.as_str()).copied()));
+    structs.sort_by_key(|(_, (name, _))| {
+        std::cmp::Reverse((name.starts_with("io.k8s.api.core."), uses.get(name.as_str()).copied()))
+    });
     let mut by_field: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for (index, (_, definition)) in structs {
         for field in definition.properties.keys() {

@@ -60,7 +60,7 @@ pub(super) fn assemble(
         let parts = [("spec", spec.clone())].into_iter().chain(status.clone().map(|status| ("status", status)));
         let inlined = definitions.inline(&Schema { types: Types::OBJECT, ..Schema::with_properties(parts) }, depth)?;
         let mut conversion = structural::convert(inlined.schema, catalog.gates());
-        complete_root(&mut conversion).map_err(|cause| Error::at(&version.schema, cause))?;
+        complete_root(&mut conversion);
         versions.push(new_version(version, settings.versions.len() == 1, &conversion)?);
         draft.is_cut |= inlined.is_cut;
         draft.conversions.push(conversion);
@@ -87,12 +87,19 @@ pub(super) fn assemble(
     Ok(draft)
 }
 
-fn complete_root(conversion: &mut Conversion) -> Result<(), &'static str> {
+fn complete_root(conversion: &mut Conversion) {
     let root = &mut conversion.schema;
-    let spec = &conversion.wanted.properties["spec"];
-    if !root.all_of.is_empty() || root.not.is_some() {
-        return Err("the schema accepts no value at all");
+    // Nothing can be forbidden at the root of a version that has `status`.
+    root.not = None;
+    for clause in std::mem::take(&mut conversion.wanted.all_of) {
+        for name in clause.properties.into_keys() {
+            let refuses_all = Schema { not: Some(Box::default()), preserve_unknown_fields: true, ..Schema::default() };
+            root.properties.insert(name.clone(), refuses_all);
+            conversion.wanted.properties.insert(name.clone(), Schema::never());
+            conversion.notes.push((Route(vec![Step::Field(name)]), "its schema accepts no value at all".to_owned()));
+        }
     }
+    let spec = &conversion.wanted.properties["spec"];
     // Without this, an object could get past all that the schema asks by having no `spec`.
     if structural::is_surely_refused(spec, &json!({})) || !spec.validations.is_empty() {
         root.required = vec!["spec".to_owned()];
@@ -103,7 +110,6 @@ fn complete_root(conversion: &mut Conversion) -> Result<(), &'static str> {
     {
         root.properties.shift_insert(index, name.to_owned(), Schema::of(types));
     }
-    Ok(())
 }
 
 fn new_version(settings: &VersionSettings, is_only: bool, conversion: &Conversion) -> Result<NewVersion> {

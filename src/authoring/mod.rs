@@ -61,9 +61,13 @@ pub(crate) fn make(settings: &CrdSettings, folder: &Path, catalog: &Catalog) -> 
         warnings: Vec::new(),
         notes: schemas.iter().flat_map(|it| it.definitions.notes.clone()).collect(),
     };
-    proof::drop_refused_defaults(&mut draft.crd, catalog, &mut made.notes);
-    made.text = format!("# {}\n{}", crate::emit::SIGNATURE, yaml::to_text(&draft.crd));
-    proof::prove(&made.text, catalog)?;
+    let text_of = |crd: &_| format!("# {}\n{}", crate::emit::SIGNATURE, yaml::to_text(crd));
+    made.text = text_of(&draft.crd);
+    if proof::prove(&made.text, catalog).is_err() {
+        proof::drop_refused_defaults(&mut draft.crd, catalog, &mut made.notes);
+        made.text = text_of(&draft.crd);
+        proof::prove(&made.text, catalog)?;
+    }
     if size > APPLY_LIMIT {
         let problem = format!(
             "client-side `kubectl apply` would need {size} bytes of annotations, and {APPLY_LIMIT} is the limit"

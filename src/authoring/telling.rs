@@ -17,7 +17,8 @@ pub(super) fn tell(settings: &CrdSettings, schemas: &[VersionSchemas], draft: &D
     for ((version, schemas), conversion) in settings.versions.iter().zip(schemas).zip(&draft.conversions) {
         let prefix = if settings.versions.len() > 1 { format!("{}: ", version.name) } else { String::new() };
         for (note, places) in grouped(conversion.notes.iter(), |(_, note)| note) {
-            made.notes.push(format!("{prefix}{}: {note}", and_others(&places[0].0, places.len())));
+            made.notes
+                .push(format!("{prefix}{}: {note}", wording::series(places.iter().map(|(route, _)| route), "and")));
         }
         if ["apiVersion", "kind", "spec"]
             .iter()
@@ -32,9 +33,9 @@ pub(super) fn tell(settings: &CrdSettings, schemas: &[VersionSchemas], draft: &D
             Witnesses { kind, version: &version.name, definitions: &schemas.definitions, wanted: &conversion.wanted };
         let (embedded, own): (Vec<&Loss>, Vec<&Loss>) =
             conversion.losses.iter().partition(|loss| loss.embedded.is_some());
-        for (_, mut alike) in grouped(own.into_iter(), |loss| structural::demand(&loss.demand)) {
+        for (_, mut alike) in grouped(own.into_iter(), likeness) {
             alike.sort_by_key(|loss| loss.route.0.len());
-            let place = and_others(&alike[0].route, alike.len());
+            let place = places(&alike);
             made.warnings.push(format!("{prefix}loss at {place}: {}", described(alike[0], draft.depth, &witnesses)));
         }
         for (copy, losses) in grouped(embedded.into_iter(), |loss| loss.embedded.clone()) {
@@ -57,15 +58,23 @@ fn grouped<T, K: std::hash::Hash + Eq>(all: impl Iterator<Item = T>, key: impl F
     groups
 }
 
-fn and_others(first: &Route, count: usize) -> String {
-    if count == 1 { first.to_string() } else { format!("{first} and {}", wording::count(count - 1, "more place")) }
+/// The cuts of a recursion may be hundreds, so those of one definition count as one.
+fn likeness(loss: &&Loss) -> (Option<String>, String) {
+    match loss.cut() {
+        Some(definition) => (Some(definition.to_owned()), String::new()),
+        None => (None, structural::demand(&loss.demand)),
+    }
+}
+
+fn places(alike: &[&Loss]) -> String {
+    const MAX_NAMED: usize = 30;
+    let named = if alike[0].cut().is_some() { 1 } else { MAX_NAMED };
+    let more = (alike.len() > named).then(|| wording::count(alike.len() - named, "more place"));
+    wording::series(alike.iter().take(named).map(|loss| loss.route.to_string()).chain(more), "and")
 }
 
 fn described(loss: &Loss, depth: usize, witnesses: &Witnesses) -> String {
     let why = match (&loss.obstacle, &loss.demand.uncommon().unsaid) {
-        (_, Some(Unsaid::Deeper(_))) => {
-            format!("the recursion is cut at depth {depth}, and deeper values are kept as they are")
-        }
         (_, Some(Unsaid::Pattern(_))) => "Go's patterns cannot say all of it".to_owned(),
         (Obstacle::NoKeyword, _) => "neither a keyword nor a CEL rule can say it".to_owned(),
         (Obstacle::Cost(None), _) => "its CEL rule would be over the server's budget".to_owned(),
@@ -75,7 +84,10 @@ fn described(loss: &Loss, depth: usize, witnesses: &Witnesses) -> String {
         Some(value) => format!("the CRD accepts {value}"),
         None => "no small value was found that shows it".to_owned(),
     };
-    format!("\"{}\" is not checked, because {why}; {witness}", structural::demand(&loss.demand))
+    match loss.cut() {
+        Some(_) => format!("the recursion is cut at depth {depth}, and deeper values are kept unchecked; {witness}"),
+        None => format!("\"{}\" is not checked, because {why}; {witness}", structural::demand(&loss.demand)),
+    }
 }
 
 /// Without a webhook, an object of any version is pruned by the schema of the stored one.

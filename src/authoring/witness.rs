@@ -31,18 +31,24 @@ impl Witnesses<'_> {
         let candidates = match &loss.demand.uncommon().unsaid {
             Some(Unsaid::Pattern(pattern)) => mismatches(&rest, pattern),
             Some(Unsaid::Format(format)) => Vec::from_iter(structural::example_against(format).map(Value::from)),
-            Some(Unsaid::Deeper(name)) => {
-                let one_level = self.definitions.inline(&Schema::reference_to(name), 1).ok()?.schema;
-                breaking(&rest, &structural::convert(one_level, Gates::NEWEST_CHECKED).wanted)
-            }
-            Some(Unsaid::Keyword(..)) => Vec::new(),
-            None => breaking(&rest, &loss.demand),
+            _ if loss.cut().is_some() => breaking(&rest, &self.one_level_deeper(&loss.demand)?),
+            _ => breaking(&rest, &loss.demand),
         };
         candidates.into_iter().take(MAX_CANDIDATES).find(|value| {
             let request = Request::create(Resource::Within(self.kind, self.version, &loss.route));
             let judgement = Server::without_specs().judge(&mut Node::from_json(value, Span::default()), request);
             !judgement.is_cut_short && !judgement.faults.iter().any(Fault::is_refusal)
         })
+    }
+
+    fn one_level_deeper(&self, demand: &Schema) -> Option<Schema> {
+        let mut demand = demand.clone();
+        demand.visit_mut(&mut |part| {
+            if let Some(Unsaid::Deeper(name)) = &part.uncommon().unsaid {
+                *part = Schema::reference_to(name);
+            }
+        });
+        Some(structural::convert(self.definitions.inline(&demand, 1).ok()?.schema, Gates::NEWEST_CHECKED).wanted)
     }
 }
 
@@ -52,6 +58,8 @@ fn breaking(rest: &Schema, demand: &Schema) -> Vec<Value> {
     if rest.types.overlaps(Types::ARRAY) {
         candidates.extend(lists(rest, demand));
     }
+    let values = rest.additional_properties.as_deref().map(examples::fitting).unwrap_or_default();
+    candidates.extend(values.iter().flat_map(|one| values.iter().map(move |other| json!({"a": one, "b": other}))));
     for limit in [&demand.minimum, &demand.maximum].into_iter().flatten().filter_map(|bound| bound.value.as_f64()) {
         candidates.push(json!(limit * 2.0));
     }

@@ -33,6 +33,17 @@ const DESCRIPTIONS: [&str; 7] = [
     "value is the current value of the metric",
 ];
 
+/// The same for the maps of quantities.
+const DESCRIPTIONS_OF_MAPS: [&str; 3] = [
+    "Limits describes the maximum amount of compute resources",
+    "Requests describes the minimum amount of compute resources",
+    "Overhead represents the resource overhead associated with running a pod",
+];
+
+pub(crate) fn are_described_by(description_of_map: &str) -> bool {
+    DESCRIPTIONS_OF_MAPS.iter().any(|start| description_of_map.starts_with(start))
+}
+
 /// Whether a generator has copied this description from one of Kubernetes' quantities.
 pub(crate) fn is_described_by(description: &str) -> bool {
     DESCRIPTIONS.iter().any(|start| description.starts_with(start))

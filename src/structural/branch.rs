@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::residue::{known_field, known_item};
-use super::shape::{FAMILIES, NOT_NULL};
+use super::shape::{ANYTHING, FAMILIES, NOT_NULL, is_small_integer};
 use super::written::Written;
 use super::{judge, merge, numbers};
 use crate::go::Format;
@@ -71,19 +71,29 @@ fn only_types(types: Types, known: Types) -> Schema {
 /// The server converts a value to the type of each listed one, so that 1.5 is 1, and 65 is "A".
 fn listed(values: &[Value], known: Types) -> Schema {
     let mut rest = values.to_vec();
-    let whole: Vec<Value> = rest.extract_if(.., |value| value.is_i64() && known.overlaps(Types::FRACTION)).collect();
+    let whole: Vec<Value> =
+        rest.extract_if(.., |value| is_small_integer(value) && known.overlaps(Types::FRACTION)).collect();
     let is_letter = |value: &mut Value| value.as_str().is_some_and(|text| text.chars().count() == 1);
     let letters: Vec<Value> = rest.extract_if(.., |value| is_letter(value) && known.overlaps(Types::NUMBER)).collect();
+    let mut options = Vec::new();
+    rest.retain(|value| repeated_integer(value, known).map(|list| options.push(Written::exact(list))).is_none());
     let guards = [
         (whole, only_types(Types::INTEGER, Types::NUMBER)),
         (letters, only_types(Types::NONE, Types::NUMBER)),
         (rest, Schema::default()),
     ];
-    let mut options = Vec::new();
     for (values, guard) in guards.into_iter().filter(|(values, _)| !values.is_empty()) {
         options.push(Written::exact(Schema { enumeration: Some(values), ..guard }));
     }
     Written::any_of(options).wide
+}
+
+/// Within a listed list, 1.0 is not 1 to the server. Keywords say such a list without that.
+fn repeated_integer(value: &Value, known: Types) -> Option<Schema> {
+    let items = value.as_array().filter(|items| items.iter().all(|item| *item == items[0]))?;
+    let each = listed(&[items.first().filter(|first| is_small_integer(first))?.clone()], NOT_NULL);
+    let length = Some(items.len() as u64);
+    Some(Schema { items: Some(each.into()), min_items: length, max_items: length, ..only_types(Types::ARRAY, known) })
 }
 
 fn of_strings(demand: &Schema, known: Types) -> Vec<Written> {
@@ -94,8 +104,8 @@ fn of_strings(demand: &Schema, known: Types) -> Vec<Written> {
         ..Schema::default()
     })];
     if demand.format.as_deref().and_then(Format::named).is_some() {
-        // Without a type beside it, a format refuses all but strings.
-        let formatted = Schema { format: demand.format.clone(), ..Schema::default() };
+        // Whatever the type beside it, a format takes strings and lists, and nothing else.
+        let formatted = Schema { format: demand.format.clone(), ..only_types(Types::STRING, Types::ARRAY) };
         let other = (known != Types::STRING).then(|| only_types(Types::NONE, Types::STRING));
         let options = other.into_iter().map(Written::exact);
         parts.push(Written::any_of(options.chain([Written::a_little_wide(formatted)]).collect()));
@@ -224,7 +234,7 @@ fn of_other_fields(demand: &Schema, known: &Schema) -> Written {
     if demand.is_closed() && demand.pattern_properties.is_empty() {
         return closed_by_counting(demand, known);
     }
-    let known_values = known.additional_properties.as_deref().unwrap_or(&super::shape::ANYTHING);
+    let known_values = known.additional_properties.as_deref().unwrap_or(&ANYTHING);
     let mut others =
         demand.pattern_properties.iter().map(|(_, values)| values).chain(demand.additional_properties.as_deref());
     if others.all(|values| each_item(values, known_values).always_holds()) {

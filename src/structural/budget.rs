@@ -20,8 +20,30 @@ pub(super) fn fit(lowered: &mut Lowered, newest: Gates) {
     let broken = lowered.rules.iter().map(|own| does_not_compile(own).then_some(Obstacle::NoKeyword)).collect();
     give_up(lowered, broken);
     for release in cel::releases_with_older_costs().filter(|older| *older < newest).chain([newest]) {
-        if !lowered.rules.is_empty() {
+        if lowered.rules.is_empty() {
+            break;
+        }
+        let obstacles = too_costly(lowered, release);
+        if obstacles.iter().any(Option::is_some) {
+            split(lowered, obstacles);
             give_up(lowered, too_costly(lowered, release));
+        }
+    }
+}
+
+/// The parts of a rule may each fit where the whole does not.
+fn split(lowered: &mut Lowered, obstacles: Vec<Option<Obstacle>>) {
+    for (own, obstacle) in std::mem::take(&mut lowered.rules).into_iter().zip(obstacles) {
+        let node = own.loss.route.steps().try_fold(&mut lowered.schema, below_mut);
+        let Some(node) = node.filter(|_| obstacle.is_some() && own.parts.len() > 1) else {
+            lowered.rules.push(own);
+            continue;
+        };
+        node.validations.retain(|rule| *rule != own.rule);
+        for part in &own.parts {
+            let rule = CelRule { rule: part.clone(), ..own.rule.clone() };
+            node.validations.push(rule.clone());
+            lowered.rules.push(OwnRule { rule, parts: Vec::new(), ..own.clone() });
         }
     }
 }
@@ -72,7 +94,9 @@ fn give_up(lowered: &mut Lowered, obstacles: Vec<Option<Obstacle>>) {
             add_branch(node, own.instead);
         }
         own.loss.obstacle = obstacle;
-        lowered.losses.push(own.loss);
+        if lowered.losses.last().is_none_or(|last| last.route != own.loss.route || last.demand != own.loss.demand) {
+            lowered.losses.push(own.loss);
+        }
     }
 }
 

@@ -64,7 +64,10 @@ fn shape_list(list: &mut Schema, clauses: &mut Vec<Schema>) {
         }
         list.items = Some(Box::new(each));
     }
-    list.items.take_if(|items| items.is_never());
+    if list.items.take_if(|items| items.is_never()).is_some() {
+        list.list_type = None;
+        list.list_map_keys.clear();
+    }
     if list.types.is(Types::ARRAY) {
         list.items.get_or_insert_default();
     }

@@ -43,7 +43,7 @@ pub(super) fn translate(schema: &mut Schema) {
         schema.all_of.push(Schema { pattern: Some(Cow::Borrowed(pattern)), ..Schema::default() });
     } else if example_against(&format).is_some() {
         schema.all_of.push(Schema::unsaid(Unsaid::Format(format)));
-    } else if Format::named(&format).is_some() {
+    } else if Format::named(&format).is_some() && format != "password" {
         schema.format = Some(format);
     }
 }

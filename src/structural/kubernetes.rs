@@ -43,6 +43,12 @@ pub(super) fn adapt(definition: &mut Schema) {
 /// A CRD's sets and list maps can hold no null, and each key must be required or have a default.
 pub(super) fn key_lists(schema: &mut Schema, is_embedded: bool) {
     let is_embedded = is_embedded || schema.uncommon().embeds.is_some();
+    let describes = |key: &String| schema.items.as_ref().is_some_and(|items| items.properties.contains_key(key));
+    // A repaired type says nothing of the items of a list that must be empty.
+    if is_embedded && !schema.list_map_keys.iter().all(describes) {
+        schema.list_type = None;
+        schema.list_map_keys.clear();
+    }
     if let (true, Some("set" | "map"), Some(items)) = (is_embedded, schema.list_type.as_deref(), &mut schema.items) {
         items.forbid_null();
         for name in &schema.list_map_keys {

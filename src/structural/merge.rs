@@ -4,7 +4,7 @@ use std::mem::take;
 
 use serde_json::Value;
 
-use super::shape::NOT_NULL;
+use super::shape::{NOT_NULL, is_small_integer};
 use super::{judge, unions};
 use crate::catalog::for_each_schema_of;
 use crate::go::regexp;
@@ -254,7 +254,7 @@ fn narrow_to_listed(schema: &mut Schema) {
         }
     }
     let mut types = kept.iter().fold(Types::NULL, |types, value| types | Types::of(value));
-    if types.overlaps(Types::FRACTION) {
+    if kept.iter().any(|value| value.is_number() && !is_small_integer(value)) {
         types = types | Types::NUMBER;
     }
     schema.types = schema.types.intersection(types);

@@ -9,8 +9,15 @@ use crate::cel::escape;
 use crate::schema::{Schema, Types};
 
 /// `known` is the skeleton at the rule's place. Whether the rule compiles there is for the caller to try.
-pub(super) fn write(demand: &Schema, known: &Schema) -> Option<String> {
-    Some(condition(demand, &Subject { text: "self".to_owned(), known, depth: 0 })?.text())
+pub(super) fn write(demand: &Schema, known: &Schema) -> Option<Rule> {
+    let condition = condition(demand, &Subject { text: "self".to_owned(), known, depth: 0 })?;
+    Some(Rule { whole: condition.text(), parts: condition.parts().iter().map(Condition::text).collect() })
+}
+
+pub(super) struct Rule {
+    pub whole: String,
+    /// Together they say the same. The server has a budget for each rule.
+    pub parts: Vec<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -47,6 +54,16 @@ impl Condition {
             Always(holds) => Always(!holds),
             Test(test) if !test.contains(' ') => Test(format!("!{test}")),
             other => Test(format!("!({})", other.text())),
+        }
+    }
+
+    fn parts(&self) -> Vec<Self> {
+        match self {
+            All(parts) => parts.iter().flat_map(Self::parts).collect(),
+            Any(options) if let [Test(excuse), rest] = &options[..] => {
+                rest.parts().into_iter().map(|part| Self::any([Test(excuse.clone()), part])).collect()
+            }
+            _ => vec![self.clone()],
         }
     }
 

@@ -109,12 +109,18 @@ impl Schema {
     }
 }
 
+const MAX_EXACT: f64 = ((1u64 << 53) - 1) as f64;
+
+/// Whether the server takes it for an integer even if it is sent as `1.0`.
+pub(super) fn is_small_integer(value: &Value) -> bool {
+    value.as_i64().is_some_and(|whole| (whole as f64).abs() <= MAX_EXACT)
+}
+
 /// Whole numbers as integers, so that equal values are equal.
 pub(super) fn canonical(value: &Value) -> Value {
-    const MAX_EXACT: f64 = (1u64 << 53) as f64;
     match value {
         Value::Number(number) if number.is_f64() => match number.as_f64() {
-            Some(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_EXACT => Value::from(whole as i64),
+            Some(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_EXACT + 1.0 => Value::from(whole as i64),
             _ => value.clone(),
         },
         Value::Array(items) => items.iter().map(canonical).collect(),

@@ -18,8 +18,10 @@ pub(super) struct Lowered {
 }
 
 /// A rule that we made, and may have to give up.
+#[derive(Clone)]
 pub(super) struct OwnRule {
     pub rule: CelRule,
+    pub parts: Vec<String>,
     /// What a branch can say in its place.
     pub instead: Schema,
     pub loss: Loss,
@@ -123,15 +125,15 @@ impl Writer {
         if as_branch.is_enough {
             return add_branch(written, as_branch.wide);
         }
-        let Some(rule) = rules::write(demand, wanted) else {
+        let Some(rules::Rule { whole, parts }) = rules::write(demand, wanted) else {
             self.lose(demand, Obstacle::NoKeyword);
             return add_branch(written, as_branch.wide);
         };
-        let rule = CelRule { rule, message: Some(words::demand(demand)), ..CelRule::default() };
+        let rule = CelRule { rule: whole, message: Some(words::demand(demand)), ..CelRule::default() };
         if !written.validations.iter().any(|known| known.rule == rule.rule) {
             written.validations.push(rule.clone());
             let loss = self.loss(demand, Obstacle::NoKeyword);
-            self.lowered.rules.push(OwnRule { rule, instead: as_branch.wide, loss });
+            self.lowered.rules.push(OwnRule { rule, parts, instead: as_branch.wide, loss });
         }
     }
 

@@ -8,6 +8,7 @@ use crate::schema::{Schema, Types};
 
 /// With more branches, nobody reads a union, and it is not worth comparing each pair.
 const MAX_COMPARED: usize = 300;
+const MAX_NARROWED: usize = 16;
 
 /// Takes a clause that is no longer needed out of `holder`, and returns what is to be merged in its place.
 pub(super) fn dissolve_one(holder: &mut Schema) -> Option<Schema> {
@@ -163,6 +164,20 @@ fn share_no_value(one: &Schema, other: &Schema) -> bool {
     shared == Types::OBJECT && one.required.iter().chain(&other.required).any(tells_apart)
 }
 
+/// Of scalars, one that takes only what another does adds nothing.
+fn drop_narrower(options: &mut Vec<Schema>) {
+    let is_within = |one: &Schema, other: &Schema| {
+        !one.types.overlaps(Types::OBJECT | Types::ARRAY)
+            && other.types.contains(one.types)
+            && merge::both(one.clone(), other.clone()).asks_the_same_as(one)
+    };
+    for index in (0..options.len()).rev().filter(|_| options.len() <= MAX_NARROWED).collect::<Vec<_>>() {
+        if (0..options.len()).any(|other| other != index && is_within(&options[index], &options[other])) {
+            options.remove(index);
+        }
+    }
+}
+
 /// What fits any of `options`, each of which is the schema of a whole value.
 pub(super) fn union(mut options: Vec<Schema>) -> Schema {
     options.retain(|option| !option.is_never());
@@ -173,6 +188,7 @@ pub(super) fn union(mut options: Vec<Schema>) -> Schema {
             distinct.push(Schema { default: None, ..option });
         }
     }
+    drop_narrower(&mut distinct);
     if distinct.len() < 2 {
         return distinct.pop().unwrap_or_else(Schema::never);
     }

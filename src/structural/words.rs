@@ -7,7 +7,8 @@ use crate::base::wording::{self, alternatives, series};
 use crate::schema::{Schema, Types, Unsaid};
 
 /// What lies deeper is left to the schema.
-const MAX_DEPTH: usize = 3;
+const MAX_DEPTH: usize = 5;
+const MAX_FIELDS: usize = 3;
 const MAX_LISTED: usize = 8;
 
 /// Reads after the field's name, on one line.
@@ -30,7 +31,7 @@ fn sentence(demand: &Schema) -> String {
         return match unsaid {
             Unsaid::Pattern(pattern) => format!("must match {pattern}"),
             Unsaid::Format(format) => format!("must have the format {format}"),
-            Unsaid::Deeper(name) => format!("must fit {name}"),
+            Unsaid::Deeper(name) => format!("must fit the schema at {name}"),
             Unsaid::Keyword(keyword, _) => format!("must keep to {keyword}"),
         };
     }
@@ -95,6 +96,7 @@ fn noun(schema: &Schema, depth: usize) -> String {
     }
     let name = match schema.types {
         Types::NONE => "absent".to_owned(),
+        types if types.contains(NOT_NULL) && schema.constrains_entries() => Types::OBJECT.in_words(),
         types if types.contains(NOT_NULL) => "a value".to_owned(),
         types => types.in_words(),
     };
@@ -118,7 +120,7 @@ fn traits(schema: &Schema, depth: usize) -> Vec<String> {
         sized(schema.min_properties, schema.max_properties, "key"),
     ];
     traits.extend(sizes.into_iter().flatten().map(|size| format!("has {size}")));
-    let fields = schema.properties.iter().filter(|(_, field)| !field.takes_anything()).take(MAX_DEPTH);
+    let fields = schema.properties.iter().filter(|(_, field)| !field.takes_anything()).take(MAX_FIELDS);
     traits.extend(fields.map(|(name, field)| format!("has as `{name}` {}", noun(field, depth + 1))));
     let undescribed = |name: &&String| schema.properties.get(*name).is_none_or(Schema::takes_anything);
     traits.extend(schema.required.iter().filter(undescribed).take(MAX_LISTED).map(|name| format!("has `{name}`")));

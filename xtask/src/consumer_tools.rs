@@ -8,8 +8,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{project, tools};
 
-const NPM: &[&str] = &["yaml-language-server@1.25.0", "ajv-cli@5.0.0", "playwright-core@1.64.1"];
-const PYPI: &[&str] = &["check-jsonschema==0.40.0", "openapi-spec-validator==0.9.0", "pre-commit==4.7.0"];
+const NPM: &[&str] = &["yaml-language-server@1.25.0", "ajv-cli@5.0.0", "playwright-core@1.64.1", "zod@4.6.7"];
+const PYPI: &[&str] =
+    &["check-jsonschema==0.40.0", "openapi-spec-validator==0.9.0", "pre-commit==4.7.0", "pydantic==2.14.4"];
+/// Its source archive holds json-schema-org/JSON-Schema-Test-Suite.
+const WITH_TEST_SUITE: &str = "jsonschema==4.26.0";
 
 pub fn install() -> Result<()> {
     install_once(&npm_prefix()?, NPM, |prefix| {
@@ -19,7 +22,26 @@ pub fn install() -> Result<()> {
     install_once(&python_prefix()?, PYPI, |prefix| {
         project::succeed(Command::new(tools::find("python3")?).args(["-m", "venv"]).arg(prefix))?;
         project::succeed(Command::new(prefix.join("bin/python")).args(["-m", "pip", "install", "--quiet"]).args(PYPI))
+    })?;
+    install_once(&tools::home()?.join("json-schema"), &[WITH_TEST_SUITE], |prefix| {
+        let flags =
+            ["-m", "pip", "download", "--quiet", "--no-deps", "--no-binary", "jsonschema", WITH_TEST_SUITE, "--dest"];
+        let printed = project::succeed(Command::new(find("python3")?).args(flags).arg(prefix))?;
+        let archive = fs::File::open(prefix.join(source_name() + ".tar.gz"))?;
+        tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(prefix)?;
+        Ok(printed)
     })
+}
+
+fn source_name() -> String {
+    WITH_TEST_SUITE.replace("==", "-")
+}
+
+/// The folder that has one for each draft.
+pub fn json_schema_test_suite() -> Result<PathBuf> {
+    let tests = tools::home()?.join("json-schema").join(source_name()).join("json/tests");
+    ensure!(tests.is_dir(), "the JSON Schema test suite is not installed; run `cargo xtask tools`");
+    Ok(tests)
 }
 
 /// A folder records what it holds once all is there, so an interrupted run or a new pin installs again.

@@ -20,6 +20,9 @@ pub(super) struct Fact {
     /// Values that are valid here, as JSON.
     pub offers: Vec<String>,
     pub code: Option<String>,
+    /// The text is a CRD's own, and may start with a field's name.
+    #[serde(skip)]
+    is_authors: bool,
 }
 
 /// Gathers the facts of one field.
@@ -58,7 +61,8 @@ impl<'a> Facts<'a> {
 
     fn insert(&mut self, subject: &str, facts: Vec<Fact>) {
         for mut fact in facts {
-            fact.text = sentence([subject, &fact.text].join(" ").trim());
+            let text = [subject, &fact.text].join(" ").trim().to_owned();
+            fact.text = if fact.is_authors && subject.is_empty() { text } else { sentence(&text) };
             self.found.insert(fact);
         }
     }
@@ -198,7 +202,10 @@ fn annotations<'a>(part: &'a Schema, place: &FieldView<'_>) -> impl Iterator<Ite
         (!keys.is_empty()).then(|| Fact::text(format!("has items that are told apart by {keys}"))),
         is_open.then(|| Fact::text("takes any field")),
     ];
-    let rules = part.validations.iter().map(|rule| Fact::code(rule.message.as_deref().unwrap_or("rule"), &rule.rule));
+    let rules = part.validations.iter().map(|rule| Fact {
+        is_authors: rule.message.is_some(),
+        ..Fact::code(rule.message.as_deref().unwrap_or("rule"), &rule.rule)
+    });
     facts.into_iter().flatten().chain(rules)
 }
 
@@ -221,7 +228,7 @@ fn sentence(text: &str) -> String {
 
 impl Fact {
     pub(super) fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), offers: Vec::new(), code: None }
+        Self { text: text.into(), offers: Vec::new(), code: None, is_authors: false }
     }
 
     fn code(text: &str, code: impl ToString) -> Self {

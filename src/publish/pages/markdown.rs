@@ -56,7 +56,7 @@ fn line(text: &str) -> String {
 
 fn facts(facts: &[Fact]) -> String {
     let mut list = String::new();
-    for Fact { text, offers, code } in facts {
+    for Fact { text, offers, code, .. } in facts {
         let quote = |text: &String| code_span(&wording::printable(&wording::on_one_line(text)));
         let offers = Vec::from_iter(offers.iter().map(quote)).join(", ");
         let code = code.as_ref().map(|code| format!(": {}", quote(code))).unwrap_or_default();

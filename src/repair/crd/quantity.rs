@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::int_or_string::is_so_by_format;
 use super::{Context, Proposal, Repair};
 use crate::base::{Step, Topic};
-use crate::crd::quantity::{FENCED_PATTERN, fence, is_described_by, is_generated_pattern};
+use crate::crd::quantity::{FENCED_PATTERN, are_described_by, fence, is_described_by, is_generated_pattern};
 use crate::crd::{Field, INT_OR_STRING, PRESERVES};
 use crate::go::regexp;
 use crate::yaml::Node;
@@ -50,7 +50,12 @@ fn propose(field: &Field, context: &mut Context) -> Option<Proposal> {
         return None;
     }
     let is_generated = declared.is_none() && is_union && patterns(field).any(is_generated_pattern);
-    let is_copied = || is_described_by(field.text("description")) || (context.is_copied_quantity)(field);
+    let is_copied = || {
+        let map = field.parent.filter(|_| field.step == Some(Step::Values));
+        is_described_by(field.text("description"))
+            || map.is_some_and(|map| are_described_by(map.text("description")))
+            || (context.is_copied_quantity)(field)
+    };
     if !is_named && !is_generated && !(is_union && is_copied()) {
         let why = candidate(field, is_union).filter(|_| whole_number_pattern(field).is_none())?;
         if !context.takes_candidates {
@@ -110,7 +115,7 @@ fn candidate(field: &Field, is_union: bool) -> Option<&'static str> {
             .then_some("is an integer or a string, which may be a Quantity or an IntOrString");
     }
     let is_resource_list = field.step == Some(Step::Values) && matches!(name, "limits" | "requests");
-    let has_suffixes = field.text("pattern").contains("KMGT");
+    let has_suffixes = field.text("pattern").contains("KMGT") || is_described_by(field.text("description"));
     (field.text("type") == "string" && (is_resource_list || has_suffixes))
         .then_some("is a string that looks like a Quantity, though its controller may not decode a number")
 }

@@ -18,7 +18,8 @@ const PLAIN: &str = "type nullable enum format pattern minLength maxLength minim
 const APPLICATORS: &str = "$ref $dynamicRef $recursiveRef const properties patternProperties additionalProperties \
     propertyNames items prefixItems additionalItems contains minContains maxContains allOf anyOf oneOf not if then else \
     dependencies dependentRequired dependentSchemas unevaluatedProperties unevaluatedItems";
-const ANNOTATIONS: &str = "$schema $id id $comment title description default examples";
+const ANNOTATIONS: &str = "$schema $id id $anchor $comment title description default example examples deprecated \
+    readOnly writeOnly contentEncoding contentMediaType contentSchema";
 
 fn is_among(keywords: &str, keyword: &str) -> bool {
     keywords.split_whitespace().any(|known| known == keyword)
@@ -126,7 +127,7 @@ impl Reader<'_> {
             let translated = patterns::translate(&pattern).map_err(|why| self.bad_pattern(pointer, "pattern", why))?;
             schema.all_of.push(translated);
         }
-        if !self.dialect.is_crd() {
+        if !self.dialect.is_crd() || schema.types.is(Types::INTEGER) {
             formats::translate(&mut schema);
         }
         Ok(schema)

@@ -40,7 +40,7 @@ impl Definitions {
         let url = join(document.base_at(&from.pointer)).unwrap_or_else(|_| beside.clone());
 
         // Authors give files an `$id` on the web, and keep them side by side.
-        let found = self.find(&url, &fragment).or_else(|| self.find(&beside, &fragment));
+        let found = self.find(&url, &fragment, from).or_else(|| self.find(&beside, &fragment, from));
         if let Some(location) = found {
             return Ok(self.name_of(location, around));
         }
@@ -50,7 +50,7 @@ impl Definitions {
         if BUNDLES.iter().any(|bundle| url.as_str().contains(bundle)) {
             return self.kubernetes_type(url.path().rsplit('/').next().unwrap_or_default(), &fragment, around);
         }
-        let is_known = self.resource(&url).or_else(|| self.resource(&beside)).is_some();
+        let is_known = self.resource(&url, from).or_else(|| self.resource(&beside, from)).is_some();
         let Some(file) = [url, beside].into_iter().find(|it| it.scheme() == "file" && !is_known) else {
             return Err(Error::new(match is_known {
                 true => "there is nothing at this reference",
@@ -60,7 +60,8 @@ impl Definitions {
             }));
         };
         self.documents.push(around.document(&file)?);
-        let found = self.find(&file, &fragment).ok_or_else(|| Error::new("that file has nothing at this reference"))?;
+        let found =
+            self.find(&file, &fragment, from).ok_or_else(|| Error::new("that file has nothing at this reference"))?;
         Ok(self.name_of(found, around))
     }
 
@@ -80,15 +81,17 @@ impl Definitions {
         }
     }
 
-    fn resource(&self, url: &Url) -> Option<Location> {
-        self.documents.iter().enumerate().find_map(|(index, document)| {
+    /// Two files may use one `$id`, so the referring file comes first.
+    fn resource(&self, url: &Url, from: &Location) -> Option<Location> {
+        [from.document].into_iter().chain(0..self.documents.len()).find_map(|index| {
+            let document = &self.documents[index];
             let by_id = document.ids.iter().find(|(_, id)| id == url).map(|(pointer, _)| pointer.clone());
             Some(Location { document: index, pointer: by_id.or_else(|| (document.url == *url).then(String::new))? })
         })
     }
 
-    fn find(&self, url: &Url, fragment: &str) -> Option<Location> {
-        let Location { document, pointer } = self.resource(url)?;
+    fn find(&self, url: &Url, fragment: &str, from: &Location) -> Option<Location> {
+        let Location { document, pointer } = self.resource(url, from)?;
         let own = &self.documents[document];
         let pointer = if fragment.is_empty() || fragment.starts_with('/') {
             pointer + fragment

@@ -1,5 +1,6 @@
 //! Each command's behaviour.
 
+mod crd;
 mod diff;
 mod explain;
 mod generate;

@@ -1,6 +1,7 @@
 //! Speed and memory, as ratios measured in one run, each held against its goal.
 
 mod constraints;
+mod crd;
 mod custom;
 mod diff;
 mod generate;
@@ -32,6 +33,7 @@ pub struct Options {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Benchmark {
     Generate,
+    Crd,
     Patch,
     Diff,
     Validate,
@@ -90,6 +92,7 @@ pub fn run(options: &Options) -> Result<()> {
         println!("== {benchmark:?}");
         let result = match benchmark {
             Benchmark::Generate => generate::run(&mut bench),
+            Benchmark::Crd => crd::run(&mut bench),
             Benchmark::Patch => patch::run(&mut bench),
             Benchmark::Diff => diff::run(&mut bench),
             Benchmark::Validate => validate::run(&mut bench),

@@ -3,6 +3,7 @@
 mod builtin;
 mod bundles;
 pub mod consumers;
+mod crd;
 mod custom;
 mod diff;
 mod install;
@@ -66,6 +67,8 @@ enum Suite {
     Bundles,
     /// Patched CRDs on real servers
     Patch,
+    /// Generated CRDs and samples on real servers
+    Crd,
     /// `diff` against an independent count
     Diff,
     /// `validate` on real manifests, and Templates against `oc process`
@@ -100,6 +103,7 @@ pub fn run(options: &Options) -> Result<()> {
         let result = match suite {
             Suite::Bundles => bundles::run(options),
             Suite::Patch => patch::run(options),
+            Suite::Crd => crd::run(options),
             Suite::Diff => diff::run(options),
             Suite::Validate => validate::run(options),
             Suite::Builtin => builtin::run(options),

@@ -1,5 +1,6 @@
 //! `kubemend patch`, run as a user would.
 
+mod generators;
 mod modes;
 mod policies;
 mod repairs;

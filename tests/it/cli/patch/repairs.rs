@@ -196,8 +196,8 @@ fn faults_without_one_safe_rewrite_are_reported() {
         "type": "array", "items": object(json!({"port": {"type": "integer"}})),
         "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["port"],
     });
-    let fields = |amount| json!({"ports": keyed, "name": {"type": "string", "pattern": "^(?!a)"}, "size": amount});
-    becomes(fields(quantity()), &[], fields(fenced())).says("(?!").says("key `port`");
+    let fields = |amount| json!({"ports": keyed, "name": {"type": "string", "pattern": "(a"}, "size": amount});
+    becomes(fields(quantity()), &[], fields(fenced())).says("a `(` is not closed").says("key `port`");
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn every_command_passes_over_stubs_with_a_note_and_takes_exclude() {
         &["validate", "--crd", "crd", "cm.yaml"],
         &["validate", "crd"],
         &["generate", "--crd", "crd", "--layout", "group"],
-        &["patch", "--check", "crd"],
+        &["patch", "--check", "--skip-repair", "integer-format", "crd"],
         &["diff", "--crd", "crd"],
         &["diff", "crd", "crd"],
         &["diff", "--repaired", "crd", "crd"],
