@@ -7,8 +7,10 @@ use serde::Deserialize;
 
 use super::settings_reader;
 use crate::base::{Error, Input, Result, folders};
-use crate::source::Address;
+use crate::source::{Address, Location};
 
+/// kubeconform's name for its schemas of the built-in kinds, which we always have.
+const BUILT_IN: &str = "default";
 const FILE_NAMES: [&str; 2] = [".kubemend.yaml", ".kubemend.yml"];
 
 /// Settings for kubemend. Flags win over them. Paths are relative to this file.
@@ -66,6 +68,19 @@ impl Config {
 
     pub(super) fn names_a_spec(&self) -> bool {
         self.kubernetes.is_some() || self.openshift.is_some() || !self.spec.is_empty()
+    }
+
+    /// Those of the flags, or else of the settings.
+    pub(super) fn schema_locations(&self, flags: &[String]) -> Vec<String> {
+        let locate = |text: &String| {
+            if text == Location::CRDS_CATALOG || text == BUILT_IN { text.clone() } else { self.locate(text) }
+        };
+        let mut named = flags.to_vec();
+        if named.is_empty() {
+            named.extend(self.validate.schema_location.iter().map(locate));
+        }
+        named.retain(|text| text != BUILT_IN);
+        named
     }
 
     /// A path or URL from the file, as seen from the working folder.

@@ -11,12 +11,13 @@ use super::config::Config;
 use super::generated::Destination;
 use super::merge::merge_into;
 use super::sources::{RepairArgs, SourceArgs};
-use super::{Outcome, companions, one_of, output};
+use super::{Outcome, chart, companions, one_of, output};
 use crate::base::{At, Error, Input, Result, Version};
 use crate::catalog::Catalog;
 use crate::emit::values_schema::Request;
 use crate::emit::{self, Bundle, Excerpt, Flavor, Transaction, WrittenFolder, groups};
 use crate::repair::Repairs;
+use crate::validate::Locations;
 use crate::{crd, spec};
 
 const EXAMPLES: &str = "\
@@ -28,6 +29,7 @@ Examples:
   kubemend generate --crd config/crd --layout group -o schemas
   kubemend generate --crd config/crd --emit openapi2 -o kustomize
   kubemend generate --crd config/crd --emit markdown -o docs/api
+  kubemend generate --chart charts/shop
   kubemend generate --definition ResourceRequirements --merge-into chart/values.schema.json";
 
 #[derive(Debug, clap::Args)]
@@ -45,7 +47,7 @@ pub(super) struct Args {
     /// What to write [default: json-schema]
     #[arg(long, value_enum)]
     emit: Option<Emit>,
-    /// With --emit markdown or samples: write nothing, and exit 1 if a file is not what would be written
+    /// With --chart, --emit markdown or samples: write nothing, and exit 1 if a file is not what would be written
     #[arg(long, conflicts_with = "overwrite")]
     check: bool,
     /// Write one self-contained schema of just this type, such as PodSpec; repeats
@@ -54,6 +56,19 @@ pub(super) struct Args {
     /// Merge those types, and the ones that it refers to, into a chart's values.schema.json
     #[arg(long, value_name = "FILE", conflicts_with_all = ["layout", "output"])]
     merge_into: Option<PathBuf>,
+    /// Write this chart's values.schema.json from where its values land, with your own helm; a file stands for its chart
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    #[arg(conflicts_with_all = ["layout", "output", "emit", "flavor", "definition", "merge_into", "base_url"])]
+    chart: Vec<PathBuf>,
+    /// With --chart: values that the schema must accept, as it must those of ci/; also for a chart that needs some
+    #[arg(long, value_name = "FILE", requires = "chart")]
+    values: Vec<PathBuf>,
+    /// With --chart: schemas for kinds that have no CRD at hand, as in `validate`; repeats
+    #[arg(long, value_name = "PATH|URL|crds-catalog", requires = "chart")]
+    schema_location: Vec<String>,
+    /// With --chart: say where each value lands
+    #[arg(long, requires = "chart")]
+    verbose: bool,
     /// Where DIR will be served; makes the plain flavour's $refs absolute
     #[arg(long, value_name = "URL", value_parser = super::parse_base_url)]
     base_url: Option<String>,
@@ -135,7 +150,7 @@ impl Args {
         } else if self.emit() != Emit::JsonSchema && (is_group || self.wants_excerpt() || !self.flavor.is_empty()) {
             "--flavor, --layout and --definition apply only to --emit json-schema"
         } else if self.check && !matches!(self.emit(), Emit::Markdown | Emit::Samples) {
-            "--check is for --emit markdown and --emit samples"
+            "--check is for --chart, --emit markdown and --emit samples"
         } else if self.check && self.output.is_none() {
             "--check needs the folder to compare with: -o DIR"
         } else if (is_group || self.wants_excerpt())
@@ -152,6 +167,9 @@ impl Args {
 pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     args.flavor.sort_unstable();
     args.flavor.dedup();
+    if !args.chart.is_empty() {
+        return write_chart_schemas(&args, config);
+    }
     args.take_settings(config);
     args.check()?;
     let repairs = args.repairs.repairs(config)?;
@@ -159,7 +177,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
         return write_groups(args, &repairs, config);
     }
     if let Some(path) = &args.merge_into {
-        merge(path, &args, &repairs, config)?;
+        with_request(&args, &repairs, config, |request| merge_into(path, request))?;
         return Ok(Outcome::Clean);
     }
     let mut catalogs = args.bundle.catalogs(&args.sources, config)?;
@@ -201,7 +219,32 @@ fn write_excerpt(catalog: &Catalog, args: &Args) -> Result<()> {
     if args.output.is_some() { write_document(catalog, "definitions", bytes, args) } else { output::print(bytes) }
 }
 
-fn merge(path: &Path, args: &Args, repairs: &Repairs, config: &Config) -> Result<()> {
+fn write_chart_schemas(args: &Args, config: &Config) -> Result<Outcome> {
+    let repairs = args.repairs.repairs(config)?;
+    let sources = args.sources.sources(config)?;
+    let mut catalog = args.bundle.catalogs(&args.sources, config)?.swap_remove(0);
+    repair(&mut catalog, &repairs)?;
+    let locations = Locations::new(&config.schema_locations(&args.schema_location), catalog.kubernetes, &sources)?;
+    with_request(args, &repairs, config, |request| {
+        let job = chart::Job {
+            catalog,
+            locations,
+            request,
+            values_files: &args.values,
+            is_offline: sources.fetcher.offline,
+            only_checks: args.check,
+            is_verbose: args.verbose,
+        };
+        job.run(&args.chart)
+    })
+}
+
+fn with_request<T>(
+    args: &Args,
+    repairs: &Repairs,
+    config: &Config,
+    run: impl FnOnce(&Request) -> Result<T>,
+) -> Result<T> {
     let load = |release: Option<Version>| {
         let config = match release {
             Some(release) => &Config { kubernetes: Some(release.to_string()), spec: Vec::new(), ..config.clone() },
@@ -217,7 +260,7 @@ fn merge(path: &Path, args: &Args, repairs: &Repairs, config: &Config) -> Result
         settings_name_a_spec: config.names_a_spec(),
         load: &load,
     };
-    merge_into(path, &request)
+    run(&request)
 }
 
 /// A spec that does not state its version takes the name `master`, which another may have taken before.

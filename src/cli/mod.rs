@@ -1,6 +1,7 @@
 //! The command line: a file per command.
 
 mod bundles;
+mod chart;
 mod companions;
 mod config;
 mod crd;

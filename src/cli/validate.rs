@@ -19,7 +19,7 @@ use crate::check::{Checker, Settings, Skipped};
 use crate::manifest::{Parameters, Reader};
 use crate::repair::Repairs;
 use crate::report::{self, Format};
-use crate::source::{Location, cleanup};
+use crate::source::cleanup;
 use crate::validate::{Event, Options, Preparation, Severity, Summary, Validator};
 use crate::workspace::{Base, Selection, Workspace};
 
@@ -38,9 +38,6 @@ Examples:
   kubemend validate --format sarif . > kubemend.sarif       # for code scanning
 
 Exit status: 0 if there is no error, 1 if there is one, 2 if a file or a setting could not be read.";
-
-/// kubeconform's name for its schemas of the built-in kinds, which we always have.
-const BUILT_IN: &str = "default";
 
 /// A shorter run shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -156,7 +153,8 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let checker = args.checker(&settings, &repairs, config)?;
     let reader = Reader { parameters: args.parameters(&settings, config)?, substitutes: settings.substitute };
     let parameters: Vec<String> = reader.parameters.names().map(str::to_owned).collect();
-    let validator = Validator::load(&sources, &repairs, &args.locations(config), checker, reader)?;
+    let validator =
+        Validator::load(&sources, &repairs, &config.schema_locations(&args.schema_location), checker, reader)?;
     validator.notes.iter().for_each(output::note);
     validator.warnings.iter().for_each(output::warning);
 
@@ -320,18 +318,6 @@ impl Args {
             parameters.set(name.to_owned(), value.to_owned());
         }
         Ok(parameters)
-    }
-
-    fn locations(&self, config: &Config) -> Vec<String> {
-        let locate = |text: &String| {
-            if text == Location::CRDS_CATALOG || text == BUILT_IN { text.clone() } else { config.locate(text) }
-        };
-        let mut named = self.schema_location.clone();
-        if named.is_empty() {
-            named.extend(config.validate.schema_location.iter().map(locate));
-        }
-        named.retain(|text| text != BUILT_IN);
-        named
     }
 
     fn selection(&self, settings: &Settings, config: &Config) -> Result<Selection> {

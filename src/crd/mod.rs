@@ -82,6 +82,18 @@ pub(crate) fn add_packed(catalog: &mut Catalog, crds: &[&Packed], purpose: Purpo
     Ok(notes)
 }
 
+/// A catalog of one version of a CRD, if it has that.
+pub(crate) fn catalog_of_version(crd: &Crd, gvk: &Gvk, around: &Catalog) -> Catalog {
+    let mut catalog = surroundings(around);
+    if let Some(version) = crd.served(&gvk.version) {
+        let object_meta = object_meta(&catalog);
+        let mut translator = Translator::new(object_meta.as_deref(), crd.preserve_unknown_fields, Purpose::Checking);
+        catalog.definitions.insert(definition_name(gvk), translator.resource(version.schema.clone(), gvk, true));
+        catalog.kinds.insert(gvk.clone(), Kind::defined_by(definition_name(gvk)));
+    }
+    catalog
+}
+
 /// All that a CRD's definitions need of `catalog`: ObjectMeta, and what that refers to.
 pub(crate) fn surroundings(catalog: &Catalog) -> Catalog {
     let name = object_meta(catalog);

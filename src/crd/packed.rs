@@ -48,7 +48,7 @@ impl Packer<'_> {
 }
 
 impl Packed {
-    pub(super) fn unpack(&self) -> Result<Crd> {
+    pub(crate) fn unpack(&self) -> Result<Crd> {
         Crd::checked(&self.manifest).at(&self.place)
     }
 }

@@ -38,25 +38,11 @@ impl Downgrade {
             *schema = if *accepts { json!({}) } else { json!({"not": {}}) };
         }
         let Some(keywords) = schema.as_object_mut().filter(|_| self.draft < Draft::SevenOrLater) else { return };
-        for (keyword, value) in keywords.iter_mut() {
-            let is_condition = is_condition || matches!(&**keyword, "if" | "not" | "oneOf");
-            match (&**keyword, value) {
-                ("additionalProperties", Value::Bool(_)) => {}
-                ("properties" | "patternProperties" | "dependencies", Value::Object(schemas)) => {
-                    schemas.values_mut().for_each(|it| self.apply(it, is_condition));
-                }
-                ("allOf" | "anyOf" | "oneOf", Value::Array(schemas)) => {
-                    schemas.iter_mut().for_each(|it| self.apply(it, is_condition));
-                }
-                (
-                    "items" | "additionalProperties" | "not" | "if" | "then" | "else" | "contains" | "propertyNames",
-                    it,
-                ) => {
-                    self.apply(it, is_condition);
-                }
-                _ => {}
+        for_each_subschema(keywords, &mut |keyword, inner| {
+            if keyword != "additionalProperties" || !inner.is_boolean() {
+                self.apply(inner, is_condition || matches!(keyword, "if" | "not" | "oneOf"));
             }
-        }
+        });
         let mut more = conditional(keywords);
         if self.draft == Draft::Four {
             more.extend(newer_than_four(keywords));
@@ -66,6 +52,24 @@ impl Downgrade {
         }
         if let Some(all) = (!more.is_empty()).then(|| keywords.entry("allOf").or_insert(json!([])).as_array_mut()) {
             all.into_iter().for_each(|all| all.append(&mut more));
+        }
+    }
+}
+
+/// With the keyword that each stands under.
+pub(super) fn for_each_subschema(keywords: &mut Map<String, Value>, visit: &mut dyn FnMut(&str, &mut Value)) {
+    for (keyword, value) in keywords {
+        match (&**keyword, value) {
+            ("properties" | "patternProperties" | "dependencies", Value::Object(schemas)) => {
+                schemas.values_mut().for_each(|schema| visit(keyword, schema));
+            }
+            ("allOf" | "anyOf" | "oneOf", Value::Array(schemas)) => {
+                schemas.iter_mut().for_each(|it| visit(keyword, it))
+            }
+            ("items" | "additionalProperties" | "not" | "if" | "then" | "else" | "contains" | "propertyNames", it) => {
+                visit(keyword, it)
+            }
+            _ => {}
         }
     }
 }

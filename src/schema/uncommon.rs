@@ -14,6 +14,8 @@ pub(crate) struct Uncommon {
     pub unevaluated_properties: Option<Schema>,
     pub unevaluated_items: Option<Schema>,
     pub unsaid: Option<Unsaid>,
+    /// A branch that stands for a condition. Its fields are not all that a value has.
+    pub is_condition: bool,
     /// The Kubernetes type that the schema is a copy of.
     pub embeds: Option<String>,
 }

@@ -101,7 +101,8 @@ fn widen_objects(holder: &Schema, branches: &[&Schema]) -> Schema {
 /// A class or a record, as generators write them. The server refuses the fields that it does not declare.
 pub(super) fn leaves_others_undeclared(schema: &Schema) -> bool {
     let declares_fields = !schema.properties.is_empty() || !schema.pattern_properties.is_empty();
-    declares_fields && schema.additional_properties.is_none() && !schema.types.contains(NOT_NULL)
+    let is_a_type = !schema.types.contains(NOT_NULL) && !schema.uncommon().is_condition;
+    declares_fields && is_a_type && schema.additional_properties.is_none()
 }
 
 fn hoisted(name: &str, branches: &[&Schema]) -> Schema {

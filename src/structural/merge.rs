@@ -60,10 +60,10 @@ fn move_choices_to_clauses(schema: &mut Schema) {
         if let Some(then) = then {
             let mut failing = (*test).clone().negated();
             settle(&mut failing);
-            clauses.push(Schema { reason: then.reason.clone(), ..Schema::either([failing, *then]) });
+            clauses.push(Schema { reason: then.reason.clone(), ..Schema::cases([failing, *then]) });
         }
         if let Some(otherwise) = otherwise {
-            clauses.push(Schema { reason: otherwise.reason.clone(), ..Schema::either([*test, *otherwise]) });
+            clauses.push(Schema { reason: otherwise.reason.clone(), ..Schema::cases([*test, *otherwise]) });
         }
     }
     let reason = schema.reason.clone();

@@ -23,6 +23,15 @@ impl Schema {
         Self { any_of: any_of.into(), ..Self::default() }
     }
 
+    /// A union that we make of a condition, and not one of an author's types.
+    pub(super) fn cases(cases: impl Into<Vec<Self>>) -> Self {
+        let mut cases = cases.into();
+        for case in &mut cases {
+            case.change_uncommon(|uncommon| uncommon.is_condition = true);
+        }
+        Self::either(cases)
+    }
+
     pub(super) fn all(all_of: impl Into<Vec<Self>>) -> Self {
         Self { all_of: all_of.into(), ..Self::default() }
     }

@@ -74,7 +74,7 @@ fn resolve_properties(schema: &mut Schema, others: Schema) {
         let mut ways: Vec<Schema> = declaring.map(|(_, guards)| Schema::all(guards.clone())).collect();
         if !ways.contains(&Schema::default()) {
             ways.insert(0, Schema::with_properties([(name.as_str(), others.clone())]));
-            rest.all_of.push(Schema::either(ways));
+            rest.all_of.push(Schema::cases(ways));
         }
     }
     add_unless(schema, rest, excuses);
@@ -116,6 +116,6 @@ fn resolve_items(schema: &mut Schema, others: Schema) {
 fn add_unless(schema: &mut Schema, demand: Schema, mut excuses: Vec<Schema>) {
     if !excuses.contains(&Schema::default()) {
         excuses.insert(0, demand);
-        schema.all_of.push(Schema::either(excuses));
+        schema.all_of.push(Schema::cases(excuses));
     }
 }

@@ -17,6 +17,7 @@ pub use crate::server::Severity;
 pub(crate) use finding::Verdict;
 pub use finding::{Finding, Object, Related};
 pub(crate) use run::{Event, Options};
+pub(crate) use schemas::Locations;
 pub(crate) use snippet::Snippet;
 pub(crate) use summary::Summary;
 pub(crate) use validator::Preparation;

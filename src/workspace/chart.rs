@@ -8,9 +8,9 @@ use regex::Regex;
 
 use super::Files;
 
-pub(super) const FILE: &str = "Chart.yaml";
-pub(super) const VALUES: &str = "values.yaml";
-pub(super) const VALUES_SCHEMA: &str = "values.schema.json";
+pub(crate) const FILE: &str = "Chart.yaml";
+pub(crate) const VALUES: &str = "values.yaml";
+pub(crate) const VALUES_SCHEMA: &str = "values.schema.json";
 const TEMPLATES: &str = "templates";
 
 pub(super) fn is_template(files: &Files, file: &Path) -> bool {

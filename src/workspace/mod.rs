@@ -9,6 +9,7 @@ mod files;
 mod folders;
 mod input;
 mod kustomize;
+pub(crate) mod probe;
 mod roles;
 
 use std::fmt::{self, Display};
@@ -27,6 +28,7 @@ use crate::check::Skipped;
 use crate::source::walk::{Found, LeftOut};
 pub(crate) use base::{Base, BaseFault, BaseReading, Pairing, Query, Stored};
 pub(crate) use builds::{Build, BuildOptions, Failure, Spot, helm_source};
+pub(crate) use chart::{FILE as CHART_FILE, VALUES as VALUES_FILE, VALUES_SCHEMA as VALUES_SCHEMA_FILE};
 use files::Files;
 use folders::Folders;
 pub(crate) use input::{Arrival, Piece, Source};

@@ -1,31 +1,35 @@
-//! Merges definitions into a chart's `values.schema.json`, which can refer to no other file.
+//! Writes into a chart's `values.schema.json`, which can refer to no other file.
 //!
 //! The edits are spliced into the text, so all else in the file stays byte for byte.
 
+mod chart;
 mod plan;
+mod readable;
 mod references;
 
 use serde_json::{Map, Value, json};
 
-use super::Excerpt;
 use super::draft::{Downgrade, Draft};
 use super::render::{DEFINITIONS, DRAFT_07};
 use crate::base::credentials::without_credentials;
 use crate::base::{At, Error, Input, Result};
+use crate::schema::Style;
 use crate::yaml::splice::{self, Edit, Splice, Splicer};
 use crate::yaml::{self, Node};
+pub(crate) use chart::{ChartFacts, Typing};
 pub(crate) use plan::{Plan, Request};
-use references::TypeReference;
+use references::{TypeReference, is_bundled_spec};
 
 pub(crate) struct ValuesSchema {
     input: Input,
     json: Value,
+    is_new: bool,
 }
 
 impl ValuesSchema {
     pub(crate) fn empty(name: String) -> Self {
         let json = json!({"$schema": DRAFT_07, "type": "object"});
-        Self { input: Input { name, bytes: format!("{json:#}\n").into_bytes() }, json }
+        Self { input: Input { name, bytes: format!("{json:#}\n").into_bytes() }, json, is_new: true }
     }
 
     pub(crate) fn read(input: Input) -> Result<Self> {
@@ -41,7 +45,7 @@ impl ValuesSchema {
         if Draft::declared_by(&json) == Draft::Three {
             return Err(Error::at(&input.name, "draft-03 cannot hold these schemas; declare draft-07 in `$schema`"));
         }
-        Ok(Self { input, json })
+        Ok(Self { input, json, is_new: false })
     }
 
     /// The file with the plan's definitions in it, and with remote `$ref`s to them made internal.
@@ -50,9 +54,9 @@ impl ValuesSchema {
         // What is already there keeps its layout.
         definitions.retain(|name, definition| self.json["definitions"][name.as_str()] != *definition);
         let localized = |reference: &str| {
-            let TypeReference { file, name } = TypeReference::parse(reference)?;
+            let TypeReference { file, name, rest } = TypeReference::parse(reference)?;
             let is_here = types.contains(name) || definitions.contains_key(name);
-            (is_here && !file.is_empty()).then(|| reference[file.len()..].to_owned())
+            (is_here && !file.is_empty()).then(|| format!("{}{name}{rest}", Style::INTERNAL_PREFIX))
         };
         let mut intended = self.json.clone();
         visit_references(&mut intended, &mut |reference| {
@@ -64,25 +68,29 @@ impl ValuesSchema {
             }
         });
         definitions.iter().for_each(|(name, schema)| intended["definitions"][name] = schema.clone());
+        self.rewritten_as(&intended)
+    }
 
+    fn rewritten_as(&self, intended: &Value) -> Result<Vec<u8>> {
         let decoded = yaml::decode(&self.input.bytes);
-        // Two passes, as a reference may stand inside a definition that is replaced.
-        let text = self.splice(&decoded.text, |splicer, root| localize(splicer, root, &localized))?;
-        let text = match self.json == json!({}) {
+        let text = match self.json == json!({}) || self.is_new {
             // It shows no layout to follow.
             true => format!("{intended:#}\n"),
-            false if definitions.is_empty() => text,
-            false => self.splice(&text, |splicer, root| define(splicer, root, definitions))?,
+            false => self.splice(&decoded.text, |splicer, root| changes(splicer, root, &self.json, intended))?,
         };
-        if serde_json::from_str::<Value>(&text).ok() != Some(intended) {
+        if serde_json::from_str::<Value>(&text).ok().as_ref() != Some(intended) {
             let cause = "cannot be edited without changing something else; it was left as it is";
             return Err(Error::at(&self.input.name, cause));
         }
         Ok(decoded.encoding.encode(&text))
     }
 
-    fn in_own_draft(&self, excerpt: &Excerpt<'_>, warnings: &mut Vec<String>) -> Result<Map<String, Value>> {
-        let mut definitions = Map::from_iter(excerpt.definitions().map(|(name, schema)| (name.to_owned(), schema)));
+    fn in_own_draft(
+        &self,
+        mut definitions: Map<String, Value>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Map<String, Value>> {
+        definitions.values_mut().for_each(readable::explain_patterns);
         let mut downgrade = Downgrade::to(Draft::declared_by(&self.json));
         definitions.values_mut().for_each(|schema| downgrade.apply(schema, false));
         let advice = "declare draft-07 in `$schema`";
@@ -106,6 +114,7 @@ impl ValuesSchema {
 
 fn visit_references(json: &mut Value, visitor: &mut impl FnMut(&mut String)) {
     match json {
+        _ if is_bundled_spec(json) => {}
         Value::Array(items) => items.iter_mut().for_each(|item| visit_references(item, visitor)),
         Value::Object(entries) => entries.iter_mut().for_each(|(key, value)| match value {
             Value::String(reference) if key == "$ref" => visitor(reference),
@@ -115,18 +124,36 @@ fn visit_references(json: &mut Value, visitor: &mut impl FnMut(&mut String)) {
     }
 }
 
-fn localize(splicer: &Splicer, node: &Node<'_>, localized: &impl Fn(&str) -> Option<String>) -> Vec<Splice> {
-    let edit = localized(node.text("$ref")).map(|local| Edit::set("$ref", local));
-    let own = edit.into_iter().flat_map(|edit| splicer.splices(node, &[&edit]));
-    own.chain(node.children().flat_map(|child| localize(splicer, child, localized))).collect()
+/// `node` is `old` as it stands in the text. Only what differs from `new` is touched.
+fn changes(splicer: &Splicer, node: &Node<'_>, old: &Value, new: &Value) -> Vec<Splice> {
+    let mut splices = Vec::new();
+    let (Value::Object(old), Value::Object(new)) = (old, new) else {
+        for (item, (old, new)) in
+            node.items().iter().zip(old.as_array().into_iter().flatten().zip(new.as_array().into_iter().flatten()))
+        {
+            splices.extend(changes(splicer, item, old, new));
+        }
+        return splices;
+    };
+    let mut edits = Vec::from_iter(old.keys().filter(|key| !new.contains_key(*key)).map(|key| Edit::remove(key)));
+    for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
+        match old.get(key).zip(node.get(key)).filter(|(old, _)| can_be_edited(old, value)) {
+            Some((old, inner)) => splices.extend(changes(splicer, inner, old, value)),
+            None => edits.push(Edit::set(key, value.clone())),
+        }
+    }
+    if !edits.is_empty() {
+        splices.extend(splicer.splices(node, &Vec::from_iter(&edits)));
+    }
+    splices
 }
 
-fn define(splicer: &Splicer, root: &Node<'_>, definitions: &Map<String, Value>) -> Vec<Splice> {
-    let (map, edits) = match root.non_zero("definitions") {
-        Some(existing) => {
-            (existing, definitions.iter().map(|(name, schema)| Edit::set(name, schema.clone())).collect())
+fn can_be_edited(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => old.keys().any(|key| new.contains_key(key)),
+        (Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old == new || can_be_edited(old, new))
         }
-        None => (root, vec![Edit::set("definitions", definitions.clone())]),
-    };
-    splicer.splices(map, &edits.iter().collect::<Vec<_>>())
+        _ => false,
+    }
 }

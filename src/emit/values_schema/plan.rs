@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::ValuesSchema;
-use super::references::{TypeReference, references_in};
+use super::references::{TypeReference, local_name, references_in};
 use crate::base::{At, Error, Result, Version, wording};
 use crate::catalog::Catalog;
 use crate::emit::Excerpt;
@@ -67,6 +67,10 @@ impl ValuesSchema {
         Ok(planner.plan)
     }
 
+    pub(crate) fn refers_to_kubernetes_types(&self) -> bool {
+        !self.type_references().is_empty()
+    }
+
     fn definition(&self, name: &str) -> Option<&Value> {
         self.json.get("definitions")?.get(name)
     }
@@ -125,7 +129,7 @@ impl Planner<'_> {
             Excerpt::new(catalog, request.definitions, false)?.named.into_iter().map(str::to_owned).collect();
         let mut earlier: BTreeSet<&str> = chart.definition_names().filter(|it| chart.making_of(it).is_some()).collect();
         let mut types = wanted.clone();
-        for TypeReference { file, name } in &references {
+        for TypeReference { file, name, .. } in &references {
             let is_present = chart.definition(name).is_some();
             // A spec's type may be unknown to us, and then the `$ref` stays.
             if !(file.is_empty() || file.ends_with(super::DEFINITIONS) || catalog.definitions.contains_key(*name)) {
@@ -208,7 +212,10 @@ impl Planner<'_> {
         let chart = self.chart;
         let mut warnings = Vec::new();
         let excerpt = Excerpt::new(self.catalog(release, &making.repairs)?, &[name.to_owned()], making.strict)?;
-        let mut definitions = chart.in_own_draft(&excerpt, &mut warnings)?;
+        let mut definitions = chart.in_own_draft(
+            excerpt.definitions().map(|(name, schema)| (name.to_owned(), schema)).collect(),
+            &mut warnings,
+        )?;
         for (name, definition) in &mut definitions {
             if let Some(existing) = chart.definition(name) {
                 keep_descriptions(existing, definition);
@@ -271,10 +278,6 @@ impl Planner<'_> {
         }
         Ok(())
     }
-}
-
-fn local_name(reference: &str) -> Option<&str> {
-    reference.strip_prefix(crate::schema::Style::INTERNAL_PREFIX)?.split('/').next()
 }
 
 fn is_closed(definition: &Value) -> bool {

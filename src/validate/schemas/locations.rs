@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use crate::base::{At, Error, Gvk, Input, Result};
+use crate::base::{At, Error, Gvk, Input, Result, Version};
 use crate::catalog::{Catalog, Kind, Sealed};
 use crate::check::{PLAIN_ROOT, Unavailable};
 use crate::crd::{self, CrdFile};
 use crate::go::names::DNS_SUBDOMAIN;
 use crate::server::CustomKind;
-use crate::source::Location;
+use crate::source::{Location, Sources};
 use crate::validate::parallel::STACK_BYTES;
 use crate::{spec, yaml};
 
@@ -24,7 +24,7 @@ const PARALLEL_DOWNLOADS: usize = 16;
 type Located = Result<Option<(Arc<str>, LocatedSchema)>, Unavailable>;
 
 #[derive(Default)]
-pub(in crate::validate) struct Locations {
+pub(crate) struct Locations {
     places: Vec<Location>,
     found: Mutex<FxHashMap<Gvk, Arc<OnceLock<Located>>>>,
     notes: Mutex<IndexSet<String>>,
@@ -38,8 +38,19 @@ pub(super) enum LocatedSchema {
 }
 
 impl Locations {
-    pub(super) fn new(places: Vec<Location>) -> Self {
-        Self { places, ..Self::default() }
+    pub(crate) fn new(texts: &[String], kubernetes: Option<Version>, sources: &Sources) -> Result<Self> {
+        let kubernetes = kubernetes.map_or_else(|| "master".to_owned(), Version::tag);
+        let places = texts.iter().map(|text| Location::new(text, &kubernetes, &sources.fetcher));
+        Ok(Self { places: places.collect::<Result<_>>()?, ..Self::default() })
+    }
+
+    /// One of this kind alone. `around` has ObjectMeta.
+    pub(crate) fn catalog_of(&self, gvk: &Gvk, around: &Catalog) -> Result<Option<Catalog>> {
+        Ok(match self.find(gvk).map_err(|unavailable| unavailable.cause)? {
+            None => None,
+            Some((_, LocatedSchema::Plain(catalog))) => Some((**catalog).clone()),
+            Some((_, LocatedSchema::Custom(kind))) => Some(crd::catalog_of_version(&kind.crd, gvk, around)),
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -20,6 +20,7 @@ pub(super) use crds::Crds;
 use crds::Held;
 pub(super) use input::InputIndex;
 use locations::LocatedSchema;
+pub(crate) use locations::Locations;
 pub(super) use specs::Specs;
 
 /// Those of one release in one run.

@@ -13,7 +13,7 @@ use crate::check::rules::unknown_kind;
 use crate::crd::CrdFile;
 use crate::releases::Gates;
 use crate::repair::Repairs;
-use crate::source::{Location, Release, SourceNotes, Sources};
+use crate::source::{Release, SourceNotes, Sources};
 use crate::spec::registry::{self, BUILT_IN_OPENSHIFT};
 
 /// Those of one release.
@@ -72,9 +72,7 @@ impl Specs {
         specs.shipped_files = sources.shipped_crds(&mut specs.notes)?;
         if !locations.is_empty() {
             // A location's address has the full version, which a built-in release knows only from its spec.
-            let kubernetes = specs.catalog()?.kubernetes.map_or("master".to_owned(), Version::tag);
-            let places = locations.iter().map(|text| Location::new(text, &kubernetes, &sources.fetcher));
-            specs.locations = Locations::new(places.collect::<Result<_>>()?);
+            specs.locations = Locations::new(locations, specs.catalog()?.kubernetes, sources)?;
         }
         Ok(specs)
     }

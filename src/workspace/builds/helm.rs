@@ -44,7 +44,7 @@ fn is_library(files: &Files, entry: &Path) -> bool {
 }
 
 /// The flags that tell a template which Kubernetes it is for.
-pub(super) fn capabilities(catalog: &Catalog) -> Vec<String> {
+pub(in crate::workspace) fn capabilities(catalog: &Catalog) -> Vec<String> {
     let served = catalog.kinds.iter().filter(|(_, kind)| kind.resource.is_some() && !kind.off_by_default);
     let names: BTreeSet<String> =
         served.flat_map(|(gvk, _)| [gvk.api_version(), format!("{}/{}", gvk.api_version(), gvk.kind)]).collect();
@@ -70,7 +70,7 @@ pub(super) fn build(
         command.args(["template", "--include-crds"]).args(flags).arg(as_operand(folder));
         command.args(skips_schema.then_some("--skip-schema-validation"));
         command.args(values.iter().flat_map(|file| ["--values".into(), as_operand(file)])).env("HELM_NO_PLUGINS", "1");
-        outputs.entry(run([command], &entry)?).or_default().push(release);
+        outputs.entry(run([command], &entry, "--render")?).or_default().push(release);
     }
     let with = wording::series(values.iter().map(|file| file.display()), "and");
     let label = if values.is_empty() { label_of(folder) } else { format!("{} with {with}", label_of(folder)) };
@@ -100,17 +100,18 @@ pub(super) fn build(
 fn failure(files: &Files, said: &str, folder: &Path, values: &[PathBuf], is_offline: bool) -> Failure {
     let demands_values = said.contains("execution error at") || said.contains("values don't meet");
     let lacks_dependencies = said.contains("missing in charts/");
-    let help = if lacks_dependencies {
-        Some("run `helm dependency build` first")
-    } else if said.contains("chart requires kubeVersion") {
-        Some("choose another Kubernetes with `-k`")
-    } else if demands_values && values.is_empty() {
-        Some("give it values files under `validate.charts` in the settings")
-    } else {
-        None
-    };
+    let advice = "give it values files under `validate.charts` in the settings";
+    let help = help_for(said).or((demands_values && values.is_empty()).then_some(advice));
     let needs_network = is_offline && lacks_dependencies && has_remote_dependency(files, folder);
     Failure { help, needs_network, place: place_in(files, said, folder), ..Failure::as_said(said) }
+}
+
+pub(in crate::workspace) fn help_for(said: &str) -> Option<&'static str> {
+    if said.contains("missing in charts/") {
+        Some("run `helm dependency build` first")
+    } else {
+        said.contains("chart requires kubeVersion").then_some("choose another Kubernetes with `-k`")
+    }
 }
 
 fn has_remote_dependency(files: &Files, folder: &Path) -> bool {

@@ -76,7 +76,7 @@ pub(super) fn build(workspace: &Workspace, top: usize, options: &BuildOptions) -
         let help = Some("it reads from a URL, which needs the network");
         Err(Failure { help, needs_network: true, ..Failure::new("not built, because of --offline") })
     } else {
-        match run([command("kustomize", "build"), command("kubectl", "kustomize")], &entry)? {
+        match run([command("kustomize", "build"), command("kubectl", "kustomize")], &entry, "--render")? {
             Ok(printed) => Ok(spool(&printed, &entry)?),
             Err(said) => Err(failure(workspace, &parts, &said)),
         }

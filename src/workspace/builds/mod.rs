@@ -1,6 +1,6 @@
 //! `--render`: builds kustomizations and charts with the user's own tools.
 
-mod helm;
+pub(super) mod helm;
 mod kustomize;
 mod trace;
 mod values_schema;
@@ -158,7 +158,7 @@ impl Build {
 }
 
 /// Neither tool has any business with a cluster.
-fn tool(name: &str, is_offline: bool) -> Command {
+pub(super) fn tool(name: &str, is_offline: bool) -> Command {
     let mut command = program::unattended(name);
     command.env("KUBECONFIG", "/dev/null");
     if is_offline {
@@ -168,14 +168,18 @@ fn tool(name: &str, is_offline: bool) -> Command {
 }
 
 /// Runs the first of `commands` whose program is there. The inner error is what it said when it failed.
-fn run(commands: impl IntoIterator<Item = Command>, entry: &Path) -> Result<Result<Vec<u8>, String>, Unreadable> {
+pub(super) fn run(
+    commands: impl IntoIterator<Item = Command>,
+    entry: &Path,
+    flag: &str,
+) -> Result<Result<Vec<u8>, String>, Unreadable> {
     match program::output(commands) {
         Ok(printed) => Ok(Ok(printed)),
         Err(ProgramError::Failed(said)) => Ok(Err(cause_in(&said))),
         Err(error @ (ProgramError::TimedOut(..) | ProgramError::TooTalkative(..))) => Ok(Err(error.to_string())),
         Err(ProgramError::Missing(programs)) => Err(Unreadable::new(
             entry.display(),
-            format_args!("--render needs {} on PATH", wording::alternatives(programs)),
+            format_args!("{flag} needs {} on PATH", wording::alternatives(programs)),
         )),
         Err(error) => Err(Unreadable::new(entry.display(), error)),
     }

@@ -89,6 +89,9 @@ fn objects_keep_their_fields_and_their_demands() {
     is_exact(needs, json!([{}, {"a": "x", "b": {"c": 1}}]), json!([{"a": "x"}]));
     let named = json!({"type": "object", "properties": {"metadata": text, "b": text}, "if": {"required": ["b"]}, "then": {"properties": {"metadata": {"const": "x"}}}});
     is_exact(named, json!([{"metadata": "y"}, {"b": "", "metadata": "x"}]), json!([{"b": "", "metadata": "y"}]));
+    let by_kind =
+        json!({"type": "object", "if": {"properties": {"kind": {"const": "a"}}}, "else": {"properties": {"n": text}}});
+    is_exact(by_kind, json!([{"kind": "b", "n": ""}, {"kind": "a", "n": 1}]), json!([{"kind": "b", "n": 1}]));
     let either = json!({"oneOf": [{"properties": {"a": text}, "required": ["a"]}, {"properties": {"b": text}, "required": ["b"]}]});
     is_exact(
         json!({"type": "object", "allOf": [either], "unevaluatedProperties": false}),

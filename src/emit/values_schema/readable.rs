@@ -1,0 +1,28 @@
+//! Helm quotes the pattern that a value fails. It also quotes a `const`, so that is where the reason goes.
+
+use serde_json::{Value, json};
+
+use crate::emit::draft::for_each_subschema;
+
+pub(super) fn explain_patterns(schema: &mut Value) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    for_each_subschema(keywords, &mut |keyword, inner| {
+        // Nobody sees why a condition fails.
+        if !matches!(keyword, "if" | "not") {
+            explain_patterns(inner);
+        }
+    });
+    if !keywords.contains_key("pattern") {
+        return;
+    }
+    let Some(Value::String(reason)) = keywords.shift_remove("patternErrorMessage") else { return };
+    let mismatch = json!({"type": "string", "not": {"pattern": keywords.shift_remove("pattern")}});
+    // Helm says "value must be" before it.
+    let refusal = json!({"const": reason.strip_prefix("must be ").unwrap_or(&reason), "errorMessage": reason});
+    let earlier: Value = ["if", "then", "else"].into_iter().filter_map(|it| keywords.shift_remove_entry(it)).collect();
+    keywords.insert("if".to_owned(), mismatch);
+    keywords.insert("then".to_owned(), refusal);
+    if earlier != json!({}) {
+        keywords.insert("else".to_owned(), earlier);
+    }
+}

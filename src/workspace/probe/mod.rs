@@ -1,0 +1,92 @@
+//! Finds where a chart's values land, by rendering a copy of it with markers in their place.
+
+mod batches;
+mod copy;
+mod markers;
+mod scenarios;
+mod templates;
+mod values;
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::base::{Error, Gvk, Result, Route, progress};
+use batches::Prober;
+pub(crate) use copy::ChartCopy;
+pub(crate) use markers::Marker;
+use templates::Mentions;
+pub(crate) use values::{ChartValue, value_at};
+
+/// What was seen of one value under one set of the others.
+#[derive(Debug, Clone)]
+pub(crate) struct Sighting {
+    pub marker: Marker,
+    pub scenario: usize,
+    /// The switches around the value that were off.
+    pub despite: Vec<Route>,
+    /// Empty if it stands only within a text, or in what is no object.
+    pub landings: Vec<Landing>,
+}
+
+/// A field that has become the value.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Landing {
+    pub kind: Gvk,
+    pub route: Route,
+    pub manner: Manner,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// Numbers and strings have kept their types, and a map has no key more or less.
+    Whole,
+    /// A map, with keys added or taken out.
+    Mixed,
+    /// Numbers have become strings.
+    Quoted,
+    /// Strings may have become numbers.
+    Bare,
+}
+
+pub(crate) struct Probe {
+    /// Parents first.
+    pub values: Vec<ChartValue>,
+    /// The chart's own text that was rendered with its defaults.
+    pub rendered: String,
+}
+
+/// `base` is a set of values under which the chart renders.
+pub(crate) fn probe(chart: &ChartCopy, base: &Value, rendered: String) -> Result<Probe> {
+    let scenarios = scenarios::Search::new(chart, base, &rendered)?;
+    let mut values = values::list(&scenarios.defaults, chart);
+    let mut prober = Prober::new(
+        chart,
+        values.len(),
+        progress::start(format!("probing {}", chart.name), progress::Total::Items(batches::budget(values.len()))),
+    );
+    let all = scenarios.with_variants(&values, &mut prober)?;
+    for (index, scenario) in all.iter().enumerate() {
+        prober.explore(&mut values, scenario, index, all.len() - index - 1)?;
+    }
+    prober.try_other_types(&mut values, &all)?;
+    Ok(Probe { values, rendered })
+}
+
+/// The first of `candidates` under which the chart renders, with the text. The error is that of the first.
+pub(crate) fn first_that_renders<'v>(
+    chart: &ChartCopy,
+    folder: &Path,
+    candidates: &[&'v Value],
+) -> Result<(&'v Value, String)> {
+    let mut first_error = None;
+    for values in candidates {
+        match chart.render_all(values)? {
+            Ok(rendered) => return Ok((values, rendered)),
+            Err(said) => _ = first_error.get_or_insert(said),
+        }
+    }
+    let said = first_error.unwrap_or_default();
+    let help = super::builds::helm::help_for(&said).unwrap_or("if it needs values, name a file of them with --values");
+    Err(Error::at(folder.display(), format_args!("the chart does not render: {said}; {help}")))
+}
