@@ -70,7 +70,7 @@ impl Job<'_> {
         let defaults = json!({});
         let all_values = Vec::from_iter([&defaults].into_iter().chain(examples.iter().map(|(_, values)| values)));
         let (base, rendered) = probe::first_that_renders(&copy, folder, &all_values)?;
-        let probe = probe::probe(&copy, base, rendered)?;
+        let probe = probe::probe(&copy, base, rendered, all_values.len())?;
         let catalogs = self.catalogs_for(&probe)?;
         let facts = ChartFacts { probe: &probe, values_text: &values_text, examples: &examples, catalogs: &catalogs };
         let (bytes, typing) = schema.with_chart(&facts)?;

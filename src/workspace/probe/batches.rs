@@ -15,11 +15,14 @@ use crate::base::{Result, Route, Step};
 /// Each later scenario, and the trial of other types, keeps this many renders for itself.
 const RESERVED: usize = 14;
 
+const SWALLOWED: &str = "Error: 'error converting YAML";
+
 type Batch = Vec<(usize, Marker)>;
 
 /// How many renders a chart may take.
-pub(super) fn budget(values: usize) -> usize {
-    135.max(values / 4)
+pub(super) fn budget(values: &[ChartValue], reserved: usize) -> usize {
+    let leaves = values.iter().filter(|value| !value.is_section).count();
+    145.max(leaves / 4) - reserved.min(30)
 }
 
 pub(super) struct Prober<'c> {
@@ -30,8 +33,8 @@ pub(super) struct Prober<'c> {
 }
 
 impl<'c> Prober<'c> {
-    pub(super) fn new(chart: &'c ChartCopy, values: usize, advance: Advance) -> Self {
-        Self { chart, budget: budget(values), advance, shown: 0 }
+    pub(super) fn new(chart: &'c ChartCopy, budget: usize, advance: Advance) -> Self {
+        Self { chart, budget, advance, shown: 0 }
     }
 
     pub(super) fn catch_up(&mut self) {
@@ -54,7 +57,7 @@ impl<'c> Prober<'c> {
             self.budget.saturating_sub(reserved)
         };
         for choice in 0..4 {
-            let mut batches: [Batch; 4] = Default::default();
+            let mut batches: [Batch; 5] = Default::default();
             for (at, value) in values.iter().enumerate() {
                 if let Some(marker) =
                     next_marker(value, choice, index, values).filter(|_| is_worth_marking(value, scenario, index))
@@ -111,7 +114,10 @@ impl<'c> Prober<'c> {
             }
             let render = |batch: &Batch| {
                 let marking = Marking::new(batch, values, &scenario.values, &scenario.numbers);
-                Ok(self.chart.render(&marking.values)?.map(|text| marking.find(&text, values)))
+                let rendered = self.chart.render(&marking.values)?;
+                // `fromYaml` prints its error in place of all that it was given.
+                let whole = rendered.and_then(|text| if text.contains(SWALLOWED) { Err(String::new()) } else { Ok(text) });
+                Ok(whole.map(|text| marking.find(&text, values)))
             };
             let outcomes: Vec<_> = wave.par_iter().map(render).collect::<Result<_>>()?;
             self.catch_up();
@@ -143,9 +149,13 @@ impl<'c> Prober<'c> {
 
     fn without_culprits(&self, values: &mut [ChartValue], mut batch: Batch, said: &str) -> Vec<Batch> {
         let named = markers::named_in(said);
-        let is_culprit =
-            |(at, _): &mut (usize, Marker)| named.contains(at) || is_named(self.chart, said, &values[*at].route);
-        let mut culprits: Batch = batch.extract_if(.., is_culprit).collect();
+        let mut culprits: Batch = batch.extract_if(.., |(at, _)| named.contains(at)).collect();
+        // The innermost line that names any of them has the fault.
+        for (file, line) in Vec::from_iter(places_in(said).filter(|(_, line)| line.is_some())).into_iter().rev() {
+            if culprits.is_empty() {
+                culprits.extend(batch.extract_if(.., |(at, _)| self.chart.templates.names(file, line, &values[*at].route)));
+            }
+        }
         if batch.len() == 1 && culprits.is_empty() {
             culprits.append(&mut batch);
         }
@@ -173,6 +183,8 @@ fn is_worth_marking(value: &ChartValue, scenario: &Scenario, index: usize) -> bo
 /// The marker that has landed before, or else the `choice`th that suits the default.
 fn next_marker(value: &ChartValue, choice: usize, scenario: usize, all: &[ChartValue]) -> Option<Marker> {
     let suitable: &[Marker] = match &value.default {
+        // Its keys are names that the user chooses, and each value is a section.
+        Value::Object(fields) if value.mentions.is_looped_over && fields.values().any(Value::is_object) => &[],
         Value::Object(_) => &[Marker::Map],
         Value::String(_) => &[Marker::Text],
         Value::Number(_) => &[Marker::Number],
@@ -209,6 +221,8 @@ fn group_of(value: &ChartValue, marker: Marker) -> usize {
         || value.default.as_object().is_some_and(|it| it.is_empty());
     match marker {
         Marker::Text if value.mentions.literals.iter().any(Value::is_string) => 0,
+        // A loop often asks more of an item than a marker has.
+        Marker::Map | Marker::ListOfMaps | Marker::ListOfTexts if value.mentions.is_looped_over => 4,
         Marker::ListOfMaps if value.is_section => 1,
         Marker::Text if is_empty => 1,
         _ if is_empty => 2,
@@ -223,13 +237,6 @@ fn places_in(said: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
     PLACE
         .captures_iter(said)
         .filter_map(|found| Some((found.get(1)?.as_str(), found.get(2).and_then(|it| it.as_str().parse().ok()))))
-}
-
-/// By the innermost line of the message that names any value.
-fn is_named(chart: &ChartCopy, said: &str, route: &Route) -> bool {
-    let innermost =
-        places_in(said).filter(|(file, line)| line.is_some() && chart.templates.names_any(file, *line)).last();
-    innermost.is_some_and(|(file, line)| chart.templates.names(file, line, route))
 }
 
 /// In two parts, neither empty: those that the message points to, and the others.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::templates::Templates;
+use super::templates::{self, Templates};
 use crate::base::files::MAX_INPUT_BYTES;
 use crate::base::{At, Error, Result};
 use crate::catalog::Catalog;
@@ -72,6 +72,20 @@ impl ChartCopy {
 
     fn root(&self) -> PathBuf {
         self.work.path().join("chart")
+    }
+
+    /// From now on the chart's own checks of its values let all pass.
+    pub(super) fn disarm(&self) -> Result<()> {
+        for entry in WalkDir::new(self.root()).into_iter().flatten() {
+            let within = entry.path().strip_prefix(self.work.path()).unwrap_or(entry.path());
+            if within.iter().any(|part| part == "templates")
+                && let Ok(text) = fs::read_to_string(entry.path())
+                && text.contains("fail")
+            {
+                fs::write(entry.path(), templates::without_failing(&text)).at("cannot write the chart's copy")?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn renders(&self) -> usize {

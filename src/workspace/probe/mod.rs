@@ -56,15 +56,14 @@ pub(crate) struct Probe {
     pub rendered: String,
 }
 
-/// `base` is a set of values under which the chart renders.
-pub(crate) fn probe(chart: &ChartCopy, base: &Value, rendered: String) -> Result<Probe> {
+/// `base` is a set of values under which the chart renders. The caller needs `reserved` more runs of Helm.
+pub(crate) fn probe(chart: &ChartCopy, base: &Value, rendered: String, reserved: usize) -> Result<Probe> {
+    chart.disarm()?;
     let scenarios = scenarios::Search::new(chart, base, &rendered)?;
     let mut values = values::list(&scenarios.defaults, chart);
-    let mut prober = Prober::new(
-        chart,
-        values.len(),
-        progress::start(format!("probing {}", chart.name), progress::Total::Items(batches::budget(values.len()))),
-    );
+    let budget = batches::budget(&values, reserved);
+    let advance = progress::start(format!("probing {}", chart.name), progress::Total::Items(budget));
+    let mut prober = Prober::new(chart, budget, advance);
     let all = scenarios.with_variants(&values, &mut prober)?;
     for (index, scenario) in all.iter().enumerate() {
         prober.explore(&mut values, scenario, index, all.len() - index - 1)?;

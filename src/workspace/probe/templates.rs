@@ -55,6 +55,8 @@ struct Selector {
 struct Scope {
     /// What the dot is, in each open block.
     dots: Vec<Vec<Selector>>,
+    /// What each open loop runs over, with how many blocks are open around it.
+    loops: Vec<(usize, Vec<Selector>)>,
     variables: FxHashMap<String, Vec<Selector>>,
 }
 
@@ -132,6 +134,12 @@ impl Templates {
                     self.note(&keys[..end], |mentions| mentions.keys.push(keys[end].clone()));
                 }
             }
+            if selectors.iter().any(|selector| !selector.is_from_top)
+                && let Some((_, looped)) = scope.loops.last()
+            {
+                let lines = self.lines.entry(file.to_owned()).or_default();
+                lines.extend(looped.iter().map(|selector| (line, selector.keys.clone())));
+            }
             self.add_calls(used, &scope);
             self.follow(&tokens, assigned, selectors, &mut scope);
         }
@@ -169,9 +177,10 @@ impl Templates {
         let mut bound = selectors;
         match tokens {
             ["range", ..] => {
-                for selector in std::mem::take(&mut bound) {
+                for selector in &bound {
                     self.note(&selector.keys, |mentions| mentions.is_looped_over = true);
                 }
+                scope.loops.push((scope.dots.len(), std::mem::take(&mut bound)));
                 scope.dots.push(Vec::new());
             }
             ["with", ..] => scope.dots.push(bound.clone()),
@@ -182,7 +191,10 @@ impl Templates {
                 let outer = scope.dots.last().cloned().unwrap_or_default();
                 scope.dots.push(if rest.first() == Some(&"with") { bound.clone() } else { outer });
             }
-            ["end", ..] => _ = scope.dots.pop(),
+            ["end", ..] => {
+                scope.dots.pop();
+                scope.loops.retain(|(depth, _)| *depth < scope.dots.len());
+            }
             _ => {}
         }
         // The result of a test is no longer the value.
@@ -229,10 +241,6 @@ impl Templates {
         named.any(|(own, keys)| line.is_none_or(|line| line == *own) && may_name(keys, route))
     }
 
-    pub(super) fn names_any(&self, file: &str, line: Option<usize>) -> bool {
-        self.lines.get(file).into_iter().flatten().any(|(own, keys)| line == Some(*own) && !keys.is_empty())
-    }
-
     /// Those that templates ask a cluster for, and that a CRD would bring.
     pub(super) fn custom_api_versions(&self) -> impl Iterator<Item = &String> {
         self.api_versions.iter().filter(|name| {
@@ -240,6 +248,15 @@ impl Templates {
             gvk.group.contains('.') && !gvk.is_openshift() && !gvk.is_kubernetes() && !name.contains(',')
         })
     }
+}
+
+/// The template with each `fail` turned into a call that prints nothing. A chart's checks would refuse many markers.
+pub(super) fn without_failing(text: &str) -> String {
+    let in_action = |action: &regex::Captures| {
+        let in_token = |token: &regex::Captures| if &token[0] == "fail" { r#"and """# } else { &token[0] }.to_owned();
+        TOKEN.replace_all(&action[0], in_token).into_owned()
+    };
+    ACTION.replace_all(text, in_action).into_owned()
 }
 
 /// A subchart and a helper see a value without the keys above.

@@ -7,7 +7,7 @@ use crate::base::{Route, Step};
 
 const MAX_DEPTH: usize = 16;
 /// Charts turn a section on and off with one of these.
-const SWITCHES: [&str; 2] = ["enabled", "create"];
+const SWITCHES: [&str; 3] = ["enabled", "enable", "create"];
 
 pub(crate) struct ChartValue {
     /// A list's first item stands for all.

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod bundles;
+mod charts;
 pub mod consumers;
 mod crd;
 mod custom;
@@ -33,6 +34,9 @@ pub struct Options {
     /// Damage only objects of this kind; repeats
     #[arg(long, value_name = "KIND")]
     pub kind: Vec<String>,
+    /// Try `generate --chart` on this chart, and not on ours; repeats
+    #[arg(long, value_name = "DIR")]
+    pub chart: Vec<PathBuf>,
     /// Leave out a part that is slow or needs a tool that is not at hand; repeats
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     without: Vec<Part>,
@@ -69,6 +73,8 @@ enum Suite {
     Patch,
     /// Generated CRDs and samples on real servers
     Crd,
+    /// Charts' values schemas, against overrides that a real server labels
+    Charts,
     /// `diff` against an independent count
     Diff,
     /// `validate` on real manifests, and Templates against `oc process`
@@ -104,6 +110,7 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::Bundles => bundles::run(options),
             Suite::Patch => patch::run(options),
             Suite::Crd => crd::run(options),
+            Suite::Charts => charts::run(options),
             Suite::Diff => diff::run(options),
             Suite::Validate => validate::run(options),
             Suite::Builtin => builtin::run(options),
