@@ -332,6 +332,7 @@ impl Args {
             excluded_by_regex: by_regex.at("--exclude-regex")?,
             partial,
             settings: config.file.clone(),
+            way: None,
             charts: settings
                 .charts
                 .iter()

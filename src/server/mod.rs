@@ -18,6 +18,7 @@ pub(crate) mod rules;
 mod schema_defaults;
 mod update;
 mod values;
+mod way;
 
 use std::sync::LazyLock;
 
@@ -32,6 +33,7 @@ pub(crate) use fault::{Excuse, Fault, root_causes};
 pub(crate) use faults::{Faults, MAX_FAULTS_PER_OBJECT};
 pub(crate) use message::{Disclosure, Message, message};
 use values::Walker;
+pub(crate) use way::Way;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Server<'a> {

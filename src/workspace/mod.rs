@@ -11,6 +11,7 @@ mod input;
 mod kustomize;
 pub(crate) mod probe;
 mod roles;
+mod together;
 
 use std::fmt::{self, Display};
 use std::fs::{self, File};
@@ -36,6 +37,7 @@ use input::{Backing, Spool};
 use kustomize::Graph;
 pub(crate) use kustomize::{Chain, Delivery, KindFacts, Target};
 pub(crate) use roles::Role;
+pub(crate) use together::Batch;
 
 /// What the user named. It can be read more than once.
 pub(crate) struct Workspace {
@@ -61,6 +63,8 @@ pub(crate) struct Selection {
     pub charts: Vec<(PathBuf, Vec<PathBuf>)>,
     /// The file of settings that lists them.
     pub settings: Option<PathBuf>,
+    /// How the objects are applied, where nothing else tells.
+    pub way: Option<crate::server::Way>,
 }
 
 enum Root {
