@@ -17,6 +17,7 @@
 
 #![warn(missing_docs, unreachable_pub, clippy::print_stdout, clippy::print_stderr, clippy::unwrap_used)]
 
+mod admission;
 mod authoring;
 mod base;
 mod catalog;

@@ -152,6 +152,7 @@ releases! {
             CelListExtensions, ContainerRestartFields, DynamicResourceAllocation, EnvFileFields,
             MatchLabelKeysSelectorMerge, PodLevelResources, PreferSameTrafficDistribution, ScaleTargetValidation,
             StatefulSetTemplateValidation, VolumeAttributesClass, CelCostOfIntOrString, MutatingPolicyBeta, PreferCloseDeprecation, CanonicalEndpointAddresses, UserNamespaceDeviceValidation, UnknownFormatWarning,
+            PodGeneration,
         ],
         removed: [
             "admissionregistration.k8s.io/v1beta1 ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",

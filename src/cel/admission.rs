@@ -1,5 +1,7 @@
 //! The expressions of built-in kinds: admission's conditions and policies, and device selectors.
 
+use super::check::{Extras, JSON_PATCH, OBJECT};
+use super::expr::Expr;
 use super::library::ORDERED;
 use super::types::Type::{self, Dyn, Simple};
 use super::{Environment, Problem, check, check_untyped};
@@ -12,6 +14,8 @@ pub(crate) enum Gives {
     BoolOrDyn,
     Text,
     TextOrNull,
+    Object,
+    JsonPatches,
     Anything,
 }
 
@@ -20,7 +24,7 @@ pub(crate) enum Gives {
 pub(crate) struct Scope {
     variables: Vec<(String, Type<'static>)>,
     environment: Environment,
-    can_bind: bool,
+    extras: Extras,
     /// A policy's variable has a type that we cannot tell.
     is_vague: bool,
 }
@@ -33,7 +37,7 @@ impl Scope {
             let dot = if holder.is_empty() { "" } else { "." };
             variables.extend(names.split(' ').map(|name| ([holder, dot, name].concat(), declared.clone())));
         }
-        Self { variables, environment, can_bind: false, is_vague: false }
+        Self { variables, environment, extras: Extras::None, is_vague: false }
     }
 
     pub(crate) fn of_admission(environment: Environment) -> Self {
@@ -70,6 +74,17 @@ impl Scope {
         Self::new(rows, environment)
     }
 
+    /// For a policy that the server has taken. `Session` has the variables in this order.
+    pub(super) fn of_policy() -> Self {
+        let mut scope = Self::of_admission(Environment::ANY).with("params").with("authorizer").mutating();
+        scope.variables.push(("variables".to_owned(), Simple("Variables")));
+        scope
+    }
+
+    pub(crate) fn mutating(self) -> Self {
+        Self { extras: Extras::Mutations, ..self }
+    }
+
     pub(crate) fn of_devices() -> Self {
         let rows = [
             ("", "device", Simple("Device")),
@@ -78,7 +93,7 @@ impl Scope {
             ("Device", "capacity", by_name(by_name(Simple("Quantity")))),
             ("Device", "allowMultipleAllocations", Type::BOOL),
         ];
-        Self { can_bind: true, ..Self::new(rows, Environment::ANY) }
+        Self { extras: Extras::Bindings, ..Self::new(rows, Environment::ANY) }
     }
 
     /// With `params` or `authorizer`.
@@ -98,7 +113,10 @@ impl Scope {
         let own = outcome.as_ref().map_or(Dyn, as_variable);
         self.is_vague |= outcome.is_err();
         let problem = self.problem(source, outcome, Gives::Anything);
-        self.variables.extend([("variables".to_owned(), Simple("Variables")), (format!("Variables.{name}"), own)]);
+        if !self.variables.iter().any(|(known, _)| known == "variables") {
+            self.variables.push(("variables".to_owned(), Simple("Variables")));
+        }
+        self.variables.push((format!("Variables.{name}"), own));
         problem
     }
 
@@ -108,7 +126,11 @@ impl Scope {
     }
 
     fn type_of(&self, source: &str) -> Result<Type<'static>, Problem> {
-        check::type_of(source, self.variables.clone(), self.environment, self.can_bind)
+        Ok(check::compile_in(source, self.variables.clone(), self.environment, self.extras)?.1)
+    }
+
+    pub(super) fn lower(&self, source: &str) -> Result<Expr, Problem> {
+        Ok(check::compile_in(source, self.variables.clone(), self.environment, self.extras)?.0)
     }
 
     fn problem(&self, source: &str, outcome: Result<Type<'_>, Problem>, gives: Gives) -> Option<String> {
@@ -122,10 +144,14 @@ impl Scope {
         match (gives, &found) {
             (Gives::Anything, _) | (Gives::Bool | Gives::BoolOrDyn, Simple("bool")) => None,
             (Gives::Text | Gives::TextOrNull, Simple("string")) | (Gives::TextOrNull, Simple("null")) => None,
+            (Gives::Object, Simple(OBJECT)) => None,
+            (Gives::JsonPatches, Type::List(items)) if **items == Simple(JSON_PATCH) => None,
             _ if found.is_open() && (gives == Gives::BoolOrDyn || (self.is_vague && source.contains("variables"))) => {
                 None
             }
             (Gives::Bool | Gives::BoolOrDyn, _) => Some(format!("it must give a bool, and gives {found}")),
+            (Gives::Object, _) => Some(format!("it must give an `{OBJECT}`, and gives {found}")),
+            (Gives::JsonPatches, _) => Some(format!("it must give a list of `{JSON_PATCH}`, and gives {found}")),
             _ => Some(format!("it must give a string, and gives {found}")),
         }
     }

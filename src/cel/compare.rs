@@ -50,12 +50,12 @@ fn equal_lists<'a>(
 }
 
 fn equal_objects<'a>(left: Object<'a>, right: Object<'a>, meter: &mut Meter) -> Result<bool, Stop> {
-    if left.entries.len() != right.entries.len() {
+    if left.entries().len() != right.entries().len() {
         return Ok(false);
     }
-    for entry in left.entries {
-        meter.charge(right.entries.len() / 8)?;
-        let Some(other) = right.entries.iter().find(|other| other.key == entry.key) else { return Ok(false) };
+    for entry in left.entries() {
+        meter.charge(right.entries().len() / 8)?;
+        let Some(other) = right.entries().iter().find(|other| other.key == entry.key) else { return Ok(false) };
         if !equal(&left.value_of(entry, meter)?, &right.value_of(other, meter)?, meter)? {
             return Ok(false);
         }

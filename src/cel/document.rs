@@ -6,7 +6,7 @@ use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use super::compare::position_of_key;
 use super::place::{escape, unescape};
 use super::value::{Evaluation, ListKind, Stop, Text, Value};
-use super::{Meter, Place};
+use super::{Meter, Place, Read};
 use crate::go;
 use crate::schema::Types;
 use crate::yaml::{self, Entry, Node};
@@ -18,15 +18,34 @@ const URL_BASE64: GeneralPurpose =
 /// Its fields become values only when a rule asks for them.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Object<'a> {
-    pub entries: &'a [Entry<'a>],
+    pub node: &'a Node<'a>,
     place: Place<'a>,
 }
 
+fn unknown_value() -> Stop {
+    Stop::Unchecked("it reads a value that only the cluster knows".into())
+}
+
 impl<'a> Object<'a> {
+    pub(super) fn entries(self) -> &'a [Entry<'a>] {
+        self.node.entries()
+    }
+
     /// The node under `key`, as a rule spells it. A struct's null field is absent; a map's null value is not.
     pub(super) fn find(self, key: &str, meter: &mut Meter) -> Result<Option<(&'a Node<'a>, Place<'a>)>, Stop> {
-        meter.charge(self.entries.len() / 8)?;
-        let get = |key: &str| self.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value);
+        meter.charge(self.entries().len() / 8)?;
+        let get = |key: &str| self.node.get(key);
+        if self.place.is_schemaless {
+            let found = get(key);
+            meter.note(|| match found {
+                Some(node) => Read::Selected(node.address()),
+                None => Read::Missing(self.node.address(), key.to_owned()),
+            });
+            if found.is_none() && self.node.may_gain_keys() {
+                return Err(unknown_value());
+            }
+            return Ok(found.map(|node| (node, self.place)));
+        }
         if let Some(values) = self.place.values() {
             return Ok(get(key).map(|node| (node, values)));
         }
@@ -45,25 +64,27 @@ impl<'a> Object<'a> {
 
     fn keys(self) -> Vec<Value<'a>> {
         if self.place.values().is_some() {
-            return self.entries.iter().map(|entry| Value::String(Text::Borrowed(&entry.key))).collect();
+            return self.entries().iter().map(|entry| Value::String(Text::Borrowed(&entry.key))).collect();
         }
-        let declared = self.entries.iter().filter(|entry| self.place.field(&entry.key).is_some());
+        let declared = self.entries().iter().filter(|entry| self.place.field(&entry.key).is_some());
         declared.map(|entry| Value::text(escape(&entry.key))).collect()
     }
 }
 
 pub(super) fn read<'a>(node: &'a Node<'a>, place: Place<'a>, meter: &mut Meter) -> Evaluation<'a> {
     let schema = place.schema;
+    meter.note(|| Read::Passed(node.address()));
     Ok(match &node.value {
         yaml::Value::Null => Value::Null,
-        _ if schema.types == Types::ANY && !schema.int_or_string => Value::Untyped(node),
+        _ if place.is_schemaless && node.is_unknown() => return Err(unknown_value()),
+        _ if !place.is_schemaless && schema.types == Types::ANY && !schema.int_or_string => Value::Untyped(node),
         yaml::Value::Bool(flag) => Value::Bool(*flag),
         yaml::Value::Integer(number) if schema.types == Types::NUMBER => Value::Double(*number as f64),
         yaml::Value::Integer(number) => Value::Int(*number),
         yaml::Value::Float(number) => Value::Double(*number),
         yaml::Value::String(text) if schema.int_or_string => Value::String(Text::Borrowed(text)),
         yaml::Value::String(text) => read_string(text, schema.format.as_deref(), meter)?,
-        yaml::Value::Map(entries) => Value::Object(Object { entries, place }),
+        yaml::Value::Map(_) => Value::Object(Object { node, place }),
         yaml::Value::List(nodes) => {
             meter.charge(nodes.len() / 2)?;
             let items = place.items().ok_or(Stop::NoOverload)?;
@@ -148,7 +169,10 @@ impl<'a> Value<'a> {
     pub(super) fn keys(&self, meter: &mut Meter) -> Result<Vec<Self>, Stop> {
         let keys = match self {
             Self::Map(entries) => entries.iter().map(|(key, _)| key.clone()).collect(),
-            Self::Object(object) => meter.charge(object.entries.len()).map(|()| object.keys())?,
+            Self::Object(object) if object.place.is_schemaless && object.node.may_gain_keys() => {
+                return Err(unknown_value());
+            }
+            Self::Object(object) => meter.charge(object.entries().len()).map(|()| object.keys())?,
             _ => return Err(Stop::NoOverload),
         };
         meter.charge(keys.len()).map(|()| keys)

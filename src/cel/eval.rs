@@ -6,11 +6,26 @@ use super::compare::{position_of_key, sort};
 use super::expr::{Element, Expr, Form, Loop, LoopKind, Selection};
 use super::library::Overload;
 use super::value::{Evaluation, Stop, Text, Value};
-use super::{Meter, cost};
+use super::{Expression, Meter, cost};
 
 pub(super) struct Evaluator<'a, 'm> {
     pub variables: Vec<Value<'a>>,
+    pub lazy: Option<&'m mut Lazy<'a>>,
     pub meter: &'m mut Meter,
+}
+
+/// A policy's variables. Each is evaluated once, when it is first read.
+pub(super) struct Lazy<'a> {
+    declared: &'a [(String, Expression)],
+    results: Vec<Option<Evaluation<'a>>>,
+    /// How many variables are in scope outside any loop.
+    outermost: usize,
+}
+
+impl<'a> Lazy<'a> {
+    pub(super) fn new(declared: &'a [(String, Expression)], outermost: usize) -> Self {
+        Self { declared, results: vec![None; declared.len()], outermost }
+    }
 }
 
 /// `&&`, `||`, `all` and `exists` give their answer despite errors, if any one operand decides it.
@@ -47,7 +62,10 @@ impl<'a> Evaluator<'a, '_> {
             Form::Literal(literal) => Ok(self::literal(literal)),
             Form::Pattern(pattern) => Ok(Value::Pattern(pattern)),
             Form::TypeName(name) => Ok(Value::Type(name)),
-            Form::Variable(slot) => Ok(self.variables[*slot].clone()),
+            Form::Variable(slot) => match &self.variables[*slot] {
+                Value::Authorizer => Err(Stop::Unchecked("it asks what the user may do".into())),
+                value => Ok(value.clone()),
+            },
             Form::Select(operand, field, selection) => self.select(operand, field, *selection),
             Form::And(operands) => self.junction(operands, false),
             Form::Or(operands) => self.junction(operands, true),
@@ -65,7 +83,16 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn select(&mut self, operand: &'a Expr, field: &'a str, selection: Selection) -> Evaluation<'a> {
-        let (operand, field) = (self.eval(operand)?, Value::String(Text::Borrowed(field)));
+        let operand = self.eval(operand)?;
+        if let Value::Variables = operand {
+            let value = self.lazy_variable(field)?;
+            return Ok(match selection {
+                Selection::Value => value,
+                Selection::Optional => Value::optional(Some(value)),
+                Selection::Presence => Value::Bool(true),
+            });
+        }
+        let field = Value::String(Text::Borrowed(field));
         let found = match selection {
             Selection::Presence => operand.has(&field, self.meter).map(Value::Bool),
             _ => operand.index(&field, selection == Selection::Optional, self.meter),
@@ -73,6 +100,24 @@ impl<'a> Evaluator<'a, '_> {
         let is_missed = matches!((&operand, &found), (Value::Optional(_), Ok(Value::Bool(false))));
         self.meter.spend(if is_missed { 0 } else { found.as_ref().map_or(1, cost::of_lookup) });
         found
+    }
+
+    fn lazy_variable(&mut self, name: &str) -> Evaluation<'a> {
+        let lazy = self.lazy.as_mut().ok_or(Stop::NoOverload)?;
+        let declared = lazy.declared;
+        let index = declared.iter().rposition(|(own, _)| own == name).ok_or(Stop::NoOverload)?;
+        if let Some(result) = &lazy.results[index] {
+            return result.clone();
+        }
+        // One that is declared twice can name itself.
+        lazy.results[index] = Some(Err(Stop::Unchecked("a variable refers to itself".into())));
+        let of_loops = self.variables.split_off(lazy.outermost);
+        let result = declared[index].1.expr().and_then(|expr| self.eval(expr));
+        self.variables.extend(of_loops);
+        if let Some(lazy) = &mut self.lazy {
+            lazy.results[index] = Some(result.clone());
+        }
+        result
     }
 
     fn junction(&mut self, operands: &'a [Expr; 2], deciding: bool) -> Evaluation<'a> {

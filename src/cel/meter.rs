@@ -1,5 +1,6 @@
 //! The bounds on evaluation: the server's on its cost, and our own on the work.
 
+use super::Read;
 use super::value::Stop;
 use crate::releases::Gates;
 
@@ -19,6 +20,8 @@ pub(crate) struct Meter {
     steps: usize,
     /// Beyond the current rule's share.
     reserve: usize,
+    /// Kept only to say where a policy is broken.
+    pub(super) reads: Option<Vec<Read>>,
 }
 
 impl Default for Meter {
@@ -30,7 +33,7 @@ impl Default for Meter {
 impl Meter {
     pub(crate) fn new(gates: Gates) -> Self {
         let reserve = STEPS_PER_OBJECT - STEPS_PER_RULE;
-        Self { gates, cost: 0, cost_of_earlier_rules: 0, steps: STEPS_PER_RULE, reserve }
+        Self { gates, cost: 0, cost_of_earlier_rules: 0, steps: STEPS_PER_RULE, reserve, reads: None }
     }
 
     pub(super) fn start_rule(&mut self) {
@@ -67,6 +70,12 @@ impl Meter {
             return Err(Stop::Unchecked("it takes too much work".into()));
         }
         Ok(())
+    }
+
+    pub(super) fn note(&mut self, read: impl FnOnce() -> Read) {
+        if let Some(reads) = &mut self.reads {
+            reads.push(read());
+        }
     }
 
     pub(super) fn charge_bytes(&mut self, bytes: usize) -> Result<(), Stop> {

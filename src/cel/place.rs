@@ -11,6 +11,7 @@ use crate::schema::{Schema, Types};
 pub(crate) struct Place<'s> {
     pub schema: &'s Schema,
     pub is_resource: bool,
+    pub(super) is_schemaless: bool,
 }
 
 static RESOURCE: LazyLock<Schema> = LazyLock::new(|| {
@@ -20,6 +21,8 @@ static RESOURCE: LazyLock<Schema> = LazyLock::new(|| {
     Schema::with_properties([("apiVersion", string()), ("kind", string()), ("metadata", metadata)])
 });
 
+static SCHEMALESS: LazyLock<Schema> = LazyLock::new(Schema::default);
+
 const RESERVED: &str = "true false null in as break const continue else for function if import let loop package \
     namespace return var void while";
 
@@ -27,11 +30,16 @@ const ESCAPES: [(&str, &str); 4] = [("__underscores__", "__"), ("__dot__", "."),
 
 impl<'s> Place<'s> {
     pub(crate) fn root(schema: &'s Schema) -> Self {
-        Self { schema, is_resource: true }
+        Self { schema, is_resource: true, is_schemaless: false }
     }
 
     pub(crate) fn inner(schema: &'s Schema) -> Self {
-        Self { schema, is_resource: schema.embedded_resource }
+        Self { schema, is_resource: schema.embedded_resource, is_schemaless: false }
+    }
+
+    /// Of an object that a policy sees: each value has the type that it is written with.
+    pub(super) fn schemaless() -> Place<'static> {
+        Place { schema: &SCHEMALESS, is_resource: false, is_schemaless: true }
     }
 
     /// Whether rules can stand here or select this: an untyped node is invisible, and so is a list or map of such.
@@ -46,11 +54,14 @@ impl<'s> Place<'s> {
     }
 
     pub(super) fn items(self) -> Option<Self> {
-        self.schema.items.as_deref().map(Self::inner)
+        if self.is_schemaless { Some(self) } else { self.schema.items.as_deref().map(Self::inner) }
     }
 
     /// The values of a map. `additionalProperties: true` or `false` makes no map.
     pub(super) fn values(self) -> Option<Self> {
+        if self.is_schemaless {
+            return Some(self);
+        }
         let values = self.schema.additional_properties.as_deref()?;
         let is_flag = values.is_never()
             || (values.types == Types::ANY && !values.int_or_string && !values.preserve_unknown_fields);

@@ -14,6 +14,8 @@ use crate::yaml::Node;
 
 const MAX_MESSAGE_BYTES: usize = 5 * 1024;
 
+pub(super) const NO_OVERLOAD: &str = "an operator or function got a value of the wrong type";
+
 /// Why an expression or a pattern cannot be used.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Problem {
@@ -120,7 +122,7 @@ impl Program {
         match result {
             Ok(true) => RuleResult::Holds,
             Ok(false) => RuleResult::Broken(self.computed_message(input, meter).unwrap_or_else(|| fixed_message(rule))),
-            Err(Stop::NoOverload) => RuleResult::Failed("an operator or function got a value of the wrong type".into()),
+            Err(Stop::NoOverload) => RuleResult::Failed(NO_OVERLOAD.into()),
             Err(Stop::Error(why)) => RuleResult::Failed(why.into_owned()),
             Err(Stop::Unchecked(why)) => RuleResult::Unchecked(why.into_owned()),
         }
@@ -128,10 +130,14 @@ impl Program {
 
     /// `None` wherever the server falls back on `message`.
     fn computed_message(&self, input: Input<'_>, meter: &mut Meter) -> Option<String> {
-        let Ok(Value::String(text)) = input.evaluate(self.message.as_ref()?.as_ref().ok()?, meter) else { return None };
-        let text = text.trim();
-        ((1..=MAX_MESSAGE_BYTES).contains(&text.len()) && !text.contains('\n')).then(|| text.to_owned())
+        as_message(&input.evaluate(self.message.as_ref()?.as_ref().ok()?, meter).ok()?)
     }
+}
+
+pub(super) fn as_message(value: &Value) -> Option<String> {
+    let Value::String(text) = value else { return None };
+    let text = text.trim();
+    ((1..=MAX_MESSAGE_BYTES).contains(&text.len()) && !text.contains('\n')).then(|| text.to_owned())
 }
 
 fn fixed_message(rule: &CelRule) -> String {
@@ -155,6 +161,6 @@ impl<'a> Input<'a> {
         let value = document::read(self.node, self.place, meter)?;
         let old = self.old.map(|old| document::read(old, self.place, meter)).transpose()?;
         let old = if self.optional { Value::optional(old) } else { old.unwrap_or(Value::Null) };
-        Evaluator { variables: vec![value, old], meter }.eval(expr)
+        Evaluator { variables: vec![value, old], lazy: None, meter }.eval(expr)
     }
 }

@@ -43,8 +43,9 @@ fn expressions_end_as_on_the_server() {
 
 #[test]
 fn every_function_is_among_the_expressions() {
-    // No server at hand has `includes`, so `tests/fixtures/versions` tries it.
-    let functions = library::names().filter(|name| !name.contains(['_', '@']) && *name != "includes");
+    // No server at hand has `includes`, so `tests/fixtures/versions` tries it. Only a mutation has `escapeKey`.
+    let functions =
+        library::names().filter(|name| !name.contains(['_', '@']) && !["includes", library::ESCAPE_KEY].contains(name));
     let untested: Vec<_> = functions.filter(|name| !EXPRESSIONS.contains(&format!("{name}("))).collect();
     assert_eq!(untested, [""; 0]);
 }

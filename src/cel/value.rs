@@ -39,6 +39,10 @@ pub(super) enum Value<'a> {
     Quantity(Rc<Amount>),
     Format(&'static NamedFormat),
     Semver(Rc<semver::Version>),
+    /// A policy's `variables`.
+    Variables,
+    /// Only the cluster knows its answers.
+    Authorizer,
 }
 
 /// `x-kubernetes-list-type`, which changes what `==` and `+` mean.
@@ -144,7 +148,8 @@ impl<'a> Value<'a> {
             Self::Timestamp(_) => "google.protobuf.Timestamp",
             Self::Type(_) => "type",
             Self::List(..) => "list",
-            Self::Map(_) | Self::Object(_) => "map",
+            Self::Map(_) | Self::Object(_) | Self::Variables => "map",
+            Self::Authorizer => "kubernetes.authorization.Authorizer",
             Self::Untyped(_) => "unknown",
             Self::Optional(_) => "optional_type",
             Self::Url(_) => "kubernetes.URL",

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::rules::{removed_api, unknown_kind};
 use crate::base::{Error, Gvk};
 use crate::catalog::{Catalog, Sealed, Shape};
-use crate::crd::policy::DecimalPolicy;
 use crate::server::{CustomKind, Faults};
 use crate::yaml::Node;
 
@@ -48,7 +47,6 @@ pub(crate) struct CustomSchema<'a> {
     /// The file of another CRD for the kind, which differs.
     pub rival: Option<Arc<str>>,
     pub is_from_catalog: bool,
-    pub policies: Vec<&'a DecimalPolicy>,
 }
 
 /// The kinds that one without a schema may be a mistake for.

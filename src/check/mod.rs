@@ -8,11 +8,12 @@ pub(crate) mod rules;
 mod settings;
 mod skip;
 
+use crate::admission::{self, Admission};
 use crate::base::{Gvk, openshift};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::rule::Rule;
-use crate::server::{CustomKind, Fault, Faults, Judgement, Request, Resource, Server, pods};
+use crate::server::{Fault, Faults, Judgement, Request, Resource, Server, Way, defaults, pods};
 use crate::yaml::Node;
 pub(crate) use filter::{Filter, Repeats, Sameness, Sharing};
 pub(crate) use kind_schema::{CustomSchema, KindSchema, Neighbours, PLAIN_ROOT, Unavailable};
@@ -56,6 +57,10 @@ pub(crate) struct Context<'a> {
     pub has_unknowns: bool,
     /// The text that its spans are in, if Helm printed it.
     pub helm_output: Option<&'a str>,
+    /// `None` if it is not known.
+    pub way: Option<Way>,
+    /// `None` if no policy is at hand.
+    pub admission: Option<Admission<'a>>,
 }
 
 /// What can be said of an object before its kind is looked up.
@@ -92,6 +97,40 @@ impl Checker {
         self.server(catalog).judge(object, Request::create(Resource::BuiltIn(gvk)));
     }
 
+    /// Leaves a policy or its parameter as the server holds it, and returns why the server would not take it.
+    pub(crate) fn store(&self, object: &mut Node, gvk: &Gvk, schema: &KindSchema) -> Vec<Fault> {
+        let has_unknowns = object.holds_unknown();
+        let context = Context {
+            schema,
+            old: None,
+            extent: Extent::Whole,
+            has_unknowns,
+            helm_output: None,
+            way: None,
+            admission: None,
+        };
+        let mut refusals = self.judge(object, gvk, context).unwrap_or_default().faults;
+        refusals.retain(|fault| {
+            fault.is_refusal() && fault.rule != Rule::MemoryUnit && !self.filter.skips_rule(fault.rule)
+        });
+        let (catalog, resource) = match schema {
+            KindSchema::BuiltIn { catalog, .. } => (*catalog, Resource::BuiltIn(gvk)),
+            KindSchema::Custom(schema) => (schema.catalog, Resource::Custom(&schema.kind, &gvk.version)),
+            _ => return refusals,
+        };
+        let server = self.server(catalog);
+        server.encode(object, resource);
+        let namespace = admission::namespace_of(object).to_owned();
+        if let Some(metadata) = object.get_mut("metadata") {
+            metadata.remove("namespace");
+            if schema.is_namespaced(gvk) == Some(true) {
+                defaults::set(metadata, "namespace", defaults::text(namespace));
+            }
+        }
+        server.prepare(object, resource, false);
+        refusals
+    }
+
     pub(crate) fn skips(&self, object: &Node) -> bool {
         self.skips.cover(object)
     }
@@ -113,14 +152,15 @@ impl Checker {
         Triage::Settled(Ok(Judgement { faults: faults.finish(), is_cut_short: false }))
     }
 
-    /// The faults are not filtered yet. `object` is left as the server holds it.
+    /// The faults are not filtered yet. It uses `object` up.
     pub(crate) fn check(&self, object: &mut Node, gvk: &Gvk, context: Context) -> Result<Judgement, Skipped> {
         let mut judgement = match context.extent {
             Extent::Whole => self.judge(object, gvk, context)?,
             Extent::Part | Extent::Patch if crd::is_crd(object) && crd::is_stub(object) => return Err(Skipped::Stub),
             Extent::Part | Extent::Patch => {
                 let of_directives = partial::open(object, context.extent);
-                let mut judgement = self.judge(object, gvk, Context { old: None, has_unknowns: true, ..context })?;
+                let mut judgement =
+                    self.judge(object, gvk, Context { old: None, has_unknowns: true, admission: None, ..context })?;
                 judgement.faults.retain(|fault| !fault.rule.properties().needs_the_whole);
                 judgement.faults.extend(of_directives);
                 judgement
@@ -145,7 +185,7 @@ impl Checker {
                 }
                 let earlier = faults.finish();
                 let server = Server { openshift_is_old: *openshift_is_old, ..self.server(catalog) };
-                return Ok(self.ask(server, Resource::BuiltIn(gvk), object, earlier, context));
+                return Ok(self.ask(server, gvk, Resource::BuiltIn(gvk), object, earlier, context));
             }
             KindSchema::Custom(schema) => {
                 if let Some(rival) = &schema.rival {
@@ -156,7 +196,7 @@ impl Checker {
             }
             KindSchema::Plain { catalog, .. } => {
                 let mut judgement =
-                    self.ask(self.server(catalog), Resource::Plain(PLAIN_ROOT), object, Vec::new(), context);
+                    self.ask(self.server(catalog), gvk, Resource::Plain(PLAIN_ROOT), object, Vec::new(), context);
                 doubt_catalog(&mut judgement.faults);
                 return Ok(judgement);
             }
@@ -183,13 +223,8 @@ impl Checker {
         earlier: Vec<Fault>,
         context: Context,
     ) -> Judgement {
-        let CustomKind { crd, .. } = &*schema.kind;
-        if let Some(version) = crd.served(&gvk.version).filter(|_| !schema.policies.is_empty()) {
-            let is_quoted = |route: &_| schema.policies.iter().any(|policy| policy.quotes(gvk, &crd.plural, route));
-            crd::policy::admit(object, &version.schema, &is_quoted);
-        }
         let resource = Resource::Custom(&schema.kind, &gvk.version);
-        let mut judgement = self.ask(self.server(schema.catalog), resource, object, earlier, context);
+        let mut judgement = self.ask(self.server(schema.catalog), gvk, resource, object, earlier, context);
         if schema.is_from_catalog {
             doubt_catalog(&mut judgement.faults);
         }
@@ -200,10 +235,11 @@ impl Checker {
         Server { catalog, narrows: self.narrows, refuses_millibytes: self.refuses_millibytes, openshift_is_old: false }
     }
 
-    /// The server's judgement after the `earlier` faults, and then the user's rules on containers.
+    /// The server's judgement after the `earlier` faults, with admission's and that of the user's rules.
     fn ask(
         &self,
         server: Server,
+        gvk: &Gvk,
         resource: Resource,
         object: &mut Node,
         earlier: Vec<Fault>,
@@ -211,14 +247,23 @@ impl Checker {
     ) -> Judgement {
         let own_skips = own_skips(object);
         let is_skipped = |fault: &Fault| self.filter.skips(fault, &own_skips);
-        let request =
-            Request { resource, old: context.old, has_unknowns: context.has_unknowns, is_skipped: &is_skipped };
+        let Context { old, way, has_unknowns, .. } = context;
+        let request = Request { resource, old, way, has_unknowns, is_skipped: &is_skipped };
         let mut judgement = server.judge(object, request);
-        judgement.faults.splice(..0, earlier);
-        if self.bounds.is_empty() && self.kube_linter.is_empty() {
-            return judgement;
+        let of_user = self.check_containers(object, resource, has_unknowns);
+        if let Some(admission) = context.admission {
+            admission.review(&server, gvk, object, request, &mut judgement);
         }
-        let mut faults = Faults::new(object).with_unknowns(context.has_unknowns);
+        judgement.faults.splice(..0, earlier);
+        judgement.faults.extend(of_user);
+        judgement
+    }
+
+    fn check_containers(&self, object: &Node, resource: Resource, has_unknowns: bool) -> Vec<Fault> {
+        if self.bounds.is_empty() && self.kube_linter.is_empty() {
+            return Vec::new();
+        }
+        let mut faults = Faults::new(object).with_unknowns(has_unknowns);
         let (own_pod, embedded_pods) = match resource {
             Resource::BuiltIn(gvk) if gvk.is_kubernetes() || gvk.is_openshift() => {
                 (pods::of_built_in(object, gvk), Vec::new())
@@ -231,8 +276,7 @@ impl Checker {
         if let Some(pod) = own_pod {
             self.kube_linter.check(object, pod, &mut faults);
         }
-        judgement.faults.extend(faults.finish());
-        judgement
+        faults.finish()
     }
 }
 

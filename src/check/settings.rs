@@ -6,6 +6,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::admission::Level;
+use crate::server::Way;
+
 /// Settings for `kubemend validate`.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -23,6 +26,12 @@ pub(crate) struct Settings {
     pub partial: Vec<String>,
     /// The values files that `--render` gives to charts. List a chart again to build it with others.
     pub charts: Vec<Chart>,
+    /// How the objects are applied, where no Flux, Argo CD or Helm says so. What that way refuses is an error.
+    pub apply: Option<Way>,
+    /// Namespaces, limits, quotas and admission policies that the cluster has and the input lacks.
+    pub policy: Vec<String>,
+    /// The Pod Security level that the cluster enforces where a Namespace names none.
+    pub pod_security: Option<Level>,
     /// Kinds that are errors: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
     pub reject_kind: Vec<String>,
     /// Pass over custom resources that have no CRD.

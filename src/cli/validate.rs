@@ -12,6 +12,7 @@ use regex::RegexSet;
 use super::config::Config;
 use super::sources::{RepairArgs, SourceArgs};
 use super::{Outcome, output};
+use crate::admission::Level;
 use crate::base::folders::PathPatterns;
 use crate::base::{At, Error, Input, Result, files, wording};
 use crate::check::rules::kube_linter::KubeLinter;
@@ -19,6 +20,7 @@ use crate::check::{Checker, Settings, Skipped};
 use crate::manifest::{Parameters, Reader};
 use crate::repair::Repairs;
 use crate::report::{self, Format};
+use crate::server::Way;
 use crate::source::cleanup;
 use crate::validate::{Event, Options, Preparation, Severity, Summary, Validator};
 use crate::workspace::{Base, Selection, Workspace};
@@ -33,6 +35,7 @@ Examples:
   kubemend validate --schema-location crds-catalog .        # with a public catalog for other people's CRDs
   kubemend validate --render .                              # what kustomizations and Helm charts build
   kubemend validate --render --base git:origin/main .       # and what the cluster would refuse as an update
+  kubemend validate --policy cluster/ deploy/               # under the cluster's limits, quotas and policies
   kubemend validate --bound 'requests.cpu>=150m' deploy/    # with a bound on every container
   kubemend validate template.yaml -p REPLICAS=3             # an OpenShift Template
   kubemend validate --format sarif . > kubemend.sarif       # for code scanning
@@ -89,6 +92,16 @@ pub(super) struct Args {
     #[arg(long, value_name = "PATTERN", help_heading = "Repositories")]
     partial: Vec<String>,
 
+    /// How the objects are applied, where no Flux, Argo CD or Helm says so: what that way refuses is an error
+    #[arg(long, value_enum, value_name = "WAY", help_heading = "Admission")]
+    apply: Option<Way>,
+    /// Namespaces, limits, quotas and admission policies that the cluster has and the input lacks; repeats
+    #[arg(long, value_name = "PATH", help_heading = "Admission")]
+    policy: Vec<String>,
+    /// The Pod Security level that the cluster enforces where a Namespace names none
+    #[arg(long, value_enum, value_name = "LEVEL", help_heading = "Admission")]
+    pod_security: Option<Level>,
+
     /// Leave out the files whose path has a match of this regular expression; repeats
     #[arg(long, value_name = "REGEX", help_heading = "Skipping")]
     exclude_regex: Vec<String>,
@@ -143,7 +156,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     }
     let sources = args.sources.for_each_release(config)?;
     let first = &sources[0];
-    let others = first.specs.iter().chain(&first.crds).chain(&args.base).map(Path::new);
+    let others = first.specs.iter().chain(&first.crds).chain(&args.base).chain(&args.policy).map(Path::new);
     let others = others.chain(args.param_file.iter().chain(&args.kube_linter_config).map(PathBuf::as_path));
     files::check_one_stdin(
         others.chain(args.paths.iter().map(PathBuf::as_path).filter(|path| files::is_stdin(path)).take(1)),
@@ -153,8 +166,9 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let checker = args.checker(&settings, &repairs, config)?;
     let reader = Reader { parameters: args.parameters(&settings, config)?, substitutes: settings.substitute };
     let parameters: Vec<String> = reader.parameters.names().map(str::to_owned).collect();
-    let validator =
+    let mut validator =
         Validator::load(&sources, &repairs, &config.schema_locations(&args.schema_location), checker, reader)?;
+    validator.add_policies(first, &args.policies(config), settings.pod_security)?;
     validator.notes.iter().for_each(output::note);
     validator.warnings.iter().for_each(output::warning);
 
@@ -269,6 +283,8 @@ impl Args {
             warn: either(&self.warn, &without(&settings.warn, &self.deny)),
             reject_kind: either(&self.reject_kind, &settings.reject_kind),
             exclude_regex: either(&self.exclude_regex, &settings.exclude_regex),
+            apply: self.apply.or(settings.apply),
+            pod_security: self.pod_security.or(settings.pod_security),
             substitute: self.substitute || settings.substitute,
             skip_kind: either(&self.skip_kind, &settings.skip_kind),
             skip_group: either(&self.skip_group, &settings.skip_group),
@@ -299,6 +315,13 @@ impl Args {
             notes.iter().for_each(output::note);
         }
         Ok(checker)
+    }
+
+    fn policies(&self, config: &Config) -> Vec<String> {
+        match &self.policy[..] {
+            [] => config.validate.policy.iter().map(|path| config.locate(path)).collect(),
+            paths => paths.to_vec(),
+        }
     }
 
     fn parameters(&self, settings: &Settings, config: &Config) -> Result<Parameters> {
@@ -332,7 +355,7 @@ impl Args {
             excluded_by_regex: by_regex.at("--exclude-regex")?,
             partial,
             settings: config.file.clone(),
-            way: None,
+            way: settings.apply,
             charts: settings
                 .charts
                 .iter()

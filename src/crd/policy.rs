@@ -1,18 +1,11 @@
-//! The MutatingAdmissionPolicy that turns `1.5` into `"1.5"` before a stock CRD sees it: its CEL, and what that does.
+//! The MutatingAdmissionPolicy that turns `1.5` into `"1.5"` before a stock CRD sees it.
 
 use serde_json::Value as Json;
 
-use crate::base::{Gvk, Route, Step, wording};
-use crate::schema::{Schema, Types};
-use crate::yaml::{Node, Value};
+use crate::base::{Route, Step, wording};
 
 pub(crate) const GROUP: &str = "admissionregistration.k8s.io";
 pub(crate) const KIND: &str = "MutatingAdmissionPolicy";
-
-/// A mutation that is only for some versions is this, their list, [`THEN`], the mutation and [`ELSE`].
-const IF_VERSION: &str = "request.kind.version in ";
-const THEN: &str = " ?\n";
-const ELSE: &str = "\n: []";
 
 /// The fields at one route of a custom resource.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -87,89 +80,6 @@ impl Target {
 }
 
 pub(crate) fn only_for_versions(mutation: &str, versions: &[String]) -> String {
-    format!("{IF_VERSION}{}{THEN}{mutation}{ELSE}", wording::printable_json(&Json::from(versions).to_string()))
-}
-
-/// A policy as it was read. Its mutations count if they are ours, word for word.
-pub(crate) struct DecimalPolicy {
-    /// Each rule's groups, versions and resources.
-    rules: Vec<[Vec<String>; 3]>,
-    /// Each on one line, with the versions that it is limited to.
-    mutations: Vec<(String, Option<Vec<String>>)>,
-}
-
-impl DecimalPolicy {
-    /// Those in a document, which may be a List.
-    pub(crate) fn all_in(root: &Node) -> Vec<Self> {
-        let members = crate::manifest::members(root).into_iter();
-        let policies = members.filter(|member| member.kind == KIND && Gvk::group_of(member.api_version) == GROUP);
-        policies.map(|member| Self::read(member.node)).collect()
-    }
-
-    fn read(policy: &Node) -> Self {
-        let words = |rule: &Node, key| rule.list(key).iter().map(|word| word.text("").to_owned()).collect();
-        let rules = policy.list("spec.matchConstraints.resourceRules").iter();
-        let mutations = policy.list("spec.mutations").iter().map(|mutation| {
-            let text = mutation.text("jsonPatch.expression").trim();
-            let limited = text.strip_prefix(IF_VERSION).and_then(|rest| rest.strip_suffix(ELSE)?.split_once(THEN));
-            let (versions, text) = limited.unwrap_or(("", text));
-            (wording::on_one_line(text), serde_json::from_str(versions).ok())
-        });
-        Self {
-            rules: rules.map(|rule| ["apiGroups", "apiVersions", "resources"].map(|key| words(rule, key))).collect(),
-            mutations: mutations.collect(),
-        }
-    }
-
-    pub(crate) fn quotes(&self, gvk: &Gvk, plural: &str, route: &Route) -> bool {
-        let names = |words: &[String], word: &str| words.iter().any(|it| it == word || it == "*");
-        let matches = |[groups, versions, resources]: &[Vec<String>; 3]| {
-            names(groups, &gvk.group) && names(versions, &gvk.version) && names(resources, plural)
-        };
-        let is_among_mutations = |meets_null| {
-            let wanted = wording::on_one_line(&Target { route: route.clone(), meets_null }.mutation());
-            let mut same = self.mutations.iter().filter(|(text, _)| *text == wanted);
-            same.any(|(_, versions)| versions.as_ref().is_none_or(|versions| names(versions, &gvk.version)))
-        };
-        self.rules.iter().any(matches) && [false, true].into_iter().any(is_among_mutations)
-    }
-}
-
-/// Only such an object can be changed by a policy of ours.
-pub(crate) fn holds_decimal(node: &Node) -> bool {
-    matches!(node.value, Value::Float(_)) || node.children().any(holds_decimal)
-}
-
-/// Puts decimals in quotes wherever `is_quoted` says so. It is asked only about those that the schema would refuse.
-pub(crate) fn admit(object: &mut Node, schema: &Schema, is_quoted: &dyn Fn(&Route) -> bool) {
-    quote(object, schema, &mut Route::default(), is_quoted);
-}
-
-fn quote(node: &mut Node, schema: &Schema, route: &mut Route, is_quoted: &dyn Fn(&Route) -> bool) {
-    let mut descend = |step: Step<&str>, node: &mut Node| {
-        if let Some(schema) = schema.below(step) {
-            route.0.push(step.owned());
-            quote(node, schema, route, is_quoted);
-            route.0.pop();
-        }
-    };
-    match &mut node.value {
-        Value::List(items) => {
-            for item in items {
-                descend(Step::Items, item);
-            }
-        }
-        Value::Map(entries) => {
-            for entry in entries {
-                let is_field = schema.properties.contains_key(&*entry.key);
-                descend(if is_field { Step::Field(&*entry.key) } else { Step::Values }, &mut entry.value);
-            }
-        }
-        Value::Float(number)
-            if number.fract() != 0.0 && (schema.int_or_string || schema.types == Types::STRING) && is_quoted(route) =>
-        {
-            node.value = Value::String(crate::go::spell_float(*number).into());
-        }
-        _ => {}
-    }
+    let versions = Json::from(versions).to_string();
+    format!("request.kind.version in {} ?\n{mutation}\n: []", wording::printable_json(&versions))
 }

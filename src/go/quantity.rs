@@ -41,6 +41,9 @@ pub struct Quantity {
     exponent: i64,
 }
 
+const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
+const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+
 /// A quantity's text, split: `-1.5` and `Gi`. The number may have no digits.
 pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
     // The server trims before it unescapes JSON, so a tab or a line break is not trimmed.
@@ -52,8 +55,6 @@ pub(crate) fn split_suffix(text: &str) -> (&str, &str) {
 
 /// The powers of ten and of 1024 that a suffix stands for.
 pub(crate) fn scale_of(suffix: &str) -> Option<(i64, usize)> {
-    const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-    const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
     if let Some(index) = DECIMAL.iter().position(|known| *known == suffix) {
         return Some((3 * index as i64 - 9, 0));
     }
@@ -125,6 +126,46 @@ impl Quantity {
     /// How many digits stand before the decimal point; negative for zeros after it.
     fn magnitude(&self) -> i64 {
         self.digits.len() as i64 + self.exponent
+    }
+}
+
+/// How the server writes a quantity that it read from `text`, rounded up to steps of so many billionths.
+pub(crate) fn canonical(text: &str, step: i128) -> Option<String> {
+    let (number, suffix) = split_suffix(text);
+    let exact = Quantity::parse(text)?;
+    let nanos = exact.in_steps_of(step)?.checked_mul(step)?;
+    let (power_of_ten, power_of_1024) = scale_of(suffix)?;
+    // Go keeps a text that looks canonical to it, such as `1.500`.
+    let digits = number.trim_start_matches(['+', '-']).replace('.', "");
+    let decimals = number.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i64);
+    let looks_canonical = power_of_1024 == 0
+        && (power_of_ten - decimals) % 3 == 0
+        && (1..=18).contains(&digits.len())
+        && !(digits.starts_with('0') || digits.ends_with("000") || number.starts_with('.'));
+    if looks_canonical && exact.nanos() == Some(nanos) {
+        return Some(format!("{number}{suffix}"));
+    }
+    let has_exponent = suffix.len() > 1 && power_of_1024 == 0;
+    Some(spell(nanos, power_of_1024 > 0, has_exponent))
+}
+
+/// So many billionths, with the largest suffix that leaves a whole number.
+pub(crate) fn spell(nanos: i128, is_binary: bool, has_exponent: bool) -> String {
+    const BILLION: i128 = 1_000_000_000;
+    let is_binary = is_binary && nanos % BILLION == 0 && nanos.abs() >= 1024 * BILLION;
+    let (mut number, base, suffixes): (_, _, &[&str]) =
+        if is_binary { (nanos / BILLION, 1024, &BINARY) } else { (nanos, 1000, &DECIMAL[1..]) };
+    let mut steps = 0;
+    while number != 0 && number % base == 0 && steps < suffixes.len() {
+        number /= base;
+        steps += 1;
+    }
+    match steps {
+        _ if number == 0 => "0".to_owned(),
+        0 if is_binary => number.to_string(),
+        _ if is_binary => format!("{number}{}", BINARY[steps - 1]),
+        _ if has_exponent && steps != 3 => format!("{number}e{}", 3 * steps as i64 - 9),
+        _ => format!("{number}{}", DECIMAL[steps]),
     }
 }
 

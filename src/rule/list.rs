@@ -197,7 +197,7 @@ before that, those are warnings.",
         summary: "A match condition, an admission policy or a device selector has CEL that does not compile.",
         details: "\
 The server compiles these expressions when the object is created. This rule checks their syntax, their \
-variables and their types. Types are not checked in one that uses `authorizer` or `cel.bind`, nor is the cost of any.",
+variables and their types, and not their cost.",
         on_update: OnUpdate::MayStay,
     }
     ConflictingFields {
@@ -340,7 +340,57 @@ Correct the name, or declare what it refers to.",
         id: "duplicate-list-key",
         summary: "Two items of a list have the same key, which server-side apply refuses",
         details: "A create and client-side apply accept a port, a variable, a host alias or an owner twice, though client-side \
-                  apply may later drop both. Server-side apply, which Flux uses and Argo CD and Helm can, refuses the object.",
+                  apply may later drop both. Server-side apply, which Flux and Helm 4 use, refuses the object.",
+    }
+    NullField {
+        id: "null-field",
+        summary: "A null in a custom resource, which server-side apply refuses",
+        details: "A create and client-side apply drop a null from a field that is not `nullable`. Server-side apply keeps \
+                  it, and the CRD then refuses it. A key with nothing after it is null, as when a template leaves a list \
+                  empty.\n\n\
+                  It is an error under server-side apply, and a warning where the way of applying is not known.",
+        needs_the_whole: true,
+    }
+    EmptiedObject {
+        id: "emptied-object",
+        summary: "An update empties an object of a custom resource, which server-side apply refuses",
+        details: "Only under `--base`. When server-side apply removes the last field of an object, it leaves a null in the \
+                  object's place, and the CRD refuses that. Leave the whole object out, or keep one of its fields.\n\n\
+                  It is an error under server-side apply, and a warning where the way of applying is not known.",
+    }
+    PodSecurity {
+        id: "pod-security",
+        summary: "A pod breaks the Pod Security level of its namespace",
+        details: "The level comes from the `pod-security.kubernetes.io` labels of a Namespace that is applied with the pod, \
+                  or is under `--policy` or in `--cluster`; otherwise from `--pod-security`. A `warn` label gives warnings.\n\n\
+                  The server stores a workload and then refuses its pods. That is a warning, since a webhook may mend them, \
+                  and an error under `--pod-security`.",
+        needs_the_whole: true,
+    }
+    LimitRange {
+        id: "limit-range",
+        summary: "A container, a pod or a claim is outside the bounds of a LimitRange",
+        details: "Containers first get the range's defaults. `max` is also the default limit, so a request above it, or \
+                  above `default`, is refused. For the pods and claims of a workload it is a warning, and an error under \
+                  `--pod-security`.",
+        needs_the_whole: true,
+    }
+    ResourceQuota {
+        id: "resource-quota",
+        summary: "An object exceeds a ResourceQuota, or lacks an amount that the quota counts",
+        details: "What the cluster has used already is not known, so it is an error only if one object alone is refused. \
+                  Replicas, and objects that exceed the quota only together, get a warning. For the pods and claims of a \
+                  workload it is a warning, and an error under `--pod-security`.",
+        needs_the_whole: true,
+    }
+    AdmissionPolicy {
+        id: "admission-policy",
+        summary: "A validating or mutating admission policy refuses an object",
+        details: "A policy needs a binding, and sees the object as the server would store it, defaults included. An \
+                  expression that fails refuses the object too, unless the `failurePolicy` is `Ignore`. A binding with \
+                  `Warn` gives a warning. For what a workload's controller makes it is a warning, and an error under \
+                  `--pod-security`.",
+        needs_the_whole: true,
     }
     ExportedMetadata {
         id: "exported-metadata",
@@ -405,7 +455,9 @@ Correct the name, or declare what it refers to.",
         details: "Only under `--base`. The server gives a rolling strategy its `rollingUpdate`, and apply does not remove a \
                   field that it never set, so a change to another type of strategy is refused. A \
                   ReplicationController keeps the selector that was made from its first labels.\n\n\
-                  For a Deployment it is a warning, since only server-side apply is refused.",
+                  A volume without a source keeps its `emptyDir` in the same way.\n\n\
+                  For a Deployment and a volume, only server-side apply is refused, so it is a warning where the way of \
+                  applying is not known. To get past it there, first apply the default written out, and then the change.",
     }
     StoredVersion {
         id: "stored-version",
@@ -427,10 +479,11 @@ Correct the name, or declare what it refers to.",
     }
     UncheckedRule {
         id: "unchecked-rule",
-        summary: "A CRD's rule or pattern could not be evaluated",
+        summary: "A CRD's rule or pattern, or an admission policy, could not be evaluated",
         details: "The server may accept or refuse the object; the rest of it was checked. The warning gives the cause: \
                   the rule does not compile, calls a function from a later Kubernetes, or needs more work than \
-                  kubemend allows a rule.",
+                  kubemend allows a rule. A policy may also turn on the user, or on a Namespace or a parameter that is not at \
+                  hand; `--policy` supplies those.",
     }
     ObjectMetadata {
         id: "object-metadata",

@@ -14,7 +14,7 @@ pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Requ
     let gates = server.catalog.gates();
 
     let mut faults = request.faults_of(object);
-    stages.check_request(object, &mut faults);
+    stages.check_request(object, request, &mut faults);
     let found = faults.finish();
 
     // An object that has not changed needs no defaulted copy.
@@ -26,7 +26,8 @@ pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Requ
 
     let mut faults = request.faults_of(object).after(found);
     stages.decode_and_validate_values(object, &mut faults);
-    let is_garbled = faults.iter().any(|fault| garbles(fault) && !(request.is_skipped)(fault));
+    let is_garbled =
+        faults.iter().any(|fault| garbles(fault) && fault.holds_under(request.way) && !(request.is_skipped)(fault));
     let found = faults.finish();
 
     defaults::apply(stages.strategy.defaults, object, gates);
@@ -106,7 +107,7 @@ impl<'a> Stages<'a> {
     }
 
     /// Its API version, and what would keep it from being applied.
-    fn check_request(&self, object: &Node, faults: &mut Faults) {
+    fn check_request(&self, object: &Node, request: Request, faults: &mut Faults) {
         if let Some(group) = self.kind.and_then(|kind| kind.legacy_of.as_deref()) {
             legacy_api_version::report(object, group, faults);
         }
@@ -114,7 +115,7 @@ impl<'a> Stages<'a> {
             unserved_version::warn_off_by_default(object, self.gvk, self.server.catalog, faults);
         }
         deprecated_version::check_built_in(object, self.gvk, self.server.catalog, faults);
-        metadata::check_applicable(object, faults);
+        metadata::check_applicable(object, request, faults);
     }
 
     /// One walk of the repaired schema finds what the server's decoder and most of its validation do. That schema is

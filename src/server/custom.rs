@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::open_api::OpenApi;
 use super::rules::cel_rule::{self, Programs};
-use super::rules::{deprecated_version, unserved_version};
+use super::rules::{deprecated_version, emptied_object, unserved_version};
 use super::values::Walker;
 use super::{Cursor, Faults, Judgement, Request, Server, decode, metadata, pods, schema_defaults, update};
 use crate::base::{Error, Result, Route};
@@ -42,7 +42,7 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
         return Judgement { faults: faults.finish(), is_cut_short: true };
     };
     deprecated_version::check(object, &kind.crd, stages.version, &mut faults);
-    metadata::check_applicable(object, &mut faults);
+    metadata::check_applicable(object, request, &mut faults);
     let Some(mut new) = stages.decode_and_default(object, &mut faults) else {
         return Judgement { faults: faults.finish(), is_cut_short: true };
     };
@@ -56,6 +56,9 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
     }
     // What is stored is read in the same way, but its faults are not the request's.
     let old = request.old.filter(|old| !needs_webhook(old));
+    if let Some(old) = old {
+        stages.check_emptied(Cursor { new: object, old: Some(old) }, &mut faults);
+    }
     let mut stored = old.and_then(|old| stages.decode_and_default(old, &mut Faults::new(old)));
     if let Some(stored) = &mut stored {
         stages.prepare(stored);
@@ -67,6 +70,12 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
     let is_sound = stages.validate(Cursor { new: &new, old: stored.as_deref() }, &mut faults);
     pods::check_embedded(&new, &mut faults);
     Judgement { faults: faults.finish(), is_cut_short: !is_sound }
+}
+
+/// Pruned and defaulted.
+pub(super) fn decoded(server: &Server, kind: &CustomKind, version: &str, object: &Node) -> Option<Node<'static>> {
+    let stages = Stages::new(server, kind, version)?;
+    Some(stages.decode_and_default(object, &mut Faults::new(object))?.into_owned().into_owned())
 }
 
 /// The judgement is cut short, with no fault, if the version or the place does not exist.
@@ -126,6 +135,15 @@ impl<'a> Stages<'a> {
         }
         if object.is_set("metadata.generateName") {
             metadata::generate_name(object.to_mut());
+        }
+    }
+
+    fn check_emptied(&self, written: Cursor, faults: &mut Faults) {
+        let is_applied = |key: &str| key != "metadata" && !(key == "status" && self.drops_status());
+        for (key, field) in written.fields().filter(|(key, _)| is_applied(key)) {
+            if let Some(schema) = self.version.schema.field(key) {
+                emptied_object::check(field, schema, faults);
+            }
         }
     }
 

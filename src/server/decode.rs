@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::rules::unknown_field;
+use super::rules::{null_field, unknown_field};
 use super::{Faults, Server};
 use crate::base::{Route, Step};
 use crate::crd::is_implicit_field;
@@ -94,6 +94,12 @@ fn prune_entry<'a>(
     // `additionalProperties: true` and `false` are no schemas, and leave nulls alone.
     let drops_null = || !field.nullable && field.default.is_none() && !field.is_never() && *field != *UNSPECIFIED;
     if entry.value.is_null() && drops_null() {
+        let below = around.below(schema, step);
+        // One that is required is missing under either way.
+        let is_told = below.in_metadata || below.in_dropped_status || schema.required.iter().any(|it| *it == entry.key);
+        if !is_told && null_field::is_refused(field) {
+            null_field::report(entry, faults);
+        }
         return None;
     }
     let value = prune(&entry.value, field, around.below(schema, step), faults);

@@ -135,7 +135,7 @@ pub(super) fn is_zero(holder: &Node, field: &str) -> bool {
 }
 
 /// Gives a field its default, and marks it as one. A map that may have more keys may have this one too.
-pub(super) fn set<'a>(holder: &mut Node<'a>, field: impl Into<Cow<'a, str>>, value: Value<'a>) {
+pub(crate) fn set<'a>(holder: &mut Node<'a>, field: impl Into<Cow<'a, str>>, value: Value<'a>) {
     let Value::Map(entries) = &mut holder.value else { return };
     if holder.is_open {
         return;
@@ -151,7 +151,7 @@ pub(super) fn set<'a>(holder: &mut Node<'a>, field: impl Into<Cow<'a, str>>, val
 }
 
 /// As [`set`], unless the field has a value.
-pub(super) fn fill(holder: &mut Node, field: &'static str, value: Literal) {
+pub(crate) fn fill(holder: &mut Node, field: &'static str, value: Literal) {
     if holder.get(field).is_none_or(Node::is_null) {
         set(holder, field, value.to_value());
     }
@@ -177,7 +177,7 @@ pub(super) fn fill_keys(holder: &mut Node, from: &str, to: &'static str) {
 }
 
 impl Literal {
-    pub(super) fn to_value(self) -> Value<'static> {
+    pub(crate) fn to_value(self) -> Value<'static> {
         match self {
             Self::Text(text) => Value::String(Cow::Borrowed(text)),
             Self::Integer(number) => Value::Integer(number),
@@ -186,4 +186,37 @@ impl Literal {
             Self::Written(text) => yaml::documents(text).flatten().next().map_or(Value::Null, |it| it.root.value),
         }
     }
+}
+
+/// The map at `path`, with the maps on the way filled in. `None` if something else stands there.
+pub(crate) fn map_at<'n, 'a>(mut holder: &'n mut Node<'a>, path: &'static str) -> Option<&'n mut Node<'a>> {
+    for field in path.split('.') {
+        fill(holder, field, Literal::EmptyMap);
+        holder = holder.get_mut(field).filter(|it| it.is_map())?;
+    }
+    Some(holder)
+}
+
+/// Adds an item to the list in `field`, and marks it as a default.
+pub(crate) fn append<'a>(holder: &mut Node<'a>, field: &'static str, item: Value<'a>) {
+    if holder.get(field).is_none_or(Node::is_null) {
+        set(holder, field, Value::List(Vec::new()));
+    }
+    if let Some(Node { value: Value::List(items), span, .. }) = holder.get_mut(field) {
+        let place = Span { start: span.end, end: span.end };
+        items.push_mut(Node::new(item, place)).mark_as(Origin::Default, place);
+    }
+}
+
+/// A map of these entries.
+pub(crate) fn map<'a, const N: usize>(entries: [(&'static str, Value<'a>); N]) -> Value<'a> {
+    Value::Map(entries.into_iter().map(|(key, value)| Entry::new(key, value, Span::default())).collect())
+}
+
+pub(crate) fn list<'a, const N: usize>(items: [Value<'a>; N]) -> Value<'a> {
+    Value::List(items.into_iter().map(|item| Node::new(item, Span::default())).collect())
+}
+
+pub(crate) fn text<'a>(text: impl Into<Cow<'a, str>>) -> Value<'a> {
+    Value::String(text.into())
 }

@@ -1,11 +1,12 @@
 //! One thing that is wrong with an object.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Message;
+use super::{Message, Way};
 use crate::base::Route;
 use crate::rule::{OnUpdate, Rule};
 use crate::yaml::{Node, Span};
@@ -43,6 +44,12 @@ pub(crate) struct Fault {
     pub cel_rule: Option<String>,
     pub on_update: OnUpdate,
     pub excuse: Option<Excuse>,
+    /// What messages call the policy that is broken, if admission found it.
+    pub policy: Option<Arc<str>>,
+    /// It is of what a controller makes from the object.
+    pub is_of_made_object: bool,
+    /// The other way of applying gets past it.
+    pub only_under: Option<Way>,
     /// For a misspelt or misplaced field: the field that was meant.
     pub(super) meant: Option<Route>,
     /// The fields of the map at `route` that the broken constraint speaks of.
@@ -80,6 +87,9 @@ impl Fault {
             cel_rule: None,
             on_update: rule.properties().on_update,
             excuse: None,
+            policy: None,
+            is_of_made_object: false,
+            only_under: None,
             meant: None,
             concerns: Vec::new(),
             is_in_scalar: false,
@@ -139,6 +149,23 @@ impl Fault {
         self
     }
 
+    /// It is told even at a value that an overlay brought, since the overlay's own check knows no policy.
+    pub(crate) fn by_policy(&mut self, policy: &Arc<str>) -> &mut Self {
+        self.policy = Some(Arc::clone(policy));
+        self.is_of_overlay = false;
+        self.distinct()
+    }
+
+    /// See [`Way::settle`].
+    pub(crate) fn only_under(&mut self, way: Way) -> &mut Self {
+        self.only_under = Some(way);
+        self
+    }
+
+    pub(super) fn holds_under(&self, way: Option<Way>) -> bool {
+        way.zip(self.only_under).is_none_or(|(way, refusing)| way == refusing)
+    }
+
     pub(super) fn stands(&self) -> bool {
         !self.is_of_overlay && (self.is_certain || !self.touches_unknown)
     }
@@ -157,14 +184,14 @@ impl Fault {
 
     /// An item's error says the same as `duplicate-list-key`, and that the same as a variable that is set twice.
     fn is_implied_by(&self, earlier: &Self) -> bool {
-        match earlier.severity {
-            Severity::Error => self.rule == Rule::DuplicateListKey && earlier.route.0.starts_with(&self.route.0),
-            Severity::Warning => {
-                earlier.rule == Rule::DuplicateListKey
-                    && self.rule == Rule::DuplicateItem
-                    && self.route.0.starts_with(&earlier.route.0)
-            }
+        if earlier.rule == Rule::DuplicateListKey {
+            let is_no_worse = self.severity == Severity::Warning || earlier.severity == Severity::Error;
+            return self.rule == Rule::DuplicateItem && is_no_worse && self.route.0.starts_with(&earlier.route.0);
         }
+        earlier.severity == Severity::Error
+            && earlier.policy.is_none()
+            && self.rule == Rule::DuplicateListKey
+            && earlier.route.0.starts_with(&self.route.0)
     }
 
     /// Whether it arises only because a misspelt or misplaced field is not at `meant`.

@@ -89,7 +89,7 @@ impl<'a> Faults<'a> {
         let (route, own_key) = self.root.route_to(node);
         let span = match key {
             Some(entry) => entry.key_span,
-            None if node.is_default() => self.place_of_default(&route),
+            None if node.is_unwritten() => self.place_of_default(&route),
             None => self.place_of(node, own_key),
         };
         let mut fault = Fault::at(severity, rule, span, message);
@@ -116,7 +116,7 @@ impl<'a> Faults<'a> {
 
     /// A default is not in the text, so the nearest value above it that is stands for it.
     fn place_of_default(&self, route: &Route) -> Span {
-        let holder = self.root.trail(route).take_while(|node| !node.is_default()).last().unwrap_or(self.root);
+        let holder = self.root.trail(route).take_while(|node| !node.is_unwritten()).last().unwrap_or(self.root);
         self.place_of(holder, self.root.route_to(holder).1)
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::yaml::{Node, Span, unknown};
+use crate::yaml::{Node, Origin, Span, unknown};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Message(Vec<Part>);
@@ -66,7 +66,8 @@ impl Message {
     /// `old` is a node of the stored object.
     pub(crate) fn quoting_both(new: Option<&Node>, old: Option<&Node>, shown: Self, hidden: Self) -> Self {
         // Its text is in another file, so nothing tells whether it is secret.
-        if new.is_some_and(Node::is_from_overlay) || old.is_some_and(Node::is_from_overlay) {
+        let is_foreign = |node: &Node| matches!(node.origin, Origin::Overlay | Origin::Mutation);
+        if new.is_some_and(is_foreign) || old.is_some_and(is_foreign) {
             return hidden;
         }
         let quote = Quote {

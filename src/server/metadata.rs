@@ -1,7 +1,7 @@
 //! The metadata of every object, and of the resources embedded in custom ones.
 
 use super::rules::{self, missing_field, object_metadata, wrong_type};
-use super::{Faults, Server};
+use super::{Faults, Request, Server};
 use crate::catalog::OBJECT_META;
 use crate::go::names::{DNS_LABEL, DNS_SUBDOMAIN, DNS_SUBDOMAIN_PREFIX, Name, PATH_SEGMENT, PATH_SEGMENT_PREFIX};
 use crate::rule::Rule;
@@ -20,10 +20,10 @@ pub(super) fn generate_name(object: &mut Node) {
 }
 
 /// What a create takes, and some kind of apply does not.
-pub(super) fn check_applicable(object: &Node, faults: &mut Faults) {
+pub(super) fn check_applicable(object: &Node, request: Request, faults: &mut Faults) {
     if let Some(metadata) = object.find("metadata") {
-        rules::exported_metadata::check(metadata, faults);
-        rules::generated_name::check(metadata, faults);
+        rules::exported_metadata::check(metadata, request, faults);
+        rules::generated_name::check(metadata, request.way, faults);
     }
     rules::apply_size::check(object, faults);
 }

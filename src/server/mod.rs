@@ -9,6 +9,7 @@ pub(crate) mod defaults;
 mod definition;
 mod fault;
 mod faults;
+mod go_types;
 pub(crate) mod kinds;
 mod message;
 mod metadata;
@@ -16,6 +17,7 @@ mod open_api;
 pub(crate) mod pods;
 pub(crate) mod rules;
 mod schema_defaults;
+pub(crate) mod stored;
 mod update;
 mod values;
 mod way;
@@ -25,6 +27,7 @@ use std::sync::LazyLock;
 use crate::base::{Gvk, Route};
 use crate::catalog::{Catalog, JsonSchema};
 use crate::yaml::Node;
+pub(crate) use checks::{amounts, selector};
 use cursor::Cursor;
 pub(crate) use custom::CustomKind;
 pub(crate) use definition::{advised_limits, typed};
@@ -52,6 +55,8 @@ pub(crate) struct Request<'a> {
     pub resource: Resource<'a>,
     /// What was applied before, if this is an update.
     pub old: Option<&'a Node<'a>>,
+    /// `None` if it is not known.
+    pub way: Option<Way>,
     /// Whether the object holds an unknown value.
     pub has_unknowns: bool,
     /// The user does not want to hear of these, so they hold up no later stage.
@@ -80,7 +85,7 @@ pub(crate) struct Judgement {
 
 impl<'a> Request<'a> {
     pub(crate) fn create(resource: Resource<'a>) -> Self {
-        Self { resource, old: None, has_unknowns: false, is_skipped: &|_| false }
+        Self { resource, old: None, way: None, has_unknowns: false, is_skipped: &|_| false }
     }
 
     fn faults_of<'n>(&self, object: &'n Node<'n>) -> Faults<'n> {
@@ -97,19 +102,21 @@ impl Server<'_> {
 
     /// A built-in object is left as the server holds it: with its defaults, and without the fields that it drops.
     pub(crate) fn judge(&self, object: &mut Node, request: Request) -> Judgement {
-        match request.resource {
+        let mut judgement = match request.resource {
             Resource::BuiltIn(gvk) => built_in::judge(self, gvk, object, request),
             Resource::Custom(kind, version) => custom::judge(self, kind, version, object, request),
             Resource::Within(kind, version, route) => custom::judge_part(self, kind, version, route, object),
             Resource::Plain(definition) => {
                 metadata::generate_name(object);
                 let mut faults = request.faults_of(object);
-                metadata::check_applicable(object, &mut faults);
+                metadata::check_applicable(object, request, &mut faults);
                 self.walk(object, definition, &mut faults);
                 pods::check_embedded(object, &mut faults);
                 Judgement { faults: faults.finish(), is_cut_short: false }
             }
-        }
+        };
+        Way::settle(request.way, &mut judgement.faults);
+        judgement
     }
 
     /// The part of [`Self::judge`] for a CRD that needs no spec. It spares a large CRD a copy.

@@ -5,6 +5,7 @@ mod finding;
 mod locate;
 mod object;
 mod parallel;
+mod policies;
 mod run;
 mod schemas;
 mod secrets;

@@ -1,12 +1,15 @@
 //! Judges an object as what its file is in the repository: a patch, a tool's input, or a resource that overlays edit.
 //!
-//! It is first judged as it is written. Only one with a fault is looked at again, so a clean run surveys nothing.
+//! It is first judged as it is written. Only one with a fault or a policy is looked at again, so a clean run without
+//! policies surveys nothing.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::policies::Assembled;
 use super::run::Run;
 use super::schemas::Asker;
+use crate::admission::Admission;
 use crate::base::{Step, wording};
 use crate::catalog::Shape;
 use crate::check::{Context, Extent, Skipped, Triage};
@@ -46,11 +49,15 @@ impl<'a> FileFacts<'a> {
         self.role.get_or_init(|| self.workspace.role_of(self.source))
     }
 
+    fn all_chains(&self) -> &[Chain<'a>] {
+        self.chains_with_flux.get_or_init(|| self.workspace.chains_of(self.source, self.role(), true))
+    }
+
     /// To find Flux's objects, every file of the repository has to be read. That is worth it to lift an error, and to
     /// fill in a variable, but not for a warning on what the file itself says.
     fn chains(&self, faults: &[Fault], written: &Node) -> &[Chain<'a>] {
         if faults.iter().any(|fault| fault.severity == Severity::Error || holds_variable(written, fault)) {
-            self.chains_with_flux.get_or_init(|| self.workspace.chains_of(self.source, self.role(), true))
+            self.all_chains()
         } else {
             self.chains.get_or_init(|| self.workspace.chains_of(self.source, self.role(), false))
         }
@@ -118,8 +125,9 @@ impl<'r> Case<'r, '_> {
             Extent::Whole if self.file.is_declared_partial => Extent::Part,
             extent => extent,
         };
-        let first = self.attempt(object, extent, Before::Partner { minds_roles: false }, false);
-        let Some(written) = (!first.faults().is_empty() && !self.is_in_template).then(as_written).flatten() else {
+        let first = self.attempt(object, extent, Before::Partner { minds_roles: false }, None);
+        let needs_second_look = !first.faults().is_empty() || (first.faults.is_ok() && self.meets_policies_later());
+        let Some(written) = (needs_second_look && !self.is_in_template).then(as_written).flatten() else {
             return first;
         };
         // kustomize asks for neither `apiVersion` nor `kind` in its own file.
@@ -130,7 +138,7 @@ impl<'r> Case<'r, '_> {
             Role::ToolInput => Ruling::new(Err(Skipped::ToolConfig)),
             Role::Patch(targets) => self.as_patch(written, targets),
             Role::Resource | Role::Unlisted if first.stored().is_some() => {
-                let paired = self.attempt(&mut written.clone(), extent, Before::Partner { minds_roles: true }, false);
+                let paired = self.attempt(&mut written.clone(), extent, Before::Partner { minds_roles: true }, None);
                 self.through_chains(written, paired, extent)
             }
             Role::Resource | Role::Unlisted => self.through_chains(written, first, extent),
@@ -141,7 +149,23 @@ impl<'r> Case<'r, '_> {
         outcome
     }
 
-    fn attempt(&self, object: &mut Node, extent: Extent, before: Before, is_delivered: bool) -> Ruling<'r> {
+    /// Those that govern it at the end of `chain`, or else as it is written.
+    fn policies(&self, chain: Option<&Chain>) -> Option<Arc<Assembled>> {
+        let index = &self.run.policies;
+        let goes_as_written =
+            || matches!(self.file.role(), Role::Resource | Role::Unlisted) && self.file.all_chains().is_empty();
+        let is_final = index.has_any(self.run) && (chain.is_some() || goes_as_written());
+        is_final.then(|| index.of(self.run, self.release, self.file.source, chain)).flatten()
+    }
+
+    fn meets_policies_later(&self) -> bool {
+        self.run.policies.has_any(self.run)
+            && matches!(self.file.role(), Role::Resource | Role::Unlisted)
+            && self.file.all_chains().iter().any(|chain| self.policies(Some(chain)).is_some())
+    }
+
+    /// `chain` is the one that has delivered the object.
+    fn attempt(&self, object: &mut Node, extent: Extent, before: Before, chain: Option<&Chain>) -> Ruling<'r> {
         let checker = &self.run.validator.checker;
         let gvk = match checker.triage(object) {
             Triage::Settled(result) => return self.outcome(result),
@@ -167,11 +191,24 @@ impl<'r> Case<'r, '_> {
         let stored =
             if let Pairing::With(stored) = pairing { Some(stored.before(object, schema.shape(&gvk))) } else { None };
         let old = if let Before::Object(old) = before { Some(old) } else { stored.as_deref() };
-        let has_unknowns = (self.may_hold_unknowns || is_delivered) && object.holds_unknown();
-        let context = Context { schema: &schema, old, extent, has_unknowns, helm_output: self.helm_output };
+        let has_unknowns = (self.may_hold_unknowns || chain.is_some()) && object.holds_unknown();
+        let assembled = self.policies(chain);
+        let admission = assembled.as_deref().and_then(|Assembled { policies, .. }| {
+            Some(Admission { policies, catalog: self.run.schemas[self.release].specs.catalog().ok()? })
+        });
+        let way = self.run.workspace.way_of(self.file.source);
+        let context =
+            Context { schema: &schema, old, extent, has_unknowns, helm_output: self.helm_output, way, admission };
         let mut result = checker.check(object, &gvk, context);
         if let (Pairing::Undecided, Ok(judgement)) = (&pairing, &mut result) {
             judgement.faults.extend(undecided(object));
+        }
+        if let (Pairing::With(Stored { text: None, .. }), Ok(judgement)) = (&pairing, &mut result) {
+            // Of a cluster's object, nothing tells whether a manifest or the server set a value.
+            let is_doubtful = |fault: &&mut Fault| fault.rule == Rule::LeftoverDefault && fault.only_under.is_some();
+            for fault in judgement.faults.iter_mut().filter(is_doubtful) {
+                fault.severity = Severity::Warning;
+            }
         }
         // An unknown field that is no error is one of a later OpenShift, whose value has no schema.
         let leaves_unchecked = |fault: &Fault| {
@@ -200,7 +237,7 @@ impl<'r> Case<'r, '_> {
     }
 
     fn as_patch(&self, written: &Node, targets: &[Option<&Target>]) -> Ruling<'r> {
-        let outcome = self.attempt(&mut written.clone(), Extent::Patch, Before::Nothing, false);
+        let outcome = self.attempt(&mut written.clone(), Extent::Patch, Before::Nothing, None);
         let breaks = |rule: Rule| outcome.faults().iter().any(|fault| fault.rule == rule);
         // With a target, kustomize does not mind what the patch says that it is.
         let is_for_other_kind = |target: &Option<&Target>| {
@@ -221,7 +258,11 @@ impl<'r> Case<'r, '_> {
     ///
     /// A fault that an overlay brings in is none of this file's: the patch's own check, or its build, tells it.
     fn through_chains(&self, written: &Node, first: Ruling<'r>, extent: Extent) -> Ruling<'r> {
-        let chains = if first.faults().is_empty() { &[] } else { self.file.chains(first.faults(), written) };
+        let chains = match first.faults() {
+            _ if extent == Extent::Whole && self.meets_policies_later() => self.file.all_chains(),
+            [] => &[],
+            faults => self.file.chains(faults, written),
+        };
         if chains.is_empty() {
             return first;
         }
@@ -238,8 +279,9 @@ impl<'r> Case<'r, '_> {
             return Ruling { faults: Err(skipped), is_partial: false, ..first };
         }
         let mut candidates = first.faults().to_vec();
-        // What an overlay mends may have kept later checks from running.
-        for fault in ends.iter().flat_map(|(_, end)| end.faults()).filter(|_| first.is_cut_short) {
+        // What an overlay mends may have kept later checks from running, and only there does the object meet policies.
+        let is_new = |fault: &&Fault| first.is_cut_short || fault.policy.is_some();
+        for fault in ends.iter().flat_map(|(_, end)| end.faults()).filter(is_new) {
             if !candidates.iter().any(|known| is_same(known, fault)) {
                 candidates.push(fault.clone());
             }
@@ -250,7 +292,10 @@ impl<'r> Case<'r, '_> {
             let still_has = |end: &Ruling| end.faults().iter().any(|other| is_same(other, &fault));
             let unmended: Vec<&Chain> =
                 ends.iter().filter(|(_, end)| still_has(end)).map(|(chain, _)| *chain).collect();
-            is_partial |= unmended.len() < ends.len();
+            is_partial |= match fault.policy {
+                Some(_) => fault.rule == Rule::UncheckedRule,
+                None => unmended.len() < ends.len(),
+            };
             if !unmended.is_empty() {
                 if unmended.len() < ends.len() {
                     fault.message = message![fault.message, self.name_all(&unmended)];
@@ -273,7 +318,7 @@ impl<'r> Case<'r, '_> {
             (_, None) => None,
         };
         let extent = if extent == Extent::Whole && chain.is_open() { Extent::Part } else { extent };
-        self.attempt(&mut object, extent, old.as_ref().map_or(Before::Nothing, Before::Object), true)
+        self.attempt(&mut object, extent, old.as_ref().map_or(Before::Nothing, Before::Object), Some(chain))
     }
 
     /// Where other overlays mend a fault, this says which do not.
@@ -318,5 +363,7 @@ fn undecided(object: &Node) -> Vec<Fault> {
 /// Of one object before and after its overlays, which may reorder its lists.
 fn is_same(one: &Fault, other: &Fault) -> bool {
     let last_field = |fault: &'_ Fault| fault.route.0.last().filter(|step| matches!(step, Step::Field(_))).cloned();
-    one.rule == other.rule && one.span == other.span && last_field(one) == last_field(other)
+    let is_same_demand = one.policy == other.policy
+        && (one.policy.is_none() || (one.severity == other.severity && one.message == other.message));
+    one.rule == other.rule && one.span == other.span && last_field(one) == last_field(other) && is_same_demand
 }

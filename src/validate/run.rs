@@ -1,10 +1,12 @@
 //! One run: workers check the pieces of the input, and the tally takes their results in order.
 
 use std::ops::ControlFlow;
+use std::thread;
 
 use rustc_hash::FxHashSet;
 
 use super::document::{self, CheckedPiece};
+use super::policies::{PolicyIndex, may_hold_policy};
 use super::schemas::{InputIndex, Schemas};
 use super::tally::Tally;
 use super::{Summary, Validator, Verdict, parallel};
@@ -45,6 +47,7 @@ pub(super) struct Run<'a> {
     pub options: &'a Options<'a>,
     /// One for each release.
     pub schemas: Vec<Schemas<'a>>,
+    pub policies: PolicyIndex,
 }
 
 impl Validator {
@@ -63,7 +66,11 @@ impl Validator {
         };
         let index = InputIndex::new(self, workspace);
         let schemas = self.releases.iter().map(|specs| Schemas::new(specs, &index, few_kinds.as_ref())).collect();
-        let run = Run { validator: self, workspace, options, schemas };
+        let policies = match &first[..] {
+            [only] => PolicyIndex::knowing(only.iter().flatten().any(may_hold_policy)),
+            _ => PolicyIndex::default(),
+        };
+        let run = Run { validator: self, workspace, options, schemas, policies };
         let mut tally = Tally::new(&run, tell);
         let work = |job: Job| job.into_iter().map(|piece| Ok(document::check(&run, piece?))).collect();
         let mut flow = tally.start();
@@ -72,7 +79,13 @@ impl Validator {
                 flow = tally.take(batch);
                 flow
             };
-            parallel::map_in_order(first.into_iter().chain(jobs), options.threads, work, take);
+            thread::scope(|scope| {
+                if first.len() > 1 && options.threads > 1 {
+                    // The workers start by loading the specs. Without this thread, the first of them scans after that.
+                    let _ = thread::Builder::new().spawn_scoped(scope, || run.policies.scan(workspace));
+                }
+                parallel::map_in_order(first.into_iter().chain(jobs), options.threads, work, take);
+            });
         }
         if flow.is_continue() {
             // There is nothing left to stop.

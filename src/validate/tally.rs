@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::{self, Checked, CheckedPiece, Evidence, Identity};
 use super::locate::Locator;
+use super::policies::Remark;
 use super::run::{Event, Run};
 use super::{Finding, Related, Severity, Summary, Verdict};
-use crate::check::{Extent, Repeats, Sameness, Sharing, Skipped};
+use crate::check::{Extent, Repeats, Sameness, Sharing, Skipped, own_skips};
 use crate::rule::Rule;
 use crate::server::Fault;
 use crate::workspace::{Arrival, BaseFault, Piece, Role, Source, Unreadable};
@@ -82,6 +83,15 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
 
     /// What is known once all of the input is checked.
     pub(super) fn end(&mut self) -> ControlFlow<()> {
+        for Remark { found, fault, releases } in self.run.policies.remarks(self.run) {
+            let text = Checked::of_text(fault, own_skips(&found.object), releases.into_iter());
+            let checked = vec![Checked { position: Some(0), ..text }];
+            let mut located = Vec::new();
+            Locator::new(self.run, &found.piece).locate(found.part, checked, &|_| Some(&found.object), &mut located);
+            for (verdict, _) in located.into_iter().filter(|(verdict, _)| !verdict.findings.is_empty()) {
+                self.tell_verdict(&found.piece.source.name, verdict)?;
+            }
+        }
         let help = (self.summary.skipped_files > 0 && self.summary.builds.built == 0)
             .then_some("for a chart or a kustomization, pass `--render`");
         for folder in std::mem::take(&mut self.empty_folders) {

@@ -5,8 +5,10 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use super::Finding;
+use super::policies::NamedPolicies;
 use super::run::{Event, Options};
 use super::schemas::{Crds, Specs};
+use crate::admission::{Level, Part};
 use crate::base::{Gvk, Result};
 use crate::check::{Checker, Settings};
 use crate::manifest::Reader;
@@ -41,6 +43,7 @@ pub struct Validator {
     pub(super) releases: Vec<Specs>,
     /// Those of `--crd` and of the cluster.
     pub(super) named_crds: Crds,
+    pub(super) named_policies: NamedPolicies,
     pub(super) checker: Checker,
     pub(super) reader: Reader,
     /// What the user should hear of the sources.
@@ -68,13 +71,33 @@ impl Validator {
         releases.dedup_by_key(|specs| specs.kubernetes);
         let mut notes = Vec::new();
         let mut warnings = Vec::new();
-        let named_crds = match sources.first() {
-            Some(sources) => Crds::named_in(sources, &mut notes, &mut warnings)?,
-            None => Crds::default(),
+        let (named_crds, mut named_policies) = match sources.first() {
+            Some(sources) => {
+                (Crds::named_in(sources, &mut notes, &mut warnings)?, NamedPolicies::of_cluster(sources, &mut warnings))
+            }
+            None => Default::default(),
         };
+        let is_mutating =
+            |object: &yaml::Node| matches!(Part::of(object), Some(Part::MutatingPolicy | Part::MutatingBinding));
+        for (file, text) in &named_crds.policy_files {
+            named_policies.add_text(file, text.clone(), &reader, &is_mutating);
+        }
         let notes = notes.into_iter().chain(releases.iter().flat_map(|specs| specs.notes.clone())).collect();
         let warnings = warnings.into_iter().chain(releases.iter().flat_map(|specs| specs.warnings.clone())).collect();
-        Ok(Self { releases, named_crds, checker, reader, notes, warnings })
+        Ok(Self { releases, named_crds, named_policies, checker, reader, notes, warnings })
+    }
+
+    /// Adds what `--policy` and `--pod-security` say of the cluster.
+    pub(crate) fn add_policies(&mut self, sources: &Sources, locations: &[String], level: Option<Level>) -> Result<()> {
+        self.named_policies.set_default_level(level);
+        for location in locations {
+            let inputs = sources.inputs(location)?;
+            self.named_policies.add(location, &inputs, &self.reader)?;
+            for input in &inputs {
+                self.named_crds.read_beside_policies(input);
+            }
+        }
+        Ok(())
     }
 
     /// Adds a bound on every container, such as `requests.cpu>=150m`. It fails if nothing could meet the bounds.

@@ -67,6 +67,8 @@ pub(crate) enum Origin {
     Default,
     /// A kustomization or a patch brought it from another file. All below it is marked too.
     Overlay,
+    /// An admission policy set it. All below it is marked too. Its span is empty, unless it took a scalar's place.
+    Mutation,
 }
 
 #[derive(Debug, Clone)]
@@ -111,6 +113,16 @@ impl<'a> Node<'a> {
 
     pub(crate) fn is_default(&self) -> bool {
         self.origin == Origin::Default
+    }
+
+    /// No text of the object stands for it.
+    pub(crate) fn is_unwritten(&self) -> bool {
+        self.is_default() || (self.origin == Origin::Mutation && self.span.range().is_empty())
+    }
+
+    /// Tells it from its equals, for as long as it is borrowed.
+    pub(crate) fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 
     pub(crate) fn is_from_overlay(&self) -> bool {

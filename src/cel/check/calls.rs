@@ -3,7 +3,7 @@
 use ::cel::IdedExpr;
 use ::cel::common::ast::{self, CallExpr, LiteralValue, operators};
 
-use super::{Checker, Typed, dotted_name, refuse};
+use super::{Checker, Extras, Typed, dotted_name, refuse};
 use crate::cel::expr::{Element, Expr, Form, Selection};
 use crate::cel::library::{self, CONVERSIONS, Overload};
 use crate::cel::types::Type;
@@ -80,7 +80,7 @@ impl<'s> Checker<'s> {
     }
 
     fn function(&mut self, name: &str, target: Option<&IdedExpr>, arguments: &[IdedExpr]) -> Typed<'s> {
-        if library::overloads(name).is_empty() {
+        if library::overloads(name).is_empty() || (name == library::ESCAPE_KEY && self.extras != Extras::Mutations) {
             return Err(self.environment.unknown_function(name));
         }
         let (mut arguments, types) = self.arguments(name, target.into_iter().chain(arguments))?;

@@ -3,7 +3,7 @@
 use ::cel::IdedExpr;
 use ::cel::common::ast::{self, ComprehensionExpr, LiteralValue, operators};
 
-use super::{Checker, Typed, dotted_name, refuse};
+use super::{Checker, Extras, Typed, dotted_name, refuse};
 use crate::cel::Problem;
 use crate::cel::expr::{Form, Loop, LoopKind};
 use crate::cel::library::ORDERED;
@@ -90,7 +90,7 @@ impl<'s> Checker<'s> {
             return Some(self.optional_map(target, variable, body, name == "optMap"));
         }
         if let ("bind", [variable, value, body]) = (name, arguments)
-            && self.can_bind
+            && self.extras == Extras::Bindings
             && dotted_name(target).is_some_and(|namespace| namespace == "cel")
         {
             return Some(self.bind(variable, value, body));

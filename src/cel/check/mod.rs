@@ -2,6 +2,7 @@
 
 mod calls;
 mod loops;
+mod messages;
 
 use ::cel::IdedExpr;
 use ::cel::common::ast::{self, EntryExpr, LiteralValue};
@@ -14,6 +15,7 @@ use crate::base::wording;
 use crate::releases::Gate;
 use crate::schema::Schema;
 pub(super) use loops::variables_bound_by;
+pub(super) use messages::{JSON_PATCH, OBJECT};
 
 const OLD_SELF: usize = 1;
 const MAX_TYPE_SIZE: usize = 64;
@@ -38,8 +40,19 @@ struct Checker<'s> {
     uses: Uses<'s>,
     /// The arguments of `format` may be literals of mixed types.
     in_format: bool,
-    /// Whether there is a `cel.bind`.
-    can_bind: bool,
+    extras: Extras,
+    /// Those of the types that have no schema, each as `Type.name`.
+    fields: Vec<(String, Type<'s>)>,
+}
+
+/// What only some of the server's environments have.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extras {
+    None,
+    /// `cel.bind`.
+    Bindings,
+    /// `Object{}`, `JSONPatch{}` and `jsonpatch.escapeKey`.
+    Mutations,
 }
 
 /// Checks `source`, which stands at `place` and must give a `result`.
@@ -56,7 +69,7 @@ pub(super) fn compile<'s>(
     let own = Type::of(place);
     let old = if optional_old_self { own.clone().optional() } else { own.clone() };
     let variables = vec![("self".to_owned(), own), ("oldSelf".to_owned(), old)];
-    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false, can_bind: false };
+    let mut checker = Checker::new(variables, environment, Extras::None);
     let (expr, found) = checker.check(&syntax::parse(source)?)?;
     if found != *result && found != Type::Unbound {
         return refuse(format!("it must give a {result}, and gives {found}"));
@@ -64,15 +77,14 @@ pub(super) fn compile<'s>(
     Ok((expr, checker.uses))
 }
 
-/// The type of `source`, where it sees `variables` in place of `self`. One named `Type.name` declares a field.
-pub(super) fn type_of<'s>(
+/// Checks `source`, which sees `variables` in place of `self`. One named `Type.name` declares a field.
+pub(super) fn compile_in<'s>(
     source: &str,
     variables: Vec<(String, Type<'s>)>,
     environment: Environment,
-    can_bind: bool,
-) -> Result<Type<'s>, Problem> {
-    let mut checker = Checker { environment, variables, uses: Uses::default(), in_format: false, can_bind };
-    Ok(checker.check(&syntax::parse(source)?)?.1)
+    extras: Extras,
+) -> Result<(Expr, Type<'s>), Problem> {
+    Checker::new(variables, environment, extras).check(&syntax::parse(source)?)
 }
 
 fn refuse<T>(why: String) -> Result<T, Problem> {
@@ -98,6 +110,11 @@ fn type_name<'s>(name: &str) -> Option<(Form, Type<'s>)> {
 }
 
 impl<'s> Checker<'s> {
+    fn new(declared: Vec<(String, Type<'s>)>, environment: Environment, extras: Extras) -> Self {
+        let (fields, variables) = declared.into_iter().partition(|(name, _)| name.contains('.'));
+        Self { environment, variables, uses: Uses::default(), in_format: false, extras, fields }
+    }
+
     fn check(&mut self, expr: &IdedExpr) -> Result<(Expr, Type<'s>), Problem> {
         let (form, found) = match &expr.expr {
             ast::Expr::Literal(literal) => Ok(Self::literal(literal)),
@@ -111,6 +128,7 @@ impl<'s> Checker<'s> {
             ast::Expr::List(list) => self.list(list),
             ast::Expr::Map(map) => self.map(map),
             ast::Expr::Comprehension(comprehension) => self.comprehension(comprehension),
+            ast::Expr::Struct(message) if self.extras == Extras::Mutations => self.message(message),
             ast::Expr::Struct(_) | ast::Expr::Unspecified => Err(Problem::Unsupported("it builds a message".into())),
         }?;
         if found.size() > MAX_TYPE_SIZE {
@@ -155,6 +173,7 @@ impl<'s> Checker<'s> {
                     None => return no_field(name, self.declared_fields(holder).map(|(known, _)| known)),
                 }
             }
+            Type::Simple(OBJECT | messages::PART_OF_OBJECT | JSON_PATCH) => Type::Dyn,
             Type::Dyn | Type::Unbound => {
                 self.uses.unknown_fields = true;
                 Type::Dyn
@@ -170,7 +189,7 @@ impl<'s> Checker<'s> {
     }
 
     fn declared_fields(&self, holder: &str) -> impl Iterator<Item = (&str, &Type<'s>)> {
-        let latest_first = self.variables.iter().rev();
+        let latest_first = self.fields.iter().rev();
         latest_first.filter_map(move |(name, found)| Some((name.strip_prefix(holder)?.strip_prefix('.')?, found)))
     }
 

@@ -140,7 +140,7 @@ fn size(value: &Value<'_>, gates: Gates) -> u64 {
         Value::Bytes(bytes) => bytes.len(),
         Value::List(items, _) => items.len(),
         Value::Map(entries) => entries.len(),
-        Value::Object(object) => object.entries.len(),
+        Value::Object(object) => object.entries().len(),
         Value::Cidr(range) => usize::from(range.prefix).div_ceil(8),
         Value::Optional(Some(inner)) if gates.has(Gate::CelCostOfElements) => return size(inner, gates),
         _ => 1,

@@ -4,6 +4,7 @@ mod authorization;
 mod conversions;
 mod formats;
 mod interpolation;
+mod json_patch;
 mod lists;
 mod network;
 mod operators;
@@ -25,6 +26,7 @@ use super::value::Evaluation;
 use crate::releases::Gate;
 pub(super) use formats::NamedFormat;
 pub(super) use interpolation::check_template;
+pub(super) use json_patch::ESCAPE_KEY;
 pub(super) use quantities::Amount;
 
 type Implementation = for<'a> fn(&[super::value::Value<'a>], &mut Meter) -> Evaluation<'a>;
@@ -51,7 +53,7 @@ macro_rules! on {
 use on;
 
 /// Each library, with the gate that brought it.
-const LIBRARIES: [(Option<Gate>, &[Function]); 19] = [
+const LIBRARIES: [(Option<Gate>, &[Function]); 20] = [
     (None, operators::FUNCTIONS),
     (None, conversions::FUNCTIONS),
     (None, time::FUNCTIONS),
@@ -60,6 +62,7 @@ const LIBRARIES: [(Option<Gate>, &[Function]); 19] = [
     (None, patterns::FUNCTIONS),
     (None, urls::FUNCTIONS),
     (None, authorization::FUNCTIONS),
+    (None, json_patch::FUNCTIONS),
     (Some(Gate::CelOptionals), optionals::FUNCTIONS),
     (Some(Gate::CelQuantities), quantities::FUNCTIONS),
     (Some(Gate::CelStringFormatting), interpolation::FUNCTIONS),

@@ -17,9 +17,9 @@ const COUNTED: [&str; 9] = [
     "persistentvolumeclaims",
 ];
 
-pub(in crate::server) const HUGE_PAGES: &str = "hugepages-";
+pub(crate) const HUGE_PAGES: &str = "hugepages-";
 
-fn is_extended(resource: &str) -> bool {
+pub(crate) fn is_extended(resource: &str) -> bool {
     resource.contains('/') && !resource.contains("kubernetes.io/") && !resource.starts_with("requests.")
 }
 
@@ -27,7 +27,7 @@ pub(in crate::server) fn cannot_be_overcommitted(resource: &str) -> bool {
     is_extended(resource) || resource.starts_with(HUGE_PAGES)
 }
 
-pub(in crate::server) fn thousandths(node: &Node) -> Option<i128> {
+pub(crate) fn thousandths(node: &Node) -> Option<i128> {
     node.amount()?.thousandths()
 }
 

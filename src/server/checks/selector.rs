@@ -1,4 +1,4 @@
-//! A workload's selector against the labels of its pods.
+//! Label selectors, and a workload's against the labels of its pods.
 
 use crate::rule::Rule;
 use crate::server::{Faults, Message, message};
@@ -57,19 +57,46 @@ impl<'a> TemplateLabels<'a> {
             if label.map_or(self.may_gain_keys, Node::is_unknown) {
                 continue;
             }
-            let values = expression.list("values");
-            let is_listed = label.is_some_and(|label| values.iter().any(|value| value.text("") == label.text("")));
-            let holds = match expression.text("operator") {
-                "In" => is_listed,
-                "NotIn" => !is_listed,
-                "Exists" => label.is_some(),
-                "DoesNotExist" => label.is_none(),
-                _ => true,
-            };
-            if !holds {
+            if !meets(expression, label.map(|label| label.text(""))) {
                 let message = format!("the template's labels do not satisfy the selector's expression on `{key}`");
                 faults.error(Rule::SelectorMismatch, expression, message);
             }
         }
     }
+}
+
+/// Whether a label with this value, or none, meets a requirement that has an `operator` and `values`.
+pub(crate) fn meets(requirement: &Node, label: Option<&str>) -> bool {
+    let is_listed = requirement.list("values").iter().any(|value| Some(value.text("")) == label);
+    match requirement.text("operator") {
+        "In" => is_listed,
+        "NotIn" => !is_listed,
+        "Exists" => label.is_some(),
+        "DoesNotExist" => label.is_none(),
+        _ => true,
+    }
+}
+
+/// Whether a LabelSelector selects what has this `metadata`. `None` if that turns on an unknown value.
+pub(crate) fn selects(selector: &Node, metadata: Option<&Node>) -> Option<bool> {
+    let labels = metadata.and_then(|metadata| metadata.find("labels"));
+    let may_gain_keys = labels.or(metadata).is_some_and(|it| it.is_unknown() || it.may_gain_keys());
+    let label = |key: &str| match labels.and_then(|labels| labels.get(key)) {
+        Some(label) => (!label.is_unknown()).then(|| Some(label.text(""))),
+        None => (!may_gain_keys).then_some(None),
+    };
+    let mut is_sure = !selector.holds_unknown();
+    for wanted in selector.map("matchLabels").iter().filter(|it| !it.value.is_unknown()) {
+        match label(&wanted.key) {
+            Some(found) if found != Some(wanted.value.text("")) => return Some(false),
+            found => is_sure &= found.is_some(),
+        }
+    }
+    for requirement in selector.list("matchExpressions").iter().filter(|it| !it.holds_unknown()) {
+        match label(requirement.text("key")) {
+            Some(found) if !meets(requirement, found) => return Some(false),
+            found => is_sure &= found.is_some(),
+        }
+    }
+    is_sure.then_some(true)
 }

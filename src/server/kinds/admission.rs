@@ -96,14 +96,7 @@ fn check_match_conditions(subject: &Subject, faults: &mut Faults) -> Scope {
     scope
 }
 
-/// A mutation's own expressions build objects, which the checker cannot type.
-fn check_mutating_policy(subject: &Subject, faults: &mut Faults) {
-    check_match_conditions(subject, faults);
-}
-
-fn check_validating_policy(subject: &Subject, faults: &mut Faults) {
-    let policy = subject.object;
-    let mut scope = check_match_conditions(subject, faults);
+fn declare_variables(policy: &Node, mut scope: Scope, faults: &mut Faults) -> Scope {
     for variable in policy.list("spec.variables") {
         if let Some(problem) = scope.declare(variable.text("name"), variable.text("expression").trim())
             && let Some(expression) = variable.non_zero("expression")
@@ -111,6 +104,20 @@ fn check_validating_policy(subject: &Subject, faults: &mut Faults) {
             expressions::report(expression, &problem, faults);
         }
     }
+    scope
+}
+
+fn check_mutating_policy(subject: &Subject, faults: &mut Faults) {
+    let policy = subject.object;
+    let scope = declare_variables(policy, check_match_conditions(subject, faults).mutating(), faults);
+    expressions::compile_all(policy, "spec.mutations[].applyConfiguration.expression", &scope, Gives::Object, faults);
+    expressions::compile_all(policy, "spec.mutations[].jsonPatch.expression", &scope, Gives::JsonPatches, faults);
+    check_match_resources(policy, "spec.matchConstraints", faults);
+}
+
+fn check_validating_policy(subject: &Subject, faults: &mut Faults) {
+    let policy = subject.object;
+    let scope = declare_variables(policy, check_match_conditions(subject, faults), faults);
     expressions::compile_all(policy, "spec.validations[].expression", &scope, Gives::Bool, faults);
     expressions::compile_all(policy, "spec.auditAnnotations[].valueExpression", &scope, Gives::TextOrNull, faults);
     let scope = scope.without("authorizer");

@@ -258,32 +258,37 @@ const STATEFUL_SET_UPDATES: Updates = Updates {
 };
 
 const LEFTOVER: &str = "the `rollingUpdate` that the server filled in stays behind";
-const REMOVE_LEFTOVER: &str = "write `rollingUpdate: null` beside it, and apply that once without `--server-side`";
 
-/// The strategy's `type`, if it is now `wanted` and the stored `rollingUpdate` is a default that no manifest removes.
+/// The strategy's `type`, if it is now `wanted` and the stored `rollingUpdate` has a default that server-side apply leaves.
 fn type_beside_leftover<'n>(update: &Update<'n>, path: &str, wanted: &str) -> Option<&'n Node<'n>> {
-    let strategy = update.new.find(path).filter(|strategy| strategy.get("rollingUpdate").is_none())?;
+    let strategy = update.new.find(path).filter(|strategy| strategy.find("rollingUpdate").is_none())?;
     let stored = update.old.keyed(path, "rollingUpdate")?;
-    strategy
-        .get("type")
-        .filter(|it| it.text("") == wanted && stored.is_map() && stored.children().all(Node::is_default))
+    // Leaving it out removes all that a manifest once had. A null removes only the fields that it set.
+    let stays = match strategy.get("rollingUpdate") {
+        Some(_) => stored.children().any(Node::is_default),
+        None => stored.is_default(),
+    };
+    strategy.get("type").filter(|it| it.text("") == wanted && stays)
 }
 
 fn check_deployment_strategy(update: &Update, faults: &mut Faults) {
     if let Some(node) = type_beside_leftover(update, "spec.strategy", "Recreate") {
         let message = format!("under server-side apply, {LEFTOVER}, and `Recreate` forbids it");
-        faults.warning(Rule::LeftoverDefault, node, message).help(REMOVE_LEFTOVER);
+        let help = "first apply `rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}`, and then this change";
+        faults.warning(Rule::LeftoverDefault, node, message).only_under(Way::Server).help(help);
     }
 }
 
 fn check_stateful_set_strategy(update: &Update, faults: &mut Faults) {
-    if let Some(node) = type_beside_leftover(update, "spec.updateStrategy", "OnDelete")
-        && update.old.find("spec.updateStrategy.type").is_some_and(Node::is_default)
-    {
-        faults
-            .error(Rule::LeftoverDefault, node, format!("{LEFTOVER}, and `OnDelete` forbids it"))
-            .help(REMOVE_LEFTOVER);
-    }
+    let Some(node) = type_beside_leftover(update, "spec.updateStrategy", "OnDelete") else { return };
+    let fault = match update.new.keyed("spec.updateStrategy", "rollingUpdate") {
+        Some(_) => {
+            let message = format!("under server-side apply, {LEFTOVER}, and `OnDelete` forbids it");
+            faults.warning(Rule::LeftoverDefault, node, message).only_under(Way::Server)
+        }
+        None => faults.error(Rule::LeftoverDefault, node, format!("{LEFTOVER}, and `OnDelete` forbids it")),
+    };
+    fault.help("first apply `rollingUpdate: {partition: 0}`, and then this change");
 }
 
 fn check_leftover_selector(update: &Update, faults: &mut Faults) {

@@ -30,7 +30,7 @@ use super::defaults::Literal::{Flag, Integer, Text, Written};
 use super::defaults::{self, Defaulting, Defaults, always, computed, dropped_before, if_nil, if_zero, of_type, within};
 use super::update::OnChange::{Allowed, Depends, Refused};
 use super::update::{self, FIXED, FieldChange, OnChange, Update, Updates, fixed, free, refused_if};
-use super::{Faults, Message, Server, Severity, message};
+use super::{Faults, Message, Server, Severity, Way, message};
 use crate::base::Gvk;
 use crate::releases::{Gate, Gates};
 use crate::rule::Rule;
@@ -67,7 +67,7 @@ pub(super) struct Strategy {
     /// The path of its pod's spec.
     pub pod_spec: Option<&'static str>,
     /// Older servers store the pod template unchecked.
-    validates_pod_since: Option<Gate>,
+    pub validates_pod_since: Option<Gate>,
     pub validates_metadata: bool,
     /// Its `check` runs even where the rules of other kinds are unknown or unwanted.
     pub is_checked_in_any_release: bool,

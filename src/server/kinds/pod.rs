@@ -122,11 +122,11 @@ fn default_own_resources(spec: &mut Node, _: Gates) {
     {
         return;
     }
-    let mut limits = total_of_containers(spec, "resources.limits");
+    let mut limits = pods::total_of_containers(spec, "resources.limits");
     limits.retain(|resource, _| {
         resource.starts_with(amounts::HUGE_PAGES) && resources.keyed("requests", resource).is_none()
     });
-    let mut requests = total_of_containers(spec, "resources.requests");
+    let mut requests = pods::total_of_containers(spec, "resources.requests");
     requests.retain(|resource, _| resource == "cpu" || resource == "memory");
     let Some(resources) = spec.find_mut("resources") else { return };
     fill_amounts(resources, "limits", limits);
@@ -144,27 +144,6 @@ fn fill_amounts(resources: &mut Node, side: &'static str, thousandths: BTreeMap<
             defaults::set(amounts, resource, Value::String(text.into()));
         }
     }
-}
-
-/// In thousandths: the most that a pod's containers take at any one time. Sidecars run beside all that start later.
-fn total_of_containers(spec: &Node, path: &str) -> BTreeMap<String, i128> {
-    let mut totals = BTreeMap::new();
-    let resources: BTreeSet<&str> = pods::containers(spec).flat_map(|it| it.map(path)).map(|it| &*it.key).collect();
-    for resource in resources {
-        let amount = |container: &Node| container.keyed(path, resource).and_then(amounts::thousandths).unwrap_or(0);
-        let mut sidecars: i128 = 0;
-        let mut peak_of_start = 0;
-        for container in spec.list("initContainers") {
-            let with_sidecars = sidecars.saturating_add(amount(container));
-            peak_of_start = peak_of_start.max(with_sidecars);
-            if container.text("restartPolicy") == "Always" {
-                sidecars = with_sidecars;
-            }
-        }
-        let running = spec.list("containers").iter().map(amount).fold(sidecars, i128::saturating_add);
-        totals.insert(resource.to_owned(), running.max(peak_of_start));
-    }
-    totals
 }
 
 // Checks
@@ -324,7 +303,7 @@ impl<'a> Pod<'a> {
             let own = amounts::written(resources, "limits").chain(amounts::written(resources, "requests"));
             amounts::check_huge_pages(own, faults);
         }
-        let requested = total_of_containers(self.spec, "resources.requests");
+        let requested = pods::total_of_containers(self.spec, "resources.requests");
         for request in resources.map("requests") {
             // A request that is a default fits unless the limit is too low for it.
             let bound =

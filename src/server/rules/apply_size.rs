@@ -1,7 +1,7 @@
 //! The size that client-side apply allows an object.
 
 use crate::rule::Rule;
-use crate::server::Faults;
+use crate::server::{Faults, Way};
 use crate::yaml::{Node, Value};
 
 /// On all of an object's annotations together.
@@ -17,7 +17,11 @@ pub(in crate::server) fn check(object: &Node, faults: &mut Faults) {
         || object.map("metadata.annotations").iter().map(|it| it.key.len() + it.value.text("").len()).sum::<usize>();
     if let Some(size) = size.filter(|size| *size > APPLY_LIMIT && own() <= APPLY_LIMIT) {
         let message = format!("client-side apply would need {size} bytes of annotations, and may have {APPLY_LIMIT}");
-        faults.warning(Rule::ApplySize, object, message).distinct().help("apply it with `--server-side`");
+        faults
+            .warning(Rule::ApplySize, object, message)
+            .distinct()
+            .only_under(Way::Client)
+            .help("apply it with `--server-side`");
     }
 }
 

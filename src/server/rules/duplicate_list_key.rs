@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::rule::Rule;
 use crate::schema::Schema;
-use crate::server::Faults;
 use crate::server::kinds::container::PROTOCOL;
+use crate::server::{Faults, Way};
 use crate::yaml::Node;
 
 pub(in crate::server) fn check(items: &[Node], list: &Schema, faults: &mut Faults) {
@@ -29,7 +29,10 @@ pub(in crate::server) fn check(items: &[Node], list: &Schema, faults: &mut Fault
         if let Some(earlier) = seen.insert(key, item) {
             let message =
                 format!("{} has the key of an earlier item, which server-side apply refuses", faults.name(item));
-            faults.warning(Rule::DuplicateListKey, item, message).related(earlier.span, "the earlier item");
+            faults
+                .warning(Rule::DuplicateListKey, item, message)
+                .only_under(Way::Server)
+                .related(earlier.span, "the earlier item");
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::catalog::{Catalog, is_kubernetes_type};
 use crate::releases::Gates;
 use crate::rule::Rule;
 use crate::schema::Schema;
-use crate::server::{Fault, Faults, Severity};
+use crate::server::{Fault, Faults, Severity, Way};
 use crate::spec::later_fields::{LaterField, later_fields};
 use crate::spec::newer;
 use crate::yaml::{Entry, Node};
@@ -36,6 +36,10 @@ pub(crate) fn report_in(map: &Node, entry: &Entry, around: Around, faults: &mut 
     let guess = guess(map, key, around);
     let mut meant = faults.route_of(map);
     let fault = report(entry, faults);
+    // Client-side apply takes a null for the wish to remove the field.
+    if entry.value.is_null() {
+        fault.only_under(Way::Server);
+    }
     let field = match &guess {
         Some(Guess::Spelling(field)) => {
             fault.help(format_args!("did you mean `{field}`?"));

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::{Update, go_types};
+use super::Update;
 use crate::base::{Route, Step};
 use crate::catalog::Catalog;
 use crate::schema::{Scalar, Schema};
 use crate::server::Cursor;
+use crate::server::go_types;
 use crate::yaml::{Node, Value, unknown};
 
 static ANYTHING: LazyLock<Schema> = LazyLock::new(Schema::default);

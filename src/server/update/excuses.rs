@@ -5,7 +5,7 @@ use crate::base::{Route, Step};
 use crate::rule::{OnUpdate, Rule};
 use crate::schema::Schema;
 use crate::server::kinds::Strategy;
-use crate::server::{Cursor, Excuse, Fault};
+use crate::server::{Cursor, Excuse, Fault, Way};
 use crate::yaml::Node;
 
 /// Annotations under which a tool deletes the object before it applies it, each with what its value must hold.
@@ -48,7 +48,7 @@ fn is_unchanged(update: &Update, route: &Route) -> bool {
 pub(in crate::server) fn excuse_custom(cursor: Cursor, schema: &Schema, ratchets: bool, faults: &mut [Fault]) {
     for fault in faults.iter_mut().filter(|fault| fault.is_refusal()) {
         if fault.rule == Rule::InvalidValue && cursor.is_emptied_at(&fault.route, schema) {
-            fault.excuse = Some(Excuse::EmptiedList);
+            fault.only_under(Way::Client).excuse = Some(Excuse::EmptiedList);
             continue;
         }
         let is_unchanged = match fault.rule {

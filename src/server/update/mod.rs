@@ -2,11 +2,10 @@
 
 mod changes;
 mod excuses;
-mod go_types;
 
 use super::kinds::{Strategy, pod};
 use super::rules::immutable_field;
-use super::{Fault, Faults, Severity};
+use super::{Fault, Faults, Severity, Way};
 use crate::base::Route;
 use crate::catalog::Catalog;
 use crate::releases::Gates;
@@ -140,10 +139,27 @@ pub(super) fn validate(strategy: &Strategy, update: &Update, catalog: &Catalog, 
     validate_metadata(updates, update, faults);
     if let Some(path) = strategy.pod_spec {
         refuse_nameless_items(update, &format!("{path}.imagePullSecrets"), |item| item.is_null(), faults);
+        if strategy.validates_pod_since.is_none_or(|gate| update.gates.has(gate)) {
+            check_leftover_sources(update, &format!("{path}.volumes"), faults);
+        }
     }
     (updates.check)(update, faults);
     if !updates.rules.is_empty() {
         validate_changes(updates, update, changes::between(catalog, schema, update), faults);
+    }
+}
+
+/// A volume without a source was given an `emptyDir`, which no manifest owns.
+fn check_leftover_sources(update: &Update, path: &str, faults: &mut Faults) {
+    for stored in update.old.list(path).iter().filter(|it| it.get("emptyDir").is_some_and(Node::is_default)) {
+        let volume = update.new.list(path).iter().find(|it| it.text("name") == stored.text("name"));
+        let entries = volume.filter(|it| it.get("emptyDir").is_none()).map_or(&[][..], Node::entries);
+        if let Some(source) = entries.iter().find(|it| it.key != "name" && !it.value.is_null()) {
+            let message = "under server-side apply, the `emptyDir` that the server gave this volume stays behind, and a \
+                           volume has only one source";
+            let fault = faults.add(Severity::Warning, Rule::LeftoverDefault, &source.value, Some(source), message);
+            fault.only_under(Way::Server).help("write `emptyDir: null` beside it, or give the volume a new name");
+        }
     }
 }
 

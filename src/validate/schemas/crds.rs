@@ -7,9 +7,8 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::base::folders::PathPatterns;
-use crate::base::{At, Error, Gvk, Result};
-use crate::crd::policy::{self, DecimalPolicy};
-use crate::crd::{self, CrdFile};
+use crate::base::{At, Error, Gvk, Input, Result};
+use crate::crd::{self, CrdFile, policy};
 use crate::server::CustomKind;
 use crate::source::Sources;
 
@@ -27,8 +26,8 @@ pub(super) enum Provenance {
 pub(in crate::validate) struct Crds {
     /// By group and kind, in the order read.
     by_kind: FxHashMap<(String, String), Vec<Held>>,
-    /// The admission policies among them.
-    pub(super) policies: Vec<DecimalPolicy>,
+    /// The name and the text of each file under `--crd` that may hold the policy which `patch` makes for a CRD.
+    pub(in crate::validate) policy_files: Vec<(String, String)>,
 }
 
 pub(super) struct Held {
@@ -73,7 +72,11 @@ impl Crds {
     fn read_flags(&mut self, sources: &Sources, notes: &mut Vec<String>) -> Result<Vec<Error>> {
         let mut unreadable = Vec::new();
         for input in sources.crd_inputs()? {
-            unreadable.extend(self.read(&CrdFile::new(&input), Provenance::Flag, notes));
+            let file = CrdFile::new(&input);
+            unreadable.extend(self.read(&file, Provenance::Flag, notes));
+            if mentions(&file.text, policy::KIND) {
+                self.policy_files.push((input.name.clone(), file.text.to_string()));
+            }
         }
         Ok(unreadable)
     }
@@ -102,21 +105,26 @@ impl Crds {
             let definition = copy.unwrap_or_else(|| Arc::new(Definition { essence, compiled: OnceLock::new() }));
             known.push(Held { file: Arc::clone(&name), provenance, definition });
         }
-        if mentions(&file.text, policy::KIND) {
-            self.policies.extend(file.documents().flatten().flat_map(|document| DecimalPolicy::all_in(&document.root)));
-        }
         errors
+    }
+
+    /// Adds the CRDs beside the policies of `--policy`, which their parameters may need.
+    pub(in crate::validate) fn read_beside_policies(&mut self, input: &Input) {
+        let file = CrdFile::new(input);
+        if mentions(&file.text, crd::KIND) {
+            self.read(&file, Provenance::Flag, &mut Vec::new());
+        }
     }
 
     /// Adds the CRDs in a text that is itself being checked, which tells of its faults.
     pub(super) fn read_input(&mut self, file: &str, text: &str) {
-        if [crd::KIND, crd::xrd::KIND, policy::KIND].iter().any(|kind| mentions(text, kind)) {
+        if [crd::KIND, crd::xrd::KIND].iter().any(|kind| mentions(text, kind)) {
             self.read(&CrdFile::of_text(file, text), Provenance::Input, &mut Vec::new());
         }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.by_kind.is_empty() && self.policies.is_empty()
+        self.by_kind.is_empty() && self.policy_files.is_empty()
     }
 
     /// The CRD for an object in `file`, and one that differs from it.
@@ -128,7 +136,7 @@ impl Crds {
         let best = known.iter().max_by_key(|held| {
             // Among the input's, the nearest wins, and then the content decides, so that no name does.
             let nearness = (held.provenance == Provenance::Input)
-                .then(|| (shared_folders(&held.file, file), &held.definition.essence));
+                .then(|| (shared_folders(Path::new(&*held.file), Path::new(file)), &held.definition.essence));
             // Another file may hold another version of the same kind.
             (nearness.is_some() && *held.file == *file, held.provenance, held.serves(&gvk.version), nearness)
         })?;
@@ -154,8 +162,8 @@ fn mentions(text: &str, kind: &str) -> bool {
     memmem::find(text.as_bytes(), kind.as_bytes()).is_some()
 }
 
-fn shared_folders(one: &str, other: &str) -> usize {
-    let parts = |path| Path::new(path).components().filter(|part| *part != Component::CurDir);
+pub(in crate::validate) fn shared_folders<'p>(one: &'p Path, other: &'p Path) -> usize {
+    let parts = |path: &'p Path| path.components().filter(|part| *part != Component::CurDir);
     parts(one).zip(parts(other)).take_while(|(one, other)| one == other).count()
 }
 

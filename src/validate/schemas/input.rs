@@ -9,10 +9,8 @@ use super::Asker;
 use super::crds::{Crds, Held};
 use crate::base::Gvk;
 use crate::check::Triage;
-use crate::crd::policy::{self, DecimalPolicy};
 use crate::validate::Validator;
 use crate::workspace::Workspace;
-use crate::yaml::Node;
 
 pub(in crate::validate) struct InputIndex<'a> {
     validator: &'a Validator,
@@ -45,14 +43,6 @@ impl<'a> InputIndex<'a> {
 
     pub(super) fn kinds_in(&self, group: &str) -> Vec<&str> {
         [self.named.kinds_in(group), self.own().kinds_in(group)].concat()
-    }
-
-    /// The admission policies that could change it.
-    pub(super) fn policies_for(&self, object: &Node) -> Vec<&DecimalPolicy> {
-        if !policy::holds_decimal(object) {
-            return Vec::new();
-        }
-        self.named.policies.iter().chain(&self.own().policies).collect()
     }
 
     /// Of the kinds that will be looked up, and may be custom ones.

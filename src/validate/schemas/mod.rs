@@ -16,8 +16,8 @@ use crate::check::rules::unknown_kind;
 use crate::check::{CustomSchema, KindSchema, Neighbours};
 use crate::yaml::Node;
 use crate::{crd, source};
-pub(super) use crds::Crds;
 use crds::Held;
+pub(super) use crds::{Crds, shared_folders};
 pub(super) use input::InputIndex;
 use locations::LocatedSchema;
 pub(crate) use locations::Locations;
@@ -66,11 +66,10 @@ impl<'a> Schemas<'a> {
                     file: Arc::clone(&crd.file),
                     rival: rival.map(|rival| Arc::clone(&rival.file)),
                     is_from_catalog: false,
-                    policies: self.input.policies_for(asker.object),
                 }),
                 Err(error) => KindSchema::Unusable(error),
             },
-            Ok(Found::Nothing(catalog)) => self.in_locations(gvk, catalog, asker),
+            Ok(Found::Nothing(catalog)) => self.in_locations(gvk, catalog),
             Err(error) => KindSchema::Unusable(error),
         }
     }
@@ -129,7 +128,7 @@ impl<'a> Schemas<'a> {
         Some((Arc::clone(&used.file), Arc::clone(kind)))
     }
 
-    fn in_locations<'s>(&'s self, gvk: &Gvk, catalog: &'s Catalog, asker: Asker) -> KindSchema<'s> {
+    fn in_locations<'s>(&'s self, gvk: &Gvk, catalog: &'s Catalog) -> KindSchema<'s> {
         let locations = &self.specs.locations;
         if !locations.is_empty() && may_be_custom(gvk, catalog) {
             if locations.are_remote() {
@@ -138,14 +137,12 @@ impl<'a> Schemas<'a> {
             match locations.find(gvk) {
                 Ok(Some((file, LocatedSchema::Plain(catalog)))) => return KindSchema::Plain { catalog, file },
                 Ok(Some((file, LocatedSchema::Custom(kind)))) => {
-                    let policies = self.input.policies_for(asker.object);
                     return KindSchema::Custom(CustomSchema {
                         catalog,
                         kind,
                         file,
                         rival: None,
                         is_from_catalog: true,
-                        policies,
                     });
                 }
                 Ok(None) => {}

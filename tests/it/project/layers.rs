@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["manifest"],
     &["crd"],
     &["server"],
-    &["structural"],
+    &["structural", "admission"],
     &["repair"],
     &["check"],
     &["source"],

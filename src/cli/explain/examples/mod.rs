@@ -12,7 +12,8 @@ macro_rules! files {
 }
 
 const EXAMPLES: &[(&str, &str)] = files! {
-    "address-range" "annotation-value" "apply-size" "bound" "bytes" "ca-bundle" "cel-expression" "cel-rule"
+    "address-range" "admission-policy" "emptied-object" "limit-range" "null-field" "pod-security" "resource-quota"
+    "annotation-value" "apply-size" "bound" "bytes" "ca-bundle" "cel-expression" "cel-rule"
     "certificate-request" "conflicting-crds" "conflicting-fields" "crd-cost" "crd-default" "crd-list" "crd-names"
     "crd-rule" "crd-schema" "crd-structure" "crd-versions" "cron-schedule" "data-size" "deprecated-field"
     "deprecated-version" "dropped-document" "dropped-tag" "duplicate-item" "duplicate-key" "duplicate-list-key" "duplicate-object"

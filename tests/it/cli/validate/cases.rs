@@ -45,7 +45,7 @@ fn quantities_say_what_was_meant() {
     text += &pod("{requests: {cpu: 1001m, memory: 1024Mi}, limits: {cpu: 1, memory: 1Gi}}");
     text += &pod("{requests: {cpu: 1}, limits: {cpu: null}}");
     text += &pod("{requests: {memory: 300Mi}, limits: {memory: 400m}}");
-    text += "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: all}\nspec: {hard: {limits.memory: 400m}}";
+    text += "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: all, namespace: other}\nspec: {hard: {limits.memory: 400m}}";
     let expected = [
         "error...`1G` or `1Gi`...[quantity]",
         "error...`900k` or `900Ki`",

@@ -42,7 +42,10 @@ fn a_converted_schema_is_judged_as_its_crd() {
     sandbox.write("catalog/example.com/lamp_v1.json", converted().to_string());
     let valid = lamp("spec: {watts: null, values: {other: 1}, ports: [{name: a, port: 80}, {name: b, port: http}]}");
     for location in ["catalog", "catalog/", "catalog/{{ .Group }}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json"] {
-        assert_findings(&check_with(&sandbox, &valid, location).exits(0), &[]);
+        assert_findings(
+            &check_with(&sandbox, &valid, location).exits(0),
+            &["warning...`watts` is null...[null-field]"],
+        );
     }
     for (object, finding) in [
         (lamp("spec: {wats: 1}"), "did you mean `watts`?...schema from catalog/example.com/lamp_v1.json"),

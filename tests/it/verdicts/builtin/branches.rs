@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::cases;
+use super::{EACH_ALONE, cases};
 use crate::support::{Sandbox, fixture};
 
 fn replay(version: &str) {
@@ -12,8 +12,7 @@ fn replay(version: &str) {
         record.lines().map(|line| line.split_once('\t').unwrap()).map(|(it, name)| (name, it)).collect();
     let cases = cases::read(Path::new(&fixture("builtin/branches")));
     let lines = Vec::from_iter(cases.iter().map(|(_, object)| object.to_string()));
-    let arguments =
-        ["validate", "-k", version, "--skip-repair=memory-unit", "--skip-rule=duplicate-object", "--format=json"];
+    let arguments = ["validate", "-k", version, "--skip-repair=memory-unit", EACH_ALONE, "--format=json"];
     let report = Sandbox::new().run_with_stdin(&arguments, lines.join("\n")).exits(1).json();
     let mut wrong = Vec::new();
     for (line, (name, _)) in (1..).zip(&cases) {

@@ -9,3 +9,6 @@ mod stored;
 mod updates;
 
 use super::Originals;
+
+/// The server was asked about each object alone, and `validate` gets them all at once.
+const EACH_ALONE: &str = "--skip-rule=duplicate-object,pod-security,limit-range,resource-quota,admission-policy";

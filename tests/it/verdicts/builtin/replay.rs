@@ -6,7 +6,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::Originals;
+use super::{EACH_ALONE, Originals};
 use crate::support::{Sandbox, assert_expected, fixture};
 
 struct Case {
@@ -73,7 +73,7 @@ fn is_same_field(ours: &str, theirs: &str) -> bool {
 fn replay(version: &str) {
     let cases = recorded(version);
     let lines: Vec<String> = cases.iter().map(|case| case.object.to_string()).collect();
-    let arguments = ["validate", "-k", version, "--skip-repair", "memory-unit", "--format", "json", "-"];
+    let arguments = ["validate", "-k", version, "--skip-repair", "memory-unit", EACH_ALONE, "--format", "json", "-"];
     let report = Sandbox::new().run_with_stdin(&arguments, lines.join("\n")).exits(1).json();
     let errors = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error");
     let mut blamed = vec![Vec::new(); cases.len()];

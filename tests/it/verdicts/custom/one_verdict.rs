@@ -33,7 +33,7 @@ const LAMPS: [(&str, &[&str]); 11] = [
     ("two-owners", &["error conflicting-fields metadata.ownerReferences[1]"]),
     ("finalizers", &["error conflicting-fields metadata.finalizers[0]"]),
     ("half", &[]),
-    ("oneof-null", &[]),
+    ("oneof-null", &["warning null-field spec.u.b"]),
     ("anyof-default", &[]),
     ("minprops-default", &[]),
 ];

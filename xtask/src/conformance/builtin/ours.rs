@@ -29,7 +29,7 @@ pub fn errors(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<V
     Ok(all)
 }
 
-/// With the warnings, but for that of the same object twice, which these are.
+/// With the warnings. The server is asked about each object alone, so what one does to another is left out.
 pub fn findings(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec<Vec<Value>>> {
     const PER_FILE: usize = 200;
     let folder = tempfile::tempdir()?;
@@ -39,6 +39,7 @@ pub fn findings(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec
     }
     let mut command = project::kubemend()?;
     command.args(["validate", "--format", "json", "--skip-repair", "memory-unit"]).args(sources).arg(folder.path());
+    command.arg("--skip-rule=duplicate-object,no-objects,pod-security,limit-range,resource-quota,admission-policy");
     let output = project::output(&mut command)?;
     ensure!(
         matches!(output.status.code(), Some(0 | 1)),
@@ -49,12 +50,9 @@ pub fn findings(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec
     let mut errors = vec![Vec::new(); objects.len()];
     for finding in report["findings"].as_array().context("the report has no findings")? {
         let text = |field: &str| finding[field].as_str().unwrap_or_default();
-        if !["duplicate-object", "no-objects"].contains(&text("rule")) {
-            let file: usize =
-                Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
-            let line = finding["line"].as_u64().context("a finding has no line")? as usize;
-            errors[file * PER_FILE + line - 1].push(finding.clone());
-        }
+        let file: usize = Path::new(text("file")).file_stem().and_then(OsStr::to_str).unwrap_or_default().parse()?;
+        let line = finding["line"].as_u64().context("a finding has no line")? as usize;
+        errors[file * PER_FILE + line - 1].push(finding.clone());
     }
     Ok(errors)
 }

@@ -1,0 +1,182 @@
+//! LimitRanges: the amounts that containers get by default, and the bounds on containers, pods and claims.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::violations::{Field, Objection, Violations};
+use super::{Declared, Mutation, Review};
+use crate::go::quantity;
+use crate::server::{amounts, defaults, pods};
+use crate::yaml::{Node, Origin};
+
+/// In thousandths, by resource.
+pub(super) type Amounts = BTreeMap<String, i128>;
+
+/// Each side of a container's resources, with the field of a LimitRange that has its defaults.
+const DEFAULTS: [(&str, &str); 2] = [("resources.limits", "default"), ("resources.requests", "defaultRequest")];
+
+/// What is held to a bound: a container, a pod or a claim.
+struct Consumer<'a> {
+    root: &'a Node<'a>,
+    holder: &'a Node<'a>,
+    noun: &'static str,
+    requests: Amounts,
+    /// A claim's are not looked at.
+    limits: Option<Amounts>,
+}
+
+fn ranges<'a>(review: &Review<'a>) -> &'a [Arc<Declared>] {
+    let applies = (review.is("", "Pod") && !review.is_update()) || review.is("", "PersistentVolumeClaim");
+    let namespace = review.namespace.as_deref().filter(|_| applies);
+    namespace.and_then(|namespace| review.policies.limit_ranges.get(namespace)).map_or(&[], Vec::as_slice)
+}
+
+fn items<'a>(range: &'a Declared, kind: &'a str) -> impl Iterator<Item = &'a Node<'static>> {
+    range.object.list("spec.limits").iter().filter(move |item| item.text("type") == kind)
+}
+
+/// In the unit that suits the resource.
+pub(super) fn spell(resource: &str, thousandths: i128) -> String {
+    let nanos = thousandths.saturating_mul(1_000_000);
+    let decimal = quantity::spell(nanos, false, false);
+    let binary = quantity::spell(nanos, true, false);
+    let is_bytes = ["memory", "storage", amounts::HUGE_PAGES].iter().any(|word| resource.contains(word));
+    if is_bytes && binary.len() <= decimal.len() + 1 && binary.ends_with('i') { binary } else { decimal }
+}
+
+pub(super) fn fill_defaults(review: &Review, pod: &mut Node, mutation: &mut Mutation) {
+    let ranges = ranges(review);
+    let Some(spec) = pod.get_mut("spec").filter(|_| !ranges.is_empty() && review.is("", "Pod")) else { return };
+    for (side, field) in DEFAULTS {
+        let mut all = Vec::new();
+        for range in ranges {
+            all.extend(items(range, "Container").flat_map(|item| item.map(field)).map(|default| (range, default)));
+        }
+        for list in ["containers", "initContainers"] {
+            for container in spec.list_mut(list) {
+                for (range, default) in &all {
+                    if container.keyed(side, &default.key).is_some() {
+                        continue;
+                    }
+                    let Some(amounts) = defaults::map_at(container, side) else { continue };
+                    defaults::set(amounts, default.key.to_string(), default.value.value.clone());
+                    if let Some(amount) = amounts.get_mut(&default.key) {
+                        amount.origin = Origin::Mutation;
+                        mutation.by = Some(Arc::clone(range));
+                    }
+                    if all.iter().any(|(_, other)| other.key == default.key && other.value != default.value) {
+                        mutation.doubt =
+                            Some("the LimitRanges differ in their defaults, and the server takes any".into());
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn amounts_in(holder: &Node, path: &str) -> Amounts {
+    holder.map(path).iter().filter_map(|it| Some((it.key.to_string(), amounts::thousandths(&it.value)?))).collect()
+}
+
+/// What a pod takes of `path`, which is its requests or its limits. Its own amounts stand for its containers'.
+pub(super) fn of_pod(spec: &Node, path: &str) -> Amounts {
+    let mut total = pods::total_of_containers(spec, path);
+    total.extend(amounts_in(spec, path));
+    total
+}
+
+pub(super) fn has_unknown_amounts(spec: &Node) -> bool {
+    pods::containers(spec)
+        .chain([spec])
+        .any(|it| it.is_unknown() || it.find("resources").is_some_and(Node::holds_unknown))
+}
+
+pub(super) fn check(review: &Review, object: &Node, violations: &mut Violations) {
+    let Some(spec) = object.find("spec") else { return };
+    let consumer = |holder, noun, amounts: fn(&Node, &str) -> Amounts| Consumer {
+        root: object,
+        holder,
+        noun,
+        requests: amounts(holder, "resources.requests"),
+        limits: Some(amounts(holder, "resources.limits")),
+    };
+    for range in ranges(review) {
+        if review.is("", "PersistentVolumeClaim") {
+            for item in items(range, "PersistentVolumeClaim") {
+                Consumer { limits: None, ..consumer(spec, "claim", amounts_in) }.check(range, item, violations);
+            }
+            continue;
+        }
+        for item in items(range, "Container") {
+            for container in pods::containers(spec) {
+                consumer(container, "container", amounts_in).check(range, item, violations);
+            }
+        }
+        for item in items(range, "Pod").filter(|_| !has_unknown_amounts(spec)) {
+            consumer(spec, "pod", of_pod).check(range, item, violations);
+        }
+    }
+}
+
+impl Consumer<'_> {
+    fn check(&self, range: &Declared, item: &Node, violations: &mut Violations) {
+        let noun = self.noun;
+        let mut refuse = |side: &str, resource: &str, cause: String| {
+            let path = format!("resources.{side}s");
+            violations.add_if_known(Objection::of(range), self.field(&path, resource), cause);
+        };
+        for (field, word, is_beyond) in [("min", "minimum", i128::lt as fn(&_, &_) -> _), ("max", "maximum", i128::gt)]
+        {
+            for (resource, bound) in &amounts_in(item, field) {
+                let request = ("request", self.requests.get(resource));
+                let limit = self.limits.as_ref().map(|limits| ("limit", limits.get(resource)));
+                // The first must be there.
+                let (needed, other) = match limit {
+                    Some(limit) if field == "max" => (limit, Some(request)),
+                    _ => (request, limit),
+                };
+                let bound_of = format!("the {word} of {} for a {noun}", spell(resource, *bound));
+                let beyond = [Some(needed), other].into_iter().flatten().find_map(|(side, amount)| {
+                    amount.filter(|amount| is_beyond(amount, bound)).map(|amount| (side, spell(resource, *amount)))
+                });
+                if let (side, None) = needed {
+                    refuse(side, resource, format!("{bound_of} needs a {resource} {side}"));
+                } else if let Some((side, amount)) = beyond {
+                    let way = if field == "max" { "above" } else { "below" };
+                    refuse(side, resource, format!("the {resource} {side} of {amount} is {way} {bound_of}"));
+                }
+            }
+        }
+        let Some(limits) = &self.limits else { return };
+        for (resource, ratio) in &amounts_in(item, "maxLimitRequestRatio") {
+            let times = *ratio as f64 / 1000.0;
+            let demand = format!("a {noun}'s {resource} limit may be at most {times} times its request");
+            let positive = |amounts: &Amounts| amounts.get(resource).copied().filter(|amount| *amount != 0);
+            match (positive(&self.requests), positive(limits)) {
+                (None, _) => refuse("request", resource, format!("{demand}, so it needs a request above zero")),
+                (_, None) => refuse("limit", resource, format!("{demand}, so it needs a limit above zero")),
+                // In floats, as the server does.
+                (Some(request), Some(limit)) if limit as f64 / request as f64 * 1000.0 > *ratio as f64 => {
+                    let (limit, request) = (spell(resource, limit), spell(resource, request));
+                    refuse("limit", resource, format!("{demand}, and is {limit} to {request}"));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn field<'f>(&'f self, path: &'f str, resource: &'f str) -> Field<'f> {
+        field_of_amount(self.root, self.holder, path, resource)
+    }
+}
+
+/// For a pod without an amount of its own, that of the container which has most.
+pub(super) fn field_of_amount<'a>(root: &'a Node, holder: &'a Node, path: &'a str, resource: &'a str) -> Field<'a> {
+    let amount = |holder: &Node| holder.keyed(path, resource).and_then(amounts::thousandths);
+    let largest =
+        pods::containers(holder).max_by_key(|container| amount(container)).filter(|_| amount(holder).is_none());
+    let holder = largest.unwrap_or(holder);
+    // A request that is a copy of the limit is written there.
+    let is_copy = holder.keyed(path, resource).is_some_and(Node::is_default);
+    Field::below(root, holder, if is_copy { "resources.limits" } else { path }).key(resource)
+}

@@ -1,0 +1,185 @@
+//! The objects that govern admission in one cluster.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::policy::{Binding, ParamScope, Policy, Program};
+use super::quota::Ledger;
+use super::webhooks::Webhook;
+use super::{Level, POD_SECURITY_LABELS, Review};
+use crate::base::Gvk;
+use crate::crd::policy::GROUP;
+use crate::rule::Rule;
+use crate::server::Fault;
+use crate::yaml::Node;
+
+/// A text without any of these holds nothing that refuses or changes an object.
+pub(crate) const SIGNS: [&str; 4] = [POD_SECURITY_LABELS, "LimitRange", "ResourceQuota", "AdmissionPolicy"];
+
+/// The part that a kind plays in admission.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Namespace,
+    LimitRange,
+    Quota,
+    ValidatingPolicy,
+    ValidatingBinding,
+    MutatingPolicy,
+    MutatingBinding,
+    Webhooks,
+    StorageClass,
+    IngressClass,
+}
+
+impl Part {
+    /// Each with its group and its kind.
+    pub(crate) const ALL: [(Self, &str, &str); 10] = [
+        (Self::Namespace, "", "Namespace"),
+        (Self::LimitRange, "", "LimitRange"),
+        (Self::Quota, "", "ResourceQuota"),
+        (Self::ValidatingPolicy, GROUP, "ValidatingAdmissionPolicy"),
+        (Self::ValidatingBinding, GROUP, "ValidatingAdmissionPolicyBinding"),
+        (Self::MutatingPolicy, GROUP, "MutatingAdmissionPolicy"),
+        (Self::MutatingBinding, GROUP, "MutatingAdmissionPolicyBinding"),
+        (Self::Webhooks, GROUP, "MutatingWebhookConfiguration"),
+        (Self::StorageClass, "storage.k8s.io", "StorageClass"),
+        (Self::IngressClass, "networking.k8s.io", "IngressClass"),
+    ];
+
+    pub(crate) fn of(object: &Node) -> Option<Self> {
+        let own = (Gvk::group_of(object.text("apiVersion")), object.text("kind"));
+        Self::ALL.into_iter().find(|(_, group, kind)| (*group, *kind) == own).map(|(part, ..)| part)
+    }
+}
+
+/// An object that the cluster has, or will have: a policy, or a policy's parameter.
+pub(crate) struct Declared {
+    /// As it is stored.
+    pub object: Node<'static>,
+    /// Its kind, its name and its place.
+    pub title: Arc<str>,
+    pub holds_secret: bool,
+    /// Another of its name differs, and nothing tells which the cluster has.
+    pub is_contested: bool,
+    /// Of an admission policy. Clusters share it.
+    pub(super) program: OnceLock<Program>,
+}
+
+impl Declared {
+    pub(crate) fn new(object: Node<'static>, title: &str) -> Self {
+        Self { object, title: title.into(), holds_secret: false, is_contested: false, program: OnceLock::new() }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.object.text("metadata.name")
+    }
+
+    pub(super) fn namespace(&self) -> &str {
+        super::review::namespace_of(&self.object)
+    }
+
+    /// That of the faults which it finds.
+    pub(super) fn rule(&self) -> Rule {
+        match Part::of(&self.object) {
+            Some(Part::LimitRange) => Rule::LimitRange,
+            Some(Part::Quota) => Rule::ResourceQuota,
+            Some(Part::Namespace) => Rule::PodSecurity,
+            _ => Rule::AdmissionPolicy,
+        }
+    }
+}
+
+/// What is known of a cluster beside its objects.
+#[derive(Clone, Copy)]
+pub(crate) struct Circumstances {
+    /// What it enforces where a Namespace names no level.
+    pub default_level: Option<Level>,
+    /// All that is applied with the objects has been read, so what is absent from a Namespace at hand is absent.
+    pub is_whole: bool,
+    /// Its security context constraints fill in what Pod Security asks for.
+    pub is_openshift: bool,
+}
+
+type ByName<T> = FxHashMap<String, T>;
+
+pub(crate) struct Policies {
+    pub(super) circumstances: Circumstances,
+    pub(super) namespaces: ByName<Arc<Declared>>,
+    /// By namespace.
+    pub(super) limit_ranges: ByName<Vec<Arc<Declared>>>,
+    pub(super) quotas: ByName<Vec<Arc<Declared>>>,
+    /// Only those that have a binding.
+    pub(super) validating: Vec<Policy>,
+    pub(super) mutating: Vec<Policy>,
+    pub(super) webhooks: Vec<Webhook>,
+    pub(super) default_storage_class: Option<String>,
+    pub(super) default_ingress_class: Option<String>,
+    pub(super) ledger: Ledger,
+}
+
+impl Policies {
+    /// No two of `all` have the same key.
+    pub(crate) fn new(
+        mut all: Vec<Arc<Declared>>,
+        circumstances: Circumstances,
+        scope_of: &dyn Fn(&Gvk) -> ParamScope,
+    ) -> Self {
+        all.sort_by(|one, other| one.name().cmp(other.name()));
+        let parts: Vec<Option<Part>> = all.iter().map(|it| Part::of(&it.object)).collect();
+        let playing = |part| all.iter().zip(&parts).filter(move |(_, own)| **own == Some(part)).map(|(it, _)| it);
+        let by_namespace = |part| {
+            let mut found = ByName::<Vec<_>>::default();
+            for declared in playing(part) {
+                found.entry(declared.namespace().to_owned()).or_default().push(Arc::clone(declared));
+            }
+            found
+        };
+        let bound = |policies, bindings| {
+            let bound = playing(policies).filter_map(|policy| {
+                let own = playing(bindings).filter(|binding| binding.object.text("spec.policyName") == policy.name());
+                Policy::new(policy, own.map(|binding| Binding::new(binding)).collect(), &all, scope_of)
+            });
+            bound.collect()
+        };
+        let default_class = |part, annotation| {
+            let is_default = |class: &&Arc<Declared>| {
+                class.object.keyed("metadata.annotations", annotation).is_some_and(|it| it.text("") == "true")
+            };
+            playing(part).find(is_default).map(|class| class.name().to_owned())
+        };
+        Self {
+            circumstances,
+            namespaces: playing(Part::Namespace).map(|it| (it.name().to_owned(), Arc::clone(it))).collect(),
+            limit_ranges: by_namespace(Part::LimitRange),
+            quotas: by_namespace(Part::Quota),
+            validating: bound(Part::ValidatingPolicy, Part::ValidatingBinding),
+            mutating: bound(Part::MutatingPolicy, Part::MutatingBinding),
+            webhooks: playing(Part::Webhooks).flat_map(Webhook::all_in).collect(),
+            default_storage_class: default_class(Part::StorageClass, "storageclass.kubernetes.io/is-default-class"),
+            default_ingress_class: default_class(Part::IngressClass, "ingressclass.kubernetes.io/is-default-class"),
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// Whether every object passes them as it is.
+    pub(crate) fn are_idle(&self) -> bool {
+        let has_level = |namespace: &Arc<Declared>| {
+            namespace.object.map("metadata.labels").iter().any(|label| label.key.starts_with(POD_SECURITY_LABELS))
+        };
+        self.circumstances.default_level.is_none()
+            && !self.namespaces.values().any(has_level)
+            && (self.limit_ranges.is_empty() && self.quotas.is_empty())
+            && (self.validating.is_empty() && self.mutating.is_empty())
+    }
+
+    /// The quotas that the objects so far exceed only together, each with a fault at its own limit.
+    pub(crate) fn overdrawn(&self) -> Vec<(Arc<Declared>, Fault)> {
+        self.ledger.overdrawn(self.quotas.values().flatten())
+    }
+
+    /// Whether an admission policy is for objects of this kind.
+    pub(super) fn watch(&self, review: &Review) -> bool {
+        self.validating.iter().chain(&self.mutating).any(|policy| policy.watches(review))
+    }
+}

@@ -1,0 +1,152 @@
+//! Finds the policies in a run's input, and the batches that each belongs to.
+
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexSet;
+use memchr::memmem;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::member::Member;
+use crate::admission::{self, Part};
+use crate::base::Gvk;
+use crate::catalog::Shape;
+use crate::manifest::Reader;
+use crate::validate::run::Run;
+use crate::validate::schemas::Asker;
+use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Workspace};
+use crate::yaml::{self, Node, Position, Span};
+
+/// An object where it is written.
+pub(in crate::validate) struct Found {
+    pub piece: Arc<Piece>,
+    /// Its document.
+    pub part: Span,
+    pub object: Node<'static>,
+    /// Of its name.
+    pub(super) line: usize,
+    /// A cluster has it already.
+    pub(super) is_live: bool,
+}
+
+pub(super) struct Gathered {
+    /// Of every batch. The later wins, and the batch's own win over all of them.
+    pub shared: Vec<Member>,
+    pub own: FxHashMap<Batch, Vec<Member>>,
+    /// The kinds of parameters that the cluster has listed.
+    pub listed: FxHashSet<Gvk>,
+}
+
+impl Found {
+    /// A Template's objects are not among them, since nothing says where it is processed.
+    pub(super) fn all_in(piece: &Arc<Piece>, reader: &Reader, is_wanted: &dyn Fn(&Node) -> bool) -> Vec<Self> {
+        let lines = OnceLock::new();
+        let mut found = Vec::new();
+        for (part, document) in yaml::parts(&piece.text) {
+            let Ok(document) = document else { continue };
+            for object in reader.read(document.root, &piece.text[part.range()]).objects {
+                if object.template.is_none() && is_wanted(&object.node) {
+                    let name = object.node.find("metadata.name").unwrap_or(&object.node).span;
+                    let lines = lines.get_or_init(|| yaml::Lines::new(&piece.text));
+                    let Position { line, .. } = piece.position(lines, name.start);
+                    found.push(Self {
+                        piece: Arc::clone(piece),
+                        part,
+                        object: object.node.into_owned(),
+                        line,
+                        is_live: false,
+                    });
+                }
+            }
+        }
+        found
+    }
+}
+
+fn mentions<'w>(text: &str, words: impl IntoIterator<Item = &'w str>) -> bool {
+    words.into_iter().any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
+}
+
+pub(in crate::validate) fn may_hold_policy(piece: &Piece) -> bool {
+    mentions(&piece.text, admission::SIGNS)
+}
+
+pub(super) fn any_may_hold_policy(workspace: &Workspace) -> bool {
+    workspace.pieces().flatten().any(|piece| may_hold_policy(&piece))
+}
+
+pub(super) fn gvk_of(object: &Node) -> Gvk {
+    Gvk::from_api_version(object.text("apiVersion"), object.text("kind"))
+}
+
+fn is_of_kind(object: &Node, gvk: &Gvk) -> bool {
+    object.text("kind") == gvk.kind && Gvk::group_of(object.text("apiVersion")) == gvk.group
+}
+
+/// What cannot be read is reported when it is checked.
+fn in_input(run: &Run, kinds: &[Gvk]) -> Vec<Arc<Found>> {
+    let mut found = Vec::new();
+    if kinds.is_empty() {
+        return found;
+    }
+    for piece in run.workspace.pieces().flatten() {
+        if mentions(&piece.text, kinds.iter().map(|gvk| gvk.kind.as_str())) {
+            let is_wanted = |object: &Node| kinds.iter().any(|gvk| is_of_kind(object, gvk));
+            found.extend(Found::all_in(&Arc::new(piece), &run.validator.reader, &is_wanted).into_iter().map(Arc::new));
+        }
+    }
+    found
+}
+
+/// `None` if nothing that it finds governs an object.
+pub(super) fn gather(run: &Run) -> Option<Gathered> {
+    let named = &run.validator.named_policies;
+    let mut own = in_input(run, &Part::ALL.map(|(_, group, kind)| Gvk::new(group, "", kind)));
+    if own.is_empty() && named.is_empty() {
+        return None;
+    }
+    let wanted = named.objects.iter().chain(&own).filter_map(|found| admission::param_kind(&found.object));
+    let mut param_kinds = Vec::from_iter(IndexSet::<Gvk>::from_iter(wanted));
+    let mut gathered = Gathered { shared: Vec::new(), own: FxHashMap::default(), listed: FxHashSet::default() };
+    let mut shared = Vec::new();
+    for gvk in &param_kinds {
+        if let Some(Ok(objects)) = named.list(gvk) {
+            shared.extend(objects);
+            gathered.listed.insert(gvk.clone());
+        }
+    }
+    let is_needed = |object: &Node| Part::of(object).is_some() || param_kinds.iter().any(|gvk| is_of_kind(object, gvk));
+    shared.extend(named.objects.iter().filter(|found| is_needed(&found.object)).cloned());
+    gathered.shared = shared.into_iter().map(|found| Member::new(run, found, None)).collect();
+    param_kinds.retain(|gvk| !Part::ALL.iter().any(|(_, group, kind)| gvk.group == *group && gvk.kind == *kind));
+    own.extend(in_input(run, &param_kinds));
+    for found in own {
+        for (batch, member) in destinations(run, &found) {
+            gathered.own.entry(batch).or_default().push(member);
+        }
+    }
+    Some(gathered)
+}
+
+fn destinations(run: &Run, found: &Arc<Found>) -> Vec<(Batch, Member)> {
+    let Run { workspace, schemas, .. } = run;
+    let source = &found.piece.source;
+    let role = workspace.role_of(source);
+    if matches!(role, Role::Patch(_) | Role::ToolInput) || workspace.is_declared_partial(source) {
+        return Vec::new();
+    }
+    let chains = workspace.chains_of(source, &role, true);
+    let gvk = gvk_of(&found.object);
+    let asker = Asker { object: &found.object, file: &source.name, is_in_template: false };
+    let Some(schema) = schemas.first().filter(|_| !chains.is_empty()).map(|schemas| schemas.kind(&gvk, asker)) else {
+        return vec![(workspace.batch_of(source, None), Member::new(run, Arc::clone(found), None))];
+    };
+    let shape = if gvk.is_kubernetes() { schema.shape(&gvk) } else { Shape::UNKNOWN };
+    let kind = KindFacts { shape, is_namespaced: schema.is_namespaced(&gvk).unwrap_or(true) };
+    let mut all = Vec::new();
+    for chain in &chains {
+        if let Delivery::Applied(object) = chain.deliver(found.object.clone(), kind) {
+            all.push((workspace.batch_of(source, Some(chain)), Member::new(run, Arc::clone(found), Some(object))));
+        }
+    }
+    all
+}
