@@ -26,6 +26,10 @@ pub(crate) struct Settings {
     pub partial: Vec<String>,
     /// The values files that `--render` gives to charts. List a chart again to build it with others.
     pub charts: Vec<Chart>,
+    /// Local copies of repositories that Flux or Argo CD names, each as `URL=PATH`.
+    pub source: Vec<String>,
+    /// With `--base`: a finding that the base has too is counted, and neither shown nor failed.
+    pub new_only: bool,
     /// How the objects are applied, where no Flux, Argo CD or Helm says so. What that way refuses is an error.
     pub apply: Option<Way>,
     /// Namespaces, limits, quotas and admission policies that the cluster has and the input lacks.
@@ -63,13 +67,20 @@ pub(crate) struct Settings {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Chart {
     /// The chart's folder.
     pub path: String,
     /// Its values files; a later one wins.
     #[serde(default)]
     pub values: Vec<String>,
+    /// The release's name.
+    pub name: Option<String>,
+    /// The release's namespace.
+    pub namespace: Option<String>,
+    /// What `.Capabilities.APIVersions` has beside the release's own and those of the CRDs at hand.
+    #[serde(default)]
+    pub api_versions: Vec<String>,
 }
 
 /// The allowed range of a request or a limit. Both ends are included.

@@ -19,6 +19,7 @@ pub(crate) enum Skipped {
     ToolConfig,
     /// An overlay takes it out again.
     Deleted,
+    NotApplied,
     /// Of a whole file in a folder.
     NoManifests,
     ChartTemplate,
@@ -42,6 +43,7 @@ impl Skipped {
             Self::UntypedPatch => ("untyped-patch", "it is a patch, and its target decides its kind"),
             Self::ChartTemplate => ("chart-template", "it is a Helm chart's template, which only --render checks"),
             Self::ToolConfig => ("tool-config", "it configures a tool, and never reaches a server"),
+            Self::NotApplied => ("not-applied", "an annotation tells Flux or Argo CD not to apply it"),
             Self::Deleted => ("deleted", "every overlay deletes it, so it never reaches a server"),
             Self::Encrypted => ("encrypted", "git-crypt has encrypted it"),
             Self::Excluded => ("excluded", "an exclusion or a .kubemendignore covers it"),

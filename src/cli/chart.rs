@@ -10,10 +10,11 @@ use super::{Outcome, merge, output};
 use crate::base::{At, Error, Gvk, Input, Result, files, folders, wording};
 use crate::catalog::Catalog;
 use crate::emit::values_schema::{ChartFacts, Request, Typing, ValuesSchema};
+use crate::manifest::Parameters;
 use crate::source::cleanup;
-use crate::validate::Locations;
+use crate::validate::{Locations, without_secrets};
 use crate::workspace::probe::{self, ChartCopy, Probe};
-use crate::workspace::{CHART_FILE, VALUES_FILE, VALUES_SCHEMA_FILE};
+use crate::workspace::{CHART_FILE, Piece, VALUES_FILE, VALUES_SCHEMA_FILE};
 use crate::{crd, yaml};
 
 pub(super) struct Job<'a> {
@@ -69,7 +70,9 @@ impl Job<'_> {
         let copy = ChartCopy::of(folder, &self.catalog, self.is_offline)?;
         let defaults = json!({});
         let all_values = Vec::from_iter([&defaults].into_iter().chain(examples.iter().map(|(_, values)| values)));
-        let (base, rendered) = probe::first_that_renders(&copy, folder, &all_values)?;
+        let piece = Piece::whole(VALUES_FILE, values_text.clone());
+        let masked = |said: &str| without_secrets([&piece].into_iter(), &Parameters::default(), said);
+        let (base, rendered) = probe::first_that_renders(&copy, folder, &all_values, &masked)?;
         let probe = probe::probe(&copy, base, rendered, all_values.len())?;
         let catalogs = self.catalogs_for(&probe)?;
         let facts = ChartFacts { probe: &probe, values_text: &values_text, examples: &examples, catalogs: &catalogs };

@@ -15,6 +15,7 @@ mod merge;
 mod output;
 mod patch;
 mod publish;
+mod render;
 mod settings_reader;
 mod sources;
 mod validate;
@@ -62,6 +63,8 @@ enum Command {
     Diff(diff::Args),
     /// Give the API server's verdict on manifests, offline
     Validate(validate::Args),
+    /// Print what kustomize, Helm, Flux and Argo CD would apply
+    Render(render::Args),
     /// Write a static site of schemas for any web server or bucket
     Publish(publish::Args),
     /// Download a spec into the cache, for later use offline
@@ -124,6 +127,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Patch(args) => patch::run(args, &config),
         Command::Diff(args) => diff::run(args, &config),
         Command::Validate(args) => validate::run(args, &config),
+        Command::Render(args) => render::run(args, &config),
         Command::Publish(args) => publish::run(args, &config),
         Command::Fetch(args) => fetch::run(args, &config),
         Command::Explain(args) => explain::run(&args),

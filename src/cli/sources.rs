@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 use crate::repair::Repairs;
 use crate::source::Sources;
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Sources")]
 pub(super) struct SourceArgs {
     /// Kubernetes version: built in, else cached, else downloaded [default: the newest that a real server has checked]
@@ -35,7 +35,7 @@ pub(super) struct SourceArgs {
     pub download: DownloadArgs,
 }
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub(super) struct FolderArgs {
     /// Leave out what matches this .gitignore pattern in folders; repeats
     #[arg(long, value_name = "PATTERN")]
@@ -52,7 +52,7 @@ impl FolderArgs {
     }
 }
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub(super) struct DownloadArgs {
     /// Never download
     #[arg(long, env = "KUBEMEND_OFFLINE", value_parser = clap::builder::FalseyValueParser::new())]
@@ -138,7 +138,7 @@ impl SourceArgs {
     }
 }
 
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Repairs")]
 pub(super) struct RepairArgs {
     /// Run only this repair; repeats (`kubemend explain` lists them)

@@ -94,3 +94,10 @@ impl Serialize for WithoutDescriptions<'_, '_> {
         map.end()
     }
 }
+
+/// Each as `GROUP/VERSION/KIND`.
+pub(crate) fn served_kinds(crd: &Node) -> Vec<String> {
+    let (group, kind) = group_and_kind(crd);
+    let served = crd.list("spec.versions").iter().filter(|version| version.flag("served") != Some(false));
+    served.map(|version| format!("{group}/{}/{kind}", version.text("name"))).collect()
+}

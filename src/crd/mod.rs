@@ -18,7 +18,7 @@ pub(crate) mod xrd;
 
 pub(crate) use file::CrdFile;
 pub(crate) use find::{GROUP, KIND, SHAPING_FIELDS, STUB, WithoutDescriptions};
-pub(crate) use find::{essence, find, group_and_kind, is_crd, is_stub};
+pub(crate) use find::{essence, find, group_and_kind, is_crd, is_stub, served_kinds};
 pub(crate) use helm::Directive;
 pub(crate) use model::{Crd, CrdVersion};
 pub(crate) use packed::{Notes, Packed, by_kind, differing_copies, pack, pack_with};

@@ -2,6 +2,7 @@
 
 mod cron;
 mod email;
+pub(crate) mod envsubst;
 mod float;
 mod formats;
 mod image;

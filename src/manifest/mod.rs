@@ -112,6 +112,12 @@ impl Object<'_> {
     }
 }
 
+/// Helm or Argo CD makes it apart from the others, and deletes it again.
+pub(crate) fn is_hook(object: &Node) -> bool {
+    let annotations = object.map("metadata.annotations");
+    annotations.iter().any(|entry| entry.key == "helm.sh/hook" || entry.key == "argocd.argoproj.io/hook")
+}
+
 /// A kind such as `AllowList` may be an ordinary custom resource.
 pub(crate) fn is_list(object: &Node) -> bool {
     object.text("kind").ends_with("List") && object.get("items").is_some()

@@ -2,11 +2,10 @@
 
 use super::Parameters;
 use crate::base::wording;
+use crate::go::envsubst::{self, Variable};
 use crate::yaml::{self, Node, Span, Style, Value, unknown};
 
 const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
-/// Defaults within defaults.
-const MAX_DEPTH: usize = 16;
 
 /// With no `values`, even a variable that has a default is unknown, since the cluster may set it.
 pub(crate) fn substitute(object: &mut Node, values: Option<&Parameters>) {
@@ -15,11 +14,11 @@ pub(crate) fn substitute(object: &mut Node, values: Option<&Parameters>) {
     }
     object.visit_mut(&mut |node| match &mut node.value {
         Value::String(text) if text.contains("${") && !unknown::is_unknown(text) => {
-            node.value = typed(fill(text, values, 0), text, node.style, node.span);
+            node.value = typed(fill(text, values), text, node.style, node.span);
         }
         Value::Map(entries) => {
             for entry in entries.iter_mut().filter(|entry| entry.key.contains("${")) {
-                entry.key = fill(&entry.key, values, 0).into();
+                entry.key = fill(&entry.key, values).into();
             }
         }
         _ => {}
@@ -34,7 +33,7 @@ pub(crate) fn misspelt(object: &Node, values: &Parameters) -> Vec<(Span, String,
         pending.extend(node.children());
         let text = node.as_str().unwrap_or_default();
         for (at, _) in text.match_indices("${").filter(|(at, _)| !text[..*at].ends_with('$')) {
-            let name = text[at + 2..].split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+            let name = text[at + 2..].split(|c| !envsubst::is_name_character(c)).next().unwrap_or_default();
             if values.get(name).is_none()
                 && let Some((_, meant)) = wording::closest(name, values.names())
             {
@@ -45,7 +44,7 @@ pub(crate) fn misspelt(object: &Node, values: &Parameters) -> Vec<(Span, String,
     found
 }
 
-fn is_opted_out(object: &Node) -> bool {
+pub(crate) fn is_opted_out(object: &Node) -> bool {
     let marks = [object.keyed("metadata.annotations", OPT_OUT), object.keyed("metadata.labels", OPT_OUT)];
     marks.iter().flatten().any(|mark| mark.as_str() == Some("disabled"))
 }
@@ -68,78 +67,27 @@ fn typed(filled: String, written: &str, style: Style, span: Span) -> Value<'stat
     }
 }
 
-fn fill(mut text: &str, values: Option<&Parameters>, depth: usize) -> String {
-    let mut filled = String::new();
-    while let Some((before, rest)) = text.split_once("${") {
-        let mut open = 1;
-        let end = rest.find(|c| {
-            open += i32::from(c == '{') - i32::from(c == '}');
-            open == 0
-        });
-        let Some((expression, after)) = end.map(|end| (&rest[..end], &rest[end + 1..])) else { break };
-        filled += before;
-        // `$${NAME}` stands for `${NAME}`.
-        filled += &match before.ends_with('$') {
-            true => format!("{{{expression}}}"),
-            false => (values.filter(|_| depth < MAX_DEPTH).and_then(|values| evaluate(expression, values, depth)))
-                .unwrap_or_else(|| format!("{}${{{expression}}}", unknown::TEXT)),
-        };
-        text = after;
-    }
-    filled + text
-}
-
-/// `None` if the variable has no value, or the expression is a pattern with wildcards.
-fn evaluate(expression: &str, values: &Parameters, depth: usize) -> Option<String> {
-    if let Some(name) = expression.strip_prefix('#') {
-        return Some(values.get(name)?.len().to_string());
-    }
-    let (name, operation) =
-        expression.split_at(expression.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(expression.len()));
-    let operand = |signs: &[&str]| signs.iter().find_map(|sign| operation.strip_prefix(sign));
-    if let Some(default) = operand(&[":=", ":-", "=", "-"]) {
-        let value = values.get(name).filter(|value| !value.is_empty());
-        return Some(value.map_or_else(|| fill(default, Some(values), depth + 1), str::to_owned));
-    }
-    let value = values.get(name).filter(|_| !operation.contains(['*', '?', '[', '$']))?;
-    let (first, rest) = value.split_at(value.chars().next().map_or(0, char::len_utf8));
-    let replacement = |text: &'_ str| {
-        text.split_once('/').map_or((text.to_owned(), String::new()), |(old, new)| (old.to_owned(), new.to_owned()))
+/// What Flux could not fill in is unknown, since another tool may.
+fn fill(text: &str, values: Option<&Parameters>) -> String {
+    let unknown = |name: &str| format!("{}${{{name}}}", unknown::TEXT);
+    let lookup = |name: &str| match values.map(|values| values.get(name)) {
+        Some(Some(value)) => Variable::Set(value),
+        Some(None) => Variable::Unset,
+        None => Variable::Unknown(unknown(name)),
     };
-    Some(match operation {
-        "" => value.to_owned(),
-        "^^" => value.to_uppercase(),
-        ",," => value.to_lowercase(),
-        "^" => first.to_uppercase() + rest,
-        "," => first.to_lowercase() + rest,
-        _ if let Some(prefix) = operand(&["##", "#"]) => value.strip_prefix(prefix).unwrap_or(value).to_owned(),
-        _ if let Some(suffix) = operand(&["%%", "%"]) => value.strip_suffix(suffix).unwrap_or(value).to_owned(),
-        _ if let Some((old, new)) = operand(&["//"]).map(replacement) => value.replace(&old, &new),
-        _ if let Some((old, new)) = operand(&["/#"]).map(replacement) => {
-            value.strip_prefix(&old).map_or(value.to_owned(), |rest| new + rest)
-        }
-        _ if let Some((old, new)) = operand(&["/%"]).map(replacement) => {
-            value.strip_suffix(&old).map_or(value.to_owned(), |start| start.to_owned() + &new)
-        }
-        _ if let Some((old, new)) = operand(&["/"]).map(replacement) => value.replacen(&old, &new, 1),
-        _ => {
-            let mut numbers = operand(&[":"])?.split(':').map(|number| number.parse::<usize>().ok());
-            let (start, length) = (numbers.next()??, numbers.next().unwrap_or(Some(usize::MAX))?);
-            value.chars().skip(start).take(length).collect()
-        }
-    })
+    match envsubst::expand(text, &lookup) {
+        Ok(expansion) if expansion.unset.is_empty() => expansion.text,
+        Ok(expansion) => expansion.text.replace("${", &format!("{}${{", unknown::TEXT)),
+        Err(_) => text.replace("${", &format!("{}${{", unknown::TEXT)),
+    }
 }
 
 #[test]
-fn expressions_are_those_of_flux() {
+fn what_has_no_value_is_marked() {
     let mut values = Parameters::default();
     values.set("A".into(), "eu-west-1".into());
-    for (written, filled) in [
-        ("${A}.${B:=b}.${C:-${A}} $A $${A}", "eu-west-1.b.eu-west-1 $A ${A}"),
-        ("${A:3:4} ${A:8} ${#A} ${A^} ${A^^}", "west 1 9 Eu-west-1 EU-WEST-1"),
-        ("${A/-/.} ${A//-} ${A#eu-} ${A%-1} ${A/#eu/us}", "eu.west-1 euwest1 west-1 eu-west us-west-1"),
-        ("${B} ${A%-*} ${A", "\u{fdd0}${B} \u{fdd0}${A%-*} ${A"),
-    ] {
-        assert_eq!(fill(written, Some(&values), 0), filled);
-    }
+    assert_eq!(fill("${A%-*}.${B:=b}", Some(&values)), "eu-west.b");
+    assert_eq!(fill("${A} ${B}", Some(&values)), "eu-west-1 \u{fdd0}${B}");
+    assert_eq!(fill("${A-b}", Some(&values)), "\u{fdd0}${A-b}");
+    assert_eq!(fill("${B:=b}", None), "\u{fdd0}${B}");
 }

@@ -16,9 +16,10 @@ use crate::validate::{Finding, Summary, Verdict};
 use crate::workspace::Unreadable;
 pub(crate) use json::schema as json_schema;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
     /// Source snippets
+    #[default]
     Text,
     /// One line for each finding
     Line,
@@ -57,6 +58,11 @@ pub(crate) trait Report: Send {
 }
 
 impl Format {
+    /// Whether it has an entry for each object.
+    pub(crate) fn lists_objects(self) -> bool {
+        matches!(self, Self::Junit | Self::Tap)
+    }
+
     pub(crate) fn report(self, has_colour: bool, deny_warnings: bool) -> Box<dyn Report> {
         match self {
             Self::Text => Box::new(text::Text::new(has_colour)),
@@ -86,6 +92,7 @@ pub(crate) fn summary_line(summary: &Summary) -> String {
         (summary.left_out, "path", "left out"),
         (summary.unreadable_files, "file", "unreadable"),
         (summary.partial, "object", "checked in part"),
+        (summary.known.unwrap_or(0), "finding", "known from the base"),
         (builds.built, "build", "made"),
         (builds.failed, "build", "failed"),
         (builds.not_followed, "build", "not followed"),
@@ -113,7 +120,10 @@ fn skipped_kinds(summary: &Summary) -> String {
 /// "a.yaml: Deployment shop/cart is valid", for an object that has no finding.
 pub(crate) fn outcome_line(file: &str, verdict: &Verdict) -> Option<String> {
     let outcome = verdict.skipped.map_or("is valid".to_owned(), |(why, _)| format!("is skipped: {}", why.reason().1));
-    let object = verdict.object.as_ref().filter(|_| verdict.findings.is_empty() && !verdict.repeats_an_error)?;
+    let object = verdict
+        .object
+        .as_ref()
+        .filter(|_| verdict.findings.is_empty() && !verdict.repeats_an_error && !verdict.has_known_error)?;
     Some(format!("{file}: {object} {outcome}"))
 }
 

@@ -9,6 +9,7 @@ rules! {
         details: "Besides malformed text, such as a merge conflict or `key:value` without a space, kubectl refuses a `%YAML` directive, content on a `---` line, an alias whose \
                   anchor is in another document, `.inf` and `.nan`, and a null key. A document that nests too deep or \
                   whose aliases expand too far is reported here too. The file's other documents are still checked.",
+        stops_a_build: true,
     }
     DuplicateKey {
         id: "duplicate-key",
@@ -18,8 +19,10 @@ rules! {
     }
     DuplicateObject {
         id: "duplicate-object",
-        summary: "The same object twice in one file or build",
-        details: "`kubectl apply` sends both, so the later replaces the earlier. kustomize, Helm and Flux refuse it.",
+        summary: "The same object twice among what is applied together",
+        details: "That is one file, one build, or the plain files of one folder. `kubectl apply` sends both, so the later \
+                  replaces the earlier; kustomize, Helm and Flux refuse it. Two builds of Flux or Argo CD for one cluster \
+                  count if their copies differ, since each undoes the other.",
     }
     DroppedDocument {
         id: "dropped-document",
@@ -124,7 +127,57 @@ rules! {
                   `--base`, the build may be the base's, so that an update could not be checked. A kustomization's files \
                   are then checked as they are.\n\n\
                   Under `--offline` it is a warning if the build needs the network: for a remote base, a chart's \
-                  dependencies, or a part of `values.schema.json`.",
+                  dependencies, a chart that is not in the cache, or a part of `values.schema.json`.",
+        stops_a_build: true,
+    }
+    UnsetVariable {
+        id: "unset-variable",
+        summary: "A variable of Flux has no value and no default",
+        details: "Only under `--render`, and only if the repository has every ConfigMap and Secret of `substituteFrom`. Flux \
+                  2.9 and later then apply nothing of the Kustomization. Earlier ones fill in an empty string; for those, \
+                  pass `--warn unset-variable`.",
+        stops_a_build: true,
+    }
+    BadSubstitution {
+        id: "bad-substitution",
+        summary: "Flux cannot fill in an expression",
+        details: "Only under `--render`. Flux reads every `${` of an object, in scripts too, and knows fewer forms than a \
+                  shell: not `${A-b}`, `${a[0]}` or `${a.b}`. It then applies nothing of the Kustomization.",
+        stops_a_build: true,
+    }
+    MissingNamespace {
+        id: "missing-namespace",
+        summary: "Flux applies an object that names no namespace",
+        details: "Only under `--render`. kubectl would take the namespace of its context, and Flux has none.",
+    }
+    DanglingReference {
+        id: "dangling-reference",
+        summary: "A `sourceRef`, `chartRef` or `dependsOn` of Flux names nothing in the repository",
+        details: "Only under `--render`. Flux waits for the object, so all is well if another repository applies it.",
+    }
+    UnusedFile {
+        id: "unused-file",
+        summary: "A manifest stands beside a kustomization that does not list it",
+        details: "Only under `--render`, and only if nothing else applies it. A file that the kustomization names in a \
+                  comment counts as left out on purpose.",
+    }
+    UnusedPatch {
+        id: "unused-patch",
+        summary: "A patch's target selects no object",
+        details: "Only under `--render`. kustomize passes over such a patch without a word. One that selects an object in \
+                  any build is in use.",
+    }
+    UnusedValue {
+        id: "unused-value",
+        summary: "A chart is given a value that it never reads",
+        details: "Only under `--render`. The chart's `values.yaml` lacks the key, no template names it or takes whole the map \
+                  around it, and the chart prints the same when its value changes.",
+    }
+    ReleaseSize {
+        id: "release-size",
+        summary: "A Helm release would not fit its Secret",
+        details: "Only under `--render`. Helm stores the chart's files and what they print, compressed, in one Secret of at \
+                  most 1 MiB. Argo CD stores no release.",
     }
     HelmNumber {
         id: "helm-number",

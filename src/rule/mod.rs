@@ -38,6 +38,8 @@ pub(crate) struct Properties {
     pub fails_the_run: bool,
     /// The object was not checked at all, so it is not valid even if the finding is a warning.
     pub leaves_unchecked: bool,
+    /// What would be applied is not known, or nothing would be.
+    pub stops_a_build: bool,
 }
 
 impl Properties {
@@ -51,6 +53,7 @@ impl Properties {
         is_told_once: false,
         fails_the_run: false,
         leaves_unchecked: false,
+        stops_a_build: false,
     };
 }
 

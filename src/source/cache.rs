@@ -108,6 +108,11 @@ impl Cache {
         self.folder.join("schemas").join(sha256_hex(url.as_bytes()) + ".json")
     }
 
+    /// A folder.
+    pub(super) fn chart_path(&self, key: &str) -> PathBuf {
+        self.folder.join("charts").join(key)
+    }
+
     /// Oldest first.
     pub(super) fn releases(&self, project: Project) -> Vec<Release> {
         let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
@@ -141,6 +146,6 @@ fn age_of(path: &Path) -> Option<Duration> {
     path.metadata().ok()?.modified().ok()?.elapsed().ok()
 }
 
-fn has_expired(path: &Path, trust: Trust) -> bool {
+pub(super) fn has_expired(path: &Path, trust: Trust) -> bool {
     matches!(trust, Trust::ForADay) && age_of(path).is_none_or(|age| age >= DAY)
 }

@@ -102,6 +102,18 @@ impl Revision {
         .is_ok()
     }
 
+    /// Whether a checkout may have other text than git stores. Git LFS holds no manifests.
+    pub(crate) fn has_filters(&self) -> bool {
+        let attributes =
+            self.blobs.keys().filter(|file| file.ends_with(".gitattributes")).filter_map(|file| self.read(file).ok());
+        let names_one = |text: Vec<u8>| {
+            String::from_utf8_lossy(&text)
+                .split_whitespace()
+                .any(|word| word.starts_with("filter=") && word != "filter=lfs")
+        };
+        attributes.into_iter().any(names_one)
+    }
+
     /// Forgets what a sparse checkout leaves out. That is no part of the input, and a partial clone does not have it.
     pub(crate) fn keep_to_sparse_checkout(&mut self) -> Result<()> {
         let index = text_of(self.git_in(&self.top, &["ls-files", "-t", "-z"])).at(&self.name)?;
@@ -251,6 +263,18 @@ pub(crate) fn ignored_in(folder: &Path, top: &Path) -> FxHashSet<PathBuf> {
         return FxHashSet::default();
     }
     listing.split_terminator('\0').map(PathBuf::from).collect()
+}
+
+/// The URLs of the remotes of the repository at `top`, both as they are written and as git rewrites them.
+pub(crate) fn remotes(top: &Path) -> Vec<String> {
+    let mut urls = Vec::new();
+    for arguments in [&["config", "--get-regexp", r"^remote\..*\.(push)?url$"][..], &["remote", "--verbose"]] {
+        let mut command = git(arguments, true);
+        confine(&mut command, top, top);
+        let listing = text_of(command).unwrap_or_default();
+        urls.extend(listing.lines().filter_map(|line| line.split_whitespace().nth(1)).map(str::to_owned));
+    }
+    urls
 }
 
 /// To the repository at `top`, whichever one a hook's variables name.

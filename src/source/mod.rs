@@ -2,6 +2,7 @@
 
 mod address;
 mod cache;
+pub(crate) mod charts;
 pub(crate) mod cleanup;
 mod cluster;
 mod descriptions;
@@ -26,7 +27,7 @@ use crate::{crd, spec};
 pub(crate) use address::Address;
 pub(crate) use cluster::{CLUSTER, list_crds, live_objects, reach_cluster};
 pub(crate) use descriptions::copy_descriptions;
-use fetch::Fetcher;
+pub(crate) use fetch::Fetcher;
 pub(crate) use location::{Location, SITE_MARK};
 pub(crate) use shipped::yields_to_shipped;
 

@@ -136,7 +136,7 @@ fn read(run: &Run, piece: &Piece) -> (Vec<(Verdict, Option<Identity>)>, Evidence
 
 fn read_again<'t>(run: &Run, piece: &'t Piece, part: Span) -> Contents<'t> {
     match yaml::document_at(&piece.text, part) {
-        Some(document) => run.validator.reader.read(document.root, &piece.text[part.range()]),
+        Some(document) => run.reader_of(&piece.source).read(document.root, &piece.text[part.range()]),
         None => Contents::default(),
     }
 }
@@ -175,7 +175,7 @@ impl<'a> PieceReading<'a> {
         let skips_of_root = if notices.is_empty() { Vec::new() } else { own_skips(&root) };
         let notices: Vec<Fault> =
             notices.into_iter().take(MAX_FAULTS_PER_OBJECT).map(|it| self.notice(&root, part, it)).collect();
-        let Contents { objects, problems } = self.run.validator.reader.read(root, text);
+        let Contents { objects, problems } = self.run.reader_of(&self.piece.source).read(root, text);
         let mut checked = self.objects(objects, part, as_written);
         let mut of_text = Vec::new();
         for problem in problems {
@@ -306,6 +306,7 @@ impl<'a> PieceReading<'a> {
             own_skips: own_skips(node),
             outcomes: Vec::with_capacity(1),
         };
+        let applying = self.piece.source.applying(node);
         let mut releases = self.releases().peekable();
         let mut node = object.node;
         while let Some(release) = releases.next() {
@@ -315,6 +316,7 @@ impl<'a> PieceReading<'a> {
                 file: self.file,
                 is_in_template: object.template.is_some(),
                 may_hold_unknowns: object.may_hold_unknowns,
+                applying,
                 helm_output,
                 own_skips: &checked.own_skips,
             };
@@ -369,7 +371,8 @@ fn unique_name(object: &manifest::Object) -> Option<(u64, Span)> {
     if object.template.is_some() || object.is_template() {
         return None;
     }
-    let name = object.node.find("metadata.name").filter(|name| !name.is_unknown())?;
+    let name =
+        object.node.find("metadata.name").filter(|name| !name.is_unknown() && !manifest::is_hook(&object.node))?;
     Some((FxBuildHasher.hash_one(ObjectKey::of(&object.node)?), name.span))
 }
 

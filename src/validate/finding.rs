@@ -142,6 +142,10 @@ impl Finding {
         finding
     }
 
+    pub(crate) fn stops_a_build(&self) -> bool {
+        self.typed_rule.properties().stops_a_build
+    }
+
     pub(super) fn move_to(&mut self, file: &str, (start, end): (Position, Position)) {
         file.clone_into(&mut self.file);
         self.line = start.line;
@@ -190,7 +194,7 @@ impl fmt::Display for Object {
 }
 
 /// The verdict on one object, or on text that is none.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Verdict {
     pub is_object: bool,
     /// Only where it will be told.
@@ -204,6 +208,8 @@ pub(crate) struct Verdict {
     pub findings: Vec<Finding>,
     /// It has an error that was told of another build, and is not among `findings`.
     pub repeats_an_error: bool,
+    /// It has an error that the base has too.
+    pub has_known_error: bool,
 }
 
 impl Verdict {

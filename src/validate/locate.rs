@@ -16,7 +16,7 @@ use crate::manifest::Parameters;
 use crate::rule::Rule;
 use crate::server::{Disclosure, Fault, Message, message};
 use crate::source::CLUSTER;
-use crate::workspace::{Failure, Piece, Spot, Stored, helm_source};
+use crate::workspace::{Failure, Obstacle, Piece, Spot, Stored, helm_source};
 use crate::yaml::{self, Lines, Node, Position, Span, Value};
 
 pub(super) struct Locator<'a> {
@@ -83,7 +83,7 @@ impl<'a> Locator<'a> {
                 is_partial: outcomes().any(|outcome| outcome.is_partial),
                 is_update: outcomes().any(|outcome| outcome.stored().is_some()),
                 findings,
-                repeats_an_error: false,
+                ..Verdict::default()
             };
             let identity = checked.name.zip(checked.object).filter(|_| skipped.is_none());
             let own_skips = checked.own_skips;
@@ -149,6 +149,16 @@ impl<'a> Locator<'a> {
             self.run.workspace.trace(self.piece, secrets.part(), object, (fault.span, &fault.route))
         });
         let spot = spot.flatten();
+        let lacks_values = self.piece.source.build.as_ref().is_some_and(|build| build.lacks_values());
+        if lacks_values
+            && fault.rule != Rule::RenderFailed
+            && !fault.rule.properties().leaves_unchecked
+            && fault.severity == Severity::Error
+            && !spot.as_ref().is_some_and(|it| it.is_certain)
+        {
+            fault.severity = Severity::Warning;
+            fault.help("values that only the cluster has may mend this");
+        }
         let disclosure =
             Disclosed { secrets, stored: outcome.stored(), parameters: &self.run.validator.reader.parameters };
         let fields = fault.route.steps().filter_map(|step| if let Step::Field(key) = step { Some(key) } else { None });
@@ -197,7 +207,7 @@ impl<'a> Locator<'a> {
     }
 
     /// From rendered text to its source. A secret may have been made of anything there, so it gets no snippet.
-    fn move_to(&self, Spot { file, span }: &Spot, finding: &mut Finding, is_secret: bool) {
+    fn move_to(&self, Spot { file, span, .. }: &Spot, finding: &mut Finding, is_secret: bool) {
         let source = Locator::new(self.run, file);
         let place = span.unwrap_or_default();
         finding.move_to(&file.source.name, source.positions(place));
@@ -235,7 +245,7 @@ pub(super) fn fault_of_build(run: &Run, piece: &Piece) -> Option<Fault> {
         let message = message!["cannot check the values of ", Message::build_name(&build.label), ": ", build.caveat?];
         return Some(Fault::at(Severity::Warning, Rule::RenderFailed, Span::default(), message));
     };
-    let inputs = run.workspace.inputs_of(build);
+    let inputs = if failure.said.is_empty() { Vec::new() } else { run.workspace.inputs_of(build) };
     let sources = inputs.iter().map(|piece| &**piece);
     let said = secrets::without_secrets(sources, &run.validator.reader.parameters, &failure.said);
     Some(cannot_build(&build.label, &said, failure, Span::default()))
@@ -251,7 +261,7 @@ pub(super) fn faults_of_kustomization(run: &Run, piece: &Piece) -> Vec<Fault> {
 
 /// `said` is what the tool said, less its secrets.
 fn cannot_build(label: &str, said: &str, failure: &Failure, span: Span) -> Fault {
-    let severity = if failure.needs_network { Severity::Warning } else { Severity::Error };
+    let severity = if failure.obstacle != Obstacle::Fault { Severity::Warning } else { Severity::Error };
     let message = message!["cannot build ", Message::build_name(label), ": ", failure.cause.as_str(), shortened(said)];
     let mut fault = Fault::at(severity, Rule::RenderFailed, span, message);
     fault.maybe_help(failure.help);

@@ -2,10 +2,12 @@
 
 mod document;
 mod finding;
+mod known;
 mod locate;
 mod object;
 mod parallel;
 mod policies;
+mod rendered;
 mod run;
 mod schemas;
 mod secrets;
@@ -17,8 +19,10 @@ mod validator;
 pub use crate::server::Severity;
 pub(crate) use finding::Verdict;
 pub use finding::{Finding, Object, Related};
-pub(crate) use run::{Event, Options};
+pub(crate) use known::KnownFindings;
+pub(crate) use run::{Event, Options, Telling};
 pub(crate) use schemas::Locations;
+pub(crate) use secrets::without_secrets;
 pub(crate) use snippet::Snippet;
 pub(crate) use summary::Summary;
 pub(crate) use validator::Preparation;

@@ -3,6 +3,7 @@
 //! It is first judged as it is written. Only one with a fault or a policy is looked at again, so a clean run without
 //! policies surveys nothing.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use crate::catalog::Shape;
 use crate::check::{Context, Extent, Skipped, Triage};
 use crate::rule::Rule;
 use crate::server::{Fault, Faults, Judgement, Severity, message};
-use crate::workspace::{Chain, Delivery, KindFacts, Pairing, Query, Role, Source, Stored, Target, Workspace};
+use crate::workspace::{Applying, Chain, Delivery, KindFacts, Pairing, Query, Role, Source, Stored, Target, Workspace};
 use crate::yaml::Node;
 
 /// What the workspace says of one file. It is asked only when that matters.
@@ -99,6 +100,7 @@ pub(super) struct Case<'r, 'c> {
     pub file: &'r FileFacts<'r>,
     pub is_in_template: bool,
     pub may_hold_unknowns: bool,
+    pub applying: Applying,
     pub helm_output: Option<&'c str>,
     pub own_skips: &'c [Rule],
 }
@@ -121,8 +123,14 @@ impl<'r> Case<'r, '_> {
         object: &mut Node,
         as_written: &dyn Fn() -> Option<&'n Node<'t>>,
     ) -> Ruling<'r> {
+        if self.applying.is_left_out {
+            return Ruling::new(Err(Skipped::NotApplied));
+        }
+        let lacks_values = self.file.source.build.as_ref().is_some_and(|build| build.lacks_values());
         let extent = match self.run.validator.checker.usual_extent(object) {
-            Extent::Whole if self.file.is_declared_partial => Extent::Part,
+            Extent::Whole if self.file.is_declared_partial || self.applying.may_be_partial || lacks_values => {
+                Extent::Part
+            }
             extent => extent,
         };
         let first = self.attempt(object, extent, Before::Partner { minds_roles: false }, None);
@@ -174,8 +182,11 @@ impl<'r> Case<'r, '_> {
         let asker = Asker { object, file: &self.file.source.name, is_in_template: self.is_in_template };
         let schema = self.run.schemas[self.release].kind(&gvk, asker);
         let is_namespaced = schema.is_namespaced(&gvk);
+        let is_updated = !self.applying.is_never_updated && !self.applying.is_recreated;
         let pairing = match (self.run.options.base, before, is_namespaced) {
-            (Some(base), Before::Partner { minds_roles }, Some(is_namespaced)) if extent == Extent::Whole => {
+            (Some(base), Before::Partner { minds_roles }, Some(is_namespaced))
+                if extent == Extent::Whole && is_updated =>
+            {
                 let query = Query {
                     object,
                     source: self.file.source,
@@ -188,18 +199,31 @@ impl<'r> Case<'r, '_> {
             }
             _ => Pairing::New,
         };
-        let stored =
+        let mut stored =
             if let Pairing::With(stored) = pairing { Some(stored.before(object, schema.shape(&gvk))) } else { None };
+        if is_namespaced == Some(true) && self.file.source.build.is_some() && !object.is_set("metadata.namespace") {
+            for own in stored.iter_mut().map(Cow::to_mut) {
+                self.file.source.add_namespace(own);
+            }
+            self.file.source.add_namespace(object);
+        }
+        let lacks_namespace =
+            self.applying.needs_namespace && is_namespaced == Some(true) && !object.is_set("metadata.namespace");
+        let of_namespace = if lacks_namespace { without_namespace(object) } else { Vec::new() };
         let old = if let Before::Object(old) = before { Some(old) } else { stored.as_deref() };
         let has_unknowns = (self.may_hold_unknowns || chain.is_some()) && object.holds_unknown();
         let assembled = self.policies(chain);
         let admission = assembled.as_deref().and_then(|Assembled { policies, .. }| {
             Some(Admission { policies, catalog: self.run.schemas[self.release].specs.catalog().ok()? })
         });
-        let way = self.run.workspace.way_of(self.file.source);
+        let way = self.run.workspace.way_of(&self.applying);
         let context =
             Context { schema: &schema, old, extent, has_unknowns, helm_output: self.helm_output, way, admission };
         let mut result = checker.check(object, &gvk, context);
+        if let Ok(judgement) = &mut result {
+            judgement.faults.extend(of_namespace);
+            self.allow_for_applying(&mut judgement.faults);
+        }
         if let (Pairing::Undecided, Ok(judgement)) = (&pairing, &mut result) {
             judgement.faults.extend(undecided(object));
         }
@@ -224,6 +248,15 @@ impl<'r> Case<'r, '_> {
             schema_file: schema.file().cloned(),
             kind: KindFacts { shape, is_namespaced: is_namespaced.unwrap_or(true) },
             ..self.outcome(result)
+        }
+    }
+
+    fn allow_for_applying(&self, faults: &mut Vec<Fault>) {
+        faults.retain(|fault| !(self.applying.is_replaced && fault.only_under.is_some()));
+        for fault in
+            faults.iter_mut().filter(|fault| fault.rule == Rule::UnknownField && self.applying.ignores_unknown_fields)
+        {
+            fault.severity = Severity::Warning;
         }
     }
 
@@ -335,6 +368,13 @@ impl<'r> Case<'r, '_> {
     }
 
     fn advise(&self, fault: &mut Fault, written: &Node) {
+        let is_deployed = self.file.source.build.as_ref().is_some_and(|build| build.cluster().is_some());
+        if !fault.rule.properties().leaves_unchecked && self.run.workspace.is_applied_by_nothing(self.file.source) {
+            fault.message = message![fault.message.clone(), " (nothing applies this file)"];
+        }
+        if is_deployed {
+            return;
+        }
         if holds_variable(written, fault) && !self.run.validator.reader.substitutes {
             fault.help("if Flux or envsubst fills in `${…}`, pass `--substitute`");
         } else if fault.rule == Rule::MissingField {
@@ -350,6 +390,14 @@ impl<'r> Case<'r, '_> {
 
 fn holds_variable(written: &Node, fault: &Fault) -> bool {
     written.follow(&fault.route).is_some_and(|it| it.text("").contains("${") && !it.is_unknown())
+}
+
+fn without_namespace(object: &Node) -> Vec<Fault> {
+    let mut faults = Faults::new(object);
+    let place = object.find("metadata.name").unwrap_or(object);
+    let help = "set `metadata.namespace`, or `targetNamespace` in its Kustomization";
+    faults.error(Rule::MissingNamespace, place, "it names no namespace, and Flux has no default one").help(help);
+    faults.finish()
 }
 
 fn undecided(object: &Node) -> Vec<Fault> {

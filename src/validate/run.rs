@@ -9,9 +9,10 @@ use super::document::{self, CheckedPiece};
 use super::policies::{PolicyIndex, may_hold_policy};
 use super::schemas::{InputIndex, Schemas};
 use super::tally::Tally;
-use super::{Summary, Validator, Verdict, parallel};
+use super::{KnownFindings, Summary, Validator, Verdict, parallel};
 use crate::check::Skipped;
-use crate::workspace::{Base, Piece, Unreadable, Workspace};
+use crate::manifest::Reader;
+use crate::workspace::{Base, Piece, Source, Unreadable, Workspace};
 
 /// A job is about this much text: enough to make the locks around it free.
 const JOB_BYTES: usize = 48 << 10;
@@ -31,8 +32,24 @@ pub(crate) enum Event<'a> {
     Progress(&'a Summary),
 }
 
+/// How much of what it finds a run tells.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Telling {
+    /// Each finding once, and each kind without a schema once, at the end.
+    #[default]
+    Briefly,
+    /// Each object without a schema has its own finding.
+    ByObject,
+    /// Repeats too, and without the ends of their messages.
+    Raw,
+}
+
+#[derive(Default)]
 pub(crate) struct Options<'a> {
     pub base: Option<&'a Base>,
+    /// They are counted, and not told.
+    pub known: Option<&'a KnownFindings<'a>>,
+    pub telling: Telling,
     /// The report names the faultless objects too.
     pub names_all: bool,
     pub threads: usize,
@@ -48,6 +65,12 @@ pub(super) struct Run<'a> {
     /// One for each release.
     pub schemas: Vec<Schemas<'a>>,
     pub policies: PolicyIndex,
+}
+
+impl Run<'_> {
+    pub(super) fn reader_of(&self, source: &Source) -> &Reader {
+        self.workspace.reader_of(source, &self.validator.reader)
+    }
 }
 
 impl Validator {
@@ -84,7 +107,7 @@ impl Validator {
                     // The workers start by loading the specs. Without this thread, the first of them scans after that.
                     let _ = thread::Builder::new().spawn_scoped(scope, || run.policies.scan(workspace));
                 }
-                parallel::map_in_order(first.into_iter().chain(jobs), options.threads, work, take);
+                parallel::map_in_order(first.into_iter().chain(jobs), options.threads.max(1), work, take);
             });
         }
         if flow.is_continue() {

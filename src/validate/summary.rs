@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Severity;
 use super::finding::Verdict;
-use crate::workspace::Build;
+use crate::workspace::{Build, Obstacle};
 
 /// The counts of a run.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -40,6 +40,9 @@ pub(crate) struct Summary {
     pub kubernetes: Vec<String>,
     /// The valid and invalid objects that were checked only in part: patches, those that are completed elsewhere, and those with a value or a rule that is not known.
     pub partial: usize,
+    /// Under `--new-only`: the findings that the base has too. They are not among the errors and the warnings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known: Option<usize>,
     pub builds: Builds,
     /// Whether a finding says that the run could not do its job, which makes the exit status 2.
     #[serde(skip)]
@@ -58,7 +61,7 @@ pub(crate) struct Summary {
 pub(crate) struct Builds {
     pub built: usize,
     pub failed: usize,
-    /// Those that need the network under `--offline`.
+    /// Those that need another repository, a cluster, or the network under `--offline`.
     pub not_followed: usize,
 }
 
@@ -83,7 +86,7 @@ impl Summary {
             return;
         }
         self.partial += usize::from(verdict.is_partial);
-        if errors == 0 && !verdict.repeats_an_error {
+        if errors == 0 && !verdict.repeats_an_error && !verdict.has_known_error {
             self.valid += 1;
         } else {
             self.invalid += 1;
@@ -94,9 +97,9 @@ impl Summary {
 impl Builds {
     pub(super) fn add(&mut self, build: &Build) {
         match build.failure() {
-            None => self.built += 1,
-            Some(failure) if failure.needs_network => self.not_followed += 1,
-            Some(_) => self.failed += 1,
+            None if !build.is_stopped => self.built += 1,
+            Some(failure) if failure.obstacle != Obstacle::Fault => self.not_followed += 1,
+            _ => self.failed += 1,
         }
     }
 }

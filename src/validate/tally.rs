@@ -1,27 +1,30 @@
 //! Takes the results of the pieces in the order of the input, settles what spans several of them, and counts.
 
+use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::document::{self, Checked, CheckedPiece, Evidence, Identity};
 use super::locate::Locator;
 use super::policies::Remark;
-use super::run::{Event, Run};
+use super::run::{Event, Options, Run, Telling};
 use super::{Finding, Related, Severity, Summary, Verdict};
 use crate::check::{Extent, Repeats, Sameness, Sharing, Skipped, own_skips};
 use crate::rule::Rule;
 use crate::server::Fault;
-use crate::workspace::{Arrival, BaseFault, Piece, Role, Source, Unreadable};
-use crate::yaml::{Position, Span};
+use crate::workspace::{Arrival, BaseFault, Piece, Role, Source, Spot, Unreadable};
+use crate::yaml::{self, Position, Span};
 
 pub(super) struct Tally<'a, F> {
     run: &'a Run<'a>,
     tell: F,
     summary: Summary,
     repeats: Repeats,
+    known_repeats: Repeats,
     file: OpenFile,
     /// Of a chart that is built differently for the releases: what its builds so far have given.
     variants: Vec<Verdict>,
@@ -29,6 +32,10 @@ pub(super) struct Tally<'a, F> {
     empty_folders: Vec<PathBuf>,
     /// The input has given something, or has been told to be empty.
     is_accounted_for: bool,
+    /// The file of the first object of each key in each folder, by the hashes of both.
+    in_folders: FxHashMap<(u64, u64), Arc<Source>>,
+    /// By their words: the first finding on each kind without a schema, its file, and how many objects have it.
+    without_schema: IndexMap<String, (Finding, String, usize)>,
 }
 
 /// What is known of the file whose pieces are coming in.
@@ -50,17 +57,31 @@ struct OpenFile {
 impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
     pub(super) fn new(run: &'a Run<'a>, tell: F) -> Self {
         let kubernetes = run.schemas.iter().filter_map(|schemas| schemas.specs.name()).collect();
-        let summary = Summary { kubernetes, ..Summary::default() };
+        let mut summary = Summary { kubernetes, known: run.options.known.map(|_| 0), ..Summary::default() };
+        let rendering = run.workspace.rendering();
+        summary.builds.not_followed = rendering.map_or(0, |it| it.not_followed.len());
         let repeats = Repeats::default();
         let empty_folders = run.workspace.folders_to_fill();
         let file = OpenFile::default();
-        Self { run, tell, summary, repeats, file, variants: Vec::new(), empty_folders, is_accounted_for: false }
+        Self {
+            run,
+            tell,
+            summary,
+            repeats,
+            known_repeats: Repeats::default(),
+            file,
+            variants: Vec::new(),
+            empty_folders,
+            is_accounted_for: rendering.is_some_and(|it| it.unchanged > 0),
+            in_folders: FxHashMap::default(),
+            without_schema: IndexMap::new(),
+        }
     }
 
     /// What is known before any of the input is checked.
     pub(super) fn start(&mut self) -> ControlFlow<()> {
-        for BaseFault { file, rule, message, needs_network } in self.run.options.base.iter().flat_map(|it| &it.faults) {
-            let severity = if *needs_network { Severity::Warning } else { Severity::Error };
+        for BaseFault { file, rule, message, is_warning } in self.run.options.base.iter().flat_map(|it| &it.faults) {
+            let severity = if *is_warning { Severity::Warning } else { Severity::Error };
             self.tell_of_file(file, Fault::at(severity, *rule, Span::default(), message.as_str()))?;
         }
         ControlFlow::Continue(())
@@ -92,6 +113,16 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
                 self.tell_verdict(&found.piece.source.name, verdict)?;
             }
         }
+        self.tell_of_builds()?;
+        for (_, (mut finding, file, count)) in std::mem::take(&mut self.without_schema) {
+            if count > 1 {
+                finding.statement += &format!(" ({count} objects; this is the first)");
+            }
+            self.tell_finished(
+                &file,
+                Verdict { object: finding.object.clone(), findings: vec![finding], ..Verdict::default() },
+            )?;
+        }
         let help = (self.summary.skipped_files > 0 && self.summary.builds.built == 0)
             .then_some("for a chart or a kustomization, pass `--render`");
         for folder in std::mem::take(&mut self.empty_folders) {
@@ -100,6 +131,21 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         }
         if !self.is_accounted_for {
             self.no_objects(&self.run.workspace.first_name(), help)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn tell_of_builds(&mut self) -> ControlFlow<()> {
+        let mut told = FxHashSet::default();
+        for remark in self.run.workspace.rendering().iter().flat_map(|rendering| &rendering.remarks) {
+            let Spot { file, span, .. } = &remark.spot;
+            // Several clusters may build the same file.
+            if told.insert((remark.rule, &file.source.name, *span, span.is_none().then_some(&remark.message))) {
+                let mut fault =
+                    Fault::at(remark.severity, remark.rule, span.unwrap_or_default(), remark.message.as_str());
+                fault.maybe_help(remark.help.as_deref());
+                self.tell_of_text(file, span.and_then(|span| yaml::part_around(&file.text, span)), fault)?;
+            }
         }
         ControlFlow::Continue(())
     }
@@ -118,11 +164,10 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         self.summary.used_parameters.extend(parameters);
         self.file.evidence.add(evidence);
         let locator = Locator::new(self.run, &piece);
-        // Nothing can repeat the only object of a file.
-        let may_repeat = !piece.is_whole() || verdicts.len() > 1;
+        let is_alone = piece.is_whole() && verdicts.len() == 1;
         for (mut verdict, identity) in verdicts {
-            if let Some(identity) = identity.filter(|_| may_repeat) {
-                self.check_unique(&piece.source, &locator, identity, &mut verdict);
+            if let Some(identity) = identity {
+                self.check_unique(&piece.source, &locator, identity, is_alone, &mut verdict);
             }
             self.file.waiting.push(verdict);
         }
@@ -135,10 +180,24 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         ControlFlow::Continue(())
     }
 
-    fn check_unique(&mut self, source: &Arc<Source>, locator: &Locator, identity: Identity, verdict: &mut Verdict) {
+    fn check_unique(
+        &mut self,
+        source: &Arc<Source>,
+        locator: &Locator,
+        identity: Identity,
+        is_alone: bool,
+        verdict: &mut Verdict,
+    ) {
         let Run { validator, workspace, .. } = self.run;
-        if validator.checker.filter.skips_rule(Rule::DuplicateObject) || self.file.keys.insert(identity.hash) {
+        if validator.checker.filter.skips_rule(Rule::DuplicateObject) {
             return;
+        }
+        let mut other_file = None;
+        if is_alone || self.file.keys.insert(identity.hash) {
+            other_file = self.earlier_in_folder(source, identity.hash);
+            if other_file.is_none() {
+                return;
+            }
         }
         let holds_parts = || {
             validator.checker.extent_of_built_in() != Extent::Whole
@@ -148,9 +207,15 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         if *self.file.holds_parts.get_or_insert_with(holds_parts) {
             return;
         }
-        let names = self.file.names.get_or_insert_with(|| document::first_names(&validator.reader, source));
-        let earlier = names.get(&identity.hash).copied();
-        let message = "an earlier object has this kind, namespace and name";
+        let mut earlier = None;
+        let message = match other_file {
+            Some(other) => format!("an object in {} has this kind, namespace and name too", other.name),
+            None => {
+                let names = self.file.names.get_or_insert_with(|| document::first_names(&validator.reader, source));
+                earlier = names.get(&identity.hash).copied();
+                "an earlier object has this kind, namespace and name".to_owned()
+            }
+        };
         let mut fault = Fault::at(Severity::Warning, Rule::DuplicateObject, identity.name, message);
         fault.below("metadata").below("name");
         let releases = (0..self.run.schemas.len()).filter(|release| source.is_for_release(*release));
@@ -167,6 +232,27 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
                 verdict.add(finding);
             }
         }
+    }
+
+    /// Another file of its folder that has the object, if `kubectl apply -f` of that folder is how both are applied.
+    fn earlier_in_folder(&mut self, source: &Arc<Source>, key: u64) -> Option<Arc<Source>> {
+        if !matches!(source.arrival, Arrival::InFolder | Arrival::Named) {
+            return None;
+        }
+        let folder = source.name.trim_start_matches("./").rsplit_once('/').map_or("", |(folder, _)| folder);
+        let earlier =
+            self.in_folders.entry((FxBuildHasher.hash_one(folder), key)).or_insert_with(|| Arc::clone(source));
+        let workspace = self.run.workspace;
+        let is_plain = |own: &Source| {
+            matches!(workspace.role_of(own), Role::Unlisted)
+                && !workspace.is_declared_partial(own)
+                && !workspace.is_applied_by_nothing(own)
+        };
+        (!Arc::ptr_eq(earlier, source)
+            && !workspace.is_same_file(earlier, source)
+            && is_plain(earlier)
+            && is_plain(source))
+        .then(|| Arc::clone(earlier))
     }
 
     fn has_variants(&self, source: &Source) -> bool {
@@ -231,21 +317,45 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
     }
 
     fn tell_of_file(&mut self, file: &str, fault: Fault) -> ControlFlow<()> {
-        let nothing = Piece::whole(file, String::new());
+        self.tell_of_text(&Piece::whole(file, String::new()), None, fault)
+    }
+
+    /// `part` is the document that the fault stands in.
+    fn tell_of_text(&mut self, piece: &Piece, part: Option<Span>, fault: Fault) -> ControlFlow<()> {
         let mut located = Vec::new();
         let checked = Checked::of_text(fault, Vec::new(), 0..self.run.schemas.len());
-        Locator::new(self.run, &nothing).locate(Span::default(), vec![checked], &|_| None, &mut located);
+        Locator::new(self.run, piece).locate(part.unwrap_or_default(), vec![checked], &|_| None, &mut located);
         for (verdict, _) in located {
-            self.tell_verdict(file, verdict)?;
+            self.tell_verdict(&piece.source.name, verdict)?;
         }
         ControlFlow::Continue(())
     }
 
     fn tell_verdict(&mut self, file: &str, mut verdict: Verdict) -> ControlFlow<()> {
+        let Options { known, telling, .. } = *self.run.options;
+        if telling == Telling::Raw {
+            return (self.tell)(Event::Checked { file, verdict: &verdict });
+        }
+        for old in verdict.findings.extract_if(.., |finding| known.is_some_and(|known| known.has(finding))) {
+            verdict.has_known_error |= old.severity == Severity::Error;
+            let is_counted = is_repeat(&mut self.known_repeats, &old);
+            self.summary.known = self.summary.known.map(|count| count + usize::from(!is_counted));
+        }
+        let is_of_kind =
+            |finding: &mut Finding| telling == Telling::Briefly && finding.typed_rule == Rule::MissingSchema;
+        for finding in verdict.findings.extract_if(.., is_of_kind) {
+            verdict.repeats_an_error |= finding.severity == Severity::Error;
+            let words = format!("{} {:?} {:?}", finding.statement, finding.severity, finding.releases);
+            self.without_schema.entry(words).or_insert((finding, file.to_owned(), 0)).2 += 1;
+        }
         for repeat in verdict.findings.extract_if(.., |finding| is_repeat(&mut self.repeats, finding)) {
             verdict.repeats_an_error |=
                 repeat.severity == Severity::Error && !repeat.typed_rule.properties().is_told_once;
         }
+        self.tell_finished(file, verdict)
+    }
+
+    fn tell_finished(&mut self, file: &str, mut verdict: Verdict) -> ControlFlow<()> {
         for finding in &mut verdict.findings {
             finding.complete();
         }

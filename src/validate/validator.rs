@@ -1,20 +1,21 @@
 //! The way in, for the library and the command line alike.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use indexmap::IndexSet;
 
 use super::Finding;
 use super::policies::NamedPolicies;
-use super::run::{Event, Options};
+use super::run::{Event, Options, Telling};
 use super::schemas::{Crds, Specs};
 use crate::admission::{Level, Part};
 use crate::base::{Gvk, Result};
 use crate::check::{Checker, Settings};
 use crate::manifest::Reader;
 use crate::repair::Repairs;
-use crate::source::Sources;
-use crate::workspace::{Base, BaseReading, BuildOptions, Workspace};
+use crate::source::{Fetcher, Sources};
+use crate::workspace::{Base, BaseReading, BuildOptions, Catalogs, Workspace};
 use crate::yaml::{self, unknown};
 
 /// Gives the API server's verdict on manifests. One can serve many threads.
@@ -124,7 +125,7 @@ impl Validator {
     /// Checks a file's content: YAML or JSON, with any number of documents. CRDs in it serve its other objects.
     pub fn check(&self, file: &str, content: &[u8]) -> Vec<Finding> {
         let mut findings = Vec::new();
-        let options = Options { base: None, names_all: false, threads: 1, is_only_run: false };
+        let options = Options { telling: Telling::ByObject, ..Options::default() };
         self.run(&Workspace::of_content(file, content), &options, |event| {
             match event {
                 Event::Checked { verdict, .. } => findings.extend_from_slice(&verdict.findings),
@@ -191,22 +192,32 @@ impl Validator {
     pub(crate) fn prepare(
         &self,
         workspace: &mut Workspace,
-        Preparation { renders, is_offline }: Preparation,
+        Preparation { renders, fetcher, new_only }: Preparation,
         location: Option<&str>,
     ) -> Result<Option<Base>> {
-        let catalog_of = |release: usize| self.releases[release].catalog();
+        let named_kinds = if renders { self.named_crds.served_kinds() } else { Vec::new() };
         let builds = renders.then_some(BuildOptions {
-            offline: is_offline,
+            fetcher,
+            named_kinds: &named_kinds,
             releases: self.releases.len(),
-            catalog_of: &catalog_of,
+            catalogs: self,
         });
-        if let Some(options) = &builds {
+        if let Some(options) = builds.as_ref().filter(|_| location.is_none()) {
             workspace.build(options)?;
         }
         let is_skipped = |object: &yaml::Node| self.checker.skips(object);
-        let reading =
-            BaseReading { reader: &self.reader, is_offline, builds: builds.as_ref(), is_skipped: &is_skipped };
+        let reading = BaseReading {
+            reader: &self.reader,
+            is_offline: fetcher.offline,
+            new_only,
+            builds: builds.as_ref(),
+            is_skipped: &is_skipped,
+        };
         location.map(|location| Base::read(location, workspace, &reading)).transpose()
+    }
+
+    pub(crate) fn parameter_names(&self) -> Vec<String> {
+        self.reader.parameters.names().map(str::to_owned).collect()
     }
 
     /// What the user should hear of the files that schema locations gave.
@@ -215,8 +226,16 @@ impl Validator {
     }
 }
 
+impl Catalogs for Validator {
+    fn of_release(&self, index: usize) -> Result<&crate::catalog::Catalog> {
+        self.releases[index].catalog()
+    }
+}
+
 #[derive(Clone, Copy)]
-pub(crate) struct Preparation {
+pub(crate) struct Preparation<'a> {
     pub renders: bool,
-    pub is_offline: bool,
+    pub fetcher: &'a Fetcher,
+    /// See [`BaseReading::new_only`].
+    pub new_only: Option<&'a [PathBuf]>,
 }

@@ -26,9 +26,12 @@ pub(super) fn is_template(files: &Files, file: &Path) -> bool {
 pub(super) fn is_input(files: &Files, chart: &Path, file: &Path) -> bool {
     let Ok(within) = file.strip_prefix(chart) else { return false };
     let is_helms_own = [FILE, VALUES, VALUES_SCHEMA, "requirements.yaml"].iter().any(|own| within == Path::new(own));
-    // chart-testing installs the chart once with each of these.
-    let is_test_values = within.parent() == Some(Path::new("ci")) && within.to_string_lossy().ends_with("-values.yaml");
-    is_helms_own || is_test_values || is_included(files, chart, within)
+    is_helms_own || is_test_values(chart, file) || is_included(files, chart, within)
+}
+
+/// chart-testing installs the chart once with each of these.
+pub(super) fn is_test_values(chart: &Path, file: &Path) -> bool {
+    file.parent() == Some(&chart.join("ci")) && file.to_string_lossy().ends_with("-values.yaml")
 }
 
 fn is_included(files: &Files, chart: &Path, within: &Path) -> bool {

@@ -5,11 +5,13 @@
 mod base;
 mod builds;
 mod chart;
+mod deployer;
 mod files;
 mod folders;
 mod input;
 mod kustomize;
 pub(crate) mod probe;
+mod repositories;
 mod roles;
 mod together;
 
@@ -27,8 +29,11 @@ use serde::Serialize;
 use crate::base::folders::PathPatterns;
 use crate::check::Skipped;
 use crate::source::walk::{Found, LeftOut};
+use crate::yaml::Node;
 pub(crate) use base::{Base, BaseFault, BaseReading, Pairing, Query, Stored};
-pub(crate) use builds::{Build, BuildOptions, Failure, Spot, helm_source};
+use builds::Once;
+pub(crate) use builds::Rendering;
+pub(crate) use builds::{Applying, Build, BuildOptions, Catalogs, Failure, Obstacle, Spot, helm_source};
 pub(crate) use chart::{FILE as CHART_FILE, VALUES as VALUES_FILE, VALUES_SCHEMA as VALUES_SCHEMA_FILE};
 use files::Files;
 use folders::Folders;
@@ -36,6 +41,7 @@ pub(crate) use input::{Arrival, Piece, Source};
 use input::{Backing, Spool};
 use kustomize::Graph;
 pub(crate) use kustomize::{Chain, Delivery, KindFacts, Target};
+pub(crate) use repositories::Repositories;
 pub(crate) use roles::Role;
 pub(crate) use together::Batch;
 
@@ -49,7 +55,12 @@ pub(crate) struct Workspace {
     /// Of kustomize's files alone. To find Flux's objects, every file has to be read.
     graph: OnceLock<Graph>,
     graph_with_flux: OnceLock<Graph>,
+    written: OnceLock<Vec<(PathBuf, Node<'static>)>>,
     known_folders: Folders,
+    /// Those that findings in builds may point to.
+    whole_files: Once<PathBuf, Option<Arc<Piece>>>,
+    /// `None` without `--render`.
+    rendering: Option<Rendering>,
 }
 
 /// What the user says of the files.
@@ -59,12 +70,22 @@ pub(crate) struct Selection {
     pub excluded_by_regex: RegexSet,
     /// They are completed elsewhere.
     pub partial: PathPatterns,
-    /// Each a chart's folder and its values files.
-    pub charts: Vec<(PathBuf, Vec<PathBuf>)>,
+    pub charts: Vec<ListedChart>,
+    pub repositories: Repositories,
     /// The file of settings that lists them.
     pub settings: Option<PathBuf>,
     /// How the objects are applied, where nothing else tells.
     pub way: Option<crate::server::Way>,
+}
+
+/// An entry of `validate.charts`.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct ListedChart {
+    pub folder: PathBuf,
+    pub values: Vec<PathBuf>,
+    pub name: Option<String>,
+    pub namespace: Option<String>,
+    pub api_versions: Vec<String>,
 }
 
 enum Root {
@@ -110,7 +131,10 @@ impl Workspace {
             covered: FxHashSet::default(),
             graph: OnceLock::new(),
             graph_with_flux: OnceLock::new(),
+            written: OnceLock::new(),
             known_folders: Folders::default(),
+            whole_files: Once::default(),
+            rendering: None,
         }
     }
 
@@ -129,6 +153,12 @@ impl Workspace {
 
     pub(crate) fn was_named(&self, source: &Source) -> bool {
         self.roots.iter().any(|root| matches!(root, Root::One(own) if std::ptr::eq(&**own, source)))
+    }
+
+    /// One may be a link to the other.
+    pub(crate) fn is_same_file(&self, one: &Source, other: &Source) -> bool {
+        let real = |source: &Source| self.real_file(source.path()?);
+        real(one) == real(other)
     }
 
     fn has_stream(&self) -> bool {

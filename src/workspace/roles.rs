@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::kustomize::{Chain, FILE_NAMES, Graph, Target};
-use super::{Arrival, Files, Source, Workspace, chart};
+use super::{Arrival, Files, Source, Workspace, chart, deployer};
 use crate::base::Result;
 use crate::base::folders::{self, PathPatterns};
+use crate::manifest::Reader;
 use crate::source::walk::Found;
+use crate::yaml::Node;
 
 pub(crate) enum Role<'w> {
     /// No kustomization names it. Flux may still take it with its folder.
@@ -55,7 +57,7 @@ impl Workspace {
     }
 
     fn is_values_file(&self, file: &Path) -> bool {
-        let mut listed = self.selection.charts.iter().flat_map(|(_, values)| values);
+        let mut listed = self.selection.charts.iter().flat_map(|chart| &chart.values);
         listed.any(|values| self.files.real_path(values).as_deref() == Some(file))
     }
 
@@ -92,7 +94,7 @@ impl Workspace {
         file.is_some_and(|file| self.matches(&self.selection.partial, file))
     }
 
-    fn matches(&self, patterns: &PathPatterns, file: &Path) -> bool {
+    pub(super) fn matches(&self, patterns: &PathPatterns, file: &Path) -> bool {
         if patterns.is_empty() {
             return false;
         }
@@ -119,7 +121,34 @@ impl Workspace {
     }
 
     pub(super) fn graph_with_flux(&self) -> &Graph {
-        self.graph_with_flux.get_or_init(|| self.graph().with_flux(self.survey(folders::has_known_name)))
+        self.graph_with_flux.get_or_init(|| self.graph().with_flux(self))
+    }
+
+    /// Flux's and Argo CD's objects anywhere in the repository, as they are written, each with its real file.
+    pub(super) fn written(&self) -> &[(PathBuf, Node<'static>)] {
+        self.written.get_or_init(|| self.written_if(&deployer::may_be_in, &deployer::is_of_deployers))
+    }
+
+    /// In the order of their files. `may_hold_one` spares the parsing of most texts.
+    pub(super) fn written_if(
+        &self,
+        may_hold_one: &dyn Fn(&str) -> bool,
+        is_wanted: &dyn Fn(&Node) -> bool,
+    ) -> Vec<(PathBuf, Node<'static>)> {
+        let mut written = Vec::new();
+        for file in self.survey(folders::has_known_name) {
+            let text = self.files.text(&file).unwrap_or_default();
+            if may_hold_one(&text)
+                && !chart::is_template(&self.files, &file)
+                && let Some(file) = self.files.real_path(&file)
+            {
+                for object in Reader::default().objects_in(&text).filter(|object| is_wanted(&object.node)) {
+                    written.push((file.clone(), object.node.into_owned()));
+                }
+            }
+        }
+        written.sort_by(|one, other| one.0.cmp(&other.0));
+        written
     }
 
     pub(super) fn graph(&self) -> &Graph {

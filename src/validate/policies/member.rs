@@ -39,6 +39,7 @@ impl Member {
         let asker = Asker { object: written, file: &self.found.piece.source.name, is_in_template: false };
         let schema = run.schemas[release].kind(&gvk, asker);
         let mut object = written.clone();
+        self.found.piece.source.add_namespace(&mut object);
         let refusals = run.validator.checker.store(&mut object, &gvk, &schema);
         if !refusals.is_empty() && Part::of(written).is_some() && !self.found.is_live {
             return Err(refusals);
@@ -57,10 +58,10 @@ impl Member {
         }
         let name = object.find("metadata.name").unwrap_or(object).span;
         match run.workspace.trace(piece, *part, (object, Shape::UNKNOWN), (name, &Route::pattern("metadata.name"))) {
-            Some(Spot { file, span: Some(span) }) => {
+            Some(Spot { file, span: Some(span), .. }) => {
                 format!("at {}:{}", file.source.name, file.position(&Lines::new(&file.text), span.start).line)
             }
-            Some(Spot { file, span: None }) => format!("in {}", file.source.name),
+            Some(Spot { file, span: None, .. }) => format!("in {}", file.source.name),
             None if piece.source.build.is_some() => format!("in {file}"),
             None => format!("at {file}:{line}"),
         }

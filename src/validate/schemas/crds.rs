@@ -69,6 +69,13 @@ impl Crds {
         Ok(crds)
     }
 
+    /// Each as `GROUP/VERSION/KIND`.
+    pub(in crate::validate) fn served_kinds(&self) -> Vec<String> {
+        let all = self.by_kind.values().flatten();
+        let roots = all.filter_map(|held| crate::yaml::documents(&held.definition.essence).next()?.ok());
+        roots.flat_map(|document| crd::served_kinds(&document.root)).collect()
+    }
+
     fn read_flags(&mut self, sources: &Sources, notes: &mut Vec<String>) -> Result<Vec<Error>> {
         let mut unreadable = Vec::new();
         for input in sources.crd_inputs()? {

@@ -17,7 +17,7 @@ use crate::workspace::Piece;
 use crate::yaml;
 
 /// A shorter word is chance.
-const MIN_WORD: usize = 4;
+pub(super) const MIN_WORD: usize = 4;
 /// A longer one that no file shows may be a secret that a template has encoded.
 const MIN_CODE: usize = 20;
 const MAX_VALUE: usize = 4096;
@@ -26,7 +26,7 @@ const MAX_VALUE: usize = 4096;
 static BYTES_OR_WORD: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"\[\d+(?: \d+)+\]|[\pL\pN]+(\.\.\.)?").ok());
 
-pub(in crate::validate) fn without_secrets<'a>(
+pub(crate) fn without_secrets<'a>(
     files: impl Iterator<Item = &'a Piece>,
     parameters: &Parameters,
     said: &str,

@@ -16,7 +16,7 @@ use crate::base::credentials::{self, HIDDEN};
 use crate::manifest::Parameters;
 use crate::workspace::Piece;
 use crate::yaml::{Node, Span};
-pub(super) use complaint::without_secrets;
+pub(crate) use complaint::without_secrets;
 
 /// Those of one document. Nothing is read until a finding asks.
 pub(super) struct Secrets<'a> {
@@ -80,13 +80,20 @@ impl Secrets<'_> {
 
     /// Whether the value at `span` must not be quoted.
     pub(super) fn conceal(&self, span: Span) -> bool {
-        self.found().is_some_and(|found| found.conceals(span))
+        let text = self.surroundings.piece.text.get(span.range()).unwrap_or_default();
+        self.of_build().any(|secret| text.contains(secret)) || self.found().is_some_and(|found| found.conceals(span))
+    }
+
+    /// Those that Flux has put into the piece. A shorter one is chance.
+    fn of_build(&self) -> impl Iterator<Item = &str> {
+        let all = self.surroundings.piece.source.build.iter().flat_map(|build| build.secrets());
+        all.map(String::as_str).filter(|secret| secret.len() >= complaint::MIN_WORD)
     }
 
     /// A message whose arguments are already masked, less the logins in its addresses and what was carried into it.
     pub(super) fn message(&self, message: &str) -> String {
         let mut message = credentials::without_passwords(message).into_owned();
-        for secret in self.found().iter().flat_map(|found| &found.carried) {
+        for secret in self.found().iter().flat_map(|found| &found.carried).map(String::as_str).chain(self.of_build()) {
             message = message.replace(secret, HIDDEN);
         }
         message

@@ -40,7 +40,7 @@ pub(super) fn read(context: Option<&str>, input: &Workspace, reading: &BaseReadi
                 let count = wording::count(names.len(), "object");
                 let message = format!("cannot get {count} of the kind {kind}, to check an update: {error}");
                 let file = source::CLUSTER.to_owned();
-                base.faults.push(BaseFault { file, rule: Rule::UncheckedUpdate, message, needs_network: false });
+                base.faults.push(BaseFault { file, rule: Rule::UncheckedUpdate, message, is_warning: false });
             }
         }
     }

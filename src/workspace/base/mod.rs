@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Arrival, Chain, Delivery, KindFacts, Piece, Role, Source, Workspace};
+use super::{Arrival, Chain, Delivery, Files, KindFacts, Piece, Role, Source, Workspace};
 use crate::catalog::Shape;
 use crate::manifest::{ObjectKey, Reader};
 use crate::rule::Rule;
@@ -37,6 +37,8 @@ pub(crate) struct Base {
     /// Only an object that has moved needs them.
     whereabouts: OnceLock<Whereabouts>,
     pub faults: Vec<BaseFault>,
+    /// Its settings, or the CRDs or the policies that flags name, differ from the input's.
+    pub has_other_settings: bool,
 }
 
 /// A part of the base that could not be had, so that what replaces it is judged as new.
@@ -46,8 +48,8 @@ pub(crate) struct BaseFault {
     pub file: String,
     pub rule: Rule,
     pub message: String,
-    /// It cannot be had under `--offline`.
-    pub needs_network: bool,
+    /// It cannot be had under `--offline`, or only new findings count.
+    pub is_warning: bool,
 }
 
 pub(crate) struct Stored {
@@ -95,6 +97,36 @@ impl Base {
         std::mem::forget(std::mem::take(&mut self.objects));
     }
 
+    /// `None` for a cluster.
+    pub(crate) fn workspace(&self) -> Option<&Workspace> {
+        self.workspace.as_ref()
+    }
+
+    /// Where it has, or would have, what the input has at `path`. `None` if that lies outside what it is a copy of.
+    pub(crate) fn counterpart(&self, path: &Path) -> Option<PathBuf> {
+        let real = Files::Disk.real_path(path)?;
+        Some(self.own_top.join(self.tops.iter().find_map(|top| real.strip_prefix(top).ok())?))
+    }
+
+    /// `path` is a file or a folder of the input.
+    fn differs_at(&self, path: &Path) -> bool {
+        let content = |top: &Path| {
+            let mut files = Files::Disk.all_below(top);
+            files.sort();
+            Vec::from_iter(
+                files.iter().map(|file| (file.strip_prefix(top).map(Path::to_owned), std::fs::read(file).ok())),
+            )
+        };
+        self.counterpart(path).is_some_and(|own| content(&own) != content(path))
+    }
+
+    /// What a file of a report, on the input or on the base, is called from the top of either.
+    pub(crate) fn name_from_top(&self, file: &str) -> PathBuf {
+        let real = Files::Disk.real_path(Path::new(file)).unwrap_or_else(|| file.into());
+        let mut tops = [&self.own_top].into_iter().chain(&self.tops);
+        tops.find_map(|top| Some(real.strip_prefix(top).ok()?.to_owned())).unwrap_or(real)
+    }
+
     fn add(&mut self, namespace: String, stored: Stored) {
         if let Some(key) = key_of(&stored.object) {
             self.objects.entry(key).or_default().entry(namespace).or_default().push(stored);
@@ -117,7 +149,8 @@ impl Base {
         };
         match &source.build {
             Some(build) => {
-                [&build.entry].into_iter().chain(build.values_files()).filter_map(|it| from_top(it)).collect()
+                let (files, names) = build.site();
+                files.into_iter().filter_map(from_top).chain(names.into_iter().map(PathBuf::from)).collect()
             }
             None => source.path().and_then(from_top).into_iter().collect(),
         }

@@ -12,7 +12,8 @@ use crate::manifest::Reader;
 use crate::rule::Rule;
 use crate::source::Address;
 use crate::source::git::Revision;
-use crate::workspace::{Arrival, BuildOptions, Files, Root, Selection, Source, Workspace};
+use crate::workspace::builds::Side;
+use crate::workspace::{Arrival, BuildOptions, Files, ListedChart, Obstacle, Root, Selection, Source, Workspace};
 use crate::yaml::{self, Node};
 
 /// What the input is read with, and so the base too.
@@ -21,15 +22,23 @@ pub(crate) struct BaseReading<'a> {
     pub is_offline: bool,
     /// Set under `--render`.
     pub builds: Option<&'a BuildOptions<'a>>,
+    /// Under `--new-only`: the files outside the input that its verdicts turn on, such as the settings.
+    pub new_only: Option<&'a [PathBuf]>,
     /// A cluster is not asked for these.
     pub is_skipped: &'a (dyn Fn(&Node) -> bool + Sync),
 }
 
 impl Base {
-    /// `location` is a path, `git:REF` or `cluster:[CONTEXT]`.
-    pub(crate) fn read(location: &str, input: &Workspace, reading: &BaseReading) -> Result<Self> {
+    /// `location` is a path, `git:REF` or `cluster:[CONTEXT]`. Under `--render`, this builds the input too.
+    pub(crate) fn read(location: &str, input: &mut Workspace, reading: &BaseReading) -> Result<Self> {
         match Address::parse(location) {
-            Address::Cluster(context) => live::read(context, input, reading),
+            Address::Cluster(_) if reading.new_only.is_some() => {
+                Err(Error::new("--new-only needs a base of files, such as `git:origin/main`"))
+            }
+            Address::Cluster(context) => {
+                reading.builds.map(|options| input.build(options)).transpose()?;
+                live::read(context, input, reading)
+            }
             Address::Git(reference) => Self::read_git(Revision::find(reference, reading.is_offline)?, input, reading),
             Address::Stdin => Self::read_copy(Path::new(location), PathBuf::new(), input, reading),
             Address::Path(path) if let Some(top) = real_folder_of(&path) => Self::read_copy(&path, top, input, reading),
@@ -40,13 +49,13 @@ impl Base {
         }
     }
 
-    fn read_copy(path: &Path, own_top: PathBuf, input: &Workspace, reading: &BaseReading) -> Result<Self> {
+    fn read_copy(path: &Path, own_top: PathBuf, input: &mut Workspace, reading: &BaseReading) -> Result<Self> {
         let base = Self { own_top, tops: input.paths().filter_map(real_folder_of).collect(), ..Self::default() };
         let workspace = Workspace::of_paths(&[path.to_owned()], base.selection_like(input));
         base.fill(workspace, input, reading, None)
     }
 
-    fn read_git(mut revision: Revision, input: &Workspace, reading: &BaseReading) -> Result<Self> {
+    fn read_git(mut revision: Revision, input: &mut Workspace, reading: &BaseReading) -> Result<Self> {
         revision.keep_to_sparse_checkout()?;
         let name = revision.name.clone();
         let mut base = Self { own_top: revision.top.clone(), tops: vec![revision.top.clone()], ..Self::default() };
@@ -61,7 +70,7 @@ impl Base {
         let mut gone = revision.walk(&revision.top, &input.selection.excluded);
         gone.retain(|file| !paths.iter().any(|path| file.starts_with(path)) && Files::Disk.real_path(file).is_none());
         paths.splice(..0, gone);
-        if reading.builds.is_none() {
+        if reading.builds.is_none() && reading.new_only.is_none() && !revision.has_filters() {
             let workspace = of_found(Files::Git(Arc::new(revision)), &paths, input.selection.clone());
             return base.fill(workspace, input, reading, Some(&name));
         }
@@ -69,6 +78,7 @@ impl Base {
             Ok(copy) => copy,
             Err(cause) if reading.is_offline && revision.is_partial() => {
                 base.add_fault(name, Rule::UncheckedUpdate, format!("cannot be had under --offline: {cause}"), true);
+                reading.builds.map(|options| input.build(options)).transpose()?;
                 return Ok(base);
             }
             Err(cause) => return Err(cause),
@@ -85,14 +95,11 @@ impl Base {
 
     /// With the charts and values files that its own settings list, or else with those that correspond to the input's.
     fn selection_like(&self, input: &Workspace) -> Selection {
-        let moved = |path: &PathBuf| {
-            let real = Files::Disk.real_path(path)?;
-            let within = self.tops.iter().find_map(|top| real.strip_prefix(top).ok())?;
-            Files::Disk.real_path(&self.own_top.join(within))
-        };
+        let moved = |path: &PathBuf| Files::Disk.real_path(&self.counterpart(path)?);
         let mut charts = Vec::new();
-        for (folder, values) in &input.selection.charts {
-            charts.extend(moved(folder).zip(values.iter().map(moved).collect()));
+        for chart in &input.selection.charts {
+            let paths = moved(&chart.folder).zip(chart.values.iter().map(moved).collect());
+            charts.extend(paths.map(|(folder, values)| ListedChart { folder, values, ..chart.clone() }));
         }
         // A values file may have had another name.
         for own in input.selection.settings.iter().filter_map(moved).flat_map(|file| charts_listed_in(&file)) {
@@ -100,21 +107,26 @@ impl Base {
                 charts.push(own);
             }
         }
-        Selection { charts, ..input.selection.clone() }
+        let mut selection = Selection { charts, ..input.selection.clone() };
+        selection.repositories.stand_in = self.tops.first().map(|top| (self.own_top.clone(), top.clone()));
+        selection
     }
 
     /// `revision` is the name of the git ref that the files are of.
     fn fill(
         mut self,
         mut workspace: Workspace,
-        input: &Workspace,
+        input: &mut Workspace,
         reading: &BaseReading,
         revision: Option<&str>,
     ) -> Result<Self> {
-        if let Some(options) = reading.builds {
-            workspace.build(options)?;
-        }
         let own_top = self.own_top.clone();
+        self.has_other_settings = reading.new_only.into_iter().flatten().any(|path| self.differs_at(path));
+        if let Some(options) = reading.builds {
+            let own = Side { workspace: &mut workspace, tops: std::slice::from_ref(&own_top) };
+            let skips_unchanged = reading.new_only.is_some() && !self.has_other_settings;
+            Workspace::build_both([Side { workspace: input, tops: &self.tops }, own], options, skips_unchanged)?;
+        }
         let name_of = |file: &Path| match (revision, file.strip_prefix(&own_top)) {
             (Some(revision), Ok(within)) => format!("{revision}:{}", within.display()),
             _ => file.display().to_string(),
@@ -124,9 +136,10 @@ impl Base {
             match (piece, &workspace.files) {
                 (Ok(piece), _) => {
                     let site = Self::site_of(&workspace, &piece.source, std::slice::from_ref(&own_top));
-                    let name = match site.first().filter(|_| revision.is_some()) {
-                        Some(file) => name_of(&own_top.join(file)),
-                        None => piece.source.name.to_string(),
+                    let name = match (&piece.source.build, site.first().filter(|_| revision.is_some())) {
+                        (Some(build), Some(_)) => name_of(&build.entry),
+                        (None, Some(file)) => name_of(&own_top.join(file)),
+                        (_, None) => piece.source.name.to_string(),
                     };
                     self.has_builds |= piece.source.build.is_some();
                     texts.push(Arc::new(StoredText {
@@ -141,14 +154,19 @@ impl Base {
                     let message = format!("cannot be had under --offline: {}", file.message);
                     self.add_fault(name_of(Path::new(&file.file)), Rule::UncheckedUpdate, message, true);
                 }
+                // A link that leads nowhere has applied nothing.
+                (Err(file), files) if revision.is_some() && files.real_path(Path::new(&file.file)).is_none() => {}
                 (Err(file), _) => {
                     return Err(Error::at("--base", Error::at(name_of(Path::new(&file.file)), file.message)));
                 }
             }
         }
-        self.workspace = Some(workspace);
         texts.sort_by(|one, other| one.site.cmp(&other.site));
-        let read: Vec<_> = texts.par_iter().map(|text| objects_in(&text.piece.text, reading.reader)).collect();
+        let read = |text: &Arc<StoredText>| {
+            objects_in(&text.piece.text, workspace.reader_of(&text.piece.source, reading.reader))
+        };
+        let read: Vec<_> = texts.par_iter().map(read).collect();
+        self.workspace = Some(workspace);
         let mut lost = Vec::new();
         for (text, (objects, is_broken)) in texts.iter().zip(read) {
             for object in objects {
@@ -161,6 +179,10 @@ impl Base {
         if !lost.is_empty() {
             self.tell_of_lost(&lost, &texts, input);
         }
+        // The change that mends the base must pass.
+        for fault in self.faults.iter_mut().filter(|_| reading.new_only.is_some()) {
+            fault.is_warning = true;
+        }
         Ok(self)
     }
 
@@ -169,17 +191,25 @@ impl Base {
         let old_sites: FxHashSet<&Vec<PathBuf>> = all.iter().map(|text| &text.site).collect();
         let sources = input.roots.iter().flat_map(|root| input.sources(root)).flatten();
         let read = sources.filter(|source| !matches!(source.arrival, Arrival::Unread(_)));
-        let new_sites: FxHashSet<Vec<PathBuf>> = read.map(|source| Self::site_of(input, &source, &self.tops)).collect();
+        let mut new_sites = FxHashSet::default();
+        let mut unbuilt = FxHashSet::default();
+        for source in read {
+            let site = Self::site_of(input, &source, &self.tops);
+            unbuilt.extend(source.build.as_ref().and_then(|build| build.failure()).map(|_| site.clone()));
+            new_sites.insert(site);
+        }
         let has_newcomer = new_sites.iter().any(|site| !old_sites.contains(site));
         for text in lost.iter().filter(|text| has_newcomer || new_sites.contains(&text.site)) {
             const THEN: &str = "so what replaces its objects is not checked as an update";
             let name = text.name.clone();
             match text.piece.source.build.as_ref().and_then(|build| build.failure()) {
+                // The input's own build says that it needs the network.
+                Some(failure) if failure.obstacle == Obstacle::Network && unbuilt.contains(&text.site) => {}
                 Some(failure) => self.add_fault(
                     name,
                     Rule::RenderFailed,
                     format!("the base does not build, {THEN}"),
-                    failure.needs_network,
+                    failure.obstacle == Obstacle::Network,
                 ),
                 None => {
                     self.add_fault(name, Rule::UncheckedUpdate, format!("the base is not valid YAML, {THEN}"), false)
@@ -188,8 +218,8 @@ impl Base {
         }
     }
 
-    fn add_fault(&mut self, file: String, rule: Rule, message: String, needs_network: bool) {
-        let fault = BaseFault { file, rule, message, needs_network };
+    fn add_fault(&mut self, file: String, rule: Rule, message: String, is_warning: bool) {
+        let fault = BaseFault { file, rule, message, is_warning };
         if self.faults.last() != Some(&fault) {
             self.faults.push(fault);
         }
@@ -211,13 +241,21 @@ fn of_found(files: Files, paths: &[PathBuf], selection: Selection) -> Workspace 
 }
 
 /// Those entries of `validate.charts` in a file of settings whose files are all there.
-fn charts_listed_in(settings: &Path) -> Vec<(PathBuf, Vec<PathBuf>)> {
+fn charts_listed_in(settings: &Path) -> Vec<ListedChart> {
     let text = Files::Disk.text(settings).unwrap_or_default();
     let locate = |path: &Node| Files::Disk.real_path(&settings.with_file_name(path.as_str()?));
     let mut charts = Vec::new();
     for document in yaml::documents(&text).flatten() {
         for entry in document.root.list("validate.charts") {
-            charts.extend(entry.get("path").and_then(locate).zip(entry.list("values").iter().map(locate).collect()));
+            let paths = entry.get("path").and_then(locate).zip(entry.list("values").iter().map(locate).collect());
+            let text = |key| entry.find(key).and_then(Node::as_str).map(str::to_owned);
+            charts.extend(paths.map(|(folder, values)| ListedChart {
+                folder,
+                values,
+                name: text("name"),
+                namespace: text("namespace"),
+                api_versions: entry.list("api-versions").iter().map(|it| it.text("").to_owned()).collect(),
+            }));
         }
     }
     charts

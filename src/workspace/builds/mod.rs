@@ -1,128 +1,204 @@
-//! `--render`: builds kustomizations and charts with the user's own tools.
+//! `--render`: builds what kustomize, Helm, Flux and Argo CD would apply, with the user's own tools.
+//!
+//! `flux/` and `argo/` turn an object into a [`Recipe`]. `plan` starts from the `seeds`, runs each recipe, and feeds the
+//! objects that come out back in. `trace` leads from a fault in the output to the file that has it.
 
+mod applying;
+mod argo;
+mod builder;
+mod failure;
+mod flux;
 pub(super) mod helm;
+mod known;
 mod kustomize;
+mod outline;
+mod places;
+mod plan;
+mod recipe;
+mod seeds;
+mod shadow;
+pub(super) mod tools;
 mod trace;
-mod values_schema;
+mod unchanged;
+mod unused;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::input::Spool;
-use super::{Piece, Root, Source, Unreadable, Workspace, chart};
-use crate::base::{Result, wording};
+use super::{Piece, Root, Source, Workspace};
+use crate::base::Result;
 use crate::catalog::Catalog;
-use crate::source::program::{self, ProgramError};
+use crate::manifest::Reader;
+use crate::source::Fetcher;
+pub(crate) use applying::Applying;
+use builder::Builder;
+pub(crate) use failure::{Failure, Obstacle, Remark};
+use outline::Outline;
+use plan::Plan;
+use recipe::{Caveats, Job, Recipe, Seen};
+use tools::Memo;
+pub(super) use tools::Once;
 pub(crate) use trace::{Spot, helm_source};
 
 pub(crate) struct BuildOptions<'a> {
-    pub offline: bool,
+    pub fetcher: &'a Fetcher,
     /// How many releases the run checks against.
     pub releases: usize,
-    /// Of the release with this index. Only a chart needs it.
-    pub catalog_of: &'a (dyn Fn(usize) -> Result<&'a Catalog> + Sync),
+    pub catalogs: &'a dyn Catalogs,
+    /// Those that the CRDs of `--crd` and of the cluster serve, as `GROUP/VERSION/KIND`.
+    pub named_kinds: &'a [String],
 }
 
-/// What one run of a tool printed. Paths are as reports show them.
+/// Only a chart needs them, so they are loaded when one asks.
+pub(crate) trait Catalogs: Sync {
+    fn of_release(&self, index: usize) -> Result<&Catalog>;
+}
+
+/// What one recipe gave.
 pub(crate) struct Build {
-    /// The overlay, or the chart and its values.
+    /// The overlay, the chart and its values, or the object of Flux or Argo CD.
     pub label: String,
-    /// The kustomization's file, or `Chart.yaml`.
+    /// The kustomization's file, `Chart.yaml`, or the file of that object, as reports show it.
     pub entry: PathBuf,
     /// The indexes of the releases that it is for.
     pub releases: Vec<usize>,
     /// The same chart and values give something else for other releases, and that is the next build.
     pub has_sequel: bool,
-    tool: Tool,
-    /// Where its values come from, the last word last: a kustomization's files, or a chart's values.
-    files: Vec<PathBuf>,
-    texts: OnceLock<Vec<Arc<Piece>>>,
-    outcome: Result<Spool, Failure>,
     /// What the tool would have checked with the network.
     pub caveat: Option<&'static str>,
+    /// It prints its objects, and Flux would stop before it applies them.
+    pub is_stopped: bool,
+    recipe: Arc<Recipe>,
+    caveats: Caveats,
+    /// The ConfigMaps and Secrets that gave it variables.
+    providers: Vec<Arc<Seen>>,
+    outcome: Result<Arc<str>, Failure>,
+    outlines: Vec<Outline>,
+    texts: OnceLock<Vec<Arc<Piece>>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Tool {
-    /// With its index in the graph.
-    Kustomize(usize),
-    Helm,
+/// What is known of the input once it is built.
+#[derive(Default)]
+pub(crate) struct Rendering {
+    pub remarks: Vec<Remark>,
+    /// Each a build's label, and why its input is not at hand.
+    pub not_followed: Vec<(String, String)>,
+    /// How many builds were not run, since the base has the same.
+    pub unchanged: usize,
+    /// The real files that some recipe reads.
+    read: FxHashSet<PathBuf>,
+    /// The real files that lie where something is applied, and that nothing applies.
+    unused: FxHashSet<PathBuf>,
+    /// Flux or Argo CD applies files of this repository.
+    is_deployed: bool,
+    /// Flux fills in variables in some of them.
+    substitutes: bool,
 }
 
-pub(crate) struct Failure {
-    /// In our words. It is empty if the tool has said it.
-    pub cause: String,
-    /// It may quote secrets.
-    pub said: String,
-    pub help: Option<&'static str>,
-    /// It cannot be had under `--offline`, and the files may be sound.
-    pub needs_network: bool,
-    /// The file that is at fault, and a line of it or a text in it.
-    place: Option<(PathBuf, trace::Hint)>,
-}
-
-impl Failure {
-    fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), said: String::new(), help: None, needs_network: false, place: None }
-    }
-
-    fn as_said(said: &str) -> Self {
-        let here = format!("{}/", std::env::current_dir().unwrap_or_default().display());
-        Self { said: said.replace(&here, ""), ..Self::new("") }
-    }
+/// One of two workspaces that are built together.
+pub(super) struct Side<'w> {
+    pub workspace: &'w mut Workspace,
+    /// The real folders that correspond to those of the other.
+    pub tops: &'w [PathBuf],
 }
 
 impl Workspace {
-    /// Builds its kustomizations and charts. The results take the place of the files that they were made from.
+    /// Builds all that it holds. The results take the place of the files that they were made from.
     pub(crate) fn build(&mut self, options: &BuildOptions) -> Result<()> {
-        let to_check: Vec<PathBuf> = self.files_to_check().collect();
-        let charts = helm::find(self, &to_check)?;
-        let mut capabilities = Vec::new();
-        for release in (0..options.releases).filter(|_| !charts.is_empty()) {
-            capabilities.push(helm::capabilities((options.catalog_of)(release)?));
-        }
-        let tops = kustomize::find(self, &to_check).into_par_iter();
-        let of_kustomize = tops.map(|top| kustomize::build(self, top, options).map(|build| vec![build]));
-        let of_helm = charts
-            .into_par_iter()
-            .map(|(folder, values)| helm::build(self, &folder, &values, &capabilities, options.offline));
-        let outcomes: Vec<Result<Vec<Build>, Unreadable>> = of_kustomize.chain(of_helm).collect();
-        for outcome in outcomes {
-            match outcome {
-                Ok(builds) => self.add_builds(builds),
-                Err(unreadable) => self.roots.push(Root::Unreadable(unreadable)),
-            }
+        let memo = Memo::default();
+        let plan = Plan::of(&Builder::new(self, &[], options, &memo)?, &|_| true);
+        self.adopt(plan);
+        Ok(())
+    }
+
+    /// What has the same inputs in both runs once or, with `skips_unchanged`, only if something else needs it.
+    pub(super) fn build_both(sides: [Side; 2], options: &BuildOptions, skips_unchanged: bool) -> Result<()> {
+        let memo = Memo::default();
+        let [input, base] = &sides;
+        let builders = [
+            Builder::new(input.workspace, input.tops, options, &memo)?,
+            Builder::new(base.workspace, base.tops, options, &memo)?,
+        ];
+        let plans = match skips_unchanged {
+            true => unchanged::plan_what_differs(&builders),
+            false => builders.each_ref().map(|builder| Plan::of(builder, &|_| true)),
+        };
+        drop(builders);
+        for (side, plan) in sides.into_iter().zip(plans) {
+            side.workspace.adopt(plan);
         }
         Ok(())
     }
 
-    fn add_builds(&mut self, builds: Vec<Build>) {
-        for build in builds {
-            self.covered.extend(build.covers().iter().filter_map(|path| self.files.real_path(path)));
-            self.roots.push(Root::One(Arc::new(Source::of_build(build))));
+    fn adopt(&mut self, mut plan: Plan) {
+        let mut rendering = Rendering { unchanged: plan.resting.len(), ..Rendering::default() };
+        for recipe in plan.recipes() {
+            rendering.read.extend(recipe.files.iter().cloned());
+            rendering.is_deployed |= recipe.is_deployed_from_files();
+            rendering.substitutes |= recipe.is_deployed_from_files() && recipe.fills_in_variables();
         }
+        rendering.unused = unused::files(self, &plan, &rendering.read, &mut rendering.remarks);
+        rendering.remarks.append(&mut plan.remarks);
+        for resting in &plan.resting {
+            self.covered.extend(resting.recipe.covers(true));
+        }
+        for build in plan.builds {
+            self.covered.extend(build.recipe.covers(build.outcome.is_ok()));
+            match build.failure() {
+                Some(failure) if failure.obstacle == Obstacle::Elsewhere => {
+                    rendering.not_followed.push((build.label.clone(), failure.cause.clone()));
+                }
+                _ => self.roots.push(Root::One(Arc::new(Source::of_build(build)))),
+            }
+        }
+        self.roots.extend(plan.unreadable.into_iter().map(Root::Unreadable));
+        self.rendering = Some(rendering);
+    }
+
+    pub(crate) fn rendering(&self) -> Option<&Rendering> {
+        self.rendering.as_ref()
+    }
+
+    /// Whether it is a file, or a kustomization's build, that stands among what is applied and is not.
+    pub(crate) fn is_applied_by_nothing(&self, source: &Source) -> bool {
+        let Some(rendering) = &self.rendering else { return false };
+        let Some(file) = source.path().and_then(|path| self.real_file(path)) else {
+            return rendering.is_deployed && source.build.as_ref().is_some_and(|it| it.kustomization().is_some());
+        };
+        rendering.unused.contains(&file) || (rendering.is_deployed && !rendering.read.contains(&file))
+    }
+
+    /// `usual`, unless `${NAME}` in the text stands for what only a cluster knows.
+    pub(crate) fn reader_of<'r>(&self, source: &Source, usual: &'r Reader) -> &'r Reader {
+        static OF_OPEN_VARIABLES: LazyLock<Reader> =
+            LazyLock::new(|| Reader { substitutes: true, ..Reader::default() });
+        let awaits_flux =
+            || self.rendering.as_ref().is_some_and(|it| it.substitutes) && self.is_applied_by_nothing(source);
+        let is_open = source.build.as_ref().is_some_and(|build| build.caveats.has_open_variables) || awaits_flux();
+        if is_open && !usual.substitutes { &OF_OPEN_VARIABLES } else { usual }
     }
 
     /// The files whose secrets its tool's message may quote.
     pub(crate) fn inputs_of(&self, build: &Build) -> Vec<Arc<Piece>> {
         let mut texts = self.sources_of(build).to_vec();
-        if build.tool == Tool::Helm {
-            let subcharts = self.files.all_below(&as_operand(&build.entry.with_file_name("charts")));
-            texts
-                .extend(subcharts.iter().filter(|it| it.ends_with(chart::VALUES)).filter_map(|it| self.read_whole(it)));
-        }
+        let is_values = |file: &&PathBuf| file.ends_with(super::chart::VALUES);
+        texts.extend(build.recipe.files.iter().filter(is_values).filter_map(|file| self.read_whole(file)));
+        texts.extend(self.places_around(build).into_iter().map(|place| place.file));
         texts
     }
 
+    /// Where its values come from, the last word last.
     fn sources_of<'b>(&self, build: &'b Build) -> &'b [Arc<Piece>] {
-        build.texts.get_or_init(|| build.files.iter().filter_map(|file| self.read_whole(file)).collect())
+        build.texts.get_or_init(|| build.recipe.sources().iter().filter_map(|file| self.read_whole(file)).collect())
     }
 
     fn read_whole(&self, file: &Path) -> Option<Arc<Piece>> {
-        Some(Arc::new(Piece::whole(&file.to_string_lossy(), self.files.text(file)?)))
+        self.whole_files.get(file.to_owned(), || {
+            let name = if file.is_absolute() { self.shown(file) } else { file.to_owned() };
+            Some(Arc::new(Piece::whole(&name.to_string_lossy(), self.files.text(file)?)))
+        })
     }
 }
 
@@ -131,78 +207,45 @@ impl Build {
         self.outcome.as_ref().err()
     }
 
-    pub(super) fn output(&self) -> Option<&Spool> {
+    pub(super) fn output(&self) -> Option<&Arc<str>> {
         self.outcome.as_ref().ok()
     }
 
-    /// Its index in the graph, unless it is a chart's.
+    /// Its index in the graph, if it is a kustomization that neither Flux nor Argo CD builds.
     pub(super) fn kustomization(&self) -> Option<usize> {
-        if let Tool::Kustomize(index) = self.tool { Some(index) } else { None }
+        if let Job::Kustomize(job) = &self.recipe.job { job.index } else { None }
     }
 
-    /// Those that were given to a chart.
-    pub(super) fn values_files(&self) -> &[PathBuf] {
-        if self.tool == Tool::Helm { &self.files[1..] } else { &[] }
-    }
-
-    /// The files and folders that need no check of their own.
-    fn covers(&self) -> Vec<PathBuf> {
-        let beside = |parts: &[&str]| parts.iter().map(|part| self.entry.with_file_name(part)).collect();
-        match (self.tool, &self.outcome) {
-            (Tool::Kustomize(_), Ok(_)) => self.files.clone(),
-            (Tool::Kustomize(_), Err(_)) => Vec::new(),
-            (Tool::Helm, Ok(_)) => beside(&["templates", "charts", "crds"]),
-            (Tool::Helm, Err(_)) => beside(&["templates"]),
+    /// The real files and the names that tell it from every other build, in two copies of a repository alike.
+    pub(super) fn site(&self) -> (Vec<&Path>, Vec<&str>) {
+        let recipe = &*self.recipe;
+        match (&recipe.deployer, &recipe.job) {
+            (Some(_), _) => (vec![&recipe.root], vec![&recipe.name]),
+            (None, Job::Helm(release)) => {
+                let names = [&release.name, &release.namespace].map(String::as_str);
+                (Vec::from_iter([recipe.entry.as_path()].into_iter().chain(release.values_files())), names.into())
+            }
+            (None, _) => (vec![&recipe.entry], Vec::new()),
         }
     }
-}
 
-/// Neither tool has any business with a cluster.
-pub(super) fn tool(name: &str, is_offline: bool) -> Command {
-    let mut command = program::unattended(name);
-    command.env("KUBECONFIG", "/dev/null");
-    if is_offline {
-        program::keep_git_offline(&mut command);
+    /// Builds with the same one go to one cluster. `None` unless Flux or Argo CD applies it.
+    pub(crate) fn cluster(&self) -> Option<(&Path, &str)> {
+        self.recipe.deployer.as_ref().map(|_| (self.recipe.root.as_path(), self.recipe.destination.as_str()))
     }
-    command
-}
 
-/// Runs the first of `commands` whose program is there. The inner error is what it said when it failed.
-pub(super) fn run(
-    commands: impl IntoIterator<Item = Command>,
-    entry: &Path,
-    flag: &str,
-) -> Result<Result<Vec<u8>, String>, Unreadable> {
-    match program::output(commands) {
-        Ok(printed) => Ok(Ok(printed)),
-        Err(ProgramError::Failed(said)) => Ok(Err(cause_in(&said))),
-        Err(error @ (ProgramError::TimedOut(..) | ProgramError::TooTalkative(..))) => Ok(Err(error.to_string())),
-        Err(ProgramError::Missing(programs)) => Err(Unreadable::new(
-            entry.display(),
-            format_args!("{flag} needs {} on PATH", wording::alternatives(programs)),
-        )),
-        Err(error) => Err(Unreadable::new(entry.display(), error)),
+    /// The one that its objects go to if they name none. It may be empty.
+    pub(crate) fn namespace(&self) -> &str {
+        &self.recipe.namespace
     }
-}
 
-/// Without the warnings before it and the advice after it.
-fn cause_in(said: &str) -> String {
-    let has_error = said.contains("rror:");
-    let lines = said.lines().skip_while(|line| has_error && !line.to_lowercase().starts_with("error"));
-    let lines: Vec<&str> = lines.filter(|line| !line.starts_with("Use --debug")).collect();
-    let cause = wording::on_one_line(&if lines.is_empty() { said.to_owned() } else { lines.join(" ") });
-    cause.trim_start_matches("Error: ").trim_start_matches("error: ").to_owned()
-}
+    /// A Secret's values that may have become a part of any field.
+    pub(crate) fn secrets(&self) -> &[String] {
+        &self.caveats.secrets
+    }
 
-fn spool(printed: &[u8], entry: &Path) -> Result<Spool, Unreadable> {
-    Spool::fill(printed).map_err(|cause| Unreadable::new(entry.display(), cause))
-}
-
-/// So that no name is taken for a flag or a URL.
-fn as_operand(folder: &Path) -> PathBuf {
-    Path::new(".").join(folder)
-}
-
-fn label_of(folder: &Path) -> String {
-    if folder.as_os_str().is_empty() { ".".to_owned() } else { folder.display().to_string() }
+    /// Some of its chart's values are known only to the cluster.
+    pub(crate) fn lacks_values(&self) -> bool {
+        self.caveats.lacks_values
+    }
 }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Build, Tool, helm};
+use super::places::{Place, is_edit};
+use super::recipe::{Chart, Job};
+use super::{Build, Failure, helm};
 use crate::base::{Route, Step};
 use crate::catalog::Shape;
 use crate::manifest;
@@ -16,8 +18,11 @@ pub(crate) struct Spot {
     pub file: Arc<Piece>,
     /// `None` if only the file is known.
     pub span: Option<Span>,
+    /// The very value stands there.
+    pub is_certain: bool,
 }
 
+#[derive(Clone)]
 pub(super) enum Hint {
     Line(usize),
     Text(String),
@@ -44,25 +49,52 @@ impl Workspace {
         let source = helm_source(&piece.text, part);
         let Some(build) = piece.source.build.as_deref() else {
             let template = self.piped_template(source.filter(|_| piece.source.arrival == Arrival::Stream)?)?;
-            return Some(wanted.in_template(template, &[], &piece.text));
+            return Some(wanted.in_template(template, &|_| None, &piece.text));
         };
-        let found = match (&build.outcome, build.tool) {
-            (Err(failure), _) => {
-                failure.place.as_ref().and_then(|(file, hint)| Some(hinted(self.read_whole(file)?, hint)))
-            }
-            (_, Tool::Kustomize(_)) => wanted.in_manifests(self.sources_of(build)),
-            (_, Tool::Helm) => {
+        let word = wanted.word();
+        let by_word = |place: &Place| place.find(word.as_deref()?);
+        let around = || self.search_around(build, word.as_deref()?, &by_word);
+        let found = match (&build.outcome, &build.recipe.job) {
+            (Err(failure), _) => return self.place_of(build, failure),
+            (_, Job::Helm(release)) => {
+                let in_values = |line: Option<&str>| {
+                    let by_key = |place: &Place| wanted.in_values(place, line);
+                    let mut files = self.sources_of(build).iter().rev().map(|file| Place::whole(Arc::clone(file)));
+                    let given =
+                        self.search_around(build, word.as_deref().unwrap_or(wanted.key()), &by_key).or_else(around);
+                    given.or_else(|| files.find_map(|place| by_key(&place)))
+                };
                 // In a file of CRDs, only the first has the comment.
                 let source = source.map(str::to_owned).or_else(|| helm_source_before(piece, part));
-                let template = source.and_then(|source| self.template_of(build, &source));
-                template.map(|template| wanted.in_template(template, self.sources_of(build), &piece.text))
+                let template = match (&release.chart, source) {
+                    (Chart::Local(folder), Some(source)) => self.template_of(build, folder, &source),
+                    _ => None,
+                };
+                template
+                    .map(|template| wanted.in_template(template, &in_values, &piece.text))
+                    .or_else(|| in_values(None))
             }
+            _ => match wanted.in_manifests(self.sources_of(build)) {
+                Some(spot) if spot.is_certain => Some(spot),
+                nearest => around().or(nearest),
+            },
         };
-        found.or_else(|| Some(Spot { file: self.read_whole(&build.entry)?, span: None }))
+        found.or_else(|| self.anchor_of(build, None))
     }
 
-    fn template_of(&self, build: &Build, source: &str) -> Option<Arc<Piece>> {
-        self.read_whole(&helm::in_chart(&self.files, build.entry.parent()?, source)?)
+    fn place_of(&self, build: &Build, failure: &Failure) -> Option<Spot> {
+        let in_file = failure.place.as_ref().and_then(|(file, hint)| Some(hinted(self.read_whole(file)?, hint)));
+        let is_found = |spot: &Spot| spot.span.is_some() || build.recipe.deployer.is_none();
+        in_file.filter(is_found).or_else(|| self.anchor_of(build, failure.word.as_deref()))
+    }
+
+    /// One of a dependency is found by the end of its name.
+    fn template_of(&self, build: &Build, chart: &Path, source: &str) -> Option<Arc<Piece>> {
+        let in_dependency = || {
+            let (_, within) = source.rsplit_once("/charts/")?;
+            build.recipe.files.iter().find(|file| file.ends_with(within)).cloned()
+        };
+        self.read_whole(&helm::in_chart(&self.files, chart, source).or_else(in_dependency)?)
     }
 
     /// Whoever pipes a chart in stands in its folder, or near it.
@@ -78,7 +110,7 @@ impl Workspace {
 }
 
 fn hinted(file: Arc<Piece>, hint: &Hint) -> Spot {
-    Spot { span: hint.span_in(&file.text), file }
+    Spot { span: hint.span_in(&file.text), file, is_certain: true }
 }
 
 impl Hint {
@@ -91,7 +123,7 @@ impl Hint {
 }
 
 /// Each without its indentation, and without a list's dash.
-fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
     text.split_inclusive('\n').scan(0, |end, line| {
         *end += line.len();
         let rest = line.trim_start_matches([' ', '\t']).trim_start_matches("- ");
@@ -100,8 +132,13 @@ fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
     })
 }
 
+/// Whether `name` stands anywhere in `text` as a whole name, be it in a comment.
+pub(super) fn mentions(text: &str, name: &str) -> bool {
+    occurrence(&text.replace('#', " "), name).is_some()
+}
+
 /// The last place outside a comment where `word` stands by itself.
-fn occurrence(text: &str, word: &str) -> Option<Span> {
+pub(super) fn occurrence(text: &str, word: &str) -> Option<Span> {
     let is_part = |c: char| c.is_alphanumeric() || "-_.".contains(c);
     let is_alone = |&(at, _): &(usize, &str)| {
         let (before, after) = (&text[..at], &text[at + word.len()..]);
@@ -141,6 +178,17 @@ impl<'a> Wanted<'a> {
             .unwrap_or("kind")
     }
 
+    /// The text by which the fault can be known where it is written in another form.
+    fn word(&self) -> Option<String> {
+        match self.node() {
+            _ if self.is_key => Some(self.key().to_owned()),
+            node if node.is_scalar() && !node.is_zero() => {
+                Some(node.as_str().map_or_else(|| node.shown(), str::to_owned))
+            }
+            _ => None,
+        }
+    }
+
     /// How far the route can be followed in `source`, where that is, and whether it has the very value.
     fn follow(&self, source: &Node) -> (usize, Span, bool) {
         let mut node = source;
@@ -178,7 +226,7 @@ impl<'a> Wanted<'a> {
                     let is_exact = is_same && (self.node().is_scalar() || self.is_key);
                     let rank = (is_exact, likeness, depth, if is_exact { order } else { files.len() - order });
                     if best.as_ref().is_none_or(|(known, _)| rank > *known) {
-                        best = Some((rank, Spot { file: Arc::clone(file), span: Some(span) }));
+                        best = Some((rank, Spot { file: Arc::clone(file), span: Some(span), is_certain: is_exact }));
                     }
                 }
             }
@@ -192,19 +240,18 @@ impl<'a> Wanted<'a> {
     /// In a JSON Patch, an inline patch or a field of a kustomization. `depth` is how far a manifest has the route.
     fn in_edits(&self, files: &[Arc<Piece>], depth: Option<usize>) -> Option<Spot> {
         let is_new_key = self.is_key && depth.is_none_or(|depth| depth < self.steps.len());
-        let word = match self.node() {
-            _ if is_new_key => self.key().to_owned(),
-            node if node.is_scalar() && !self.is_key => node.as_str().map_or_else(|| node.shown(), str::to_owned),
-            _ => return None,
-        };
-        let is_object = |root: &Node| root.get("metadata").is_some() && !manifest::is_tool_config(root);
-        let is_edit = |file: &&Arc<Piece>| !yaml::documents(&file.text).flatten().any(|it| is_object(&it.root));
-        let mut edits = files.iter().rev().filter(|file| file.text.contains(&word)).filter(is_edit);
-        edits.find_map(|file| Some(Spot { span: Some(occurrence(&file.text, &word)?), file: Arc::clone(file) }))
+        let word = self.word().filter(|_| is_new_key || !self.is_key)?;
+        let mut edits = files.iter().rev().filter(|file| file.text.contains(&word) && is_edit(file));
+        edits.find_map(|file| Place::whole(Arc::clone(file)).find(&word))
     }
 
     /// The template's line if it spells the fault out, else the value that it takes, else the line that has the key.
-    fn in_template(&self, template: Arc<Piece>, values: &[Arc<Piece>], printed: &str) -> Spot {
+    fn in_template(
+        &self,
+        template: Arc<Piece>,
+        in_values: &dyn Fn(Option<&str>) -> Option<Spot>,
+        printed: &str,
+    ) -> Spot {
         if !template.text.contains("{{")
             && let Some(spot) = self.in_manifests(std::slice::from_ref(&template))
         {
@@ -232,26 +279,25 @@ impl<'a> Wanted<'a> {
             .filter(|(_, line, _)| *line == own_line || self.is_key)
             .map(|(span, ..)| span)
             .or(spelt_out.map(|it| it.0));
-        let in_values = || values.iter().rev().find_map(|file| self.in_values(file, own_key.map(|(_, line, _)| line)));
-        in_place.is_none().then(in_values).flatten().unwrap_or_else(|| {
+        in_place.is_none().then(|| in_values(own_key.map(|(_, line, _)| line))).flatten().unwrap_or_else(|| {
             let span = in_place
                 .or(nearest.map(|it| it.0))
                 .or_else(|| lines(&template.text).find(|it| has_key(it.1, "kind")).map(|it| it.0));
-            Spot { file: Arc::clone(&template), span }
+            Spot { file: Arc::clone(&template), span, is_certain: in_place.is_some() }
         })
     }
 
     /// An entry with the same value, whose key is the same or is named by the template's `line`.
-    fn in_values(&self, file: &Arc<Piece>, line: Option<&str>) -> Option<Spot> {
+    fn in_values(&self, place: &Place, line: Option<&str>) -> Option<Spot> {
         let text_of = |node: &Node| node.as_str().map_or_else(|| node.shown(), str::to_owned);
         let is_same = |node: &Node| node == self.node() || (node.is_scalar() && text_of(node) == text_of(self.node()));
-        let document = yaml::documents(&file.text).flatten().next()?;
-        let mut pending = vec![&document.root];
+        let root = place.root()?;
+        let mut pending = vec![&root];
         while let Some(node) = pending.pop() {
             let is_named = |key: &str| line.map_or(key == self.key(), |line| line.contains(&format!(".{key}")));
             if let Some(entry) = node.entries().iter().find(|entry| is_named(&entry.key) && is_same(&entry.value)) {
                 let span = if self.is_key || !entry.value.is_scalar() { entry.key_span } else { entry.value.span };
-                return Some(Spot { file: Arc::clone(file), span: Some(span) });
+                return Some(place.spot(span));
             }
             pending.extend(node.children());
         }

@@ -9,8 +9,9 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Build, Files, Unreadable, chart};
+use super::{Applying, Build, Files, Unreadable, chart};
 use crate::check::Skipped;
+use crate::yaml::{Entry, Node, Origin, Value};
 pub(crate) use pieces::Piece;
 use pieces::Splitter;
 pub(super) use spool::Spool;
@@ -58,13 +59,29 @@ impl Source {
     }
 
     pub(super) fn of_build(build: Build) -> Self {
-        let backing = build.output().cloned().map_or(Backing::Nothing, Backing::Spooled);
+        let backing = build.output().map_or(Backing::Nothing, |text| Backing::Memory(Arc::clone(text).into()));
         let source = Self::new(&build.entry.to_string_lossy(), Arrival::Built, backing);
         Self { build: Some(Arc::new(build)), ..source }
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
         if let Backing::File(_, path) = &self.backing { Some(path) } else { None }
+    }
+
+    /// How one of its objects is sent to the server.
+    pub(crate) fn applying(&self, object: &Node) -> Applying {
+        self.build.as_ref().map(|build| build.applying(object)).unwrap_or_default()
+    }
+
+    /// Gives a namespaced object that names none the namespace that its build applies it to.
+    pub(crate) fn add_namespace(&self, object: &mut Node) {
+        let namespace = self.build.as_ref().map_or("", |build| build.namespace());
+        if let Some(metadata) = object.get_mut("metadata").filter(|it| !namespace.is_empty() && !it.is_set("namespace"))
+        {
+            let mut entry = Entry::new("namespace", Value::String(namespace.to_owned().into()), metadata.span);
+            entry.value.origin = Origin::Overlay;
+            metadata.insert(entry);
+        }
     }
 
     /// Whether it is checked against the release of this index.

@@ -10,8 +10,8 @@ use super::graph::Graph;
 use super::kustomization::{Flux, Kustomization, Reading};
 use crate::base::Gvk;
 use crate::catalog::Shape;
-use crate::manifest::Reader;
-use crate::workspace::Files;
+use crate::workspace::repositories::{BOOTSTRAP, Whereabouts};
+use crate::workspace::{Files, Workspace};
 use crate::yaml::Node;
 
 const GROUP: &str = "kustomize.toolkit.fluxcd.io";
@@ -20,18 +20,11 @@ const MAX_NESTING: usize = 6;
 
 impl Graph {
     /// With Flux's objects among its kustomizations, each as the overlays above it leave it.
-    pub(in crate::workspace) fn with_flux(&self, surveyed: impl Iterator<Item = PathBuf>) -> Self {
+    pub(in crate::workspace) fn with_flux(&self, workspace: &Workspace) -> Self {
         let mut written = Vec::new();
-        for file in surveyed {
-            let text = self.files.text(&file).unwrap_or_default();
-            if !text.contains(&format!("{GROUP}/")) {
-                continue;
-            }
-            let Some(file) = self.files.real_path(&file).filter(|file| self.targets_of_patch(file).is_empty()) else {
-                continue;
-            };
-            for object in Reader::default().objects_in(&text).filter(|object| is_flux_object(&object.node)) {
-                written.push((file.clone(), object.node.into_owned()));
+        for (file, object) in workspace.written().iter().filter(|(_, object)| is_flux_object(object)) {
+            if self.targets_of_patch(file).is_empty() && may_be_of_this_repository(workspace, file, object) {
+                written.push((file.clone(), object.clone()));
             }
         }
         written.sort_by(|one, other| one.0.cmp(&other.0));
@@ -70,6 +63,18 @@ impl Graph {
 
 fn is_flux_object(object: &Node) -> bool {
     object.text("kind") == "Kustomization" && Gvk::group_of(object.text("apiVersion")) == GROUP
+}
+
+/// Only a remote shows that a URL is another repository's.
+fn may_be_of_this_repository(workspace: &Workspace, file: &Path, object: &Node) -> bool {
+    let name = object.text("spec.sourceRef.name");
+    let is_its_source = |other: &Node| other.text("kind") == "GitRepository" && other.text("metadata.name") == name;
+    let mut sources = workspace.written().iter().filter(|(_, other)| is_its_source(other)).peekable();
+    let may_be_here = |(_, source): &(PathBuf, Node)| {
+        let url = source.text("spec.url");
+        url.is_empty() || url.contains("${") || workspace.whereabouts(url, file) != Whereabouts::Elsewhere
+    };
+    name == BOOTSTRAP || sources.peek().is_none() || !workspace.has_remote(file) || sources.any(may_be_here)
 }
 
 /// `None` unless its path is in this repository.

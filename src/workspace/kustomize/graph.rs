@@ -110,8 +110,29 @@ impl Graph {
         included.any(|part| self.indexes_below(part).contains(&index))
     }
 
-    pub(in crate::workspace) fn below(&self, index: usize) -> Vec<&Kustomization> {
-        self.indexes_below(index).into_iter().map(|index| &*self.kustomizations[index]).collect()
+    /// `top`, which need not be in the graph, and all that it builds on, the one with the last word last.
+    pub(in crate::workspace) fn below(&self, top: Arc<Kustomization>) -> Vec<Arc<Kustomization>> {
+        let mut parts = vec![top];
+        let mut seen = IndexSet::new();
+        let mut next = 0;
+        while let Some(own) = parts.get(next).cloned() {
+            parts.extend(
+                own.includes()
+                    .rev()
+                    .filter(|folder| seen.insert((*folder).clone()))
+                    .filter_map(|it| self.of_folder(it)),
+            );
+            next += 1;
+        }
+        parts.reverse();
+        parts
+    }
+
+    pub(in crate::workspace) fn of_folder(&self, folder: &Path) -> Option<Arc<Kustomization>> {
+        match self.in_folder(folder) {
+            Some(index) => Some(Arc::clone(&self.kustomizations[index])),
+            None => Some(Arc::new(Kustomization::read(&self.files, &file_in(&self.files, folder)?))),
+        }
     }
 
     /// Those of the wanted kustomizations that can be built alone, and that no other wanted one includes.
@@ -133,10 +154,6 @@ impl Graph {
     fn builds_plugins(&self, own: &Kustomization) -> bool {
         let Some(folder) = own.file.parent() else { return false };
         self.users_of(folder).any(|(_, user)| user.plugin_folders.iter().any(|it| it == folder))
-    }
-
-    pub(in crate::workspace) fn has_flux(&self) -> bool {
-        self.kustomizations.iter().any(|it| it.flux.is_some())
     }
 
     /// Whether a kustomization lists it among the objects that it builds.

@@ -33,6 +33,7 @@ pub(in crate::workspace) struct Kustomization {
     /// Those that name a folder without a kustomization.
     pub bare_folders: Vec<String>,
     pub has_remote: bool,
+    pub charts: Vec<HelmChart>,
     /// In the order in which they are made, after those of its components.
     pub(super) edits: Vec<Edit>,
     pub(super) configured: Vec<(Purpose, FieldSpec)>,
@@ -47,7 +48,15 @@ pub(in crate::workspace) struct Flux {
     pub substitutes: bool,
 }
 
-pub(super) fn file_in(files: &Files, folder: &Path) -> Option<PathBuf> {
+/// An entry of `helmCharts`.
+#[derive(Debug, PartialEq)]
+pub(in crate::workspace) struct HelmChart {
+    pub entry: Node<'static>,
+    /// Its folder, if it is at hand.
+    pub folder: Option<PathBuf>,
+}
+
+pub(in crate::workspace) fn file_in(files: &Files, folder: &Path) -> Option<PathBuf> {
     FILE_NAMES.iter().map(|name| folder.join(name)).find(|path| files.is_file(path))
 }
 
@@ -61,10 +70,15 @@ pub(super) struct Reading<'a> {
 
 impl Kustomization {
     /// One that cannot be read lists nothing; its own check, or its build, says why.
-    pub(super) fn read(files: &Files, file: &Path) -> Self {
+    pub(in crate::workspace) fn read(files: &Files, file: &Path) -> Self {
+        Self::of_content(files, file, documents_of(files, file).first())
+    }
+
+    /// As if `root` stood in `file`.
+    pub(in crate::workspace) fn of_content(files: &Files, file: &Path, root: Option<&Node>) -> Self {
         let own = Self { file: file.to_owned(), ..Self::default() };
         let mut reading = Reading { files, folder: file.parent().unwrap_or(file), own };
-        if let Some(root) = documents_of(files, file).first() {
+        if let Some(root) = root {
             reading.add_sources(root);
             reading.add_edits(root);
             reading.add_other_inputs(root);
@@ -205,12 +219,22 @@ impl Reading<'_> {
         }
         for chart in root.list("helmCharts") {
             self.add_values_files(chart);
+            self.add_chart(chart, root.text("helmGlobals.chartHome"));
         }
         for entry in root.list("crds").iter().chain(root.find("openapi.path")) {
             self.add_input(entry.text(""));
         }
         self.own.has_own_schema = root.is_set("openapi.path");
         self.own.variables = root.list("vars").iter().map(|it| it.text("name").to_owned()).collect();
+    }
+
+    fn add_chart(&mut self, chart: &Node, home: &str) {
+        let mut folder = self.folder.join(if home.is_empty() { "charts" } else { home });
+        if chart.is_set("repo") && chart.is_set("version") {
+            folder.push(format!("{}-{}", chart.text("name"), chart.text("version")));
+        }
+        let folder = self.files.real_path(&folder.join(chart.text("name"))).filter(|it| self.files.is_folder(it));
+        self.own.charts.push(HelmChart { entry: chart.clone().into_owned(), folder });
     }
 
     pub(super) fn add_input(&mut self, entry: &str) {
@@ -338,7 +362,7 @@ impl Reading<'_> {
     }
 }
 
-pub(super) fn documents_of(files: &Files, file: &Path) -> Vec<Node<'static>> {
+pub(in crate::workspace) fn documents_of(files: &Files, file: &Path) -> Vec<Node<'static>> {
     documents_in(&files.text(file).unwrap_or_default())
 }
 

@@ -14,9 +14,11 @@ mod merge;
 mod replacement;
 mod target;
 mod transformers;
+mod unused;
 
 pub(crate) use chain::{Chain, Delivery};
 pub(crate) use edit::KindFacts;
 pub(super) use graph::Graph;
-pub(super) use kustomization::{FILE_NAMES, Kustomization};
+pub(super) use kustomization::{FILE_NAMES, HelmChart, Kustomization, documents_of, file_in};
 pub(crate) use target::Target;
+pub(super) use unused::uses_of_patches;

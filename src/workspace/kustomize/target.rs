@@ -5,7 +5,7 @@ use crate::go::regexp;
 use crate::yaml::{Node, unknown};
 
 /// An empty part selects all. The others, but for the selectors, are regular expressions for the whole text.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Target {
     group: String,
     version: String,
@@ -42,6 +42,13 @@ impl Target {
             label_selector: text("labelSelector"),
             annotation_selector: text("annotationSelector"),
         }
+    }
+
+    /// The part that tells it best from others.
+    pub(in crate::workspace) fn keyword(&self) -> &str {
+        let parts =
+            [&self.name, &self.label_selector, &self.annotation_selector, &self.namespace, &self.kind, &self.group];
+        parts.into_iter().find(|part| !part.is_empty()).map_or("target", String::as_str)
     }
 
     pub(crate) fn names_a_kind(&self) -> bool {

@@ -116,7 +116,8 @@ impl<'c> Prober<'c> {
                 let marking = Marking::new(batch, values, &scenario.values, &scenario.numbers);
                 let rendered = self.chart.render(&marking.values)?;
                 // `fromYaml` prints its error in place of all that it was given.
-                let whole = rendered.and_then(|text| if text.contains(SWALLOWED) { Err(String::new()) } else { Ok(text) });
+                let whole =
+                    rendered.and_then(|text| if text.contains(SWALLOWED) { Err(String::new()) } else { Ok(text) });
                 Ok(whole.map(|text| marking.find(&text, values)))
             };
             let outcomes: Vec<_> = wave.par_iter().map(render).collect::<Result<_>>()?;
@@ -153,7 +154,8 @@ impl<'c> Prober<'c> {
         // The innermost line that names any of them has the fault.
         for (file, line) in Vec::from_iter(places_in(said).filter(|(_, line)| line.is_some())).into_iter().rev() {
             if culprits.is_empty() {
-                culprits.extend(batch.extract_if(.., |(at, _)| self.chart.templates.names(file, line, &values[*at].route)));
+                culprits
+                    .extend(batch.extract_if(.., |(at, _)| self.chart.templates.names(file, line, &values[*at].route)));
             }
         }
         if batch.len() == 1 && culprits.is_empty() {

@@ -34,7 +34,7 @@ pub(super) struct Marking<'m> {
     pub values: Json,
 }
 
-fn name(index: usize) -> String {
+pub(super) fn name(index: usize) -> String {
     format!("{PREFIX}{index:0DIGITS$}")
 }
 
@@ -101,7 +101,9 @@ impl<'m> Marking<'m> {
             let members = crate::manifest::members(&document.root);
             for member in members.iter().filter(|member| member.kind != crate::crd::KIND) {
                 let (group, version) = member.api_version.rsplit_once('/').unwrap_or(("", member.api_version));
-                let is_known = !member.kind.is_empty() && named_in(member.kind).is_empty() && named_in(member.api_version).is_empty();
+                let is_known = !member.kind.is_empty()
+                    && named_in(member.kind).is_empty()
+                    && named_in(member.api_version).is_empty();
                 search.kind = is_known.then(|| Gvk::new(group, version, member.kind));
                 search.node(member.node, None);
             }

@@ -16,6 +16,7 @@ use batches::Prober;
 pub(crate) use copy::ChartCopy;
 pub(crate) use markers::Marker;
 use templates::Mentions;
+pub(super) use templates::{Templates, with_function_replaced};
 pub(crate) use values::{ChartValue, value_at};
 
 /// What was seen of one value under one set of the others.
@@ -72,11 +73,24 @@ pub(crate) fn probe(chart: &ChartCopy, base: &Value, rendered: String, reserved:
     Ok(Probe { values, rendered })
 }
 
-/// The first of `candidates` under which the chart renders, with the text. The error is that of the first.
+/// Values with a marker at each of `routes`.
+pub(super) fn marked(routes: &[Route]) -> Value {
+    let mut values = Value::Null;
+    for (index, route) in routes.iter().enumerate() {
+        if let Some(place) = values::place_at(&mut values, route) {
+            *place = markers::name(index).into();
+        }
+    }
+    values
+}
+
+/// The first of `candidates` under which the chart renders, with the text. The error is that of the first, and `masked`
+/// takes the secrets out of it.
 pub(crate) fn first_that_renders<'v>(
     chart: &ChartCopy,
     folder: &Path,
     candidates: &[&'v Value],
+    masked: &dyn Fn(&str) -> String,
 ) -> Result<(&'v Value, String)> {
     let mut first_error = None;
     for values in candidates {
@@ -87,5 +101,5 @@ pub(crate) fn first_that_renders<'v>(
     }
     let said = first_error.unwrap_or_default();
     let help = super::builds::helm::help_for(&said).unwrap_or("if it needs values, name a file of them with --values");
-    Err(Error::at(folder.display(), format_args!("the chart does not render: {said}; {help}")))
+    Err(Error::at(folder.display(), format_args!("the chart does not render: {}; {help}", masked(&said))))
 }

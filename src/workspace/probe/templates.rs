@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use crate::base::{Gvk, Route, Step};
+use crate::base::{Route, Step};
 
 static ACTION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)\{\{-?(.*?)-?\}\}").expect("a valid pattern"));
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,14 +35,17 @@ pub(crate) struct Mentions {
 }
 
 #[derive(Default)]
-pub(super) struct Templates {
+pub(in crate::workspace) struct Templates {
     /// By the last key.
     mentions: FxHashMap<String, Vec<(Keys, Mentions)>>,
     /// The values that the top chart's own templates name in full.
     pub read: IndexSet<Keys>,
     /// By file: each line with a value that it names.
     lines: FxHashMap<String, Vec<(usize, Keys)>>,
-    api_versions: IndexSet<String>,
+    /// The values that are printed, looped over or passed on as they are.
+    wholes: IndexSet<Keys>,
+    /// The strings that may be keys.
+    literals: IndexSet<String>,
 }
 
 #[derive(Clone)]
@@ -113,7 +116,7 @@ fn arguments<'t>(tokens: &[&'t str], at: usize) -> Vec<&'t str> {
 }
 
 impl Templates {
-    pub(super) fn add(&mut self, file: &str, text: &str, is_top: bool) {
+    pub(in crate::workspace) fn add(&mut self, file: &str, text: &str, is_top: bool) {
         let mut scope = Scope::default();
         let mut line = 1;
         let mut counted = 0;
@@ -140,6 +143,12 @@ impl Templates {
                 let lines = self.lines.entry(file.to_owned()).or_default();
                 lines.extend(looped.iter().map(|selector| (line, selector.keys.clone())));
             }
+            if assigned.is_none() && !matches!(tokens.first(), Some(&("if" | "with" | "else")))
+                || tokens.first() == Some(&"range")
+            {
+                self.wholes.extend(selectors.iter().map(|selector| selector.keys.clone()));
+            }
+            self.literals.extend(used.iter().filter_map(|token| Some(literal(token)?.as_str()?.to_owned())));
             self.add_calls(used, &scope);
             self.follow(&tokens, assigned, selectors, &mut scope);
         }
@@ -148,9 +157,6 @@ impl Templates {
     fn add_calls(&mut self, tokens: &[&str], scope: &Scope) {
         for (at, function) in tokens.iter().enumerate() {
             let is_known = [&COMPARING[..], &TESTING_TYPES, &NAMING_KEYS].iter().any(|names| names.contains(function));
-            if function.ends_with(".APIVersions.Has") {
-                self.api_versions.extend(tokens.get(at + 1).and_then(|it| literal(it)?.as_str().map(str::to_owned)));
-            }
             let arguments = if is_known { arguments(tokens, at) } else { continue };
             let literals: Vec<Value> = arguments.iter().filter_map(|token| literal(token)).collect();
             let is_word = |token: &&str| token.starts_with(char::is_alphabetic) && literal(token).is_none();
@@ -241,19 +247,23 @@ impl Templates {
         named.any(|(own, keys)| line.is_none_or(|line| line == *own) && may_name(keys, route))
     }
 
-    /// Those that templates ask a cluster for, and that a CRD would bring.
-    pub(super) fn custom_api_versions(&self) -> impl Iterator<Item = &String> {
-        self.api_versions.iter().filter(|name| {
-            let gvk = Gvk::new(name.split('/').next().unwrap_or_default(), "v1", "");
-            gvk.group.contains('.') && !gvk.is_openshift() && !gvk.is_kubernetes() && !name.contains(',')
-        })
+    /// Whether a template names the value, or takes whole what it is a part of.
+    pub(in crate::workspace) fn may_read(&self, route: &Route) -> bool {
+        let holder = Route(route.holder().to_vec());
+        let is_key_of_holder = matches!(route.0.last(), Some(Step::Field(key)) if self.mentions_of(&holder).keys.contains(key) || self.literals.contains(key));
+        let is_named =
+            self.lines.values().flatten().any(|(_, keys)| (1..=keys.len()).any(|end| may_name(&keys[..end], route)));
+        let holders = Vec::from_iter((1..route.0.len()).map(|end| Route(route.0[..end].to_vec())));
+        is_key_of_holder
+            || is_named
+            || self.wholes.iter().any(|keys| holders.iter().any(|holder| may_name(keys, holder)))
     }
 }
 
-/// The template with each `fail` turned into a call that prints nothing. A chart's checks would refuse many markers.
-pub(super) fn without_failing(text: &str) -> String {
+/// `text` with each call of the function `name` starting with `other`.
+pub(in crate::workspace) fn with_function_replaced(text: &str, name: &str, other: &str) -> String {
     let in_action = |action: &regex::Captures| {
-        let in_token = |token: &regex::Captures| if &token[0] == "fail" { r#"and """# } else { &token[0] }.to_owned();
+        let in_token = |token: &regex::Captures| if &token[0] == name { other } else { &token[0] }.to_owned();
         TOKEN.replace_all(&action[0], in_token).into_owned()
     };
     ACTION.replace_all(text, in_action).into_owned()

@@ -15,7 +15,8 @@ const LONGEST_REFUSAL: usize = 400;
 pub fn check(fixture: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let chart = copy(fixture, scratch.path().join("chart"))?;
-    let authors = json!({"$schema": "http://json-schema.org/draft-04/schema#", "properties": {"replicaCount": {"maximum": 5}}});
+    let authors =
+        json!({"$schema": "http://json-schema.org/draft-04/schema#", "properties": {"replicaCount": {"maximum": 5}}});
     fs::write(chart.join(SCHEMA), serde_json::to_string_pretty(&authors)?)?;
     generate(&chart, &[])?;
     generate(&chart, &["--check"]).context("a second run would change the file")?;

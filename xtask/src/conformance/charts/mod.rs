@@ -71,7 +71,9 @@ fn copy(chart: &Path, to: PathBuf) -> Result<PathBuf> {
 }
 
 fn generate(chart: &Path, flags: &[&str]) -> Result<String> {
-    project::succeed(project::kubemend()?.args(["generate", "--chart"]).arg(chart).args(flags).env("PATH", path_with_helm()?))
+    project::succeed(
+        project::kubemend()?.args(["generate", "--chart"]).arg(chart).args(flags).env("PATH", path_with_helm()?),
+    )
 }
 
 /// The inner error is what Helm said.
@@ -79,7 +81,8 @@ fn render(chart: &Path, values: &Value) -> Result<Result<String, String>> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(values.to_string().as_bytes())?;
     let mut command = Command::new(helm()?);
-    command.args(["template", "--kube-version=1.34.0", "--values"]).arg(file.path()).arg(chart);
+    // A test pod often has a random name, and would seem to change with any value.
+    command.args(["template", "--kube-version=1.34.0", "--skip-tests", "--values"]).arg(file.path()).arg(chart);
     let output = project::output(command.env("KUBECONFIG", "/dev/null"))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ok(if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) })
@@ -129,7 +132,8 @@ fn label(chart: &Path, one: &Override, server: &Server) -> Result<Option<bool>> 
         return Ok(None);
     };
     let objects = |text: &str| -> Result<Vec<Value>> {
-        let options = serde_saphyr::options! { budget: None, duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
+        let options =
+            serde_saphyr::options! { budget: None, duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
         Ok(serde_saphyr::from_multiple_with_options(text, options)?)
     };
     let before = objects(before)?;
@@ -140,7 +144,8 @@ fn label(chart: &Path, one: &Override, server: &Server) -> Result<Option<bool>> 
         if server.collection_path(object)?.is_none() {
             continue;
         }
-        let is_same = |other: &&Value| other["kind"] == object["kind"] && other["metadata"]["name"] == object["metadata"]["name"];
+        let is_same =
+            |other: &&Value| other["kind"] == object["kind"] && other["metadata"]["name"] == object["metadata"]["name"];
         if let Some(earlier) = before.iter().find(is_same)
             && !server.verdict(earlier)?.accepted
         {

@@ -22,7 +22,8 @@ pub struct Override {
 
 pub fn of(chart: &Path) -> Result<Vec<Override>> {
     let table: Map<String, Value> = serde_saphyr::from_str(include_str!("overrides.yaml"))?;
-    let read = |chart: &Path| anyhow::Ok(serde_saphyr::from_str::<Value>(&fs::read_to_string(chart.join("values.yaml"))?)?);
+    let read =
+        |chart: &Path| anyhow::Ok(serde_saphyr::from_str::<Value>(&fs::read_to_string(chart.join("values.yaml"))?)?);
     let mut defaults = read(chart)?;
     for subchart in fs::read_dir(chart.join("charts")).into_iter().flatten().flatten() {
         let name = subchart.file_name().to_string_lossy().into_owned();

@@ -1,7 +1,7 @@
 //! Whether Helm would ask the network for a part of a chart's `values.schema.json`.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
 use serde_json::Value;
@@ -13,9 +13,9 @@ use crate::workspace::{Files, chart};
 const MAX_DEPTH: usize = 8;
 
 /// Its subcharts count too, packed or not.
-pub(super) fn needs_network(files: &Files, folder: &Path) -> bool {
-    let mut all = files.all_below(&Path::new(".").join(folder)).into_iter();
-    all.any(|path| is_of_interest(&path) && files.open(&path).is_ok_and(|mut file| refers_to_url(&path, &mut file, 0)))
+pub(super) fn needs_network(files: &Files, of_chart: &[PathBuf]) -> bool {
+    let mut candidates = of_chart.iter().filter(|path| is_of_interest(path));
+    candidates.any(|path| files.open(path).is_ok_and(|mut file| refers_to_url(path, &mut file, 0)))
 }
 
 fn is_of_interest(path: &Path) -> bool {

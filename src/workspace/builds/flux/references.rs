@@ -1,0 +1,154 @@
+//! What Flux's objects name: sources, ConfigMaps, Secrets and each other.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::base::credentials::without_credentials;
+use crate::go;
+use crate::rule::Rule;
+use crate::workspace::builds::builder::Builder;
+use crate::workspace::builds::known::{Known, Reference};
+use crate::workspace::builds::plan::Plan;
+use crate::workspace::builds::recipe::Seen;
+use crate::workspace::builds::{Failure, Remark};
+use crate::workspace::deployer::Deployer;
+use crate::workspace::repositories::{BOOTSTRAP, Whereabouts};
+use crate::yaml::Node;
+
+/// A repository whose files are at hand.
+pub(super) struct Checkout {
+    pub top: PathBuf,
+    /// Flux's object for it, if the input has that.
+    pub source: Option<Arc<Seen>>,
+}
+
+fn is_bootstrap(reference: Reference) -> bool {
+    reference.name == BOOTSTRAP && ["GitRepository", "OCIRepository", "Bucket"].contains(&reference.kind)
+}
+
+/// Whether its recipe can be made now. A HelmRelease waits until no build can give it values any more.
+pub(in crate::workspace::builds) fn has_its_sources(known: &Known, seen: &Seen) -> bool {
+    match (Deployer::of(&seen.object), seen.object.find("spec.sourceRef")) {
+        (Some(Deployer::HelmRelease), _) => false,
+        (Some(Deployer::Kustomization), Some(entry)) => {
+            let reference = Reference::of(entry, seen);
+            is_bootstrap(reference) || known.is_settled(reference, seen)
+        }
+        _ => true,
+    }
+}
+
+pub(super) fn source(
+    builder: &Builder,
+    known: &Known,
+    asker: &Seen,
+    reference: Reference,
+) -> Result<Arc<Seen>, Failure> {
+    let found = known.find(builder, reference, asker);
+    found.ok_or_else(|| {
+        Failure::elsewhere(format!("the input does not say what {} {} is", reference.kind, reference.name))
+    })
+}
+
+/// Of the source that `entry` names, to read `path` from it.
+pub(super) fn checkout(
+    builder: &Builder,
+    known: &Known,
+    asker: &Seen,
+    entry: &Node,
+    path: &str,
+) -> Result<Checkout, Failure> {
+    let reference = Reference::of(entry, asker);
+    let source = match source(builder, known, asker, reference) {
+        Err(failure) if !is_bootstrap(reference) => return Err(failure),
+        source => source.ok(),
+    };
+    let url = source.as_ref().map_or("", |source| source.object.text("spec.url"));
+    let top = match builder.workspace.whereabouts(url, asker.file()) {
+        Whereabouts::Elsewhere if is_bootstrap(reference) => builder.top_of(&Whereabouts::Here, asker, path),
+        Whereabouts::Elsewhere if url.is_empty() => None,
+        _ => Some(builder.top_at(url, asker, path)?),
+    };
+    let top = top.ok_or_else(|| {
+        Failure::elsewhere(format!("{} {} is not at hand", reference.kind, without_credentials(reference.name)))
+    })?;
+    Ok(Checkout { top, source })
+}
+
+impl Checkout {
+    pub(super) fn path(&self, builder: &Builder, path: &str, asker: &Seen) -> Result<PathBuf, Failure> {
+        let is_set = |key: &&str| self.source.as_ref().is_some_and(|source| source.object.is_set(key));
+        let differs = ["spec.include", "spec.ref.commit", "spec.ref.semver"].iter().any(is_set)
+            || (self.is_of_git() && is_set(&"spec.ref.tag"));
+        let is_packed = self.source.as_ref().is_some_and(|_| !self.is_of_git());
+        builder.within(&self.top, &self.top, path, asker).map_err(|failure| match differs || is_packed {
+            true => Failure::elsewhere(
+                "its path is not in this checkout, and its source is another revision or an artifact",
+            ),
+            false => failure,
+        })
+    }
+
+    pub(super) fn is_of_git(&self) -> bool {
+        self.source.as_ref().is_none_or(|source| source.object.text("kind") == "GitRepository")
+    }
+}
+
+/// The entries of a ConfigMap or a Secret. A value is `None` if only the cluster knows it.
+pub(super) fn data_of(holder: &Seen) -> Vec<(String, Option<String>)> {
+    let mut data = Vec::new();
+    for key in ["data", "stringData"] {
+        for entry in holder.object.map(key) {
+            let written = entry.value.quantity_text().map_or_else(|| entry.value.shown(), String::from);
+            let value = match key == "data" && is_secret(holder) {
+                true => go::decode_base64(&written).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
+                false => Some(if entry.value.is_null() { String::new() } else { written }),
+            };
+            data.push((entry.key.to_string(), value.filter(|value| !value.contains("ENC[AES256_GCM,"))));
+        }
+    }
+    data
+}
+
+pub(super) fn is_secret(holder: &Seen) -> bool {
+    holder.object.text("kind") == "Secret"
+}
+
+/// The sources and the dependencies that are nowhere in the repository.
+pub(in crate::workspace::builds) fn dangling_references(builder: &Builder, plan: &Plan) -> Vec<Remark> {
+    let failed =
+        Vec::from_iter(plan.builds.iter().filter(|build| build.failure().is_some()).map(|build| &build.recipe));
+    let mut stranded =
+        Vec::from_iter(builder.workspace.written().iter().filter(|_| plan.recipes().any(|it| it.deployer.is_some())));
+    let unbuilt: rustc_hash::FxHashSet<&PathBuf> = failed.iter().flat_map(|recipe| &recipe.files).collect();
+    stranded.retain(|(file, _)| unbuilt.contains(file));
+    let mut remarks = Vec::new();
+    for deployer in plan.recipes().filter_map(|recipe| recipe.deployer.as_ref()) {
+        let object = &deployer.object;
+        let sources = ["spec.sourceRef", "spec.chartRef", "spec.chart.spec.sourceRef"]
+            .into_iter()
+            .filter_map(|path| object.find(path));
+        for entry in sources.chain(object.list("spec.dependsOn")) {
+            let reference = Reference::of(entry, deployer);
+            let Reference { kind, name, namespace } = reference;
+            let may_be_it = |other: &Node| {
+                let own = other.text("metadata.name");
+                other.text("kind") == kind && (name.contains(own) || own.contains("${"))
+            };
+            // A controller makes these, and a bootstrap need not be in the repository.
+            let is_made_elsewhere = kind == "ExternalArtifact" || name == BOOTSTRAP || name.is_empty();
+            if is_made_elsewhere
+                || deployer.is_open(&format!("{name}{namespace}"))
+                || !plan.known.candidates(builder, reference, deployer).is_empty()
+                || stranded.iter().any(|(_, other)| may_be_it(other))
+            {
+                continue;
+            }
+            let place = if namespace.is_empty() { String::new() } else { format!(" in the namespace `{namespace}`") };
+            let message = format!("the repository has no {kind} `{name}`{place}, so Flux would wait for it");
+            let spot = builder.workspace.spot_in(deployer, Some(name));
+            remarks.extend(spot.map(|spot| Remark::warning(Rule::DanglingReference, spot, message)));
+        }
+    }
+    remarks
+}

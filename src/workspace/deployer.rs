@@ -1,0 +1,47 @@
+//! The objects that make a controller build and apply something.
+
+use crate::base::Gvk;
+use crate::yaml::Node;
+
+const FLUX: &str = ".toolkit.fluxcd.io";
+const ARGO: &str = "argoproj.io";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Deployer {
+    Kustomization,
+    HelmRelease,
+    Application,
+    ApplicationSet,
+}
+
+impl Deployer {
+    pub(super) fn of(object: &Node) -> Option<Self> {
+        let group = Gvk::group_of(object.text("apiVersion"));
+        match (group.strip_suffix(FLUX).unwrap_or(group), object.text("kind")) {
+            ("kustomize", "Kustomization") => Some(Self::Kustomization),
+            ("helm", "HelmRelease") => Some(Self::HelmRelease),
+            (ARGO, "Application") => Some(Self::Application),
+            (ARGO, "ApplicationSet") => Some(Self::ApplicationSet),
+            _ => None,
+        }
+    }
+}
+
+/// A deployer, or a source of Flux's.
+pub(super) fn is_of_deployers(object: &Node) -> bool {
+    Deployer::of(object).is_some() || is_flux_source(object)
+}
+
+pub(super) fn is_flux_source(object: &Node) -> bool {
+    let group = Gvk::group_of(object.text("apiVersion"));
+    group.starts_with("source.") && group.ends_with(".fluxcd.io")
+}
+
+/// Whether a text may hold an object for which [`is_of_deployers`] holds.
+pub(super) fn may_be_in(text: &str) -> bool {
+    text.contains(".fluxcd.io/v") || may_hold_application(text)
+}
+
+pub(super) fn may_hold_application(text: &str) -> bool {
+    text.contains("argoproj.io/v") && text.contains("Application")
+}
