@@ -15,3 +15,11 @@
   entry: kubemend patch --write
   files: \.ya?ml$
   require_serial: true
+
+- id: kubemend-chart
+  name: kubemend generate --chart
+  description: Writes the values.schema.json of each chart that has changed. It needs helm.
+  language: rust
+  entry: kubemend generate --chart
+  files: (^|/)(Chart\.yaml|values\.yaml|values\.schema\.json|templates/.*|ci/.*\.ya?ml)$
+  require_serial: true

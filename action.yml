@@ -11,6 +11,9 @@ inputs:
   args:
     description: Further flags of `kubemend validate`, separated by spaces or lines. No shell reads them.
     default: ""
+  new-only:
+    description: On a pull request, show and fail only on findings that its base lacks. `false` checks everything.
+    default: "true"
 
 runs:
   using: composite
@@ -21,4 +24,6 @@ runs:
         KUBEMEND_REF: ${{ github.action_ref }}
         KUBEMEND_PATHS: ${{ inputs.paths }}
         KUBEMEND_ARGS: ${{ inputs.args }}
+        KUBEMEND_NEW_ONLY: ${{ inputs.new-only }}
+        KUBEMEND_BASE: ${{ github.event.pull_request.base.sha }}
       run: '"$GITHUB_ACTION_PATH/.github/action.sh"'

@@ -25,6 +25,17 @@ echo "$home/bin" >>"$GITHUB_PATH"
 
 declare -a words=(validate)
 [[ $KUBEMEND_ARGS == *--format* ]] || words+=(--format github)
+if [[ -n ${KUBEMEND_BASE:-} && ${KUBEMEND_NEW_ONLY:-true} == true && $KUBEMEND_ARGS != *--base[\ =]cluster:* ]]; then
+  if [[ $KUBEMEND_ARGS != *--base* ]]; then
+    # A pull request is checked out as its merge, whose first parent is newer than the base that the event names.
+    base=$KUBEMEND_BASE
+    read -ra parents <<<"$(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')"
+    [[ ${GITHUB_REF:-} != refs/pull/*/merge || $(git rev-parse HEAD) != "${GITHUB_SHA:-}" || ${#parents[@]} != 2 ]] || base=${parents[0]}
+    git cat-file -e "$base^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth=1 origin "$base"
+    words+=(--base "git:$base")
+  fi
+  [[ $KUBEMEND_ARGS == *--new-only* ]] || words+=(--new-only)
+fi
 set -o noglob
 for word in $KUBEMEND_ARGS; do words+=("$word"); done
 words+=(--)

@@ -20,7 +20,7 @@ rules! {
     DuplicateObject {
         id: "duplicate-object",
         summary: "The same object twice among what is applied together",
-        details: "That is one file, one build, or the plain files of one folder. `kubectl apply` sends both, so the later \
+        details: "That is one file or one build and, under `--render`, the plain files of one folder. `kubectl apply` sends both, so the later \
                   replaces the earlier; kustomize, Helm and Flux refuse it. Two builds of Flux or Argo CD for one cluster \
                   count if their copies differ, since each undoes the other.",
     }
@@ -134,8 +134,8 @@ rules! {
         id: "unset-variable",
         summary: "A variable of Flux has no value and no default",
         details: "Only under `--render`, and only if the repository has every ConfigMap and Secret of `substituteFrom`. Flux \
-                  2.9 and later then apply nothing of the Kustomization. Earlier ones fill in an empty string; for those, \
-                  pass `--warn unset-variable`.",
+                  2.9 and later then apply nothing of the Kustomization. Earlier ones fill in an empty string, so it is \
+                  a warning if the repository has such a kustomize-controller, or turns `StrictPostBuildSubstitutions` off.",
         stops_a_build: true,
     }
     BadSubstitution {

@@ -369,7 +369,7 @@ impl<'r> Case<'r, '_> {
 
     fn advise(&self, fault: &mut Fault, written: &Node) {
         let is_deployed = self.file.source.build.as_ref().is_some_and(|build| build.cluster().is_some());
-        if !fault.rule.properties().leaves_unchecked && self.run.workspace.is_applied_by_nothing(self.file.source) {
+        if !fault.rule.properties().leaves_unchecked && self.run.workspace.is_surely_unapplied(self.file.source) {
             fault.message = message![fault.message.clone(), " (nothing applies this file)"];
         }
         if is_deployed {

@@ -72,7 +72,7 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
             file,
             variants: Vec::new(),
             empty_folders,
-            is_accounted_for: rendering.is_some_and(|it| it.unchanged > 0),
+            is_accounted_for: rendering.is_some_and(|it| it.unchanged + it.not_followed.len() > 0),
             in_folders: FxHashMap::default(),
             without_schema: IndexMap::new(),
         }
@@ -236,7 +236,8 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
 
     /// Another file of its folder that has the object, if `kubectl apply -f` of that folder is how both are applied.
     fn earlier_in_folder(&mut self, source: &Arc<Source>, key: u64) -> Option<Arc<Source>> {
-        if !matches!(source.arrival, Arrival::InFolder | Arrival::Named) {
+        // Only the builds show that nothing else applies the files.
+        if self.run.workspace.rendering().is_none() || !matches!(source.arrival, Arrival::InFolder | Arrival::Named) {
             return None;
         }
         let folder = source.name.trim_start_matches("./").rsplit_once('/').map_or("", |(folder, _)| folder);

@@ -79,12 +79,25 @@ impl Workspace {
                     Some((base, _)) => Some(base.clone()),
                     None => self.files.real_path(Path::new(".")).filter(|here| file.starts_with(here)),
                 };
-                let path = path.trim_start_matches(['.', '/']);
-                let mut above = file.ancestors().skip(1).filter(|_| !path.is_empty());
-                let nearest = above.find(|top| self.files.real_path(&top.join(path)).is_some());
-                nearest.map(Path::to_owned).or(here).or_else(|| file.parent().map(Path::to_owned))
+                self.nearest_top(file, path).or(here).or_else(|| file.parent().map(Path::to_owned))
             }
         }
+    }
+
+    /// The nearest folder above `file`, within its repository, that has `path`.
+    pub(super) fn nearest_top(&self, file: &Path, path: &str) -> Option<PathBuf> {
+        let repository = self.files.repository_of(file);
+        let path = path.trim_start_matches("./").trim_start_matches('/');
+        if ["", "."].contains(&path) {
+            return repository.map(Path::to_owned);
+        }
+        let above =
+            file.ancestors().skip(1).filter(|top| repository.is_none_or(|repository| top.starts_with(repository)));
+        repository
+            .into_iter()
+            .chain(above)
+            .find(|top| self.files.real_path(&top.join(path)).is_some())
+            .map(Path::to_owned)
     }
 }
 

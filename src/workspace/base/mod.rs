@@ -114,7 +114,7 @@ impl Base {
             let mut files = Files::Disk.all_below(top);
             files.sort();
             Vec::from_iter(
-                files.iter().map(|file| (file.strip_prefix(top).map(Path::to_owned), std::fs::read(file).ok())),
+                files.iter().map(|file| (file.strip_prefix(top).map(Path::to_owned), Files::Disk.text(file))),
             )
         };
         self.counterpart(path).is_some_and(|own| content(&own) != content(path))

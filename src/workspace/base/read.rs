@@ -137,6 +137,9 @@ impl Base {
                 (Ok(piece), _) => {
                     let site = Self::site_of(&workspace, &piece.source, std::slice::from_ref(&own_top));
                     let name = match (&piece.source.build, site.first().filter(|_| revision.is_some())) {
+                        (Some(build), _) if build.cluster().is_some() => {
+                            format!("{} at {}", build.name(), revision.unwrap_or("the base"))
+                        }
                         (Some(build), Some(_)) => name_of(&build.entry),
                         (None, Some(file)) => name_of(&own_top.join(file)),
                         (_, None) => piece.source.name.to_string(),

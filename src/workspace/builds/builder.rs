@@ -37,6 +37,7 @@ pub(super) struct Builder<'a> {
     outlines: Once<PathBuf, Arc<[Outline]>>,
     pub capabilities: OnceLock<Result<Vec<helm::Capabilities>, Stop>>,
     pub plain_providers: OnceLock<Vec<Arc<Seen>>>,
+    pub flux_is_strict: OnceLock<Option<bool>>,
     pub seeds: OnceLock<Vec<(Turn, Seed)>>,
 }
 
@@ -81,6 +82,7 @@ impl<'a> Builder<'a> {
             outlines: Once::default(),
             capabilities: OnceLock::new(),
             plain_providers: OnceLock::new(),
+            flux_is_strict: OnceLock::new(),
             seeds: OnceLock::new(),
         })
     }

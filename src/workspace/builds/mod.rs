@@ -93,6 +93,8 @@ pub(crate) struct Rendering {
     unused: FxHashSet<PathBuf>,
     /// Flux or Argo CD applies files of this repository.
     is_deployed: bool,
+    /// A build that gave nothing may have given deployers.
+    may_apply_more: bool,
     /// Flux fills in variables in some of them.
     substitutes: bool,
 }
@@ -145,6 +147,8 @@ impl Workspace {
             self.covered.extend(resting.recipe.covers(true));
         }
         for build in plan.builds {
+            let is_release = build.recipe.deployed_by() == Some(super::deployer::Deployer::HelmRelease);
+            rendering.may_apply_more |= build.failure().is_some() && build.recipe.deployer.is_some() && !is_release;
             self.covered.extend(build.recipe.covers(build.outcome.is_ok()));
             match build.failure() {
                 Some(failure) if failure.obstacle == Obstacle::Elsewhere => {
@@ -168,6 +172,15 @@ impl Workspace {
             return rendering.is_deployed && source.build.as_ref().is_some_and(|it| it.kustomization().is_some());
         };
         rendering.unused.contains(&file) || (rendering.is_deployed && !rendering.read.contains(&file))
+    }
+
+    /// The same, and no build that was not followed can be what applies it.
+    pub(crate) fn is_surely_unapplied(&self, source: &Source) -> bool {
+        let is_unused = |rendering: &Rendering| {
+            source.path().and_then(|it| self.real_file(it)).is_some_and(|it| rendering.unused.contains(&it))
+        };
+        self.rendering.as_ref().is_some_and(|it| !it.may_apply_more || is_unused(it))
+            && self.is_applied_by_nothing(source)
     }
 
     /// `usual`, unless `${NAME}` in the text stands for what only a cluster knows.
@@ -227,6 +240,11 @@ impl Build {
             }
             (None, _) => (vec![&recipe.entry], Vec::new()),
         }
+    }
+
+    /// Of its object of Flux or Argo CD.
+    pub(super) fn name(&self) -> &str {
+        &self.recipe.name
     }
 
     /// Builds with the same one go to one cluster. `None` unless Flux or Argo CD applies it.

@@ -173,7 +173,17 @@ impl Workspace {
             home: Home::Built(Arc::clone(&build.recipe)),
             caveats: build.caveats.clone(),
         };
-        let anywhere = || self.sources_of(build).iter().find_map(|file| look(&Place::whole(Arc::clone(file))));
+        let anywhere = || {
+            let makers = build
+                .recipe
+                .lineage()
+                .filter_map(|seen| if let Home::Built(maker) = &seen.home { Some(maker) } else { None });
+            let files = [&build.recipe].into_iter().chain(makers).flat_map(|recipe| recipe.sources());
+            files
+                .filter_map(|file| self.read_whole(&file))
+                .filter(|file| file.text.contains(text))
+                .find_map(|file| look(&Place::whole(file)))
+        };
         self.search(&seen, text, &look).or_else(anywhere).or_else(|| self.spot_in(&seen, None))
     }
 

@@ -27,7 +27,7 @@ pub(super) fn files(
     let mut listing: FxHashMap<&Path, &Path> = FxHashMap::default();
     for recipe in plan.recipes() {
         let Job::Kustomize(overlay) = &recipe.job else { continue };
-        for part in overlay.parts.iter().filter(|part| workspace.files.is_file(&part.file)) {
+        for part in overlay.parts.iter().filter(|part| part.missing.is_empty() && workspace.files.is_file(&part.file)) {
             let own = part.file.parent().unwrap_or(&part.file);
             let below = part.resources.iter().filter_map(|file| file.parent()).filter(|folder| folder.starts_with(own));
             listing.extend(below.chain([own]).map(|folder| (folder, part.file.as_path())));

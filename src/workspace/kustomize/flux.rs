@@ -10,8 +10,8 @@ use super::graph::Graph;
 use super::kustomization::{Flux, Kustomization, Reading};
 use crate::base::Gvk;
 use crate::catalog::Shape;
+use crate::workspace::Workspace;
 use crate::workspace::repositories::{BOOTSTRAP, Whereabouts};
-use crate::workspace::{Files, Workspace};
 use crate::yaml::Node;
 
 const GROUP: &str = "kustomize.toolkit.fluxcd.io";
@@ -31,7 +31,7 @@ impl Graph {
         let mut graph = self.clone();
         let mut found: Vec<Arc<Kustomization>> = Vec::new();
         for _ in 0..MAX_NESTING {
-            let next = graph.read_flux_objects(&written);
+            let next = graph.read_flux_objects(workspace, &written);
             if next.iter().eq(found.iter().map(Arc::as_ref)) {
                 break;
             }
@@ -42,7 +42,7 @@ impl Graph {
         graph
     }
 
-    fn read_flux_objects(&self, written: &[(PathBuf, Node<'static>)]) -> Vec<Kustomization> {
+    fn read_flux_objects(&self, workspace: &Workspace, written: &[(PathBuf, Node<'static>)]) -> Vec<Kustomization> {
         let kind = KindFacts { shape: Shape::UNKNOWN, is_namespaced: true };
         let mut all = Vec::new();
         for (file, object) in written {
@@ -55,7 +55,7 @@ impl Graph {
                     forms.push(form);
                 }
             }
-            all.extend(forms.iter().filter_map(|form| read(&self.files, file, form)));
+            all.extend(forms.iter().filter_map(|form| read(workspace, file, form)));
         }
         all
     }
@@ -78,9 +78,18 @@ fn may_be_of_this_repository(workspace: &Workspace, file: &Path, object: &Node) 
 }
 
 /// `None` unless its path is in this repository.
-fn read(files: &Files, file: &Path, object: &Node) -> Option<Kustomization> {
+fn read(workspace: &Workspace, file: &Path, object: &Node) -> Option<Kustomization> {
     let spec = object.get("spec")?;
-    let folder = folder_of(files, file, spec.text("path"))?;
+    let files = &workspace.files;
+    let path = spec.text("path");
+    let folder = files
+        .real_path(
+            &workspace
+                .nearest_top(file, path)
+                .or_else(|| workspace.top_of(&Whereabouts::Here, file, path))?
+                .join(path.trim_start_matches('/')),
+        )
+        .filter(|it| files.is_folder(it))?;
     let flux = Flux { name: object.text("metadata.name").to_owned(), substitutes: spec.get("postBuild").is_some() };
     let own =
         Kustomization { file: file.to_owned(), flux: Some(flux), bases: vec![folder.clone()], ..Default::default() };
@@ -99,14 +108,4 @@ fn read(files: &Files, file: &Path, object: &Node) -> Option<Kustomization> {
         reading.add_pairs(spec.keyed("commonMetadata", key), fields);
     }
     Some(reading.own)
-}
-
-/// The path starts at the repository's top. Where it leads nowhere from there, or there is no git repository to say so,
-/// the top is the nearest folder from which it does.
-fn folder_of(files: &Files, file: &Path, path: &str) -> Option<PathBuf> {
-    let top = files.repository_of(file);
-    let above = file.ancestors().skip(1).filter(|folder| top.is_none_or(|top| folder.starts_with(top)));
-    let mut folders =
-        top.into_iter().chain(above).filter_map(|top| files.real_path(&top.join(path.trim_start_matches('/'))));
-    folders.find(|folder| files.is_folder(folder))
 }

@@ -51,6 +51,11 @@ impl Target {
         parts.into_iter().find(|part| !part.is_empty()).map_or("target", String::as_str)
     }
 
+    /// It is for whichever objects carry a mark, and there may be none.
+    pub(super) fn is_optional(&self) -> bool {
+        self.name.is_empty() && !(self.label_selector.is_empty() && self.annotation_selector.is_empty())
+    }
+
     pub(crate) fn names_a_kind(&self) -> bool {
         !self.kind.is_empty()
     }

@@ -27,7 +27,7 @@ pub(in crate::workspace) fn uses_of_patches(parts: &[Arc<Kustomization>], object
     for part in parts {
         for edit in &part.edits {
             let Edit::Patch(patch) = edit else { continue };
-            let Some(target) = &patch.target else { continue };
+            let Some(target) = patch.target.as_ref().filter(|target| !target.is_optional()) else { continue };
             let selects = |object: &&Node| {
                 target.allows_kind(object.text("kind")) && target.selects(object, &names_of(object, edits()))
             };

@@ -164,7 +164,7 @@ impl Templates {
                 .iter()
                 .copied()
                 .filter(is_word)
-                .all(|word| CONVERTING.contains(&word) || word == "int" || word == "include");
+                .all(|word| CONVERTING.contains(&word) || ["int", "include", "if", "else"].contains(&word));
             for selector in arguments.iter().flat_map(|token| scope.resolve(token)) {
                 self.note(&selector.keys, |mentions| {
                     if TESTING_TYPES.contains(function) {

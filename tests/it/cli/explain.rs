@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use crate::support::{Run, Sandbox};
 use regex::{Captures, Regex};
@@ -13,8 +12,10 @@ const WITHOUT_FINDINGS: &str = "dangling-ref struct-type raw-extension free-json
                                 optional null kind accepted-values impossible-default";
 
 /// Stands in for `kustomize build FOLDER`: prints the files that the kustomization lists.
-const KUSTOMIZE: &str = "#!/bin/sh -e\nwhile read -r mark file; do\n\
-                         if [ \"$mark\" = - ]; then /bin/cat \"$2/$file\"; fi\ndone < \"$2/kustomization.yaml\"\n";
+const KUSTOMIZE: &str = "for folder; do :; done\nwhile read -r mark file; do\n\
+                         if [ \"$mark\" = - ]; then echo ---; /bin/cat \"$folder/$file\"; fi\ndone < \"$folder/kustomization.yaml\"";
+/// Stands in for `helm template CHART`.
+const HELM: &str = "for chart; do :; done; /bin/cat \"$chart\"/templates/*";
 
 /// The id of each repair of specs and each rule in the reference, with its example.
 fn entries(page: &str) -> Vec<(&str, Option<&str>)> {
@@ -28,6 +29,14 @@ fn entries(page: &str) -> Vec<(&str, Option<&str>)> {
 fn run(example: &str, mark: char) -> (i32, BTreeSet<String>) {
     let filled = |length: &Captures| "x".repeat(length[1].parse().unwrap());
     let example = Regex::new(r"<(\d+) letters>").unwrap().replace_all(example, filled);
+    let random = |length: &Captures| {
+        let states =
+            std::iter::successors(Some(1_u64), |state| Some(state.wrapping_mul(6364136223846793005).wrapping_add(1)));
+        String::from_iter(
+            states.take(length[1].parse().unwrap()).map(|state| char::from(b'a' + ((state >> 40) % 26) as u8)),
+        )
+    };
+    let example = Regex::new(r"<(\d+) random letters>").unwrap().replace_all(&example, random);
     assert!(example.lines().all(|line| line.starts_with([' ', '-', '+'])), "a line has no mark:\n{example}");
     let (mut command, mut file, mut texts) = ("validate", "", BTreeMap::<&str, String>::new());
     for line in example.lines().filter_map(|line| line.strip_prefix([' ', mark])) {
@@ -43,10 +52,7 @@ fn run(example: &str, mark: char) -> (i32, BTreeSet<String>) {
     for (name, text) in texts {
         sandbox.write(name, text);
     }
-    if command.contains("--render") {
-        let tool = sandbox.write(".bin/kustomize", KUSTOMIZE).path(".bin/kustomize");
-        fs::set_permissions(tool, PermissionsExt::from_mode(0o755)).unwrap();
-    }
+    sandbox.tool("kustomize", KUSTOMIZE).tool("helm", HELM);
     let mut process = sandbox.command(&[]);
     process.args(shlex::split(command).unwrap()).arg("--format=json").env("PATH", sandbox.path(".bin"));
     let run = Run::of(&mut process, stdin.as_bytes());

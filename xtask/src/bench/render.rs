@@ -1,5 +1,6 @@
 //! `validate --render` beside the builds alone.
 
+use std::ffi::OsStr;
 use std::process::Command;
 use std::{env, fs};
 
@@ -9,6 +10,7 @@ use super::{Bench, measure};
 use crate::{project, tools};
 
 const EACH: usize = 30;
+const OVERLAYS: usize = 300;
 const RUNS: usize = 5;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
@@ -35,5 +37,30 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let [alone, ours] = measure::medians(RUNS, [&alone, &ours])?;
     println!("{EACH} overlays and {EACH} charts, built: {alone}\nwith validate --render: {ours}");
     bench.at_most("CPU against the builds alone", ours.cpu / alone.cpu, 1.2);
+    one_change(bench, &pod, &path)
+}
+
+fn one_change(bench: &mut Bench, pod: &str, path: &OsStr) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let write = |name: &str, text: &str| {
+        fs::create_dir_all(folder.path().join(name))
+            .and_then(|()| fs::write(folder.path().join(name).join("kustomization.yaml"), text))
+    };
+    write("base", "resources: [web.yaml]")?;
+    fs::write(folder.path().join("base/web.yaml"), pod)?;
+    for number in 0..OVERLAYS {
+        write(&format!("overlay-{number}"), &format!("resources: [../base]\nnamespace: space-{number}"))?;
+    }
+    project::commit_all(folder.path())?;
+    write("overlay-7", "resources: [../base]\nnamespace: space-7\nnamePrefix: new-")?;
+    let cache = tempfile::tempdir()?;
+    let (mut all, mut changed) = (bench.kubemend(), bench.kubemend());
+    changed.args(["validate", "--render", "--base", "git:HEAD", "--new-only", "."]);
+    for command in [all.args(["validate", "--render", "."]), &mut changed] {
+        command.current_dir(folder.path()).env("PATH", path).env("KUBEMEND_CACHE", cache.path());
+    }
+    let [all, changed] = measure::medians(3, [&all, &changed])?;
+    println!("{OVERLAYS} overlays, all built: {all}\nwith one changed, under --new-only: {changed}");
+    bench.at_least("CPU of building all against that of one change", all.cpu / changed.cpu, 20.0);
     Ok(())
 }

@@ -5,7 +5,7 @@
 //!
 //! - `$ kubemend ...` is the command, which is `kubemend validate` if there is no such line;
 //! - `==> NAME <==` starts a file, and the text before the first file is standard input;
-//! - `<N letters>` stands for a text of that length.
+//! - `<N letters>` stands for a text of that length, and `<N random letters>` for one that does not compress.
 
 macro_rules! files {
     ($($id:literal)*) => { &[$(($id, include_str!(concat!($id, ".diff")))),*] };
@@ -23,7 +23,8 @@ const EXAMPLES: &[(&str, &str)] = files! {
     "pod-name" "quantity" "quota-scope" "rejected-kind" "removed-api" "render-failed" "request-over-limit"
     "reserved-value" "resource-amount" "schema-unavailable" "secret-data" "selector-mismatch" "server-constraints"
     "stored-version" "suspicious-quantity" "template-parameter" "time" "unchecked-rule" "unchecked-update" "unknown-field" "unknown-kind"
-    "unknown-reference" "unrunnable-pod" "unserved-version" "wrong-type" "yaml-syntax"
+    "bad-substitution" "dangling-reference" "missing-namespace" "release-size" "unset-variable" "unused-file" "unused-patch"
+    "unused-value" "unknown-reference" "unrunnable-pod" "unserved-version" "wrong-type" "yaml-syntax"
 };
 
 pub(super) fn of(id: &str) -> Option<&'static str> {

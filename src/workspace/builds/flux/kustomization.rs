@@ -34,7 +34,7 @@ pub(in crate::workspace::builds) fn kustomization(builder: &Builder, known: &Kno
         }
         let path = spec.text("path");
         let checkout = references::checkout(builder, known, deployer, source, path)?;
-        let folder = checkout.path(builder, path, deployer)?;
+        let folder = checkout.own_path(builder, path, deployer)?;
         if !builder.workspace.files.is_folder(&folder) {
             return Err(Failure::at_word(path, format!("`{path}` is no folder")));
         }
@@ -57,7 +57,7 @@ pub(in crate::workspace::builds) fn kustomization(builder: &Builder, known: &Kno
         for file in listed.iter().filter(|path| builder.workspace.files.is_file(path)) {
             generated::check_file(builder, file)?;
         }
-        let mut read = recipe.files.iter().filter(|file| checkout.is_of_git() && builder.workspace.files.is_file(file));
+        let mut read = recipe.files.iter().filter(|file| checkout.is_of_git && builder.workspace.files.is_file(file));
         match read.find(|file| ignored.covers(file)) {
             Some(file) => {
                 let name = builder.workspace.shown(file);

@@ -5,6 +5,7 @@ mod kustomization;
 mod post_build;
 mod references;
 mod release;
+mod version;
 
 pub(super) use kustomization::kustomization;
 pub(super) use post_build::{after_build, has_its_variables};

@@ -1,15 +1,18 @@
 //! What Flux does to each object that kustomize has printed: it fills in variables, and adds its common metadata.
 
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::references::{data_of, is_secret};
+use super::version;
 use crate::base::wording;
 use crate::go::envsubst::{self, BadExpression, Variable};
 use crate::manifest::variables::is_opted_out;
 use crate::rule::Rule;
+use crate::server::Severity;
 use crate::workspace::builds::builder::Builder;
 use crate::workspace::builds::known::{Known, Reference};
 use crate::workspace::builds::recipe::{Recipe, Seen};
@@ -73,7 +76,8 @@ pub(in crate::workspace::builds) fn after_build(builder: &Builder, known: &Known
         return Vec::new();
     };
     let variables = variables(builder, known, deployer, build);
-    let mut steps = Steps { builder, deployer, build, variables, remarks: Vec::new(), is_open: false };
+    let mut steps =
+        Steps { builder, deployer, build, variables, remarks: Vec::new(), is_open: false, is_strict: OnceCell::new() };
     steps.check_names();
     let mut text = String::with_capacity(printed.len());
     let mut copied = 0;
@@ -88,7 +92,7 @@ pub(in crate::workspace::builds) fn after_build(builder: &Builder, known: &Known
         build.outcome = Ok((text + &printed[copied..]).into());
     }
     build.caveats.has_open_variables |= is_open;
-    build.is_stopped = !remarks.is_empty();
+    build.is_stopped = remarks.iter().any(|remark| remark.severity == Severity::Error);
     remarks
 }
 
@@ -100,6 +104,7 @@ struct Steps<'a> {
     remarks: Vec<Remark>,
     /// Some variable has stayed as it is.
     is_open: bool,
+    is_strict: OnceCell<bool>,
 }
 
 impl Steps<'_> {
@@ -164,17 +169,30 @@ impl Steps<'_> {
     }
 
     fn fill(&mut self, object: &Node, text: &str) -> Option<String> {
-        let is_open = std::cell::Cell::new(false);
+        let is_open = Cell::new(false);
+        // A parent's patch may have brought it, and only the cluster knows what the parent has put in its place.
+        let is_of_parent = |name: &str| {
+            self.deployer.is_open("${") && self.deployer.object.to_json().to_string().contains(&format!("${{{name}}}"))
+        };
         let lookup = |name: &str| match self.variables.values.get(name) {
             Some(Some(value)) => Variable::Set(value),
-            None if !self.variables.are_open => Variable::Unset,
+            None if !self.variables.are_open && !is_of_parent(name) => Variable::Unset,
             _ => {
                 is_open.set(true);
                 Variable::Unknown(format!("${{{name}}}"))
             }
         };
-        let expansion = envsubst::expand(text, &lookup);
-        self.is_open |= is_open.get() || !expansion.as_ref().is_ok_and(|it| it.unset.is_empty());
+        let mut expansion = envsubst::expand(text, &lookup);
+        let is_strict = !expansion.as_ref().is_ok_and(|it| !it.unset.is_empty())
+            || *self.is_strict.get_or_init(|| version::is_strict(self.builder, &self.build.recipe));
+        if let Some(strict) = expansion.as_mut().ok().filter(|_| !is_strict) {
+            let or_empty = |name: &str| match lookup(name) {
+                Variable::Unset => Variable::Set(""),
+                known => known,
+            };
+            strict.text = envsubst::expand(text, &or_empty).map(|lenient| lenient.text).unwrap_or_default();
+        }
+        self.is_open |= is_open.get() || !expansion.as_ref().is_ok_and(|it| it.unset.is_empty() || !is_strict);
         let escape = "write `$${` for text that is no variable, or annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`";
         let expansion = match expansion {
             Ok(expansion) => expansion,
@@ -196,13 +214,24 @@ impl Steps<'_> {
         for name in indexmap::IndexSet::<&String>::from_iter(&expansion.unset) {
             let help = wording::did_you_mean(name, self.variables.values.keys().map(String::as_str))
                 .unwrap_or_else(|| escape.to_owned());
-            self.tell(
-                Rule::UnsetVariable,
-                object,
-                &format!("${{{name}"),
-                &format!("the variable `{name}` has no value"),
-                Some(help),
-            );
+            let word = format!("${{{name}");
+            if is_strict {
+                self.tell(
+                    Rule::UnsetVariable,
+                    object,
+                    &word,
+                    &format!("the variable `{name}` has no value"),
+                    Some(help),
+                );
+            } else if !crate::crd::is_crd(object) {
+                let message = format!(
+                    "the variable `{name}` has no value, so {} makes it empty, and stops from Flux 2.9 on",
+                    self.deployer
+                );
+                let spot = self.builder.workspace.spot_of_text(self.build, object, &word);
+                self.remarks
+                    .extend(spot.map(|spot| Remark::warning(Rule::UnsetVariable, spot, message).with_help(help)));
+            }
         }
         if expansion.text != text && yaml::documents(&expansion.text).any(|document| document.is_err()) {
             self.is_open = true;

@@ -1,9 +1,8 @@
 //! What Flux's objects name: sources, ConfigMaps, Secrets and each other.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::credentials::without_credentials;
 use crate::go;
 use crate::rule::Rule;
 use crate::workspace::builds::builder::Builder;
@@ -20,6 +19,9 @@ pub(super) struct Checkout {
     pub top: PathBuf,
     /// Flux's object for it, if the input has that.
     pub source: Option<Arc<Seen>>,
+    pub is_of_git: bool,
+    /// Where the path that it was asked for is, if an artifact has it elsewhere.
+    copy: Option<String>,
 }
 
 fn is_bootstrap(reference: Reference) -> bool {
@@ -45,9 +47,7 @@ pub(super) fn source(
     reference: Reference,
 ) -> Result<Arc<Seen>, Failure> {
     let found = known.find(builder, reference, asker);
-    found.ok_or_else(|| {
-        Failure::elsewhere(format!("the input does not say what {} {} is", reference.kind, reference.name))
-    })
+    found.ok_or_else(|| Failure::elsewhere(format!("the repository does not define its {}", reference.kind)))
 }
 
 /// Of the source that `entry` names, to read `path` from it.
@@ -59,38 +59,95 @@ pub(super) fn checkout(
     path: &str,
 ) -> Result<Checkout, Failure> {
     let reference = Reference::of(entry, asker);
+    if reference.kind == "ExternalArtifact" {
+        return generated_artifact(builder, known, asker, reference.name, path);
+    }
     let source = match source(builder, known, asker, reference) {
         Err(failure) if !is_bootstrap(reference) => return Err(failure),
         source => source.ok(),
     };
+    let is_of_git = reference.kind == "GitRepository";
     let url = source.as_ref().map_or("", |source| source.object.text("spec.url"));
     let top = match builder.workspace.whereabouts(url, asker.file()) {
+        // An artifact is often made of one folder of the repository.
+        Whereabouts::Elsewhere if is_bootstrap(reference) && !is_of_git => {
+            builder.workspace.nearest_top(asker.file(), path)
+        }
         Whereabouts::Elsewhere if is_bootstrap(reference) => builder.top_of(&Whereabouts::Here, asker, path),
         Whereabouts::Elsewhere if url.is_empty() => None,
         _ => Some(builder.top_at(url, asker, path)?),
     };
-    let top = top.ok_or_else(|| {
-        Failure::elsewhere(format!("{} {} is not at hand", reference.kind, without_credentials(reference.name)))
-    })?;
-    Ok(Checkout { top, source })
+    let top = top.ok_or_else(|| Failure::elsewhere(format!("its {} is not at hand", reference.kind)))?;
+    Ok(Checkout { top, source, is_of_git, copy: None })
+}
+
+/// Of an ArtifactGenerator's artifact in which one folder of one source makes up `path`.
+fn generated_artifact(
+    builder: &Builder,
+    known: &Known,
+    asker: &Seen,
+    name: &str,
+    path: &str,
+) -> Result<Checkout, Failure> {
+    let plain = |path: &str| {
+        Path::new(path).iter().filter(|part| !["/", ".", "**"].iter().any(|it| part == it)).collect::<PathBuf>()
+    };
+    let wanted = plain(path);
+    let mut copies = Vec::new();
+    for (_, generator) in
+        builder.workspace.written().iter().filter(|(_, object)| object.text("kind") == "ArtifactGenerator")
+    {
+        for artifact in generator.list("spec.artifacts").iter().filter(|artifact| artifact.text("name") == name) {
+            for copy in artifact.list("copy") {
+                let to = plain(copy.text("to").trim_start_matches("@artifact"));
+                copies.extend((wanted.starts_with(&to) || to.starts_with(&wanted)).then_some((
+                    generator,
+                    copy.text("from"),
+                    to,
+                )));
+            }
+        }
+    }
+    if let [(generator, from, to)] = &copies[..]
+        && let Some((alias, from)) = from.trim_start_matches('@').split_once('/')
+        && let Some(entry) = generator.list("spec.sources").iter().find(|source| source.text("alias") == alias)
+        && let Ok(rest) = wanted.strip_prefix(to)
+        && entry.text("kind") != "ExternalArtifact"
+    {
+        let mut entry = entry.clone();
+        if let Some(namespace) = generator
+            .entry("metadata")
+            .and_then(|it| it.value.entry("namespace"))
+            .filter(|_| !entry.is_set("namespace"))
+        {
+            entry.insert(namespace.clone());
+        }
+        let copy = plain(from).join(rest).display().to_string();
+        return Ok(Checkout {
+            is_of_git: false,
+            copy: Some(copy.clone()),
+            ..checkout(builder, known, asker, &entry, &copy)?
+        });
+    }
+    Err(Failure::elsewhere("only the cluster has its ExternalArtifact"))
 }
 
 impl Checkout {
+    /// The real path of the one that it was asked for.
+    pub(super) fn own_path(&self, builder: &Builder, path: &str, asker: &Seen) -> Result<PathBuf, Failure> {
+        self.path(builder, self.copy.as_deref().unwrap_or(path), asker)
+    }
+
     pub(super) fn path(&self, builder: &Builder, path: &str, asker: &Seen) -> Result<PathBuf, Failure> {
         let is_set = |key: &&str| self.source.as_ref().is_some_and(|source| source.object.is_set(key));
-        let differs = ["spec.include", "spec.ref.commit", "spec.ref.semver"].iter().any(is_set)
-            || (self.is_of_git() && is_set(&"spec.ref.tag"));
-        let is_packed = self.source.as_ref().is_some_and(|_| !self.is_of_git());
-        builder.within(&self.top, &self.top, path, asker).map_err(|failure| match differs || is_packed {
+        let may_differ = !self.is_of_git
+            || ["spec.include", "spec.ref.commit", "spec.ref.semver", "spec.ref.tag"].iter().any(is_set);
+        builder.within(&self.top, &self.top, path, asker).map_err(|failure| match may_differ {
             true => Failure::elsewhere(
                 "its path is not in this checkout, and its source is another revision or an artifact",
             ),
             false => failure,
         })
-    }
-
-    pub(super) fn is_of_git(&self) -> bool {
-        self.source.as_ref().is_none_or(|source| source.object.text("kind") == "GitRepository")
     }
 }
 

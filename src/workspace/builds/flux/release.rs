@@ -87,6 +87,10 @@ impl Finder<'_> {
         let Some(entry) = self.deployer.object.find("spec.chartRef") else {
             return self.of_template(self.deployer.object.find("spec.chart.spec"), self.deployer);
         };
+        if entry.text("kind") == "ExternalArtifact" {
+            let spec = json!({"chart": ".", "sourceRef": entry.to_json()});
+            return self.of_template(Some(&Node::from_json(&spec, entry.span)), self.deployer);
+        }
         let source = self.source(entry, self.deployer)?;
         match entry.text("kind") {
             "HelmChart" => self.of_template(source.object.find("spec"), &source),
@@ -118,7 +122,7 @@ impl Finder<'_> {
             return Ok(Release { own_values: within.collect(), ..release });
         }
         let checkout = references::checkout(self.builder, self.known, asker, entry, name)?;
-        let folder = checkout.path(self.builder, name, asker)?;
+        let folder = checkout.own_path(self.builder, name, asker)?;
         if name.ends_with(".tgz") {
             return Err(Failure::elsewhere("its chart is packed"));
         } else if !self.builder.workspace.files.is_file(&folder.join(chart::FILE)) {

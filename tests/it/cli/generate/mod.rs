@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bundle;
+mod charts;
 mod dialects;
 mod documents;
 mod download;

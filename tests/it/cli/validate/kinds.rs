@@ -67,8 +67,8 @@ fn the_old_openshift_spec_warns_but_hides_no_kubernetes_mistake() {
     let expected = [
         "warning...`apiVersion: route.openshift.io/v1`...[legacy-api-version]",
         "warning...`httpHeaders`...OpenShift 4.14 has it",
-        "error...Proxy...--openshift 4.20...[missing-schema]",
         "error...`apiVersion: rbac.authorization.k8s.io/v1`",
+        "error...Proxy...--openshift 4.20...[missing-schema]",
     ];
     assert_findings(&check(&text, &[]).exits(1), &expected);
     assert_findings(&check(route, &["--openshift=3.11"]).exits(1), &[expected[0], "error...`httpHeaders`"]);

@@ -5,6 +5,7 @@ mod bounds;
 mod broken;
 mod cases;
 mod git;
+mod gitops;
 mod input;
 mod invariance;
 mod kinds;

@@ -52,7 +52,7 @@ fn a_signal_removes_the_private_checkout_and_ends_the_renderers() {
     for (name, number) in [("INT", 2), ("TERM", 15)] {
         let sandbox = overlay();
         sandbox.commit();
-        sandbox.write(".tmp/keep", "");
+        sandbox.write(".tmp/keep", "").write("a/map.yaml", config_map("b", ""));
         // Only the build of the base hangs.
         let script = "case \"$*\" in *kubemend-*) echo $$ > id; mv id .tmp/id; exec sleep 1000;; esac; cat a/map.yaml";
         sandbox.tool("kustomize", script);
@@ -85,7 +85,13 @@ fn offline_no_tool_is_given_what_it_would_fetch() {
         sandbox.write("b/kustomization.yaml", entry).tool("kustomize", "echo \"$@\" >> asked; cat a/map.yaml");
         let run = sandbox.run_with_tools(&["validate", "--render", "--format=line", "."]).exits(0);
         assert_findings(&run, &["b/kustomization.yaml...warning...because of --offline"]);
-        assert_eq!(sandbox.read("asked"), "build ./a\n", "{entry}");
+        assert!(
+            sandbox
+                .read("asked")
+                .lines()
+                .eq([format!("build {}", sandbox.path("a").canonicalize().unwrap().display())]),
+            "{entry}"
+        );
     }
 }
 

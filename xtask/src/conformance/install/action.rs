@@ -17,7 +17,7 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
     fs::write(work.join("my app/a.yaml"), "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, dat: {}}")?;
 
     let mut script = Command::new(project::root().join(".github/action.sh"));
-    script.current_dir(work).env("RUNNER_TEMP", scratch.join("runner")).env("GITHUB_PATH", scratch.join("path"));
+    script.current_dir(&work).env("RUNNER_TEMP", scratch.join("runner")).env("GITHUB_PATH", scratch.join("path"));
     script.envs([("KUBEMEND_RELEASES", &*server.url), ("KUBEMEND_REF", &tag), ("no_proxy", "127.0.0.1")]);
     script.envs([("KUBEMEND_PATHS", "my app\n"), ("KUBEMEND_ARGS", "--offline\n--skip-group *")]);
     project::succeed(&mut script)?;
@@ -27,6 +27,15 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
         output.status.code() == Some(1) && said.starts_with("::error file=my app/a.yaml,"),
         "the action says {said}"
     );
-    println!("the action's script installs a release, and annotates a fault");
+    project::commit_all(&work)?;
+    let said = project::succeed(script.env("KUBEMEND_BASE", "release/1"))?;
+    ensure!(said.contains("1 finding known"), "on a pull request the action says {said}");
+    ensure!(
+        !project::output(script.env("KUBEMEND_NEW_ONLY", "false"))?.status.success(),
+        "`new-only: false` does nothing"
+    );
+    println!(
+        "the action's script installs a release, annotates a fault, and passes a pull request that did not bring it"
+    );
     Ok(())
 }

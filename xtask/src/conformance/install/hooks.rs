@@ -14,6 +14,7 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
     let bin = scratch.join("bin");
     fs::create_dir(&bin)?;
     fs::copy(binary, bin.join("kubemend"))?;
+    std::os::unix::fs::symlink(crate::tools::find("helm")?, bin.join("helm"))?;
     let inherited = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths([bin].into_iter().chain(env::split_paths(&inherited)))?;
     let (hooks, user) = (scratch.join("hooks"), scratch.join("user"));
@@ -50,6 +51,13 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
     expect("kubemend-validate", 0, "Passed")?;
     add("invalid.yaml", "tests/fixtures/cases/headline/memory-millibytes.yaml")?;
     expect("kubemend-validate", 1, "memory-unit")?;
-    println!("pre-commit runs both hooks");
+    project::succeed(
+        Command::new("cp").arg("-R").arg(project::root().join("tests/fixtures/charts/orchard")).arg(&user),
+    )?;
+    fs::write(user.join("orchard/values.schema.json"), "{}\n")?;
+    project::succeed(Command::new("git").args(["add", "orchard"]).current_dir(&user))?;
+    expect("kubemend-chart", 1, "files were modified")?;
+    expect("kubemend-chart", 0, "Passed")?;
+    println!("pre-commit runs each hook");
     Ok(())
 }

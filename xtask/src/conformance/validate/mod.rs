@@ -5,6 +5,7 @@ mod catalogs;
 mod dialect;
 mod gateway;
 pub(super) mod manifests;
+mod pulling;
 mod rendering;
 mod revisions;
 mod templates;
@@ -27,6 +28,7 @@ pub fn run(options: &Options) -> Result<()> {
     problems.extend(bundle::run(options)?);
     problems.extend(catalogs::run(options)?);
     problems.extend(rendering::run()?);
+    problems.extend(pulling::run().err().map(|error| format!("{error:#}")));
     problems.extend(revisions::run().err().map(|error| format!("{error:#}")));
     if let Some(version) = options.kubernetes.last() {
         problems.extend(gateway::run(version).err().map(|error| format!("{error:#}")));

@@ -1,2 +1,2 @@
-helmCharts: # error
-  - name: shop
+helmCharts:
+  - name: shop # error

@@ -1,0 +1,3 @@
+resources: [service.yaml, release.yaml]
+configMapGenerator:
+  - {name: stall, files: [values.yaml], options: {disableNameSuffixHash: true}}
