@@ -182,10 +182,14 @@ impl<'r> Case<'r, '_> {
         let asker = Asker { object, file: &self.file.source.name, is_in_template: self.is_in_template };
         let schema = self.run.schemas[self.release].kind(&gvk, asker);
         let is_namespaced = schema.is_namespaced(&gvk);
-        let is_updated = !self.applying.is_never_updated && !self.applying.is_recreated;
+        let is_updated = || {
+            !self.applying.is_never_updated
+                && !self.applying.is_recreated
+                && !self.run.workspace.is_surely_unapplied(self.file.source)
+        };
         let pairing = match (self.run.options.base, before, is_namespaced) {
             (Some(base), Before::Partner { minds_roles }, Some(is_namespaced))
-                if extent == Extent::Whole && is_updated =>
+                if extent == Extent::Whole && is_updated() =>
             {
                 let query = Query {
                     object,

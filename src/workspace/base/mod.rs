@@ -60,6 +60,8 @@ pub(crate) struct Stored {
 
 pub(crate) struct StoredText {
     pub piece: Piece,
+    /// Where a finding on it stands.
+    file: String,
     /// What messages call it.
     pub name: String,
     /// From the base's top: the file, or a build's entry and values.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Base, BaseFault, Stored, StoredText, checkout, live};
 use crate::base::{Error, Result};
@@ -13,7 +13,9 @@ use crate::rule::Rule;
 use crate::source::Address;
 use crate::source::git::Revision;
 use crate::workspace::builds::Side;
-use crate::workspace::{Arrival, BuildOptions, Files, ListedChart, Obstacle, Root, Selection, Source, Workspace};
+use crate::workspace::{
+    Arrival, Build, BuildOptions, Files, ListedChart, Obstacle, Root, Selection, Source, Workspace,
+};
 use crate::yaml::{self, Node};
 
 /// What the input is read with, and so the base too.
@@ -136,17 +138,19 @@ impl Base {
             match (piece, &workspace.files) {
                 (Ok(piece), _) => {
                     let site = Self::site_of(&workspace, &piece.source, std::slice::from_ref(&own_top));
-                    let name = match (&piece.source.build, site.first().filter(|_| revision.is_some())) {
-                        (Some(build), _) if build.cluster().is_some() => {
-                            format!("{} at {}", build.name(), revision.unwrap_or("the base"))
-                        }
+                    let file = match (&piece.source.build, site.first().filter(|_| revision.is_some())) {
                         (Some(build), Some(_)) => name_of(&build.entry),
                         (None, Some(file)) => name_of(&own_top.join(file)),
                         (_, None) => piece.source.name.to_string(),
                     };
+                    let name = match piece.source.build.as_ref().filter(|build| build.cluster().is_some()) {
+                        Some(build) => format!("{} at {}", build.name(), revision.unwrap_or("the base")),
+                        None => file.clone(),
+                    };
                     self.has_builds |= piece.source.build.is_some();
                     texts.push(Arc::new(StoredText {
                         piece,
+                        file,
                         name,
                         site,
                         is_applied: OnceLock::new(),
@@ -180,7 +184,7 @@ impl Base {
             }
         }
         if !lost.is_empty() {
-            self.tell_of_lost(&lost, &texts, input);
+            self.tell_of_lost(&lost, &texts, input, reading.new_only.is_some());
         }
         // The change that mends the base must pass.
         for fault in self.faults.iter_mut().filter(|_| reading.new_only.is_some()) {
@@ -190,34 +194,33 @@ impl Base {
     }
 
     /// One that is gone from the input matters only if something has come that may be in its place.
-    fn tell_of_lost(&mut self, lost: &[&StoredText], all: &[Arc<StoredText>], input: &Workspace) {
+    fn tell_of_lost(&mut self, lost: &[&StoredText], all: &[Arc<StoredText>], input: &Workspace, is_new_only: bool) {
+        const THEN: &str = "so what replaces its objects is not checked as an update";
         let old_sites: FxHashSet<&Vec<PathBuf>> = all.iter().map(|text| &text.site).collect();
         let sources = input.roots.iter().flat_map(|root| input.sources(root)).flatten();
         let read = sources.filter(|source| !matches!(source.arrival, Arrival::Unread(_)));
-        let mut new_sites = FxHashSet::default();
-        let mut unbuilt = FxHashSet::default();
-        for source in read {
-            let site = Self::site_of(input, &source, &self.tops);
-            unbuilt.extend(source.build.as_ref().and_then(|build| build.failure()).map(|_| site.clone()));
-            new_sites.insert(site);
-        }
-        let has_newcomer = new_sites.iter().any(|site| !old_sites.contains(site));
-        for text in lost.iter().filter(|text| has_newcomer || new_sites.contains(&text.site)) {
-            const THEN: &str = "so what replaces its objects is not checked as an update";
-            let name = text.name.clone();
-            match text.piece.source.build.as_ref().and_then(|build| build.failure()) {
-                // The input's own build says that it needs the network.
-                Some(failure) if failure.obstacle == Obstacle::Network && unbuilt.contains(&text.site) => {}
-                Some(failure) => self.add_fault(
-                    name,
-                    Rule::RenderFailed,
-                    format!("the base does not build, {THEN}"),
-                    failure.obstacle == Obstacle::Network,
-                ),
-                None => {
-                    self.add_fault(name, Rule::UncheckedUpdate, format!("the base is not valid YAML, {THEN}"), false)
-                }
+        let new_sites: FxHashMap<Vec<PathBuf>, Arc<Source>> =
+            read.map(|source| (Self::site_of(input, &source, &self.tops), source)).collect();
+        let has_newcomer = new_sites.keys().any(|site| !old_sites.contains(site));
+        for text in lost.iter().filter(|text| has_newcomer || new_sites.contains_key(&text.site)) {
+            // Nothing replaces its objects then, and the input's own finding says why.
+            let is_lost_again = new_sites.get(&text.site).is_some_and(|source| match &source.build {
+                Some(build) => build.failure().is_some(),
+                None => source.pieces().flatten().any(|piece| piece.text == text.piece.text),
+            });
+            let build = text.piece.source.build.as_deref();
+            let needs_network = build.and_then(Build::failure).is_some_and(|it| it.obstacle == Obstacle::Network);
+            if is_lost_again && (is_new_only || needs_network) {
+                continue;
             }
+            let (rule, message) = match build {
+                Some(build) if build.cluster().is_some() => {
+                    (Rule::RenderFailed, format!("the base does not build {}, {THEN}", build.name()))
+                }
+                Some(_) => (Rule::RenderFailed, format!("the base does not build, {THEN}")),
+                None => (Rule::UncheckedUpdate, format!("the base is not valid YAML, {THEN}")),
+            };
+            self.add_fault(text.file.clone(), rule, message, needs_network);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::Build;
 use super::recipe::Job;
+use crate::manifest::is_hook;
 use crate::server::Way;
 use crate::workspace::deployer::Deployer;
 use crate::yaml::Node;
@@ -32,7 +33,7 @@ impl Build {
     pub(crate) fn applying(&self, object: &Node) -> Applying {
         let Some(deployer) = self.recipe.deployer.as_ref().map(|seen| &seen.object) else {
             let usual_way = matches!(self.recipe.job, Job::Helm(_)).then_some(Way::Server);
-            return Applying { usual_way, ..Applying::default() };
+            return Applying { usual_way, is_recreated: usual_way.is_some() && is_hook(object), ..Applying::default() };
         };
         match Deployer::of(deployer) {
             Some(Deployer::Kustomization) => of_flux(deployer, object),
@@ -42,6 +43,7 @@ impl Build {
                 Applying {
                     way: Some(if is_client_side { Way::Client } else { Way::Server }),
                     is_replaced: is_client_side,
+                    is_recreated: is_hook(object),
                     ..Applying::default()
                 }
             }
@@ -63,7 +65,7 @@ fn of_flux(kustomization: &Node, object: &Node) -> Applying {
         way: Some(Way::Server),
         is_left_out: says("ssa", "Ignore") || says("reconcile", "disabled"),
         is_never_updated: says("ssa", "IfNotPresent"),
-        is_recreated: kustomization.flag("spec.force") == Some(true),
+        is_recreated: kustomization.flag("spec.force") == Some(true) || says("force", "enabled"),
         may_be_partial: says("ssa", "Merge"),
         needs_namespace: true,
         ..Applying::default()
@@ -85,7 +87,7 @@ fn of_argo(application: &Node, object: &Node) -> Applying {
     Applying {
         way: Some(if is_server_side { Way::Server } else { Way::Client }),
         is_left_out: annotation("hook") == "Skip",
-        is_recreated: is_replaced && option("Force") == Some(true),
+        is_recreated: is_hook(object) || option("Force") == Some(true),
         is_replaced,
         may_be_partial: is_server_side && is_lenient,
         // Server-side apply refuses them whatever it is told.

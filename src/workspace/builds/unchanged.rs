@@ -19,9 +19,10 @@ use crate::yaml::Node;
 
 /// They bear on the objects of one namespace.
 const OF_A_NAMESPACE: [&str; 3] = ["Namespace", "LimitRange", "ResourceQuota"];
-/// A text with one of these may hold something that admits or refuses other objects.
-const OF_ADMISSION: [&str; 5] =
-    ["LimitRange", "ResourceQuota", "AdmissionPolicy", "MutatingWebhookConfiguration", "pod-security.kubernetes.io"];
+/// A text with one of these may hold something that admits or refuses the objects of one namespace.
+const GOVERNING_ONE: [&str; 3] = ["LimitRange", "ResourceQuota", "pod-security.kubernetes.io"];
+/// The same, for those of any.
+const GOVERNING_ALL: [&str; 2] = ["AdmissionPolicy", "MutatingWebhookConfiguration"];
 
 /// A recipe that need not be run for the sake of the deployers that it gives.
 pub(super) struct Resting {
@@ -91,16 +92,21 @@ impl Resting {
     }
 
     /// Whether `changed`, an object that one side lacks or has otherwise, may change its verdicts or need its objects.
-    fn is_touched_by(&self, builder: &Builder, changed: &Node) -> bool {
+    fn is_touched_by(&self, builder: &Builder, changed: &Node, usual_namespace: &str) -> bool {
         let kind = changed.text("kind");
         let name = changed.text("metadata.name");
         let group = Gvk::group_of(changed.text("apiVersion"));
         let is_in_cluster = self.recipe.deployer.is_some();
+        let own_namespace = changed.non_zero(if kind == "Namespace" { "metadata.name" } else { "metadata.namespace" });
+        let namespace = own_namespace.map_or(usual_namespace, |namespace| namespace.text(""));
+        // A variable or a template may spell it.
+        let may_share_namespace = || {
+            self.recipe.fills_in_variables() || self.mentions(builder, namespace) || self.recipe.namespace == namespace
+        };
         if kind == crd::KIND || group == "admissionregistration.k8s.io" {
             return true;
         } else if OF_A_NAMESPACE.contains(&kind) {
-            return self.mentions(builder, if kind == "Namespace" { name } else { changed.text("metadata.namespace") })
-                || self.recipe.namespace == name;
+            return may_share_namespace();
         }
         let may_name_it =
             || self.spec.contains(name) || (self.may_give_releases(builder) && self.mentions(builder, name));
@@ -113,7 +119,8 @@ impl Resting {
             self.may_give_releases(builder)
                 || self.has(builder, |text| text.contains(crd::KIND) && text.contains(group))
         };
-        let may_admit = || self.has(builder, |text| OF_ADMISSION.iter().any(|word| text.contains(word)));
+        let has_any = |words: &[&str]| words.iter().any(|word| self.mentions(builder, word));
+        let may_admit = || has_any(&GOVERNING_ALL) || (has_any(&GOVERNING_ONE) && may_share_namespace());
         is_named
             || (lacks_crd && may_have_crd())
             || (is_in_cluster && (may_admit() || self.may_give(builder, kind, name, true)))
@@ -141,7 +148,7 @@ pub(super) fn plan_what_differs(builders: &[Builder; 2]) -> [Plan; 2] {
 /// The digests of those that rest on both sides, and that what has changed may bear on.
 fn needed(builders: &[Builder; 2], plans: &[Plan; 2]) -> Vec<String> {
     let plain = [0, 1].map(|side| plain_files(&builders[side], &plans[side]));
-    let mut objects: FxHashMap<(String, u64), ([bool; 2], &Outline)> = FxHashMap::default();
+    let mut objects: FxHashMap<(String, u64), ([bool; 2], &Outline, &str)> = FxHashMap::default();
     let of_files = [0, 1].map(|side| {
         let changed = plain[side]
             .iter()
@@ -150,17 +157,17 @@ fn needed(builders: &[Builder; 2], plans: &[Plan; 2]) -> Vec<String> {
     });
     for side in [0, 1] {
         let site = |recipe: &Recipe| builders[side].portable(&format!("{} {}", recipe.root.display(), recipe.name));
-        let of_builds = plans[side].builds.iter().map(|build| (site(&build.recipe), &build.outlines[..]));
-        for (site, outlines) in
-            of_builds.chain(of_files[side].iter().map(|(name, outlines)| (name.clone(), &outlines[..])))
+        let of_builds =
+            plans[side].builds.iter().map(|build| (site(&build.recipe), &build.outlines[..], build.namespace()));
+        for (site, outlines, namespace) in
+            of_builds.chain(of_files[side].iter().map(|(name, outlines)| (name.clone(), &outlines[..], "")))
         {
             for outline in outlines {
-                objects.entry((site.clone(), outline.hash)).or_insert(([false; 2], outline)).0[side] = true;
+                objects.entry((site.clone(), outline.hash)).or_insert(([false; 2], outline, namespace)).0[side] = true;
             }
         }
     }
-    let changed =
-        Vec::from_iter(objects.values().filter(|(sides, _)| *sides != [true; 2]).map(|(_, outline)| &outline.head));
+    let changed = Vec::from_iter(objects.values().filter(|(sides, ..)| *sides != [true; 2]));
     let mut asked = Vec::new();
     for plan in plans {
         asked.extend(plan.known.asked.lock().unwrap_or_else(PoisonError::into_inner).clone());
@@ -169,7 +176,7 @@ fn needed(builders: &[Builder; 2], plans: &[Plan; 2]) -> Vec<String> {
     asked.dedup();
     let builder = &builders[0];
     let is_needed = |resting: &&Resting| {
-        changed.iter().any(|object| resting.is_touched_by(builder, object))
+        changed.iter().any(|(_, outline, namespace)| resting.is_touched_by(builder, &outline.head, namespace))
             || asked.iter().any(|((kind, name), is_found)| resting.may_give(builder, kind, name, *is_found))
     };
     plans[0].resting.par_iter().filter(is_needed).map(|resting| resting.digest.clone()).collect()
