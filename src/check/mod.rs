@@ -9,10 +9,11 @@ mod settings;
 mod skip;
 
 use crate::admission::{self, Admission};
-use crate::base::{Gvk, openshift};
+use crate::base::{Gvk, Step, openshift};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::rule::Rule;
+use crate::schema::Schema;
 use crate::server::{Fault, Faults, Judgement, Request, Resource, Server, Way, defaults, pods};
 use crate::yaml::Node;
 pub(crate) use filter::{Filter, Repeats, Sameness, Sharing};
@@ -197,7 +198,7 @@ impl Checker {
             KindSchema::Plain { catalog, .. } => {
                 let mut judgement =
                     self.ask(self.server(catalog), gvk, Resource::Plain(PLAIN_ROOT), object, Vec::new(), context);
-                doubt_catalog(&mut judgement.faults);
+                doubt_catalog(&mut judgement.faults, catalog.definitions.get(PLAIN_ROOT));
                 return Ok(judgement);
             }
             KindSchema::Unknown(neighbours) => {
@@ -226,7 +227,7 @@ impl Checker {
         let resource = Resource::Custom(&schema.kind, &gvk.version);
         let mut judgement = self.ask(self.server(schema.catalog), gvk, resource, object, earlier, context);
         if schema.is_from_catalog {
-            doubt_catalog(&mut judgement.faults);
+            doubt_catalog(&mut judgement.faults, schema.kind.crd.served(&gvk.version).map(|it| &it.schema));
         }
         judgement
     }
@@ -280,8 +281,17 @@ impl Checker {
     }
 }
 
-fn doubt_catalog(faults: &mut [Fault]) {
+/// A name that the kind has in another place is a misplaced field, and no sign of an old catalog.
+fn doubt_catalog(faults: &mut [Fault], root: Option<&Schema>) {
     for fault in faults.iter_mut().filter(|fault| fault.rule == Rule::UnknownField && fault.help.is_none()) {
-        fault.help("if your CRD is newer than the catalog's, pass it with `--crd`");
+        let Some(Step::Field(key)) = fault.route.0.last() else { continue };
+        let mut is_misplaced = false;
+        if let Some(root) = root {
+            root.visit(&mut |schema| is_misplaced |= schema.properties.contains_key(key));
+        }
+        fault.help(match is_misplaced {
+            true => "the kind has a field of this name in another place",
+            false => "if your CRD is newer than the catalog's, pass it with `--crd`",
+        });
     }
 }

@@ -32,8 +32,13 @@ pub(crate) struct Applying {
 impl Build {
     pub(crate) fn applying(&self, object: &Node) -> Applying {
         let Some(deployer) = self.recipe.deployer.as_ref().map(|seen| &seen.object) else {
-            let usual_way = matches!(self.recipe.job, Job::Helm(_)).then_some(Way::Server);
-            return Applying { usual_way, is_recreated: usual_way.is_some() && is_hook(object), ..Applying::default() };
+            let Job::Helm(release) = &self.recipe.job else { return Applying::default() };
+            return Applying {
+                usual_way: Some(if release.is_of_helm_3 { Way::Client } else { Way::Server }),
+                is_replaced: release.is_of_helm_3,
+                is_recreated: is_hook(object),
+                ..Applying::default()
+            };
         };
         match Deployer::of(deployer) {
             Some(Deployer::Kustomization) => of_flux(deployer, object),

@@ -82,6 +82,8 @@ pub(super) struct Release {
     pub post_renderers: Vec<Value>,
     /// The cluster may have a login for its repository.
     pub needs_login: bool,
+    /// The user installs it with their own helm, and that applies client-side.
+    pub is_of_helm_3: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -215,6 +217,7 @@ impl Release {
             flags: Vec::new(),
             post_renderers: Vec::new(),
             needs_login: false,
+            is_of_helm_3: false,
         }
     }
 

@@ -28,6 +28,7 @@ pub(super) enum Stop {
 pub(super) struct Memo {
     /// By the digest of all that a run turns on.
     pub runs: Once<String, Result<Printed, Stop>>,
+    pub is_helm_3: Once<(), bool>,
     pub pulls: Once<ChartAddress, Result<PathBuf, Stop>>,
 }
 

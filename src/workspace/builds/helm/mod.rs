@@ -41,6 +41,11 @@ pub(super) fn loose(builder: &Builder, listed: &ListedChart) -> Recipe {
         Release::new(Chart::Local(listed.folder.clone()), name, listed.namespace.as_deref().unwrap_or_default());
     release.layers.extend(listed.values.iter().cloned().map(Layer::File));
     release.flags.push("--include-crds".to_owned());
+    release.is_of_helm_3 = builder.memo.is_helm_3.get((), || {
+        let mut command = builder.tool("helm");
+        command.args(["version", "--short"]);
+        matches!(builder.run([command], &listed.folder), Ok(Ok(version)) if version.starts_with("v3."))
+    });
     release.flags.extend(listed.api_versions.iter().map(|name| format!("--api-versions={name}")));
     let mut recipe = Recipe::loose(listed.folder.join(chart::FILE), Job::Nothing, Vec::new());
     assign(builder, &mut recipe, release);
