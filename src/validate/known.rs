@@ -14,8 +14,9 @@ use crate::manifest::ObjectKey;
 use crate::rule::Rule;
 use crate::workspace::{Base, Workspace};
 
-/// What differs between two copies of a repository, or when lines move: folders and numbers.
-static INCIDENTAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"[^\s'"`(]*/|\d+"#).expect("a valid pattern"));
+/// What differs between two copies of a repository, or when lines move: folders and the numbers of lines.
+static INCIDENTAL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[^\s'"`(]*/|(?::|line )\d+"#).expect("a valid pattern"));
 static INDEX: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[\d+\]").expect("a valid pattern"));
 
 pub(crate) struct KnownFindings<'b> {

@@ -224,6 +224,10 @@ impl<'a> Locator<'a> {
         }
     }
 
+    pub(super) fn text(&self) -> &'a str {
+        &self.piece.text
+    }
+
     fn lines(&self) -> &Lines<'a> {
         self.lines.get_or_init(|| Lines::new(&self.piece.text))
     }

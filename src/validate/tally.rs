@@ -219,10 +219,14 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
         let mut fault = Fault::at(Severity::Warning, Rule::DuplicateObject, identity.name, message);
         fault.below("metadata").below("name");
         let releases = (0..self.run.schemas.len()).filter(|release| source.is_for_release(*release));
-        let checked =
-            Checked { object: Some(identity.object), ..Checked::of_text(fault, identity.own_skips, releases) };
+        let checked = Checked {
+            position: Some(0),
+            object: Some(identity.object),
+            ..Checked::of_text(fault, identity.own_skips, releases)
+        };
+        let written = source.build.as_ref().and_then(|_| yaml::document_at(locator.text(), identity.part));
         let mut located = Vec::new();
-        locator.locate(identity.part, vec![checked], &|_| None, &mut located);
+        locator.locate(identity.part, vec![checked], &|_| written.as_ref().map(|it| &it.root), &mut located);
         for (own, _) in located {
             verdict.object = own.object;
             for mut finding in own.findings {

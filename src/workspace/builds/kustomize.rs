@@ -13,9 +13,9 @@ use super::trace::Hint;
 use super::{Failure, Obstacle, helm};
 use crate::source::charts::ChartAddress;
 use crate::workspace::deployer::Deployer;
-use crate::workspace::kustomize::{FILE_NAMES, HelmChart, Kustomization, documents_of, file_in};
+use crate::workspace::kustomize::{FILE_NAMES, HelmChart, Kustomization, file_in};
 use crate::workspace::{Piece, Workspace};
-use crate::yaml::{Node, Span};
+use crate::yaml::{self, Node, Span};
 
 const PIPE_IT: &str = "plugins are off; pipe your own `kustomize build` into kubemend";
 /// Words of kustomize's, and what to do then.
@@ -52,10 +52,14 @@ fn flaws_of(own: &Kustomization) -> Vec<Failure> {
     missing.chain(bare).map(flaw).collect()
 }
 
-/// The content of the kustomization in a real folder. One that is no map is for kustomize to refuse.
+/// The content of the kustomization in a real folder. One that is no map is for kustomize to refuse, and so is one that
+/// is no YAML, which gives null.
 pub(super) fn content_in(builder: &Builder, folder: &Path) -> Option<Value> {
-    let file = file_in(&builder.workspace.files, folder)?;
-    Some(documents_of(&builder.workspace.files, &file).first().map_or_else(|| json!({}), Node::to_json))
+    let text = builder.text(&file_in(&builder.workspace.files, folder)?);
+    Some(match yaml::documents(&text).find(|document| !document.as_ref().is_ok_and(|it| it.root.is_null())) {
+        Some(document) => document.map_or(Value::Null, |document| document.root.to_json()),
+        None => json!({}),
+    })
 }
 
 /// Gives `recipe` the job of building `folder`, with `content` in the place of its kustomization.
@@ -152,7 +156,8 @@ pub(super) fn print(builder: &Builder, recipe: &Recipe, overlay: &Overlay, input
             if with_charts && !part.charts.is_empty() {
                 house_charts(builder, recipe, part, &mut content, &shadow.of(folder).join(CHART_HOME))?;
             }
-            shadow.replace(folder, content);
+            let text = if content.is_object() { yaml::to_text(&content) } else { builder.text(&part.file).to_string() };
+            shadow.replace(folder, text);
         }
         shadow.lay_out(&inputs.files)?;
         let printed = run(builder, &shadow.of(&overlay.folder), true, with_charts, &recipe.entry)?;

@@ -25,6 +25,8 @@ pub(super) struct Recipe {
     pub job: Job,
     /// The user's files that the job reads, or would read.
     pub files: Vec<PathBuf>,
+    /// Those of them that change what its deployer says.
+    pub overrides: Vec<PathBuf>,
     /// What keeps it from being run.
     pub obstacle: Option<Failure>,
     /// The object of Flux or Argo CD that asks for it.
@@ -133,6 +135,7 @@ impl Recipe {
             destination: String::new(),
             job,
             files,
+            overrides: Vec::new(),
             obstacle: None,
             deployer: None,
             providers: Vec::new(),
@@ -178,6 +181,7 @@ impl Recipe {
             sources.extend(release.own_values.iter().cloned());
         }
         sources.extend(release.values_files().map(Path::to_owned));
+        sources.extend(self.overrides.iter().cloned());
         sources
     }
 

@@ -5,11 +5,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use serde_json::Value;
-
 use crate::source::cleanup::PrivateFolder;
 use crate::workspace::kustomize::FILE_NAMES;
-use crate::yaml;
 
 pub(super) struct Shadow {
     _folder: PrivateFolder,
@@ -34,8 +31,8 @@ impl Shadow {
         said.replace(&*self.top.to_string_lossy(), "")
     }
 
-    pub(super) fn replace(&mut self, folder: &Path, content: Value) {
-        self.kustomizations.insert(folder.to_owned(), yaml::to_text(&content));
+    pub(super) fn replace(&mut self, folder: &Path, text: String) {
+        self.kustomizations.insert(folder.to_owned(), text);
     }
 
     /// A folder may have hundreds of siblings, so only those are linked that lead to `inputs` or that a text names.

@@ -59,10 +59,13 @@ impl Workspace {
             (_, Job::Helm(release)) => {
                 let in_values = |line: Option<&str>| {
                     let by_key = |place: &Place| wanted.in_values(place, line);
-                    let mut files = self.sources_of(build).iter().rev().map(|file| Place::whole(Arc::clone(file)));
+                    let files = || self.sources_of(build).iter().rev().map(|file| Place::whole(Arc::clone(file)));
+                    let is_given = |place: &Place| !place.file.source.name.ends_with(chart::VALUES);
                     let given =
                         self.search_around(build, word.as_deref().unwrap_or(wanted.key()), &by_key).or_else(around);
-                    given.or_else(|| files.find_map(|place| by_key(&place)))
+                    given
+                        .or_else(|| files().find_map(|place| by_key(&place)))
+                        .or_else(|| files().filter(is_given).find_map(|place| by_word(&place)))
                 };
                 // In a file of CRDs, only the first has the comment.
                 let source = source.map(str::to_owned).or_else(|| helm_source_before(piece, part));

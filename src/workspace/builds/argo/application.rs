@@ -81,7 +81,8 @@ impl Source<'_> {
             if let Some(overrides) = documents_of(&self.builder.workspace.files, &file).first().filter(|it| it.is_map())
             {
                 helm::merge_values(&mut json, &overrides.to_json());
-                recipe.files.push(file);
+                recipe.files.push(file.clone());
+                recipe.overrides.push(file);
             }
         }
         Source { spec: &Node::from_json(&json, Span::default()), ..*self }.describe_folder(recipe, &top, folder)

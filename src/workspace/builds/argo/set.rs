@@ -1,5 +1,6 @@
 //! An ApplicationSet: the Applications that its generators make of its template.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -35,12 +36,23 @@ pub(in crate::workspace::builds) fn application_set(builder: &Builder, deployer:
             recipe.job = Job::Given(text);
             Ok(())
         });
+        if recipe.obstacle.is_some() {
+            recipe.files.extend(charts_of_template(builder, deployer));
+        }
         if all.len() > 1 {
             recipe.name += &format!(" (generator {})", recipes.len() + 1);
         }
         recipes.push(recipe);
     }
     recipes
+}
+
+/// The files of the charts that its template names outright. They are not to be built without the generator's values.
+fn charts_of_template(builder: &Builder, set: &Seen) -> Vec<PathBuf> {
+    let object = set.object.find("spec.template").unwrap_or(&set.object).clone();
+    let template = Arc::new(Seen { object, home: set.home.clone(), caveats: set.caveats.clone() });
+    let recipes = super::application(builder, &template).into_iter();
+    recipes.filter(|recipe| matches!(recipe.job, Job::Helm(_))).flat_map(|recipe| recipe.files).collect()
 }
 
 fn applications(

@@ -7,9 +7,21 @@ use crate::workspace::Files;
 use crate::workspace::builds::Failure;
 use crate::workspace::builds::recipe::Chart;
 use crate::workspace::builds::trace::Hint;
+use crate::yaml::{self, Position};
 
 pub(super) fn of(run: &Run, said: &str) -> Failure {
     let Run { builder, recipe, release, .. } = run;
+    for file in recipe
+        .sources()
+        .into_iter()
+        .filter(|file| said.contains(&*file.file_name().unwrap_or_default().to_string_lossy()))
+    {
+        let text = builder.text(&file);
+        if let Some(Err(error)) = yaml::documents(&text).next() {
+            let place = Some((file, Hint::Line(Position::of(&text, error.span).line)));
+            return Failure { place, ..Failure::new(error.message) };
+        }
+    }
     let templates =
         Vec::from_iter(templates_in(said).filter_map(|(name, line)| Some((run.tree.file_named(builder, name)?, line))));
     let looks_up = |(file, _): &(PathBuf, usize)| {

@@ -84,6 +84,16 @@ fn a_secrets_variable_is_checked_and_never_shown() {
 }
 
 #[test]
+fn a_kustomization_that_is_no_yaml_is_left_for_kustomize_to_refuse() {
+    let sandbox = repository();
+    sandbox
+        .write("cluster.yaml", flux("apps", "targetNamespace: shop"))
+        .write("apps/kustomization.yaml", "resources: [");
+    sandbox.tool("kustomize", "for folder; do :; done; cat \"$folder/kustomization.yaml\" >&2; exit 1");
+    render(&sandbox, &[]).exits(1).prints("cannot build Kustomization flux-system/apps: resources: [");
+}
+
+#[test]
 fn a_path_stays_within_its_repository() {
     let sandbox = repository();
     sandbox.write("cluster.yaml", flux("apps", "").replace("./apps", "../"));
