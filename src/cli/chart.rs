@@ -62,7 +62,7 @@ impl Job<'_> {
         let schema = merge::with_referenced_types(&path, self.request)?;
         let own_values = folder.join(VALUES_FILE);
         let values_text = if own_values.exists() {
-            yaml::decode(&Input::read(&own_values)?.bytes).text.into_owned()
+            yaml::decode(&Input::read(&own_values)?.bytes).text.replace("\r\n", "\n").replace('\r', "\n")
         } else {
             String::new()
         };

@@ -37,7 +37,12 @@ impl<'c> Prober<'c> {
         Self { chart, budget, advance, shown: 0 }
     }
 
-    pub(super) fn catch_up(&mut self) {
+    /// For one more scenario, beside `later` ones.
+    pub(super) fn has_room(&self, later: usize) -> bool {
+        self.chart.renders() + RESERVED * (later + 2) <= self.budget
+    }
+
+    fn catch_up(&mut self) {
         let done = self.chart.renders();
         (self.advance)((done - std::mem::replace(&mut self.shown, done)) as u64);
     }
@@ -60,7 +65,7 @@ impl<'c> Prober<'c> {
             let mut batches: [Batch; 5] = Default::default();
             for (at, value) in values.iter().enumerate() {
                 if let Some(marker) =
-                    next_marker(value, choice, index, values).filter(|_| is_worth_marking(value, scenario, index))
+                    next_marker(value, choice, scenario, values).filter(|_| is_worth_marking(value, scenario, index))
                 {
                     batches[group_of(value, marker)].push((at, marker));
                 }
@@ -71,8 +76,8 @@ impl<'c> Prober<'c> {
     }
 
     /// Shows what becomes of a number where a string has landed, of a string where a number has, and of zero.
-    pub(super) fn try_other_types(&mut self, values: &mut [ChartValue], scenarios: &[Scenario]) -> Result<()> {
-        for (index, scenario) in scenarios.iter().enumerate().take(2).rev() {
+    pub(super) fn try_other_types(&mut self, values: &mut [ChartValue], scenarios: &[&Scenario]) -> Result<()> {
+        for (index, scenario) in scenarios.iter().enumerate().filter(|(_, it)| !it.is_variant).rev() {
             let untried = |marker, after: &[Marker]| {
                 let is_due = |value: &ChartValue| {
                     let has_landed_here =
@@ -179,11 +184,14 @@ fn is_off(switch: &Route, scenario: &Scenario) -> bool {
 fn is_worth_marking(value: &ChartValue, scenario: &Scenario, index: usize) -> bool {
     let is_seen = value.sightings.iter().any(|sighting| sighting.scenario == index && !sighting.landings.is_empty());
     // Whether it lands in a section that is off is learnt from the defaults.
-    !is_seen && !value.is_switch() && (index == 0 || !value.switches.iter().any(|switch| is_off(switch, scenario)))
+    value.route.0.starts_with(&scenario.section.0)
+        && !is_seen
+        && !value.is_switch()
+        && (index == 0 || !value.switches.iter().any(|switch| is_off(switch, scenario)))
 }
 
 /// The marker that has landed before, or else the `choice`th that suits the default.
-fn next_marker(value: &ChartValue, choice: usize, scenario: usize, all: &[ChartValue]) -> Option<Marker> {
+fn next_marker(value: &ChartValue, choice: usize, scenario: &Scenario, all: &[ChartValue]) -> Option<Marker> {
     let suitable: &[Marker] = match &value.default {
         // Its keys are names that the user chooses, and each value is a section.
         Value::Object(fields) if value.mentions.is_looped_over && fields.values().any(Value::is_object) => &[],
@@ -191,7 +199,7 @@ fn next_marker(value: &ChartValue, choice: usize, scenario: usize, all: &[ChartV
         Value::String(_) => &[Marker::Text],
         Value::Number(_) => &[Marker::Number],
         // It comes last, since a string turns on whatever turns on it.
-        Value::Bool(_) if scenario < 2 => {
+        Value::Bool(_) if !scenario.is_variant => {
             return Some(Marker::Text).filter(|it| choice == 3 && !value.refused.contains(it));
         }
         Value::Bool(_) => &[],
@@ -202,8 +210,7 @@ fn next_marker(value: &ChartValue, choice: usize, scenario: usize, all: &[ChartV
     };
     let marker = match suitable.iter().find(|marker| value.has_landed(**marker)) {
         Some(known) => Some(known).filter(|_| choice == 0),
-        // The variants are for where known values go. To search anew in each would take too many renders.
-        None => suitable.get(choice).filter(|_| scenario < 2 || choice == 0),
+        None => suitable.get(choice).filter(|_| !scenario.is_variant || choice == 0),
     };
     // Within what has landed whole, there is nothing more to learn.
     let is_within = |outer: &ChartValue| {

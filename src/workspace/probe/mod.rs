@@ -65,11 +65,18 @@ pub(crate) fn probe(chart: &ChartCopy, base: &Value, rendered: String, reserved:
     let budget = batches::budget(&values, reserved);
     let advance = progress::start(format!("probing {}", chart.name), progress::Total::Items(budget));
     let mut prober = Prober::new(chart, budget, advance);
-    let all = scenarios.with_variants(&values, &mut prober)?;
-    for (index, scenario) in all.iter().enumerate() {
-        prober.explore(&mut values, scenario, index, all.len() - index - 1)?;
+    let variants = scenarios.variants(&values)?;
+    let usual = scenarios.found.len();
+    for (index, scenario) in scenarios.found.iter().enumerate() {
+        prober.explore(&mut values, scenario, index, usual - index - 1 + variants.len())?;
     }
-    prober.try_other_types(&mut values, &all)?;
+    let mut more = if prober.has_room(variants.len()) { scenarios.lone_sections(&values)? } else { Vec::new() };
+    let first_variant = more.len();
+    more.extend(variants);
+    for (index, scenario) in more.iter().enumerate() {
+        prober.explore(&mut values, scenario, usual + index, more.len() - first_variant.max(index + 1))?;
+    }
+    prober.try_other_types(&mut values, &Vec::from_iter(scenarios.found.iter().chain(&more)))?;
     Ok(Probe { values, rendered })
 }
 

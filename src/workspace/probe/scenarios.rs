@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::batches::Prober;
 use super::copy::merged_values;
 use super::values::{list, place_at};
 use super::{ChartCopy, ChartValue, markers, value_at};
@@ -11,6 +10,8 @@ use crate::base::{Error, Result, Route};
 
 /// How many of its literals each value is set to.
 const MAX_VARIANTS: usize = 2;
+/// How many sections are turned on alone.
+const MAX_ALONE: usize = 5;
 /// For finding the settings that a chart refuses, in one scenario.
 const MAX_RENDERS: usize = 16;
 
@@ -18,11 +19,15 @@ pub(super) struct Scenario {
     pub values: Value,
     /// The numbers that the chart prints then.
     pub numbers: FxHashSet<i64>,
+    /// It is for where known values go. To search anew in each such would take too many renders.
+    pub is_variant: bool,
+    /// Only the values within this section are marked.
+    pub section: Route,
 }
 
 impl Scenario {
     fn new(values: Value, rendered: &str) -> Self {
-        Self { values, numbers: markers::numbers_in(rendered).collect() }
+        Self { values, numbers: markers::numbers_in(rendered).collect(), is_variant: false, section: Route::default() }
     }
 }
 
@@ -30,7 +35,8 @@ pub(super) struct Search<'c> {
     chart: &'c ChartCopy,
     /// With those of the subcharts that are off by default.
     pub defaults: Value,
-    found: Vec<Scenario>,
+    /// The defaults, and then all turned on, if that differs.
+    pub found: Vec<Scenario>,
 }
 
 impl<'c> Search<'c> {
@@ -63,7 +69,38 @@ impl<'c> Search<'c> {
         Ok(search)
     }
 
-    pub(super) fn with_variants(mut self, values: &[ChartValue], prober: &mut Prober) -> Result<Vec<Scenario>> {
+    /// Two switches may exclude each other. So each section of which nothing has shown is turned on alone, the largest first.
+    pub(super) fn lone_sections(&self, values: &[ChartValue]) -> Result<Vec<Scenario>> {
+        let defaults = &self.found[0].values;
+        let is_off = |value: &&ChartValue| value.is_switch() && value_at(defaults, &value.route) == Some(&false.into());
+        let mut unseen = Vec::new();
+        for switch in values.iter().filter(is_off) {
+            let section = switch.route.holder();
+            let within =
+                Vec::from_iter(values.iter().filter(|value| value.route.0.starts_with(section) && !value.is_section));
+            let is_in_unseen = unseen.iter().any(|(outer, _): &(Route, _)| section.starts_with(&outer.0));
+            if within.len() > 1 && !is_in_unseen && within.iter().all(|value| value.sightings.is_empty()) {
+                unseen.push((Route(section.to_vec()), within));
+            }
+        }
+        unseen.sort_by_key(|(_, within)| std::cmp::Reverse(within.len()));
+        let mut scenarios = Vec::new();
+        for (section, within) in unseen.into_iter().take(MAX_ALONE) {
+            let switches = within.iter().flat_map(|value| &value.switches).collect::<indexmap::IndexSet<_>>();
+            let mut values = defaults.clone();
+            add_missing(&mut values, &self.defaults);
+            for switch in switches {
+                place_at(&mut values, switch).into_iter().for_each(|place| *place = true.into());
+            }
+            if let Ok(rendered) = self.chart.render(&values)? {
+                scenarios.push(Scenario { section, ..Scenario::new(values, &rendered) });
+            }
+        }
+        Ok(scenarios)
+    }
+
+    pub(super) fn variants(&self, values: &[ChartValue]) -> Result<Vec<Scenario>> {
+        let mut scenarios = Vec::new();
         let all_on = self.found[self.found.len() - 1].values.clone();
         for variant in 0..MAX_VARIANTS {
             let mut settings = Vec::new();
@@ -74,11 +111,10 @@ impl<'c> Search<'c> {
                 settings.extend(other.map(|literal| (value.route.clone(), literal.clone())));
             }
             if let Some((values, rendered)) = self.with_most_of(all_on.clone(), &settings)? {
-                self.found.push(Scenario::new(values, &rendered));
+                scenarios.push(Scenario { is_variant: true, ..Scenario::new(values, &rendered) });
             }
         }
-        prober.catch_up();
-        Ok(self.found)
+        Ok(scenarios)
     }
 
     /// `values` with as many of `settings` as the chart renders with. `None` if that is none.

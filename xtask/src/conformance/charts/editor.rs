@@ -10,7 +10,7 @@ use super::{SCHEMA, copy, generate, render};
 use crate::conformance::consumers::lsp::Client;
 use crate::conformance::consumers::web;
 
-const LONGEST_REFUSAL: usize = 400;
+const LONGEST_REFUSAL: usize = 450;
 
 pub fn check(fixture: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;

@@ -83,7 +83,7 @@ fn render(chart: &Path, values: &Value) -> Result<Result<String, String>> {
     let mut command = Command::new(helm()?);
     // A test pod often has a random name, and would seem to change with any value.
     command.args(["template", "--kube-version=1.34.0", "--skip-tests", "--values"]).arg(file.path()).arg(chart);
-    let output = project::output(command.env("KUBECONFIG", "/dev/null"))?;
+    let output = project::output(command.env("KUBECONFIG", chart.join("no-cluster")))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ok(if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) })
 }
