@@ -6,7 +6,9 @@ use crate::base::{Gvk, Version};
 
 /// The minor numbers of the releases whose real servers the rules are checked against.
 pub(crate) const OLDEST_CHECKED: u32 = 29;
-pub(crate) const NEWEST_CHECKED: u32 = 34;
+pub(crate) const NEWEST_CHECKED: u32 = 36;
+/// The release that is meant where none is named.
+pub(crate) const DEFAULT: u32 = 34;
 pub(crate) const NEWEST: u32 = ROWS[ROWS.len() - 1].minor;
 
 /// Later betas are off by default, as alphas always were.
@@ -74,6 +76,7 @@ releases! {
     }
     23 {
         first_field: "PodSpec.os",
+        gates: [PodSecurity],
         removed: ["rbac.authorization.k8s.io/v1alpha1", "scheduling.k8s.io/v1alpha1 PriorityClass"],
     }
     24 {
@@ -162,8 +165,9 @@ releases! {
     35 {
         first_field: "NodeStatus.declaredFeatures",
         gates: [
-            ContainerRestartRules, CsiServiceAccountTokenSecrets, DeviceTaintRules, EnvFiles, HostnameOverride,
+            ContainerRestartRules, CsiServiceAccountTokenSecrets, EnvFiles, HostnameOverride,
             HpaConfigurableTolerance, ImageVolume, KubernetesNameFormats, MutableCsiNodeAllocatableCount,
+            ApplyKeepsEmptyObjects, DeviceFieldDropping, TypedNumberLimits,
         ],
         removed: [
             "certificates.k8s.io/v1alpha1 PodCertificateRequest", "storage.k8s.io/v1alpha1 VolumeAttributesClass",
@@ -173,9 +177,9 @@ releases! {
     36 {
         first_field: "PodSpec.schedulingGroup",
         gates: [
-            DeviceListAttributes, DraDeviceTaints, DraExtendedResource, DraPartitionableDevices, EmptyStorageClassParameters,
-            InitContainerResizeValidation, Int32Format, MutablePodResourcesForSuspendedJobs, MutatingPolicyStable, ExternalIpsDeprecation, RelaxedServiceNameValidation,
-            RestartAllContainersOnContainerExits, StrictIpCidrValidation,
+            DraConsumableCapacity, DraDeviceBindingConditions, DraDeviceTaints, DraExtendedResource, DraPartitionableDevices, EmptyStorageClassParameters,
+            InitContainerResizeValidation, NumberFormats, MutablePodResourcesForSuspendedJobs, MutatingPolicyStable, ExternalIpsDeprecation, RelaxedServiceNameValidation,
+            RestartAllContainersOnContainerExits, StaticPolicySuffix, StrictIpCidrValidation,
         ],
         removed: ["scheduling.k8s.io/v1alpha1 Workload"],
     }
@@ -191,7 +195,7 @@ releases! {
         ],
     }
     off_in_all: [
-        ContainerStopSignals, CrossNamespaceVolumeDataSource, DraConsumableCapacity, EvictionRequestApi, GenericWorkload,
+        ContainerStopSignals, CrossNamespaceVolumeDataSource, DraListTypeAttributes, EvictionRequestApi, GenericWorkload,
     ]
 }
 
@@ -206,6 +210,7 @@ impl Gates {
     pub(crate) const ALL: Self = Self { minor: u32::MAX };
     pub(crate) const OLDEST_CHECKED: Self = Self { minor: OLDEST_CHECKED };
     pub(crate) const NEWEST_CHECKED: Self = Self { minor: NEWEST_CHECKED };
+    pub(crate) const DEFAULT: Self = Self { minor: DEFAULT };
 
     pub(crate) fn of(kubernetes: Version) -> Option<Self> {
         (kubernetes.major == 1).then_some(Self { minor: kubernetes.minor })

@@ -104,9 +104,11 @@ impl Maker<'_> {
         if let Some(metadata) = defaults::map_at(&mut object, "metadata") {
             metadata.remove("namespace");
             defaults::set(metadata, "name", text(name));
-            let Gvk { kind, .. } = self.review.gvk;
-            let owner = owner_reference(self.review.gvk.api_version(), kind.clone(), self.name.clone());
-            defaults::set(metadata, "ownerReferences", owner);
+            if self.review.policies.sight().has("metadata", &["ownerReferences"]) {
+                let owner =
+                    owner_reference(self.review.gvk.api_version(), self.review.gvk.kind.clone(), self.name.clone());
+                defaults::set(metadata, "ownerReferences", owner);
+            }
         }
         let noun = match gvk.kind.as_str() {
             "Pod" => "pods",
@@ -126,7 +128,9 @@ impl Maker<'_> {
         let template = take(owner.get_mut("spec")?, "template")?;
         let route = Route::from_iter([Step::Field("spec"), Step::Field("template")]);
         let mut pod = self.make(&POD, template.value, template.key_span, self.generated_name(), route);
-        label(&mut pod.object, "metadata", "generateName", &format!("{}-", self.name));
+        if self.review.policies.sight().has("metadata", &["generateName"]) {
+            label(&mut pod.object, "metadata", "generateName", &format!("{}-", self.name));
+        }
         Some(Made { copies, ..pod })
     }
 

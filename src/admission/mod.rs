@@ -90,9 +90,9 @@ impl Admission<'_> {
             limit_range::check(review, object, &mut violations);
             pod_security::check(review, object, old.as_ref(), &mut violations);
             if is_watched {
-                server.prepare(object, request.resource, old.is_none());
+                server.prepare(object, request.resource, old.is_none(), self.policies.sight());
                 if let Some(old) = &mut old {
-                    server.prepare(old, request.resource, false);
+                    server.prepare(old, request.resource, false, self.policies.sight());
                 }
                 let is_valid = !judgement.faults.iter().any(Fault::is_refusal);
                 validating::check(review, object, old.as_ref(), is_valid, &mut violations);

@@ -27,7 +27,7 @@ pub(super) fn fill_in(review: &Review, object: &mut Node) {
         }
     }
     match (review.gvk.group.as_str(), review.gvk.kind.as_str()) {
-        ("", "Pod") => tolerate_failing_nodes(object),
+        ("", "Pod") if review.policies.sight().has("spec", &["tolerations"]) => tolerate_failing_nodes(object),
         ("", "PersistentVolume") => add_finalizer(object, "kubernetes.io/pv-protection"),
         ("", "PersistentVolumeClaim") => {
             add_finalizer(object, "kubernetes.io/pvc-protection");

@@ -9,6 +9,7 @@ use super::quota::Ledger;
 use super::webhooks::Webhook;
 use super::{Level, POD_SECURITY_LABELS, Review};
 use crate::base::Gvk;
+use crate::cel::Sight;
 use crate::crd::policy::GROUP;
 use crate::rule::Rule;
 use crate::server::Fault;
@@ -116,6 +117,7 @@ pub(crate) struct Policies {
     pub(super) default_storage_class: Option<String>,
     pub(super) default_ingress_class: Option<String>,
     pub(super) ledger: Ledger,
+    sight: OnceLock<Sight>,
 }
 
 impl Policies {
@@ -159,6 +161,7 @@ impl Policies {
             default_storage_class: default_class(Part::StorageClass, "storageclass.kubernetes.io/is-default-class"),
             default_ingress_class: default_class(Part::IngressClass, "ingressclass.kubernetes.io/is-default-class"),
             ledger: Ledger::default(),
+            sight: OnceLock::new(),
         }
     }
 
@@ -176,6 +179,18 @@ impl Policies {
     /// The quotas that the objects so far exceed only together, each with a fault at its own limit.
     pub(crate) fn overdrawn(&self) -> Vec<(Arc<Declared>, Fault)> {
         self.ledger.overdrawn(self.quotas.values().flatten())
+    }
+
+    /// What no policy reads need not be filled in. A patch can reach any field.
+    pub(super) fn sight(&self) -> &Sight {
+        self.sight.get_or_init(|| {
+            let is_total = !self.mutating.is_empty() || !self.webhooks.is_empty();
+            let mut sight = if is_total { Sight::TOTAL } else { Sight::default() };
+            for policy in &self.validating {
+                sight.widen(&policy.program().compiler.sight);
+            }
+            sight
+        })
     }
 
     /// Whether an admission policy is for objects of this kind.

@@ -48,7 +48,7 @@ impl Witnesses<'_> {
                 *part = Schema::reference_to(name);
             }
         });
-        Some(structural::convert(self.definitions.inline(&demand, 1).ok()?.schema, Gates::NEWEST_CHECKED).wanted)
+        Some(structural::convert(self.definitions.inline(&demand, 1).ok()?.schema, Gates::DEFAULT).wanted)
     }
 }
 

@@ -78,7 +78,7 @@ fn equal_maps<'a>(left: &Value<'a>, right: &Value<'a>, meter: &mut Meter) -> Res
 }
 
 /// The steps that one pass over it takes.
-fn weight_of(node: &Node<'_>) -> usize {
+pub(super) fn weight_of(node: &Node<'_>) -> usize {
     1 + node.as_str().map_or(0, str::len) / 16 + node.children().map(weight_of).sum::<usize>()
 }
 

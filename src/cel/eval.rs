@@ -8,6 +8,9 @@ use super::library::Overload;
 use super::value::{Evaluation, Stop, Text, Value};
 use super::{Expression, Meter, cost};
 
+/// Each takes the stack of a whole expression.
+const MAX_DEPTH_OF_VARIABLES: usize = 16;
+
 pub(super) struct Evaluator<'a, 'm> {
     pub variables: Vec<Value<'a>>,
     pub lazy: Option<&'m mut Lazy<'a>>,
@@ -20,11 +23,13 @@ pub(super) struct Lazy<'a> {
     results: Vec<Option<Evaluation<'a>>>,
     /// How many variables are in scope outside any loop.
     outermost: usize,
+    /// How many are being evaluated, each for the one before.
+    depth: usize,
 }
 
 impl<'a> Lazy<'a> {
     pub(super) fn new(declared: &'a [(String, Expression)], outermost: usize) -> Self {
-        Self { declared, results: vec![None; declared.len()], outermost }
+        Self { declared, results: vec![None; declared.len()], outermost, depth: 0 }
     }
 }
 
@@ -109,12 +114,15 @@ impl<'a> Evaluator<'a, '_> {
         if let Some(result) = &lazy.results[index] {
             return result.clone();
         }
-        // One that is declared twice can name itself.
-        lazy.results[index] = Some(Err(Stop::Unchecked("a variable refers to itself".into())));
+        if lazy.depth == MAX_DEPTH_OF_VARIABLES {
+            return Err(Stop::Unchecked("its variables nest too deeply".into()));
+        }
+        lazy.depth += 1;
         let of_loops = self.variables.split_off(lazy.outermost);
         let result = declared[index].1.expr().and_then(|expr| self.eval(expr));
         self.variables.extend(of_loops);
         if let Some(lazy) = &mut self.lazy {
+            lazy.depth -= 1;
             lazy.results[index] = Some(result.clone());
         }
         result

@@ -20,6 +20,7 @@ mod place;
 mod policy;
 mod proof;
 mod rule;
+mod sight;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -37,4 +38,5 @@ pub(crate) use place::{Place, escape, optional_selection, unescape};
 pub(crate) use policy::{Activation, Compiler, Expression, Failure, Read, Session, TYPE_OF_MESSAGE};
 pub(crate) use proof::follows;
 pub(crate) use rule::{Environment, Problem, Program, RuleResult};
+pub(crate) use sight::Sight;
 use untyped::check_untyped;

@@ -1,9 +1,10 @@
 //! Runs the expressions of admission policies, which see objects without a schema.
 
+use super::compare::weight_of;
 use super::eval::{Evaluator, Lazy};
 use super::expr::{Expr, Form};
 use super::value::{Evaluation, Stop, Value};
-use super::{Meter, Place, Problem, Scope, document, rule};
+use super::{Meter, Place, Problem, Scope, Sight, document, rule};
 use crate::releases::Gates;
 use crate::yaml::{self, Entry, Node, Span, unknown};
 
@@ -14,6 +15,8 @@ pub(crate) const TYPE_OF_MESSAGE: &str = "\0type";
 const REQUEST: usize = 2;
 const NAMESPACE: usize = 3;
 
+const STEPS_PER_NODE: usize = 16;
+
 pub(crate) struct Expression(Result<Expr, Problem>);
 
 /// Compiles the expressions of one policy, its variables first.
@@ -23,6 +26,7 @@ pub(crate) struct Compiler {
     /// These take time to make, and few policies look at them.
     pub uses_request: bool,
     pub uses_namespace: bool,
+    pub sight: Sight,
 }
 
 /// What an expression sees. What is `None` is null.
@@ -61,7 +65,13 @@ pub(crate) struct Session<'a> {
 
 impl Compiler {
     pub(crate) fn new() -> Self {
-        Self { scope: Scope::of_policy(), variables: Vec::new(), uses_request: false, uses_namespace: false }
+        Self {
+            scope: Scope::of_policy(),
+            variables: Vec::new(),
+            uses_request: false,
+            uses_namespace: false,
+            sight: Sight::default(),
+        }
     }
 
     pub(crate) fn declare(&mut self, name: &str, source: &str) {
@@ -78,6 +88,7 @@ impl Compiler {
         if let Ok(expr) = &expr {
             self.uses_request |= uses(expr, REQUEST);
             self.uses_namespace |= uses(expr, NAMESPACE);
+            self.sight.add(expr);
         }
         Expression(expr)
     }
@@ -130,7 +141,7 @@ impl<'a> Session<'a> {
     /// Its value as JSON has it.
     pub(crate) fn value(&mut self, expression: &'a Expression) -> Result<Node<'static>, Failure> {
         let value = self.run(expression)?;
-        Ok(to_node(&value)?)
+        Ok(to_node(&value, &mut self.meter)?)
     }
 
     fn run(&mut self, expression: &'a Expression) -> Result<Value<'a>, Failure> {
@@ -162,7 +173,9 @@ impl From<Stop> for Failure {
     }
 }
 
-fn to_node(value: &Value) -> Result<Node<'static>, Stop> {
+/// A value can hold another many times at no cost, so this is metered too.
+fn to_node(value: &Value, meter: &mut Meter) -> Result<Node<'static>, Stop> {
+    meter.charge(STEPS_PER_NODE + value.weight())?;
     let value = match value {
         Value::Null => yaml::Value::Null,
         Value::Bool(flag) => yaml::Value::Bool(*flag),
@@ -170,13 +183,18 @@ fn to_node(value: &Value) -> Result<Node<'static>, Stop> {
         Value::Uint(number) => yaml::Value::number(*number as f64),
         Value::Double(number) => yaml::Value::number(*number),
         Value::String(text) => yaml::Value::String(text.to_string().into()),
-        Value::List(items, _) => yaml::Value::List(items.iter().map(to_node).collect::<Result<_, _>>()?),
-        Value::Object(object) => return Ok(object.node.clone().into_owned()),
+        Value::List(items, _) => {
+            yaml::Value::List(items.iter().map(|item| to_node(item, meter)).collect::<Result<_, _>>()?)
+        }
+        Value::Object(object) => {
+            meter.charge(STEPS_PER_NODE * weight_of(object.node))?;
+            return Ok(object.node.clone().into_owned());
+        }
         Value::Map(pairs) => {
             let mut entries = Vec::with_capacity(pairs.len());
             for (key, value) in pairs.iter() {
                 let Value::String(key) = key else { return Err(Stop::error("a key is not a string")) };
-                entries.push(Entry::new(key.to_string(), to_node(value)?.value, Span::default()));
+                entries.push(Entry::new(key.to_string(), to_node(value, meter)?.value, Span::default()));
             }
             yaml::Value::Map(entries)
         }

@@ -59,7 +59,7 @@ impl Environment {
 
     pub(super) fn unknown_function(self, name: &str) -> Problem {
         let why = format!("there is no function `{name}` up to Kubernetes 1.{NEWEST_CHECKED}");
-        if self.0 <= Gates::NEWEST_CHECKED { Problem::Refused(why) } else { Problem::Unsupported(why) }
+        if self.0 <= Gates::NEWEST_CHECKED.previous() { Problem::Refused(why) } else { Problem::Unsupported(why) }
     }
 }
 

@@ -128,7 +128,7 @@ impl Checker {
                 defaults::set(metadata, "namespace", defaults::text(namespace));
             }
         }
-        server.prepare(object, resource, false);
+        server.prepare(object, resource, false, &crate::cel::Sight::TOTAL);
         refusals
     }
 

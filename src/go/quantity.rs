@@ -129,6 +129,14 @@ impl Quantity {
     }
 }
 
+/// True of most quantities that people write, such as `250m` and `512Mi`.
+pub(crate) fn is_plainly_canonical(text: &str) -> bool {
+    let (number, suffix) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    (1..=3).contains(&number.len())
+        && !number.starts_with('0')
+        && matches!(suffix, "" | "m" | "M" | "G" | "Ki" | "Mi" | "Gi")
+}
+
 /// How the server writes a quantity that it read from `text`, rounded up to steps of so many billionths.
 pub(crate) fn canonical(text: &str, step: i128) -> Option<String> {
     let (number, suffix) = split_suffix(text);

@@ -99,7 +99,7 @@ impl<'a> Plan<'a> {
                 needs: (!patcher.makes_policies).then(Default::default),
                 takes_candidates: patcher.takes_candidates,
                 is_copied_quantity: &|field| copied_quantities.contains(&field.route()),
-                gates: patcher.release.unwrap_or(Gates::NEWEST_CHECKED),
+                gates: patcher.release.unwrap_or(Gates::DEFAULT),
             };
             let mut mistake = None;
             root.visit(&mut |field| {

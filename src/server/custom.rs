@@ -56,7 +56,7 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
     }
     // What is stored is read in the same way, but its faults are not the request's.
     let old = request.old.filter(|old| !needs_webhook(old));
-    if let Some(old) = old {
+    if let Some(old) = old.filter(|_| !server.catalog.gates().has(Gate::ApplyKeepsEmptyObjects)) {
         stages.check_emptied(Cursor { new: object, old: Some(old) }, &mut faults);
     }
     let mut stored = old.and_then(|old| stages.decode_and_default(old, &mut Faults::new(old)));
@@ -70,6 +70,14 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
     let is_sound = stages.validate(Cursor { new: &new, old: stored.as_deref() }, &mut faults);
     pods::check_embedded(&new, &mut faults);
     Judgement { faults: faults.finish(), is_cut_short: !is_sound }
+}
+
+pub(super) fn fill_defaults(kind: &CustomKind, version: &str, object: &mut Node) {
+    let Some(version) = kind.crd.served(version) else { return };
+    let mut filled = object.clone();
+    if schema_defaults::fill(&mut filled, &version.schema, &mut Faults::new(object)) {
+        *object = filled.into_owned();
+    }
 }
 
 /// Pruned and defaulted.

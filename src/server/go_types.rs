@@ -90,6 +90,7 @@ pub(super) fn is_omitted(holder: &Schema, holder_name: &str, field: &str, value:
             let is_kept = match field {
                 "apiGroup" => holder_name != "subjects",
                 "storageClassName" => !has(holder, "claimRef"),
+                "type" => holder_name == "hostPath",
                 "value" => matches!(holder_name, "options" | "sysctls" | "httpHeaders"),
                 "appProtocol" | "ingressClassName" | "loadBalancerClass" | "runtimeClassName" | "service" => true,
                 _ => is_pointer(holder, holder_name, field),

@@ -14,11 +14,14 @@ use crate::yaml::{Node, Value};
 #[derive(Clone, Copy)]
 pub(super) struct OpenApi {
     checks_names: bool,
+    /// Only a string has a string's format.
+    has_typed_formats: bool,
 }
 
 impl OpenApi {
     pub(super) fn of(server: &Server) -> Self {
-        Self { checks_names: server.catalog.has_rules() && server.catalog.gates().has(Gate::KubernetesNameFormats) }
+        let has = |gate| server.catalog.has_rules() && server.catalog.gates().has(gate);
+        Self { checks_names: has(Gate::KubernetesNameFormats), has_typed_formats: has(Gate::NumberFormats) }
     }
 }
 
@@ -34,7 +37,8 @@ impl<'a> Keywords<'a> for OpenApi {
     }
 
     fn format(self, schema: &Schema) -> Option<&'static Format> {
-        Format::named(schema.format.as_deref().filter(|name| self.checks_names || !name.starts_with("k8s"))?)
+        let name = schema.format.as_deref().filter(|name| self.checks_names || !name.starts_with("k8s"))?;
+        Format::named(name).filter(|_| !self.has_typed_formats || allowed_types(schema).overlaps(Types::STRING))
     }
 
     fn has_type(self, node: &Node, schema: &Schema) -> bool {

@@ -1,7 +1,9 @@
 //! Walks an object along its schema's skeleton, and says what is wrong where the [`Judge`] refuses.
 
 use super::open_api::allowed_types;
-use super::rules::{duplicate_item, duplicate_list_key, invalid_value, memory_unit, missing_field, quantity};
+use super::rules::{
+    duplicate_item, duplicate_list_key, invalid_value, memory_unit, missing_field, number_format, quantity,
+};
 use super::rules::{unchecked_rule, unknown_field, wrong_type};
 use super::{Faults, Message, Server, message, metadata};
 use crate::catalog::{Broken, Fit, Judge, Keywords, for_each_schema_of};
@@ -81,7 +83,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             {
                 quantity::check_meaning(key, node, self.server, self.faults);
             }
-            Ok(_) if K::IS_STRUCTURAL => invalid_value::check_int32(node, schema, self.server, self.faults),
+            Ok(_) if K::IS_STRUCTURAL => number_format::check_value(node, schema, self.server, self.faults),
             Ok(_) => {}
             Err(broken) => {
                 self.is_sound &=

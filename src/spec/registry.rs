@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::base::{At, Error, Input, Result, Version};
 use crate::catalog::Catalog;
-use crate::releases::{NEWEST, NEWEST_CHECKED};
+use crate::releases::{DEFAULT, NEWEST};
 
 /// Every address that kubemend makes up starts with this; a mirror stands in for it.
 pub(crate) const UPSTREAM: &str = "https://raw.githubusercontent.com";
@@ -147,7 +147,7 @@ impl Registry {
 
     /// The newest that a real server has checked, so that a new spec alone renames nobody's folders.
     pub(crate) fn default_kubernetes(&self) -> Option<Release> {
-        self.built_in(Project::Kubernetes).into_iter().rfind(|release| release.version.minor <= NEWEST_CHECKED)
+        self.built_in(Project::Kubernetes).into_iter().rfind(|release| release.version.minor <= DEFAULT)
     }
 
     /// The API does not change within a series, so any patch release is served by the series' entry.

@@ -10,6 +10,8 @@ use crate::project;
 /// The release that stands for each series.
 const SERVERS: [&str; 6] = ["1.29.4", "1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3"];
 
+const SERVER_FOLDER: &str = "kubernetes-server-";
+
 /// Each program, and its conda-forge package.
 const CLIENTS: [(&str, &str); 6] = [
     ("etcd", "etcd=3.4.16"),
@@ -89,12 +91,23 @@ pub fn control_plane(version: &str) -> Result<ControlPlane> {
             return Ok(ControlPlane { api_server, etcd: assets.join("etcd"), version });
         }
     }
-    let release = release(wanted)?;
+    let own = own_build(wanted)?;
+    let release = own.as_deref().map_or_else(|| release(wanted), Ok)?;
     let api_server = server_prefix(release)?.join("bin/kube-apiserver");
     if !api_server.is_file() {
         bail!("kube-apiserver {release} is not installed; run `cargo xtask tools -k {wanted}`");
     }
     Ok(ControlPlane { api_server, etcd: find("etcd")?, version: release.to_owned() })
+}
+
+/// For a series that no registry has: the release of a server that was put among the tools by hand.
+fn own_build(series: &str) -> Result<Option<String>> {
+    if release(series).is_ok() {
+        return Ok(None);
+    }
+    let names = std::fs::read_dir(home()?).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let releases = names.filter_map(|name| Some(name.to_str()?.strip_prefix(SERVER_FOLDER)?.to_owned()));
+    Ok(releases.filter(|release| is_release_of(release, series)).max())
 }
 
 fn reported_version(api_server: &Path) -> Result<String> {
@@ -116,7 +129,7 @@ fn is_release_of(release: &str, version: &str) -> bool {
 }
 
 fn server_prefix(release: &str) -> Result<PathBuf> {
-    Ok(home()?.join(format!("kubernetes-server-{release}")))
+    Ok(home()?.join(format!("{SERVER_FOLDER}{release}")))
 }
 
 /// Where the tools are installed.

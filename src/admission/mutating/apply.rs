@@ -6,7 +6,7 @@ use super::{added_to, in_place_of};
 use crate::admission::Review;
 use crate::catalog::{Catalog, OBJECT_META};
 use crate::cel::TYPE_OF_MESSAGE;
-use crate::schema::{Schema, Types};
+use crate::schema::{Schema, Types, type_of};
 use crate::server::kinds::container::PROTOCOL;
 use crate::yaml::{Entry, Node, Value};
 
@@ -16,6 +16,9 @@ pub(super) fn merge<'n>(review: &Review, object: &Node<'n>, patch: &Node) -> Res
     let schema = review.server.schema_of(review.request.resource).unwrap_or(&UNSPECIFIED);
     let merger = Merger { catalog: review.server.catalog };
     merger.check(patch, schema, "Object")?;
+    if let Some(path) = merger.mistyped(object, schema, true) {
+        return Err(format!("`{path}` has the wrong type, so nothing can be merged with it"));
+    }
     let mut merged = object.clone();
     merger.merge(&mut merged, patch, schema, true);
     Ok(merged)
@@ -39,6 +42,11 @@ fn keys_of(list: &Schema) -> Option<&[String]> {
     }
 }
 
+fn has_type(node: &Node, schema: &Schema) -> bool {
+    let found = if matches!(node.value, Value::Float(_)) { Types::NUMBER } else { type_of(node) };
+    node.is_null() || node.is_unknown() || schema.int_or_string || schema.types.overlaps(found)
+}
+
 fn is_same_item(one: &Node, other: &Node, keys: &[String]) -> bool {
     let (protocol, usual) = PROTOCOL.field_and_text();
     let agree = |key: &String| match (one.get(key), other.get(key)) {
@@ -55,6 +63,19 @@ impl<'a> Merger<'a> {
         metadata.or_else(|| holder.field(key)).or(is_open.then_some(&*UNSPECIFIED))
     }
 
+    /// The first field at or below `node` that has another type than its schema's.
+    fn mistyped<'n>(&self, node: &'n Node<'n>, schema: &'a Schema, is_root: bool) -> Option<&'n str> {
+        let schema = self.catalog.resolve(schema);
+        let in_item = |item| self.mistyped(item, schema.items.as_deref()?, false);
+        node.items().iter().find_map(in_item).or_else(|| {
+            node.entries().iter().find_map(|entry| {
+                let field = self.field(schema, &entry.key, is_root)?;
+                let fits = has_type(&entry.value, self.catalog.resolve(field));
+                if fits { self.mistyped(&entry.value, field, false) } else { Some(&*entry.key) }
+            })
+        })
+    }
+
     /// `name` is that of the type at this place, such as `Object.spec.containers`.
     fn check(&self, patch: &Node, written: &'a Schema, name: &str) -> Result<(), String> {
         let schema = self.catalog.resolve(written);
@@ -62,15 +83,7 @@ impl<'a> Merger<'a> {
         if let Some(own) = patch.get(TYPE_OF_MESSAGE).map(|own| own.text("")).filter(|own| *own != name) {
             return Err(format!("`{own}` stands where `{name}` belongs"));
         }
-        let found = match patch.value {
-            Value::Null => return Ok(()),
-            Value::Bool(_) => Types::BOOLEAN,
-            Value::Integer(_) | Value::Float(_) => Types::NUMBER,
-            Value::String(_) => Types::STRING,
-            Value::List(_) => Types::ARRAY,
-            Value::Map(_) => Types::OBJECT,
-        };
-        if !schema.types.overlaps(found) && !schema.int_or_string {
+        if !has_type(patch, schema) {
             return Err(format!("`{path}` gets a value of the wrong type"));
         }
         let is_atomic = match patch.value {

@@ -3,6 +3,9 @@
 use super::{added_to, in_place_of};
 use crate::yaml::{Entry, Node, Value};
 
+const MAX_VALUES: usize = 1_000_000;
+const MAX_DEPTH: usize = 500;
+
 /// A `test` that fails leaves the object as it is.
 pub(super) fn apply<'n>(object: &Node<'n>, operations: &Node) -> Result<Node<'n>, String> {
     let mut patched = object.clone();
@@ -24,8 +27,18 @@ pub(super) fn apply<'n>(object: &Node<'n>, operations: &Node) -> Result<Node<'n>
             _ => return Err(format!("`{name}` is no operation of a JSON Patch")),
         };
         outcome.ok_or_else(|| format!("the object has no place for `{name}` at `{pointer}`"))?;
+        // Each copy can double the object.
+        if matches!(name, "copy" | "move") && size_within(&patched, MAX_DEPTH).is_none_or(|size| size > MAX_VALUES) {
+            return Err("it makes the object too large to store".into());
+        }
     }
     Ok(patched)
+}
+
+/// `None` if it is deeper.
+fn size_within(node: &Node, depth: usize) -> Option<usize> {
+    let below = depth.checked_sub(1)?;
+    node.children().try_fold(1, |size, child| Some(size + size_within(child, below)?))
 }
 
 fn steps(pointer: &str) -> Vec<String> {

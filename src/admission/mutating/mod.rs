@@ -10,7 +10,7 @@ use super::policy::{Invocation, Policy, Program};
 use super::violations::{Field, Violations};
 use super::{Mutation, Review, conversion, limit_range, trace};
 use crate::cel::{Failure, Session, TYPE_OF_MESSAGE};
-use crate::server::{Message, message};
+use crate::server::{Message, Resource, message};
 use crate::yaml::{Node, Origin, Span};
 
 /// A [`Failure`] whose words give no secret away.
@@ -127,7 +127,10 @@ impl Mutator<'_, '_> {
             match self.patched(invocation, object, index) {
                 Ok(mut patched) if patched != *object => {
                     server.fill_defaults(&mut patched, request.resource);
-                    server.encode(&mut patched, request.resource);
+                    // A custom resource is not pruned again.
+                    if let Resource::BuiltIn(_) = request.resource {
+                        server.encode(&mut patched, request.resource);
+                    }
                     has_changed |= patched != *object;
                     *object = patched;
                 }
@@ -138,6 +141,18 @@ impl Mutator<'_, '_> {
         }
         if has_changed {
             self.mutation.by = Some(Arc::clone(&policy.declared));
+            if self
+                .review
+                .namespace
+                .as_deref()
+                .is_some_and(|own| object.is_set("metadata.namespace") && own != object.text("metadata.namespace"))
+            {
+                self.violations.add(
+                    invocation.objection(),
+                    Field::at(object, object),
+                    "a mutation may not change the namespace",
+                );
+            }
             if let Some(why) = invocation.doubt {
                 self.doubt(invocation, why);
             }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::Review;
 use super::violations::{Field, Objection, Violations};
+use crate::releases::Gate;
 use crate::rule::Rule;
 use crate::server::{Message, Severity, message};
 use crate::yaml::{Node, unknown};
@@ -62,7 +63,8 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, violatio
     let is_pod = review.is("", "Pod");
     let template = if review.is("", "PodTemplate") { object.find("template") } else { is_pod.then_some(object) };
     let Some((template, spec)) = template.and_then(|template| Some((template, template.find("spec")?))) else { return };
-    if is_pod && old.is_some_and(|old| images(old).eq(images(object))) {
+    let gates = review.server.catalog.gates();
+    if !gates.has(Gate::PodSecurity) || (is_pod && old.is_some_and(|old| images(old).eq(images(object)))) {
         return;
     }
     let namespace = review.declared_namespace();
@@ -70,7 +72,7 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, violatio
     let label = |name: &str| {
         labels.iter().find(|it| it.key.strip_prefix(LABEL_PREFIX) == Some(name)).map(|it| it.value.text(""))
     };
-    let newest = review.server.catalog.gates().minor;
+    let newest = gates.minor;
     let default = Objection {
         rule: Rule::PodSecurity,
         severity: Severity::Error,

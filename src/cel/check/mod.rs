@@ -231,7 +231,9 @@ impl<'s> Checker<'s> {
         let mut optional = list.optional_indices.iter().peekable();
         let elements = list.elements.iter().enumerate();
         let elements = elements.map(|(at, item)| self.element(item, optional.next_if_eq(&&at).is_some(), &mut items));
-        Ok((Form::List(elements.collect::<Result<_, _>>()?), items.list()))
+        let elements: Vec<Element> = elements.collect::<Result<_, _>>()?;
+        self.refuse_mixed(elements.iter())?;
+        Ok((Form::List(elements), items.list()))
     }
 
     fn map(&mut self, map: &ast::MapExpr) -> Typed<'s> {
@@ -242,6 +244,26 @@ impl<'s> Checker<'s> {
                 entries.push((key, self.element(&entry.value, entry.optional, &mut values)?));
             }
         }
+        self.refuse_mixed(entries.iter().map(|(_, value)| value))?;
         Ok((Form::Map(entries), Type::map(keys, values)))
+    }
+
+    /// To the server, `dyn` is a type of its own. Ours may stand for one that we cannot tell, but not in a field of a
+    /// variable such as `object`.
+    fn refuse_mixed<'e>(&self, mut elements: impl Iterator<Item = &'e Element> + Clone) -> Result<(), Problem> {
+        fn is_in_dyn_variable(expr: &Expr) -> bool {
+            match &expr.form {
+                Form::Select(operand, _, Selection::Value) => is_in_dyn_variable(operand),
+                form => matches!(form, Form::Variable(_)) && expr.gives == Type::Dyn,
+            }
+        }
+        let is_dyn_field = |it: &Element| matches!(it.value.form, Form::Select(..)) && is_in_dyn_variable(&it.value);
+        let is_constant = |it: &&Element| matches!(it.value.form, Form::Literal(_)) && it.value.gives != Type::NULL;
+        match elements.clone().find(is_constant) {
+            Some(constant) if !self.in_format && elements.any(is_dyn_field) => {
+                refuse(format!("a literal cannot hold both {} and dyn; convert one of them", constant.value.gives))
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -25,7 +25,7 @@ server enforces.",
 };
 
 fn apply(catalog: &mut Catalog, _notes: &mut Vec<String>) {
-    let gates = catalog.kubernetes.and_then(Gates::of).unwrap_or(Gates::NEWEST_CHECKED).max(Gates::OLDEST_CHECKED);
+    let gates = catalog.kubernetes.and_then(Gates::of).unwrap_or(Gates::DEFAULT).max(Gates::OLDEST_CHECKED);
     for (name, definition) in catalog.repairable().filter(|(name, _)| go_type(name).is_some()) {
         for items in definition.properties.values_mut().filter_map(|field| field.items.as_deref_mut()) {
             if items.reference.as_deref().and_then(declared).is_some_and(|rules| !refuses_empty(rules, gates)) {

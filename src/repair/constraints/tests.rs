@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::rule::{Constraint, Constraints, Part};
 use super::*;
 use crate::catalog::Catalog;
-use crate::releases::{NEWEST, NEWEST_CHECKED, OLDEST_CHECKED};
+use crate::releases::{DEFAULT, NEWEST, NEWEST_CHECKED, OLDEST_CHECKED};
 use crate::repair::Repairs;
 use crate::schema::Schema;
 use crate::source::Sources;
@@ -26,7 +26,7 @@ fn repaired(mut catalog: Catalog) -> (Catalog, Vec<String>) {
 /// The newest spec, passed off as another release's.
 fn as_release(release: Option<u32>) -> (Catalog, Vec<String>) {
     let kubernetes = release.map(|minor| crate::base::Version::new(1, minor));
-    repaired(Catalog { kubernetes, ..upstream(NEWEST_CHECKED) })
+    repaired(Catalog { kubernetes, ..upstream(DEFAULT) })
 }
 
 fn accepts(catalog: &Catalog, core_type: &str, value: Json) -> bool {
@@ -164,9 +164,9 @@ fn a_value_that_may_be_empty_has_a_pattern_that_admits_that() {
 #[test]
 fn newer_releases_take_the_newest_rules_with_a_note() {
     let container = json!({"name": "a", "restartPolicy": "Sometimes"});
-    let (checked, notes) = as_release(Some(NEWEST_CHECKED));
+    let (checked, _) = as_release(Some(DEFAULT));
     assert!(accepts(&checked, "Container", container.clone()));
-    assert!(!notes.concat().contains("unverified"));
+    assert!(!as_release(Some(NEWEST_CHECKED)).1.concat().contains("unverified"));
 
     let (newer, notes) = as_release(Some(NEWEST + 1));
     assert!(!accepts(&newer, "Container", container));

@@ -30,11 +30,11 @@ impl Spelling {
         }
     }
 
-    fn check(self, node: &Node, faults: &mut Faults) {
+    pub(in crate::server) fn check(self, node: &Node, faults: &mut Faults) {
         let Some(meant) = address(node).filter(|_| !node.is_default()) else { return };
-        let (written, length) = match node.text("").split_once('/') {
+        let (written, length) = match node.text("").trim().split_once('/') {
             Some((written, length)) => (written, length.parse::<u8>().ok()),
-            None => (node.text(""), None),
+            None => (node.text("").trim(), None),
         };
         let (severity, demand) = if written.parse() != Ok(meant) {
             (self.ambiguity, "have no leading zeros, and not be IPv4 written as IPv6")
@@ -67,12 +67,12 @@ pub(in crate::server) fn check_spelling(holder: &Node, paths: &[&str], gates: Ga
 
 /// The address of `192.0.2.1` or `192.0.2.0/24`.
 fn address(node: &Node) -> Option<IpAddr> {
-    go::parse_padded_ip(node.as_str()?.split('/').next()?).map(|address| address.to_canonical())
+    go::parse_padded_ip(node.as_str()?.trim().split('/').next()?).map(|address| address.to_canonical())
 }
 
 /// `None` too for an IPv4 range that is written as IPv6.
 pub(in crate::server) fn range(node: &Node) -> Option<IpNet> {
-    let (text, length) = node.as_str()?.split_once('/')?;
+    let (text, length) = node.as_str()?.trim().split_once('/')?;
     let address = address(node).filter(|address| address.is_ipv6() || !text.contains(':'))?;
     IpNet::new(address, length.parse().ok()?).ok()
 }

@@ -17,6 +17,7 @@ use crate::crd::{Field, RULES, WithoutDescriptions, quantity};
 use crate::releases::{Gate, Gates};
 use crate::rule::Rule;
 use crate::schema::{Schema, Types};
+use crate::server::rules::number_format;
 use crate::yaml::Node;
 use crd_rule::Compiled;
 
@@ -48,6 +49,7 @@ pub(crate) fn typed(schema: &Node) -> Option<Schema> {
 
 fn check_keywords(schema: &Node, gates: Gates, faults: &mut Faults) {
     warn_of_unknown_format(schema, gates, faults);
+    number_format::check_limits(schema, gates, faults);
     crd_schema::check(schema, faults);
     crd_list::check(schema, faults);
     let below = schema.skeleton().map(|(_, child)| &child.value).chain(schema.branches());
@@ -56,12 +58,16 @@ fn check_keywords(schema: &Node, gates: Gates, faults: &mut Faults) {
 
 fn warn_of_unknown_format(schema: &Node, gates: Gates, faults: &mut Faults) {
     let Some(format) = schema.non_zero("format") else { return };
-    let is_known = matches!(schema.text("type"), "integer" | "number")
-        || format.text("") == "password"
-        || crate::go::Format::named(format.text("")).is_some();
+    let name = format.text("");
+    let (is_known, values) = match schema.text("type") {
+        "integer" => (matches!(name, "int32" | "int64") || !gates.has(Gate::NumberFormats), "integers"),
+        "number" => (matches!(name, "float" | "double") || !gates.has(Gate::NumberFormats), "numbers"),
+        "boolean" | "array" | "object" if gates.has(Gate::NumberFormats) => (false, "this type"),
+        _ => (name == "password" || crate::go::Format::named(name).is_some(), "strings"),
+    };
     if !is_known && gates.has(Gate::UnknownFormatWarning) && gates != Gates::ALL {
-        let message =
-            message!["the server knows no format ", Message::value(format), " for strings, and checks nothing for it"];
+        let outcome = format!(" for {values}, and checks nothing for it");
+        let message = message!["the server knows no format ", Message::value(format), outcome];
         faults.warning(Rule::IneffectiveField, format, message);
     }
 }

@@ -27,12 +27,8 @@ pub(super) const KINDS: &[Strategy] = &[
         ..kind(GROUP, "ValidatingAdmissionPolicy")
     },
     Strategy { defaults: POLICY, check: check_mutating_policy, ..kind(GROUP, "MutatingAdmissionPolicy") },
-    Strategy {
-        defaults: BINDING,
-        check: |subject, faults| check_match_resources(subject.object, "spec.matchResources", faults),
-        ..kind(GROUP, "ValidatingAdmissionPolicyBinding")
-    },
-    Strategy { defaults: BINDING, ..kind(GROUP, "MutatingAdmissionPolicyBinding") },
+    Strategy { defaults: BINDING, check: check_binding, ..kind(GROUP, "ValidatingAdmissionPolicyBinding") },
+    Strategy { defaults: BINDING, check: check_binding, ..kind(GROUP, "MutatingAdmissionPolicyBinding") },
 ];
 
 // Defaults
@@ -76,7 +72,26 @@ fn admission_scope(gates: Gates) -> Scope {
     Scope::of_admission(Environment::for_new_rules(gates)).with("authorizer")
 }
 
+fn warn_of_static_name(subject: &Subject, faults: &mut Faults) {
+    const SUFFIX: &str = ".static.k8s.io";
+    if let Some(name) =
+        subject.name().filter(|it| it.text("").ends_with(SUFFIX) && subject.gates.has(Gate::StaticPolicySuffix))
+    {
+        faults.warning(
+            Rule::ReservedValue,
+            name,
+            format!("names that end in `{SUFFIX}` are for the server's own files"),
+        );
+    }
+}
+
+fn check_binding(subject: &Subject, faults: &mut Faults) {
+    warn_of_static_name(subject, faults);
+    check_match_resources(subject.object, "spec.matchResources", faults);
+}
+
 fn check_webhooks(subject: &Subject, faults: &mut Faults) {
+    warn_of_static_name(subject, faults);
     let configuration = subject.object;
     let scope = admission_scope(subject.gates);
     fields::check_ca_bundles(configuration, "webhooks[].clientConfig.caBundle", faults);
@@ -108,14 +123,16 @@ fn declare_variables(policy: &Node, mut scope: Scope, faults: &mut Faults) -> Sc
 }
 
 fn check_mutating_policy(subject: &Subject, faults: &mut Faults) {
+    warn_of_static_name(subject, faults);
     let policy = subject.object;
-    let scope = declare_variables(policy, check_match_conditions(subject, faults).mutating(), faults);
+    let scope = declare_variables(policy, check_match_conditions(subject, faults), faults).mutating();
     expressions::compile_all(policy, "spec.mutations[].applyConfiguration.expression", &scope, Gives::Object, faults);
     expressions::compile_all(policy, "spec.mutations[].jsonPatch.expression", &scope, Gives::JsonPatches, faults);
     check_match_resources(policy, "spec.matchConstraints", faults);
 }
 
 fn check_validating_policy(subject: &Subject, faults: &mut Faults) {
+    warn_of_static_name(subject, faults);
     let policy = subject.object;
     let scope = declare_variables(policy, check_match_conditions(subject, faults), faults);
     expressions::compile_all(policy, "spec.validations[].expression", &scope, Gives::Bool, faults);

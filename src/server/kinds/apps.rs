@@ -263,9 +263,10 @@ const LEFTOVER: &str = "the `rollingUpdate` that the server filled in stays behi
 fn type_beside_leftover<'n>(update: &Update<'n>, path: &str, wanted: &str) -> Option<&'n Node<'n>> {
     let strategy = update.new.find(path).filter(|strategy| strategy.find("rollingUpdate").is_none())?;
     let stored = update.old.keyed(path, "rollingUpdate")?;
-    // Leaving it out removes all that a manifest once had. A null removes only the fields that it set.
+    // Leaving it out removes all that a manifest once had. A null removes only the fields that it set, and
+    // newer servers keep the empty rest.
     let stays = match strategy.get("rollingUpdate") {
-        Some(_) => stored.children().any(Node::is_default),
+        Some(_) => update.gates.has(Gate::ApplyKeepsEmptyObjects) || stored.children().any(Node::is_default),
         None => stored.is_default(),
     };
     strategy.get("type").filter(|it| it.text("") == wanted && stays)

@@ -345,11 +345,17 @@ const POD_UPDATES: Updates = Updates {
     ..Updates::FREE
 };
 
-/// Client-side apply removes them, and the limits then stand in.
-fn remove_null_requests(_: &Node, pod: &mut Node) {
+/// Client-side apply removes them, and the limits then stand in. A null in place of a zero is no change.
+fn remove_null_requests(stored: &Node, pod: &mut Node) {
     for list in ["spec.containers", "spec.initContainers"] {
-        for container in pod.list_mut(list) {
+        for (index, container) in pod.list_mut(list).iter_mut().enumerate() {
+            let before = |resource: &str| {
+                amounts::thousandths(stored.list(list).get(index)?.keyed("resources.requests", resource)?)
+            };
             if let Some(Node { value: Value::Map(requests), .. }) = container.find_mut("resources.requests") {
+                for request in requests.iter_mut().filter(|it| it.value.is_null() && before(&it.key) == Some(0)) {
+                    request.value.value = Value::Integer(0);
+                }
                 requests.retain(|request| !request.value.is_null());
             }
         }

@@ -111,7 +111,7 @@ const TOPOLOGY_HINTS: &str = "service.kubernetes.io/topology-aware-hints";
 
 fn check_service(subject: &Subject, faults: &mut Faults) {
     let service = subject.object;
-    check_annotations(service, faults);
+    check_annotations(service, subject.gates, faults);
     if subject.gates.has(Gate::PreferCloseDeprecation) {
         let state = "deprecated as `PreferClose` since Kubernetes 1.34";
         deprecated("spec.trafficDistribution", state, "write `PreferSameZone`").check_value(
@@ -130,7 +130,7 @@ fn check_service(subject: &Subject, faults: &mut Faults) {
     check_ports(spec, faults);
 }
 
-fn check_annotations(service: &Node, faults: &mut Faults) {
+fn check_annotations(service: &Node, gates: Gates, faults: &mut Faults) {
     if !service.is_set("metadata.annotations") {
         return;
     }
@@ -144,14 +144,24 @@ fn check_annotations(service: &Node, faults: &mut Faults) {
     if let Some(ranges) = annotations::annotation(service, "service.beta.kubernetes.io/load-balancer-source-ranges")
         && !service.is_set("spec.loadBalancerSourceRanges")
         && !ranges.text("").trim().is_empty()
-        && !ranges.text("").split(',').all(|range| is_range(range.trim()))
     {
-        let demand = "must be address ranges with commas between them, such as `192.0.2.0/24`";
-        faults.must(Rule::AnnotationValue, ranges, demand);
+        check_source_ranges(ranges, gates, faults);
     }
     let hints =
         deprecated(TOPOLOGY_HINTS, "deprecated since Kubernetes 1.27", "write `service.kubernetes.io/topology-mode`");
     deprecation::check_annotations(service, &[hints], faults);
+}
+
+fn check_source_ranges(annotation: &Node, gates: Gates, faults: &mut Faults) {
+    let ranges = annotation.text("").split(',').map(str::trim);
+    if !ranges.clone().all(is_range) {
+        let demand = "must be address ranges with commas between them, such as `192.0.2.0/24`";
+        faults.must(Rule::AnnotationValue, annotation, demand);
+    } else if gates.has(Gate::StrictIpCidrValidation) {
+        for range in ranges {
+            Spelling::in_release(gates).check(&Node { value: defaults::text(range), ..*annotation }, faults);
+        }
+    }
 }
 
 fn is_range(text: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Claims, volumes, their classes, and what CSI drivers register.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::*;
 use crate::base::Step;
 use crate::server::update::once_set;
@@ -31,7 +33,7 @@ pub(super) const KINDS: &[Strategy] = &[
     },
     Strategy {
         defaults: &[always("spec"), within("spec", CSI_DRIVER_SPEC)],
-        check: |subject, faults| distinct::in_lists(subject.object, "spec.tokenRequests", "audience", faults),
+        check: check_driver,
         updates: CSI_DRIVER_UPDATES,
         ..kind(GROUP, "CSIDriver")
     },
@@ -235,6 +237,17 @@ fn volume_affinity(update: &Update, change: &FieldChange) -> OnChange {
 fn check_storage_class(subject: &Subject, faults: &mut Faults) {
     deprecation::check_node_labels(subject.object, "allowedTopologies[].matchLabelExpressions[].key", faults);
     distinct::in_lists(subject.object, "allowedTopologies[].matchLabelExpressions", "key", faults);
+    let terms = subject.object.list("allowedTopologies").iter().map(|term| {
+        let mut labels = BTreeMap::<_, BTreeSet<_>>::new();
+        for expression in term.list("matchLabelExpressions") {
+            labels
+                .entry(expression.text("key"))
+                .or_default()
+                .extend(expression.list("values").iter().map(|it| it.text("")));
+        }
+        (term, labels)
+    });
+    distinct::by_key(terms, "", faults);
 }
 
 const STORAGE_CLASS_UPDATES: Updates = Updates {
@@ -248,6 +261,16 @@ const STORAGE_CLASS_UPDATES: Updates = Updates {
 };
 
 // CSI
+
+/// An empty audience is the API server's, and counts too.
+fn check_driver(subject: &Subject, faults: &mut Faults) {
+    let requests = subject.object.list("spec.tokenRequests").iter();
+    distinct::by_key(
+        requests.map(|request| (request.find("audience").unwrap_or(request), request.text("audience"))),
+        "",
+        faults,
+    );
+}
 
 const CSI_DRIVER_SPEC: Defaults = &[
     if_nil("attachRequired", Flag(true)),

@@ -4,10 +4,9 @@ use serde_json::Value as Json;
 
 use crate::base::wording;
 use crate::catalog::Broken;
-use crate::releases::Gate;
 use crate::rule::Rule;
-use crate::schema::{Bound, Schema, Types};
-use crate::server::{Fault, Faults, Message, Server};
+use crate::schema::{Bound, Schema};
+use crate::server::{Fault, Faults, Message};
 use crate::yaml::{Node, Value};
 
 pub(crate) fn report<'f>(node: &Node, schema: &Schema, broken: Broken, faults: &'f mut Faults) -> &'f mut Fault {
@@ -73,20 +72,4 @@ pub(crate) fn suggest(node: &Node, allowed: &[Json], fault: &mut Fault) {
     let choices = allowed.iter().filter_map(Json::as_str);
     let guess = node.as_str().and_then(|text| wording::did_you_mean(text, choices));
     fault.maybe_help(guess.map(|guess| Message::quoting(node, guess, "check its spelling")));
-}
-
-/// Older servers pass over the format of a custom resource's integer.
-pub(crate) fn check_int32(node: &Node, schema: &Schema, server: &Server, faults: &mut Faults) {
-    if node.as_i64().is_some_and(|number| i32::try_from(number).is_err())
-        && schema.format.as_deref() == Some("int32")
-        && schema.types.is(Types::INTEGER)
-        && server.catalog.has_rules()
-        && server.catalog.gates().has(Gate::Int32Format)
-    {
-        faults.must(
-            Rule::InvalidValue,
-            node,
-            format_args!("must be a 32-bit integer, from {} to {}", i32::MIN, i32::MAX),
-        );
-    }
 }

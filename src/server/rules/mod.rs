@@ -14,6 +14,7 @@ pub(super) mod legacy_api_version;
 pub(super) mod memory_unit;
 pub(super) mod missing_field;
 pub(super) mod null_field;
+pub(super) mod number_format;
 pub(super) mod object_metadata;
 pub(super) mod quantity;
 pub(super) mod request_over_limit;

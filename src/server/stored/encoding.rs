@@ -9,7 +9,7 @@ use crate::go::quantity;
 use crate::schema::{Scalar, Schema, Types};
 use crate::server::defaults::{self, Literal};
 use crate::server::go_types;
-use crate::yaml::{Node, Value, unknown};
+use crate::yaml::{Node, Value};
 
 /// In billionths. A list of resources is rounded up to thousandths.
 const STEP_OF_RESOURCES: i128 = 1_000_000;
@@ -19,6 +19,7 @@ pub(super) fn of_built_in(catalog: &Catalog, object: &mut Node, gvk: &Gvk, schem
         merge_string_data(object);
     }
     encode(catalog, object, "", resolve(catalog, schema));
+    fill_fields_never_omitted(object, gvk);
     for field in ["metadata", "spec", "status"].into_iter().filter(|field| schema.properties.contains_key(*field)) {
         defaults::fill(object, field, Literal::EmptyMap);
     }
@@ -29,6 +30,18 @@ pub(super) fn of_metadata(catalog: &Catalog, object: &mut Node) {
         && let Some(schema) = catalog.definitions.get(OBJECT_META)
     {
         encode(catalog, metadata, "metadata", schema);
+    }
+}
+
+fn fill_fields_never_omitted(object: &mut Node, gvk: &Gvk) {
+    match gvk.kind.as_str() {
+        "Role" | "ClusterRole" => defaults::fill(object, "rules", Literal::Written("~")),
+        "StatefulSet" => {
+            if let Some(spec) = object.get_mut("spec") {
+                defaults::fill(spec, "serviceName", Literal::Text(""));
+            }
+        }
+        _ => {}
     }
 }
 
@@ -80,7 +93,8 @@ fn encode(catalog: &Catalog, node: &mut Node, name: &str, schema: &Schema) {
                 if stays_as_it_is(&entry.value) {
                     return true;
                 }
-                let Some(field) = schema.properties.get(&*entry.key) else { return unknown::is_unknown(&entry.key) };
+                // Validation tells of an unknown field.
+                let Some(field) = schema.properties.get(&*entry.key) else { return true };
                 let field = resolve(catalog, field);
                 if !entry.value.is_open && go_types::is_omitted(schema, name, &entry.key, &entry.value, field) {
                     return false;
@@ -107,6 +121,9 @@ fn encode_element(catalog: &Catalog, node: &mut Node, name: &str, schema: &Schem
 }
 
 fn spell_quantity(node: &mut Node, step: i128) {
+    if node.as_str().is_some_and(quantity::is_plainly_canonical) {
+        return;
+    }
     let text = if node.is_null() { Some("0".into()) } else { node.quantity_text() };
     if let Some(canonical) = text.and_then(|text| quantity::canonical(&text, step)) {
         node.value = Value::String(canonical.into());

@@ -5,17 +5,20 @@ mod prepare;
 
 use super::{Resource, Server, custom, defaults, kinds};
 use crate::catalog::Kind;
+use crate::cel::Sight;
 use crate::schema::Schema;
 use crate::yaml::Node;
 pub(crate) use prepare::{STAND_IN_UID, choose_otherwise, label_job_template, quality_of_service};
 
 impl<'a> Server<'a> {
-    /// A custom resource gets its defaults with [`Self::encode`].
     pub(crate) fn fill_defaults(&self, object: &mut Node, resource: Resource) {
-        if let Resource::BuiltIn(gvk) = resource
-            && let Some(strategy) = kinds::strategy_of(gvk)
-        {
-            defaults::apply(strategy.defaults, object, self.catalog.gates());
+        match resource {
+            Resource::BuiltIn(gvk) => {
+                let defaults = kinds::strategy_of(gvk).map_or(&[][..], |strategy| strategy.defaults);
+                defaults::apply(defaults, object, self.catalog.gates());
+            }
+            Resource::Custom(kind, version) => custom::fill_defaults(kind, version, object),
+            Resource::Within(..) | Resource::Plain(_) => {}
         }
     }
 
@@ -38,9 +41,9 @@ impl<'a> Server<'a> {
     }
 
     /// Adds what the registry does after mutation: a uid, a status, a Service's address. What an object that `is_new`
-    /// does not start with is unknown.
-    pub(crate) fn prepare(&self, object: &mut Node, resource: Resource, is_new: bool) {
-        prepare::prepare(self, object, resource, is_new);
+    /// does not start with is unknown. What is out of `sight` may be left out.
+    pub(crate) fn prepare(&self, object: &mut Node, resource: Resource, is_new: bool, sight: &Sight) {
+        prepare::prepare(self, object, resource, is_new, sight);
     }
 
     pub(crate) fn schema_of<'r>(&self, resource: Resource<'r>) -> Option<&'r Schema>

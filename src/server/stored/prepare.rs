@@ -1,8 +1,9 @@
 //! What the registry gives an object between mutation and the validating policies.
 
 use crate::base::Gvk;
+use crate::cel::Sight;
 use crate::releases::Gate;
-use crate::server::defaults::Literal::{Integer, Text, Written};
+use crate::server::defaults::Literal::{Integer, Text};
 use crate::server::defaults::{self, list, map, text};
 use crate::server::{Resource, Server, amounts, metadata, pods};
 use crate::yaml::{Node, Value, unknown};
@@ -14,45 +15,55 @@ pub(crate) const STAND_IN_UID: &str = "5f1c7d2e-8b3a-4c6f-9d04-7e2a1b9c3d58";
 const CLUSTER_IPS: [&str; 2] = ["10.96.41.17", "172.30.203.9"];
 const NODE_PORTS: [i64; 2] = [30_017, 32_749];
 
-pub(super) fn prepare(server: &Server, object: &mut Node, resource: Resource, is_new: bool) {
-    let (has_generation, resets_status) = match resource {
-        Resource::BuiltIn(gvk) => {
-            let has_status = server.schema_of(resource).is_some_and(|it| it.properties.contains_key("status"));
-            (has_generation(server, gvk), has_status && gvk.kind != "Node")
-        }
-        Resource::Custom(kind, version) => {
-            (true, kind.crd.served(version).is_some_and(|it| it.subresources.status.is_some()))
-        }
-        Resource::Within(..) | Resource::Plain(_) => (true, false),
-    };
+pub(super) fn prepare(server: &Server, object: &mut Node, resource: Resource, is_new: bool, sight: &Sight) {
     metadata::generate_name(object);
-    if let Some(metadata) = defaults::map_at(object, "metadata") {
-        for field in ["uid", "creationTimestamp", "managedFields"] {
-            defaults::set(metadata, field, unknown::anything());
-        }
-        if has_generation {
-            defaults::set(metadata, "generation", if is_new { Value::Integer(1) } else { unknown::anything() });
-        }
-        if !is_new {
-            defaults::set(metadata, "resourceVersion", unknown::anything());
-        }
-    }
-    if resets_status {
-        object.remove("status");
+    if sight.has("metadata", &["uid", "creationTimestamp", "managedFields", "generation", "resourceVersion"]) {
+        fill_metadata(server, object, resource, is_new);
     }
     if let Resource::BuiltIn(gvk) = resource {
         match (gvk.group.as_str(), gvk.kind.as_str()) {
             ("", "Service") => allocate(object),
+            ("apps", "DaemonSet") => {
+                if let Some(annotations) = defaults::map_at(object, "metadata.annotations") {
+                    let generation = if is_new { text("1") } else { unknown::anything() };
+                    defaults::set(annotations, "deprecated.daemonset.template.generation", generation);
+                }
+            }
             ("batch", "Job") => label_job_template(object),
             _ => {}
         }
-        if resets_status && is_new {
-            let status = first_status(object, gvk);
-            defaults::set(object, "status", status);
-        }
     }
-    if resets_status && !is_new {
-        defaults::set(object, "status", unknown::anything());
+    if sight.has("status", &[]) {
+        reset_status(server, object, resource, is_new);
+    }
+}
+
+fn fill_metadata(server: &Server, object: &mut Node, resource: Resource, is_new: bool) {
+    let Some(metadata) = defaults::map_at(object, "metadata") else { return };
+    for field in ["uid", "creationTimestamp", "managedFields"] {
+        defaults::set(metadata, field, unknown::anything());
+    }
+    if !matches!(resource, Resource::BuiltIn(gvk) if !has_generation(server, gvk)) {
+        defaults::set(metadata, "generation", if is_new { Value::Integer(1) } else { unknown::anything() });
+    }
+    if !is_new {
+        defaults::set(metadata, "resourceVersion", unknown::anything());
+    }
+}
+
+fn reset_status(server: &Server, object: &mut Node, resource: Resource, is_new: bool) {
+    let is_the_servers = match resource {
+        Resource::BuiltIn(gvk) => {
+            gvk.kind != "Node" && server.schema_of(resource).is_some_and(|it| it.properties.contains_key("status"))
+        }
+        Resource::Custom(kind, version) => kind.crd.served(version).is_some_and(|it| it.subresources.status.is_some()),
+        Resource::Within(..) | Resource::Plain(_) => false,
+    };
+    match resource {
+        _ if !is_the_servers => {}
+        _ if !is_new => defaults::set(object, "status", unknown::anything()),
+        Resource::BuiltIn(gvk) => defaults::set(object, "status", first_status(object, gvk)),
+        _ => object.remove("status"),
     }
 }
 
@@ -60,6 +71,8 @@ fn has_generation(server: &Server, gvk: &Gvk) -> bool {
     match gvk.group.as_str() {
         "" if gvk.kind == "Pod" => server.catalog.gates().has(Gate::PodGeneration),
         "" => matches!(gvk.kind.as_str(), "ReplicationController" | "PodTemplate"),
+        _ if matches!(gvk.kind.as_str(), "ControllerRevision" | "IPAddress" | "ServiceCIDR") => false,
+        "resource.k8s.io" => matches!(gvk.kind.as_str(), "DeviceClass" | "ResourceSlice"),
         "apps" | "batch" | "policy" | "networking.k8s.io" | "discovery.k8s.io" | "apiextensions.k8s.io" => true,
         "admissionregistration.k8s.io" | "flowcontrol.apiserver.k8s.io" | "scheduling.k8s.io" => true,
         _ => false,
@@ -114,8 +127,8 @@ pub(crate) fn label_job_template(job: &mut Node) {
         return;
     }
     let name = job.text("metadata.name").to_owned();
-    // Without labels of its own, it shares its template's.
-    let shares_labels = job.find("metadata.labels").is_none_or(Node::is_default);
+    // Labels that it has only from its template are the same map.
+    let shares_labels = job.find("metadata.labels").is_some_and(Node::is_default);
     let paths = ["spec.template.metadata.labels"].into_iter().chain(shares_labels.then_some("metadata.labels"));
     for path in paths {
         let Some(labels) = defaults::map_at(job, path) else { continue };
@@ -143,7 +156,13 @@ fn allocate(service: &mut Node) {
     }
     let is_bare = spec.text("clusterIP") == "None" && !spec.is_set("selector");
     defaults::fill(spec, "ipFamilyPolicy", Text(if is_bare { "RequireDualStack" } else { "SingleStack" }));
-    defaults::fill(spec, "ipFamilies", Written(if is_bare { "[IPv4, IPv6]" } else { "[IPv4]" }));
+    if !spec.is_set("ipFamilies") {
+        defaults::set(
+            spec,
+            "ipFamilies",
+            if is_bare { list([text("IPv4"), text("IPv6")]) } else { list([text("IPv4")]) },
+        );
+    }
     let is_balanced = spec.text("type") == "LoadBalancer";
     if is_balanced && spec.text("externalTrafficPolicy") == "Local" {
         defaults::fill(spec, "healthCheckNodePort", Integer(NODE_PORTS[0]));

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use memchr::memmem;
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::member::Member;
@@ -13,7 +14,7 @@ use crate::catalog::Shape;
 use crate::manifest::Reader;
 use crate::validate::run::Run;
 use crate::validate::schemas::Asker;
-use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Workspace};
+use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Source, Workspace};
 use crate::yaml::{self, Node, Position, Span};
 
 /// An object where it is written.
@@ -34,6 +35,8 @@ pub(super) struct Gathered {
     pub own: FxHashMap<Batch, Vec<Member>>,
     /// The kinds of parameters that the cluster has listed.
     pub listed: FxHashSet<Gvk>,
+    /// It has refused to list one.
+    pub has_unlisted: bool,
 }
 
 impl Found {
@@ -70,8 +73,32 @@ pub(in crate::validate) fn may_hold_policy(piece: &Piece) -> bool {
     mentions(&piece.text, admission::SIGNS)
 }
 
-pub(super) fn any_may_hold_policy(workspace: &Workspace) -> bool {
-    workspace.pieces().flatten().any(|piece| may_hold_policy(&piece))
+/// What one look through the input's text has shown.
+pub(in crate::validate) struct Scan {
+    pub may_hold_policy: bool,
+    /// Those that name a kind which has a part in admission. `None` for all.
+    sources: Option<Vec<Arc<Source>>>,
+}
+
+impl Scan {
+    pub(super) fn knowing(may_hold_policy: bool) -> Self {
+        Self { may_hold_policy, sources: None }
+    }
+
+    pub(super) fn of(workspace: &Workspace) -> Self {
+        let any_of = |words: &[&str]| Regex::new(&Vec::from_iter(words.iter().map(|it| regex::escape(it))).join("|"));
+        let words = [&admission::SIGNS[..], &Part::ALL.map(|(.., kind)| kind)].concat();
+        let Ok(mentions_any) = any_of(&words) else { return Self::knowing(true) };
+        let mut sources: Vec<Arc<Source>> = Vec::new();
+        let mut has_sign = false;
+        for piece in workspace.pieces().flatten().filter(|piece| mentions_any.is_match(&piece.text)) {
+            has_sign |= may_hold_policy(&piece);
+            if sources.last().is_none_or(|last| !Arc::ptr_eq(last, &piece.source)) {
+                sources.push(piece.source);
+            }
+        }
+        Self { may_hold_policy: has_sign, sources: Some(sources) }
+    }
 }
 
 pub(super) fn gvk_of(object: &Node) -> Gvk {
@@ -83,42 +110,52 @@ fn is_of_kind(object: &Node, gvk: &Gvk) -> bool {
 }
 
 /// What cannot be read is reported when it is checked.
-fn in_input(run: &Run, kinds: &[Gvk]) -> Vec<Arc<Found>> {
+fn in_input(run: &Run, sources: Option<&[Arc<Source>]>, kinds: &[Gvk]) -> Vec<Arc<Found>> {
     let mut found = Vec::new();
     if kinds.is_empty() {
         return found;
     }
-    for piece in run.workspace.pieces().flatten() {
+    let pieces: Box<dyn Iterator<Item = _>> = match sources {
+        Some(sources) => Box::new(sources.iter().flat_map(Source::pieces)),
+        None => Box::new(run.workspace.pieces()),
+    };
+    for piece in pieces.flatten() {
         if mentions(&piece.text, kinds.iter().map(|gvk| gvk.kind.as_str())) {
             let is_wanted = |object: &Node| kinds.iter().any(|gvk| is_of_kind(object, gvk));
-            found.extend(Found::all_in(&Arc::new(piece), &run.validator.reader, &is_wanted).into_iter().map(Arc::new));
+            let piece = Arc::new(piece);
+            found.extend(Found::all_in(&piece, run.reader_of(&piece.source), &is_wanted).into_iter().map(Arc::new));
         }
     }
     found
 }
 
 /// `None` if nothing that it finds governs an object.
-pub(super) fn gather(run: &Run) -> Option<Gathered> {
+pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
     let named = &run.validator.named_policies;
-    let mut own = in_input(run, &Part::ALL.map(|(_, group, kind)| Gvk::new(group, "", kind)));
+    let mut own = in_input(run, scan.sources.as_deref(), &Part::ALL.map(|(_, group, kind)| Gvk::new(group, "", kind)));
     if own.is_empty() && named.is_empty() {
         return None;
     }
     let wanted = named.objects.iter().chain(&own).filter_map(|found| admission::param_kind(&found.object));
     let mut param_kinds = Vec::from_iter(IndexSet::<Gvk>::from_iter(wanted));
-    let mut gathered = Gathered { shared: Vec::new(), own: FxHashMap::default(), listed: FxHashSet::default() };
+    let mut gathered =
+        Gathered { shared: Vec::new(), own: FxHashMap::default(), listed: FxHashSet::default(), has_unlisted: false };
     let mut shared = Vec::new();
     for gvk in &param_kinds {
-        if let Some(Ok(objects)) = named.list(gvk) {
-            shared.extend(objects);
-            gathered.listed.insert(gvk.clone());
+        match named.list(gvk) {
+            Some(Ok(objects)) => {
+                shared.extend(objects);
+                gathered.listed.insert(gvk.clone());
+            }
+            Some(Err(_)) => gathered.has_unlisted = true,
+            None => {}
         }
     }
     let is_needed = |object: &Node| Part::of(object).is_some() || param_kinds.iter().any(|gvk| is_of_kind(object, gvk));
     shared.extend(named.objects.iter().filter(|found| is_needed(&found.object)).cloned());
     gathered.shared = shared.into_iter().map(|found| Member::new(run, found, None)).collect();
     param_kinds.retain(|gvk| !Part::ALL.iter().any(|(_, group, kind)| gvk.group == *group && gvk.kind == *kind));
-    own.extend(in_input(run, &param_kinds));
+    own.extend(in_input(run, None, &param_kinds));
     for found in own {
         for (batch, member) in destinations(run, &found) {
             gathered.own.entry(batch).or_default().push(member);

@@ -18,8 +18,8 @@ use crate::manifest::ObjectKey;
 use crate::server::Fault;
 use crate::workspace::{Batch, Chain, Source, Workspace};
 use crate::yaml::{Node, Span, Value};
-use gather::Gathered;
 pub(super) use gather::{Found, may_hold_policy};
+use gather::{Gathered, Scan};
 use member::Member;
 pub(super) use named::NamedPolicies;
 
@@ -28,7 +28,7 @@ type Key = (usize, Batch, Option<PathBuf>);
 
 #[derive(Default)]
 pub(super) struct PolicyIndex {
-    input_may_hold_any: OnceLock<bool>,
+    scan: OnceLock<Scan>,
     gathered: OnceLock<Option<Gathered>>,
     has_rivals: OnceLock<bool>,
     assembled: Mutex<FxHashMap<Key, Arc<OnceLock<Option<Arc<Assembled>>>>>>,
@@ -49,17 +49,21 @@ pub(super) struct Remark {
 impl PolicyIndex {
     /// For an input that is all at hand.
     pub(super) fn knowing(input_may_hold_any: bool) -> Self {
-        Self { input_may_hold_any: input_may_hold_any.into(), ..Self::default() }
+        Self { scan: Scan::knowing(input_may_hold_any).into(), ..Self::default() }
     }
 
     /// It only looks for words, and can do so while the specs are loaded.
-    pub(super) fn scan(&self, workspace: &Workspace) -> bool {
-        *self.input_may_hold_any.get_or_init(|| gather::any_may_hold_policy(workspace))
+    pub(super) fn scan(&self, workspace: &Workspace) -> &Scan {
+        self.scan.get_or_init(|| Scan::of(workspace))
     }
 
     fn gathered(&self, run: &Run) -> Option<&Gathered> {
-        let may_be_any = || !run.validator.named_policies.is_empty() || self.scan(run.workspace);
-        self.gathered.get_or_init(|| may_be_any().then(|| gather::gather(run)).flatten()).as_ref()
+        let gather = || {
+            let scan = self.scan(run.workspace);
+            let may_be_any = scan.may_hold_policy || !run.validator.named_policies.is_empty();
+            may_be_any.then(|| gather::gather(run, scan)).flatten()
+        };
+        self.gathered.get_or_init(gather).as_ref()
     }
 
     pub(super) fn has_any(&self, run: &Run) -> bool {
@@ -156,7 +160,7 @@ fn assemble(run: &Run, gathered: &Gathered, (release, batch, folder): &Key) -> O
     }
     let circumstances = Circumstances {
         default_level: run.validator.named_policies.default_level,
-        is_whole: batch.is_whole(),
+        is_whole: batch.is_whole() && !gathered.has_unlisted,
         is_openshift: run.schemas[release].specs.catalog().is_ok_and(|catalog| catalog.openshift.is_some()),
     };
     let scope_of = |gvk: &Gvk| {

@@ -1,5 +1,6 @@
 //! Agreement with what real servers said.
 
+mod admission;
 mod builtin;
 mod custom;
 mod openshift;

@@ -58,6 +58,12 @@ fn custom_resources_follow_the_release() {
     check(&gauge("true", "2147483648"), &["-k1.35"]).exits(0);
     check(&gauge("true", "2147483648"), &["-k1.36"]).exits(1).prints("must be a 32-bit integer");
     check(&gauge("true", "2147483647"), &["-k1.36"]).exits(0);
+    let bounded = gauge("true", "1").replace("format: int32", "format: int32, maximum: 4294967295");
+    check(&bounded, &["-k1.35", "--deny-warnings"]).exits(0);
+    check(&bounded, &["-k1.36"]).exits(1).prints("since its `maximum` is not a 32-bit integer").prints("[crd-schema]");
+    let unsigned = gauge("true", "1").replace("format: int32", "format: uint32");
+    check(&unsigned, &["-k1.35", "--deny-warnings"]).exits(0);
+    check(&unsigned, &["-k1.36"]).exits(0).prints("knows no format \"uint32\" for integers");
     let rule = "[1, 2].includes(self.size) && self.size.includes(2)";
     let broken = |size| check(&gauge(rule, size), &["-k1.37"]).stdout.contains("[cel-rule]");
     assert_eq!(["1", "2", "3"].map(broken), [true, false, true]);
@@ -66,7 +72,7 @@ fn custom_resources_follow_the_release() {
 }
 
 #[test]
-fn the_default_is_the_newest_checked_release_and_later_ones_say_that_they_are_unverified() {
+fn the_default_is_1_34_and_a_release_that_no_server_has_judged_says_so() {
     let sandbox = Sandbox::new();
     let generate = |flags: &[&str]| sandbox.run(&[&["generate", "--emit=openapi2"], flags].concat()).exits(0);
     assert!(!generate(&[]).prints("v1.34.3-").stderr.contains("unverified"));
@@ -76,7 +82,8 @@ fn the_default_is_the_newest_checked_release_and_later_ones_say_that_they_are_un
     sandbox.write(".cache/kubernetes-v1.36.2.json", "{}");
     generate(&["-k1.36"]).prints("v1.36.0-");
 
-    check(&pod(""), &["-k1.35", "--deny-warnings"]).exits(0).says("unverified for Kubernetes 1.35");
+    check(&pod(""), &["-k1.37", "--deny-warnings"]).exits(0).says("unverified for Kubernetes 1.37");
+    assert!(!check(&pod(""), &["-k1.35", "-k1.36"]).exits(0).stderr.contains("unverified"));
     assert!(!check(&pod(""), &[]).exits(0).stderr.contains("unverified"));
 }
 

@@ -1,5 +1,6 @@
 //! Speed and memory, as ratios measured in one run, each held against its goal.
 
+mod admission;
 mod constraints;
 mod crd;
 mod custom;
@@ -41,6 +42,7 @@ enum Benchmark {
     Growth,
     Constraints,
     Custom,
+    Admission,
     ManyCrds,
     Publish,
     Render,
@@ -100,6 +102,7 @@ pub fn run(options: &Options) -> Result<()> {
             Benchmark::Growth => growth::run(&mut bench),
             Benchmark::Constraints => constraints::run(&mut bench),
             Benchmark::Custom => custom::run(&mut bench),
+            Benchmark::Admission => admission::run(&mut bench),
             Benchmark::ManyCrds => many_crds::run(&mut bench),
             Benchmark::Publish => publish::run(&mut bench),
             Benchmark::Render => render::run(&mut bench),

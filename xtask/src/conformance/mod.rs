@@ -1,5 +1,6 @@
 //! Checks against real servers and real tools. A missing tool is a failure, never a pass.
 
+mod admission;
 mod builtin;
 mod bundles;
 mod charts;
@@ -40,6 +41,9 @@ pub struct Options {
     /// Leave out a part that is slow or needs a tool that is not at hand; repeats
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     without: Vec<Part>,
+    /// Fetch the public policies from URL/OWNER/NAME
+    #[arg(long, value_name = "URL", default_value = "https://github.com")]
+    pub mirror: String,
     /// Rewrite the recorded verdicts that `cargo test` replays
     #[arg(long)]
     pub record: bool,
@@ -51,6 +55,8 @@ pub enum Part {
     Kubeconform,
     /// Two release builds
     CargoInstall,
+    /// Other projects' pods and policies, which git downloads once
+    PublicPolicies,
 }
 
 impl Options {
@@ -87,6 +93,8 @@ enum Suite {
     Defaults,
     /// Updates, by both kinds of apply
     Updates,
+    /// Pod Security, limits, quotas, admission policies, and the two ways of applying
+    Admission,
     /// Damaged objects of OpenShift's own kinds
     Openshift,
     /// Custom resources, CRDs and CEL
@@ -117,6 +125,7 @@ pub fn run(options: &Options) -> Result<()> {
             Suite::Branches => builtin::branches::run(options),
             Suite::Defaults => builtin::defaults::run(options),
             Suite::Updates => builtin::updates::run(options),
+            Suite::Admission => admission::run(options),
             Suite::Openshift => builtin::openshift::run(options),
             Suite::Custom => custom::run(options),
             Suite::Consumers => consumers::run(options),

@@ -1,7 +1,7 @@
 //! Makes the corpus: other projects' files, and what a real server says of them. kubemend itself has no part in it.
 
 mod crd_tests;
-mod download;
+pub mod download;
 mod manifests;
 mod quantities;
 

@@ -57,7 +57,7 @@ impl Server {
         Self::start_with(version, &["--runtime-config=api/all=true", "--feature-gates=AllAlpha=true,AllBeta=true"])
     }
 
-    /// A server that runs MutatingAdmissionPolicies, which are beta in 1.34.
+    /// A server that runs MutatingAdmissionPolicies, which are beta in 1.34 and 1.35.
     pub fn start_with_policies(version: &str) -> Result<Self> {
         let api = "--runtime-config=admissionregistration.k8s.io/v1beta1=true";
         Self::start_with(version, &[api, "--feature-gates=MutatingAdmissionPolicy=true"])

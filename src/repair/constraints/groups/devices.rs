@@ -14,6 +14,10 @@ const POOL: Value = text(
     "one or more DNS names with `/` between them",
 )
 .up_to(253);
+const TOLERATION: Constraint =
+    all(&[field("key", QUALIFIED_NAME.or_empty()), field("operator", one_of(&["Equal", "Exists"]).or_empty())]);
+const FULL_ATTRIBUTE: Value =
+    text(r"^([-A-Za-z0-9.]+/[A-Za-z_]\w{0,31})?$|/.*/", "a domain and an identifier, such as `example.com/numa`");
 const COUNTERS: Constraint = all(&[required("counters", entries(1, 32)), keys("counters", DNS_LABEL)]);
 const ATTRIBUTE: Value =
     text(r"^(([-A-Za-z0-9.]+/)?[A-Za-z_]\w{0,31})?$", "an identifier of up to 32 characters, with or without a domain");
@@ -38,24 +42,23 @@ pub(super) const TYPES: &[Declaration] = &[
         field("constraints", items(0, 32)),
         field("config", items(0, 32)),
     ]),
-    on("DeviceRequest", &[required("name", DNS_LABEL), exactly_one(FILLED, &["exactly", "firstAvailable"])]),
+    on("DeviceRequest", &[required("name", DNS_LABEL), exactly_one(FILLED, &["exactly", "firstAvailable"]), field("firstAvailable", items(0, 8))]),
     on("ExactDeviceRequest", &[ALLOCATION]),
     on("DeviceSubRequest", &[required("name", DNS_LABEL), ALLOCATION]),
     on("DeviceConstraint", &[
         at_least_one(SET, &["matchAttribute", "distinctAttribute"]),
-        field("matchAttribute", text(
-            r"^([-A-Za-z0-9.]+/[A-Za-z_]\w{0,31})?$|/.*/",
-            "a domain and an identifier, such as `example.com/numa`",
-        )),
+        field("matchAttribute", FULL_ATTRIBUTE),
+        since(DraConsumableCapacity, &[unless(has("matchAttribute"), &[field("distinctAttribute", FULL_ATTRIBUTE)])]),
         each("requests", text("^[-a-z0-9/]*$", "the name of a request")),
         field("requests", DISTINCT),
     ]),
     on("DeviceToleration", &[
-        field("key", QUALIFIED_NAME.or_empty()),
-        field("operator", one_of(&["Equal", "Exists"]).or_empty()),
-        since(DraDeviceTaints, &[either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[field("value", LABEL_VALUE)])]),
-        before(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute"]).or_empty())]),
-        since(DeviceTaintRules, &[field("effect", one_of(&["NoSchedule", "NoExecute", "None"]).or_empty())]),
+        before(DeviceFieldDropping, &[TOLERATION, field("effect", one_of(&["NoSchedule", "NoExecute"]).or_empty())]),
+        since(DraDeviceTaints, &[
+            TOLERATION,
+            either(is("operator", &["Exists"]), &[field("value", EMPTY)], &[field("value", LABEL_VALUE)]),
+            field("effect", one_of(&["NoSchedule", "NoExecute", "None"]).or_empty()),
+        ]),
     ]),
 
     on("ResourceSlice", &[CLUSTER_WIDE, required("spec", OBJECT)]),
@@ -63,12 +66,20 @@ pub(super) const TYPES: &[Declaration] = &[
         required("driver", DRIVER_NAME),
         required("pool", OBJECT),
         field("nodeName", DNS_SUBDOMAIN),
-        at_least_one(SET, &["nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"]),
         at_most_one(SET, &["nodeName", "nodeSelector", "allNodes"]),
         field("allNodes", TRUE),
         within("nodeSelector", &[field("nodeSelectorTerms", items(1, 1))]),
         field("devices", items(0, 128)),
-        before(DraPartitionableDevices, &[unvalidated("sharedCounters")]),
+        before(DraPartitionableDevices, &[
+            at_least_one(SET, &["nodeName", "nodeSelector", "allNodes"]),
+            unvalidated("sharedCounters"),
+        ]),
+        since(DraPartitionableDevices, &[
+            field("perDeviceNodeSelection", TRUE),
+            exactly_one(SET, &["nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"]),
+            at_most_one(SET, &["sharedCounters", "devices"]),
+            field("sharedCounters", items(0, 8)),
+        ]),
     ]),
     on("ResourcePool", &[
         required("name", POOL),
@@ -80,10 +91,23 @@ pub(super) const TYPES: &[Declaration] = &[
         keys("attributes", ATTRIBUTE),
         values("attributes", OBJECT),
         keys("capacity", ATTRIBUTE),
-        unvalidated("nodeSelector"),
+        before(DraPartitionableDevices, &[unvalidated("nodeSelector")]),
+        since(DraPartitionableDevices, &[
+            field("nodeName", DNS_SUBDOMAIN),
+            field("allNodes", TRUE),
+            at_most_one(SET, &["nodeName", "nodeSelector", "allNodes"]),
+            field("consumesCounters", items(0, 2)),
+        ]),
+        since(DraDeviceTaints, &[field("taints", items(0, 16))]),
+        since(DraDeviceBindingConditions, &[
+            field("bindingConditions", items(0, 4)),
+            each("bindingConditions", QUALIFIED_NAME),
+            field("bindingFailureConditions", items(0, 4)),
+            each("bindingFailureConditions", QUALIFIED_NAME),
+        ]),
     ]),
     on("DeviceAttribute", &[
-        before(DeviceListAttributes, &[exactly_one(SET, &["bool", "int", "string", "version"])]),
+        before(DraListTypeAttributes, &[exactly_one(SET, &["bool", "int", "string", "version"])]),
         field("string", TEXT.up_to(64).or_empty().called("a string of up to 64 characters")),
         field("version", text(
             r"^(\d+\.\d+\.\d+([-+][-+.A-Za-z0-9]+)?)?$",
@@ -100,5 +124,7 @@ pub(super) const TYPES: &[Declaration] = &[
     on("DeviceTaintSelector", &[field("driver", DRIVER_NAME), field("pool", POOL), field("device", DNS_LABEL)]),
     on("CounterSet", &[since(DraPartitionableDevices, &[required("name", DNS_LABEL), COUNTERS])]),
     on("DeviceCounterConsumption", &[since(DraPartitionableDevices, &[required("counterSet", DNS_LABEL), COUNTERS])]),
-    on("DeviceCapacity CapacityRequestPolicyRange Counter", &[]),
+    on("CapacityRequestPolicy", &[since(DraConsumableCapacity, &[field("validValues", items(0, 10))])]),
+    on("CapacityRequestPolicyRange", &[since(DraConsumableCapacity, &[required("min", SET)])]),
+    on("DeviceCapacity Counter", &[]),
 ];

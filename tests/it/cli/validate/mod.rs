@@ -1,5 +1,6 @@
 //! `kubemend validate`, as a user runs it.
 
+mod admission;
 mod applying;
 mod bounds;
 mod broken;

@@ -36,6 +36,12 @@ fn each_branch_goes_as_on_the_oldest_server() {
 }
 
 #[test]
-fn each_branch_goes_as_on_the_newest_server() {
+fn each_branch_goes_as_on_the_default_server() {
     replay("1.34");
+}
+
+#[test]
+fn each_branch_goes_as_on_the_newer_servers() {
+    replay("1.35");
+    replay("1.36");
 }

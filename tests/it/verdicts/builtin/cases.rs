@@ -24,8 +24,11 @@ pub struct Update {
 
 /// Those whose base a server of `version` can store.
 pub fn updates(folder: &Path, version: &str) -> Vec<Update> {
+    let is_for_version = |group: &Value| {
+        group["since"].as_str() <= Some(version) && group["before"].as_str().is_none_or(|end| version < end)
+    };
     let mut updates = Vec::new();
-    for group in groups(folder).into_iter().filter(|group| group["since"].as_str() <= Some(version)) {
+    for group in groups(folder).into_iter().filter(is_for_version) {
         for (list, is_refused) in [("accepted", false), ("refused", true)] {
             for (name, new) in group[list].as_array().into_iter().flatten().map(|it| patched(&group["base"], it)) {
                 updates.push(Update { name, old: group["base"].clone(), new, is_refused });
@@ -35,7 +38,7 @@ pub fn updates(folder: &Path, version: &str) -> Vec<Update> {
     updates
 }
 
-fn groups(folder: &Path) -> Vec<Value> {
+pub fn groups(folder: &Path) -> Vec<Value> {
     let mut files = Vec::from_iter(std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
     files.sort();
     let read = |file| serde_saphyr::from_multiple(&std::fs::read_to_string(file).unwrap()).unwrap();
@@ -49,7 +52,7 @@ fn patched(base: &Value, patch: &Value) -> (String, Value) {
 }
 
 /// A JSON Merge Patch, but a map that meets a list goes into its first item.
-fn merge(target: &mut Value, patch: &Value) {
+pub fn merge(target: &mut Value, patch: &Value) {
     match (&mut *target, patch) {
         (Value::Array(items), Value::Object(_)) => merge(&mut items[0], patch),
         (Value::Object(fields), Value::Object(changes)) => {

@@ -11,10 +11,10 @@ use super::{Originals, stored};
 use crate::support::fixture;
 
 #[test]
-fn objects_are_defaulted_as_on_the_oldest_server_and_the_newest() {
+fn objects_are_defaulted_as_on_each_server() {
     let record = fs::read_to_string(fixture("builtin/defaults.tsv")).unwrap();
     let mut originals = Originals::of("builtin/objects");
-    for version in ["1.29", "1.34"] {
+    for version in ["1.29", "1.34", "1.35", "1.36"] {
         let validator = Validator::new(&Sources::default().kubernetes(version), &Repairs::default()).unwrap();
         let rows = record.lines().map(|line| line.split('\t').collect::<Vec<_>>());
         let rows: Vec<_> = rows.filter(|row| row[0].contains(version)).collect();

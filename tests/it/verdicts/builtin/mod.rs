@@ -1,7 +1,7 @@
 //! The server's rules on built-in kinds, through the binary.
 
 mod branches;
-mod cases;
+pub mod cases;
 mod defaults;
 mod messages;
 mod replay;

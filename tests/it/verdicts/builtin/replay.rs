@@ -100,6 +100,12 @@ fn validate_agrees_with_the_oldest_server() {
 }
 
 #[test]
-fn validate_agrees_with_the_newest_server() {
+fn validate_agrees_with_the_default_server() {
     replay("1.34");
+}
+
+#[test]
+fn validate_agrees_with_the_newer_servers() {
+    replay("1.35");
+    replay("1.36");
 }

@@ -37,6 +37,7 @@ const NOT_DEFAULTS: &[(&str, &str)] = &[
     ("VolumeAttributesClass", "/metadata/finalizers"),
     // It moves or merges what was written, and findings must stay at the place where it was.
     ("", "/metadata/ownerReferences"),
+    ("HorizontalPodAutoscaler", "/autoscaling.alpha.kubernetes.io~1metrics"),
     ("Node", "/spec/podCIDR"),
     ("Node", "/spec/podCIDRs"),
     ("Pod", "/labelSelector/matchExpressions"),

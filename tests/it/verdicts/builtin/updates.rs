@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use super::cases;
+use super::{EACH_ALONE, cases};
 use crate::support::{Sandbox, fixture};
 
 #[test]
-fn each_update_goes_as_on_the_oldest_server_and_the_newest() {
-    for version in ["1.29", "1.34"] {
+fn each_update_goes_as_on_each_server() {
+    for version in ["1.29", "1.34", "1.35", "1.36"] {
         let (sandbox, updates) = (Sandbox::new(), cases::updates(Path::new(&fixture("builtin/updates")), version));
         for (at, update) in updates.iter().enumerate() {
             sandbox.write(&format!("old/{at}.json"), update.old.to_string());
             sandbox.write(&format!("new/{at}.json"), update.new.to_string());
         }
-        let report = sandbox.run(&["validate", "-k", version, "--format=json", "--base", "old", "new"]).exits(1).json();
+        let arguments = ["validate", "-k", version, EACH_ALONE, "--format=json", "--base", "old", "new"];
+        let report = sandbox.run(&arguments).exits(1).json();
         let errors = report["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
         let refused = Vec::from_iter(errors.map(|it| it["file"].as_str().unwrap()));
         let wrong =

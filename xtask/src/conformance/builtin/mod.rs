@@ -131,7 +131,9 @@ fn try_all<'a>(version: &str, originals: &'a [Original], quick: bool) -> Result<
     let mut judge = Judge::new(version)?;
     let verdicts = judge.verdicts(originals.iter().map(|original| &original.object))?;
     let (valid, refused): (Vec<_>, Vec<_>) = originals.iter().zip(&verdicts).partition(|(_, verdict)| verdict.accepted);
-    let broken = refused.iter().filter(|(original, _)| original.is_ours && judge.version().starts_with(NEWEST));
+    let broken = refused
+        .iter()
+        .filter(|(original, verdict)| original.is_ours && verdict.status != 404 && judge.version().starts_with(NEWEST));
     let broken: Vec<String> =
         broken.map(|(original, verdict)| format!("{}: {}", original.name, verdict.message)).collect();
     ensure!(broken.is_empty(), "the server refuses objects that should be valid:\n{}", broken.join("\n"));

@@ -128,10 +128,14 @@ fn store<'a>(client_side: &Server, server_side: &Server, originals: &[&'a Value]
     // A quota admits nothing until its controller has counted.
     let mut originals = originals.to_vec();
     originals.sort_by_key(|it| it["kind"] == "ResourceQuota");
-    let by_client = kubectl_accepts(client_side, originals.iter().copied(), false)?;
-    let by_server: Vec<Verdict> = originals.iter().map(|it| server_side.apply(it, false)).collect::<Result<_>>()?;
-    let both = originals.into_iter().zip(by_client).zip(by_server);
-    Ok(both.filter(|((_, client), server)| *client && server.accepted).map(|((object, _), _)| object).collect())
+    let mut stored = Vec::new();
+    for object in originals {
+        if server_side.apply(object, false)?.accepted {
+            stored.push(object);
+        }
+    }
+    let by_client = kubectl_accepts(client_side, stored.iter().copied(), false)?;
+    Ok(stored.into_iter().zip(by_client).filter(|(_, is_stored)| *is_stored).map(|(object, _)| object).collect())
 }
 
 fn changes<'a>(version: &str, stored: &[&'a Value], share: u64, server: &Server) -> Result<Vec<Case<'a>>> {
@@ -169,7 +173,11 @@ fn kubectl_accepts<'a>(server: &Server, objects: impl Iterator<Item = &'a Value>
     let (complaints, names) = (String::from_utf8_lossy(&output.stderr), Regex::new(r"case-(\d+)\.json")?);
     let refused: HashSet<usize> = names.captures_iter(&complaints).filter_map(|found| found[1].parse().ok()).collect();
     let applied = String::from_utf8_lossy(&output.stdout).lines().count();
-    ensure!(applied + refused.len() == count, "of {count}, kubectl applied {applied} and refused {}", refused.len());
+    ensure!(
+        applied + refused.len() == count,
+        "of {count}, kubectl applied {applied} and refused {}: {complaints:.2000}",
+        refused.len()
+    );
     Ok(Vec::from_iter((0..count).map(|at| !refused.contains(&at))))
 }
 
