@@ -130,7 +130,7 @@ releases! {
     32 {
         first_field: "PodSpec.resources",
         gates: [
-            CelCostOfEquality, MountableSecretsDeprecation,
+            CelCostOfEquality, MountableSecretsDeprecation, OverlappingPathWarning,
             CelOptionalsOnLists, CelTwoVariableLoops, JobManagedBy, RelaxedEnvironmentVariableValidation,
         ],
         removed: [
@@ -142,7 +142,7 @@ releases! {
     33 {
         first_field: "Lifecycle.stopSignal",
         gates: [
-            CelCostOfElements, EndpointsDeprecation, IpWarnings,
+            CelCostOfElements, EndpointsDeprecation, IpWarnings, PortNameWarning,
             CelSemver, InPlacePodVerticalScaling, NodeSelectorValueValidation, PodLifecycleSleepActionAllowZero,
             ProcMountType, RelaxedDnsSearchValidation, SeLinuxChangePolicy, StatefulSetServiceNameValidation,
             SupplementalGroupsPolicy, UserNamespacesSupport,

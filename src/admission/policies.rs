@@ -140,7 +140,7 @@ impl Policies {
         let bound = |policies, bindings| {
             let bound = playing(policies).filter_map(|policy| {
                 let own = playing(bindings).filter(|binding| binding.object.text("spec.policyName") == policy.name());
-                Policy::new(policy, own.map(|binding| Binding::new(binding)).collect(), &all, scope_of)
+                Policy::new(policy, own.map(Binding::new).collect(), &all, scope_of)
             });
             bound.collect()
         };

@@ -62,7 +62,7 @@ enum Command {
     /// Show what the repairs change, or what a new version would break
     Diff(diff::Args),
     /// Give the API server's verdict on manifests, offline
-    Validate(validate::Args),
+    Validate(Box<validate::Args>),
     /// Print what kustomize, Helm, Flux and Argo CD would apply
     Render(render::Args),
     /// Write a static site of schemas for any web server or bucket
@@ -126,7 +126,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Crd(args) => crd::run(args, &config),
         Command::Patch(args) => patch::run(args, &config),
         Command::Diff(args) => diff::run(args, &config),
-        Command::Validate(args) => validate::run(args, &config),
+        Command::Validate(args) => validate::run(*args, &config),
         Command::Render(args) => render::run(args, &config),
         Command::Publish(args) => publish::run(args, &config),
         Command::Fetch(args) => fetch::run(args, &config),

@@ -120,7 +120,8 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         let is_a_filter = !args.write && !args.check && form.is_none();
         if !files.iter().any(Patched::has_crds) {
             let has_objects = files.iter().any(|file| yaml::mentions_a_manifest(&yaml::decode(file.bytes()).text));
-            if !(args.write && names_only_files) && !(is_a_filter && has_objects) {
+            let is_harmless = (args.write && names_only_files) || (is_a_filter && has_objects);
+            if !is_harmless {
                 return Err(Error::new("found no CustomResourceDefinition"));
             }
             output::warning("found no CustomResourceDefinition");

@@ -7,6 +7,7 @@ use crate::base::{Error, Result, Topic, wording};
 macro_rules! rules {
     ($($name:ident { $($property:ident: $value:expr,)+ })+) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[expect(clippy::enum_variant_names, reason = "each is named after its id")]
         pub(crate) enum Rule { $($name,)+ }
 
         impl Rule {

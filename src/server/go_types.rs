@@ -98,8 +98,8 @@ pub(super) fn is_omitted(holder: &Schema, holder_name: &str, field: &str, value:
             !is_kept && !holder.required.iter().any(|it| it == field)
         }
         Value::List(items) if items.is_empty() => {
-            !(field == "endpoints" || (field == "rules" && !has(holder, "ingressClassName")))
-                && !holder.required.iter().any(|it| it == field)
+            let is_kept = field == "endpoints" || (field == "rules" && !has(holder, "ingressClassName"));
+            !is_kept && !holder.required.iter().any(|it| it == field)
         }
         Value::Map(entries) => entries.is_empty() && schema.properties.is_empty() && !schema.empty_struct,
         _ => false,

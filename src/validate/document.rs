@@ -94,17 +94,18 @@ pub(super) struct Checked<'r> {
 }
 
 pub(super) fn check(run: &Run, piece: Piece) -> CheckedPiece {
-    let (verdicts, evidence, parameters) = read(run, &piece);
+    let mut verdicts = Vec::new();
+    let (evidence, parameters) = read(run, &piece, &mut verdicts);
     CheckedPiece { piece, verdicts, evidence, parameters }
 }
 
-fn read(run: &Run, piece: &Piece) -> (Vec<(Verdict, Option<Identity>)>, Evidence, Vec<String>) {
+/// Returns what the piece seems to be, and the Template parameters that it has.
+fn read(run: &Run, piece: &Piece, verdicts: &mut Vec<(Verdict, Option<Identity>)>) -> (Evidence, Vec<String>) {
     let file = FileFacts::new(run.workspace, &piece.source);
     let locator = Locator::new(run, piece);
     let mut reading = PieceReading { run, piece, file: &file, evidence: Evidence::default(), parameters: Vec::new() };
-    let mut verdicts = Vec::new();
     if piece.why_unread().is_some() {
-        return (verdicts, Evidence::default(), Vec::new());
+        return (Evidence::default(), Vec::new());
     }
     let mut faults = Vec::from_iter(locate::fault_of_build(run, piece));
     if !file.is_declared_partial() {
@@ -113,7 +114,7 @@ fn read(run: &Run, piece: &Piece) -> (Vec<(Verdict, Option<Identity>)>, Evidence
     reading.evidence.holds_manifest = piece.source.arrival != Arrival::InFolder || !faults.is_empty();
     for fault in faults {
         let part = yaml::part_around(&piece.text, fault.span).filter(|_| piece.source.build.is_none());
-        locator.locate(part.unwrap_or_default(), vec![reading.text_fault(fault, Vec::new())], &|_| None, &mut verdicts);
+        locator.locate(part.unwrap_or_default(), vec![reading.text_fault(fault, Vec::new())], &|_| None, verdicts);
     }
     for (part, document) in yaml::parts(&piece.text) {
         // Checking changes an object, so the few that are looked at twice are read twice.
@@ -125,13 +126,13 @@ fn read(run: &Run, piece: &Piece) -> (Vec<(Verdict, Option<Identity>)>, Evidence
             Ok(document) => reading.document(document, part, &as_written),
             Err(error) => reading.broken(error),
         };
-        locator.locate(part, checked, &as_written, &mut verdicts);
+        locator.locate(part, checked, &as_written, verdicts);
     }
     let PieceReading { mut evidence, parameters, .. } = reading;
     if !evidence.holds_manifest {
         evidence.add_words_of(&piece.text);
     }
-    (verdicts, evidence, parameters)
+    (evidence, parameters)
 }
 
 fn read_again<'t>(run: &Run, piece: &'t Piece, part: Span) -> Contents<'t> {

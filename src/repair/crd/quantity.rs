@@ -56,7 +56,8 @@ fn propose(field: &Field, context: &mut Context) -> Option<Proposal> {
             || map.is_some_and(|map| are_described_by(map.text("description")))
             || (context.is_copied_quantity)(field)
     };
-    if !is_named && !is_generated && !(is_union && is_copied()) {
+    let is_certain = is_named || is_generated || (is_union && is_copied());
+    if !is_certain {
         let why = candidate(field, is_union).filter(|_| whole_number_pattern(field).is_none())?;
         if !context.takes_candidates {
             return Some(Proposal::Candidate(why));

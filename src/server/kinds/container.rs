@@ -152,7 +152,7 @@ fn warn_of_overlapping_ports(pod: &Pod, faults: &mut Faults) {
                     faults.warning(Rule::OverlappingItems, port, message).related(earlier.span, "the other");
                 }
             }
-            if let Some(name) = port.non_zero("name")
+            if let Some(name) = port.non_zero("name").filter(|_| pod.gates.has(Gate::PortNameWarning))
                 && let Some(earlier) = names.insert(name.text(""), name)
             {
                 let message = "an earlier port has this name, and is the one that Services and probes find";

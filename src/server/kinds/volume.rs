@@ -78,7 +78,9 @@ pub(super) fn check(pod: &Pod, faults: &mut Faults) {
         }
         let lists = ["secret.items", "configMap.items", "downwardAPI.items"];
         distinct::by_field(sources.iter().flat_map(|source| lists.map(|it| source.list(it))).flatten(), "path", faults);
-        warn_of_overlapping_files(volume, faults);
+        if pod.gates.has(Gate::OverlappingPathWarning) {
+            warn_of_overlapping_files(volume, faults);
+        }
         for source in [volume].into_iter().chain(sources) {
             source
                 .each("downwardAPI.items[].resourceFieldRef", &mut |selector| amounts::check_divisor(selector, faults));

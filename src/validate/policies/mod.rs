@@ -26,12 +26,15 @@ pub(super) use named::NamedPolicies;
 /// The release and the batch. Where loose files declare one name twice, the nearest counts, so the folder matters too.
 type Key = (usize, Batch, Option<PathBuf>);
 
+/// It is filled outside the lock, with `None` if nothing governs the batch.
+type Slot = OnceLock<Option<Arc<Assembled>>>;
+
 #[derive(Default)]
 pub(super) struct PolicyIndex {
     scan: OnceLock<Scan>,
     gathered: OnceLock<Option<Gathered>>,
     has_rivals: OnceLock<bool>,
-    assembled: Mutex<FxHashMap<Key, Arc<OnceLock<Option<Arc<Assembled>>>>>>,
+    assembled: Mutex<FxHashMap<Key, Arc<Slot>>>,
 }
 
 pub(super) struct Assembled {

@@ -16,7 +16,7 @@ pub(crate) struct Failure {
     pub help: Option<&'static str>,
     pub obstacle: Obstacle,
     /// The real file that is at fault, and a line of it or a text in it.
-    pub(super) place: Option<(PathBuf, Hint)>,
+    pub(super) place: Option<Box<(PathBuf, Hint)>>,
     /// Failing that, the text that is at fault in the object of Flux or Argo CD.
     pub(super) word: Option<String>,
 }

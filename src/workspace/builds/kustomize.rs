@@ -37,7 +37,7 @@ impl Workspace {
         if graph.includes_itself(index) {
             flaws.push(Failure::new("it includes itself, by way of what it builds on"));
         }
-        let place = |flaw: &Failure| flaw.place.as_ref().and_then(|(_, hint)| hint.span_in(&piece.text));
+        let place = |flaw: &Failure| flaw.place.as_deref().and_then(|(_, hint)| hint.span_in(&piece.text));
         flaws.into_iter().map(|flaw| (flaw.clone(), place(&flaw).unwrap_or_default())).collect()
     }
 }
@@ -46,7 +46,7 @@ fn flaws_of(own: &Kustomization) -> Vec<Failure> {
     let missing = own.missing.iter().map(|entry| (entry, format!("there is no `{entry}`")));
     let bare = own.bare_folders.iter().map(|entry| (entry, format!("`{entry}` has no kustomization.yaml")));
     let flaw = |(entry, cause): (&String, String)| Failure {
-        place: Some((own.file.clone(), Hint::Text(entry.clone()))),
+        place: Some(Box::new((own.file.clone(), Hint::Text(entry.clone())))),
         ..Failure::at_word(entry, cause)
     };
     missing.chain(bare).map(flaw).collect()
@@ -137,7 +137,7 @@ pub(super) fn inputs(builder: &Builder, recipe: &Recipe, overlay: &Overlay) -> R
 
 fn placed(mut stop: Stop, part: &Kustomization, word: &str) -> Stop {
     if let Stop::Failed(failure) = &mut stop {
-        failure.place.get_or_insert_with(|| (part.file.clone(), Hint::Text(word.to_owned())));
+        failure.place.get_or_insert_with(|| Box::new((part.file.clone(), Hint::Text(word.to_owned()))));
     }
     stop
 }
@@ -234,7 +234,7 @@ fn failure(recipe: &Recipe, overlay: &Overlay, said: &str) -> Failure {
     let cause = if help.is_some() { cause.rsplit(": ").next().unwrap_or(cause) } else { cause };
     // Without a deployer's edits, the folder's own kustomization is all that can be at fault.
     let own: Option<PathBuf> = overlay.parts.last().filter(|_| overlay.content.is_none()).map(|top| top.file.clone());
-    Failure { help, place: part.or(own).map(|file| (file, Hint::Line(1))), ..Failure::as_said(cause) }
+    Failure { help, place: part.or(own).map(|file| Box::new((file, Hint::Line(1)))), ..Failure::as_said(cause) }
 }
 
 /// To a list of a kustomization's `content`.

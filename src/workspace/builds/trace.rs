@@ -86,7 +86,7 @@ impl Workspace {
     }
 
     fn place_of(&self, build: &Build, failure: &Failure) -> Option<Spot> {
-        let in_file = failure.place.as_ref().and_then(|(file, hint)| Some(hinted(self.read_whole(file)?, hint)));
+        let in_file = failure.place.as_deref().and_then(|(file, hint)| Some(hinted(self.read_whole(file)?, hint)));
         let is_found = |spot: &Spot| spot.span.is_some() || build.recipe.deployer.is_none();
         in_file.filter(is_found).or_else(|| self.anchor_of(build, failure.word.as_deref()))
     }

@@ -13,6 +13,7 @@ const PREFIX: &str = "kmprobe";
 const ENDING: &str = "Xy+_aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa-";
 const DIGITS: usize = 5;
 const SEVEN: i64 = 7;
+const SHORTEST_CHECKSUM: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Marker {
@@ -48,7 +49,10 @@ pub(super) fn named_in(text: &str) -> Vec<usize> {
 }
 
 pub(super) fn numbers_in(text: &str) -> impl Iterator<Item = i64> {
-    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
+    // The digits of a checksum, or of another marker's name, are no value's.
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+    let plain = words.filter(|word| word.len() < SHORTEST_CHECKSUM && named_in(word).is_empty());
+    plain.flat_map(|word| word.split(|c: char| !c.is_ascii_digit())).filter_map(|digits| digits.parse().ok())
 }
 
 impl<'m> Marking<'m> {
@@ -231,5 +235,16 @@ impl Search<'_> {
             given.values().filter(|it| !it.is_null()).count() == landed().count()
                 && landed().all(|it| given.contains_key(&*it.key))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_in_markers_and_checksums_are_no_numbers() {
+        let text = format!("{}{ENDING} e3b0c23f98fc1c149afbf4c8996fb924 --wait=30s port1013", name(23));
+        assert_eq!(Vec::from_iter(numbers_in(&text)), [30, 1013]);
     }
 }

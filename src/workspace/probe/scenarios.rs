@@ -69,7 +69,7 @@ impl<'c> Search<'c> {
         Ok(search)
     }
 
-    /// Two switches may exclude each other. So each section of which nothing has shown is turned on alone, the largest first.
+    /// Two switches may exclude each other. So each section of which little has shown is turned on alone, the largest first.
     pub(super) fn lone_sections(&self, values: &[ChartValue]) -> Result<Vec<Scenario>> {
         let defaults = &self.found[0].values;
         let is_off = |value: &&ChartValue| value.is_switch() && value_at(defaults, &value.route) == Some(&false.into());
@@ -79,7 +79,8 @@ impl<'c> Search<'c> {
             let within =
                 Vec::from_iter(values.iter().filter(|value| value.route.0.starts_with(section) && !value.is_section));
             let is_in_unseen = unseen.iter().any(|(outer, _): &(Route, _)| section.starts_with(&outer.0));
-            if within.len() > 1 && !is_in_unseen && within.iter().all(|value| value.sightings.is_empty()) {
+            let seen = within.iter().filter(|value| !value.sightings.is_empty()).count();
+            if within.len() > 1 && !is_in_unseen && seen * 4 <= within.len() {
                 unseen.push((Route(section.to_vec()), within));
             }
         }

@@ -77,7 +77,7 @@ pub(in crate::workspace::builds) fn print_files(builder: &Builder, files: &[Path
             };
             if is_of_manifests {
                 return Err(Failure {
-                    place: Some((file.clone(), Hint::Line(Position::of(&text, span).line))),
+                    place: Some(Box::new((file.clone(), Hint::Line(Position::of(&text, span).line)))),
                     ..Failure::new(cause)
                 });
             }

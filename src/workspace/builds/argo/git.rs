@@ -24,7 +24,7 @@ pub(super) fn run(generators: &mut Generators, git: &Node) -> Result<Vec<Paramet
         let real = top.join(&file);
         let text = builder.text(&real);
         let content = yaml::documents(&text).next().transpose().map_err(|error| Failure {
-            place: Some((real.clone(), Hint::Line(Position::of(&text, error.span).line))),
+            place: Some(Box::new((real.clone(), Hint::Line(Position::of(&text, error.span).line)))),
             ..Failure::new(error.message)
         })?;
         let all = match content.map(|document| document.root.to_json()) {

@@ -107,7 +107,7 @@ pub(super) fn check_file(builder: &Builder, file: &Path) -> Result<(), Failure> 
         };
         return Err(Failure {
             help: Some("list the manifests in a kustomization.yaml, or this file in `.sourceignore`"),
-            place: Some((file.to_owned(), Hint::Line(Position::of(&text, span).line))),
+            place: Some(Box::new((file.to_owned(), Hint::Line(Position::of(&text, span).line)))),
             ..Failure::new(
                 "Flux reads every YAML file of a folder without a kustomization, and this is no object with a kind and a name",
             )

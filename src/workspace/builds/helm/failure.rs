@@ -18,7 +18,7 @@ pub(super) fn of(run: &Run, said: &str) -> Failure {
     {
         let text = builder.text(&file);
         if let Some(Err(error)) = yaml::documents(&text).next() {
-            let place = Some((file, Hint::Line(Position::of(&text, error.span).line)));
+            let place = Some(Box::new((file, Hint::Line(Position::of(&text, error.span).line))));
             return Failure { place, ..Failure::new(error.message) };
         }
     }
@@ -44,7 +44,12 @@ pub(super) fn of(run: &Run, said: &str) -> Failure {
     // A schema's refusal names the value, as `at '/image/tag'`.
     let word =
         said.split_once("at '/").and_then(|(_, rest)| rest.split('\'').next()?.rsplit('/').next()).map(str::to_owned);
-    Failure { help, place: innermost.map(|(file, line)| (file, Hint::Line(line))), word, ..Failure::as_said(said) }
+    Failure {
+        help,
+        place: innermost.map(|(file, line)| Box::new((file, Hint::Line(line)))),
+        word,
+        ..Failure::as_said(said)
+    }
 }
 
 /// An empty answer shows as a missing value, or as the chart's own complaint.

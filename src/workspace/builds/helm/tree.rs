@@ -51,7 +51,7 @@ fn lacking(builder: &Builder, folder: &Path) -> Vec<([String; 2], Result<Chart, 
         }
         let chart = match repository.strip_prefix("file://") {
             Some(path) => files.real_path(&folder.join(path)).map(Chart::Local).ok_or_else(|| Failure {
-                place: Some((folder.join(chart::FILE), Hint::Text(path.to_owned()))),
+                place: Some(Box::new((folder.join(chart::FILE), Hint::Text(path.to_owned())))),
                 ..Failure::new(format!("there is no `{path}`"))
             }),
             None => Ok(Chart::Remote(ChartAddress::new(repository, name, &version_of(dependency, lock.as_ref())))),
