@@ -3,7 +3,7 @@
   description: Gives the API server's verdict on Kubernetes manifests, offline.
   language: rust
   entry: kubemend validate
-  # A folder rather than the changed files: in it, kubemend finds the CRDs and passes over other YAML.
+  # A folder rather than the changed files: in it, kubemend finds the CRDs and skips other YAML.
   args: [.]
   pass_filenames: false
   files: \.(ya?ml|json)$

@@ -38,7 +38,7 @@ pub(crate) struct Settings {
     pub pod_security: Option<Level>,
     /// Kinds that are errors: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
     pub reject_kind: Vec<String>,
-    /// Pass over custom resources that have no CRD.
+    /// Skip custom resources that have no CRD.
     pub ignore_missing_schemas: bool,
     /// Exit with 1 on warnings too.
     pub deny_warnings: bool,
@@ -46,15 +46,15 @@ pub(crate) struct Settings {
     pub deny: Vec<String>,
     /// Ids of findings whose errors count as warnings.
     pub warn: Vec<String>,
-    /// Kinds to pass over: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
+    /// Kinds to skip: `Secret`, `apps/Deployment` or `apps/v1/Deployment`.
     pub skip_kind: Vec<String>,
-    /// API groups to pass over: `cert-manager.io`, `*.openshift.io` or `core`.
+    /// API groups to skip: `cert-manager.io`, `*.openshift.io` or `core`.
     pub skip_group: Vec<String>,
     /// Ids of findings to leave out.
     pub skip_rule: Vec<String>,
     /// Fields whose findings are left out: `status` or `spec.containers[*].image`.
     pub skip_field: Vec<String>,
-    /// Pass over objects with one of these annotations: `KEY` or `KEY=VALUE`.
+    /// Skip objects with one of these annotations: `KEY` or `KEY=VALUE`.
     pub skip_annotation: Vec<String>,
     /// What containers are allowed to ask for, by a name such as `requests.cpu` or `limits.memory`.
     pub bounds: BTreeMap<String, Allowed>,

@@ -1,14 +1,14 @@
-//! The objects that are passed over, and why.
+//! The objects that are skipped, and why.
 
 use super::Settings;
 use crate::base::Gvk;
 use crate::rule::Rule;
 use crate::yaml::Node;
 
-/// `"true"` passes over the object, and a list of ids over those findings.
+/// `"true"` skips the object, and a list of ids over those findings.
 const ANNOTATION: &str = "kubemend/skip";
 
-/// Why an object was passed over.
+/// Why an object was skipped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Skipped {
     OnRequest,
@@ -54,7 +54,7 @@ impl Skipped {
     }
 }
 
-/// The objects that the user asked to pass over, or to refuse.
+/// The objects that the user asked to skip, or to refuse.
 #[derive(Debug)]
 pub(super) struct ObjectSkips {
     kinds: Vec<String>,

@@ -37,7 +37,7 @@ fn charts_of(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
         match path.ancestors().take(if path.is_file() { usize::MAX } else { 1 }).find(is_chart) {
             Some(chart) => _ = charts.insert(if chart.as_os_str().is_empty() { ".".into() } else { chart.to_owned() }),
             None if path.is_file() => {
-                output::note(format_args!("{}: passed over, since it is in no chart", path.display()))
+                output::note(format_args!("{}: skipped, since it is in no chart", path.display()))
             }
             None => return Err(Error::at(path.display(), format_args!("there is no {CHART_FILE} here"))),
         }

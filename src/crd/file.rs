@@ -100,7 +100,7 @@ impl<'a> CrdFile<'a> {
             for notice in &document.notices {
                 if let Notice::DroppedText { dropped, .. } = notice {
                     notes.push(
-                        self.error(*dropped, "passed over, as kubectl does: the document ends before this").to_string(),
+                        self.error(*dropped, "skipped, as kubectl does: the document ends before this").to_string(),
                     );
                 }
             }

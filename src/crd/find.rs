@@ -35,7 +35,7 @@ pub(crate) fn find<'n, 'a>(root: &'n Node<'a>) -> Vec<(Route, &'n Node<'a>)> {
     crds.map(|member| (member.route, member.node)).collect()
 }
 
-/// What [`find`] passes over although it is meant as a CRD.
+/// What [`find`] skips although it is meant as a CRD.
 pub(super) fn near_miss<'n, 'a>(root: &'n Node<'a>) -> Option<&'n Node<'a>> {
     let says_kind = |entry: &Entry| entry.value.as_str().is_some_and(|text| wording::closest(text, [KIND]).is_some());
     let is_near = |object: &&Node| {
@@ -52,7 +52,7 @@ pub(crate) fn group_and_kind<'n>(crd: &'n Node) -> (&'n str, &'n str) {
 }
 
 /// Reads after the place of a stub.
-pub(crate) const STUB: &str = "passed over: this is a patch of a CRD, with no group or kind of its own";
+pub(crate) const STUB: &str = "skipped: this is a patch of a CRD, with no group or kind of its own";
 
 /// A kustomize patch, such as kubebuilder keeps in `config/crd/patches`: it names a CRD, and adds something to it.
 pub(crate) fn is_stub(crd: &Node) -> bool {

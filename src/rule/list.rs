@@ -68,7 +68,7 @@ rules! {
         id: "missing-schema",
         summary: "A custom resource whose CRD is not at hand",
         details: "Name the CRD with `--crd`, put it among the files that are checked, take it from a cluster with \
-                  `--cluster`, or name a catalog with `--schema-location`. `--ignore-missing-schemas` passes over these objects, and still reports misspelt kinds \
+                  `--cluster`, or name a catalog with `--schema-location`. `--ignore-missing-schemas` skips these objects, and still reports misspelt kinds \
                   and removed APIs.",
         leaves_unchecked: true,
     }
@@ -164,7 +164,7 @@ rules! {
     UnusedPatch {
         id: "unused-patch",
         summary: "A patch's target selects no object",
-        details: "Only under `--render`. kustomize passes over such a patch without a word. One that selects an object in \
+        details: "Only under `--render`. kustomize skips such a patch without a word. One that selects an object in \
                   any build is in use.",
     }
     UnusedValue {

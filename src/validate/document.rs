@@ -347,7 +347,7 @@ impl Checked<'_> {
         Self { position: None, object: None, span: fault.span, name: None, own_skips, outcomes }
     }
 
-    /// For every release that does not pass over it.
+    /// For every release that does not skip it.
     fn add(&mut self, fault: &Fault) {
         for (_, outcome) in &mut self.outcomes {
             if let Ok(faults) = &mut outcome.faults {

@@ -94,7 +94,7 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// Each fault once, in the order of the text. If there is none, also why the object was passed over.
+    /// Each fault once, in the order of the text. If there is none, also why the object was skipped.
     fn filter<'o>(
         &self,
         outcomes: &'o mut [(usize, Ruling<'_>)],

@@ -30,7 +30,7 @@ pub(crate) struct Summary {
     /// Objects without errors.
     pub valid: usize,
     pub invalid: usize,
-    /// Objects that were passed over.
+    /// Objects that were skipped.
     pub skipped: usize,
     /// How many of them each kind has.
     pub skipped_kinds: BTreeMap<String, usize>,

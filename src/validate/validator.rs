@@ -115,7 +115,7 @@ impl Validator {
         self
     }
 
-    /// Passes over custom resources that have no CRD.
+    /// Skips custom resources that have no CRD.
     #[must_use]
     pub fn ignore_missing_schemas(mut self) -> Self {
         self.checker.ignores_missing_schemas = true;

@@ -92,13 +92,13 @@ pub(in crate::cli) struct Args {
     /// Leave out the files whose path has a match of this regular expression; repeats
     #[arg(long, value_name = "REGEX", help_heading = "Skipping")]
     pub(super) exclude_regex: Vec<String>,
-    /// Pass over custom resources that have no CRD
+    /// Skip custom resources that have no CRD
     #[arg(long, help_heading = "Skipping")]
     pub(super) ignore_missing_schemas: bool,
-    /// Pass over a kind: Secret, apps/Deployment or apps/v1/Deployment; repeats
+    /// Skip a kind: Secret, apps/Deployment or apps/v1/Deployment; repeats
     #[arg(long, value_name = "KIND", value_delimiter = ',', help_heading = "Skipping")]
     pub(super) skip_kind: Vec<String>,
-    /// Pass over an API group: cert-manager.io, '*.openshift.io' or core; repeats
+    /// Skip an API group: cert-manager.io, '*.openshift.io' or core; repeats
     #[arg(long, value_name = "GROUP", value_delimiter = ',', help_heading = "Skipping")]
     pub(super) skip_group: Vec<String>,
     /// Leave out the findings of a rule; repeats (`kubemend explain` lists them)
@@ -107,7 +107,7 @@ pub(in crate::cli) struct Args {
     /// Leave out the findings in a field: status or 'spec.containers[*].image'; repeats
     #[arg(long, value_name = "PATH", value_delimiter = ',', help_heading = "Skipping")]
     pub(super) skip_field: Vec<String>,
-    /// Pass over objects with this annotation; repeats
+    /// Skip objects with this annotation; repeats
     #[arg(long, value_name = "KEY[=VALUE]", help_heading = "Skipping")]
     pub(super) skip_annotation: Vec<String>,
 

@@ -123,9 +123,9 @@ fn every_command_passes_over_stubs_with_a_note_and_takes_exclude() {
     sandbox.write("cm.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}");
     sandbox.write("spec.json", r#"{"swagger": "2.0", "definitions": {"a.B": {"type": "object"}}}"#);
     for command in commands {
-        sandbox.run(command).exits(0).says("note: crd/patches/ca.yaml:1:1: passed over");
+        sandbox.run(command).exits(0).says("note: crd/patches/ca.yaml:1:1: skipped");
         let run = sandbox.run(&[command, &["--exclude", "patches"]].concat()).exits(0);
-        assert!(!run.stderr.contains("passed over"), "{command:?}");
+        assert!(!run.stderr.contains("skipped"), "{command:?}");
     }
     sandbox.run(&["validate", "--crd", "crd", "--exclude", "crd/*", "."]).exits(0).prints("0 invalid");
 }
