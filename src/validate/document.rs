@@ -101,12 +101,12 @@ pub(super) fn check(run: &Run, piece: Piece) -> CheckedPiece {
 
 /// Returns what the piece seems to be, and the Template parameters that it has.
 fn read(run: &Run, piece: &Piece, verdicts: &mut Vec<(Verdict, Option<Identity>)>) -> (Evidence, Vec<String>) {
-    let file = FileFacts::new(run.workspace, &piece.source);
-    let locator = Locator::new(run, piece);
-    let mut reading = PieceReading { run, piece, file: &file, evidence: Evidence::default(), parameters: Vec::new() };
     if piece.why_unread().is_some() {
         return (Evidence::default(), Vec::new());
     }
+    let file = FileFacts::new(run.workspace, &piece.source);
+    let locator = Locator::new(run, piece);
+    let mut reading = PieceReading { run, piece, file: &file, evidence: Evidence::default(), parameters: Vec::new() };
     let mut faults = Vec::from_iter(locate::fault_of_build(run, piece));
     if !file.is_declared_partial() {
         faults.extend(locate::faults_of_kustomization(run, piece));

@@ -182,24 +182,9 @@ impl<'r> Case<'r, '_> {
         let asker = Asker { object, file: &self.file.source.name, is_in_template: self.is_in_template };
         let schema = self.run.schemas[self.release].kind(&gvk, asker);
         let is_namespaced = schema.is_namespaced(&gvk);
-        let is_updated = || {
-            !self.applying.is_never_updated
-                && !self.applying.is_recreated
-                && !self.run.workspace.is_surely_unapplied(self.file.source)
-        };
-        let pairing = match (self.run.options.base, before, is_namespaced) {
-            (Some(base), Before::Partner { minds_roles }, Some(is_namespaced))
-                if extent == Extent::Whole && is_updated() =>
-            {
-                let query = Query {
-                    object,
-                    source: self.file.source,
-                    reader: &self.run.validator.reader,
-                    is_namespaced,
-                    release: self.release,
-                    minds_roles,
-                };
-                base.partner(self.run.workspace, query)
+        let pairing = match (before, is_namespaced) {
+            (Before::Partner { minds_roles }, Some(is_namespaced)) if extent == Extent::Whole => {
+                self.partner(object, is_namespaced, minds_roles)
             }
             _ => Pairing::New,
         };
@@ -227,16 +212,7 @@ impl<'r> Case<'r, '_> {
         if let Ok(judgement) = &mut result {
             judgement.faults.extend(of_namespace);
             self.allow_for_applying(&mut judgement.faults);
-        }
-        if let (Pairing::Undecided, Ok(judgement)) = (&pairing, &mut result) {
-            judgement.faults.extend(undecided(object));
-        }
-        if let (Pairing::With(Stored { text: None, .. }), Ok(judgement)) = (&pairing, &mut result) {
-            // Of a cluster's object, nothing tells whether a manifest or the server set a value.
-            let is_doubtful = |fault: &&mut Fault| fault.rule == Rule::LeftoverDefault && fault.only_under.is_some();
-            for fault in judgement.faults.iter_mut().filter(is_doubtful) {
-                fault.severity = Severity::Warning;
-            }
+            allow_for_pairing(&pairing, object, &mut judgement.faults);
         }
         // An unknown field that is no error is one of a later OpenShift, whose value has no schema.
         let leaves_unchecked = |fault: &Fault| {
@@ -253,6 +229,17 @@ impl<'r> Case<'r, '_> {
             kind: KindFacts { shape, is_namespaced: is_namespaced.unwrap_or(true) },
             ..self.outcome(result)
         }
+    }
+
+    fn partner(&self, object: &Node, is_namespaced: bool, minds_roles: bool) -> Pairing<'r> {
+        let Some(base) = self.run.options.base else { return Pairing::New };
+        let Run { workspace, validator, .. } = self.run;
+        let source = self.file.source;
+        if self.applying.is_never_updated || self.applying.is_recreated || workspace.is_surely_unapplied(source) {
+            return Pairing::New;
+        }
+        let query = Query { object, source, reader: &validator.reader, is_namespaced, release: self.release, minds_roles };
+        base.partner(workspace, query)
     }
 
     fn allow_for_applying(&self, faults: &mut Vec<Fault>) {
@@ -402,6 +389,19 @@ fn without_namespace(object: &Node) -> Vec<Fault> {
     let help = "set `metadata.namespace`, or `targetNamespace` in its Kustomization";
     faults.error(Rule::MissingNamespace, place, "it names no namespace, and Flux has no default one").help(help);
     faults.finish()
+}
+
+fn allow_for_pairing(pairing: &Pairing, object: &Node, faults: &mut Vec<Fault>) {
+    match pairing {
+        Pairing::Undecided => faults.extend(undecided(object)),
+        // Of a cluster's object, nothing tells whether a manifest or the server set a value.
+        Pairing::With(Stored { text: None, .. }) => {
+            for fault in faults.iter_mut().filter(|it| it.rule == Rule::LeftoverDefault && it.only_under.is_some()) {
+                fault.severity = Severity::Warning;
+            }
+        }
+        _ => {}
+    }
 }
 
 fn undecided(object: &Node) -> Vec<Fault> {

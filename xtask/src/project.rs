@@ -44,7 +44,7 @@ pub fn kubemend() -> Result<Command> {
 
 /// The release build, or the binary that `KUBEMEND_BINARY` names.
 pub fn release_binary() -> Result<PathBuf> {
-    std::env::var_os("KUBEMEND_BINARY").map_or_else(|| build(&["--release"], "release"), |named| Ok(named.into()))
+    std::env::var_os("KUBEMEND_BINARY").map_or_else(|| build(&["--profile", "dist"], "dist"), |named| Ok(named.into()))
 }
 
 fn build(flags: &[&str], folder: &str) -> Result<PathBuf> {
