@@ -152,7 +152,7 @@ impl Workspace {
             self.covered.extend(build.recipe.covers(build.outcome.is_ok()));
             match build.failure() {
                 Some(failure) if failure.obstacle == Obstacle::Elsewhere => {
-                    rendering.not_followed.push((build.label.clone(), failure.cause.clone()));
+                    rendering.not_followed.push((build.label.clone(), build.recipe.without_secrets(&failure.cause)));
                 }
                 _ => self.roots.push(Root::One(Arc::new(Source::of_build(build)))),
             }
@@ -242,9 +242,9 @@ impl Build {
         }
     }
 
-    /// Of its object of Flux or Argo CD.
-    pub(super) fn name(&self) -> &str {
-        &self.recipe.name
+    /// Of its object of Flux or Argo CD, as a report may show it.
+    pub(super) fn name(&self) -> String {
+        self.recipe.without_secrets(&self.recipe.name)
     }
 
     /// Builds with the same one go to one cluster. `None` unless Flux or Argo CD applies it.

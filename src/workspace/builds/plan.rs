@@ -366,7 +366,7 @@ fn label_of(builder: &Builder, recipe: &Recipe) -> String {
     };
     let folder = || shown(recipe.entry.parent().unwrap_or(&recipe.entry));
     match &recipe.job {
-        _ if recipe.deployer.is_some() => recipe.name.clone(),
+        _ if recipe.deployer.is_some() => recipe.without_secrets(&recipe.name),
         Job::Helm(release) if !release.layers.is_empty() => {
             format!("{} with {}", folder(), wording::series(release.values_files().map(shown), "and"))
         }

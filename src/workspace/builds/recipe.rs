@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Failure;
+use crate::base::credentials::HIDDEN;
 use crate::source::charts::ChartAddress;
 use crate::workspace::chart;
 use crate::workspace::deployer::Deployer;
@@ -159,6 +160,11 @@ impl Recipe {
         recipe
     }
 
+    /// A text that quotes its deployer, as a report may show it.
+    pub(super) fn without_secrets(&self, text: &str) -> String {
+        self.deployer.as_ref().map_or_else(|| text.to_owned(), |deployer| deployer.caveats.hide(text))
+    }
+
     pub(super) fn deployed_by(&self) -> Option<Deployer> {
         Deployer::of(&self.deployer.as_ref()?.object)
     }
@@ -230,6 +236,18 @@ impl Release {
             Layer::File(file) | Layer::TextOf(_, file) => Some(file.as_path()),
             Layer::OfChart { .. } | Layer::Inline(_) | Layer::Set(..) | Layer::Text(..) => None,
         })
+    }
+}
+
+impl Caveats {
+    /// `text` without the values that Flux has filled in from Secrets.
+    pub(super) fn hide(&self, text: &str) -> String {
+        // A shorter one is chance.
+        const SHORTEST: usize = 4;
+        let mut secrets = Vec::from_iter(self.secrets.iter().filter(|secret| secret.len() >= SHORTEST));
+        // One may be a part of another.
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        secrets.into_iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN))
     }
 }
 

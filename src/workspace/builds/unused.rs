@@ -135,16 +135,12 @@ pub(super) fn duplicates(builder: &Builder, plan: &Plan) -> Vec<Remark> {
                     home: Home::Built(build.recipe.clone()),
                     caveats: build.caveats.clone(),
                 };
-                let message = format!(
-                    "{} and {} both apply {seen}, with different content",
-                    earlier.recipe.name, build.recipe.name
-                );
-                remarks.extend(
-                    builder
-                        .workspace
-                        .spot_in(&seen, None)
-                        .map(|spot| Remark::warning(Rule::DuplicateObject, spot, message)),
-                );
+                let object = build.caveats.hide(&seen.to_string());
+                let message =
+                    format!("{} and {} both apply {object}, with different content", earlier.name(), build.name());
+                if let Some(spot) = builder.workspace.spot_in(&seen, None) {
+                    remarks.push(Remark::warning(Rule::DuplicateObject, spot, message));
+                }
             }
         }
     }

@@ -110,7 +110,7 @@ struct Steps<'a> {
 impl Steps<'_> {
     fn tell(&mut self, rule: Rule, object: &Node, word: &str, message: &str, help: Option<String>) {
         let spot = self.builder.workspace.spot_of_text(self.build, object, word);
-        let message = format!("{message}, which stops {}", self.deployer);
+        let message = format!("{message}, which stops {}", self.build.name());
         self.remarks.extend(spot.map(|spot| Remark::error(rule, spot, message).with_help(help)));
     }
 
@@ -119,7 +119,7 @@ impl Steps<'_> {
             name.is_ascii() && name.chars().all(envsubst::is_name_character) && !name.starts_with(char::is_numeric)
         };
         for name in self.variables.values.keys().filter(|name| !is_identifier(name)) {
-            let message = format!("`{name}` is no name for a variable, which stops {}", self.deployer);
+            let message = format!("`{name}` is no name for a variable, which stops {}", self.build.name());
             self.remarks.extend(
                 self.builder
                     .workspace
@@ -226,7 +226,7 @@ impl Steps<'_> {
             } else if !crate::crd::is_crd(object) {
                 let message = format!(
                     "the variable `{name}` has no value, so {} makes it empty, and stops from Flux 2.9 on",
-                    self.deployer
+                    self.build.name()
                 );
                 let spot = self.builder.workspace.spot_of_text(self.build, object, &word);
                 self.remarks

@@ -75,7 +75,11 @@ pub(super) fn checkout(
         }
         Whereabouts::Elsewhere if is_bootstrap(reference) => builder.top_of(&Whereabouts::Here, asker, path),
         Whereabouts::Elsewhere if url.is_empty() => None,
-        _ => Some(builder.top_at(url, asker, path)?),
+        _ => {
+            let caveats = &source.as_deref().unwrap_or(asker).caveats;
+            let masked = |failure: Failure| Failure { cause: caveats.hide(&failure.cause), ..failure };
+            Some(builder.top_at(url, asker, path).map_err(masked)?)
+        }
     };
     let top = top.ok_or_else(|| Failure::elsewhere(format!("its {} is not at hand", reference.kind)))?;
     Ok(Checkout { top, source, is_of_git, copy: None })
@@ -202,7 +206,8 @@ pub(in crate::workspace::builds) fn dangling_references(builder: &Builder, plan:
                 continue;
             }
             let place = if namespace.is_empty() { String::new() } else { format!(" in the namespace `{namespace}`") };
-            let message = format!("the repository has no {kind} `{name}`{place}, so Flux would wait for it");
+            let wanted = deployer.caveats.hide(&format!("`{name}`{place}"));
+            let message = format!("the repository has no {kind} {wanted}, so Flux would wait for it");
             let spot = builder.workspace.spot_in(deployer, Some(name));
             remarks.extend(spot.map(|spot| Remark::warning(Rule::DanglingReference, spot, message)));
         }

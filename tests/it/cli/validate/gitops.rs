@@ -84,6 +84,24 @@ fn a_secrets_variable_is_checked_and_never_shown() {
 }
 
 #[test]
+fn a_secrets_variable_is_not_shown_in_what_is_said_of_builds() {
+    let sandbox = repository();
+    let takes = flux("apps", "postBuild: {substituteFrom: [{kind: Secret, name: settings}]}");
+    sandbox.write("cluster.yaml", takes + &holder("Secret", "stringData", "{HOST: zqxjk7w9}"));
+    let from = |source: &str| flux("far", "").replace("name: flux-system", &format!("name: {source}"));
+    sandbox.write("apps/dangling.yaml", from("'${HOST}'"));
+    sandbox.write("apps/far.yaml", from("other").replace("name: far", "name: 'far-${HOST}'"));
+    sandbox.write(
+        "apps/source.yaml",
+        "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {name: other, namespace: flux-system}\n\
+         spec: {url: 'https://${HOST}.example.com/shop'}\n",
+    );
+    let run = render(&sandbox, &[]).exits(0).says("flux-system/far-***: https://***.example.com/shop is not at hand");
+    assert_findings(&run, &["no GitRepository `***`...[dangling-reference]"]);
+    assert!(!run.stderr.contains("zqxjk"), "{}", run.stderr);
+}
+
+#[test]
 fn a_kustomization_that_is_no_yaml_is_left_for_kustomize_to_refuse() {
     let sandbox = repository();
     sandbox
