@@ -28,10 +28,14 @@ impl Report for Tap {
     }
 
     fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String) {
-        let fails = first_failure(verdict, self.deny_warnings).is_some();
+        let fails = first_failure(verdict, self.deny_warnings).is_some() || verdict.repeats_an_error;
         let name = verdict.object.as_ref().map_or(file.to_owned(), |object| format!("{file} ({object})"));
-        let directive = verdict.skipped.map(|(why, _)| format!(" # SKIP {}", why.reason().1)).unwrap_or_default();
-        self.test(!fails && !verdict.repeats_an_error, &name, &directive, out);
+        // A harness takes a skipped test for passed, even if it is `not ok`.
+        let directive = match verdict.skipped {
+            Some((why, _)) if !fails => format!(" # SKIP {}", why.reason().1),
+            _ => String::new(),
+        };
+        self.test(!fails, &name, &directive, out);
         verdict.findings.iter().for_each(|finding| out.extend(["# ", &line::line(finding), "\n"]));
     }
 

@@ -23,6 +23,17 @@ fn each_format_is_as_expected() {
 }
 
 #[test]
+fn a_test_that_fails_is_not_marked_as_skipped() {
+    let lamp = "apiVersion: example.com/v1\nkind: Lamp\nmetadata: {name: a}\n";
+    let run = |more: &[&str]| {
+        let flags = ["validate", "--format=tap", "--schema-location=crds-catalog"];
+        Sandbox::new().run_with_stdin(&[&flags[..], more].concat(), lamp)
+    };
+    run(&[]).exits(0).prints("\nok 1 - stdin (Lamp a) # SKIP");
+    run(&["--deny-warnings"]).exits(1).prints("\nnot ok 1 - stdin (Lamp a)\n");
+}
+
+#[test]
 fn no_text_can_drive_a_terminal_or_a_runner() {
     let name = "a\\u001b[2J\\u200f\\u202e ##[error] ##vso[task.complete]";
     let text = format!(
