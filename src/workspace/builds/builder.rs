@@ -182,13 +182,6 @@ impl<'a> Builder<'a> {
         Ok(printed.map_err(|said| said.replace(TOP, &top)))
     }
 
-    pub(super) fn run(&self, commands: impl IntoIterator<Item = Command>, entry: &Path) -> Result<Printed, Stop> {
-        tools::run(commands, entry, "--render").map_err(|mut unreadable| {
-            unreadable.file = self.workspace.shown(entry).display().to_string();
-            unreadable.into()
-        })
-    }
-
     /// The top of the git repository at `url`, which `asker` names to read `path` from it.
     pub(super) fn top_at(&self, url: &str, asker: &Seen, path: &str) -> Result<PathBuf, Failure> {
         let source = self.workspace.whereabouts(url, asker.file());

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::builder::{Builder, Inputs};
 use super::recipe::{Chart, Job, Overlay, Recipe};
 use super::shadow::Shadow;
-use super::tools::{Printed, Stop};
+use super::tools::{self, Printed, Stop};
 use super::trace::Hint;
 use super::{Failure, Obstacle, helm};
 use crate::source::charts::ChartAddress;
@@ -127,7 +127,7 @@ pub(super) fn inputs(builder: &Builder, recipe: &Recipe, overlay: &Overlay) -> R
     let with_charts = builds_charts(recipe, overlay);
     for part in parts.iter().filter(|_| with_charts) {
         for chart in &part.charts {
-            let tree = chart_of(chart).map_err(Stop::from).and_then(|it| helm::Tree::of(builder, &it, &recipe.entry));
+            let tree = chart_of(chart).map_err(Stop::from).and_then(|it| helm::Tree::of(builder, &it));
             files.extend(tree.map_err(|stop| placed(stop, part, chart.entry.text("name")))?.files());
         }
     }
@@ -146,7 +146,7 @@ pub(super) fn print(builder: &Builder, recipe: &Recipe, overlay: &Overlay, input
     let with_charts = builds_charts(recipe, overlay);
     let printed = builder.once(inputs.digest.clone(), || {
         if overlay.content.is_none() && !with_charts {
-            return run(builder, &overlay.folder, overlay.reads_anywhere, false, &recipe.entry);
+            return run(builder, &overlay.folder, overlay.reads_anywhere, false);
         }
         let mut shadow = Shadow::new()?;
         let altered = if with_charts { &overlay.parts[..] } else { &overlay.parts[overlay.parts.len() - 1..] };
@@ -154,13 +154,13 @@ pub(super) fn print(builder: &Builder, recipe: &Recipe, overlay: &Overlay, input
             let given = overlay.content.clone().filter(|_| folder == overlay.folder);
             let mut content = given.or_else(|| content_in(builder, folder)).unwrap_or_default();
             if with_charts && !part.charts.is_empty() {
-                house_charts(builder, recipe, part, &mut content, &shadow.of(folder).join(CHART_HOME))?;
+                house_charts(builder, part, &mut content, &shadow.of(folder).join(CHART_HOME))?;
             }
             let text = if content.is_object() { yaml::to_text(&content) } else { builder.text(&part.file).to_string() };
             shadow.replace(folder, text);
         }
         shadow.lay_out(&inputs.files)?;
-        let printed = run(builder, &shadow.of(&overlay.folder), true, with_charts, &recipe.entry)?;
+        let printed = run(builder, &shadow.of(&overlay.folder), true, with_charts)?;
         Ok(printed.map_err(|said| shadow.hidden_in(&said)))
     })?;
     match printed {
@@ -174,13 +174,7 @@ pub(super) fn print(builder: &Builder, recipe: &Recipe, overlay: &Overlay, input
 }
 
 /// kustomize would pull a chart into the work tree, and leave out its dependencies.
-fn house_charts(
-    builder: &Builder,
-    recipe: &Recipe,
-    part: &Kustomization,
-    content: &mut Value,
-    home: &Path,
-) -> Result<(), Stop> {
+fn house_charts(builder: &Builder, part: &Kustomization, content: &mut Value, home: &Path) -> Result<(), Stop> {
     let kubernetes = helm::capabilities_of(builder)?.last().and_then(|newest| newest.version.clone());
     content["helmGlobals"] = json!({"chartHome": CHART_HOME});
     let mut entries = Vec::new();
@@ -191,7 +185,7 @@ fn house_charts(
         if home.join(&name).exists() {
             name += &entries.len().to_string();
         }
-        helm::Tree::of(builder, &chart_of(chart)?, &recipe.entry)?.assemble(&home.join(&name))?;
+        helm::Tree::of(builder, &chart_of(chart)?)?.assemble(&home.join(&name))?;
         fields.retain(|key, _| key != "repo" && key != "version");
         fields.insert("name".to_owned(), name.into());
         if let Some(version) = &kubernetes {
@@ -203,20 +197,14 @@ fn house_charts(
     Ok(())
 }
 
-pub(super) fn run(
-    builder: &Builder,
-    folder: &Path,
-    reads_anywhere: bool,
-    with_charts: bool,
-    entry: &Path,
-) -> Result<Printed, Stop> {
+pub(super) fn run(builder: &Builder, folder: &Path, reads_anywhere: bool, with_charts: bool) -> Result<Printed, Stop> {
     let command = |program: &str, verb: &str| {
         let mut command = builder.tool(program);
         command.arg(verb).args(reads_anywhere.then_some("--load-restrictor=LoadRestrictionsNone"));
         command.args(with_charts.then_some("--enable-helm")).arg(folder);
         command
     };
-    builder.run([command("kustomize", "build"), command("kubectl", "kustomize")], entry)
+    tools::render([command("kustomize", "build"), command("kubectl", "kustomize")])
 }
 
 fn failure(recipe: &Recipe, overlay: &Overlay, said: &str) -> Failure {

@@ -253,7 +253,9 @@ impl Work<'_> {
                 Err(Stop::Failed(failure)) => {
                     finished.push(Printing { recipe, inputs: None, printouts: vec![builder.printout(Err(*failure))] });
                 }
-                Err(Stop::Broken(unreadable)) => self.plan.unreadable.push(unreadable),
+                Err(Stop::Broken(error)) => {
+                    self.plan.unreadable.push(Unreadable::new(builder.workspace.shown(&recipe.entry).display(), error));
+                }
             }
         }
         self.finish(finished);

@@ -1,16 +1,15 @@
 //! Runs kustomize and helm, each only once for the same inputs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::Failure;
-use crate::base::wording;
+use crate::base::{Error, wording};
 use crate::source::charts::ChartAddress;
 use crate::source::program::{self, ProgramError};
-use crate::workspace::Unreadable;
 
 /// What a tool printed, or what it said when it failed.
 pub(super) type Printed = Result<Arc<str>, String>;
@@ -19,8 +18,8 @@ pub(super) type Printed = Result<Arc<str>, String>;
 #[derive(Clone)]
 pub(super) enum Stop {
     Failed(Box<Failure>),
-    /// No tool could be run.
-    Broken(Unreadable),
+    /// No tool could be run. It names no file, since it is remembered for every recipe with the same inputs.
+    Broken(Error),
 }
 
 /// The input and its base share it.
@@ -54,9 +53,9 @@ impl From<Failure> for Stop {
     }
 }
 
-impl From<Unreadable> for Stop {
-    fn from(unreadable: Unreadable) -> Self {
-        Self::Broken(unreadable)
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Broken(error)
     }
 }
 
@@ -77,26 +76,26 @@ pub(in crate::workspace) fn tool(name: &str, is_offline: bool) -> Command {
 }
 
 /// Runs the first of `commands` whose program is there. `flag` is what asked for it.
-pub(in crate::workspace) fn run(
-    commands: impl IntoIterator<Item = Command>,
-    entry: &Path,
-    flag: &str,
-) -> Result<Result<Arc<str>, String>, Unreadable> {
+pub(in crate::workspace) fn run(commands: impl IntoIterator<Item = Command>, flag: &str) -> Result<Printed, Error> {
     match program::output(commands) {
         Ok(printed) => Ok(Ok(String::from_utf8_lossy(&printed).into())),
-        Err(error) => what_it_said(error, entry, flag).map(Err),
+        Err(error) => what_it_said(error, flag).map(Err),
     }
 }
 
-pub(super) fn what_it_said(error: ProgramError, entry: &Path, flag: &str) -> Result<String, Unreadable> {
+/// As [`run`], for a build.
+pub(super) fn render(commands: impl IntoIterator<Item = Command>) -> Result<Printed, Stop> {
+    Ok(run(commands, "--render")?)
+}
+
+pub(super) fn what_it_said(error: ProgramError, flag: &str) -> Result<String, Error> {
     match error {
         ProgramError::Failed(said) => Ok(cause_in(&said)),
         ProgramError::TimedOut(..) | ProgramError::TooTalkative(..) => Ok(error.to_string()),
-        ProgramError::Missing(programs) => Err(Unreadable::new(
-            entry.display(),
-            format_args!("{flag} needs {} on PATH", wording::alternatives(programs)),
-        )),
-        ProgramError::CannotStart(..) | ProgramError::Setting(_) => Err(Unreadable::new(entry.display(), error)),
+        ProgramError::Missing(programs) => {
+            Err(Error::new(format_args!("{flag} needs {} on PATH", wording::alternatives(programs))))
+        }
+        ProgramError::CannotStart(..) | ProgramError::Setting(_) => Err(Error::new(error)),
     }
 }
 

@@ -114,8 +114,7 @@ impl ChartCopy {
         let mut command = tools::tool("helm", self.is_offline);
         command.arg("template").args(&self.flags).args(flags);
         command.arg(self.root()).arg("--values").arg(file.path());
-        let outcome =
-            tools::run([command], Path::new(&self.name), "--chart").map_err(|it| Error::at(it.file, it.message))?;
+        let outcome = tools::run([command], "--chart").at(&self.name)?;
         Ok(outcome.map(|printed| printed.to_string()))
     }
 

@@ -11,7 +11,7 @@ use crate::source::cleanup::PrivateFolder;
 use crate::workspace::builds::Failure;
 use crate::workspace::builds::builder::Builder;
 use crate::workspace::builds::recipe::Seen;
-use crate::workspace::builds::tools::{Printed, Stop};
+use crate::workspace::builds::tools::{self, Printed, Stop};
 use crate::workspace::probe::with_function_replaced;
 
 /// What Go prints for a key that a map lacks.
@@ -31,16 +31,15 @@ filled: {{ toJson $all }}
 
 pub(super) struct Templates<'a> {
     builder: &'a Builder<'a>,
-    set: &'a Seen,
     pub are_of_go: bool,
     refuses_missing_keys: bool,
 }
 
 impl<'a> Templates<'a> {
-    pub(super) fn of(builder: &'a Builder, set: &'a Seen) -> Self {
+    pub(super) fn of(builder: &'a Builder, set: &Seen) -> Self {
         let refuses_missing_keys =
             set.object.list("spec.goTemplateOptions").iter().any(|option| option.text("") == "missingkey=error");
-        Self { builder, set, are_of_go: set.object.flag("spec.goTemplate") == Some(true), refuses_missing_keys }
+        Self { builder, are_of_go: set.object.flag("spec.goTemplate") == Some(true), refuses_missing_keys }
     }
 
     /// `template` once for each of `sets`, with its keys and strings filled in.
@@ -88,9 +87,7 @@ impl<'a> Templates<'a> {
         let printed = match printed {
             Ok(printed) => printed.map_err(|said| self.failure(&said))?,
             Err(Stop::Failed(failure)) => return Err(*failure),
-            Err(Stop::Broken(unreadable)) => {
-                return Err(Failure::new(format!("for its Go templates, {}", unreadable.message)));
-            }
+            Err(Stop::Broken(error)) => return Err(Failure::new(format!("for its Go templates, {error}"))),
         };
         let line = printed.lines().find_map(|line| line.strip_prefix("filled: ")).unwrap_or_default();
         let filled: Vec<Vec<String>> =
@@ -115,7 +112,7 @@ impl<'a> Templates<'a> {
         fs::write(work.path().join("templates/main.yaml"), MAIN)?;
         let mut command = self.builder.tool("helm");
         command.arg("template").arg(work.path());
-        self.builder.run([command], self.set.file())
+        tools::render([command])
     }
 
     fn failure(&self, said: &str) -> Failure {

@@ -9,7 +9,6 @@ use crate::base::Gvk;
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::manifest::Reader;
-use crate::workspace::Unreadable;
 use crate::workspace::builds::builder::Builder;
 use crate::workspace::builds::tools::Stop;
 
@@ -94,9 +93,7 @@ pub(in crate::workspace::builds) fn capabilities_of<'b>(builder: &'b Builder) ->
         }
         let mut all = Vec::new();
         for release in 0..builder.options.releases {
-            let catalog =
-                builder.options.catalogs.of_release(release).map_err(|error| Unreadable::new("--render", error))?;
-            let mut capabilities = Capabilities::of(catalog);
+            let mut capabilities = Capabilities::of(builder.options.catalogs.of_release(release)?);
             for kind in &kinds {
                 capabilities.add(kind);
             }

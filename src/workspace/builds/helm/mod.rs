@@ -17,7 +17,7 @@ use serde_json::Value;
 
 use super::builder::{Builder, Inputs, Printout};
 use super::recipe::{Chart, Job, Layer, Recipe, Release};
-use super::tools::{Printed, Stop};
+use super::tools::{self, Printed, Stop};
 use super::{Build, Failure, Remark};
 use crate::source::cleanup::PrivateFolder;
 use crate::workspace::kustomize::documents_of;
@@ -44,7 +44,7 @@ pub(super) fn loose(builder: &Builder, listed: &ListedChart) -> Recipe {
     release.is_of_helm_3 = builder.memo.is_helm_3.get((), || {
         let mut command = builder.tool("helm");
         command.args(["version", "--short"]);
-        matches!(builder.run([command], &listed.folder), Ok(Ok(version)) if version.starts_with("v3."))
+        matches!(tools::render([command]), Ok(Ok(version)) if version.starts_with("v3."))
     });
     release.flags.extend(listed.api_versions.iter().map(|name| format!("--api-versions={name}")));
     let mut recipe = Recipe::loose(listed.folder.join(chart::FILE), Job::Nothing, Vec::new());
@@ -62,8 +62,8 @@ pub(super) fn assign(builder: &Builder, recipe: &mut Recipe, release: Release) {
     recipe.job = Job::Helm(Box::new(release));
 }
 
-fn tree_of(builder: &Builder, recipe: &Recipe, release: &Release) -> Result<Tree, Stop> {
-    Tree::of(builder, &release.chart, &recipe.entry).map_err(|stop| match stop {
+fn tree_of(builder: &Builder, release: &Release) -> Result<Tree, Stop> {
+    Tree::of(builder, &release.chart).map_err(|stop| match stop {
         Stop::Failed(failure) if release.needs_login && is_refusal(&failure.said) => Failure::elsewhere(
             "its repository needs a login; give helm one with `helm repo add` or `helm registry login`",
         )
@@ -77,7 +77,7 @@ fn is_refusal(said: &str) -> bool {
 }
 
 pub(super) fn inputs(builder: &Builder, recipe: &Recipe, release: &Release) -> Result<Inputs, Stop> {
-    let mut files = tree_of(builder, recipe, release)?.files();
+    let mut files = tree_of(builder, release)?.files();
     files.extend(recipe.files.iter().cloned());
     files.sort();
     files.dedup();
@@ -97,7 +97,7 @@ pub(super) fn print(
         let mut printed = run.print(capabilities, None)?;
         for renderer in &release.post_renderers {
             if let Ok(text) = &printed {
-                printed = post_render::apply(builder, text, renderer, &recipe.entry)?;
+                printed = post_render::apply(builder, text, renderer)?;
             }
         }
         outputs.entry(printed).or_default().push(index);
@@ -133,7 +133,7 @@ impl<'a> Run<'a> {
     fn new(builder: &'a Builder, recipe: &'a Recipe, release: &'a Release, inputs: &'a Inputs) -> Result<Self, Stop> {
         let skips_schema =
             builder.is_offline() && values_schema::needs_network(&builder.workspace.files, &inputs.files);
-        Ok(Self { builder, recipe, release, inputs, tree: tree_of(builder, recipe, release)?, skips_schema })
+        Ok(Self { builder, recipe, release, inputs, tree: tree_of(builder, release)?, skips_schema })
     }
 
     fn texts(&self) -> impl Iterator<Item = Arc<str>> {
@@ -171,7 +171,7 @@ impl<'a> Run<'a> {
                 command.args(flag_for(layer, &folder, &work.path().join(format!("values-{number}.yaml")))?);
             }
             command.arg("--").arg(&release.name).arg(&folder);
-            let printed = builder.run([command], &self.recipe.entry)?;
+            let printed = tools::render([command])?;
             let copy = work.path().join("chart");
             let as_the_users = |said: String| {
                 let said = said.replace(&*copy.to_string_lossy(), &self.tree.folder.to_string_lossy());

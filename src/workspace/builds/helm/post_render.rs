@@ -1,7 +1,6 @@
 //! A HelmRelease's `postRenderers`: kustomize, on what Helm printed.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -12,8 +11,8 @@ use crate::workspace::builds::kustomize;
 use crate::workspace::builds::tools::{Printed, Stop};
 use crate::yaml;
 
-pub(super) fn apply(builder: &Builder, text: &str, renderer: &Value, entry: &Path) -> Result<Printed, Stop> {
-    let whole = run(builder, text, renderer, entry)?;
+pub(super) fn apply(builder: &Builder, text: &str, renderer: &Value) -> Result<Printed, Stop> {
+    let whole = run(builder, text, renderer)?;
     if whole.is_ok() {
         return Ok(whole);
     }
@@ -28,17 +27,17 @@ pub(super) fn apply(builder: &Builder, text: &str, renderer: &Value, entry: &Pat
     if hooks.is_empty() {
         return Ok(whole);
     }
-    Ok(run(builder, &others, renderer, entry)?.map(|printed| format!("{printed}{hooks}").into()))
+    Ok(run(builder, &others, renderer)?.map(|printed| format!("{printed}{hooks}").into()))
 }
 
-fn run(builder: &Builder, text: &str, renderer: &Value, entry: &Path) -> Result<Printed, Stop> {
+fn run(builder: &Builder, text: &str, renderer: &Value) -> Result<Printed, Stop> {
     builder.once(format!("{renderer} {}", sha256_hex(text.as_bytes())), || {
         let work = PrivateFolder::new()?;
         let mut content = renderer.clone();
         content["resources"] = json!(["release.yaml"]);
         fs::write(work.path().join("release.yaml"), text)?;
         fs::write(work.path().join("kustomization.yaml"), yaml::to_text(&content))?;
-        let printed = kustomize::run(builder, work.path(), false, false, entry)?;
+        let printed = kustomize::run(builder, work.path(), false, false)?;
         Ok(printed
             .map_err(|said| format!("a post-renderer fails: {}", said.replace(&*work.path().to_string_lossy(), ""))))
     })

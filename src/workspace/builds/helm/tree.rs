@@ -96,20 +96,20 @@ pub(in crate::workspace::builds) fn files_of(builder: &Builder, folder: &Path) -
 }
 
 impl Tree {
-    /// Pulls what is not in the repository. `entry` is the file that needs it.
-    pub(in crate::workspace::builds) fn of(builder: &Builder, chart: &Chart, entry: &Path) -> Result<Self, Stop> {
-        Self::at_depth(builder, chart, entry, 0)
+    /// Pulls what is not in the repository.
+    pub(in crate::workspace::builds) fn of(builder: &Builder, chart: &Chart) -> Result<Self, Stop> {
+        Self::at_depth(builder, chart, 0)
     }
 
-    fn at_depth(builder: &Builder, chart: &Chart, entry: &Path, depth: usize) -> Result<Self, Stop> {
+    fn at_depth(builder: &Builder, chart: &Chart, depth: usize) -> Result<Self, Stop> {
         let folder = match chart {
             _ if depth > MAX_DEPTH => return Err(Failure::new("its dependencies lead back to it").into()),
             Chart::Local(folder) => folder.clone(),
-            Chart::Remote(address) => builder.memo.pulls.get(address.clone(), || pull(builder, address, entry))?,
+            Chart::Remote(address) => builder.memo.pulls.get(address.clone(), || pull(builder, address))?,
         };
         let mut dependencies = Vec::new();
         for (names, chart) in lacking(builder, &folder) {
-            dependencies.push((names, Self::at_depth(builder, &chart?, entry, depth + 1)?));
+            dependencies.push((names, Self::at_depth(builder, &chart?, depth + 1)?));
         }
         Ok(Self { folder, dependencies })
     }
@@ -147,7 +147,7 @@ impl Tree {
     }
 }
 
-fn pull(builder: &Builder, address: &ChartAddress, entry: &Path) -> Result<PathBuf, Stop> {
+fn pull(builder: &Builder, address: &ChartAddress) -> Result<PathBuf, Stop> {
     if !address.can_be_pulled() {
         return Err(Failure::elsewhere(format!("helm needs a plugin to pull {address}")).into());
     }
@@ -155,7 +155,7 @@ fn pull(builder: &Builder, address: &ChartAddress, entry: &Path) -> Result<PathB
         Ok(folder) => Ok(folder),
         Err(PullError::Offline) => Err(Failure::offline("a chart that it needs is not in the cache").into()),
         Err(PullError::Program(error)) => {
-            let said = tools::what_it_said(error, &builder.workspace.shown(entry), "--render")?;
+            let said = tools::what_it_said(error, "--render")?;
             Err(Failure { said, ..Failure::at_word(&address.version, format!("cannot pull {address}: ")) }.into())
         }
     }

@@ -112,6 +112,15 @@ fn a_kustomization_that_is_no_yaml_is_left_for_kustomize_to_refuse() {
 }
 
 #[test]
+fn each_build_that_lacks_its_tool_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", flux("apps", "")).write("b.yaml", flux("more", "").replace("./more", "./apps"));
+    sandbox.write("apps/web.yaml", service("80"));
+    let run = Run::of(sandbox.command(&["validate", "--render", "."]).env("PATH", sandbox.path("none")), b"");
+    run.exits(2).says("a.yaml: --render needs kustomize").says("b.yaml: --render needs kustomize");
+}
+
+#[test]
 fn a_path_stays_within_its_repository() {
     let sandbox = repository();
     sandbox.write("cluster.yaml", flux("apps", "").replace("./apps", "../"));
