@@ -72,9 +72,8 @@ impl ChartCopy {
                     .extend(["alias", "name"].iter().find_map(|key| dependency.find(key)?.as_str()).map(str::to_owned));
             }
         }
-        subcharts.extend(
-            fs::read_dir(root.join("charts")).into_iter().flatten().flatten().filter_map(|it| name_of(&it.path())),
-        );
+        let entries = WalkDir::new(root.join("charts")).min_depth(1).max_depth(1).sort_by_file_name();
+        subcharts.extend(entries.into_iter().flatten().filter_map(|entry| name_of(entry.path())));
         let mut flags = helm::Capabilities::of(catalog).flags();
         flags.extend(helm::asked_for(texts.into_iter()).iter().map(|name| format!("--api-versions={name}")));
         let name = folder.display().to_string();
@@ -145,4 +144,17 @@ pub(super) fn merged_values(rendered: &str) -> Option<Value> {
 fn name_of(subchart: &Path) -> Option<String> {
     let text = fs::read_to_string(subchart.join(chart::FILE)).ok()?;
     Some(yaml::documents(&text).next()?.ok()?.root.text("name").to_owned())
+}
+
+#[test]
+fn subcharts_are_in_the_order_of_their_names() {
+    let chart = tempfile::tempdir().unwrap();
+    fs::write(chart.path().join(chart::FILE), "name: shop").unwrap();
+    let names = ["a", "b", "c", "d", "e", "f"];
+    for name in names {
+        let folder = chart.path().join("charts").join(name);
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(chart::FILE), format!("name: {name}")).unwrap();
+    }
+    assert_eq!(ChartCopy::of(chart.path(), &Catalog::default(), true).unwrap().subcharts, names);
 }
