@@ -73,7 +73,10 @@ fn tree_of(builder: &Builder, release: &Release) -> Result<Tree, Stop> {
 }
 
 fn is_refusal(said: &str) -> bool {
-    ["401", "403", "nauthorized", "denied", "credential", "x509"].iter().any(|word| said.contains(word))
+    const SIGNS: [&str; 6] = ["401", "403", "nauthorized", "denied", "credential", "x509"];
+    // Helm repeats the chart's name and version, in quotes or in an address, and those may hold a sign.
+    let mut own_words = said.split_whitespace().filter(|word| !word.contains(['"', '/']));
+    own_words.any(|word| SIGNS.iter().any(|sign| word.contains(sign)))
 }
 
 pub(super) fn inputs(builder: &Builder, recipe: &Recipe, release: &Release) -> Result<Inputs, Stop> {
@@ -249,4 +252,12 @@ pub(super) fn merge_values(values: &mut Value, more: &Value) {
         }
         (values, more) => values.clone_from(more),
     }
+}
+
+#[test]
+fn a_chart_that_is_not_found_needs_no_login() {
+    assert!(is_refusal("failed to fetch https://example.com/index.yaml : 401 Unauthorized"));
+    assert!(is_refusal(r#"GET "https://example.com/v2/shop/tags/list": basic credential not found"#));
+    assert!(!is_refusal(r#"chart "credential-store" version "1.403.0" not found in https://example.com repository"#));
+    assert!(!is_refusal("example.com/charts/shop:1.401.0: not found"));
 }
