@@ -1,11 +1,12 @@
 //! Why a build gave nothing, and what else there is to say of one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Spot;
-use super::trace::Hint;
+use super::words::Hint;
 use crate::rule::Rule;
 use crate::server::Severity;
+use crate::yaml::{Position, Span};
 
 #[derive(Clone)]
 pub(crate) struct Failure {
@@ -53,6 +54,15 @@ impl Failure {
 
     pub(super) fn at_word(word: &str, cause: impl Into<String>) -> Self {
         Self { word: Some(word.to_owned()), ..Self::new(cause) }
+    }
+
+    /// On the line of `span` in `text`, which is that of `file`.
+    pub(super) fn at_span(file: &Path, text: &str, span: Span, cause: impl Into<String>) -> Self {
+        Self::new(cause).in_file(file, Hint::Line(Position::of(text, span).line))
+    }
+
+    pub(super) fn in_file(self, file: &Path, hint: Hint) -> Self {
+        Self { place: Some(Box::new((file.to_owned(), hint))), ..self }
     }
 
     pub(super) fn elsewhere(cause: impl Into<String>) -> Self {

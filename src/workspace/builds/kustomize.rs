@@ -9,7 +9,7 @@ use super::builder::{Builder, Inputs};
 use super::recipe::{Chart, Job, Overlay, Recipe};
 use super::shadow::Shadow;
 use super::tools::{self, Printed, Stop};
-use super::trace::Hint;
+use super::words::Hint;
 use super::{Failure, Obstacle, helm};
 use crate::source::charts::ChartAddress;
 use crate::workspace::deployer::Deployer;
@@ -45,9 +45,8 @@ impl Workspace {
 fn flaws_of(own: &Kustomization) -> Vec<Failure> {
     let missing = own.missing.iter().map(|entry| (entry, format!("there is no `{entry}`")));
     let bare = own.bare_folders.iter().map(|entry| (entry, format!("`{entry}` has no kustomization.yaml")));
-    let flaw = |(entry, cause): (&String, String)| Failure {
-        place: Some(Box::new((own.file.clone(), Hint::Text(entry.clone())))),
-        ..Failure::at_word(entry, cause)
+    let flaw = |(entry, cause): (&String, String)| {
+        Failure::at_word(entry, cause).in_file(&own.file, Hint::Text(entry.clone()))
     };
     missing.chain(bare).map(flaw).collect()
 }

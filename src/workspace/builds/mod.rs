@@ -21,6 +21,7 @@ pub(super) mod tools;
 mod trace;
 mod unchanged;
 mod unused;
+mod words;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};

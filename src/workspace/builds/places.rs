@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::recipe::{Home, Job, Seen};
-use super::trace::{lines, occurrence};
+use super::words::{lines, occurrence};
 use super::{Build, Spot};
 use crate::base::{Route, Step};
 use crate::manifest;

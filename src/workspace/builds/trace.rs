@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::places::{Place, is_edit};
 use super::recipe::{Chart, Job};
+use super::words::{Hint, lines};
 use super::{Build, Failure, helm};
 use crate::base::{Route, Step};
 use crate::catalog::Shape;
@@ -20,12 +21,6 @@ pub(crate) struct Spot {
     pub span: Option<Span>,
     /// The very value stands there.
     pub is_certain: bool,
-}
-
-#[derive(Clone)]
-pub(super) enum Hint {
-    Line(usize),
-    Text(String),
 }
 
 /// The template that Helm says the document at `part` came from.
@@ -114,42 +109,6 @@ impl Workspace {
 
 fn hinted(file: Arc<Piece>, hint: &Hint) -> Spot {
     Spot { span: hint.span_in(&file.text), file, is_certain: true }
-}
-
-impl Hint {
-    pub(super) fn span_in(&self, text: &str) -> Option<Span> {
-        match self {
-            Self::Line(number) => lines(text).nth(number.saturating_sub(1)).map(|(span, _)| span),
-            Self::Text(word) => occurrence(text, word),
-        }
-    }
-}
-
-/// Each without its indentation, and without a list's dash.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (Span, &str)> {
-    text.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        let rest = line.trim_start_matches([' ', '\t']).trim_start_matches("- ");
-        let start = *end - rest.len();
-        Some((Span::new(start, start + rest.trim_end().len()), rest.trim_end()))
-    })
-}
-
-/// Whether `name` stands anywhere in `text` as a whole name, be it in a comment.
-pub(super) fn mentions(text: &str, name: &str) -> bool {
-    occurrence(&text.replace('#', " "), name).is_some()
-}
-
-/// The last place outside a comment where `word` stands by itself.
-pub(super) fn occurrence(text: &str, word: &str) -> Option<Span> {
-    let is_part = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-    let is_alone = |&(at, _): &(usize, &str)| {
-        let (before, after) = (&text[..at], &text[at + word.len()..]);
-        !before.ends_with(is_part)
-            && !after.starts_with(is_part)
-            && !before.rsplit('\n').next().is_some_and(|it| it.contains('#'))
-    };
-    text.rmatch_indices(word).find(is_alone).filter(|_| !word.is_empty()).map(|(at, _)| Span::new(at, at + word.len()))
 }
 
 /// The part of a rendered object that is at fault.

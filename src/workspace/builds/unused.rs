@@ -10,6 +10,7 @@ use super::builder::Builder;
 use super::places::Place;
 use super::plan::Plan;
 use super::recipe::{Home, Job, Seen};
+use super::words::mentions;
 use super::{Build, Remark, Spot};
 use crate::manifest::{self, ObjectKey};
 use crate::rule::Rule;
@@ -53,7 +54,7 @@ pub(super) fn files(
         };
         // Whoever has commented it out knows of it. A deployer may have been applied by hand.
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let is_known = workspace.read_whole(kustomization).is_some_and(|own| super::trace::mentions(&own.text, &name));
+        let is_known = workspace.read_whole(kustomization).is_some_and(|own| mentions(&own.text, &name));
         if !is_known
             && !plan.known.bootstraps.contains(&file)
             && !plan.recipes().any(|recipe| recipe.root == file && recipe.files.iter().any(|it| it == kustomization))

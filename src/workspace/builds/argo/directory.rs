@@ -9,8 +9,7 @@ use super::application::Source;
 use crate::workspace::builds::Failure;
 use crate::workspace::builds::builder::Builder;
 use crate::workspace::builds::recipe::{Job, Recipe};
-use crate::workspace::builds::trace::Hint;
-use crate::yaml::{self, Position};
+use crate::yaml;
 
 const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
@@ -76,10 +75,7 @@ pub(in crate::workspace::builds) fn print_files(builder: &Builder, files: &[Path
                 Err(error) => (error.span, error.message),
             };
             if is_of_manifests {
-                return Err(Failure {
-                    place: Some(Box::new((file.clone(), Hint::Line(Position::of(&text, span).line)))),
-                    ..Failure::new(cause)
-                });
+                return Err(Failure::at_span(file, &text, span, cause));
             }
             break;
         }

@@ -10,8 +10,7 @@ use walkdir::WalkDir;
 use super::generators::{Generators, Parameters, merge_into};
 use crate::base::folders::is_hidden;
 use crate::workspace::builds::Failure;
-use crate::workspace::builds::trace::Hint;
-use crate::yaml::{self, Node, Position};
+use crate::yaml::{self, Node};
 
 pub(super) fn run(generators: &mut Generators, git: &Node) -> Result<Vec<Parameters>, Failure> {
     let Generators { builder, set, .. } = *generators;
@@ -23,10 +22,8 @@ pub(super) fn run(generators: &mut Generators, git: &Node) -> Result<Vec<Paramet
     for file in matches(&top, git.list("files"), false)?.into_iter().filter(|_| !git.is_set("directories")) {
         let real = top.join(&file);
         let text = builder.text(&real);
-        let content = yaml::documents(&text).next().transpose().map_err(|error| Failure {
-            place: Some(Box::new((real.clone(), Hint::Line(Position::of(&text, error.span).line)))),
-            ..Failure::new(error.message)
-        })?;
+        let content = yaml::documents(&text).next().transpose();
+        let content = content.map_err(|error| Failure::at_span(&real, &text, error.span, error.message))?;
         let all = match content.map(|document| document.root.to_json()) {
             Some(Value::Array(items)) => items,
             one => vec![one.unwrap_or_default()],

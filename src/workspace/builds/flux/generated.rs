@@ -9,9 +9,8 @@ use walkdir::WalkDir;
 use super::references::Checkout;
 use crate::workspace::builds::Failure;
 use crate::workspace::builds::builder::Builder;
-use crate::workspace::builds::trace::Hint;
 use crate::workspace::kustomize::file_in;
-use crate::yaml::{self, Position};
+use crate::yaml;
 
 const IGNORE_FILE: &str = ".sourceignore";
 const ALWAYS_IGNORED: &str = ".git/ .gitignore .gitmodules .gitattributes";
@@ -105,13 +104,10 @@ pub(super) fn check_file(builder: &Builder, file: &Path) -> Result<(), Failure> 
             Ok(it) => it.root.span,
             Err(error) => error.span,
         };
-        return Err(Failure {
-            help: Some("list the manifests in a kustomization.yaml, or this file in `.sourceignore`"),
-            place: Some(Box::new((file.to_owned(), Hint::Line(Position::of(&text, span).line)))),
-            ..Failure::new(
-                "Flux reads every YAML file of a folder without a kustomization, and this is no object with a kind and a name",
-            )
-        });
+        let cause = "Flux reads every YAML file of a folder without a kustomization, and this is no object with a kind \
+                     and a name";
+        let help = Some("list the manifests in a kustomization.yaml, or this file in `.sourceignore`");
+        return Err(Failure { help, ..Failure::at_span(file, &text, span, cause) });
     }
     Ok(())
 }

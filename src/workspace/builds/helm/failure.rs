@@ -6,20 +6,16 @@ use super::Run;
 use crate::workspace::Files;
 use crate::workspace::builds::Failure;
 use crate::workspace::builds::recipe::Chart;
-use crate::workspace::builds::trace::Hint;
-use crate::yaml::{self, Position};
+use crate::workspace::builds::words::Hint;
+use crate::yaml;
 
 pub(super) fn of(run: &Run, said: &str) -> Failure {
     let Run { builder, recipe, release, .. } = run;
-    for file in recipe
-        .sources()
-        .into_iter()
-        .filter(|file| said.contains(&*file.file_name().unwrap_or_default().to_string_lossy()))
-    {
-        let text = builder.text(&file);
+    let is_named = |file: &&PathBuf| said.contains(&*file.file_name().unwrap_or_default().to_string_lossy());
+    for file in recipe.sources().iter().filter(is_named) {
+        let text = builder.text(file);
         if let Some(Err(error)) = yaml::documents(&text).next() {
-            let place = Some(Box::new((file, Hint::Line(Position::of(&text, error.span).line))));
-            return Failure { place, ..Failure::new(error.message) };
+            return Failure::at_span(file, &text, error.span, error.message);
         }
     }
     let templates =
@@ -54,7 +50,7 @@ pub(super) fn of(run: &Run, said: &str) -> Failure {
 
 /// An empty answer shows as a missing value, or as the chart's own complaint.
 fn is_for_want_of_a_value(said: &str) -> bool {
-    ["nil pointer", "execution error", "nil", "invalid value", "wrong type"].iter().any(|words| said.contains(words))
+    ["execution error", "nil", "invalid value", "wrong type"].iter().any(|words| said.contains(words))
 }
 
 pub(in crate::workspace) fn help_for(said: &str) -> Option<&'static str> {

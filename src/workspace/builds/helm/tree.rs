@@ -13,7 +13,7 @@ use crate::workspace::builds::Failure;
 use crate::workspace::builds::builder::Builder;
 use crate::workspace::builds::recipe::Chart;
 use crate::workspace::builds::tools::{self, Stop};
-use crate::workspace::builds::trace::Hint;
+use crate::workspace::builds::words::Hint;
 use crate::workspace::chart;
 use crate::workspace::kustomize::documents_of;
 use crate::yaml::Node;
@@ -50,9 +50,9 @@ fn lacking(builder: &Builder, folder: &Path) -> Vec<([String; 2], Result<Chart, 
             continue;
         }
         let chart = match repository.strip_prefix("file://") {
-            Some(path) => files.real_path(&folder.join(path)).map(Chart::Local).ok_or_else(|| Failure {
-                place: Some(Box::new((folder.join(chart::FILE), Hint::Text(path.to_owned())))),
-                ..Failure::new(format!("there is no `{path}`"))
+            Some(path) => files.real_path(&folder.join(path)).map(Chart::Local).ok_or_else(|| {
+                Failure::new(format!("there is no `{path}`"))
+                    .in_file(&folder.join(chart::FILE), Hint::Text(path.to_owned()))
             }),
             None => Ok(Chart::Remote(ChartAddress::new(repository, name, &version_of(dependency, lock.as_ref())))),
         };
