@@ -3,9 +3,6 @@
 use crate::base::Gvk;
 use crate::yaml::Node;
 
-const FLUX: &str = ".toolkit.fluxcd.io";
-const ARGO: &str = "argoproj.io";
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Deployer {
     Kustomization,
@@ -16,12 +13,11 @@ pub(super) enum Deployer {
 
 impl Deployer {
     pub(super) fn of(object: &Node) -> Option<Self> {
-        let group = Gvk::group_of(object.text("apiVersion"));
-        match (group.strip_suffix(FLUX).unwrap_or(group), object.text("kind")) {
-            ("kustomize", "Kustomization") => Some(Self::Kustomization),
-            ("helm", "HelmRelease") => Some(Self::HelmRelease),
-            (ARGO, "Application") => Some(Self::Application),
-            (ARGO, "ApplicationSet") => Some(Self::ApplicationSet),
+        match (Gvk::group_of(object.text("apiVersion")), object.text("kind")) {
+            ("kustomize.toolkit.fluxcd.io", "Kustomization") => Some(Self::Kustomization),
+            ("helm.toolkit.fluxcd.io", "HelmRelease") => Some(Self::HelmRelease),
+            ("argoproj.io", "Application") => Some(Self::Application),
+            ("argoproj.io", "ApplicationSet") => Some(Self::ApplicationSet),
             _ => None,
         }
     }

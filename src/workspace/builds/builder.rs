@@ -17,7 +17,6 @@ use crate::base::credentials::without_credentials;
 use crate::base::files::{MAX_INPUT_BYTES, sha256_hex};
 use crate::base::{At, Result};
 use crate::manifest::Reader;
-use crate::workspace::repositories::Whereabouts;
 use crate::workspace::{Workspace, chart};
 
 /// Stands for a workspace's top in what is remembered for both.
@@ -185,16 +184,12 @@ impl<'a> Builder<'a> {
     /// The top of the git repository at `url`, which `asker` names to read `path` from it.
     pub(super) fn top_at(&self, url: &str, asker: &Seen, path: &str) -> Result<PathBuf, Failure> {
         let source = self.workspace.whereabouts(url, asker.file());
-        self.top_of(&source, asker, path).ok_or_else(|| {
+        self.workspace.top_of(&source, asker.file(), path).ok_or_else(|| {
             Failure::elsewhere(format!(
                 "{} is not at hand; name a copy with `--source URL=PATH`",
                 without_credentials(url)
             ))
         })
-    }
-
-    pub(super) fn top_of(&self, source: &Whereabouts, asker: &Seen, path: &str) -> Option<PathBuf> {
-        self.workspace.top_of(source, asker.file(), path)
     }
 
     /// The real path of `path`, which starts at `start` and must not leave `top`.

@@ -120,7 +120,6 @@ fn written(builder: &Builder) -> Vec<Arc<Seen>> {
     let workspace = builder.workspace;
     let holders = workspace.written_if(&|text| text.contains("ConfigMap") || text.contains("Secret"), &holds_values);
     let graph = workspace.graph();
-    let is_object = |file: &Path| graph.targets_of_patch(file).is_empty() && !graph.is_tool_input(file);
-    let all = workspace.written().iter().cloned().chain(holders).filter(|(file, _)| is_object(file));
+    let all = workspace.written().iter().cloned().chain(holders).filter(|(file, _)| graph.may_be_applied(file));
     all.map(|(file, object)| Arc::new(Seen::in_file(&file, object))).collect()
 }

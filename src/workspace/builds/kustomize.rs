@@ -87,7 +87,7 @@ pub(super) fn assign(builder: &Builder, recipe: &mut Recipe, folder: &Path, cont
 /// Of the kustomization at `index` in the graph, which nothing else builds.
 pub(super) fn loose(builder: &Builder, index: usize) -> Recipe {
     let entry = &builder.workspace.graph().kustomizations[index].file;
-    let mut recipe = Recipe::loose(entry.clone(), Job::Nothing, Vec::new());
+    let mut recipe = Recipe::loose(entry.clone());
     assign(builder, &mut recipe, entry.parent().unwrap_or(entry), None);
     if let Job::Kustomize(overlay) = &mut recipe.job {
         overlay.index = Some(index);

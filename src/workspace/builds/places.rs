@@ -140,10 +140,7 @@ impl Workspace {
         let of_name = || {
             self.documents_of(seen).pop().map(|place| Spot { file: place.file, span: place.anchor, is_certain: false })
         };
-        let of_maker = || match &seen.home {
-            Home::Built(recipe) => self.spot_in(recipe.deployer.as_ref()?, None),
-            Home::File(_) => None,
-        };
+        let of_maker = || self.spot_in(seen.maker()?.deployer.as_ref()?, None);
         let of_file = || Some(Spot { file: self.read_whole(seen.file())?, span: None, is_certain: false });
         of_word.or_else(of_name).or_else(of_maker).or_else(of_file)
     }
@@ -168,17 +165,9 @@ impl Workspace {
                 Some(place.spot(Span::new(span.range().start + at, span.range().start + at + text.len())))
             })
         };
-        let seen = Seen {
-            object: object.clone().into_owned(),
-            home: Home::Built(Arc::clone(&build.recipe)),
-            caveats: build.caveats.clone(),
-        };
+        let seen = Seen::in_build(build, object.clone().into_owned());
         let anywhere = || {
-            let makers = build
-                .recipe
-                .lineage()
-                .filter_map(|seen| if let Home::Built(maker) = &seen.home { Some(maker) } else { None });
-            let files = [&build.recipe].into_iter().chain(makers).flat_map(|recipe| recipe.sources());
+            let files = [&*build.recipe].into_iter().chain(build.recipe.makers()).flat_map(|recipe| recipe.sources());
             files
                 .filter_map(|file| self.read_whole(&file))
                 .filter(|file| file.text.contains(text))

@@ -335,11 +335,7 @@ fn read_objects(builder: &Builder, build: &mut Build) -> Vec<Arc<Seen>> {
         if !known::can_be_named(&object) || (is_of_chart && known::holds_values(&object)) {
             continue;
         }
-        let seen = Seen {
-            object: object.into_owned(),
-            home: Home::Built(Arc::clone(&build.recipe)),
-            caveats: build.caveats.clone(),
-        };
+        let seen = Seen::in_build(build, object.into_owned());
         // Flux may build this kustomization from outside the input, or from within it.
         let outer = build.kustomization().filter(|_| Deployer::of(&seen.object).is_some());
         let mut chains =

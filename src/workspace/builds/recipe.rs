@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Failure;
+use super::{Build, Failure};
 use crate::base::credentials::HIDDEN;
 use crate::source::charts::ChartAddress;
 use crate::workspace::chart;
@@ -38,9 +38,7 @@ pub(super) struct Recipe {
     pub caveats: Caveats,
 }
 
-#[derive(Default)]
 pub(super) enum Job {
-    #[default]
     Nothing,
     Kustomize(Overlay),
     Helm(Box<Release>),
@@ -115,6 +113,7 @@ pub(super) struct Caveats {
 }
 
 /// An object, and where it has come from.
+#[derive(Clone)]
 pub(super) struct Seen {
     pub object: Node<'static>,
     pub home: Home,
@@ -128,14 +127,15 @@ pub(super) enum Home {
 }
 
 impl Recipe {
-    pub(super) fn loose(entry: PathBuf, job: Job, files: Vec<PathBuf>) -> Self {
+    /// It has no deployer, and no job yet.
+    pub(super) fn loose(entry: PathBuf) -> Self {
         Self {
             name: String::new(),
             root: entry.clone(),
             entry,
             destination: String::new(),
-            job,
-            files,
+            job: Job::Nothing,
+            files: Vec::new(),
             overrides: Vec::new(),
             obstacle: None,
             deployer: None,
@@ -153,7 +153,7 @@ impl Recipe {
             destination: deployer.destination().to_owned(),
             deployer: Some(Arc::clone(deployer)),
             caveats: deployer.caveats.clone(),
-            ..Self::loose(deployer.file().to_owned(), Job::Nothing, Vec::new())
+            ..Self::loose(deployer.file().to_owned())
         };
         recipe.caveats.has_open_variables = deployer.is_open(&deployer.object.to_json().to_string());
         recipe.obstacle = describe(&mut recipe).err();
@@ -208,10 +208,12 @@ impl Recipe {
 
     /// The deployers that it goes back to, its own first.
     pub(super) fn lineage(&self) -> impl Iterator<Item = &Arc<Seen>> {
-        std::iter::successors(self.deployer.as_ref(), |seen| match &seen.home {
-            Home::Built(recipe) => recipe.deployer.as_ref(),
-            Home::File(_) => None,
-        })
+        std::iter::successors(self.deployer.as_ref(), |seen| seen.maker()?.deployer.as_ref())
+    }
+
+    /// The recipes that have built those deployers.
+    pub(super) fn makers(&self) -> impl Iterator<Item = &Self> {
+        self.lineage().filter_map(|seen| seen.maker())
     }
 }
 
@@ -256,6 +258,15 @@ impl Seen {
         Self { object, home: Home::File(file.to_owned()), caveats: Caveats::default() }
     }
 
+    pub(super) fn in_build(build: &Build, object: Node<'static>) -> Self {
+        Self { object, home: Home::Built(Arc::clone(&build.recipe)), caveats: build.caveats.clone() }
+    }
+
+    /// The recipe that has built it.
+    pub(super) fn maker(&self) -> Option<&Recipe> {
+        if let Home::Built(recipe) = &self.home { Some(recipe) } else { None }
+    }
+
     pub(super) fn name(&self) -> &str {
         self.object.text("metadata.name")
     }
@@ -284,7 +295,7 @@ impl Seen {
     }
 
     pub(super) fn destination(&self) -> &str {
-        if let Home::Built(recipe) = &self.home { &recipe.destination } else { "" }
+        self.maker().map_or("", |recipe| &recipe.destination)
     }
 
     /// Whether a text of its own has a part that only the cluster knows.

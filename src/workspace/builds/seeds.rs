@@ -9,7 +9,6 @@ use super::builder::Builder;
 use super::known::Known;
 use super::recipe::{Caveats, Recipe, Seen};
 use super::{helm, kustomize, plan};
-use crate::catalog::Shape;
 use crate::workspace::deployer::{self, Deployer};
 use crate::workspace::kustomize::{Chain, Delivery, KindFacts, Kustomization, documents_of};
 use crate::workspace::{ListedChart, chart};
@@ -63,20 +62,19 @@ pub(super) fn find(builder: &Builder) -> Vec<(Turn, Seed)> {
     let written = if has_deployers || !charts.is_empty() { workspace.written() } else { &[] };
     let mut claims: FxHashMap<PathBuf, Vec<&PathBuf>> = FxHashMap::default();
     let mut objects = Vec::new();
-    for (file, object) in
-        written.iter().filter(|(file, _)| graph.targets_of_patch(file).is_empty() && !graph.is_tool_input(file))
-    {
-        let is_of_interest =
-            |kind| kind != Deployer::ApplicationSet && (is_in_reach(file) || kind != Deployer::Kustomization);
+    for (file, object) in written.iter().filter(|(file, _)| graph.may_be_applied(file)) {
+        let Some(kind) = Deployer::of(object) else { continue };
         let seen = Arc::new(Seen::in_file(file, object.clone()));
-        let recipes = Deployer::of(object)
-            .filter(|kind| is_of_interest(*kind))
-            .map(|_| plan::recipes_of(builder, &Known::default(), &seen));
-        let read = Vec::from_iter(recipes.into_iter().flatten().flat_map(|recipe| recipe.files));
+        let recipes = match kind {
+            Deployer::ApplicationSet => Vec::new(),
+            Deployer::Kustomization if !is_in_reach(file) => Vec::new(),
+            _ => plan::recipes_of(builder, &Known::default(), &seen),
+        };
+        let read = Vec::from_iter(recipes.into_iter().flat_map(|recipe| recipe.files));
         // A chart is built with the values of what uses it, wherever that stands.
         let uses_a_chart = read.iter().any(|file| file.ends_with(chart::FILE) && builder.is_in_input.contains(file));
-        if Deployer::of(object).is_some() && (is_in_reach(file) || uses_a_chart) {
-            objects.push((file, object));
+        if is_in_reach(file) || uses_a_chart {
+            objects.push((file, seen));
             for claimed in read {
                 claims.entry(claimed).or_default().push(file);
             }
@@ -92,9 +90,9 @@ pub(super) fn find(builder: &Builder) -> Vec<(Turn, Seed)> {
         if may_give_deployers { turn_of(&recipe.entry, &recipe.files) } else { usual }
     };
     let mut seeds = Vec::new();
-    for (file, object) in objects {
+    for (file, seen) in objects {
         let turn = if in_overlays.contains(file) { Turn::Stranded } else { turn_of(file, &[]) };
-        seeds.push((turn, Seed::Written(Arc::new(Seen::in_file(file, object.clone())))));
+        seeds.push((turn, Seed::Written(seen)));
     }
     seeds.extend(
         overlays.iter().map(|recipe| (turn_of_recipe(recipe, Turn::Overlay), Seed::Recipe(Arc::clone(recipe)))),
@@ -151,10 +149,9 @@ fn charts(builder: &Builder) -> Vec<Seed> {
 
 /// A deployer that no Flux of the input builds, in each form that the repository's overlays give it.
 pub(super) fn as_delivered(seen: &Seen, chains: &[Chain]) -> Vec<Arc<Seen>> {
-    let kind = KindFacts { shape: Shape::UNKNOWN, is_namespaced: true };
     let mut forms = Vec::new();
     for chain in chains {
-        if let Delivery::Applied(object) = chain.deliver(seen.object.clone(), kind) {
+        if let Delivery::Applied(object) = chain.deliver(seen.object.clone(), KindFacts::OF_DEPLOYER) {
             let mut caveats =
                 Caveats { lacks_values: seen.caveats.lacks_values || chain.is_open(), ..seen.caveats.clone() };
             caveats.has_open_variables |= object.holds_unknown();
@@ -164,11 +161,7 @@ pub(super) fn as_delivered(seen: &Seen, chains: &[Chain]) -> Vec<Arc<Seen>> {
         }
     }
     if chains.is_empty() {
-        forms.push(Arc::new(Seen {
-            object: seen.object.clone(),
-            home: seen.home.clone(),
-            caveats: seen.caveats.clone(),
-        }));
+        forms.push(Arc::new(seen.clone()));
     }
     forms
 }

@@ -9,14 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::builder::Builder;
 use super::places::Place;
 use super::plan::Plan;
-use super::recipe::{Home, Job, Seen};
+use super::recipe::{Job, Recipe, Seen};
 use super::words::mentions;
 use super::{Build, Remark, Spot};
 use crate::manifest::{self, ObjectKey};
 use crate::rule::Rule;
 use crate::workspace::Workspace;
-use crate::workspace::kustomize::{FILE_NAMES, Target, uses_of_patches};
-use crate::yaml;
+use crate::workspace::kustomize::{FILE_NAMES, PatchUse, Target, uses_of_patches};
+use crate::yaml::{self, Node};
 
 /// The manifests beside a kustomization, or beside its resources, that no recipe reads.
 pub(super) fn files(
@@ -35,23 +35,17 @@ pub(super) fn files(
         }
     }
     let mut unused = FxHashSet::default();
-    for file in workspace.files_to_check().filter(|_| !listing.is_empty()).filter_map(|file| workspace.real_file(&file))
-    {
-        let Some(kustomization) =
-            file.parent().and_then(|folder| listing.get(folder)).filter(|_| !read.contains(&file))
-        else {
+    if listing.is_empty() {
+        return unused;
+    }
+    for file in workspace.files_to_check().filter_map(|file| workspace.real_file(&file)) {
+        if read.contains(&file) || FILE_NAMES.iter().any(|name| file.ends_with(name)) {
             continue;
-        };
-        let Some(piece) = workspace.read_whole(&file).filter(|_| !FILE_NAMES.iter().any(|name| file.ends_with(name)))
-        else {
-            continue;
-        };
+        }
+        let Some(kustomization) = file.parent().and_then(|folder| listing.get(folder)) else { continue };
+        let Some(piece) = workspace.read_whole(&file) else { continue };
         let mut roots = yaml::documents(&piece.text).flatten().map(|document| document.root);
-        let Some(object) =
-            roots.find(|root| root.is_set("apiVersion") && root.is_set("kind") && !manifest::is_tool_config(root))
-        else {
-            continue;
-        };
+        let Some(object) = roots.find(is_manifest) else { continue };
         // Whoever has commented it out knows of it. A deployer may have been applied by hand.
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let is_known = workspace.read_whole(kustomization).is_some_and(|own| mentions(&own.text, &name));
@@ -68,34 +62,38 @@ pub(super) fn files(
     unused
 }
 
+fn is_manifest(root: &Node) -> bool {
+    root.is_set("apiVersion") && root.is_set("kind") && !manifest::is_tool_config(root)
+}
+
+/// `build` is `None` if the recipe rests. Where nothing was printed, every patch counts as used.
+fn uses_in(builder: &Builder, recipe: &Recipe, build: Option<&Build>) -> Vec<PatchUse> {
+    let Job::Kustomize(overlay) = &recipe.job else { return Vec::new() };
+    let written =
+        Vec::from_iter(overlay.parts.iter().flat_map(|part| &part.resources).map(|file| builder.outlines(file)));
+    let built = build.into_iter().flat_map(|build| &build.outlines);
+    let objects = Vec::from_iter(written.iter().flat_map(|all| all.iter()).chain(built).map(|outline| &outline.head));
+    let mut uses = uses_of_patches(&overlay.parts, &objects);
+    for one in &mut uses {
+        one.is_used |= build.is_none_or(|build| build.failure().is_some());
+    }
+    uses
+}
+
 /// Those that select nothing in any build that has them.
 pub(super) fn patches(builder: &Builder, plan: &Plan) -> Vec<Remark> {
-    let overlays = plan
-        .builds
-        .iter()
-        .map(|build| (&build.recipe, Some(build)))
-        .chain(plan.resting.iter().map(|it| (&it.recipe, None)));
-    let uses = |(recipe, build): (&std::sync::Arc<super::Recipe>, Option<&'_ Build>)| {
-        let Job::Kustomize(overlay) = &recipe.job else { return Vec::new() };
-        let written =
-            Vec::from_iter(overlay.parts.iter().flat_map(|part| &part.resources).map(|file| builder.outlines(file)));
-        let built = build.into_iter().flat_map(|build| &build.outlines);
-        let objects =
-            Vec::from_iter(written.iter().flat_map(|all| all.iter()).chain(built).map(|outline| &outline.head));
-        let mut uses = uses_of_patches(&overlay.parts, &objects);
-        for one in &mut uses {
-            one.is_used |= build.is_none_or(|build| build.failure().is_some());
-        }
-        uses
-    };
-    let all: Vec<_> = Vec::from_iter(overlays).into_par_iter().map(|overlay| (overlay.1, uses(overlay))).collect();
+    let built = plan.builds.par_iter().map(|build| (Some(build), uses_in(builder, &build.recipe, Some(build))));
+    let resting = plan.resting.par_iter().map(|resting| (None, uses_in(builder, &resting.recipe, None)));
+    let all: Vec<_> = built.chain(resting).collect();
     let mut by_place: IndexMap<(PathBuf, Target), (bool, Option<&Build>)> = IndexMap::new();
-    for (build, one) in all.into_iter().flat_map(|(build, uses)| uses.into_iter().map(move |one| (build, one))) {
-        // A deployer's own patch may be one that its parent gives to all its children.
-        let is_in_file = builder.text(&one.file).contains(one.target.keyword());
-        let entry =
-            by_place.entry((if is_in_file { one.file } else { PathBuf::new() }, one.target)).or_insert((false, build));
-        entry.0 |= one.is_used;
+    for (build, uses) in all {
+        for one in uses {
+            // A deployer's own patch may be one that its parent gives to all its children.
+            let is_in_file = builder.text(&one.file).contains(one.target.keyword());
+            let file = if is_in_file { one.file } else { PathBuf::new() };
+            let (is_used, _) = by_place.entry((file, one.target)).or_insert((false, build));
+            *is_used |= one.is_used;
+        }
     }
     let mut remarks = Vec::new();
     for ((file, target), (_, build)) in by_place.into_iter().filter(|(_, (is_used, _))| !is_used) {
@@ -131,11 +129,7 @@ pub(super) fn duplicates(builder: &Builder, plan: &Plan) -> Vec<Remark> {
             let (earlier, hash): (&Build, u64) =
                 *first.entry((cluster, ObjectKey { namespace, ..key })).or_insert((build, outline.hash));
             if hash != outline.hash && earlier.recipe.name != build.recipe.name {
-                let seen = Seen {
-                    object: outline.head.clone(),
-                    home: Home::Built(build.recipe.clone()),
-                    caveats: build.caveats.clone(),
-                };
+                let seen = Seen::in_build(build, outline.head.clone());
                 let object = build.caveats.hide(&seen.to_string());
                 let message =
                     format!("{} and {} both apply {object}, with different content", earlier.name(), build.name());

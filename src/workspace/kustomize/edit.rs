@@ -100,6 +100,11 @@ pub(super) struct Passage<'p, 'a> {
     pub is_deleted: bool,
 }
 
+impl KindFacts<'_> {
+    /// Those of Flux's and Argo CD's kinds, which kustomize does not know.
+    pub(in crate::workspace) const OF_DEPLOYER: Self = Self { shape: Shape::UNKNOWN, is_namespaced: true };
+}
+
 impl Fields {
     pub(super) fn usual(purpose: Purpose) -> Self {
         Self { usual: Some(purpose), own: Vec::new() }

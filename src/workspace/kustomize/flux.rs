@@ -8,13 +8,11 @@ use super::edit::{Fields, KindFacts};
 use super::fields::{FieldSpec, Purpose};
 use super::graph::Graph;
 use super::kustomization::{Flux, Kustomization, Reading};
-use crate::base::Gvk;
-use crate::catalog::Shape;
 use crate::workspace::Workspace;
+use crate::workspace::deployer::Deployer;
 use crate::workspace::repositories::{BOOTSTRAP, Whereabouts};
 use crate::yaml::Node;
 
-const GROUP: &str = "kustomize.toolkit.fluxcd.io";
 /// How many Flux objects may stand above one, each editing the next.
 const MAX_NESTING: usize = 6;
 
@@ -22,12 +20,14 @@ impl Graph {
     /// With Flux's objects among its kustomizations, each as the overlays above it leave it.
     pub(in crate::workspace) fn with_flux(&self, workspace: &Workspace) -> Self {
         let mut written = Vec::new();
-        for (file, object) in workspace.written().iter().filter(|(_, object)| is_flux_object(object)) {
-            if self.targets_of_patch(file).is_empty() && may_be_of_this_repository(workspace, file, object) {
+        for (file, object) in workspace.written() {
+            if Deployer::of(object) == Some(Deployer::Kustomization)
+                && self.targets_of_patch(file).is_empty()
+                && may_be_of_this_repository(workspace, file, object)
+            {
                 written.push((file.clone(), object.clone()));
             }
         }
-        written.sort_by(|one, other| one.0.cmp(&other.0));
         let mut graph = self.clone();
         let mut found: Vec<Arc<Kustomization>> = Vec::new();
         for _ in 0..MAX_NESTING {
@@ -43,13 +43,12 @@ impl Graph {
     }
 
     fn read_flux_objects(&self, workspace: &Workspace, written: &[(PathBuf, Node<'static>)]) -> Vec<Kustomization> {
-        let kind = KindFacts { shape: Shape::UNKNOWN, is_namespaced: true };
         let mut all = Vec::new();
         for (file, object) in written {
             let chains = self.chains_of_file(file);
             let mut forms = if chains.is_empty() { vec![object.clone()] } else { Vec::new() };
             for chain in &chains {
-                if let Delivery::Applied(form) = chain.edit(object.clone(), kind)
+                if let Delivery::Applied(form) = chain.edit(object.clone(), KindFacts::OF_DEPLOYER)
                     && !forms.iter().any(|known| known.get("spec") == form.get("spec"))
                 {
                     forms.push(form);
@@ -59,10 +58,6 @@ impl Graph {
         }
         all
     }
-}
-
-fn is_flux_object(object: &Node) -> bool {
-    object.text("kind") == "Kustomization" && Gvk::group_of(object.text("apiVersion")) == GROUP
 }
 
 /// Only a remote shows that a URL is another repository's.
@@ -82,14 +77,8 @@ fn read(workspace: &Workspace, file: &Path, object: &Node) -> Option<Kustomizati
     let spec = object.get("spec")?;
     let files = &workspace.files;
     let path = spec.text("path");
-    let folder = files
-        .real_path(
-            &workspace
-                .nearest_top(file, path)
-                .or_else(|| workspace.top_of(&Whereabouts::Here, file, path))?
-                .join(path.trim_start_matches('/')),
-        )
-        .filter(|it| files.is_folder(it))?;
+    let top = workspace.nearest_top(file, path).or_else(|| workspace.top_of(&Whereabouts::Here, file, path))?;
+    let folder = files.real_path(&top.join(path.trim_start_matches('/'))).filter(|it| files.is_folder(it))?;
     let flux = Flux { name: object.text("metadata.name").to_owned(), substitutes: spec.get("postBuild").is_some() };
     let own =
         Kustomization { file: file.to_owned(), flux: Some(flux), bases: vec![folder.clone()], ..Default::default() };

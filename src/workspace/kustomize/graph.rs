@@ -165,6 +165,11 @@ impl Graph {
         self.users_of(file).any(|(_, user)| user.tool_inputs.iter().any(|it| it == file))
     }
 
+    /// Whether what it holds is neither a patch nor a tool's input.
+    pub(in crate::workspace) fn may_be_applied(&self, file: &Path) -> bool {
+        self.targets_of_patch(file).is_empty() && !self.is_tool_input(file)
+    }
+
     /// One for each use of `file` as a patch.
     pub(in crate::workspace) fn targets_of_patch(&self, file: &Path) -> Vec<Option<&Target>> {
         let patches = self.users_of(file).flat_map(|(_, user)| &user.patches);

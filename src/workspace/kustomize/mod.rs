@@ -21,4 +21,4 @@ pub(crate) use edit::KindFacts;
 pub(super) use graph::Graph;
 pub(super) use kustomization::{FILE_NAMES, HelmChart, Kustomization, documents_of, file_in};
 pub(crate) use target::Target;
-pub(super) use unused::uses_of_patches;
+pub(super) use unused::{PatchUse, uses_of_patches};

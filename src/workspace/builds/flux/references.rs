@@ -73,7 +73,9 @@ pub(super) fn checkout(
         Whereabouts::Elsewhere if is_bootstrap(reference) && !is_of_git => {
             builder.workspace.nearest_top(asker.file(), path)
         }
-        Whereabouts::Elsewhere if is_bootstrap(reference) => builder.top_of(&Whereabouts::Here, asker, path),
+        Whereabouts::Elsewhere if is_bootstrap(reference) => {
+            builder.workspace.top_of(&Whereabouts::Here, asker.file(), path)
+        }
         Whereabouts::Elsewhere if url.is_empty() => None,
         _ => {
             let caveats = &source.as_deref().unwrap_or(asker).caveats;

@@ -47,7 +47,7 @@ pub(super) fn loose(builder: &Builder, listed: &ListedChart) -> Recipe {
         matches!(tools::render([command]), Ok(Ok(version)) if version.starts_with("v3."))
     });
     release.flags.extend(listed.api_versions.iter().map(|name| format!("--api-versions={name}")));
-    let mut recipe = Recipe::loose(listed.folder.join(chart::FILE), Job::Nothing, Vec::new());
+    let mut recipe = Recipe::loose(listed.folder.join(chart::FILE));
     assign(builder, &mut recipe, release);
     recipe
 }
@@ -143,6 +143,17 @@ impl<'a> Run<'a> {
         self.inputs.files.iter().map(|file| self.builder.text(file))
     }
 
+    /// The values of `files`, which start at the chart's folder. The last has the last word.
+    fn merged<'f>(&self, files: impl IntoIterator<Item = &'f PathBuf>) -> Value {
+        let mut values = Value::Object(serde_json::Map::new());
+        for file in files {
+            if let Some(root) = documents_of(&self.builder.workspace.files, &self.tree.folder.join(file)).first() {
+                merge_values(&mut values, &root.to_json());
+            }
+        }
+        values
+    }
+
     /// `more` are values on top of all others.
     fn print(&self, capabilities: &Capabilities, more: Option<&Value>) -> Result<Printed, Stop> {
         let mut flags = capabilities.flags();
@@ -197,25 +208,16 @@ impl<'a> Run<'a> {
         if asks_for_removed {
             tree::rewrite_templates(&copy, &|text| capabilities.without_removed(text))?;
         }
-        if let Some(mut description) =
-            documents_of(files, &copy.join(chart::FILE)).pop().filter(|it| *has_revision && it.is_map())
+        if *has_revision
+            && let Some(description) = documents_of(files, &copy.join(chart::FILE)).pop().filter(|it| it.is_map())
         {
-            let version = description.text("version").split('+').next().unwrap_or_default().to_owned();
-            description.insert(yaml::Entry::new(
-                "version",
-                yaml::Value::String(format!("{version}+{REVISION}").into()),
-                description.span,
-            ));
-            fs::write(copy.join(chart::FILE), yaml::to_text(&description.to_json()))?;
+            let version = description.text("version").split('+').next().unwrap_or_default();
+            let mut revised = description.to_json();
+            revised["version"] = format!("{version}+{REVISION}").into();
+            fs::write(copy.join(chart::FILE), yaml::to_text(&revised))?;
         }
         if !own_values.is_empty() {
-            let mut values = Value::Object(serde_json::Map::new());
-            for file in own_values.iter().map(|file| self.tree.folder.join(file)) {
-                for document in documents_of(files, &file).iter().take(1) {
-                    merge_values(&mut values, &document.to_json());
-                }
-            }
-            fs::write(copy.join(chart::VALUES), yaml::to_text(&values))?;
+            fs::write(copy.join(chart::VALUES), yaml::to_text(&self.merged(own_values)))?;
         }
         Ok(copy)
     }

@@ -19,7 +19,7 @@ use crate::workspace::kustomize::documents_of;
 use crate::yaml::Node;
 
 /// Charts within charts.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
 
 pub(in crate::workspace::builds) struct Tree {
     /// Real.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Run, capabilities_of, merge_values};
+use super::{Run, capabilities_of};
 use crate::base::{Route, Step, wording};
 use crate::rule::Rule;
 use crate::workspace::builds::recipe::Layer;
@@ -30,12 +30,7 @@ pub(super) fn values(run: &Run, build: &Build) -> Vec<Remark> {
     if layers.is_empty() || build.output().is_none() || build.lacks_values() {
         return Vec::new();
     }
-    let mut defaults = json!({});
-    for file in run.release.own_values.iter().chain([&PathBuf::from(chart::VALUES)]) {
-        for document in documents_of(files, &run.tree.folder.join(file)).iter().take(1) {
-            merge_values(&mut defaults, &document.to_json());
-        }
-    }
+    let defaults = run.merged(run.release.own_values.iter().chain([&PathBuf::from(chart::VALUES)]));
     let mut suspects = Vec::new();
     for layer in &layers {
         add_undeclared(layer, &defaults, &mut Route::default(), &mut suspects);

@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
+use super::tree::MAX_DEPTH;
 use crate::base::files::MAX_INPUT_BYTES;
 use crate::workspace::{Files, chart};
-
-/// Charts within charts.
-const MAX_DEPTH: usize = 8;
 
 /// Its subcharts count too, packed or not.
 pub(super) fn needs_network(files: &Files, of_chart: &[PathBuf]) -> bool {
