@@ -90,7 +90,8 @@ impl Config {
 }
 
 fn nearest() -> Result<Option<PathBuf>> {
-    let (here, mut relative) = (std::env::current_dir().unwrap_or_default(), PathBuf::new());
+    let here = std::env::current_dir().unwrap_or_default();
+    let mut relative = PathBuf::new();
     let root = folders::repository_of(&here);
     for folder in here.ancestors().take_while(|folder| root.is_none_or(|root| folder.starts_with(root))) {
         match FILE_NAMES.iter().filter(|name| folder.join(name).is_file()).collect::<Vec<_>>()[..] {

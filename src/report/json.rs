@@ -39,7 +39,8 @@ struct Skip<'a> {
 
 impl Json {
     fn skip(&mut self, file: &str, position: Option<Position>, object: Option<&Object>, why: Skipped) {
-        let ((line, column), (reason, message)) = (position.map(|it| (it.line, it.column)).unzip(), why.reason());
+        let (line, column) = position.map(|it| (it.line, it.column)).unzip();
+        let (reason, message) = why.reason();
         self.skipped.0.push(&Skip { file, line, column, object, reason, message }, &mut self.skipped.1);
     }
 }
@@ -50,7 +51,9 @@ impl Report for Json {
     }
 
     fn verdict(&mut self, file: &str, verdict: &Verdict, out: &mut String) {
-        verdict.findings.iter().for_each(|finding| self.findings.push(finding, out));
+        for finding in &verdict.findings {
+            self.findings.push(finding, out);
+        }
         if let Some((why, position)) = verdict.skipped {
             self.skip(file, Some(position), verdict.object.as_ref(), why);
         }

@@ -7,7 +7,9 @@ pub(super) struct Lines;
 
 impl Report for Lines {
     fn verdict(&mut self, _file: &str, verdict: &Verdict, out: &mut String) {
-        verdict.findings.iter().for_each(|finding| out.extend([&line(finding), "\n"]));
+        for finding in &verdict.findings {
+            out.extend([&line(finding), "\n"]);
+        }
     }
 
     /// Every line is a finding.

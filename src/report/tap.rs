@@ -36,7 +36,9 @@ impl Report for Tap {
             _ => String::new(),
         };
         self.test(!fails, &name, &directive, out);
-        verdict.findings.iter().for_each(|finding| out.extend(["# ", &line::line(finding), "\n"]));
+        for finding in &verdict.findings {
+            out.extend(["# ", &line::line(finding), "\n"]);
+        }
     }
 
     fn unreadable(&mut self, file: &Unreadable, out: &mut String) {

@@ -62,7 +62,8 @@ pub(super) fn download_if_there(url: &str) -> Result<Result<Input>> {
 }
 
 fn attempt_download(client: &Client, url: &str, name: &str) -> Result<Vec<u8>, Failure> {
-    let (started, passing) = (Instant::now(), |cause: String| Failure::Passing { cause, retry_after: None });
+    let started = Instant::now();
+    let passing = |cause: String| Failure::Passing { cause, retry_after: None };
     let response = client.get(url).send().map_err(|error| match error.without_url() {
         error if error.is_timeout() => passing("timed out waiting for the server".to_owned()),
         error if error.is_builder() => Failure::Final(format!("not a valid address: {}", causes(&error))),

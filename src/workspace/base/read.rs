@@ -38,7 +38,9 @@ impl Base {
                 Err(Error::new("--new-only needs a base of files, such as `git:origin/main`"))
             }
             Address::Cluster(context) => {
-                reading.builds.map(|options| input.build(options)).transpose()?;
+                if let Some(options) = reading.builds {
+                    input.build(options)?;
+                }
                 live::read(context, input, reading)
             }
             Address::Git(reference) => Self::read_git(Revision::find(reference, reading.is_offline)?, input, reading),
@@ -80,7 +82,9 @@ impl Base {
             Ok(copy) => copy,
             Err(cause) if reading.is_offline && revision.is_partial() => {
                 base.add_fault(name, Rule::UncheckedUpdate, format!("cannot be had under --offline: {cause}"), true);
-                reading.builds.map(|options| input.build(options)).transpose()?;
+                if let Some(options) = reading.builds {
+                    input.build(options)?;
+                }
                 return Ok(base);
             }
             Err(cause) => return Err(cause),
@@ -187,8 +191,10 @@ impl Base {
             self.tell_of_lost(&lost, &texts, input, reading.new_only.is_some());
         }
         // The change that mends the base must pass.
-        for fault in self.faults.iter_mut().filter(|_| reading.new_only.is_some()) {
-            fault.is_warning = true;
+        if reading.new_only.is_some() {
+            for fault in &mut self.faults {
+                fault.is_warning = true;
+            }
         }
         Ok(self)
     }

@@ -196,7 +196,8 @@ impl Work<'_> {
             return;
         }
         let name = seen.to_string();
-        let builds_itself = matches!(&seen.home, Home::Built(recipe) if recipe.lineage().any(|it| it.to_string() == name && it.destination() == seen.destination()));
+        let is_same = |above: &Arc<Seen>| above.to_string() == name && above.destination() == seen.destination();
+        let builds_itself = seen.maker().is_some_and(|recipe| recipe.lineage().any(is_same));
         let all_it_says = format!("{name} {}", seen.object.get("spec").map(|spec| spec.to_json()).unwrap_or_default());
         if !builds_itself && self.met.insert((seen.root().to_owned(), seen.destination().to_owned(), all_it_says)) {
             self.waiting.push(Arc::clone(seen));

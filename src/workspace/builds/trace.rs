@@ -241,12 +241,14 @@ impl<'a> Wanted<'a> {
             .filter(|(_, line, _)| *line == own_line || self.is_key)
             .map(|(span, ..)| span)
             .or(spelt_out.map(|it| it.0));
-        in_place.is_none().then(|| in_values(own_key.map(|(_, line, _)| line))).flatten().unwrap_or_else(|| {
-            let span = in_place
-                .or(nearest.map(|it| it.0))
-                .or_else(|| lines(&template.text).find(|it| has_key(it.1, "kind")).map(|it| it.0));
-            Spot { file: Arc::clone(&template), span, is_certain: in_place.is_some() }
-        })
+        if in_place.is_none()
+            && let Some(spot) = in_values(own_key.map(|(_, line, _)| line))
+        {
+            return spot;
+        }
+        let of_kind = || lines(&template.text).find(|(_, line)| has_key(line, "kind")).map(|(span, _)| span);
+        let span = in_place.or(nearest.map(|(span, ..)| span)).or_else(of_kind);
+        Spot { file: Arc::clone(&template), span, is_certain: in_place.is_some() }
     }
 
     /// An entry with the same value, whose key is the same or is named by the template's `line`.

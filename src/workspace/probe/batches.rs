@@ -54,7 +54,7 @@ impl<'c> Prober<'c> {
         index: usize,
         later: usize,
     ) -> Result<()> {
-        // The scenario with all turned on shows the most, so the first leaves it half.
+        // The scenario with all turned on shows the most, so the first leaves it a third.
         let reserved = RESERVED * (later + 1);
         let limit = if index == 0 && later > 0 {
             self.budget.saturating_sub(reserved) * 2 / 3

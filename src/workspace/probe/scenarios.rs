@@ -57,12 +57,11 @@ impl<'c> Search<'c> {
                 is_off(value) && (search.found.len() == 1 || value_at(&search.found[0].values, &value.route).is_none())
             });
             let settings: Vec<(Route, Value)> = off.into_iter().map(|value| (value.route, true.into())).collect();
-            let Some((values, rendered)) = search.with_most_of(start, &settings)? else { break };
+            let Some((mut values, rendered)) = search.with_most_of(start, &settings)? else { break };
             if let Some(merged) = merged_values(&rendered) {
                 add_missing(&mut search.defaults, &merged);
             }
             search.found.truncate(1);
-            let mut values = values;
             add_missing(&mut values, &search.defaults);
             search.found.push(Scenario::new(values, &rendered));
         }
@@ -91,7 +90,9 @@ impl<'c> Search<'c> {
             let mut values = defaults.clone();
             add_missing(&mut values, &self.defaults);
             for switch in switches {
-                place_at(&mut values, switch).into_iter().for_each(|place| *place = true.into());
+                if let Some(place) = place_at(&mut values, switch) {
+                    *place = true.into();
+                }
             }
             if let Ok(rendered) = self.chart.render(&values)? {
                 scenarios.push(Scenario { section, ..Scenario::new(values, &rendered) });
@@ -126,7 +127,9 @@ impl<'c> Search<'c> {
             let Some(group) = pending.pop().filter(|group| !group.is_empty()) else { break };
             let mut attempt = values.clone();
             for (route, setting) in &group {
-                place_at(&mut attempt, route).into_iter().for_each(|place| *place = setting.clone());
+                if let Some(place) = place_at(&mut attempt, route) {
+                    *place = setting.clone();
+                }
             }
             match self.chart.render_all(&attempt)? {
                 Ok(text) => {

@@ -250,7 +250,10 @@ impl Templates {
     /// Whether a template names the value, or takes whole what it is a part of.
     pub(in crate::workspace) fn may_read(&self, route: &Route) -> bool {
         let holder = Route(route.holder().to_vec());
-        let is_key_of_holder = matches!(route.0.last(), Some(Step::Field(key)) if self.mentions_of(&holder).keys.contains(key) || self.literals.contains(key));
+        let is_key_of_holder = match route.0.last() {
+            Some(Step::Field(key)) => self.mentions_of(&holder).keys.contains(key) || self.literals.contains(key),
+            _ => false,
+        };
         let is_named =
             self.lines.values().flatten().any(|(_, keys)| (1..=keys.len()).any(|end| may_name(&keys[..end], route)));
         let holders = Vec::from_iter((1..route.0.len()).map(|end| Route(route.0[..end].to_vec())));

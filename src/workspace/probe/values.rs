@@ -56,7 +56,9 @@ pub(super) fn list(defaults: &Value, chart: &ChartCopy) -> Vec<ChartValue> {
         let globals = all.get_mut(subchart).and_then(Value::as_object_mut).and_then(|own| own.shift_remove("global"));
         for (key, value) in globals.and_then(|it| it.as_object().cloned()).unwrap_or_default() {
             let place = place_at(&mut all, &Route(vec![Step::Field("global".into()), Step::Field(key)]));
-            place.filter(|place| place.is_null()).into_iter().for_each(|place| *place = value.clone());
+            if let Some(place) = place.filter(|place| place.is_null()) {
+                *place = value;
+            }
         }
     }
     let declared = all.clone();

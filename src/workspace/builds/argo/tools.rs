@@ -25,13 +25,15 @@ pub(super) fn helm(
     release.needs_login = true;
     // Argo CD leaves out Helm's tests, whatever it is told.
     release.flags.push("--skip-tests".to_owned());
-    release.flags.extend((spec.flag("helm.skipCrds") != Some(true)).then(|| "--include-crds".to_owned()));
-    release
-        .flags
-        .extend((spec.flag("helm.skipSchemaValidation") == Some(true)).then(|| "--skip-schema-validation".to_owned()));
-    release
-        .flags
-        .extend(spec.non_zero("helm.kubeVersion").map(|version| format!("--kube-version={}", version.text(""))));
+    if spec.flag("helm.skipCrds") != Some(true) {
+        release.flags.push("--include-crds".to_owned());
+    }
+    if spec.flag("helm.skipSchemaValidation") == Some(true) {
+        release.flags.push("--skip-schema-validation".to_owned());
+    }
+    if let Some(version) = spec.non_zero("helm.kubeVersion") {
+        release.flags.push(format!("--kube-version={}", version.text("")));
+    }
     release.flags.extend(spec.list("helm.apiVersions").iter().map(|name| format!("--api-versions={}", name.text(""))));
     let outcome = add_layers(source, folders, &mut release.layers);
     helm::assign(source.builder, recipe, release);

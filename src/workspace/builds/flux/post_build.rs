@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::references::{data_of, is_secret};
@@ -19,6 +19,9 @@ use crate::workspace::builds::recipe::{Recipe, Seen};
 use crate::workspace::builds::{Build, Remark};
 use crate::workspace::deployer::Deployer;
 use crate::yaml::{self, Node};
+
+const HOW_TO_ESCAPE: &str = "write `$${` for text that is no variable, or annotate the object with \
+    `kustomize.toolkit.fluxcd.io/substitute: disabled`";
 
 #[derive(Default)]
 struct Variables {
@@ -182,68 +185,58 @@ impl Steps<'_> {
                 Variable::Unknown(format!("${{{name}}}"))
             }
         };
-        let mut expansion = envsubst::expand(text, &lookup);
-        let is_strict = !expansion.as_ref().is_ok_and(|it| !it.unset.is_empty())
-            || *self.is_strict.get_or_init(|| version::is_strict(self.builder, &self.build.recipe));
-        if let Some(strict) = expansion.as_mut().ok().filter(|_| !is_strict) {
+        let mut expansion = match envsubst::expand(text, &lookup) {
+            Ok(expansion) => expansion,
+            Err(BadExpression(start)) => {
+                self.is_open = true;
+                self.tell_of_bad_expression(object, &text[start..]);
+                return None;
+            }
+        };
+        let has_unset = !expansion.unset.is_empty();
+        let stops = has_unset && *self.is_strict.get_or_init(|| version::is_strict(self.builder, &self.build.recipe));
+        if has_unset && !stops {
             let or_empty = |name: &str| match lookup(name) {
                 Variable::Unset => Variable::Set(""),
                 known => known,
             };
-            strict.text = envsubst::expand(text, &or_empty).map(|lenient| lenient.text).unwrap_or_default();
+            expansion.text = envsubst::expand(text, &or_empty).map(|lenient| lenient.text).unwrap_or_default();
         }
-        self.is_open |= is_open.get() || !expansion.as_ref().is_ok_and(|it| it.unset.is_empty() || !is_strict);
-        let escape = "write `$${` for text that is no variable, or annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`";
-        let expansion = match expansion {
-            Ok(expansion) => expansion,
-            Err(BadExpression(start)) => {
-                let name = text[start + 2..].split(|c| !envsubst::is_name_character(c)).next().unwrap_or_default();
-                let word: String = text[start..].chars().take(name.chars().count() + 3).collect();
-                if self.variables.are_used {
-                    self.tell(
-                        Rule::BadSubstitution,
-                        object,
-                        word.trim_end(),
-                        "Flux cannot parse this `${…}`",
-                        Some(escape.to_owned()),
-                    );
-                }
-                return None;
-            }
-        };
-        for name in indexmap::IndexSet::<&String>::from_iter(&expansion.unset) {
-            let help = wording::did_you_mean(name, self.variables.values.keys().map(String::as_str))
-                .unwrap_or_else(|| escape.to_owned());
-            let word = format!("${{{name}");
-            if is_strict {
-                self.tell(
-                    Rule::UnsetVariable,
-                    object,
-                    &word,
-                    &format!("the variable `{name}` has no value"),
-                    Some(help),
-                );
-            } else if !crate::crd::is_crd(object) {
-                let message = format!(
-                    "the variable `{name}` has no value, so {} makes it empty, and stops from Flux 2.9 on",
-                    self.build.name()
-                );
-                let spot = self.builder.workspace.spot_of_text(self.build, object, &word);
-                self.remarks
-                    .extend(spot.map(|spot| Remark::warning(Rule::UnsetVariable, spot, message).with_help(help)));
-            }
+        self.is_open |= is_open.get() || stops;
+        for name in IndexSet::<&String>::from_iter(&expansion.unset) {
+            self.tell_of_unset(object, name, stops);
         }
         if expansion.text != text && yaml::documents(&expansion.text).any(|document| document.is_err()) {
             self.is_open = true;
-            self.tell(
-                Rule::BadSubstitution,
-                object,
-                "${",
-                "this object is no YAML once its variables are filled in",
-                None,
-            );
+            let message = "this object is no YAML once its variables are filled in";
+            self.tell(Rule::BadSubstitution, object, "${", message, None);
             return None;
         }
         Some(expansion.text)
+    }
+
+    /// `rest` is the object's text from the `${` on.
+    fn tell_of_bad_expression(&mut self, object: &Node, rest: &str) {
+        if self.variables.are_used {
+            let name = rest[2..].split(|c| !envsubst::is_name_character(c)).next().unwrap_or_default();
+            let word: String = rest.chars().take(name.chars().count() + 3).collect();
+            let help = Some(HOW_TO_ESCAPE.to_owned());
+            self.tell(Rule::BadSubstitution, object, word.trim_end(), "Flux cannot parse this `${…}`", help);
+        }
+    }
+
+    fn tell_of_unset(&mut self, object: &Node, name: &str, stops: bool) {
+        let known = self.variables.values.keys().map(String::as_str);
+        let help = wording::did_you_mean(name, known).unwrap_or_else(|| HOW_TO_ESCAPE.to_owned());
+        let word = format!("${{{name}");
+        let lack = format!("the variable `{name}` has no value");
+        if stops {
+            self.tell(Rule::UnsetVariable, object, &word, &lack, Some(help));
+        } else if !crate::crd::is_crd(object)
+            && let Some(spot) = self.builder.workspace.spot_of_text(self.build, object, &word)
+        {
+            let message = format!("{lack}, so {} makes it empty, and stops from Flux 2.9 on", self.build.name());
+            self.remarks.push(Remark::warning(Rule::UnsetVariable, spot, message).with_help(help));
+        }
     }
 }

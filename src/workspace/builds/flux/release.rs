@@ -13,7 +13,7 @@ use crate::workspace::builds::known::{Known, Reference};
 use crate::workspace::builds::recipe::{Chart, Layer, Recipe, Release, Seen};
 use crate::workspace::builds::{Failure, helm};
 use crate::workspace::chart;
-use crate::yaml::{self, Node};
+use crate::yaml::{self, Node, Span, Value};
 
 /// Helm's limit on a release's name.
 const LONGEST_NAME: usize = 53;
@@ -182,34 +182,24 @@ fn add_values(
             None => None,
         };
         let Some((holder, text)) = holder.zip(text) else {
-            recipe.caveats.lacks_values |= path.is_empty();
-            recipe.caveats.has_open_variables |= !path.is_empty();
-            release.layers.extend((!path.is_empty()).then(|| Layer::Text(path.to_owned(), "${unknown}".to_owned())));
+            if path.is_empty() {
+                recipe.caveats.lacks_values = true;
+            } else {
+                recipe.caveats.has_open_variables = true;
+                release.layers.push(Layer::Text(path.to_owned(), "${unknown}".to_owned()));
+            }
             continue;
         };
         recipe.caveats.has_open_variables |= holder.is_open(&text);
         recipe.caveats.secrets.extend(holder.caveats.secrets.iter().cloned());
         if path.is_empty() {
-            let not_yaml = || {
-                Failure::at_word(
-                    reference.name,
-                    format!("`{key}` of {} {} is no map in YAML", reference.kind, reference.name),
-                )
+            let Some(mut root) = map_in(&text) else {
+                let cause = format!("`{key}` of {} {} is no map in YAML", reference.kind, reference.name);
+                return Err(Failure::at_word(reference.name, cause));
             };
-            let mut root = yaml::documents(&text)
-                .next()
-                .transpose()
-                .map_err(|_| not_yaml())?
-                .map(|it| it.root)
-                .filter(|it| !it.is_null());
-            if let Some(root) = &mut root {
-                helm::merge_values(
-                    &mut values,
-                    &Some(root.to_json()).filter(|it| it.is_object()).ok_or_else(not_yaml)?,
-                );
-                root.visit_mut(&mut |node| {
-                    recipe.caveats.secrets.extend(node.as_str().filter(|_| is_secret(&holder)).map(str::to_owned))
-                });
+            helm::merge_values(&mut values, &root.to_json());
+            if is_secret(&holder) {
+                root.visit_mut(&mut |node| recipe.caveats.secrets.extend(node.as_str().map(str::to_owned)));
             }
         } else {
             recipe.caveats.secrets.extend(is_secret(&holder).then(|| text.trim().trim_matches(['"', '\'']).to_owned()));
@@ -222,6 +212,14 @@ fn add_values(
     }
     release.layers.insert(0, Layer::Inline(values));
     Ok(())
+}
+
+/// An empty text gives an empty map.
+fn map_in(text: &str) -> Option<Node<'_>> {
+    match yaml::documents(text).next().transpose().ok()? {
+        Some(document) if !document.root.is_null() => Some(document.root).filter(Node::is_map),
+        _ => Some(Node::new(Value::Map(Vec::new()), Span::default())),
+    }
 }
 
 fn at_path(path: &str, text: &str, is_literal: bool, is_secret: bool) -> Layer {

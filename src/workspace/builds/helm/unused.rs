@@ -104,7 +104,10 @@ fn unread(run: &Run, build: &Build, suspects: Vec<Route>) -> Vec<Route> {
         return Vec::new();
     };
     let Ok(Ok(usual)) = run.print(capabilities, None) else { return Vec::new() };
-    let change_nothing = |routes: &[Route]| matches!(run.print(capabilities, Some(&probe::marked(routes))), Ok(Ok(printed)) if printed == usual);
+    let change_nothing = |routes: &[Route]| {
+        let printed = run.print(capabilities, Some(&probe::marked(routes)));
+        matches!(printed, Ok(Ok(printed)) if printed == usual)
+    };
     if change_nothing(&suspects) {
         return suspects;
     }
