@@ -125,6 +125,12 @@ pub(super) fn inputs(builder: &Builder, recipe: &Recipe, overlay: &Overlay) -> R
     let mut files = recipe.files.clone();
     let with_charts = builds_charts(recipe, overlay);
     for part in parts.iter().filter(|_| with_charts) {
+        // It would write through a shadow's links, and ask the network even under `--offline`.
+        if part.pulls_chart {
+            let failure = Failure::new("a HelmChartInflationGenerator would pull a chart into the work tree");
+            let failure = failure.in_file(&part.file, Hint::Text("generators".to_owned()));
+            return Err(Failure { help: Some("list that chart under `helmCharts`"), ..failure }.into());
+        }
         for chart in &part.charts {
             let tree = chart_of(chart).map_err(Stop::from).and_then(|it| helm::Tree::of(builder, &it));
             files.extend(tree.map_err(|stop| placed(stop, part, chart.entry.text("name")))?.files());

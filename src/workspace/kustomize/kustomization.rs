@@ -34,6 +34,8 @@ pub(in crate::workspace) struct Kustomization {
     pub bare_folders: Vec<String>,
     pub has_remote: bool,
     pub charts: Vec<HelmChart>,
+    /// One of its `generators` has kustomize pull a chart into its folder.
+    pub pulls_chart: bool,
     /// In the order in which they are made, after those of its components.
     pub(super) edits: Vec<Edit>,
     pub(super) configured: Vec<(Purpose, FieldSpec)>,
@@ -219,7 +221,8 @@ impl Reading<'_> {
         }
         for chart in root.list("helmCharts") {
             self.add_values_files(chart);
-            self.add_chart(chart, root.text("helmGlobals.chartHome"));
+            let folder = self.folder_of_chart(chart, root.text("helmGlobals.chartHome"));
+            self.own.charts.push(HelmChart { entry: chart.clone().into_owned(), folder });
         }
         for entry in root.list("crds").iter().chain(root.find("openapi.path")) {
             self.add_input(entry.text(""));
@@ -228,13 +231,13 @@ impl Reading<'_> {
         self.own.variables = root.list("vars").iter().map(|it| it.text("name").to_owned()).collect();
     }
 
-    fn add_chart(&mut self, chart: &Node, home: &str) {
+    /// `None` if the chart is not at hand.
+    pub(super) fn folder_of_chart(&self, chart: &Node, home: &str) -> Option<PathBuf> {
         let mut folder = self.folder.join(if home.is_empty() { "charts" } else { home });
         if chart.is_set("repo") && chart.is_set("version") {
             folder.push(format!("{}-{}", chart.text("name"), chart.text("version")));
         }
-        let folder = self.files.real_path(&folder.join(chart.text("name"))).filter(|it| self.files.is_folder(it));
-        self.own.charts.push(HelmChart { entry: chart.clone().into_owned(), folder });
+        self.files.real_path(&folder.join(chart.text("name"))).filter(|it| self.files.is_folder(it))
     }
 
     pub(super) fn add_input(&mut self, entry: &str) {

@@ -90,7 +90,11 @@ impl Reading<'_> {
         match (config.text("apiVersion"), config.text("kind")) {
             ("builtin", "ConfigMapGenerator") => self.add_generator(config, "ConfigMap"),
             ("builtin", "SecretGenerator") => self.add_generator(config, "Secret"),
-            ("builtin", "HelmChartInflationGenerator") => self.add_values_files(config),
+            ("builtin", "HelmChartInflationGenerator") => {
+                self.add_values_files(config);
+                self.own.pulls_chart |=
+                    config.is_set("repo") && self.folder_of_chart(config, config.text("chartHome")).is_none();
+            }
             _ => {}
         }
     }

@@ -121,6 +121,19 @@ fn each_build_that_lacks_its_tool_is_named() {
 }
 
 #[test]
+fn kustomize_is_not_run_to_pull_a_chart_into_the_work_tree() {
+    let sandbox = repository();
+    sandbox.write("shop/kustomization.yaml", "helmCharts: [{name: own}]\ngenerators: [far.yaml]");
+    sandbox.write("shop/charts/own/Chart.yaml", "name: own").tool("helm", "");
+    sandbox.write(
+        "shop/far.yaml",
+        "{apiVersion: builtin, kind: HelmChartInflationGenerator, name: far, repo: 'https://example.com'}",
+    );
+    render(&sandbox, &[]).exits(1).prints("cannot build shop: a HelmChartInflationGenerator would pull");
+    assert_eq!(sandbox.read("log"), "");
+}
+
+#[test]
 fn a_path_stays_within_its_repository() {
     let sandbox = repository();
     sandbox.write("cluster.yaml", flux("apps", "").replace("./apps", "../"));
