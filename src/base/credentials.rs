@@ -8,6 +8,20 @@ use regex::Regex;
 
 /// What stands for a secret.
 pub(crate) const HIDDEN: &str = "***";
+/// A shorter secret that stands in a text does so by chance.
+pub(crate) const MIN_SECRET: usize = 4;
+
+/// `text` with each of `secrets` hidden.
+pub(crate) fn without(secrets: &[String], text: &str) -> String {
+    let mut secrets = Vec::from_iter(secrets.iter().filter(|secret| secret.len() >= MIN_SECRET));
+    // One may be a part of another.
+    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    let mut text = text.to_owned();
+    for secret in secrets {
+        text = text.replace(secret, HIDDEN);
+    }
+    text
+}
 
 /// One whole address, less its query and all that could be a user name or a password.
 pub(crate) fn without_credentials(address: &str) -> String {

@@ -238,7 +238,8 @@ impl<'r> Case<'r, '_> {
         if self.applying.is_never_updated || self.applying.is_recreated || workspace.is_surely_unapplied(source) {
             return Pairing::New;
         }
-        let query = Query { object, source, reader: &validator.reader, is_namespaced, release: self.release, minds_roles };
+        let query =
+            Query { object, source, reader: &validator.reader, is_namespaced, release: self.release, minds_roles };
         base.partner(workspace, query)
     }
 

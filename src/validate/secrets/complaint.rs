@@ -11,13 +11,11 @@ use regex::{Captures, Regex};
 
 use super::survey::{self, Values};
 use super::{Surroundings, places};
-use crate::base::credentials::HIDDEN;
+use crate::base::credentials::{HIDDEN, MIN_SECRET};
 use crate::manifest::Parameters;
 use crate::workspace::Piece;
 use crate::yaml;
 
-/// A shorter word is chance.
-pub(super) const MIN_WORD: usize = 4;
 /// A longer one that no file shows may be a secret that a template has encoded.
 const MIN_CODE: usize = 20;
 const MAX_VALUE: usize = 4096;
@@ -41,7 +39,7 @@ pub(crate) fn without_secrets<'a>(
     let public: BTreeSet<String> = values.public.iter().flat_map(|value| words(value)).collect();
     let mut wholes: Vec<String> = values.secret.iter().flat_map(|value| spellings(value)).collect();
     wholes.retain(|whole| {
-        (MIN_WORD..MAX_VALUE).contains(&whole.len()) && words(whole).any(|word| !public.contains(&word))
+        (MIN_SECRET..MAX_VALUE).contains(&whole.len()) && words(whole).any(|word| !public.contains(&word))
     });
     wholes.sort_by_key(|whole| std::cmp::Reverse(whole.len()));
     let mut said = said.to_owned();
@@ -54,7 +52,7 @@ pub(crate) fn without_secrets<'a>(
     for value in &values.secret {
         // The ordinary words of a script are the program's too.
         let is_prose = value.split_whitespace().nth(3).is_some();
-        let own = words(value).filter(|word| word.len() >= MIN_WORD && !public.contains(word));
+        let own = words(value).filter(|word| word.len() >= MIN_SECRET && !public.contains(word));
         secret.extend(own.filter(|word| !is_prose || !places::is_plain(word)));
     }
     let Some(pattern) = &*BYTES_OR_WORD else { return HIDDEN.to_owned() };
@@ -90,7 +88,7 @@ fn is_among(word: &str, is_cut: bool, secret: &BTreeSet<String>) -> bool {
     let starts_one = || secret.range(word.to_owned()..).next().is_some_and(|next| next.starts_with(word));
     let holds_one = || {
         let mut cuts = word.char_indices().map(|(at, _)| word.split_at(at)).take(200);
-        cuts.any(|(head, tail)| [head, tail].iter().any(|it| it.len() > MIN_WORD && secret.contains(*it)))
+        cuts.any(|(head, tail)| [head, tail].iter().any(|it| it.len() > MIN_SECRET && secret.contains(*it)))
     };
     let is_code = word.len() >= MIN_CODE && word.contains(|c: char| c.is_ascii_digit());
     secret.contains(word) || (is_cut && starts_one()) || holds_one() || is_code

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::base::credentials::{self, HIDDEN};
+use crate::base::credentials::{self, HIDDEN, MIN_SECRET};
 use crate::manifest::Parameters;
 use crate::workspace::Piece;
 use crate::yaml::{Node, Span};
@@ -81,19 +81,19 @@ impl Secrets<'_> {
     /// Whether the value at `span` must not be quoted.
     pub(super) fn conceal(&self, span: Span) -> bool {
         let text = self.surroundings.piece.text.get(span.range()).unwrap_or_default();
-        self.of_build().any(|secret| text.contains(secret)) || self.found().is_some_and(|found| found.conceals(span))
+        self.of_build().iter().any(|secret| secret.len() >= MIN_SECRET && text.contains(secret))
+            || self.found().is_some_and(|found| found.conceals(span))
     }
 
-    /// Those that Flux has put into the piece. A shorter one is chance.
-    fn of_build(&self) -> impl Iterator<Item = &str> {
-        let all = self.surroundings.piece.source.build.iter().flat_map(|build| build.secrets());
-        all.map(String::as_str).filter(|secret| secret.len() >= complaint::MIN_WORD)
+    /// Those that Flux has put into the piece.
+    fn of_build(&self) -> &[String] {
+        self.surroundings.piece.source.build.as_ref().map_or(&[], |build| build.secrets())
     }
 
     /// A message whose arguments are already masked, less the logins in its addresses and what was carried into it.
     pub(super) fn message(&self, message: &str) -> String {
-        let mut message = credentials::without_passwords(message).into_owned();
-        for secret in self.found().iter().flat_map(|found| &found.carried).map(String::as_str).chain(self.of_build()) {
+        let mut message = credentials::without(self.of_build(), &credentials::without_passwords(message));
+        for secret in self.found().iter().flat_map(|found| &found.carried) {
             message = message.replace(secret, HIDDEN);
         }
         message

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Build, Failure};
-use crate::base::credentials::HIDDEN;
+use crate::base::credentials;
 use crate::source::charts::ChartAddress;
 use crate::workspace::chart;
 use crate::workspace::deployer::Deployer;
@@ -83,6 +83,8 @@ pub(super) struct Release {
     pub post_renderers: Vec<Value>,
     /// The cluster may have a login for its repository.
     pub needs_login: bool,
+    /// Those that Flux may have filled into its chart's address.
+    pub secrets: Vec<String>,
     /// The user installs it with their own helm, and that applies client-side.
     pub is_of_helm_3: bool,
 }
@@ -160,9 +162,9 @@ impl Recipe {
         recipe
     }
 
-    /// A text that quotes its deployer, as a report may show it.
+    /// A text that quotes its deployer or its source, as a report may show it.
     pub(super) fn without_secrets(&self, text: &str) -> String {
-        self.deployer.as_ref().map_or_else(|| text.to_owned(), |deployer| deployer.caveats.hide(text))
+        self.caveats.hide(text)
     }
 
     pub(super) fn deployed_by(&self) -> Option<Deployer> {
@@ -229,6 +231,7 @@ impl Release {
             flags: Vec::new(),
             post_renderers: Vec::new(),
             needs_login: false,
+            secrets: Vec::new(),
             is_of_helm_3: false,
         }
     }
@@ -244,12 +247,7 @@ impl Release {
 impl Caveats {
     /// `text` without the values that Flux has filled in from Secrets.
     pub(super) fn hide(&self, text: &str) -> String {
-        // A shorter one is chance.
-        const SHORTEST: usize = 4;
-        let mut secrets = Vec::from_iter(self.secrets.iter().filter(|secret| secret.len() >= SHORTEST));
-        // One may be a part of another.
-        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        secrets.into_iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN))
+        credentials::without(&self.secrets, text)
     }
 }
 

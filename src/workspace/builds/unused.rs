@@ -104,9 +104,9 @@ pub(super) fn patches(builder: &Builder, plan: &Plan) -> Vec<Remark> {
             }
             None => build.and_then(|build| builder.workspace.anchor_of(build, Some(word))),
         };
-        remarks.extend(spot.map(|spot| {
-            Remark::warning(Rule::UnusedPatch, spot, format!("the target `{word}` of this patch selects no object"))
-        }));
+        let shown = build.map_or_else(|| word.to_owned(), |build| build.caveats.hide(word));
+        let message = format!("the target `{shown}` of this patch selects no object");
+        remarks.extend(spot.map(|spot| Remark::warning(Rule::UnusedPatch, spot, message)));
     }
     remarks
 }

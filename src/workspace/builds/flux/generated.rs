@@ -13,11 +13,11 @@ use crate::workspace::kustomize::file_in;
 use crate::yaml;
 
 const IGNORE_FILE: &str = ".sourceignore";
-const ALWAYS_IGNORED: &str = ".git/ .gitignore .gitmodules .gitattributes";
+/// A source with patterns of its own keeps the YAML files among these. They are no manifests, so they are not blamed.
+const ALWAYS_IGNORED: &str = ".git/ .gitignore .gitmodules .gitattributes .travis.yml .gitlab-ci.yml appveyor.yml \
+    .drone.yml cloudbuild.yaml codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml";
 /// Unless the source has patterns of its own.
-const USUALLY_IGNORED: &str = "*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip .github/ .circleci/ .travis.yml \
-    .gitlab-ci.yml appveyor.yml .drone.yml cloudbuild.yaml codeship-services.yml codeship-steps.yml .goreleaser.yml \
-    .sops.yaml .flux.yaml";
+const USUALLY_IGNORED: &str = "*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip .github/ .circleci/";
 
 /// What a source leaves out of its artifact.
 pub(super) struct Ignored<'a> {
@@ -43,9 +43,7 @@ impl<'a> Ignored<'a> {
         let top = &checkout.top;
         let own = checkout.source.as_ref().map_or("", |source| source.object.text("spec.ignore"));
         let has_own = !own.is_empty() || builder.workspace.files.is_file(&top.join(IGNORE_FILE));
-        let usual = ALWAYS_IGNORED
-            .split_whitespace()
-            .chain(USUALLY_IGNORED.split_whitespace().filter(|it| !has_own || it.contains("ml")));
+        let usual = ALWAYS_IGNORED.split_whitespace().chain(USUALLY_IGNORED.split_whitespace().filter(|_| !has_own));
         Self {
             builder,
             top,

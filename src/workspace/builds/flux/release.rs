@@ -30,6 +30,7 @@ pub(in crate::workspace::builds) fn helm_release(builder: &Builder, known: &Know
             recipe.destination = cluster.to_json().to_string();
         }
         let mut release = Finder { builder, known, deployer }.chart()?;
+        recipe.caveats.secrets.append(&mut release.secrets);
         release.name = name_of(deployer);
         release.namespace =
             object.non_zero("spec.targetNamespace").map_or(deployer.namespace(), |it| it.text("")).to_owned();
@@ -152,7 +153,8 @@ impl Finder<'_> {
             .iter()
             .any(|key| source.object.is_set(key))
             || !["", "generic"].contains(&source.object.text("spec.provider"));
-        Ok(Release { needs_login, ..Release::new(Chart::Remote(address), "", "") })
+        let secrets = source.caveats.secrets.clone();
+        Ok(Release { needs_login, secrets, ..Release::new(Chart::Remote(address), "", "") })
     }
 }
 
