@@ -33,7 +33,7 @@ pub(super) fn write(demand: &Schema, known: &Schema) -> Written {
         parts.extend(of_lists(demand, known));
     }
     if types.overlaps(Types::OBJECT) {
-        parts.extend(of_objects(demand, known));
+        parts.extend(of_objects(demand, known, types));
     }
     if !demand.validations.is_empty() || demand.uncommon().unsaid.is_some() {
         parts.push(Written::lost());
@@ -179,7 +179,8 @@ fn some_item(wanted: &Schema, known: &Schema) -> Written {
     write(&Schema::array_of(Schema { types, ..wanted.clone().negated() }), known).negated()
 }
 
-fn of_objects(demand: &Schema, known: &Schema) -> Vec<Written> {
+/// `types` are those that the value may have.
+fn of_objects(demand: &Schema, known: &Schema, types: Types) -> Vec<Written> {
     let mut parts = vec![Written::exact(Schema {
         required: demand.required.clone(),
         min_properties: demand.min_properties.filter(|least| *least > 0),
@@ -187,14 +188,14 @@ fn of_objects(demand: &Schema, known: &Schema) -> Vec<Written> {
         ..Schema::default()
     })];
     for (name, field) in &demand.properties {
-        parts.push(of_field(name, field, known));
+        parts.push(of_field(name, field, known, types));
     }
     for name in known.properties.keys() {
         if let Some(field) = merge::field_of(demand, name).filter(|_| !demand.properties.contains_key(name)) {
-            parts.push(of_field(name, &field, known));
+            parts.push(of_field(name, &field, known, types));
         }
         if demand.property_names.as_ref().is_some_and(|names| judge::is_surely_refused(names, &name.as_str().into())) {
-            parts.push(of_field(name, &Schema::never(), known));
+            parts.push(of_field(name, &Schema::never(), known, types));
         }
     }
     if demand.embedded_resource {
@@ -206,9 +207,11 @@ fn of_objects(demand: &Schema, known: &Schema) -> Vec<Written> {
     parts
 }
 
-fn of_field(name: &str, field: &Schema, holder: &Schema) -> Written {
+fn of_field(name: &str, field: &Schema, holder: &Schema, types: Types) -> Written {
+    // `required` holds of all that is no object, so without the fence its negation would refuse those values.
+    let has_it = || Schema { required: vec![name.to_owned()], ..only_types(Types::OBJECT, types) };
     if field.is_never() {
-        return Written::exact(Schema::requiring(name).negated());
+        return Written::exact(has_it().negated());
     }
     let known = known_field(holder, name);
     let within = |value: Schema| match value == Schema::default() {
@@ -218,7 +221,7 @@ fn of_field(name: &str, field: &Schema, holder: &Schema) -> Written {
     let value = as_value(field, known);
     let mut parts = Vec::new();
     if lets_null_through(&value, field, known) {
-        let is_null = Schema { required: vec![name.to_owned()], ..within(Schema::default().negated()) };
+        let is_null = Schema { properties: within(Schema::default().negated()).properties, ..has_it() };
         parts.push(Written::exact(is_null.negated()));
     }
     parts.insert(0, value.map(within));

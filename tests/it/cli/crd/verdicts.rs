@@ -101,6 +101,19 @@ fn objects_keep_their_fields_and_their_demands() {
 }
 
 #[test]
+fn a_demand_on_a_field_says_nothing_of_what_is_no_object() {
+    let without_b = json!({"type": ["string", "object"], "properties": {"a": {}, "b": false}});
+    is_exact(without_b, json!(["x", {"a": 1}]), json!([1, {"b": 1}]));
+    let b_is_not_null = json!({"required": ["a"], "properties": {"b": {"type": "string"}}});
+    let either = json!({
+        "type": ["string", "object"],
+        "properties": {"a": {}, "b": {"type": ["string", "null"]}},
+        "anyOf": [b_is_not_null, {"type": "object", "required": ["b"], "maxProperties": 1}],
+    });
+    holds(either, json!(["x", {"a": 1, "b": "x"}]), json!([{"a": 1, "b": null}]));
+}
+
+#[test]
 fn a_tuple_is_checked_by_rules_that_say_what_they_want() {
     let pair = json!({"type": "array", "prefixItems": [{"enum": ["tcp"]}, {"type": "integer", "exclusiveMinimum": 0, "maximum": 9}], "items": false, "minItems": 2});
     is_exact(
