@@ -13,15 +13,24 @@ use crate::schema::{Schema, Types, Unsaid};
 const MAX_REPEAT: u64 = 1000;
 /// A larger count is written as up to this many repetitions in a row.
 const MAX_RUNS: u64 = 10;
+/// Nothing longer is written several times, or nested counts would multiply without end.
+const MAX_REPEATED_BYTES: usize = 1000;
 
 /// A schema that takes every string that matches. If it takes more, it says so.
 pub(super) fn translate(pattern: &str) -> Result<Schema, &'static str> {
     let mut alternatives = parse::parse(pattern)?;
     let mut writer = Writer { is_exact: true };
     let mut schema = match &mut alternatives[..] {
-        [only] => writer.alternative(take(only)),
+        [only] => writer.alternative(String::new(), take(only)),
         several if several.iter().flatten().any(|item| matches!(item.piece, Piece::Look { .. })) => {
-            Schema::either(Vec::from_iter(alternatives.into_iter().map(|items| writer.alternative(items))))
+            let mut options = Vec::new();
+            let mut flags = String::new();
+            for items in alternatives {
+                let own_flags = flags_in(&items);
+                options.push(writer.alternative(flags.clone(), items));
+                flags += &own_flags;
+            }
+            Schema::either(options)
         }
         _ => writer.matching("", &alternatives, ""),
     };
@@ -43,12 +52,11 @@ struct Writer {
 }
 
 impl Writer {
-    fn alternative(&mut self, mut items: Vec<Item>) -> Schema {
-        let flags = match items.first() {
-            Some(Item { piece: Piece::Verbatim(flags), .. }) if flags.starts_with('(') => flags.clone(),
-            _ => String::new(),
-        };
-        if !flags.is_empty() {
+    /// A flag such as `(?i)` lasts to the end of the pattern, so `flags` has those of the alternatives before.
+    fn alternative(&mut self, mut flags: String, mut items: Vec<Item>) -> Schema {
+        let flags_at_end = flags.clone() + &flags_in(&items);
+        if let Some(first) = items.first().and_then(as_flags) {
+            flags += first;
             items.remove(0);
         }
         let mut looks = Vec::new();
@@ -59,10 +67,12 @@ impl Writer {
                 let taken = items.extract_if(..at_start, |item| matches!(item.piece, Piece::Look { .. }));
                 looks.extend(taken.filter_map(|look| self.look(look, &format!("{flags}^"), "")));
             }
+        }
+        if !flags_at_end.contains('m') {
             let at_end = items.len() - items.iter().rev().take_while(|item| is_anchor_or_look(item, true)).count();
             if items[at_end..].iter().any(|item| matches!(item.piece, Piece::End)) {
                 let taken = items.extract_if(at_end.., |item| matches!(item.piece, Piece::Look { .. }));
-                looks.extend(taken.filter_map(|look| self.look(look, &flags, "$")));
+                looks.extend(taken.filter_map(|look| self.look(look, &flags_at_end, "$")));
             }
         }
         let lengths = if flags.is_empty() { take_long_count(&mut items) } else { None };
@@ -126,7 +136,7 @@ impl Writer {
         if count <= run {
             return (text + operator, copies * count);
         }
-        if count > run * MAX_RUNS {
+        if count > run * MAX_RUNS || text.len() > MAX_REPEATED_BYTES {
             return (self.widened(&format!("{text}{{{},}}", least.min(&run))), copies * run.min(*least).max(1));
         }
         let mut runs = String::new();
@@ -144,6 +154,17 @@ impl Writer {
         self.is_exact = false;
         text.to_owned()
     }
+}
+
+fn as_flags(item: &Item) -> Option<&str> {
+    match &item.piece {
+        Piece::Verbatim(flags) if flags.starts_with('(') => Some(flags),
+        _ => None,
+    }
+}
+
+fn flags_in(items: &[Item]) -> String {
+    items.iter().filter_map(as_flags).collect()
 }
 
 fn is_anchor_or_look(item: &Item, at_end: bool) -> bool {
@@ -166,4 +187,11 @@ fn take_long_count(items: &mut [Item]) -> Option<Schema> {
     let counts = repeat.take_if(|repeat| repeat.most.unwrap_or(repeat.least) > MAX_REPEAT)?;
     *repeat = Some(Repeat { least: 0, most: None, text: "*".to_owned() });
     Some(Schema { min_length: Some(counts.least), max_length: counts.most, ..Schema::default() })
+}
+
+#[test]
+fn nested_counts_do_not_multiply_the_text() {
+    let pattern = format!("{}a{{1000}}{}", "(".repeat(30), "){10}".repeat(30));
+    let (text, _) = Writer { is_exact: true }.alternatives(&parse::parse(&pattern).unwrap());
+    assert!(text.len() < 20_000, "{}", text.len());
 }

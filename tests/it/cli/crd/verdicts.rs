@@ -70,6 +70,8 @@ fn patterns_and_formats_mean_what_they_did() {
     is_exact(matching(r"^\u0041\s(?<rest>\uD83D\uDE00)$"), json!(["A\u{a0}😀"]), json!(["A😀"]));
     is_exact(matching("^a{2,1500}b$"), json!(["a".repeat(1500) + "b"]), json!(["ab", "a".repeat(1501) + "b"]));
     is_exact(matching("^a{1,65535}$"), json!(["a"]), json!([""]));
+    is_exact(matching("(?i)^(?!x)a$|^b$"), json!(["A", "B"]), json!(["c"]));
+    is_exact(matching("^(?i)[a-z]+(?<=c)$"), json!(["ABC"]), json!(["AB"]));
     let formatted = |format| json!({"type": "string", "format": format});
     is_exact(formatted("hostname"), json!(["db-1"]), json!(["-a"]));
     is_exact(formatted("duration"), json!(["P1Y"]), json!(["1h"]));
