@@ -127,7 +127,7 @@ fn condition(demand: &Schema, subject: &Subject) -> Option<Condition> {
         if own.rule.contains("oldSelf") {
             return None;
         }
-        let rule = crate::base::wording::on_one_line(&own.rule);
+        let rule = own.rule.trim();
         parts.push(Test(match subject.text.as_str() {
             "self" => format!("({rule})"),
             text => format!("[{text}].all(self, {rule})"),

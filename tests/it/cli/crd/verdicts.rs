@@ -199,6 +199,14 @@ fn an_authors_rule_passes_through_and_keeps_the_quantity_that_it_needs() {
     assert_eq!(spec["properties"]["memory"]["maxProperties"], 0);
 }
 
+#[test]
+fn an_authors_rule_in_a_branch_keeps_its_spaces() {
+    let mut schema = object(json!({"a": {"type": "string"}}));
+    schema["if"] = json!({"required": ["a"]});
+    schema["then"] = json!({"x-kubernetes-validations": [{"rule": "self.a ==\n  'x  y'"}]});
+    is_exact(schema, json!([{"a": "x  y"}]), json!([{"a": "x y"}]));
+}
+
 /// The model of docs/crd.md.
 #[test]
 fn a_schemars_model_becomes_a_crd() {
