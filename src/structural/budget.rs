@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::loss::Obstacle;
 use super::skeleton::{Lowered, OwnRule, add_branch};
-use crate::base::{Route, Step};
+use crate::base::Route;
 use crate::cel::{self, Environment, Place, Program, Remedy};
 use crate::releases::Gates;
-use crate::schema::{CelRule, Schema};
+use crate::schema::CelRule;
 
 type Programs = FxHashMap<*const CelRule, Program>;
 
@@ -34,12 +34,11 @@ pub(super) fn fit(lowered: &mut Lowered, newest: Gates) {
 /// The parts of a rule may each fit where the whole does not.
 fn split(lowered: &mut Lowered, obstacles: Vec<Option<Obstacle>>) {
     for (own, obstacle) in std::mem::take(&mut lowered.rules).into_iter().zip(obstacles) {
-        let node = own.loss.route.steps().try_fold(&mut lowered.schema, below_mut);
-        let Some(node) = node.filter(|_| obstacle.is_some() && own.parts.len() > 1) else {
+        if obstacle.is_none() || own.parts.len() < 2 {
             lowered.rules.push(own);
             continue;
-        };
-        node.validations.retain(|rule| *rule != own.rule);
+        }
+        let Some(node) = own.take_out_of(&mut lowered.schema) else { continue };
         for part in &own.parts {
             let rule = CelRule { rule: part.clone(), ..own.rule.clone() };
             node.validations.push(rule.clone());
@@ -89,21 +88,12 @@ fn give_up(lowered: &mut Lowered, obstacles: Vec<Option<Obstacle>>) {
             lowered.rules.push(own);
             continue;
         };
-        if let Some(node) = own.loss.route.steps().try_fold(&mut lowered.schema, below_mut) {
-            node.validations.retain(|rule| *rule != own.rule);
+        if let Some(node) = own.take_out_of(&mut lowered.schema) {
             add_branch(node, own.instead);
         }
         own.loss.obstacle = obstacle;
         if lowered.losses.last().is_none_or(|last| last.route != own.loss.route || last.demand != own.loss.demand) {
             lowered.losses.push(own.loss);
         }
-    }
-}
-
-pub(super) fn below_mut<'s>(schema: &'s mut Schema, step: Step<&str>) -> Option<&'s mut Schema> {
-    match step {
-        Step::Field(name) => schema.properties.get_mut(name),
-        Step::Values => schema.additional_properties.as_deref_mut(),
-        Step::Items | Step::Index(_) => schema.items.as_deref_mut(),
     }
 }

@@ -45,6 +45,17 @@ pub(super) fn demands_below<'s>(node: &'s Schema, demands: &[&'s Schema], step: 
     below
 }
 
+/// Gives the fields of `written` each default of `wanted` that fits.
+pub(super) fn restore(written: &mut Schema, wanted: &Schema) {
+    for (step, part) in wanted.skeleton() {
+        let Some(own) = written.below_mut(step) else { continue };
+        if let Step::Field(_) = step {
+            own.default = part.default.clone().filter(|default| judge::fit(part, default, true) != Fit::No);
+        }
+        restore(own, part);
+    }
+}
+
 pub(super) fn why_left_out(holder: &Schema, name: &str, default: &Value, demands: &[&Schema]) -> Option<&'static str> {
     let counts_fields = |demand: &Schema| {
         demand.enumeration.is_some() || demand.min_properties.is_some() || demand.max_properties.is_some()

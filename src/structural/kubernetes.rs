@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::budget::below_mut;
 use super::{judge, skeleton};
 use crate::base::Route;
 use crate::catalog::Fit;
@@ -95,9 +94,7 @@ pub(super) fn keep_types_for_rules(root: &mut Schema) -> Vec<(Route, String)> {
     }
     let mut lowered = skeleton::lower(&all_typed);
     for own in &lowered.rules {
-        if let Some(node) = own.loss.route.steps().try_fold(&mut lowered.schema, below_mut) {
-            node.validations.retain(|rule| *rule != own.rule);
-        }
+        own.take_out_of(&mut lowered.schema);
     }
     let needs = Needs::of(&lowered.schema);
     let mut notes = Vec::new();
@@ -124,7 +121,7 @@ fn find_quantities(schema: &Schema, route: &mut Route, found: &mut Vec<Route>) {
 }
 
 fn forbid_fractions(root: &mut Schema, route: &Route) {
-    if let Some(quantity) = route.steps().try_fold(root, below_mut) {
+    if let Some(quantity) = route.steps().try_fold(root, Schema::below_mut) {
         quantity.types = quantity.types.without(Types::FRACTION);
     }
 }

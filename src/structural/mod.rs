@@ -51,6 +51,12 @@ pub(crate) struct Conversion {
 }
 
 impl Conversion {
+    /// For a schema from a CRD, whose defaults are meant to be filled in before it validates.
+    pub(crate) fn with_all_defaults(mut self) -> Self {
+        defaults::restore(&mut self.schema, &self.wanted);
+        self
+    }
+
     pub(crate) fn to_json(&self) -> serde_json::Value {
         let style = Style { dialect: Dialect::OpenApi, ..Style::draft7(References::Prefixed(""), false) };
         serde_json::json!(style.view(&self.schema))

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::base::Step;
 use crate::schema::{Schema, Types};
 
 /// The types that a branch can see.
@@ -93,6 +94,14 @@ impl Schema {
         };
         let may_be_alike = self.types == other.types && self.properties.len() == other.properties.len();
         may_be_alike && (self == other || bare(self) == bare(other))
+    }
+
+    pub(super) fn below_mut(&mut self, step: Step<&str>) -> Option<&mut Self> {
+        match step {
+            Step::Field(name) => self.properties.get_mut(name),
+            Step::Values => self.additional_properties.as_deref_mut(),
+            Step::Items | Step::Index(_) => self.items.as_deref_mut(),
+        }
     }
 
     /// The schemas that speak of the same value.

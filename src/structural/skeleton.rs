@@ -27,6 +27,15 @@ pub(super) struct OwnRule {
     pub loss: Loss,
 }
 
+impl OwnRule {
+    /// Returns the node that had it.
+    pub(super) fn take_out_of<'s>(&self, root: &'s mut Schema) -> Option<&'s mut Schema> {
+        let node = self.loss.route.steps().try_fold(root, Schema::below_mut)?;
+        node.validations.retain(|rule| *rule != self.rule);
+        Some(node)
+    }
+}
+
 pub(super) fn lower(root: &Schema) -> Lowered {
     let mut writer = Writer::default();
     let schema = writer.node(root, &[]);

@@ -89,7 +89,7 @@ fn convert(schema: &Value, root: &Node, gates: Gates) -> Result<Conversion> {
     let mut definitions = Definitions::default();
     let read = || Ok(Document::of_crd(document, url.clone()));
     let start = definitions.add(&url, read, &pointer_below("", HOLDER), &NothingAround)?;
-    Ok(structural::convert(definitions.inline(&start, DEPTH)?.schema, gates))
+    Ok(structural::convert(definitions.inline(&start, DEPTH)?.schema, gates).with_all_defaults())
 }
 
 fn rewrite(field: &Field, context: &Context) -> Result<Proposal> {

@@ -66,6 +66,15 @@ fn json_schema() {
 }
 
 #[test]
+fn a_rewritten_field_keeps_the_defaults_below_it() {
+    let plain = with(object(json!({"mode": {"type": "string", "default": "fast"}})), json!({"required": ["mode"]}));
+    let in_union = json!({"oneOf": [plain, {"type": "null"}]});
+    let (fields, _) = mended(json!({"a": with(plain.clone(), json!({"readOnly": true})), "b": in_union}), &[]);
+    assert_eq!(fields["a"], plain);
+    assert_eq!(fields["b"], with(plain, json!({"nullable": true})));
+}
+
+#[test]
 fn a_quantity_is_known_by_its_description_or_its_place_in_a_copy() {
     let amounts = json!({"type": "object", "additionalProperties": either()});
     let described = with(either(), json!({"description": "Quantity is a fixed-point representation of a number."}));
