@@ -38,6 +38,8 @@ pub(super) fn remove_ours(root: &mut Value) {
 fn remove_within(schema: &mut Value, descriptions: &FxHashSet<&str>) -> bool {
     let has_our_reference = is_ours(schema);
     let has_our_switch = is_ours(&schema["else"]);
+    // We declare no field in a closed section, so an empty one there is the author's way to allow it.
+    let may_have_our_fields = is_open(schema);
     let Some(keywords) = schema.as_object_mut() else { return false };
     let mut has_changed = false;
     keywords.retain(|keyword, value| {
@@ -47,7 +49,10 @@ fn remove_within(schema: &mut Value, descriptions: &FxHashSet<&str>) -> bool {
             ("description", Value::String(text)) => descriptions.contains(checksum(text.as_bytes()).as_str()),
             ("properties", Value::Object(fields)) => {
                 let had_fields = !fields.is_empty();
-                fields.retain(|_, field| !(remove_within(field, descriptions) && *field == json!({})));
+                fields.retain(|_, field| {
+                    let is_emptied = remove_within(field, descriptions) && *field == json!({});
+                    !(is_emptied && may_have_our_fields)
+                });
                 had_fields && fields.is_empty()
             }
             ("items", items) => remove_within(items, descriptions) && *items == json!({}),
@@ -57,6 +62,12 @@ fn remove_within(schema: &mut Value, descriptions: &FxHashSet<&str>) -> bool {
         !is_ours
     });
     has_changed
+}
+
+/// Whether it takes any field that it does not declare.
+fn is_open(section: &Value) -> bool {
+    let keywords = ["additionalProperties", "unevaluatedProperties"];
+    keywords.iter().all(|keyword| section.get(keyword).is_none_or(|others| *others == true))
 }
 
 fn says_only(schema: &Value, allowed: &[&str]) -> bool {
@@ -75,7 +86,6 @@ pub(super) fn is_authors(root: &Value, route: &Route) -> bool {
             Step::Field(key) => schema["properties"].get(key),
             _ => schema.get("items"),
         };
-        let is_open = schema.get("additionalProperties").is_none_or(|others| *others == true);
         let is_section = says_only(
             schema,
             &["type", "required", "properties", "items", "additionalProperties", "minItems", "maxItems"],
@@ -85,8 +95,10 @@ pub(super) fn is_authors(root: &Value, route: &Route) -> bool {
             std::ptr::eq(schema, root) && schema.get("$ref").is_none() && schema.get("patternProperties").is_none();
         match below {
             _ if !is_section && !is_root => return true,
+            // Nothing can be added to it.
+            _ if !schema["properties"].is_object() && !schema["properties"].is_null() => return true,
             Some(below) => schema = below,
-            None => return !is_open,
+            None => return !is_open(schema),
         }
     }
     !says_only(schema, &[])

@@ -62,6 +62,23 @@ fn the_authors_schema_wins_and_a_second_run_changes_nothing() {
 }
 
 #[test]
+fn a_value_that_the_author_only_allows_stays_allowed() {
+    let sandbox = chart();
+    let authors = json!({"additionalProperties": false, "properties": {"imagePullPolicy": {}, "resources": {}}});
+    sandbox.write("shop/values.schema.json", format!("{authors:#}"));
+    let first = generated(&sandbox);
+    assert!(jsonschema::is_valid(&first, &json!({"imagePullPolicy": "Never"})));
+    assert_eq!(generated(&sandbox), first);
+}
+
+#[test]
+fn properties_that_are_no_map_are_left_alone() {
+    let sandbox = chart();
+    sandbox.write("shop/values.schema.json", r#"{"properties": []}"#);
+    assert_eq!(generated(&sandbox), json!({"properties": []}));
+}
+
+#[test]
 fn a_chart_that_does_not_render_gets_an_error_without_its_secrets_and_no_file() {
     let sandbox = chart();
     sandbox.write("shop/broken", "").write("shop/values.yaml", "password: hunter2222");
