@@ -50,7 +50,7 @@ fn equal_lists<'a>(
 }
 
 fn equal_objects<'a>(left: Object<'a>, right: Object<'a>, meter: &mut Meter) -> Result<bool, Stop> {
-    if left.entries().len() != right.entries().len() {
+    if left.all_entries()?.len() != right.all_entries()?.len() {
         return Ok(false);
     }
     for entry in left.entries() {

@@ -31,6 +31,11 @@ impl<'a> Object<'a> {
         self.node.entries()
     }
 
+    /// For a result that turns on which keys there are.
+    pub(super) fn all_entries(self) -> Result<&'a [Entry<'a>], Stop> {
+        if self.place.is_schemaless && self.node.may_gain_keys() { Err(unknown_value()) } else { Ok(self.entries()) }
+    }
+
     /// The node under `key`, as a rule spells it. A struct's null field is absent; a map's null value is not.
     pub(super) fn find(self, key: &str, meter: &mut Meter) -> Result<Option<(&'a Node<'a>, Place<'a>)>, Stop> {
         meter.charge(self.entries().len() / 8)?;
@@ -169,10 +174,7 @@ impl<'a> Value<'a> {
     pub(super) fn keys(&self, meter: &mut Meter) -> Result<Vec<Self>, Stop> {
         let keys = match self {
             Self::Map(entries) => entries.iter().map(|(key, _)| key.clone()).collect(),
-            Self::Object(object) if object.place.is_schemaless && object.node.may_gain_keys() => {
-                return Err(unknown_value());
-            }
-            Self::Object(object) => meter.charge(object.entries().len()).map(|()| object.keys())?,
+            Self::Object(object) => meter.charge(object.all_entries()?.len()).map(|()| object.keys())?,
             _ => return Err(Stop::NoOverload),
         };
         meter.charge(keys.len()).map(|()| keys)

@@ -122,7 +122,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             [Bytes(bytes)] => Value::count(bytes.len()),
             [List(items, _)] => Value::count(items.len()),
             [Map(entries)] => Value::count(entries.len()),
-            [Object(object)] => Value::count(object.entries().len()),
+            [Object(object)] => Value::count(object.all_entries()?.len()),
         ),
     ),
 ];

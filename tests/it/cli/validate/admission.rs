@@ -125,6 +125,8 @@ fn what_turns_on_the_user_or_the_cluster_is_unchecked() {
         ("validations: [{expression: \"authorizer.path('/a').check('get').allowed()\"}]", ""),
         ("validations: [{expression: has(object.spec.serviceAccountName)}]", ""),
         ("validations: [{expression: has(namespaceObject.metadata.annotations)}]", ""),
+        ("validations: [{expression: size(namespaceObject.metadata.labels) > 1}]", ""),
+        ("validations: [{expression: namespaceObject.metadata.labels == object.metadata}]", ""),
         (&format!("matchConditions: [{{name: a, expression: \"'a' in request.userInfo.groups\"}}], {never}"), ""),
         (never, "matchResources: {namespaceSelector: {matchLabels: {tier: a}}}"),
         (params, "paramRef: {name: a, parameterNotFoundAction: Deny}"),
