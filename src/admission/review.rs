@@ -25,6 +25,8 @@ pub(super) struct Review<'a> {
     pub owner: Cow<'a, str>,
     /// How many such objects there will be. `None` if that is not known.
     pub copies: Option<i64>,
+    /// A controller makes it, so the server has not judged it yet.
+    pub is_made: bool,
 }
 
 pub(crate) fn namespace_of<'n>(object: &'n Node) -> &'n str {
@@ -66,6 +68,7 @@ impl<'a> Review<'a> {
             namespace: is_namespaced.then(|| namespace_of(object).to_owned().into()),
             owner: owner.into(),
             copies: Some(1),
+            is_made: false,
         }
     }
 
@@ -80,6 +83,7 @@ impl<'a> Review<'a> {
             namespace: self.namespace.as_deref().map(Cow::Borrowed),
             owner: Cow::Borrowed(&self.owner),
             copies: made.copies.zip(self.copies).map(|(each, owners)| each.saturating_mul(owners)),
+            is_made: true,
         }
     }
 

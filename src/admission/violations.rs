@@ -77,7 +77,10 @@ impl<'a> Field<'a> {
 
 impl Violations {
     pub(super) fn add(&mut self, objection: Objection, field: Field, cause: impl Into<Message>) -> Option<&mut Fault> {
-        if self.0.len() >= MAX_FAULTS_PER_OBJECT {
+        // Neither warnings nor a rule that the user skips may crowd out a refusal.
+        let severity = if objection.doubt.is_some() { Severity::Warning } else { objection.severity };
+        let alike = self.0.iter().filter(|fault| fault.rule == objection.rule && fault.severity == severity);
+        if alike.count() >= MAX_FAULTS_PER_OBJECT {
             return None;
         }
         let message = message![cause, format!(" ({})", objection.title)];

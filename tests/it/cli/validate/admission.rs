@@ -89,6 +89,24 @@ fn what_controllers_make_is_judged_at_its_template() {
 }
 
 #[test]
+fn a_limit_range_is_not_blamed_for_what_it_did_not_change() {
+    let limits = "apiVersion: v1\nkind: LimitRange\nmetadata: {name: a, namespace: team}\n\
+                  spec: {limits: [{type: Container, default: {cpu: 1}}]}\n";
+    // An image trigger fills the image in.
+    let web = deployment(1, "containers: [{name: a, image: ' '}]");
+    let run = check(&stream(&[limits, &web]), &[]);
+    assert!(!run.stdout.contains("[limit-range]"), "{}", run.stdout);
+}
+
+#[test]
+fn many_warnings_hide_no_refusal() {
+    let sysctls = Vec::from_iter((0..1000).map(|index| format!("{{name: a{index}, value: a}}")));
+    let noisy = pod("one", &format!("securityContext: {{sysctls: [{}]}}", sysctls.join(", ")));
+    let never = policy("pods", "validations: [{expression: 'false'}]", "");
+    check(&stream(&[&BASELINE.replace("enforce", "warn"), &never, &noisy]), &[]).exits(1).prints("[admission-policy]");
+}
+
+#[test]
 fn a_webhook_that_matches_makes_a_refusal_a_warning() {
     let webhook = |resource| {
         format!(
