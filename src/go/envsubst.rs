@@ -4,6 +4,8 @@ use globset::GlobBuilder;
 
 /// Defaults within defaults.
 const MAX_DEPTH: usize = 64;
+/// Nested replacements can double a value at each level.
+const MAX_REPLACED_BYTES: usize = 16 << 20;
 
 /// What is known of a variable.
 pub(crate) enum Variable<'a> {
@@ -20,7 +22,7 @@ pub(crate) struct Expansion {
     pub unset: Vec<String>,
 }
 
-/// The expression that starts at this offset cannot be parsed.
+/// The expression that starts at this offset cannot be parsed, or is beyond a limit.
 #[derive(Debug, PartialEq)]
 pub(crate) struct BadExpression(pub usize);
 
@@ -104,6 +106,7 @@ impl<'t> Reader<'t, '_> {
                 Some(text)
             }
             Variable::Set(_) if has_unknown_operand && operator != "=" => Some(operands.concat()),
+            Variable::Set(value) if operator == "//" && is_replaced_too_much(value, &operands) => None,
             Variable::Set(value) => Some(evaluate(value, operator, &operands)),
             Variable::Unset if operator == "=" => Some(operands.concat()),
             Variable::Unset => {
@@ -139,6 +142,10 @@ impl<'t> Reader<'t, '_> {
         }
         Some((self.take(|c| c == ',' || c == '^', 2), operands))
     }
+}
+
+fn is_replaced_too_much(value: &str, operands: &[String]) -> bool {
+    matches!(operands, [old, new] if value.matches(old.as_str()).count().saturating_mul(new.len()) > MAX_REPLACED_BYTES)
 }
 
 fn evaluate(value: &str, operator: &str, operands: &[String]) -> String {
@@ -210,6 +217,12 @@ mod tests {
             assert_eq!(expanded(written), Ok(Expansion { text: filled.into(), unset: Vec::new() }));
         }
         assert_eq!(expanded("${B} ${A:=${C^}}").unwrap().unset, ["B", "C"]);
+    }
+
+    #[test]
+    fn a_replacement_that_keeps_doubling_is_refused() {
+        let doubling = format!("{}x{}", "${A//e/".repeat(60), "}".repeat(60));
+        assert_eq!(expanded(&doubling), Err(BadExpression(0)));
     }
 
     #[test]
