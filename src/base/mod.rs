@@ -20,6 +20,6 @@ pub use error::Error;
 pub(crate) use error::{At, Result};
 pub(crate) use files::Input;
 pub(crate) use gvk::{Gvk, maturity};
-pub(crate) use route::{Route, Step, pointer_below};
+pub(crate) use route::{Route, Step, pointer_below, pointer_keys, pointer_token};
 pub(crate) use topic::Topic;
 pub(crate) use version::Version;

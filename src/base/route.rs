@@ -104,7 +104,17 @@ impl Route {
 
 /// A JSON Pointer with one more key or index.
 pub(crate) fn pointer_below(pointer: &str, key: impl Display) -> String {
-    format!("{pointer}/{}", key.to_string().replace('~', "~0").replace('/', "~1"))
+    format!("{pointer}/{}", pointer_token(&key.to_string()))
+}
+
+/// A key as a JSON Pointer spells it.
+pub(crate) fn pointer_token(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}
+
+/// The keys and indices of a JSON Pointer.
+pub(crate) fn pointer_keys(pointer: &str) -> Vec<String> {
+    pointer.split('/').skip(1).map(|token| token.replace("~1", "/").replace("~0", "~")).collect()
 }
 
 impl<'a> FromIterator<Step<&'a str>> for Route {

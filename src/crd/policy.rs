@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::base::{Route, Step, wording};
+use crate::base::{Route, Step, pointer_token, wording};
 
 pub(crate) const GROUP: &str = "admissionregistration.k8s.io";
 pub(crate) const KIND: &str = "MutatingAdmissionPolicy";
@@ -41,7 +41,7 @@ impl Target {
         for step in self.route.steps() {
             text.push('/');
             if let Step::Field(name) = step {
-                text += &name.replace('~', "~0").replace('/', "~1");
+                text += &pointer_token(name);
                 value += &crate::cel::optional_selection(name);
                 continue;
             }

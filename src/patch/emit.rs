@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::Patched;
 use super::change::SchemaEdit;
-use crate::base::{Error, Result, Route, Step};
+use crate::base::{Error, Result, Route, Step, pointer_token};
 use crate::yaml::Node;
 
 pub(crate) const KUSTOMIZATION: &str = "kustomization.yaml";
@@ -80,7 +80,7 @@ fn pointer(crd: &Node, route: &Route) -> String {
         Step::Field(key) => key.to_owned(),
         Step::Items | Step::Values => String::new(),
     });
-    keys.map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+    keys.map(|key| format!("/{}", pointer_token(&key))).collect()
 }
 
 /// What `of_file` finds in each file, by the name of its CRD. `what` is what messages call one.

@@ -1,6 +1,7 @@
 //! A mutation's JSON Patch. The first operation that cannot apply fails it.
 
 use super::{added_to, in_place_of};
+use crate::base::pointer_keys;
 use crate::yaml::{Entry, Node, Value};
 
 const MAX_VALUES: usize = 1_000_000;
@@ -12,8 +13,8 @@ pub(super) fn apply<'n>(object: &Node<'n>, operations: &Node) -> Result<Node<'n>
     let null = Node::new(Value::Null, object.span);
     for operation in operations.items() {
         let (name, pointer) = (operation.text("op"), operation.text("path"));
-        let path = steps(pointer);
-        let from = steps(operation.text("from"));
+        let path = pointer_keys(pointer);
+        let from = pointer_keys(operation.text("from"));
         let value = operation.get("value").unwrap_or(&null);
         let outcome = match name {
             "add" | "replace" => put(&mut patched, &path, value, name == "replace"),
@@ -39,10 +40,6 @@ pub(super) fn apply<'n>(object: &Node<'n>, operations: &Node) -> Result<Node<'n>
 fn size_within(node: &Node, depth: usize) -> Option<usize> {
     let below = depth.checked_sub(1)?;
     node.children().try_fold(1, |size, child| Some(size + size_within(child, below)?))
-}
-
-fn steps(pointer: &str) -> Vec<String> {
-    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect()
 }
 
 /// Among `count` places. A negative number counts from the end.

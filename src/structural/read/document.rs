@@ -6,7 +6,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::dialect::Dialect;
-use crate::base::{Error, Input, Result, pointer_below};
+use crate::base::{Error, Input, Result, pointer_below, pointer_keys};
 use crate::yaml::{self, Node, Notice, Position};
 
 /// The keywords whose value is a map of schemas, in which any key may stand.
@@ -74,7 +74,7 @@ impl Document {
         }
         let root = yaml::documents(&self.text).flatten().next().map(|document| document.root);
         let mut node = root.as_ref();
-        for token in pointer.split('/').skip(1).map(|token| token.replace("~1", "/").replace("~0", "~")) {
+        for token in pointer_keys(pointer) {
             let below =
                 node.and_then(|node| node.get(&token).or_else(|| node.items().get(token.parse::<usize>().ok()?)));
             node = below.or(node);
