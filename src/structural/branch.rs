@@ -76,11 +76,17 @@ fn listed(values: &[Value], known: Types) -> Schema {
     let is_letter = |value: &mut Value| value.as_str().is_some_and(|text| text.chars().count() == 1);
     let letters: Vec<Value> = rest.extract_if(.., |value| is_letter(value) && known.overlaps(Types::NUMBER)).collect();
     let mut options = Vec::new();
-    rest.retain(|value| repeated_integer(value, known).map(|list| options.push(Written::exact(list))).is_none());
+    let mut others = Vec::new();
+    for value in rest {
+        match repeated_integer(&value, known) {
+            Some(list) => options.push(Written::exact(list)),
+            None => others.push(value),
+        }
+    }
     let guards = [
         (whole, only_types(Types::INTEGER, Types::NUMBER)),
         (letters, only_types(Types::NONE, Types::NUMBER)),
-        (rest, Schema::default()),
+        (others, Schema::default()),
     ];
     for (values, guard) in guards.into_iter().filter(|(values, _)| !values.is_empty()) {
         options.push(Written::exact(Schema { enumeration: Some(values), ..guard }));
@@ -238,9 +244,7 @@ fn of_other_fields(demand: &Schema, known: &Schema) -> Written {
         return closed_by_counting(demand, known);
     }
     let known_values = known.additional_properties.as_deref().unwrap_or(&ANYTHING);
-    let mut others =
-        demand.pattern_properties.iter().map(|(_, values)| values).chain(demand.additional_properties.as_deref());
-    if others.all(|values| each_item(values, known_values).always_holds()) {
+    if demand.other_values().all(|values| each_item(values, known_values).always_holds()) {
         Written::exact(Schema::default())
     } else {
         Written::lost()

@@ -96,11 +96,6 @@ fn shape_keys(map: &mut Schema, clauses: &mut Vec<Schema>) {
     map.additional_properties = Some(Box::new(Schema::never()));
 }
 
-/// The fields of `schema`, and nothing of their values.
-fn names_of(schema: &Schema) -> Map<Schema> {
-    schema.properties.keys().map(|name| (name.clone(), Schema::default())).collect()
-}
-
 fn shape_patterns(map: &mut Schema, clauses: &mut Vec<Schema>) {
     if map.pattern_properties.is_empty() {
         return;
@@ -112,7 +107,7 @@ fn shape_patterns(map: &mut Schema, clauses: &mut Vec<Schema>) {
             options.push((*others).clone());
             let patterns = map.pattern_properties.iter().map(|(pattern, _)| (pattern.clone(), Schema::default()));
             clauses.push(Schema {
-                properties: names_of(map),
+                properties: map.field_names(),
                 pattern_properties: patterns.collect(),
                 additional_properties: Some(others),
                 ..Schema::default()
@@ -122,7 +117,7 @@ fn shape_patterns(map: &mut Schema, clauses: &mut Vec<Schema>) {
         }
     }
     for pattern in take(&mut map.pattern_properties) {
-        clauses.push(Schema { properties: names_of(map), pattern_properties: vec![pattern], ..Schema::default() });
+        clauses.push(Schema { properties: map.field_names(), pattern_properties: vec![pattern], ..Schema::default() });
     }
     map.additional_properties = Some(Box::new(unions::union(options)));
 }
@@ -143,7 +138,7 @@ fn shape_other_fields(object: &mut Schema, clauses: &mut Vec<Schema>) {
         return;
     }
     clauses.push(Schema {
-        properties: names_of(object),
+        properties: object.field_names(),
         additional_properties: Some(others.clone()),
         ..Schema::default()
     });

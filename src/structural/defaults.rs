@@ -31,15 +31,8 @@ pub(super) fn demands_below<'s>(node: &'s Schema, demands: &[&'s Schema], step: 
     for demand in demands {
         match step {
             Step::Field(name) => for_each_schema_of(demand, name, |field| below.push(field)),
-            Step::Values => {
-                below.extend(demand.properties.values().chain(demand.additional_properties.as_deref()));
-                below.extend(demand.pattern_properties.iter().map(|(_, values)| values));
-            }
-            Step::Items | Step::Index(_) => {
-                below.extend(
-                    demand.prefix_items().iter().chain(demand.items.as_deref()).chain(demand.contains.as_deref()),
-                );
-            }
+            Step::Values => below.extend(demand.properties.values().chain(demand.other_values())),
+            Step::Items | Step::Index(_) => below.extend(demand.item_schemas()),
         }
     }
     below

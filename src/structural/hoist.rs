@@ -135,8 +135,7 @@ fn declare(skeleton: &mut Schema, branch: &Schema) {
                 declare(own, field);
             }
         }
-        let others = branch.pattern_properties.iter().map(|(_, values)| values);
-        for values in others.chain(branch.additional_properties.as_deref()).filter(|values| !values.is_never()) {
+        for values in branch.other_values().filter(|values| !values.is_never()) {
             match &mut skeleton.additional_properties {
                 Some(own) => declare(own, values),
                 None => skeleton.preserve_unknown_fields |= !skeleton.empty_struct,
@@ -144,7 +143,7 @@ fn declare(skeleton: &mut Schema, branch: &Schema) {
         }
     }
     if let Some(own) = &mut skeleton.items {
-        for item in branch.prefix_items().iter().chain(branch.items.as_deref()).chain(branch.contains.as_deref()) {
+        for item in branch.item_schemas() {
             declare(own, item);
         }
     }

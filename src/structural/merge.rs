@@ -8,7 +8,7 @@ use super::shape::{NOT_NULL, is_small_integer};
 use super::{judge, unions};
 use crate::catalog::for_each_schema_of;
 use crate::go::regexp;
-use crate::schema::{Bound, Map, Reason, Schema, Types, Uncommon};
+use crate::schema::{Bound, Reason, Schema, Types, Uncommon};
 
 /// From the leaves up.
 pub(super) fn simplify(schema: &mut Schema) {
@@ -196,8 +196,8 @@ fn absorb_fields(holder: &mut Schema, other: &mut Schema, clauses: &mut Vec<Sche
     holder.max_properties = least(holder.max_properties, other.max_properties);
     absorb_part(&mut holder.property_names, &mut other.property_names);
 
+    let others_names = other.field_names();
     let others_fields = take(&mut other.properties);
-    let others_names: Map<Schema> = others_fields.keys().map(|name| (name.clone(), Schema::default())).collect();
     for (name, own) in &mut holder.properties {
         if let Some(more) = field_of(other, name).filter(|_| !others_fields.contains_key(name)) {
             *own = both(take(own), more);

@@ -16,9 +16,10 @@ enum End {
 
 impl End {
     fn of(self, bound: Bound) -> Written {
-        let mut schema = Schema::default();
-        *if self == Self::Minimum { &mut schema.minimum } else { &mut schema.maximum } = Some(bound);
-        Written::exact(schema)
+        Written::exact(match self {
+            Self::Minimum => Schema { minimum: Some(bound), ..Schema::default() },
+            Self::Maximum => Schema { maximum: Some(bound), ..Schema::default() },
+        })
     }
 
     fn inwards(self) -> f64 {

@@ -323,9 +323,8 @@ fn of_map(demand: &Schema, map: &Subject, values: &Schema) -> Option<Vec<Conditi
 
 fn of_struct(demand: &Schema, object: &Subject) -> Option<Vec<Condition>> {
     let known = object.known;
-    let mut others =
-        demand.pattern_properties.iter().map(|(_, values)| values).chain(demand.additional_properties.as_deref());
-    let asks_of_unseen_fields = (known.keeps_other_fields() && others.any(|values| !values.takes_anything()))
+    let asks_of_unseen_fields = (known.keeps_other_fields()
+        && demand.other_values().any(|values| !values.takes_anything()))
         || demand.required.iter().chain(demand.properties.keys()).any(|name| !known.properties.contains_key(name))
         || (demand.property_names.is_some() || demand.min_properties.is_some() || demand.max_properties.is_some());
     if asks_of_unseen_fields {

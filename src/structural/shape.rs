@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::base::Step;
-use crate::schema::{Schema, Types};
+use crate::schema::{Map, Schema, Types};
 
 /// The types that a branch can see.
 pub(super) const NOT_NULL: Types = Types::ANY.without(Types::NULL);
@@ -63,8 +63,7 @@ impl Schema {
             || (!self.all_of.is_empty() || !self.any_of.is_empty() || !self.one_of.is_empty())
             || (self.not.is_some() || self.condition.is_some() || !self.validations.is_empty())
             || (uncommon.unsaid.is_some() || self.reference.is_some())
-            || self.additional_properties.as_ref().is_some_and(|values| !values.takes_anything())
-            || self.pattern_properties.iter().any(|(_, values)| !values.takes_anything())
+            || self.other_values().any(|values| !values.takes_anything())
             || parts.any(|part| !part.takes_anything())
     }
 
@@ -102,6 +101,21 @@ impl Schema {
             Step::Values => self.additional_properties.as_deref_mut(),
             Step::Items | Step::Index(_) => self.items.as_deref_mut(),
         }
+    }
+
+    /// The schemas of the values whose keys it does not name.
+    pub(super) fn other_values(&self) -> impl Iterator<Item = &Self> {
+        self.pattern_properties.iter().map(|(_, values)| values).chain(self.additional_properties.as_deref())
+    }
+
+    /// The schemas that speak of some of its items, or of all.
+    pub(super) fn item_schemas(&self) -> impl Iterator<Item = &Self> {
+        self.prefix_items().iter().chain(self.items.as_deref()).chain(self.contains.as_deref())
+    }
+
+    /// Its fields, and nothing of their values.
+    pub(super) fn field_names(&self) -> Map<Self> {
+        self.properties.keys().map(|name| (name.clone(), Self::default())).collect()
     }
 
     /// The schemas that speak of the same value.

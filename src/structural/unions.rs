@@ -35,11 +35,10 @@ fn dissolve(clause: &mut Schema, known: Types) -> Option<Schema> {
         return None;
     }
     narrow(&mut clause.one_of, known);
-    if are_disjoint(&clause.one_of) {
-        clause.any_of.append(&mut clause.one_of);
-    } else {
+    if !are_disjoint(&clause.one_of) {
         return None;
     }
+    clause.any_of.append(&mut clause.one_of);
     flatten(&mut clause.any_of);
     narrow(&mut clause.any_of, known);
     join_lists_of_values(&mut clause.any_of);
@@ -102,10 +101,10 @@ fn flatten(branches: &mut Vec<Schema>) {
 /// A union of constants is an `enum`.
 fn join_lists_of_values(branches: &mut Vec<Schema>) {
     let is_only_a_list = |branch: &mut Schema| {
-        let listed = branch.enumeration.take();
-        let is_only = listed.is_some() && branch.all_of.is_empty() && branch.validations.is_empty();
-        branch.enumeration = listed;
-        is_only && !branch.types.overlaps(Types::OBJECT | Types::ARRAY)
+        branch.enumeration.is_some()
+            && branch.all_of.is_empty()
+            && branch.validations.is_empty()
+            && !branch.types.overlaps(Types::OBJECT | Types::ARRAY)
     };
     let Some(first) = branches.iter_mut().position(is_only_a_list) else { return };
     let lists: Vec<Schema> = branches.extract_if(.., is_only_a_list).collect();
@@ -171,7 +170,10 @@ fn drop_narrower(options: &mut Vec<Schema>) {
             && other.types.contains(one.types)
             && merge::both(one.clone(), other.clone()).asks_the_same_as(one)
     };
-    for index in (0..options.len()).rev().filter(|_| options.len() <= MAX_NARROWED).collect::<Vec<_>>() {
+    if options.len() > MAX_NARROWED {
+        return;
+    }
+    for index in (0..options.len()).rev() {
         if (0..options.len()).any(|other| other != index && is_within(&options[index], &options[other])) {
             options.remove(index);
         }

@@ -191,11 +191,13 @@ impl Reader<'_> {
                 schema.items = self.part(value, pointer)?
             }
             "contains" => schema.contains = self.part(value, pointer)?,
-            "minContains" | "maxContains" if beside.contains_key("contains") => {
+            "minContains" if beside.contains_key("contains") => {
                 let count = self.count(value, pointer)?;
-                schema.change_uncommon(|it| {
-                    *if keyword == "minContains" { &mut it.min_contains } else { &mut it.max_contains } = count
-                });
+                schema.change_uncommon(|uncommon| uncommon.min_contains = count);
+            }
+            "maxContains" if beside.contains_key("contains") => {
+                let count = self.count(value, pointer)?;
+                schema.change_uncommon(|uncommon| uncommon.max_contains = count);
             }
             "allOf" => schema.all_of.extend(self.branches(value, pointer)?),
             "anyOf" => schema.any_of = self.branches(value, pointer)?,

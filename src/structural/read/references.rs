@@ -50,14 +50,12 @@ impl Definitions {
         if BUNDLES.iter().any(|bundle| url.as_str().contains(bundle)) {
             return self.kubernetes_type(url.path().rsplit('/').next().unwrap_or_default(), &fragment, around);
         }
-        let is_known = self.resource(&url, from).or_else(|| self.resource(&beside, from)).is_some();
-        let Some(file) = [url, beside].into_iter().find(|it| it.scheme() == "file" && !is_known) else {
-            return Err(Error::new(match is_known {
-                true => "there is nothing at this reference",
-                false => {
-                    "this reference is remote, and nothing is downloaded; save the file, and refer to it by its path"
-                }
-            }));
+        if self.resource(&url, from).is_some() || self.resource(&beside, from).is_some() {
+            return Err(Error::new("there is nothing at this reference"));
+        }
+        let Some(file) = [url, beside].into_iter().find(|it| it.scheme() == "file") else {
+            let advice = "save the file, and refer to it by its path";
+            return Err(Error::new(format_args!("this reference is remote, and nothing is downloaded; {advice}")));
         };
         self.documents.push(around.document(&file)?);
         let found =
