@@ -1,16 +1,12 @@
 //! LimitRanges: the amounts that containers get by default, and the bounds on containers, pods and claims.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::violations::{Field, Objection, Violations};
+use super::resources::{Amounts, amounts_in, field_of_amount, has_unknown_amounts, of_pod, spell};
+use super::violations::{Objection, Violations};
 use super::{Declared, Mutation, Review};
-use crate::go::quantity;
-use crate::server::{amounts, defaults, pods};
+use crate::server::{defaults, pods};
 use crate::yaml::{Node, Origin};
-
-/// In thousandths, by resource.
-pub(super) type Amounts = BTreeMap<String, i128>;
 
 /// Each side of a container's resources, with the field of a LimitRange that has its defaults.
 const DEFAULTS: [(&str, &str); 2] = [("resources.limits", "default"), ("resources.requests", "defaultRequest")];
@@ -33,15 +29,6 @@ fn ranges<'a>(review: &Review<'a>) -> &'a [Arc<Declared>] {
 
 fn items<'a>(range: &'a Declared, kind: &'a str) -> impl Iterator<Item = &'a Node<'static>> {
     range.object.list("spec.limits").iter().filter(move |item| item.text("type") == kind)
-}
-
-/// In the unit that suits the resource.
-pub(super) fn spell(resource: &str, thousandths: i128) -> String {
-    let nanos = thousandths.saturating_mul(1_000_000);
-    let decimal = quantity::spell(nanos, false, false);
-    let binary = quantity::spell(nanos, true, false);
-    let is_bytes = ["memory", "storage", amounts::HUGE_PAGES].iter().any(|word| resource.contains(word));
-    if is_bytes && binary.len() <= decimal.len() + 1 && binary.ends_with('i') { binary } else { decimal }
 }
 
 pub(super) fn fill_defaults(review: &Review, pod: &mut Node, mutation: &mut Mutation) {
@@ -72,23 +59,6 @@ pub(super) fn fill_defaults(review: &Review, pod: &mut Node, mutation: &mut Muta
             }
         }
     }
-}
-
-pub(super) fn amounts_in(holder: &Node, path: &str) -> Amounts {
-    holder.map(path).iter().filter_map(|it| Some((it.key.to_string(), amounts::thousandths(&it.value)?))).collect()
-}
-
-/// What a pod takes of `path`, which is its requests or its limits. Its own amounts stand for its containers'.
-pub(super) fn of_pod(spec: &Node, path: &str) -> Amounts {
-    let mut total = pods::total_of_containers(spec, path);
-    total.extend(amounts_in(spec, path));
-    total
-}
-
-pub(super) fn has_unknown_amounts(spec: &Node) -> bool {
-    pods::containers(spec)
-        .chain([spec])
-        .any(|it| it.is_unknown() || it.find("resources").is_some_and(Node::holds_unknown))
 }
 
 pub(super) fn check(review: &Review, object: &Node, violations: &mut Violations) {
@@ -123,7 +93,8 @@ impl Consumer<'_> {
         let noun = self.noun;
         let mut refuse = |side: &str, resource: &str, cause: String| {
             let path = format!("resources.{side}s");
-            violations.add_if_known(Objection::of(range), self.field(&path, resource), cause);
+            let field = field_of_amount(self.root, self.holder, &path, resource);
+            violations.add_if_known(Objection::of(range), field, cause);
         };
         for (field, word, is_beyond) in [("min", "minimum", i128::lt as fn(&_, &_) -> _), ("max", "maximum", i128::gt)]
         {
@@ -164,19 +135,4 @@ impl Consumer<'_> {
             }
         }
     }
-
-    fn field<'f>(&'f self, path: &'f str, resource: &'f str) -> Field<'f> {
-        field_of_amount(self.root, self.holder, path, resource)
-    }
-}
-
-/// For a pod without an amount of its own, that of the container which has most.
-pub(super) fn field_of_amount<'a>(root: &'a Node, holder: &'a Node, path: &'a str, resource: &'a str) -> Field<'a> {
-    let amount = |holder: &Node| holder.keyed(path, resource).and_then(amounts::thousandths);
-    let largest =
-        pods::containers(holder).max_by_key(|container| amount(container)).filter(|_| amount(holder).is_none());
-    let holder = largest.unwrap_or(holder);
-    // A request that is a copy of the limit is written there.
-    let is_copy = holder.keyed(path, resource).is_some_and(Node::is_default);
-    Field::below(root, holder, if is_copy { "resources.limits" } else { path }).key(resource)
 }

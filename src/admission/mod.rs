@@ -10,6 +10,7 @@ mod pod_security;
 mod policies;
 mod policy;
 mod quota;
+mod resources;
 mod review;
 mod trace;
 mod validating;
@@ -145,14 +146,17 @@ impl Admission<'_> {
             }
             fault.route.0.splice(..0, made.route.0.iter().cloned());
             if !fault.is_of_made_object {
-                let outcome = if fault.is_refusal() { " would be refused: " } else { ": " };
-                let lead = if fault.is_refusal() { "its " } else { "in its " };
-                fault.message = message![lead, made.noun, outcome, fault.message];
+                let lead = match fault.is_refusal() {
+                    true => format!("its {} would be refused: ", made.noun),
+                    false => format!("in its {}: ", made.noun),
+                };
+                fault.message = message![lead, fault.message];
                 fault.is_of_made_object = true;
             }
             if fault.is_refusal() && made.copies == Some(0) {
                 violations::soften(&mut fault, "for now it makes none");
             } else if self.policies.circumstances.default_level.is_none() {
+                // The server stores the owner, so this is an error only under `--pod-security`.
                 fault.severity = Severity::Warning;
             }
             of_owner.faults.push(fault);

@@ -45,7 +45,7 @@ pub(super) struct Binding {
 /// A policy's expressions.
 pub(super) struct Program {
     pub compiler: Compiler,
-    pub conditions: Vec<Expression>,
+    conditions: Vec<Expression>,
     /// Each with its `messageExpression`.
     pub validations: Vec<(Expression, Option<Expression>)>,
     pub annotations: Vec<Expression>,
@@ -106,6 +106,10 @@ impl Program {
         let validations = compile("validations", &["expression"]);
         let validations = validations.into_iter().zip(compile_all("validations", &["messageExpression"])).collect();
         Self { compiler, conditions, validations, annotations, mutations }
+    }
+
+    pub(super) fn session<'a>(&'a self, activation: Activation<'a>, review: &Review) -> Session<'a> {
+        Session::new(&self.compiler, activation, review.server.catalog.gates())
     }
 
     /// One that is false decides, whatever becomes of the others.

@@ -2,10 +2,10 @@
 
 use super::matching::Subject;
 use super::policy::Invocation;
-use super::violations::{Objection, Violations};
+use super::violations::Violations;
 use super::{Review, conversion, plugins, trace};
 use crate::base::wording;
-use crate::cel::{Activation, Failure, Session};
+use crate::cel::{Activation, Failure};
 use crate::server::{Message, message};
 use crate::yaml::Node;
 
@@ -59,7 +59,7 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, is_valid
 fn run(invocation: Invocation, subject: Subject) -> Outcome {
     let program = invocation.policy.program();
     program.activate(subject, invocation.version, invocation.params, |activation| {
-        let mut session = Session::new(&program.compiler, activation, subject.review.server.catalog.gates());
+        let mut session = program.session(activation, subject.review);
         let mut outcome = Outcome { breaches: Vec::new(), doubt: None };
         match program.meets_conditions(&mut session) {
             Ok(true) => {}
@@ -95,9 +95,8 @@ fn report(invocation: Invocation, subject: Subject, breach: &Breach, doubt: Opti
         return;
     }
     let program = policy.program();
-    let gates = subject.review.server.catalog.gates();
     program.activate(subject, version, params, |activation| {
-        let mut session = Session::new(&program.compiler, activation, gates).traced();
+        let mut session = program.session(activation, subject.review).traced();
         let (_, what) = match breach.clause {
             Clause::Conditions => (program.meets_conditions(&mut session), "a match condition".to_owned()),
             Clause::Validation(at) => (session.holds(&program.validations[at].0), format!("`validations[{at}]`")),
@@ -114,9 +113,9 @@ fn report(invocation: Invocation, subject: Subject, breach: &Breach, doubt: Opti
             (None, _) => Message::default(),
         };
         let objection = invocation.objection();
-        let (objection, cause): (Objection, Message) = match doubt {
+        let (objection, cause) = match doubt {
             _ if matches!(breach.failure, Some(Failure::Unchecked(_))) => (objection.unchecked(), cause),
-            Some(doubt) => (objection.unchecked(), message![format!("a policy may refuse it, but {doubt}: "), cause]),
+            Some(doubt) => objection.in_doubt(doubt, cause),
             None if denies => (objection, cause),
             None => (objection.warning(), cause),
         };
@@ -132,7 +131,7 @@ fn own_message(invocation: Invocation, index: usize, activation: Activation, rev
         "" => format!("failed expression: {}", wording::on_one_line(written("expression"))),
         message => message.to_owned(),
     };
-    let mut session = Session::new(&program.compiler, activation, review.server.catalog.gates()).traced();
+    let mut session = program.session(activation, review).traced();
     match program.validations[index].1.as_ref().and_then(|expression| session.message(expression)) {
         Some(words) => trace::guarded(words, &fixed, session.reads(), activation, invocation.params),
         None => fixed.into(),

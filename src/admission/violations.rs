@@ -33,6 +33,11 @@ impl<'a> Objection<'a> {
     pub(super) fn unchecked(self) -> Self {
         Self { rule: Rule::UncheckedRule, ..self.warning() }
     }
+
+    /// Of a policy that may not be for this request, with what to say then.
+    pub(super) fn in_doubt(self, doubt: &str, cause: Message) -> (Self, Message) {
+        (self.unchecked(), message![format!("a policy may refuse it, but {doubt}: "), cause])
+    }
 }
 
 /// A field of an object, which may be absent.

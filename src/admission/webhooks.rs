@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 use super::matching::{Matcher, Subject};
 use super::policy::Program;
 use super::{Declared, Review};
-use crate::cel::Session;
 use crate::crd::policy::GROUP;
 use crate::yaml::Node;
 
@@ -32,7 +31,7 @@ impl Webhook {
         let program =
             self.program.get_or_init(|| Program::compile(&self.configuration.object.list("webhooks")[self.index]));
         program.activate(subject, found.version, None, |activation| {
-            let mut session = Session::new(&program.compiler, activation, subject.review.server.catalog.gates());
+            let mut session = program.session(activation, subject.review);
             !matches!(program.meets_conditions(&mut session), Ok(false))
         })
     }

@@ -22,7 +22,7 @@ pub(crate) struct Expression(Result<Expr, Problem>);
 /// Compiles the expressions of one policy, its variables first.
 pub(crate) struct Compiler {
     scope: Scope,
-    pub variables: Vec<(String, Expression)>,
+    variables: Vec<(String, Expression)>,
     /// These take time to make, and few policies look at them.
     pub uses_request: bool,
     pub uses_namespace: bool,
@@ -52,7 +52,7 @@ pub(crate) enum Read {
     Selected(usize),
     /// The map lacks this key.
     Missing(usize, String),
-    /// As an item of a list, or a value of a map that is compared.
+    /// Its value was taken, whether by name or as a part of a list or a map.
     Passed(usize),
 }
 

@@ -141,17 +141,12 @@ impl Mutator<'_, '_> {
         }
         if has_changed {
             self.mutation.by = Some(Arc::clone(&policy.declared));
-            if self
-                .review
-                .namespace
-                .as_deref()
-                .is_some_and(|own| object.is_set("metadata.namespace") && own != object.text("metadata.namespace"))
+            if let Some(namespace) = self.review.namespace.as_deref()
+                && object.is_set("metadata.namespace")
+                && object.text("metadata.namespace") != namespace
             {
-                self.violations.add(
-                    invocation.objection(),
-                    Field::at(object, object),
-                    "a mutation may not change the namespace",
-                );
+                let cause = "a mutation may not change the namespace";
+                self.violations.add(invocation.objection(), Field::at(object, object), cause);
             }
             if let Some(why) = invocation.doubt {
                 self.doubt(invocation, why);
@@ -169,7 +164,7 @@ impl Mutator<'_, '_> {
         let Invocation { policy, params, version, .. } = invocation;
         let program = policy.program();
         program.activate(Subject { review: self.review, object, old: self.old }, version, params, |activation| {
-            let mut session = Session::new(&program.compiler, activation, self.review.server.catalog.gates()).traced();
+            let mut session = program.session(activation, self.review).traced();
             run(program, &mut session).map_err(|failure| match failure {
                 Failure::Unchecked(why) => Problem::Unchecked(why),
                 Failure::Error(why) => {
@@ -197,9 +192,7 @@ impl Mutator<'_, '_> {
         }
         let cause = message![format!("the policy fails in {what}"), why];
         let (objection, cause) = match invocation.doubt {
-            Some(doubt) => {
-                (invocation.objection().unchecked(), message![format!("a policy may refuse it, but {doubt}: "), cause])
-            }
+            Some(doubt) => invocation.objection().in_doubt(doubt, cause),
             None => (invocation.objection(), cause),
         };
         self.violations.add(objection, Field::at(object, object), cause);

@@ -84,8 +84,7 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, violatio
             .then_some("its Namespace may name another level"),
     };
     let mut checked = None;
-    let earlier = violations.count();
-    let mut enforced = earlier;
+    let mut enforced = violations.count();
     for (mode, version) in [("enforce", "enforce-version"), ("warn", "warn-version")] {
         let (level, mut objection) = match (label(mode), namespace) {
             (Some(level), Some(namespace)) => (Level::named(level), Objection::of(namespace)),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::admission::Declared;
-use crate::admission::limit_range::spell;
+use crate::admission::resources::spell;
 use crate::base::wording;
 use crate::rule::Rule;
 use crate::server::{Fault, Faults, amounts};

@@ -3,7 +3,7 @@
 mod ledger;
 mod usage;
 
-use super::limit_range::{has_unknown_amounts, spell};
+use super::resources::{has_unknown_amounts, spell};
 use super::violations::{Field, Objection, Violations};
 use super::{Declared, Review};
 use crate::server::{amounts, pods, selector, stored};

@@ -1,8 +1,8 @@
 //! What one object takes of each thing that a quota can count.
 
 use crate::admission::Review;
-use crate::admission::limit_range::{amounts_in, field_of_amount, of_pod};
 use crate::admission::plugins::STORAGE_CLASS_ANNOTATION;
+use crate::admission::resources::{amounts_in, field_of_amount, of_pod};
 use crate::admission::violations::Field;
 use crate::server::{amounts, pods};
 use crate::yaml::Node;

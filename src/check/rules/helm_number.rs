@@ -19,24 +19,24 @@ fn has_exponent(text: &str) -> bool {
 /// `text` is what Helm printed. A value that has a finding gains the cause, and any other string a warning.
 pub(crate) fn check(object: &Node, text: &str, found: &mut Vec<Fault>) {
     fn strings<'n>(node: &'n Node<'n>, all: &mut Vec<&'n Node<'n>>) {
-        all.extend(node.as_str().is_some_and(has_exponent).then_some(node));
-        node.children().for_each(|child| strings(child, all));
+        if node.as_str().is_some_and(has_exponent) {
+            all.push(node);
+        }
+        for child in node.children() {
+            strings(child, all);
+        }
     }
     for fault in found.iter_mut() {
         if text.get(fault.span.range()).is_some_and(|value| has_exponent(value.trim_matches(['"', '\'']))) {
             fault.help(HELP);
         }
     }
-    let (mut all, mut faults) = (Vec::new(), Faults::new(object));
+    let mut all = Vec::new();
     strings(object, &mut all);
+    let mut faults = Faults::new(object);
     for node in all.into_iter().filter(|node| found.iter().all(|fault| fault.span != node.span)) {
-        faults
-            .warning(
-                Rule::HelmNumber,
-                node,
-                format_args!("{} is a number with an exponent, as text", faults.name(node)),
-            )
-            .help(HELP);
+        let message = format!("{} is a number with an exponent, as text", faults.name(node));
+        faults.warning(Rule::HelmNumber, node, message).help(HELP);
     }
     found.extend(faults.finish());
 }
