@@ -67,7 +67,9 @@ impl ValuesSchema {
                 warnings.push(warning);
             }
         });
-        definitions.iter().for_each(|(name, schema)| intended["definitions"][name] = schema.clone());
+        for (name, schema) in definitions.iter() {
+            intended["definitions"][name] = schema.clone();
+        }
         self.rewritten_as(&intended)
     }
 
@@ -90,9 +92,11 @@ impl ValuesSchema {
         mut definitions: Map<String, Value>,
         warnings: &mut Vec<String>,
     ) -> Result<Map<String, Value>> {
-        definitions.values_mut().for_each(readable::explain_patterns);
         let mut downgrade = Downgrade::to(Draft::declared_by(&self.json));
-        definitions.values_mut().for_each(|schema| downgrade.apply(schema, false));
+        for schema in definitions.values_mut() {
+            readable::explain_patterns(schema);
+            downgrade.apply(schema, false);
+        }
         let advice = "declare draft-07 in `$schema`";
         if downgrade.is_unsound {
             return Err(Error::at(&self.input.name, format_args!("draft-04 cannot hold these schemas; {advice}")));
@@ -127,14 +131,12 @@ fn visit_references(json: &mut Value, visitor: &mut impl FnMut(&mut String)) {
 /// `node` is `old` as it stands in the text. Only what differs from `new` is touched.
 fn changes(splicer: &Splicer, node: &Node<'_>, old: &Value, new: &Value) -> Vec<Splice> {
     let mut splices = Vec::new();
-    let (Value::Object(old), Value::Object(new)) = (old, new) else {
-        for (item, (old, new)) in
-            node.items().iter().zip(old.as_array().into_iter().flatten().zip(new.as_array().into_iter().flatten()))
-        {
+    if let (Value::Array(old), Value::Array(new)) = (old, new) {
+        for (item, (old, new)) in node.items().iter().zip(old.iter().zip(new)) {
             splices.extend(changes(splicer, item, old, new));
         }
-        return splices;
-    };
+    }
+    let (Value::Object(old), Value::Object(new)) = (old, new) else { return splices };
     let mut edits = Vec::from_iter(old.keys().filter(|key| !new.contains_key(*key)).map(|key| Edit::remove(key)));
     for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
         match old.get(key).zip(node.get(key)).filter(|(old, _)| can_be_edited(old, value)) {

@@ -158,7 +158,7 @@ impl<'a> Field<'a> {
         self.parts().into_iter().flat_map(|part| &part.required).collect()
     }
 
-    /// The demands that relate its fields, each with whether `holds` of it.
+    /// The demands that relate its fields, less those that one of `holds_for` breaks.
     pub(super) fn relations(&self, holds_for: &[&Value]) -> Vec<Value> {
         let mut relations = Vec::new();
         for part in self.parts() {

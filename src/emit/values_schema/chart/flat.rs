@@ -30,13 +30,13 @@ pub(super) fn flatten(schema: &mut Value, definitions: &Map<String, Value>) {
         }
         match member {
             Value::Object(mut own) if !own.contains_key("$ref") => {
-                pending.extend(
-                    own.shift_remove("allOf")
-                        .and_then(|inner| serde_json::from_value::<Vec<Value>>(inner).ok())
-                        .unwrap_or_default(),
-                );
+                if let Some(Value::Array(inner)) = own.shift_remove("allOf") {
+                    pending.extend(inner);
+                }
                 merge(keywords, &mut own);
-                apart.extend((!own.is_empty()).then(|| own.into()));
+                if !own.is_empty() {
+                    apart.push(own.into());
+                }
             }
             other => apart.push(other),
         }

@@ -104,6 +104,15 @@ pub(super) fn is_authors(root: &Value, route: &Route) -> bool {
     !says_only(schema, &[])
 }
 
+/// `None` within a list.
+fn field_at<'s>(root: &'s Value, steps: &[Step]) -> Option<&'s Value> {
+    steps.iter().try_fold(root, |schema, step| match step {
+        Step::Field(key) => schema["properties"].get(key),
+        _ => None,
+    })
+}
+
+/// It adds what is missing on the way.
 fn node_at<'s>(root: &'s mut Value, steps: &[Step]) -> &'s mut Value {
     steps.iter().fold(root, |schema, step| {
         let below = match step {
@@ -132,13 +141,8 @@ pub(super) fn write(root: &mut Value, all: Vec<Typed>, descriptions: &IndexMap<R
     for Typed { route, switches, schema } in all {
         let name = name_for("values", route, &definitions);
         definitions.insert(name.clone(), schema);
-        let is_free = |switch: &&Route| {
-            let section = switch.holder().iter().try_fold(&authors, |schema, step| match step {
-                Step::Field(key) => schema["properties"].get(key),
-                _ => None,
-            });
-            section.is_none_or(|section| section.get("if").is_none())
-        };
+        let is_free =
+            |switch: &&Route| field_at(&authors, switch.holder()).is_none_or(|section| section.get("if").is_none());
         // It stands in the definition of its innermost switch, and each switch in that of the one around it.
         let mut holder: Option<String> = None;
         let mut start = 0;
@@ -176,13 +180,9 @@ pub(super) fn write(root: &mut Value, all: Vec<Typed>, descriptions: &IndexMap<R
 
 /// A section that the author describes by its fields may take one too.
 fn takes_a_description(authors: &Value, route: &Route) -> bool {
-    !is_authors(authors, route)
-        || !is_authors(authors, &route.steps().chain([Step::Field("")]).collect()) && {
-            let node = route.steps().try_fold(authors, |schema, step| {
-                if let Step::Field(key) = step { schema["properties"].get(key) } else { None }
-            });
-            node.is_some_and(|node| node.get("properties").is_some())
-        }
+    let any_field: Route = route.steps().chain([Step::Field("")]).collect();
+    let is_section = field_at(authors, &route.0).is_some_and(|node| node.get("properties").is_some());
+    !is_authors(authors, route) || (is_section && !is_authors(authors, &any_field))
 }
 
 /// It needs no escape in a `$ref`.

@@ -7,7 +7,7 @@ use super::ChartFacts;
 use super::field::{Field, Types};
 use crate::base::{Route, Step};
 use crate::schema::{Style, Types as Of};
-use crate::workspace::probe::{ChartValue, Landing, Manner, Marker, Sighting, value_at};
+use crate::workspace::probe::{ChartValue, Landing, Manner, Marker, value_at};
 
 pub(super) const TEMPLATED: &str = "kubemend.templated";
 /// YAML could read such a string as a map or a list.
@@ -33,9 +33,12 @@ fn reference_to_templated() -> Value {
 }
 
 fn is_templated(value: &Value) -> bool {
-    value.to_string().contains("{{") && !value.is_object() && !value.is_array()
-        || value.as_object().is_some_and(|it| it.iter().any(|(key, field)| key.contains("{{") || is_templated(field)))
-        || value.as_array().is_some_and(|it| it.iter().any(is_templated))
+    match value {
+        Value::String(text) => text.contains("{{"),
+        Value::Array(items) => items.iter().any(is_templated),
+        Value::Object(fields) => fields.iter().any(|(key, field)| key.contains("{{") || is_templated(field)),
+        _ => false,
+    }
 }
 
 fn strings_like(pattern: &str) -> Value {
@@ -44,6 +47,11 @@ fn strings_like(pattern: &str) -> Value {
 
 fn join(keyword: &str, mut schemas: Vec<Value>) -> Value {
     if schemas.len() == 1 { schemas.swap_remove(0) } else { json!({keyword: schemas}) }
+}
+
+/// The examples that are not of the form that `is_usual` asks for.
+fn unusual(examples: &Examples, is_usual: fn(&Value) -> bool) -> Vec<Value> {
+    examples.iter().filter(|(_, example)| !is_usual(example)).map(|(_, example)| (*example).clone()).collect()
 }
 
 fn add_once(all: &mut Vec<Value>, one: Value) {
@@ -124,11 +132,10 @@ type Examples<'e> = Vec<(&'e str, &'e Value)>;
 
 impl<'a> Builder<'a> {
     fn examples(&self) -> Examples<'a> {
-        let of_files = self
-            .facts
-            .examples
-            .iter()
-            .flat_map(|(file, values)| all_at(values, &self.value.route).into_iter().map(|it| (file.as_str(), it)));
+        let mut of_files = Vec::new();
+        for (file, values) in self.facts.examples {
+            of_files.extend(all_at(values, &self.value.route).into_iter().map(|example| (file.as_str(), example)));
+        }
         let defaults = self.facts.probe.values.iter().find(|top| top.route.0[..] == self.value.route.0[..1]);
         let within = Route(self.value.route.0[1..].to_vec());
         let declared = defaults.into_iter().flat_map(|top| all_at(&top.default, &within)).map(|it| ("values.yaml", it));
@@ -153,13 +160,8 @@ impl<'a> Builder<'a> {
     }
 
     fn has_landed(&self, marker: Marker, manner: Manner) -> bool {
-        let mut own = self
-            .value
-            .sightings
-            .iter()
-            .filter(|it: &&Sighting| it.marker == marker)
-            .flat_map(|it| &it.landings)
-            .peekable();
+        let sightings = self.value.sightings.iter().filter(|sighting| sighting.marker == marker);
+        let mut own = sightings.flat_map(|sighting| &sighting.landings).peekable();
         own.peek().is_some() && own.all(|landing| landing.manner == manner)
     }
 
@@ -250,7 +252,7 @@ impl<'a> Builder<'a> {
             }
             item.to_json()
         };
-        self.listed.extend(examples.iter().filter(|(_, list)| !list.is_array()).map(|(_, other)| (*other).clone()));
+        self.listed.extend(unusual(examples, Value::is_array));
         json!({"type": "array", "items": if excuses.is_empty() { each } else { json!({"if": join("anyOf", excuses), "else": each}) }})
     }
 
@@ -265,7 +267,7 @@ impl<'a> Builder<'a> {
             return field.to_json();
         }
         if *route == self.value.route {
-            self.listed.extend(examples.iter().filter(|(_, map)| !map.is_object()).map(|(_, other)| (*other).clone()));
+            self.listed.extend(unusual(examples, Value::is_object));
         }
         let mut names: Vec<&String> = field.fields().into_iter().flatten().collect();
         names.extend(examples.iter().flat_map(|(_, map)| map.as_object()).flat_map(Map::keys).chain(read_keys));
@@ -333,7 +335,7 @@ impl<'a> Builder<'a> {
             own.into_iter().flat_map(|value| &value.mentions.literals).filter(|it| !field.accepts(it)).cloned(),
         );
         let schema = if (is_merged || !fits) && field.types().is(Of::OBJECT) {
-            listed.extend(examples.iter().filter(|(_, map)| !map.is_object()).map(|(_, other)| (*other).clone()));
+            listed.extend(unusual(examples, Value::is_object));
             self.map(field, if manner == Manner::Mixed { Manner::Whole } else { manner }, route, examples, is_merged)
         } else {
             for (file, example) in examples.iter().filter(|(_, example)| !field.accepts(example)) {

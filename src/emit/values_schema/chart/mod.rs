@@ -60,12 +60,14 @@ impl ValuesSchema {
         // The keys of a typed value that its type has, and so need no schema of their own.
         let mut covered: FxHashSet<Route> = FxHashSet::default();
         for value in &facts.probe.values {
-            let holders = (1..=value.route.0.len()).map(|length| Route(value.route.0[..length].to_vec()));
-            if holders.into_iter().any(|holder| covered.contains(&holder)) {
+            let mut holders = (1..=value.route.0.len()).map(|length| Route(value.route.0[..length].to_vec()));
+            if holders.any(|holder| covered.contains(&holder)) {
                 continue;
             }
             let Some(found) = leniency::schema_of(value, facts, &mut types, &mut typing.warnings) else {
-                typing.open.extend((!value.is_section && !value.is_switch()).then(|| value.route.clone()));
+                if !value.is_section && !value.is_switch() {
+                    typing.open.push(value.route.clone());
+                }
                 continue;
             };
             covered.insert(value.route.clone());
@@ -90,8 +92,12 @@ impl ValuesSchema {
         for (name, definition) in self.in_own_draft(definitions, &mut typing.warnings)? {
             json["definitions"][name] = definition;
         }
-        if json.get("definitions") == Some(&json!({})) && self.json.get("definitions") != Some(&json!({})) {
-            json.as_object_mut().map(|keywords| keywords.shift_remove("definitions"));
+        let has_no_definitions = |schema: &Value| schema["definitions"] == json!({});
+        if has_no_definitions(&json)
+            && !has_no_definitions(&self.json)
+            && let Some(keywords) = json.as_object_mut()
+        {
+            keywords.shift_remove("definitions");
         }
         Ok((self.rewritten_as(&json)?, typing))
     }
