@@ -17,13 +17,11 @@ pub(super) fn tell(settings: &CrdSettings, schemas: &[VersionSchemas], draft: &D
     for ((version, schemas), conversion) in settings.versions.iter().zip(schemas).zip(&draft.conversions) {
         let prefix = if settings.versions.len() > 1 { format!("{}: ", version.name) } else { String::new() };
         for (note, places) in grouped(conversion.notes.iter(), |(_, note)| note) {
-            made.notes
-                .push(format!("{prefix}{}: {note}", wording::series(places.iter().map(|(route, _)| route), "and")));
+            let places = wording::series(places.iter().map(|(route, _)| route), "and");
+            made.notes.push(format!("{prefix}{places}: {note}"));
         }
-        if ["apiVersion", "kind", "spec"]
-            .iter()
-            .all(|it| conversion.schema.properties["spec"].properties.contains_key(*it))
-        {
+        let fields = &conversion.schema.properties["spec"].properties;
+        if ["apiVersion", "kind", "spec"].iter().all(|name| fields.contains_key(*name)) {
             let advice =
                 "the schema becomes `spec`, and this one describes a whole resource; add #/properties/spec to its name";
             made.warnings.push(format!("{}: {advice}", version.schema));

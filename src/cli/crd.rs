@@ -72,13 +72,12 @@ fn parse_api_version(text: &str) -> Result<(String, String), &'static str> {
 
 pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let catalog = args.catalog(config)?;
-    let mut all: Vec<(Option<PathBuf>, Made)> = Vec::new();
-    if let Some(settings) = args.settings() {
+    let all = if let Some(settings) = args.settings() {
         let path = args.output.clone().filter(|path| path != Path::new("-"));
-        all.push((path, authoring::make(&settings, Path::new(""), &catalog)?));
+        vec![(path, authoring::make(&settings, Path::new(""), &catalog)?)]
     } else {
-        all = listed(&args, config, &catalog)?;
-    }
+        listed(&args, config, &catalog)?
+    };
     check_paths(&all, args.check)?;
     let mut files = Vec::new();
     for (path, made) in all {

@@ -108,7 +108,9 @@ impl<'a> Plan<'a> {
                     true
                 })
             });
-            mistake.map_or(Ok(()), Err)?;
+            if let Some(mistake) = mistake {
+                return Err(mistake);
+            }
         }
         Ok(())
     }
@@ -127,7 +129,8 @@ impl<'a> Plan<'a> {
         let repairs_named = || naming.iter().map(|at| self.named[*at].0.repair);
         context.named_for = repairs_named().find(|repair| *repair == LEAVE).or(repairs_named().next_back());
         let mut keeps_its_fields = true;
-        for repair in chosen.iter().filter(|_| context.named_for != Some(LEAVE)).collect::<Vec<_>>() {
+        let chosen = if context.named_for == Some(LEAVE) { &[] } else { chosen };
+        for repair in chosen {
             let id = repair.topic.id;
             let span = field.key_span;
             match (repair.propose)(field, context) {
@@ -139,7 +142,9 @@ impl<'a> Plan<'a> {
                 }
                 Some(Proposal::Rewrite { edits, keeps_children, losses }) => {
                     self.edit(field, id, edits, crd);
-                    losses.iter().for_each(|loss| self.warn(span, format!("{} {loss} [{id}]", *name)));
+                    for loss in losses {
+                        self.warn(span, format!("{} {loss} [{id}]", *name));
+                    }
                     keeps_its_fields = keeps_children;
                     break;
                 }

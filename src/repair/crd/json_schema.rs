@@ -99,11 +99,14 @@ fn rewrite(field: &Field, context: &Context) -> Result<Proposal> {
     let mut new = conversion.to_json();
 
     // Where its own keywords change nothing below it, each field there is mended by itself, and keeps its text.
-    let mut bare = json!({"type": new["type"]});
+    let mut bare = json!({});
+    if let Some(name) = new.get("type") {
+        bare["type"] = name.clone();
+    }
     for keyword in CHILDREN.into_iter().filter(|keyword| old[keyword].is_object()) {
         bare[keyword] = old[keyword].clone();
     }
-    let apart = convert(&without_nulls(bare), root, context.gates)?.to_json();
+    let apart = convert(&bare, root, context.gates)?.to_json();
     let keeps_children = CHILDREN
         .iter()
         .all(|keyword| apart[keyword] == new[keyword] && old[keyword].is_object() == new[keyword].is_object());
@@ -125,9 +128,4 @@ fn rewrite(field: &Field, context: &Context) -> Result<Proposal> {
         format!("loses{place} a demand that a CRD cannot check: {}", structural::demand(&loss.demand))
     });
     Ok(Proposal::Rewrite { edits: removed.chain(set).collect(), keeps_children, losses: losses.collect() })
-}
-
-fn without_nulls(mut schema: Value) -> Value {
-    schema.as_object_mut().into_iter().for_each(|keywords| keywords.retain(|_, value| !value.is_null()));
-    schema
 }
