@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::resources::{Amounts, amounts_in, field_of_amount, has_unknown_amounts, of_pod, spell};
 use super::violations::{Objection, Violations};
 use super::{Declared, Mutation, Review};
-use crate::server::{defaults, pods};
-use crate::yaml::{Node, Origin};
+use crate::server::{amounts, defaults, pods};
+use crate::yaml::{Entry, Node, Origin};
 
 /// Each side of a container's resources, with the field of a LimitRange that has its defaults.
 const DEFAULTS: [(&str, &str); 2] = [("resources.limits", "default"), ("resources.requests", "defaultRequest")];
@@ -29,6 +29,25 @@ fn ranges<'a>(review: &Review<'a>) -> &'a [Arc<Declared>] {
 
 fn items<'a>(range: &'a Declared, kind: &'a str) -> impl Iterator<Item = &'a Node<'static>> {
     range.object.list("spec.limits").iter().filter(move |item| item.text("type") == kind)
+}
+
+/// Whether the pod is surely as valid with the defaults as without, which spares judging it again.
+pub(super) fn has_harmless_defaults(review: &Review, pod: &Node) -> bool {
+    let ranges = ranges(review);
+    let Some(spec) = pod.get("spec").filter(|_| !ranges.is_empty()) else { return true };
+    let containers_of_ranges = || ranges.iter().flat_map(|range| items(range, "Container"));
+    let [limits, requests] = DEFAULTS.map(|(side, field)| {
+        let own = pods::containers(spec).flat_map(move |container| container.map(side));
+        Vec::from_iter(own.chain(containers_of_ranges().flat_map(|item| item.map(field))))
+    });
+    let is_usual =
+        |entry: &&Entry| (entry.key == "cpu" || entry.key == "memory") && amounts::thousandths(&entry.value) >= Some(0);
+    let is_within_limits = |request: &&Entry| {
+        let asked = amounts::thousandths(&request.value);
+        let mut own = limits.iter().filter(|limit| limit.key == request.key);
+        own.all(|limit| asked <= amounts::thousandths(&limit.value))
+    };
+    !spec.is_set("resources") && limits.iter().chain(&requests).all(is_usual) && requests.iter().all(is_within_limits)
 }
 
 pub(super) fn fill_defaults(review: &Review, pod: &mut Node, mutation: &mut Mutation) {

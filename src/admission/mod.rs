@@ -79,14 +79,14 @@ impl Admission<'_> {
             }
             plugins::fill_in(review, object);
         }
-        let may_be_mutated = !self.policies.limit_ranges.is_empty() || !self.policies.mutating.is_empty();
+        let may_be_mutated = !self.policies.mutating.is_empty() || !limit_range::has_harmless_defaults(review, object);
         let unmutated = (review.is_made && may_be_mutated).then(|| object.clone());
         let mut mutation = Mutation::default();
         limit_range::fill_defaults(review, object, &mut mutation);
         if is_watched {
             mutating::run(review, object, old.as_mut(), &mut mutation, &mut violations);
         }
-        if let Some(by) = &mutation.by {
+        if let Some(by) = mutation.by.as_ref().filter(|_| may_be_mutated) {
             // What was wrong with it before is not the mutation's doing.
             if let Some(mut unmutated) = unmutated {
                 judgement.faults.extend(server.judge(&mut unmutated, request).faults);

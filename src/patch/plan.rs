@@ -49,6 +49,7 @@ pub(super) fn plan<'a>(patcher: &Patcher, file: &CrdFile, crd: &Node<'a>) -> Res
         plan.fit_cost(patcher, crd);
     }
     let faults = plan.make_changes(patcher.release, crd);
+    plan.repair_rewritten(patcher, file, crd)?;
     // A template's faults may be those of its blanked-out directives.
     for Fault { span, route, message, help, rule, .. } in faults.into_iter().filter(|_| file.directives().is_empty()) {
         let help = help.map(|help| format!("; {help}")).unwrap_or_default();
@@ -247,6 +248,27 @@ impl<'a> Plan<'a> {
         }
         self.patched = Some(patched).filter(|_| !self.changes.is_empty());
         verdict.faults
+    }
+
+    /// What a rewrite gives may need the other repairs. It has no text to edit, so their edits join the rewrite's.
+    fn repair_rewritten(&mut self, patcher: &Patcher, file: &CrdFile, crd: &Node) -> Result<()> {
+        let has_rewrite = self.changes.iter().any(SchemaEdit::is_rewrite);
+        let Some(patched) = self.patched.as_ref().filter(|_| has_rewrite) else { return Ok(()) };
+        let mut later = Plan { named: std::mem::take(&mut self.named), ..Plan::default() };
+        later.propose(patcher, file, patched)?;
+        later.changes.retain(|change| self.changes.iter().any(|own| own.has_written(change)));
+        if !later.changes.is_empty() {
+            later.make_changes(patcher.release, patched);
+        }
+        self.named = later.named;
+        let Some(mended) = later.patched else { return Ok(()) };
+        for change in &later.changes {
+            if let Some(rewrite) = self.changes.iter_mut().find(|own| own.has_written(change)) {
+                rewrite.take_in(change, crd, &mended);
+            }
+        }
+        self.patched = Some(mended);
+        Ok(())
     }
 
     fn leave(&mut self, crd: &Node, change: &SchemaEdit, release: Option<Gates>, fault: &Fault) {

@@ -132,7 +132,7 @@ impl<'a> View<'a> {
             References::Prefixed(prefix) => prefix,
             References::Inlined { .. } => Style::INTERNAL_PREFIX,
         };
-        let token = definition.replace('~', "~0").replace('/', "~1");
+        let token = crate::base::pointer_token(definition);
         format!("{prefix}{}", utf8_percent_encode(&token, ESCAPED))
     }
 

@@ -26,8 +26,19 @@ pub(super) fn fit(lowered: &mut Lowered, newest: Gates) {
         let obstacles = too_costly(lowered, release);
         if obstacles.iter().any(Option::is_some) {
             split(lowered, obstacles);
-            give_up(lowered, too_costly(lowered, release));
+            give_up_until_all_fit(lowered, release);
         }
+    }
+}
+
+/// The branch that stands in for one rule may raise the cost of another.
+fn give_up_until_all_fit(lowered: &mut Lowered, release: Gates) {
+    loop {
+        let obstacles = too_costly(lowered, release);
+        if obstacles.iter().all(Option::is_none) {
+            return;
+        }
+        give_up(lowered, obstacles);
     }
 }
 

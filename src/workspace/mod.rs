@@ -38,7 +38,7 @@ pub(crate) use chart::{FILE as CHART_FILE, VALUES as VALUES_FILE, VALUES_SCHEMA 
 use files::Files;
 use folders::Folders;
 pub(crate) use input::{Arrival, Piece, Source};
-use input::{Backing, Spool};
+use input::{Backing, KeptTexts, Spool};
 use kustomize::Graph;
 pub(crate) use kustomize::{Chain, Delivery, KindFacts, Target};
 pub(crate) use repositories::Repositories;
@@ -57,6 +57,7 @@ pub(crate) struct Workspace {
     graph_with_flux: OnceLock<Graph>,
     written: OnceLock<Vec<(PathBuf, Node<'static>)>>,
     known_folders: Folders,
+    kept: OnceLock<KeptTexts>,
     /// Those that findings in builds may point to.
     whole_files: Once<PathBuf, Option<Arc<Piece>>>,
     /// `None` without `--render`.
@@ -132,6 +133,7 @@ impl Workspace {
             graph: OnceLock::new(),
             graph_with_flux: OnceLock::new(),
             written: OnceLock::new(),
+            kept: OnceLock::new(),
             known_folders: Folders::default(),
             whole_files: Once::default(),
             rendering: None,
@@ -208,6 +210,20 @@ impl Workspace {
         input::pieces(self.roots.iter().flat_map(|root| self.sources(root)))
     }
 
+    /// For a reading that others will follow.
+    pub(crate) fn read_ahead(&self, mut visit: impl FnMut(Piece)) {
+        let mut kept = KeptTexts::new();
+        for piece in self.pieces().flatten() {
+            kept.offer(&piece);
+            visit(piece);
+        }
+        self.kept.get_or_init(|| kept);
+    }
+
+    fn kept_text(&self, file: &Path) -> Option<Arc<str>> {
+        self.kept.get()?.get(file)
+    }
+
     fn sources<'a>(&'a self, root: &'a Root) -> Box<dyn Iterator<Item = Result<Arc<Source>, Unreadable>> + Send + 'a> {
         let folder = match root {
             Root::One(source) => return Box::new(std::iter::once(Ok(Arc::clone(source)))),
@@ -230,6 +246,7 @@ impl Workspace {
             Some(LeftOut::Ignored) => Skipped::Ignored,
             Some(LeftOut::LinkToFolder) => Skipped::LinkToFolder,
             None if !by_regex.is_empty() && by_regex.is_match(&path.to_string_lossy()) => Skipped::Excluded,
+            None if let Some(text) = self.kept_text(&path) => return Some(Source::of_kept(path, text)),
             None => return Some(Source::of_file(&self.files, path, Arrival::InFolder)),
         };
         Some(Source::unread(&path, why))

@@ -64,6 +64,9 @@ impl Workspace {
     /// The ways on which its objects reach a server. Empty if they go there as they are.
     pub(crate) fn chains_of(&self, source: &Source, role: &Role, minds_flux: bool) -> Vec<Chain<'_>> {
         let graph = || if minds_flux { self.graph_with_flux() } else { self.graph() };
+        if graph().kustomizations.is_empty() {
+            return Vec::new();
+        }
         let file = source.path().and_then(|path| self.real_file(path));
         let built = source.build.as_ref().and_then(|build| build.kustomization());
         let mut chains = match (built, file, role) {
@@ -137,12 +140,20 @@ impl Workspace {
     ) -> Vec<(PathBuf, Node<'static>)> {
         let mut written = Vec::new();
         for file in self.survey(folders::has_known_name) {
-            let text = self.files.text(&file).unwrap_or_default();
-            if may_hold_one(&text)
+            let read;
+            let kept = self.kept_text(&file);
+            let text = match &kept {
+                Some(text) => &**text,
+                None => {
+                    read = self.files.text(&file).unwrap_or_default();
+                    &read
+                }
+            };
+            if may_hold_one(text)
                 && !chart::is_template(&self.files, &file)
                 && let Some(file) = self.files.real_path(&file)
             {
-                for object in Reader::default().objects_in(&text).filter(|object| is_wanted(&object.node)) {
+                for object in Reader::default().objects_in(text).filter(|object| is_wanted(&object.node)) {
                     written.push((file.clone(), object.node.into_owned()));
                 }
             }

@@ -60,6 +60,9 @@ fn holder<'h, 'n, 'p>(mut node: &'h mut Node<'n>, path: &'p [String]) -> Option<
 
 /// A key that a map lacks is null.
 fn look_up<'n>(object: &mut Node<'n>, path: &[String], null: &Node<'n>) -> Option<Node<'n>> {
+    if path.is_empty() {
+        return Some(object.clone());
+    }
     let (holder, last) = holder(object, path)?;
     match &holder.value {
         Value::List(items) => items.get(index(last, items.len())?).cloned(),
@@ -68,6 +71,10 @@ fn look_up<'n>(object: &mut Node<'n>, path: &[String], null: &Node<'n>) -> Optio
 }
 
 fn put(object: &mut Node, path: &[String], value: &Node, replaces: bool) -> Option<()> {
+    if path.is_empty() {
+        *object = in_place_of(object, value);
+        return Some(());
+    }
     let (holder, last) = holder(object, path)?;
     let new = added_to(holder.span, value);
     if let Some(old) = holder.get_mut(last) {

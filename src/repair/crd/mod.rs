@@ -56,6 +56,8 @@ pub(crate) fn topics() -> impl Iterator<Item = Topic> {
     ALL.iter().map(|repair| repair.topic).chain([FIT_COST, TRIM_DESCRIPTIONS])
 }
 
+pub(crate) const JSON_SCHEMA: &str = json_schema::REPAIR.topic.id;
+
 /// Whether the server refuses every CRD that this repair applies to.
 pub(crate) fn mends_a_refusal(id: &str) -> bool {
     let repairs = [json_schema::REPAIR, unique_items::REPAIR, closed_object::REPAIR, untyped_items::REPAIR];

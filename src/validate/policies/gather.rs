@@ -17,6 +17,8 @@ use crate::validate::schemas::Asker;
 use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Source, Workspace};
 use crate::yaml::{self, Node, Position, Span};
 
+const LONGEST_ANCHOR: usize = 256;
+
 /// An object where it is written.
 pub(in crate::validate) struct Found {
     pub piece: Arc<Piece>,
@@ -65,12 +67,34 @@ impl Found {
     }
 }
 
-fn mentions<'w>(text: &str, words: impl IntoIterator<Item = &'w str>) -> bool {
-    words.into_iter().any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
+/// Searches a text for some kinds, without parsing it.
+struct KindFinder(Option<Regex>);
+
+impl KindFinder {
+    fn new<'k>(kinds: impl Iterator<Item = &'k str>) -> Self {
+        let mut kinds = Vec::from_iter(kinds.map(regex::escape));
+        // One may start with another.
+        kinds.sort_by_key(|kind| std::cmp::Reverse(kind.len()));
+        Self(Regex::new(&kinds.join("|")).ok())
+    }
+
+    /// Whether one of them, or its List, may be a whole value. Most that stand in prose are not.
+    fn may_be_in(&self, text: &str) -> bool {
+        let Some(kinds) = &self.0 else { return true };
+        kinds.find_iter(text).any(|found| {
+            let start = text.floor_char_boundary(found.start().saturating_sub(LONGEST_ANCHOR));
+            let before = text[start..found.start()].trim_end_matches(['"', '\'', ' ', '\t']);
+            let last_word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+            let starts_value = last_word.is_empty() || last_word.ends_with(':') || last_word.contains(['&', '!']);
+            let after = &text[found.end()..];
+            let after = after.strip_prefix("List").unwrap_or(after).trim_start_matches(['"', '\'', ' ', '\t']);
+            starts_value && after.chars().next().is_none_or(|next| !next.is_alphanumeric() && next != '.')
+        })
+    }
 }
 
 pub(in crate::validate) fn may_hold_policy(piece: &Piece) -> bool {
-    mentions(&piece.text, admission::SIGNS)
+    admission::SIGNS.iter().any(|sign| memmem::find(piece.text.as_bytes(), sign.as_bytes()).is_some())
 }
 
 /// What one look through the input's text has shown.
@@ -86,17 +110,20 @@ impl Scan {
     }
 
     pub(super) fn of(workspace: &Workspace) -> Self {
-        let any_of = |words: &[&str]| Regex::new(&Vec::from_iter(words.iter().map(|it| regex::escape(it))).join("|"));
-        let words = [&admission::SIGNS[..], &Part::ALL.map(|(.., kind)| kind)].concat();
-        let Ok(mentions_any) = any_of(&words) else { return Self::knowing(true) };
+        let finder = KindFinder::new(Part::ALL.iter().map(|(.., kind)| *kind));
         let mut sources: Vec<Arc<Source>> = Vec::new();
         let mut has_sign = false;
-        for piece in workspace.pieces().flatten().filter(|piece| mentions_any.is_match(&piece.text)) {
-            has_sign |= may_hold_policy(&piece);
-            if sources.last().is_none_or(|last| !Arc::ptr_eq(last, &piece.source)) {
-                sources.push(piece.source);
+        // An overlay may bring them to a Namespace in another file.
+        let labels = memmem::Finder::new(admission::POD_SECURITY_LABELS);
+        workspace.read_ahead(|piece| {
+            has_sign = has_sign || labels.find(piece.text.as_bytes()).is_some();
+            if finder.may_be_in(&piece.text) {
+                has_sign = has_sign || may_hold_policy(&piece);
+                if sources.last().is_none_or(|last| !Arc::ptr_eq(last, &piece.source)) {
+                    sources.push(piece.source);
+                }
             }
-        }
+        });
         Self { may_hold_policy: has_sign, sources: Some(sources) }
     }
 }
@@ -119,8 +146,9 @@ fn in_input(run: &Run, sources: Option<&[Arc<Source>]>, kinds: &[Gvk]) -> Vec<Ar
         Some(sources) => Box::new(sources.iter().flat_map(Source::pieces)),
         None => Box::new(run.workspace.pieces()),
     };
+    let finder = KindFinder::new(kinds.iter().map(|gvk| gvk.kind.as_str()));
     for piece in pieces.flatten() {
-        if mentions(&piece.text, kinds.iter().map(|gvk| gvk.kind.as_str())) {
+        if finder.may_be_in(&piece.text) {
             let is_wanted = |object: &Node| kinds.iter().any(|gvk| is_of_kind(object, gvk));
             let piece = Arc::new(piece);
             found.extend(Found::all_in(&piece, run.reader_of(&piece.source), &is_wanted).into_iter().map(Arc::new));
@@ -186,4 +214,16 @@ fn destinations(run: &Run, found: &Arc<Found>) -> Vec<(Batch, Member)> {
         }
     }
     all
+}
+
+#[test]
+fn a_kind_is_found_however_it_is_written_and_not_in_prose() {
+    let finder = KindFinder::new(["Policy", "PolicyBinding"].into_iter());
+    let values =
+        ["Policy", "'Policy' # a", "PolicyBinding\r\n", "PolicyList", "&a Policy", "!!str Policy", ">-\n Policy"];
+    for text in values.map(|value| format!("kind: {value}")) {
+        assert!(finder.may_be_in(&text), "{text}");
+    }
+    assert!(finder.may_be_in(r#"{"kind":"Policy","a":1}"#));
+    assert!(!finder.may_be_in("description: Policy of the Policy\ndnsPolicy: a\nb: Policy."));
 }

@@ -1,6 +1,7 @@
 //! The files of a run, as pieces of text that can be checked apart. Where a file is cut changes no result.
 
 mod json_scan;
+mod kept;
 mod long_list;
 mod pieces;
 mod spool;
@@ -12,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 use super::{Applying, Build, Files, Unreadable, chart};
 use crate::check::Skipped;
 use crate::yaml::{Entry, Node, Origin, Value};
+pub(super) use kept::KeptTexts;
 pub(crate) use pieces::Piece;
 use pieces::Splitter;
 pub(super) use spool::Spool;
@@ -54,6 +56,12 @@ impl Source {
         Arc::new(Self::new(&name, arrival, Backing::File(files.clone(), path)))
     }
 
+    /// A file in a folder, whose text is at hand.
+    pub(super) fn of_kept(path: PathBuf, text: Arc<str>) -> Arc<Self> {
+        let name = path.to_string_lossy().into_owned();
+        Arc::new(Self::new(&name, Arrival::InFolder, Backing::Kept(path, text)))
+    }
+
     pub(super) fn unread(path: &Path, why: Skipped) -> Arc<Self> {
         Arc::new(Self::new(&path.to_string_lossy(), Arrival::Unread(why), Backing::Nothing))
     }
@@ -65,7 +73,7 @@ impl Source {
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
-        if let Backing::File(_, path) = &self.backing { Some(path) } else { None }
+        if let Backing::File(_, path) | Backing::Kept(path, _) = &self.backing { Some(path) } else { None }
     }
 
     /// How one of its objects is sent to the server.

@@ -14,6 +14,8 @@ pub(super) const READ_BYTES: usize = 64 << 10;
 /// It can be read more than once.
 pub(in crate::workspace) enum Backing {
     File(Files, PathBuf),
+    /// A file that has been read and decoded.
+    Kept(PathBuf, Arc<str>),
     Memory(Arc<[u8]>),
     Spooled(Spool),
     Nothing,
@@ -34,6 +36,9 @@ impl Text {
             Backing::File(files, path) => {
                 // The decoder asks first for three bytes, and twice at the end. Each would be a system call.
                 Box::new(BufReader::new(files.open(path)?.chain(io::empty())))
+            }
+            Backing::Kept(_, text) => {
+                return Ok(Self { reader: Box::new(io::empty()), held: text.to_string(), offset: 0, is_over: true });
             }
             Backing::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
             Backing::Spooled(spool) => Box::new(spool.reader()),

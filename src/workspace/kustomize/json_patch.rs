@@ -2,6 +2,7 @@
 //! `--render` tells.
 
 use super::fields::{brought, field_of, overwrite};
+use crate::base::pointer_keys;
 use crate::yaml::{Node, Value};
 
 pub(super) fn apply(object: &mut Node, operations: &Node) {
@@ -11,8 +12,8 @@ pub(super) fn apply(object: &mut Node, operations: &Node) {
 }
 
 fn apply_one(object: &mut Node, operation: &Node) -> Option<()> {
-    let path = steps(operation.text("path"));
-    let from = steps(operation.text("from"));
+    let path = pointer_keys(operation.text("path"));
+    let from = pointer_keys(operation.text("from"));
     let value = match operation.text("op") {
         "add" | "replace" => brought(operation.get("value")?, object.span),
         "copy" | "move" => brought(find(object, &from)?, operation.span),
@@ -41,10 +42,6 @@ fn apply_one(object: &mut Node, operation: &Node) -> Option<()> {
         _ => overwrite(field_of(holder, last)?, value.value),
     }
     Some(())
-}
-
-fn steps(pointer: &str) -> Vec<String> {
-    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect()
 }
 
 /// Among `count` places. A negative number counts from the end.

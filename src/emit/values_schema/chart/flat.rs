@@ -12,6 +12,9 @@ const GROUPS: [&[&str]; 3] = [
     &["pattern", "patternErrorMessage"],
 ];
 
+/// A definition with one of these stays apart. It may be large, or refer to itself.
+const HOLDERS: [&str; 4] = ["properties", "additionalProperties", "items", "anyOf"];
+
 pub(super) fn flatten(schema: &mut Value, definitions: &Map<String, Value>) {
     let Some(keywords) = schema.as_object_mut() else { return };
     keywords.retain(|keyword, _| !keyword.starts_with("x-kubernetes-") && keyword != "format");
@@ -22,9 +25,7 @@ pub(super) fn flatten(schema: &mut Value, definitions: &Map<String, Value>) {
     pending.reverse();
     while let Some(mut member) = pending.pop() {
         let target = member["$ref"].as_str().and_then(local_name).and_then(|name| definitions.get(name));
-        if let Some(scalar) =
-            target.filter(|target| target.get("properties").is_none() && target.get("anyOf").is_none())
-        {
+        if let Some(scalar) = target.filter(|target| HOLDERS.iter().all(|keyword| target.get(keyword).is_none())) {
             member = scalar.clone();
             flatten(&mut member, definitions);
         }

@@ -75,6 +75,15 @@ fn a_rewritten_field_keeps_the_defaults_below_it() {
 }
 
 #[test]
+fn a_rewritten_field_gets_the_other_repairs_in_the_same_run() {
+    let named = ["--quantity", "spec.a", "--quantity", "spec.b.cpu"];
+    let inner = json!({"oneOf": [object(json!({"cpu": either()})), {"type": "null"}]});
+    let (fields, _) = mended(json!({"a": with(either(), json!({"readOnly": true})), "b": inner}), &named);
+    assert_eq!(fields["a"]["x-kubernetes-preserve-unknown-fields"], true);
+    assert_eq!(fields["b"]["properties"]["cpu"]["x-kubernetes-preserve-unknown-fields"], true);
+}
+
+#[test]
 fn a_quantity_is_known_by_its_description_or_its_place_in_a_copy() {
     let amounts = json!({"type": "object", "additionalProperties": either()});
     let described = with(either(), json!({"description": "Quantity is a fixed-point representation of a number."}));

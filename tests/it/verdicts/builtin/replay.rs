@@ -53,6 +53,8 @@ const COUNTERPARTS: &[(&str, &str)] = &[
     ("spec.hard", "spec.scopes"),
     ("spec.securityContext.windowsOptions.hostProcess", "spec.hostNetwork"),
     ("spec.shareProcessNamespace", "spec.hostPID"),
+    ("spec.hostNetwork", "spec.hostnameOverride"),
+    ("spec.template.spec.hostNetwork", "spec.template.spec.hostnameOverride"),
 ];
 
 /// The server often names a map or a list for a fault within it, leaves out indexes, or names a field for a fault of
