@@ -18,7 +18,8 @@ pub(super) fn explain_patterns(schema: &mut Value) {
     let Some(Value::String(reason)) = keywords.shift_remove("patternErrorMessage") else { return };
     let mismatch = json!({"type": "string", "not": {"pattern": keywords.shift_remove("pattern")}});
     // Helm says "value must be" before it.
-    let refusal = json!({"const": reason.strip_prefix("must be ").unwrap_or(&reason), "errorMessage": reason});
+    let demand = reason.strip_prefix("must be ").or(reason.strip_prefix("is ")).unwrap_or(&reason);
+    let refusal = json!({"const": demand, "errorMessage": reason});
     let earlier: Value = ["if", "then", "else"].into_iter().filter_map(|it| keywords.shift_remove_entry(it)).collect();
     keywords.insert("if".to_owned(), mismatch);
     keywords.insert("then".to_owned(), refusal);
