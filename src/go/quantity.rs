@@ -137,6 +137,17 @@ pub(crate) fn is_plainly_canonical(text: &str) -> bool {
         && matches!(suffix, "" | "m" | "M" | "G" | "Ki" | "Mi" | "Gi")
 }
 
+/// The same as [`Quantity::thousandths`], and quicker. `None` unless the text [`is_plainly_canonical`].
+pub(crate) fn plain_thousandths(text: &str) -> Option<i128> {
+    if !is_plainly_canonical(text) {
+        return None;
+    }
+    let (number, suffix) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let (power_of_ten, power_of_1024) = scale_of(suffix)?;
+    let unit = 10i128.pow(u32::try_from(power_of_ten + 3).ok()?) << (10 * power_of_1024);
+    Some(number.parse::<i128>().ok()? * unit)
+}
+
 /// How the server writes a quantity that it read from `text`, rounded up to steps of so many billionths.
 pub(crate) fn canonical(text: &str, step: i128) -> Option<String> {
     let (number, suffix) = split_suffix(text);
@@ -308,5 +319,17 @@ mod tests {
             prop_assert_eq!(left.cmp(&right), (a * a_unit.1).cmp(&(b * b_unit.1)));
             prop_assert_eq!(quantity(&left.to_string()), left);
         });
+    }
+
+    #[test]
+    fn the_quick_way_to_thousandths_gives_the_same() {
+        for text in ["1", "250m", "999M", "7G", "12Ki", "512Mi", "999Gi"] {
+            assert_eq!(
+                plain_thousandths(text).unwrap(),
+                Quantity::parse(text).unwrap().thousandths().unwrap(),
+                "{text}"
+            );
+        }
+        assert_eq!(plain_thousandths("1.5"), None);
     }
 }

@@ -129,7 +129,12 @@ impl Workspace {
 
     /// Flux's and Argo CD's objects anywhere in the repository, as they are written, each with its real file.
     pub(super) fn written(&self) -> &[(PathBuf, Node<'static>)] {
-        self.written.get_or_init(|| self.written_if(&deployer::may_be_in, &deployer::is_of_deployers))
+        self.written.get_or_init(|| {
+            let may_have_one =
+                |file: &PathBuf| !self.kept.get().is_some_and(|it| it.is_long_and_without_deployers(file));
+            let files = self.survey(folders::has_known_name).filter(may_have_one);
+            self.written_in(files, &deployer::may_be_in, &deployer::is_of_deployers)
+        })
     }
 
     /// In the order of their files. `may_hold_one` spares the parsing of most texts.
@@ -138,8 +143,17 @@ impl Workspace {
         may_hold_one: &dyn Fn(&str) -> bool,
         is_wanted: &dyn Fn(&Node) -> bool,
     ) -> Vec<(PathBuf, Node<'static>)> {
+        self.written_in(self.survey(folders::has_known_name), may_hold_one, is_wanted)
+    }
+
+    fn written_in(
+        &self,
+        files: impl Iterator<Item = PathBuf>,
+        may_hold_one: &dyn Fn(&str) -> bool,
+        is_wanted: &dyn Fn(&Node) -> bool,
+    ) -> Vec<(PathBuf, Node<'static>)> {
         let mut written = Vec::new();
-        for file in self.survey(folders::has_known_name) {
+        for file in files {
             let read;
             let kept = self.kept_text(&file);
             let text = match &kept {

@@ -42,7 +42,7 @@ pub fn kubemend() -> Result<Command> {
     Ok(command)
 }
 
-/// The release build, or the binary that `KUBEMEND_BINARY` names.
+/// The `dist` build, or the binary that `KUBEMEND_BINARY` names.
 pub fn release_binary() -> Result<PathBuf> {
     std::env::var_os("KUBEMEND_BINARY").map_or_else(|| build(&["--profile", "dist"], "dist"), |named| Ok(named.into()))
 }

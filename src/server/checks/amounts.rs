@@ -1,6 +1,7 @@
 //! Amounts that do not fit their resource.
 
 use crate::go::Quantity;
+use crate::go::quantity;
 use crate::rule::Rule;
 use crate::server::Faults;
 use crate::yaml::{Entry, Node, unknown};
@@ -28,7 +29,7 @@ pub(in crate::server) fn cannot_be_overcommitted(resource: &str) -> bool {
 }
 
 pub(crate) fn thousandths(node: &Node) -> Option<i128> {
-    node.amount()?.thousandths()
+    node.as_str().and_then(quantity::plain_thousandths).or_else(|| node.amount()?.thousandths())
 }
 
 /// A default is a copy of another amount, which is the one to blame.

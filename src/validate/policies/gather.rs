@@ -14,10 +14,12 @@ use crate::catalog::Shape;
 use crate::manifest::Reader;
 use crate::validate::run::Run;
 use crate::validate::schemas::Asker;
-use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Source, Workspace};
+use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Workspace};
 use crate::yaml::{self, Node, Position, Span};
 
 const LONGEST_ANCHOR: usize = 256;
+/// A scan keeps no more, since most inputs turn out to have no policy.
+const MAX_SCANNED_BYTES: usize = 4 << 20;
 
 /// An object where it is written.
 pub(in crate::validate) struct Found {
@@ -78,6 +80,10 @@ impl KindFinder {
         Self(Regex::new(&kinds.join("|")).ok())
     }
 
+    fn documents_in(&self, piece: Piece) -> Vec<Arc<Piece>> {
+        piece.into_documents_if(&|text| self.may_be_in(text)).into_iter().map(Arc::new).collect()
+    }
+
     /// Whether one of them, or its List, may be a whole value. Most that stand in prose are not.
     fn may_be_in(&self, text: &str) -> bool {
         let Some(kinds) = &self.0 else { return true };
@@ -100,31 +106,33 @@ pub(in crate::validate) fn may_hold_policy(piece: &Piece) -> bool {
 /// What one look through the input's text has shown.
 pub(in crate::validate) struct Scan {
     pub may_hold_policy: bool,
-    /// Those that name a kind which has a part in admission. `None` for all.
-    sources: Option<Vec<Arc<Source>>>,
+    /// Those that may be of a kind which has a part in admission. `None` if the input must be read for them.
+    documents: Option<Vec<Arc<Piece>>>,
 }
 
 impl Scan {
     pub(super) fn knowing(may_hold_policy: bool) -> Self {
-        Self { may_hold_policy, sources: None }
+        Self { may_hold_policy, documents: None }
     }
 
     pub(super) fn of(workspace: &Workspace) -> Self {
         let finder = KindFinder::new(Part::ALL.iter().map(|(.., kind)| *kind));
-        let mut sources: Vec<Arc<Source>> = Vec::new();
-        let mut has_sign = false;
         // An overlay may bring them to a Namespace in another file.
         let labels = memmem::Finder::new(admission::POD_SECURITY_LABELS);
+        let mut documents = Vec::new();
+        let mut bytes = 0;
+        let mut has_sign = false;
         workspace.read_ahead(|piece| {
             has_sign = has_sign || labels.find(piece.text.as_bytes()).is_some();
-            if finder.may_be_in(&piece.text) {
-                has_sign = has_sign || may_hold_policy(&piece);
-                if sources.last().is_none_or(|last| !Arc::ptr_eq(last, &piece.source)) {
-                    sources.push(piece.source);
+            for document in finder.documents_in(piece) {
+                has_sign = has_sign || may_hold_policy(&document);
+                bytes += document.text.len();
+                if bytes <= MAX_SCANNED_BYTES {
+                    documents.push(document);
                 }
             }
         });
-        Self { may_hold_policy: has_sign, sources: Some(sources) }
+        Self { may_hold_policy: has_sign, documents: (bytes <= MAX_SCANNED_BYTES).then_some(documents) }
     }
 }
 
@@ -137,21 +145,18 @@ fn is_of_kind(object: &Node, gvk: &Gvk) -> bool {
 }
 
 /// What cannot be read is reported when it is checked.
-fn in_input(run: &Run, sources: Option<&[Arc<Source>]>, kinds: &[Gvk]) -> Vec<Arc<Found>> {
+fn in_input(run: &Run, scanned: Option<&[Arc<Piece>]>, kinds: &[Gvk]) -> Vec<Arc<Found>> {
     let mut found = Vec::new();
-    if kinds.is_empty() {
-        return found;
-    }
-    let pieces: Box<dyn Iterator<Item = _>> = match sources {
-        Some(sources) => Box::new(sources.iter().flat_map(Source::pieces)),
-        None => Box::new(run.workspace.pieces()),
+    let is_wanted = |object: &Node| kinds.iter().any(|gvk| is_of_kind(object, gvk));
+    let mut read = |document: &Arc<Piece>| {
+        found.extend(Found::all_in(document, run.reader_of(&document.source), &is_wanted).into_iter().map(Arc::new));
     };
-    let finder = KindFinder::new(kinds.iter().map(|gvk| gvk.kind.as_str()));
-    for piece in pieces.flatten() {
-        if finder.may_be_in(&piece.text) {
-            let is_wanted = |object: &Node| kinds.iter().any(|gvk| is_of_kind(object, gvk));
-            let piece = Arc::new(piece);
-            found.extend(Found::all_in(&piece, run.reader_of(&piece.source), &is_wanted).into_iter().map(Arc::new));
+    if let Some(documents) = scanned {
+        documents.iter().for_each(read);
+    } else if !kinds.is_empty() {
+        let finder = KindFinder::new(kinds.iter().map(|gvk| gvk.kind.as_str()));
+        for document in run.workspace.pieces().flatten().flat_map(|piece| finder.documents_in(piece)) {
+            read(&document);
         }
     }
     found
@@ -160,7 +165,8 @@ fn in_input(run: &Run, sources: Option<&[Arc<Source>]>, kinds: &[Gvk]) -> Vec<Ar
 /// `None` if nothing that it finds governs an object.
 pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
     let named = &run.validator.named_policies;
-    let mut own = in_input(run, scan.sources.as_deref(), &Part::ALL.map(|(_, group, kind)| Gvk::new(group, "", kind)));
+    let mut own =
+        in_input(run, scan.documents.as_deref(), &Part::ALL.map(|(_, group, kind)| Gvk::new(group, "", kind)));
     if own.is_empty() && named.is_empty() {
         return None;
     }

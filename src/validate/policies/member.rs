@@ -21,11 +21,13 @@ pub(super) struct Member {
     delivered: Option<Node<'static>>,
     /// For each release.
     stored: Vec<OnceLock<Result<Arc<Declared>, Vec<Fault>>>>,
+    contested: Vec<OnceLock<Option<Arc<Declared>>>>,
 }
 
 impl Member {
     pub(super) fn new(run: &Run, found: Arc<Found>, delivered: Option<Node<'static>>) -> Self {
-        Self { found, delivered, stored: run.schemas.iter().map(|_| OnceLock::new()).collect() }
+        let releases = run.schemas.len();
+        Self { found, delivered, stored: vec![OnceLock::new(); releases], contested: vec![OnceLock::new(); releases] }
     }
 
     /// The error is why the server would not take the policy.
@@ -33,7 +35,17 @@ impl Member {
         self.stored[release].get_or_init(|| self.store(run, release).map(Arc::new)).as_ref()
     }
 
-    pub(super) fn store(&self, run: &Run, release: usize) -> Result<Declared, Vec<Fault>> {
+    /// As it is stored, where another of its name differs.
+    pub(super) fn contested(&self, run: &Run, release: usize) -> Option<&Arc<Declared>> {
+        let mark = || {
+            let mut declared = self.store(run, release).ok()?;
+            declared.is_contested = true;
+            Some(Arc::new(declared))
+        };
+        self.contested[release].get_or_init(mark).as_ref()
+    }
+
+    fn store(&self, run: &Run, release: usize) -> Result<Declared, Vec<Fault>> {
         let written = self.delivered.as_ref().unwrap_or(&self.found.object);
         let gvk = gvk_of(written);
         let asker = Asker { object: written, file: &self.found.piece.source.name, is_in_template: false };

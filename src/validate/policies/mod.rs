@@ -152,14 +152,8 @@ fn assemble(run: &Run, gathered: &Gathered, (release, batch, folder): &Key) -> O
     }
     let mut origins = Vec::new();
     for (member, declared, _, is_contested) in chosen.into_values() {
-        let declared = match is_contested.then(|| member.store(run, release).ok()).flatten() {
-            Some(mut copy) => {
-                copy.is_contested = true;
-                Arc::new(copy)
-            }
-            None => Arc::clone(declared),
-        };
-        origins.push((declared, Arc::clone(&member.found)));
+        let declared = if is_contested { member.contested(run, release).unwrap_or(declared) } else { declared };
+        origins.push((Arc::clone(declared), Arc::clone(&member.found)));
     }
     let circumstances = Circumstances {
         default_level: run.validator.named_policies.default_level,

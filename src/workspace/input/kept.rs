@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Piece;
+use crate::workspace::deployer;
 
 /// To open a longer file costs little beside reading it.
 const LONGEST_FILE: usize = 16 << 10;
@@ -17,24 +18,30 @@ pub(in crate::workspace) struct KeptTexts {
     /// Where relative paths start.
     here: PathBuf,
     by_path: FxHashMap<OsString, Arc<str>>,
+    /// Whether each longer file may hold an object of Flux or Argo CD.
+    of_longer: FxHashMap<OsString, bool>,
     bytes: usize,
 }
 
 impl KeptTexts {
     pub(in crate::workspace) fn new() -> Self {
-        Self { here: std::env::current_dir().unwrap_or_default(), by_path: FxHashMap::default(), bytes: 0 }
+        let here = std::env::current_dir().unwrap_or_default();
+        Self { here, by_path: FxHashMap::default(), of_longer: FxHashMap::default(), bytes: 0 }
     }
 
     pub(in crate::workspace) fn offer(&mut self, piece: &Piece) {
-        if let Some(path) = piece.source.path()
-            && piece.is_whole()
-            && piece.text.len() <= LONGEST_FILE
-            && self.bytes < BUDGET
-        {
-            let path = self.here.join(path).into_os_string();
+        let Some(path) = piece.source.path() else { return };
+        let path = self.here.join(path).into_os_string();
+        if !piece.is_whole() || piece.text.len() > LONGEST_FILE {
+            *self.of_longer.entry(path).or_default() |= deployer::may_be_in(&piece.text);
+        } else if self.bytes < BUDGET {
             self.bytes += path.len() + piece.text.len();
             self.by_path.insert(path, piece.text.as_str().into());
         }
+    }
+
+    pub(in crate::workspace) fn is_long_and_without_deployers(&self, path: &Path) -> bool {
+        self.of_longer.get(self.here.join(path).as_os_str()) == Some(&false)
     }
 
     pub(in crate::workspace) fn get(&self, path: &Path) -> Option<Arc<str>> {

@@ -50,6 +50,30 @@ impl Piece {
         }
     }
 
+    /// Its documents that `is_wanted`, each as a piece. Where it cannot be cut without parsing, that is all of it.
+    pub(crate) fn into_documents_if(self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Self> {
+        if !is_wanted(&self.text) {
+            return Vec::new();
+        }
+        let cuts = Vec::from_iter(memmem::find_iter(self.text.as_bytes(), b"\n---").map(|at| at + 1));
+        if cuts.is_empty() || self.head_lines > 0 {
+            return vec![self];
+        }
+        let mut documents = Vec::new();
+        let mut start = self.start;
+        let mut counted = 0;
+        for (from, to) in [0].iter().chain(&cuts).zip(cuts.iter().chain([&self.text.len()])) {
+            let text = &self.text[*from..*to];
+            if is_wanted(text) {
+                start = start.after(&self.text[counted..*from]);
+                counted = *from;
+                let source = Arc::clone(&self.source);
+                documents.push(Self { source, text: text.to_owned(), start, head_lines: 0, is_last: false });
+            }
+        }
+        documents
+    }
+
     /// Of two pieces of one source.
     pub(in crate::workspace) fn starts_before(&self, other: &Self) -> bool {
         (self.start.line, self.start.column) < (other.start.line, other.start.column)

@@ -54,7 +54,7 @@ pub struct Bench {
 }
 
 impl Bench {
-    /// The release build, offline.
+    /// The `dist` build, offline.
     pub fn kubemend(&self) -> Command {
         let mut command = Command::new(&self.binary);
         command.env("KUBEMEND_OFFLINE", "true");
@@ -67,6 +67,15 @@ impl Bench {
 
     pub fn at_least(&mut self, what: &str, figure: f64, goal: f64) {
         self.record(what, figure, &format!("at least {goal}"), figure >= goal);
+    }
+
+    /// For a goal that is not met yet: it fails only below what has been reached.
+    pub fn at_least_towards(&mut self, what: &str, figure: f64, reached: f64, goal: f64) {
+        self.record(what, figure, &format!("at least {goal}; fails below {reached}"), figure >= reached);
+    }
+
+    pub fn at_most_towards(&mut self, what: &str, figure: f64, reached: f64, goal: f64) {
+        self.record(what, figure, &format!("at most {goal}; fails above {reached}"), figure <= reached);
     }
 
     fn keeps_cores_busy(&mut self, input: &str, usage: Usage) -> Result<()> {

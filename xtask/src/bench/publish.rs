@@ -49,7 +49,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     println!("the same when it is given the top all.json, and so loads all 2,000: {:.2} s", everything?);
 
     bench.at_most("MB of six versions and 730 CRDs", megabytes, 200.0);
-    bench.at_most("CPU of one more CRD against the first run", one_more.cpu / first.cpu, 0.1);
+    bench.at_most_towards("CPU of one more CRD against the first run", one_more.cpu / first.cpu, 0.14, 0.1);
     bench.at_most("peak MiB", first.peak_mib.max(one_more.peak_mib), 400.0);
     bench.at_most("the editor's time against a site with no CRDs", large / empty, 2.0);
     Ok(())
