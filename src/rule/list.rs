@@ -45,6 +45,7 @@ rules! {
     }
     NoObjects {
         id: "no-objects",
+        stops_a_build: true,
         summary: "There was no object to check",
         details: "The whole run found none, or a file, a folder or a pipe that was named held none. That is what a failed \
                   `helm template` or `kustomize build` leaves behind. Where empty input is fine, pass `--warn no-objects`.",

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use super::Found;
 use crate::admission::{Level, Part};
 use crate::base::{Error, Gvk, Input, Result, wording};
-use crate::manifest::Reader;
+use crate::manifest::{self, Reader};
 use crate::source::program::{self, ProgramError};
 use crate::source::{CLUSTER, Sources};
 use crate::workspace::Piece;
-use crate::yaml;
+use crate::yaml::{self, Document, Notice, SyntaxError};
 
 #[derive(Default)]
 pub(in crate::validate) struct NamedPolicies {
@@ -79,8 +79,8 @@ impl NamedPolicies {
         let known = self.objects.len();
         for input in inputs {
             let text = yaml::decode(&input.bytes).text.into_owned();
-            if let Some(error) = yaml::documents(&text).find_map(|document| document.err()) {
-                return Err(error.locate(&input.name, &text));
+            for document in yaml::documents(&text) {
+                document.and_then(|document| check_whole(&document)).map_err(|it| it.locate(&input.name, &text))?;
             }
             self.add_text(&input.name, text, reader, &|object| object.is_set("apiVersion") && object.is_set("kind"));
         }
@@ -108,4 +108,25 @@ impl NamedPolicies {
     pub(super) fn is_empty(&self) -> bool {
         self.objects.is_empty() && self.default_level.is_none()
     }
+}
+
+/// A policy that is lost to a slip would let every object pass.
+fn check_whole(document: &Document) -> Result<(), SyntaxError> {
+    for notice in &document.notices {
+        if let Notice::DroppedText { dropped, .. } = notice {
+            return Err(SyntaxError::new(*dropped, "the document ends before this, so kubectl would not read it"));
+        }
+    }
+    for member in manifest::members(&document.root) {
+        let span = member.node.find("kind").unwrap_or(member.node).span;
+        let Some((_, meant)) = wording::closest(member.kind, Part::ALL.map(|(.., kind)| kind)) else { continue };
+        let Some((_, group, _)) = Part::ALL.into_iter().find(|(.., kind)| *kind == meant) else { continue };
+        if member.api_version.is_empty() {
+            return Err(SyntaxError::new(span, "this object lacks its `apiVersion`"));
+        }
+        if member.kind != meant && Gvk::group_of(member.api_version) == group {
+            return Err(SyntaxError::new(span, format_args!("there is no such kind; did you mean `{meant}`?")));
+        }
+    }
+    Ok(())
 }

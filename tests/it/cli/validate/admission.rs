@@ -241,6 +241,12 @@ fn a_named_policy_that_cannot_be_used_is_told() {
     with("absent").exits(2).says("absent");
     with("broken.yaml").exits(2).says("broken.yaml:");
     with("empty.yaml").exits(2).says("empty.yaml: holds no object");
+    sandbox.write("slip.yaml", BASELINE.replace("Namespace", "namespace"));
+    with("slip.yaml").exits(2).says("slip.yaml:2:7: there is no such kind; did you mean `Namespace`?");
+    sandbox.write("slip.yaml", stream(&[BASELINE, &BASELINE.replace("apiVersion: v1\n", "")]));
+    with("slip.yaml").exits(2).says("slip.yaml:5:7: this object lacks its `apiVersion`");
+    sandbox.write("slip.yaml", stream(&[BASELINE, BASELINE]).replace('\n', "\r"));
+    with("slip.yaml").exits(2).says("the document ends before this");
     assert_findings(&with("invalid.yaml").exits(1), &["invalid.yaml:3:...must be `privileged`"]);
 }
 

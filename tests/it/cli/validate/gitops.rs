@@ -134,6 +134,11 @@ fn kustomize_is_not_run_to_pull_a_chart_into_the_work_tree() {
 }
 
 #[test]
+fn to_render_nothing_is_an_error() {
+    Sandbox::new().write("empty.yaml", "").run(&["render", "empty.yaml"]).exits(1).says("[no-objects]");
+}
+
+#[test]
 fn a_path_stays_within_its_repository() {
     let sandbox = repository();
     sandbox.write("cluster.yaml", flux("apps", "").replace("./apps", "../"));
