@@ -199,6 +199,22 @@ releases! {
     ]
 }
 
+impl Gate {
+    /// As `--feature-gates` spells it.
+    pub(crate) fn name(self) -> String {
+        let mut name = format!("{self:?}");
+        for acronym in ["Api", "Csi", "Dra", "Hpa"] {
+            name = name.replace(acronym, &acronym.to_uppercase());
+        }
+        name.replace("SeLinux", "SELinux")
+    }
+
+    /// `None` if no release that we know has it on.
+    pub(crate) fn first_release(self) -> Option<Gates> {
+        (self.since() <= NEWEST).then_some(Gates { minor: self.since() })
+    }
+}
+
 /// The gates that are open in one release.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Gates {

@@ -11,6 +11,17 @@ use crate::yaml::{self, Entry, Node, Origin, Span, Value};
 /// Those of one Go type, in the order in which the server applies them.
 pub(crate) type Defaults = &'static [Defaulting];
 
+/// What a function does, for a kind's page.
+pub(crate) type Told = &'static [Telling];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Telling {
+    /// A field's path, and words that read after its name.
+    Says(&'static str, &'static str),
+    /// It applies these, or has their effect, at this path.
+    Like(&'static str, Defaults),
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Defaulting {
     Fill(FieldDefault),
@@ -29,8 +40,22 @@ pub(crate) enum Defaulting {
         field: &'static str,
         gate: Gate,
     },
+    /// Only in a struct for which this holds. `words` follow "when".
+    When {
+        words: &'static str,
+        holds: fn(&Node) -> bool,
+        defaults: Defaults,
+    },
+    /// Only in the releases that have the gate.
+    Since {
+        gate: Gate,
+        defaults: Defaults,
+    },
     /// What depends on other fields.
-    Compute(fn(&mut Node, Gates)),
+    Compute {
+        compute: fn(&mut Node, Gates),
+        told: Told,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -78,8 +103,16 @@ pub(crate) const fn dropped_before(gate: Gate, field: &'static str) -> Defaultin
     Defaulting::Drop { field, gate }
 }
 
-pub(crate) const fn computed(compute: fn(&mut Node, Gates)) -> Defaulting {
-    Defaulting::Compute(compute)
+pub(crate) const fn when(words: &'static str, holds: fn(&Node) -> bool, defaults: Defaults) -> Defaulting {
+    Defaulting::When { words, holds, defaults }
+}
+
+pub(crate) const fn since(gate: Gate, defaults: Defaults) -> Defaulting {
+    Defaulting::Since { gate, defaults }
+}
+
+pub(crate) const fn computed(compute: fn(&mut Node, Gates), told: Told) -> Defaulting {
+    Defaulting::Compute { compute, told }
 }
 
 impl Defaulting {
@@ -113,8 +146,13 @@ pub(super) fn apply(defaults: Defaults, node: &mut Node, gates: Gates) {
             }
             Defaulting::OfType { name, defaults } if node.text("type") == name => apply(defaults, node, gates),
             Defaulting::Drop { field, gate } if !gates.has(gate) => node.remove(field),
-            Defaulting::OfType { .. } | Defaulting::Drop { .. } => {}
-            Defaulting::Compute(compute) => compute(node, gates),
+            Defaulting::When { holds, defaults, .. } if holds(node) => apply(defaults, node, gates),
+            Defaulting::Since { gate, defaults } if gates.has(gate) => apply(defaults, node, gates),
+            Defaulting::OfType { .. }
+            | Defaulting::Drop { .. }
+            | Defaulting::When { .. }
+            | Defaulting::Since { .. } => {}
+            Defaulting::Compute { compute, .. } => compute(node, gates),
         }
     }
 }

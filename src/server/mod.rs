@@ -18,6 +18,7 @@ pub(crate) mod pods;
 pub(crate) mod rules;
 mod schema_defaults;
 pub(crate) mod stored;
+pub(crate) mod told_defaults;
 mod update;
 mod values;
 mod way;

@@ -38,7 +38,7 @@ pub(super) const KINDS: &[Strategy] = &[
         ..kind(GROUP, "ReplicaSet")
     },
     Strategy {
-        defaults: &[computed(label_as_template), within("spec", &[REPLICAS, computed(select_template), TEMPLATE])],
+        defaults: &[LABELS_OF_TEMPLATE, within("spec", &[REPLICAS, SELECTOR_OF_TEMPLATE, TEMPLATE])],
         pod_spec: POD_SPEC,
         check: check_replication_controller,
         updates: Updates { check: check_leftover_selector, ..Updates::FREE },
@@ -105,11 +105,14 @@ const STATEFUL_SET_SPEC: Defaults = &[
 
 const STATEFUL_SET_UPDATE_STRATEGY: Defaults = &[
     // Unlike other workloads, it gets no `rollingUpdate` if it names the type itself.
-    computed(|strategy, _| {
-        if defaults::is_zero(strategy, "type") {
-            defaults::fill(strategy, "rollingUpdate", defaults::Literal::EmptyMap);
-        }
-    }),
+    computed(
+        |strategy, _| {
+            if defaults::is_zero(strategy, "type") {
+                defaults::fill(strategy, "rollingUpdate", defaults::Literal::EmptyMap);
+            }
+        },
+        &[Says("rollingUpdate", "is filled in only when `type` is not set")],
+    ),
     if_zero("type", Text(ROLLING_UPDATE)),
     within(
         "rollingUpdate",
@@ -122,18 +125,25 @@ const STATEFUL_SET_UPDATE_STRATEGY: Defaults = &[
 ];
 
 const CLAIM_TEMPLATE: Defaults = &[
-    computed(|claim, _| {
-        defaults::set(claim, "apiVersion", Text("v1").to_value());
-        defaults::set(claim, "kind", Text("PersistentVolumeClaim").to_value());
-    }),
+    computed(
+        |claim, _| {
+            defaults::set(claim, "apiVersion", Text("v1").to_value());
+            defaults::set(claim, "kind", Text("PersistentVolumeClaim").to_value());
+        },
+        &[Says("apiVersion", "is always set to `v1`"), Says("kind", "is always set to `PersistentVolumeClaim`")],
+    ),
     always("spec"),
     within("spec", storage::CLAIM_SPEC),
     always("status"),
     within("status", &[if_zero("phase", Text("Pending"))]),
 ];
 
-/// An object without labels gets those of its pod template.
-pub(super) fn label_as_template(object: &mut Node, _: Gates) {
+pub(super) const LABELS_OF_TEMPLATE: Defaulting =
+    computed(label_as_template, &[Says("metadata.labels", "defaults to the labels of the pod template")]);
+pub(super) const SELECTOR_OF_TEMPLATE: Defaulting =
+    computed(select_template, &[Says("selector", "defaults to the labels of the pod template")]);
+
+fn label_as_template(object: &mut Node, _: Gates) {
     if let Some(labels) = object.non_zero("spec.template.metadata.labels").cloned()
         && let Some(metadata) = object.get_mut("metadata").filter(|metadata| !metadata.is_set("labels"))
     {
@@ -141,8 +151,7 @@ pub(super) fn label_as_template(object: &mut Node, _: Gates) {
     }
 }
 
-/// A spec without a selector selects the labels of its pod template.
-pub(super) fn select_template(spec: &mut Node, _: Gates) {
+fn select_template(spec: &mut Node, _: Gates) {
     if let Some(labels) = spec.non_zero("template.metadata.labels").filter(|_| !spec.is_set("selector")).cloned() {
         defaults::set(spec, "selector", labels.value);
     }

@@ -3,7 +3,7 @@
 use super::*;
 
 const AUTOSCALER: Strategy = Strategy {
-    defaults: &[within("spec", &[MIN_REPLICAS]), computed(default_cpu_target)],
+    defaults: &[within("spec", &[MIN_REPLICAS]), CPU_TARGET],
     check: |subject, faults| {
         if let Some(spec) = subject.spec() {
             fields::at_most(spec, "minReplicas", "maxReplicas", faults);
@@ -43,13 +43,13 @@ const METRICS_OF_V1: [(&str, &str, &[&str], &[&str]); 5] = [
 
 const MIN_REPLICAS: Defaulting = if_nil("minReplicas", Integer(1));
 
-fn default_cpu_target(autoscaler: &mut Node, _: Gates) {
+const CPU_UTILIZATION: Defaults = &[if_nil("targetCPUUtilizationPercentage", Integer(80))];
+const CPU_TARGET: Defaulting =
+    when("no annotation holds other metrics", lacks_other_metrics, &[within("spec", CPU_UTILIZATION)]);
+
+fn lacks_other_metrics(autoscaler: &Node) -> bool {
     let annotation = annotations::annotation(autoscaler, OTHER_METRICS);
-    if annotation.is_none_or(|it| !it.is_unknown() && problems_of_metrics(it).is_none_or(|metrics| metrics.is_empty()))
-        && let Some(spec) = autoscaler.find_mut("spec")
-    {
-        defaults::fill(spec, "targetCPUUtilizationPercentage", Integer(80));
-    }
+    annotation.is_none_or(|it| !it.is_unknown() && problems_of_metrics(it).is_none_or(|metrics| metrics.is_empty()))
 }
 
 const SPEC_OF_V2: Defaults = &[

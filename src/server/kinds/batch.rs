@@ -8,7 +8,7 @@ use crate::server::checks::selector::TemplateLabels;
 
 pub(super) const KINDS: &[Strategy] = &[
     Strategy {
-        defaults: &[computed(apps::label_as_template), within("spec", OF_A_JOB_ITSELF), within("spec", JOB_SPEC)],
+        defaults: &[apps::LABELS_OF_TEMPLATE, within("spec", OF_A_JOB_ITSELF), within("spec", JOB_SPEC)],
         pod_spec: Some("spec.template.spec"),
         check: check_job,
         updates: JOB_UPDATES,
@@ -34,7 +34,17 @@ const JOB_SPEC: Defaults = &[
 
 /// A CronJob's template does not get these.
 const OF_A_JOB_ITSELF: Defaults = &[
-    computed(default_by_other_fields),
+    when("`parallelism` is not set", |spec| spec.find("parallelism").is_none(), &[if_nil("completions", Integer(1))]),
+    when(
+        "`backoffLimitPerIndex` is set",
+        |spec| spec.find("backoffLimitPerIndex").is_some(),
+        &[if_nil("backoffLimit", Integer(i32::MAX as i64))],
+    ),
+    when(
+        "`podFailurePolicy` is set",
+        |spec| spec.find("podFailurePolicy").is_some(),
+        &[if_nil("podReplacementPolicy", Text("Failed"))],
+    ),
     PARALLELISM,
     if_nil("backoffLimit", Integer(6)),
     if_nil("completionMode", Text("NonIndexed")),
@@ -52,18 +62,6 @@ const CRON_JOB_SPEC: Defaults = &[
     if_nil("failedJobsHistoryLimit", Integer(1)),
     within("jobTemplate", &[within("spec", JOB_SPEC)]),
 ];
-
-fn default_by_other_fields(spec: &mut Node, _: Gates) {
-    if spec.find("parallelism").is_none() {
-        defaults::fill(spec, "completions", Integer(1));
-    }
-    if spec.find("backoffLimitPerIndex").is_some() {
-        defaults::fill(spec, "backoffLimit", Integer(i32::MAX.into()));
-    }
-    if spec.find("podFailurePolicy").is_some() {
-        defaults::fill(spec, "podReplacementPolicy", Text("Failed"));
-    }
-}
 
 // Checks
 

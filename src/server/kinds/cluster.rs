@@ -11,7 +11,7 @@ const FLOW_CONTROL: &str = "flowcontrol.apiserver.k8s.io";
 pub(super) const KINDS: &[Strategy] = &[
     Strategy {
         defaults: &[
-            within("metadata", &[computed(label_with_name)]),
+            within("metadata", &[NAME_LABEL]),
             always("spec"),
             within("spec", &[if_zero("finalizers", Written("[kubernetes]"))]),
         ],
@@ -19,7 +19,7 @@ pub(super) const KINDS: &[Strategy] = &[
         ..kind("", "Namespace")
     },
     Strategy {
-        defaults: &[within("status", &[computed(allocate_capacity)])],
+        defaults: &[within("status", &[computed(allocate_capacity, &[Says("allocatable", "defaults to `capacity`")])])],
         check: check_node,
         updates: NODE_UPDATES,
         ..kind("", "Node")
@@ -73,6 +73,9 @@ fn is_in_spec(_: &Update, fault: &Fault) -> bool {
 }
 
 // Namespaces
+
+const NAME_LABEL: Defaulting =
+    computed(label_with_name, &[Says("labels", "always gets `kubernetes.io/metadata.name`, which holds the name")]);
 
 fn label_with_name(metadata: &mut Node, _: Gates) {
     let Some(name) = metadata.non_zero("name").cloned() else { return };

@@ -34,7 +34,7 @@ pub(super) const KINDS: &[Strategy] = &[
         ..kind("", "ResourceQuota")
     },
     Strategy {
-        defaults: &[within("spec", &[within("limits", &[computed(default_limit_range_item)])])],
+        defaults: &[within("spec", &[within("limits", &[CONTAINER_LIMITS])])],
         check: check_limit_range,
         ..kind("", "LimitRange")
     },
@@ -205,6 +205,14 @@ fn same_scopes(update: &Update, _: &FieldChange) -> OnChange {
 }
 
 // LimitRanges
+
+const CONTAINER_LIMITS: Defaulting = computed(
+    default_limit_range_item,
+    &[
+        Says("default", "defaults to `max` for each resource, when `type` is `Container`"),
+        Says("defaultRequest", "defaults to `default` or else `min` for each resource, when `type` is `Container`"),
+    ],
+);
 
 fn default_limit_range_item(item: &mut Node, _: Gates) {
     if item.text("type") == "Container" {

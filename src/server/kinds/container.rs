@@ -10,7 +10,10 @@ use crate::server::checks::references::Declared;
 pub(crate) const PROTOCOL: Defaulting = if_zero("protocol", Text("TCP"));
 
 pub(super) const CONTAINER: Defaults = &[
-    computed(|container, _| default_pull_policy(container, "image", "imagePullPolicy")),
+    computed(
+        |container, _| default_pull_policy(container, "image", "imagePullPolicy"),
+        &[Says("imagePullPolicy", PULL_POLICY)],
+    ),
     if_zero("terminationMessagePath", Text("/dev/termination-log")),
     if_zero("terminationMessagePolicy", Text("File")),
     within("ports", &[PROTOCOL]),
@@ -20,12 +23,18 @@ pub(super) const CONTAINER: Defaults = &[
     within("startupProbe", PROBE),
     within("lifecycle", LIFECYCLE),
     within("resources", &[dropped_before(Gate::DynamicResourceAllocation, "claims")]),
-    within("securityContext", &[computed(reset_proc_mount)]),
+    within(
+        "securityContext",
+        &[computed(reset_proc_mount, &[Like("", &[dropped_before(Gate::ProcMountType, "procMount")])])],
+    ),
     within("volumeMounts", &[dropped_before(Gate::RecursiveReadOnlyMounts, "recursiveReadOnly")]),
     dropped_before(Gate::InPlacePodVerticalScaling, "resizePolicy"),
     dropped_before(Gate::ContainerRestartRules, "restartPolicyRules"),
-    computed(drop_empty_lifecycle),
+    computed(drop_empty_lifecycle, &[Like("lifecycle.postStart", SLEEP), Like("lifecycle.preStop", SLEEP)]),
 ];
+
+const SLEEP: Defaults = &[dropped_before(Gate::PodLifecycleSleepAction, "sleep")];
+pub(super) const PULL_POLICY: &str = "defaults to `Always` for an image with the tag `latest` or with neither tag nor digest, and else to `IfNotPresent`";
 
 const ENV_VAR_SOURCE: Defaults = &[
     within("fieldRef", OBJECT_FIELD_SELECTOR),

@@ -41,28 +41,25 @@ const RESOURCE_CLAIM_SPEC: Defaults = &[within(
         // Before v1beta2 a request had these fields itself.
         within(
             "requests",
-            &[computed(|request, gates| {
-                if request.is_set("deviceClassName") {
-                    defaults::apply(DEVICE_REQUEST, request, gates);
-                }
-            })],
+            &[when("`deviceClassName` is set", |request| request.is_set("deviceClassName"), DEVICE_REQUEST)],
         ),
         within(
             "constraints",
-            &[computed(|it, gates| drop_if_off(it, "distinctAttribute", Gate::DraConsumableCapacity, gates))],
+            &[since(Gate::DeviceFieldDropping, &[dropped_before(Gate::DraConsumableCapacity, "distinctAttribute")])],
         ),
     ],
 )];
 
 const DEVICE_REQUEST: Defaults = &[
     if_zero("allocationMode", Text("ExactCount")),
-    computed(|request, _| {
-        if request.text("allocationMode") == "ExactCount" && defaults::is_zero(request, "count") {
-            defaults::set(request, "count", Value::Integer(1));
-        }
-    }),
+    when(
+        "`allocationMode` is `ExactCount`",
+        |request| request.text("allocationMode") == "ExactCount",
+        &[if_zero("count", Integer(1))],
+    ),
     dropped_before(Gate::DraConsumableCapacity, "capacity"),
-    computed(|request, gates| drop_if_off(request, "tolerations", Gate::DraDeviceTaints, gates)),
+    // The first release with devices kept the field although its gate was off.
+    since(Gate::DeviceFieldDropping, &[dropped_before(Gate::DraDeviceTaints, "tolerations")]),
     within("tolerations", &[if_zero("operator", Text("Equal"))]),
 ];
 
@@ -78,7 +75,7 @@ const RESOURCE_SLICE_SPEC: Defaults = &[
             dropped_before(Gate::DraPartitionableDevices, "nodeSelector"),
             dropped_before(Gate::DraPartitionableDevices, "allNodes"),
             dropped_before(Gate::DraConsumableCapacity, "allowMultipleAllocations"),
-            computed(drop_gated_values),
+            computed(drop_gated_values, &[Like("capacity", CAPACITY), Like("attributes", ATTRIBUTE)]),
             dropped_before(Gate::DraDeviceBindingConditions, "bindingConditions"),
             dropped_before(Gate::DraDeviceBindingConditions, "bindingFailureConditions"),
             dropped_before(Gate::DraDeviceBindingConditions, "bindsToNode"),
@@ -86,21 +83,15 @@ const RESOURCE_SLICE_SPEC: Defaults = &[
     ),
 ];
 
-/// The first release with devices kept such a field although its gate was off.
-fn drop_if_off(holder: &mut Node, field: &str, gate: Gate, gates: Gates) {
-    if gates.has(Gate::DeviceFieldDropping) && !gates.has(gate) {
-        holder.remove(field);
-    }
-}
+const CAPACITY: Defaults = &[dropped_before(Gate::DraConsumableCapacity, "requestPolicy")];
+const ATTRIBUTE: Defaults = &[
+    dropped_before(Gate::DraListTypeAttributes, "bools"),
+    dropped_before(Gate::DraListTypeAttributes, "ints"),
+    dropped_before(Gate::DraListTypeAttributes, "strings"),
+    dropped_before(Gate::DraListTypeAttributes, "versions"),
+];
 
 fn drop_gated_values(device: &mut Node, gates: Gates) {
-    const CAPACITY: Defaults = &[dropped_before(Gate::DraConsumableCapacity, "requestPolicy")];
-    const ATTRIBUTE: Defaults = &[
-        dropped_before(Gate::DraListTypeAttributes, "bools"),
-        dropped_before(Gate::DraListTypeAttributes, "ints"),
-        dropped_before(Gate::DraListTypeAttributes, "strings"),
-        dropped_before(Gate::DraListTypeAttributes, "versions"),
-    ];
     for (map, dropped) in [("capacity", CAPACITY), ("attributes", ATTRIBUTE)] {
         if let Some(Node { value: Value::Map(entries), .. }) = device.get_mut(map) {
             for entry in entries {

@@ -26,7 +26,16 @@ pub(super) const KINDS: &[Strategy] = &[
 ];
 
 const CRD_SPEC: Defaults = &[
-    within("names", &[computed(default_names)]),
+    within(
+        "names",
+        &[computed(
+            default_names,
+            &[
+                Says("singular", "defaults to `kind` in lower case"),
+                Says("listKind", "defaults to `kind` with `List` after it"),
+            ],
+        )],
+    ),
     if_nil("conversion", Written("{strategy: None}")),
     within("conversion", &[within("webhook", &[within("clientConfig", &[SERVICE_REFERENCE])])]),
     within("versions", &[dropped_before(Gate::CustomResourceFieldSelectors, "selectableFields")]),

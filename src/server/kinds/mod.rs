@@ -27,7 +27,10 @@ use rustc_hash::FxHashMap;
 
 use super::checks::{addresses, amounts, annotations, deprecation, distinct, expressions, fields};
 use super::defaults::Literal::{Flag, Integer, Text, Written};
-use super::defaults::{self, Defaulting, Defaults, always, computed, dropped_before, if_nil, if_zero, of_type, within};
+use super::defaults::Telling::{Like, Says};
+use super::defaults::{
+    self, Defaulting, Defaults, always, computed, dropped_before, if_nil, if_zero, of_type, since, when, within,
+};
 use super::update::OnChange::{Allowed, Depends, Refused};
 use super::update::{self, FIXED, FieldChange, OnChange, Update, Updates, fixed, free, refused_if};
 use super::{Faults, Message, Server, Severity, Way, message};

@@ -54,12 +54,15 @@ fn check_ingress(subject: &Subject, faults: &mut Faults) {
 }
 
 const NETWORK_POLICY_SPEC: Defaults = &[
-    computed(|spec, _| {
-        if !spec.is_set("policyTypes") {
-            let types = if spec.is_set("egress") { "[Ingress, Egress]" } else { "[Ingress]" };
-            defaults::set(spec, "policyTypes", Written(types).to_value());
-        }
-    }),
+    computed(
+        |spec, _| {
+            if !spec.is_set("policyTypes") {
+                let types = if spec.is_set("egress") { "[Ingress, Egress]" } else { "[Ingress]" };
+                defaults::set(spec, "policyTypes", Written(types).to_value());
+            }
+        },
+        &[Says("policyTypes", "defaults to `[Ingress]`, or to `[Ingress, Egress]` when `egress` has a rule")],
+    ),
     within("ingress", &[within("ports", &[container::PROTOCOL])]),
     within("egress", &[within("ports", &[container::PROTOCOL])]),
 ];

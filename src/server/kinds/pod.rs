@@ -36,7 +36,10 @@ const POD_SPEC: Defaults = &[
     if_zero("restartPolicy", Text("Always")),
     if_zero("schedulerName", Text("default-scheduler")),
     if_nil("terminationGracePeriodSeconds", Integer(30)),
-    computed(name_service_account_both_ways),
+    computed(
+        name_service_account_both_ways,
+        &[Says("serviceAccount", "is the older name of `serviceAccountName`, and gives way to it")],
+    ),
     always("securityContext"),
     within(
         "securityContext",
@@ -75,17 +78,36 @@ const OF_A_POD_ITSELF: Defaults = &[
     if_nil("enableServiceLinks", Flag(true)),
     within("containers", REQUESTS_FROM_LIMITS),
     within("initContainers", REQUESTS_FROM_LIMITS),
-    computed(default_own_resources),
-    computed(default_host_ports),
-    computed(|spec, _| {
-        if spec.integer("terminationGracePeriodSeconds").is_some_and(|seconds| seconds < 0) {
-            defaults::set(spec, "terminationGracePeriodSeconds", Value::Integer(1));
-        }
-    }),
+    computed(
+        default_own_resources,
+        &[Says(
+            "resources.requests",
+            "defaults to the sum of the containers' requests or else to `limits`, when `limits` is set",
+        )],
+    ),
+    computed(
+        default_host_ports,
+        &[Says("containers.ports.hostPort", HOST_PORT), Says("initContainers.ports.hostPort", HOST_PORT)],
+    ),
+    computed(
+        |spec, _| {
+            if spec.integer("terminationGracePeriodSeconds").is_some_and(|seconds| seconds < 0) {
+                defaults::set(spec, "terminationGracePeriodSeconds", Value::Integer(1));
+            }
+        },
+        &[Says("terminationGracePeriodSeconds", "becomes 1 if it is negative")],
+    ),
 ];
 
-const REQUESTS_FROM_LIMITS: Defaults =
-    &[within("resources", &[computed(|resources, _| defaults::fill_keys(resources, "limits", "requests"))])];
+const HOST_PORT: &str = "defaults to `containerPort` when `hostNetwork` is true";
+
+const REQUESTS_FROM_LIMITS: Defaults = &[within(
+    "resources",
+    &[computed(
+        |resources, _| defaults::fill_keys(resources, "limits", "requests"),
+        &[Says("requests", "defaults to `limits` for each resource")],
+    )],
+)];
 
 /// `serviceAccount` is the older name of `serviceAccountName`, and gives way to it.
 fn name_service_account_both_ways(spec: &mut Node, _: Gates) {

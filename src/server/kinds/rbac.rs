@@ -19,7 +19,10 @@ pub(super) const FIXED_ROLE: Updates = Updates { rules: &[(&["roleRef"], fixed)]
 
 const API_GROUP: Defaulting = if_zero("apiGroup", Text(GROUP));
 
-const ROLE_BINDING: Defaults = &[within("roleRef", &[API_GROUP]), within("subjects", &[computed(default_subject)])];
+const SUBJECT: Defaulting =
+    when("`kind` is `User` or `Group`", |subject| matches!(subject.text("kind"), "User" | "Group"), &[API_GROUP]);
+
+const ROLE_BINDING: Defaults = &[within("roleRef", &[API_GROUP]), within("subjects", &[SUBJECT])];
 
 const fn binding(name: &'static str) -> Strategy {
     Strategy { defaults: ROLE_BINDING, updates: FIXED_ROLE, ..kind(GROUP, name) }
@@ -28,10 +31,4 @@ const fn binding(name: &'static str) -> Strategy {
 /// It is never stored.
 const fn review(group: &'static str, name: &'static str) -> Strategy {
     Strategy { validates_metadata: false, ..kind(group, name) }
-}
-
-fn default_subject(subject: &mut Node, gates: Gates) {
-    if matches!(subject.text("kind"), "User" | "Group") {
-        defaults::apply(&[API_GROUP], subject, gates);
-    }
 }

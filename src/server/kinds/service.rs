@@ -39,36 +39,34 @@ pub(crate) const TYPE: Defaulting = if_zero("type", Text("ClusterIP"));
 const SERVICE_SPEC: Defaults = &[
     TYPE,
     if_zero("sessionAffinity", Text("None")),
-    computed(default_session_affinity),
-    computed(default_by_type),
-    within("ports", &[PROTOCOL, computed(default_target_port)]),
+    computed(drop_unused_affinity, &[Says("sessionAffinityConfig", "is dropped when `sessionAffinity` is `None`")]),
+    when("`sessionAffinity` is `ClientIP`", |spec| spec.text("sessionAffinity") == "ClientIP", CLIENT_IP),
+    when(
+        "`type` is `NodePort` or `LoadBalancer`, or `externalIPs` is set",
+        is_reached_from_outside,
+        &[EXTERNAL_TRAFFIC_POLICY],
+    ),
+    when(
+        "`type` is not `ExternalName`",
+        |spec| has_type(spec, &["ClusterIP", "NodePort", "LoadBalancer"]),
+        &[if_nil("internalTrafficPolicy", Text("Cluster"))],
+    ),
+    of_type("LoadBalancer", &[ALLOCATE_NODE_PORTS]),
+    within("ports", &[PROTOCOL, computed(default_target_port, &[Says("targetPort", "defaults to `port`")])]),
     dropped_before(Gate::ServiceTrafficDistribution, "trafficDistribution"),
 ];
 
-fn default_session_affinity(spec: &mut Node, gates: Gates) {
-    const CLIENT_IP: Defaults = &[
-        always("sessionAffinityConfig"),
-        within(
-            "sessionAffinityConfig",
-            &[always("clientIP"), within("clientIP", &[if_nil("timeoutSeconds", Integer(10_800))])],
-        ),
-    ];
-    match spec.text("sessionAffinity") {
-        "None" => spec.remove("sessionAffinityConfig"),
-        "ClientIP" => defaults::apply(CLIENT_IP, spec, gates),
-        _ => {}
-    }
-}
+const CLIENT_IP: Defaults = &[
+    always("sessionAffinityConfig"),
+    within(
+        "sessionAffinityConfig",
+        &[always("clientIP"), within("clientIP", &[if_nil("timeoutSeconds", Integer(10_800))])],
+    ),
+];
 
-fn default_by_type(spec: &mut Node, gates: Gates) {
-    if is_reached_from_outside(spec) {
-        defaults::apply(&[EXTERNAL_TRAFFIC_POLICY], spec, gates);
-    }
-    if has_type(spec, &["ClusterIP", "NodePort", "LoadBalancer"]) {
-        defaults::fill(spec, "internalTrafficPolicy", Text("Cluster"));
-    }
-    if is_balanced(spec) {
-        defaults::apply(&[ALLOCATE_NODE_PORTS], spec, gates);
+fn drop_unused_affinity(spec: &mut Node, _: Gates) {
+    if spec.text("sessionAffinity") == "None" {
+        spec.remove("sessionAffinityConfig");
     }
 }
 

@@ -10,7 +10,7 @@ const GROUP: &str = "storage.k8s.io";
 
 pub(super) const KINDS: &[Strategy] = &[
     Strategy {
-        defaults: &[within("spec", CLAIM_SPEC), within("spec", &[computed(settle_data_sources)])],
+        defaults: &[within("spec", CLAIM_SPEC), within("spec", &[ATTRIBUTES_CLASS, DATA_SOURCES])],
         check: check_claim,
         updates: CLAIM_UPDATES,
         ..kind("", "PersistentVolumeClaim")
@@ -70,9 +70,17 @@ const ATTRIBUTES_CLASS: Defaulting = dropped_before(Gate::VolumeAttributesClass,
 
 pub(super) const CLAIM_SPEC: Defaults = &[VOLUME_MODE];
 
+const DATA_SOURCES: Defaulting = computed(
+    settle_data_sources,
+    &[
+        Says("dataSource", "defaults to `dataSourceRef`"),
+        Says("dataSourceRef", "defaults to `dataSource`, if that is a claim or a VolumeSnapshot"),
+        Like("dataSourceRef", &[dropped_before(Gate::CrossNamespaceVolumeDataSource, "namespace")]),
+    ],
+);
+
 /// The server keeps the two fields alike, once it has dropped what it does not support.
 fn settle_data_sources(spec: &mut Node, gates: Gates) {
-    defaults::apply(&[ATTRIBUTES_CLASS], spec, gates);
     if spec.is_set("dataSourceRef.namespace") && !gates.has(Gate::CrossNamespaceVolumeDataSource) {
         spec.remove("dataSourceRef");
     }
@@ -179,11 +187,7 @@ fn data_source(update: &Update, change: &FieldChange) -> OnChange {
 const VOLUME_SPEC: Defaults = &[
     VOLUME_MODE,
     if_zero("persistentVolumeReclaimPolicy", Text("Retain")),
-    computed(|spec, gates| {
-        if gates.has(Gate::VolumeFieldDropping) {
-            defaults::apply(&[ATTRIBUTES_CLASS], spec, gates);
-        }
-    }),
+    since(Gate::VolumeFieldDropping, &[ATTRIBUTES_CLASS]),
 ];
 
 fn check_volume(subject: &Subject, faults: &mut Faults) {

@@ -4,15 +4,21 @@ use super::container::{OBJECT_FIELD_SELECTOR, RESOURCE_FIELD_SELECTOR, default_p
 use super::*;
 
 pub(super) const VOLUME: Defaults = &[
-    computed(default_to_empty_dir),
+    computed(default_to_empty_dir, &[Says("emptyDir", "defaults to `{}` when the volume has no other source")]),
     within("configMap", &[DEFAULT_MODE]),
     within("secret", &[DEFAULT_MODE]),
     within("downwardAPI", &[DEFAULT_MODE, within("items", DOWNWARD_API_VOLUME_FILE)]),
     within("projected", &[DEFAULT_MODE, within("sources", VOLUME_PROJECTION)]),
     within("ephemeral", &[within("volumeClaimTemplate", &[within("spec", storage::CLAIM_SPEC)])]),
     dropped_before(Gate::ImageVolume, "image"),
-    within("image", &[computed(|image, _| default_pull_policy(image, "reference", "pullPolicy"))]),
-    computed(|volume, gates| defaults::apply(SHARED_SOURCES, volume, gates)),
+    within(
+        "image",
+        &[computed(
+            |image, _| default_pull_policy(image, "reference", "pullPolicy"),
+            &[Says("pullPolicy", container::PULL_POLICY)],
+        )],
+    ),
+    computed(|volume, gates| defaults::apply(SHARED_SOURCES, volume, gates), &[Like("", SHARED_SOURCES)]),
 ];
 
 /// Those that a PersistentVolume has too.

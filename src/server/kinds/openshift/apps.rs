@@ -3,7 +3,7 @@
 use super::*;
 use crate::server::checks::references::Declared;
 use crate::server::checks::selector::TemplateLabels;
-use crate::server::kinds::apps::select_template;
+use crate::server::kinds::apps::SELECTOR_OF_TEMPLATE;
 use crate::server::rules::{missing_field, request_over_limit};
 
 pub(in crate::server::kinds) const KINDS: &[Strategy] = &[Strategy {
@@ -24,20 +24,20 @@ const HOOKS: [&str; 3] = ["pre", "mid", "post"];
 const DEPLOYMENT_CONFIG_SPEC: Defaults = &[
     if_nil("triggers", Written("[{type: ConfigChange}]")),
     within("triggers", &[within("imageChangeParams", &[within("from", &[KIND_OF_SOURCE])])]),
-    computed(select_template),
+    SELECTOR_OF_TEMPLATE,
     always("strategy"),
     within("strategy", DEPLOYMENT_STRATEGY),
-    computed(name_only_container_in_hooks),
+    computed(
+        name_only_container_in_hooks,
+        &[Says("strategy", "has hooks whose `containerName` defaults to the only container")],
+    ),
     within("template", pod::POD_TEMPLATE_SPEC),
 ];
 
 const DEPLOYMENT_STRATEGY: Defaults = &[
     if_zero("type", Text("Rolling")),
-    computed(|strategy, _| match strategy.text("type") {
-        "Rolling" => defaults::fill(strategy, "rollingParams", defaults::Literal::EmptyMap),
-        "Recreate" => defaults::fill(strategy, "recreateParams", defaults::Literal::EmptyMap),
-        _ => {}
-    }),
+    of_type("Rolling", &[always("rollingParams")]),
+    of_type("Recreate", &[always("recreateParams")]),
     if_nil("activeDeadlineSeconds", Integer(21_600)),
     within("recreateParams", &[if_nil("timeoutSeconds", Integer(TIMEOUT_SECONDS))]),
     within(
@@ -46,7 +46,13 @@ const DEPLOYMENT_STRATEGY: Defaults = &[
             if_nil("intervalSeconds", Integer(1)),
             if_nil("updatePeriodSeconds", Integer(1)),
             if_nil("timeoutSeconds", Integer(TIMEOUT_SECONDS)),
-            computed(default_rolling_bounds),
+            computed(
+                default_rolling_bounds,
+                &[
+                    Says("maxSurge", "defaults to `25%`, unless `maxUnavailable` is above zero"),
+                    Says("maxUnavailable", "defaults to `25%`, unless `maxSurge` is above zero"),
+                ],
+            ),
         ],
     ),
 ];

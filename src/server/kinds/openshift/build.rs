@@ -31,11 +31,7 @@ const COMMON_SPEC: Defaults = &[
     within("output", &[within("to", &[KIND_OF_OUTPUT])]),
 ];
 
-const BUILD_TRIGGER_POLICY: Defaults = &[computed(|trigger, _| {
-    if trigger.text("type") == "ImageChange" {
-        defaults::fill(trigger, "imageChange", defaults::Literal::EmptyMap);
-    }
-})];
+const BUILD_TRIGGER_POLICY: Defaults = &[of_type("ImageChange", &[always("imageChange")])];
 
 fn check_build_config(subject: &Subject, faults: &mut Faults) {
     let config = subject.object;

@@ -43,11 +43,11 @@ const ROUTE_SPEC: Defaults = &[
     within("alternateBackends", ROUTE_TARGET_REFERENCE),
     within(
         "tls",
-        &[computed(|tls, _| {
-            if !tls.is_set("termination") && !tls.is_set("destinationCACertificate") {
-                defaults::set(tls, "termination", Text("edge").to_value());
-            }
-        })],
+        &[when(
+            "`destinationCACertificate` is not set",
+            |tls| !tls.is_set("destinationCACertificate"),
+            &[if_zero("termination", Text("edge"))],
+        )],
     ),
 ];
 
