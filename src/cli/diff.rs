@@ -196,7 +196,10 @@ fn two_sides(args: &Args, config: &Config, locations: [&str; 2], options: Option
         is_repaired = [true; 2];
     }
     let [old, new] = [0, 1].map(|side| label(locations[side], is_repaired[side]));
-    let mut report = Operand::compare(sides, &options.labels(old, new), |note| output::note(note))?;
+    // One of our bundles is repaired without the flag.
+    let is_repaired = [0, 1].map(|side| is_repaired[side] || sides[side].is_repaired());
+    let mut report =
+        Operand::compare(sides, &args.repairs.repairs(config)?, &options.labels(old, new), |note| output::note(note))?;
     report.page.repaired = Some(is_repaired);
     Ok(report)
 }

@@ -15,11 +15,13 @@
 //! ```
 
 mod accepted;
+mod authors;
 mod bundle;
 mod change;
 mod compare;
 pub(crate) mod examples;
 mod gate;
+mod links;
 mod normal;
 mod operand;
 mod options;
@@ -38,25 +40,32 @@ pub(crate) use operand::Operand;
 pub use options::Options;
 pub use render::Format;
 pub(crate) use render::report_schema;
+pub(crate) use report::KindPage;
 pub use report::Report;
 
 use rayon::prelude::*;
 
-use crate::base::{Input, Result, progress};
+use crate::base::{Input, Result};
 use crate::catalog::Catalog;
 use crate::crd::{self, Notes, Packed, Purpose};
 use crate::patch::Patcher;
 use crate::repair::{self, Repairs};
+use authors::Authors;
 
 /// What changes from `old` to `new`. Fails if a filter fits no kind of either. The [module](self) has an example.
 pub fn compare(old: &Catalog, new: &Catalog, options: &Options) -> Result<Report> {
     options.check(old.kinds.keys().chain(new.kinds.keys()))?;
+    report_on(old, new, &Authors::default(), options)
+}
+
+fn report_on(old: &Catalog, new: &Catalog, authors: &Authors, options: &Options) -> Result<Report> {
     let mut report = Report::new(options);
-    report.add(None, compare::changes(old, new, options)?);
+    report.page.links = links::of(new);
+    authors.add_sections(compare::changes(old, new, options)?, &mut report);
     Ok(report)
 }
 
-/// What each of the chosen repairs changes in an unrepaired catalog, on top of the repairs before it.
+/// What the chosen repairs change in an unrepaired catalog, by repair. What a later one undoes is no change.
 ///
 /// ```
 /// use kubemend::diff::{self, Options};
@@ -78,18 +87,10 @@ pub(crate) fn repairs_and_patches(
     repairs: &Repairs,
     options: &Options,
 ) -> Result<(Report, Vec<String>)> {
-    let mut report = Report::new(options);
+    let mut repaired = upstream.clone();
+    let authors = Authors::find(&mut repaired, repairs, false)?;
+    let mut report = report_on(upstream, &repaired, &authors, options)?;
     report.page.repaired = Some([false, true]);
-    let selected = repairs.selected()?;
-    let advance = progress::start("Comparing", progress::Total::Items(selected.len()));
-    let mut before = upstream.clone();
-    for repair in selected {
-        let mut after = before.clone();
-        (repair.apply)(&mut after, &mut Vec::new());
-        report.add(Some(repair.topic), compare::changes(&before, &after, options)?);
-        before = after;
-        advance(1);
-    }
     let patcher = Patcher::default().repairs(repairs.clone());
     let (crds, mut notes) = crd::pack_with(crds, options.looks_for(change::Aspect::Description), |packer, crd| {
         let patched = patcher.in_steps(packer.file, crd, |patched| packer.pack(patched))?;
@@ -102,7 +103,7 @@ pub(crate) fn repairs_and_patches(
     let surveyed: Vec<_> = crd::by_kind([crds.iter().map(|(crd, _)| crd).collect()]).par_iter().map(survey).collect();
     let (kinds, told): (Vec<_>, Vec<_>) = surveyed.into_iter().collect::<Result<_>>()?;
     notes.extend(Notes::sorted(told));
-    options.check(before.kinds.keys().chain(kinds.iter().flat_map(|kinds| kinds.keys())))?;
+    options.check(repaired.kinds.keys().chain(kinds.iter().flat_map(|kinds| kinds.keys())))?;
     for topic in repair::crd::topics() {
         let pairs = crds.iter().filter_map(|(crd, steps)| {
             let at = steps.iter().position(|(id, _)| *id == topic.id)?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
+use super::authors::Authors;
 use super::change::Aspect;
 use super::{Options, Report, bundle, compare};
 use crate::base::{Error, Gvk, Input, Result, Version, wording};
@@ -26,6 +27,8 @@ pub(crate) struct Operand {
     crds: Vec<Input>,
     /// For a bundle, which cannot be repaired: where it is.
     bundle: Option<String>,
+    /// For a bundle: its `_definitions.json`, which is close to the spec that it was made from.
+    guide: Option<Catalog>,
     /// It is a named release, or a cluster's spec.
     is_server: bool,
 }
@@ -81,8 +84,8 @@ impl Operand {
             return Ok(Self { catalog: release?.load()?, is_server: true, ..Self::default() });
         }
         let as_bundle = |catalog| Self { catalog, bundle: Some(location.to_owned()), ..Self::default() };
-        if let Some(catalog) = bundle::read_folder(Path::new(location))? {
-            return Ok(as_bundle(catalog));
+        if let Some((catalog, guide)) = bundle::read_folder(Path::new(location))? {
+            return Ok(Self { guide: Some(guide), ..as_bundle(catalog) });
         }
         let (mut schemas, mut specs, mut others) = (Vec::new(), Vec::new(), Vec::new());
         let inputs = match Address::parse(location) {
@@ -143,8 +146,35 @@ impl Operand {
         Ok(has_one_side_rules.then(|| format!("the rules on values are not compared: they are known from {oldest} on")))
     }
 
+    fn spec(&self) -> &Catalog {
+        self.guide.as_ref().unwrap_or(&self.catalog)
+    }
+
+    /// Only repairs give a reason for what they ask.
+    pub(crate) fn is_repaired(&self) -> bool {
+        let spec = self.spec();
+        spec.definitions.iter().any(|(name, schema)| schema.reason.is_some() && !spec.is_custom(name))
+    }
+
+    /// There are some if a bundle is compared with its own release, and only one of them is repaired.
+    fn authors([old, new]: &[Self; 2], repairs: &Repairs) -> Result<Authors> {
+        let series = |side: &Self| side.spec().kubernetes.map(Version::series);
+        let has_bundle = old.guide.is_some() || new.guide.is_some();
+        if !has_bundle || old.is_repaired() == new.is_repaired() || series(old) != series(new) {
+            return Ok(Authors::default());
+        }
+        let upstream = if old.is_repaired() { new } else { old };
+        Authors::find(&mut upstream.spec().clone(), repairs, old.is_repaired())
+    }
+
     /// What changes from one to the other. `note` is told what the user should hear of reading them.
-    pub(crate) fn compare(sides: [Self; 2], options: &Options, note: impl Fn(&String)) -> Result<Report> {
+    pub(crate) fn compare(
+        sides: [Self; 2],
+        repairs: &Repairs,
+        options: &Options,
+        note: impl Fn(&String),
+    ) -> Result<Report> {
+        let authors = Self::authors(&sides, repairs)?;
         let [old, new] = sides.map(|side| side.pack(options));
         let sides = [old?, new?];
         let mut ambiguities = Vec::new();
@@ -157,7 +187,8 @@ impl Operand {
         let mut report = if sides.iter().any(|(catalog, _)| !catalog.definitions.is_empty()) {
             let [old, new] = Self::into_catalogs(sides)?;
             old.notes.iter().chain(&new.notes).for_each(note);
-            super::compare(&old, &new, options)?
+            options.check(old.kinds.keys().chain(new.kinds.keys()))?;
+            super::report_on(&old, &new, &authors, options)?
         } else {
             let compared = compare::of_crds(sides.each_ref().map(|(_, crds)| Vec::from_iter(crds)), options)?;
             for ((catalog, _), notes) in sides.iter().zip(&compared.notes) {

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::links::Links;
 use super::{Change, Effect, Options};
-use crate::base::{Topic, wording};
+use crate::base::{Gvk, Topic, wording};
 
 /// The changes between two catalogs. The [module](super) has an example.
 #[derive(Debug, Clone)]
@@ -51,6 +52,16 @@ pub(crate) struct Page {
     pub repaired: Option<[bool; 2]>,
     /// The front page of the site that it is part of.
     pub home: Option<String>,
+    /// The pages of the kinds on that site, the newest API version first.
+    pub kind_pages: Vec<KindPage>,
+    pub(super) links: Vec<Links>,
+}
+
+#[derive(Debug, Clone, serde::Serialize)]
+pub(crate) struct KindPage {
+    #[serde(flatten)]
+    pub gvk: Gvk,
+    pub address: String,
 }
 
 impl Report {

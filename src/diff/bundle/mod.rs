@@ -17,8 +17,8 @@ use assembly::Assembly;
 use file::SchemaFile;
 pub(super) use file::is_schema;
 
-/// `None` unless it is a folder with a `_definitions.json`.
-pub(super) fn read_folder(folder: &Path) -> Result<Option<Catalog>> {
+/// What its files say, and what its `_definitions.json` says. `None` unless it is a folder with one.
+pub(super) fn read_folder(folder: &Path) -> Result<Option<(Catalog, Catalog)>> {
     if !folder.join(DEFINITIONS).is_file() {
         return if folder.is_dir() { refuse_several(folder).map(|()| None) } else { Ok(None) };
     }
@@ -44,7 +44,7 @@ pub(super) fn read_folder(folder: &Path) -> Result<Option<Catalog>> {
         }
     }
     let catalog = assembly.finish();
-    Ok(Some(if catalog.kinds.is_empty() { guide } else { catalog }))
+    Ok(Some((if catalog.kinds.is_empty() { guide.clone() } else { catalog }, guide)))
 }
 
 /// The output folder of `generate` holds a bundle for each flavour and version.

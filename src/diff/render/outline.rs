@@ -29,6 +29,13 @@ const MOST_PLACES: usize = 40;
 const SAMPLE_PLACES: usize = 10;
 const LONGEST_STRING: usize = 40;
 
+/// Heads the rest of a report that goes by repair.
+const OTHER: Topic = Topic {
+    id: "other",
+    summary: "No repair makes these changes.",
+    details: "They come from the way in which a side was converted, or from what it leaves out.",
+};
+
 #[derive(Serialize)]
 pub(super) struct Outline {
     /// `old → new`.
@@ -79,13 +86,16 @@ pub(super) struct OutlineItem {
     /// Witnesses, and the places of a folded entry.
     pub notes: Vec<String>,
     pub kinds: Vec<usize>,
+    /// Within its group's definition, for the search. Empty for a folded entry.
+    path: String,
 }
 
 impl Outline {
     pub(super) fn of(report: &Report, fold: bool) -> Self {
         let reached: BTreeSet<&Arc<Gvk>> = report.changes().iter().flat_map(|change| &change.kinds).collect();
         let mut builder = Builder { kinds: reached.into_iter().collect(), fold, is_abridged: false };
-        let sections = report.sections().map(|(repair, changes)| builder.section(repair, changes)).collect();
+        let rest = report.sections().any(|(repair, _)| repair.is_some()).then_some(OTHER);
+        let sections = report.sections().map(|(repair, changes)| builder.section(repair.or(rest), changes)).collect();
         let [old, new] = report.options.labels.each_ref().map(quote);
         let hidden = report.hidden.sentence();
         let mut summary = match (report.changes().len(), report.count_kinds()) {
@@ -199,7 +209,7 @@ impl Builder<'_> {
         };
         let kinds = change.kinds.iter().filter_map(|kind| self.kinds.binary_search(&kind).ok()).collect();
         let notes = change.witnesses.iter().map(witness).chain(acceptance(change)).collect();
-        OutlineItem { effect: change.effect, text, notes, kinds }
+        OutlineItem { effect: change.effect, text, notes, kinds, path: change.path.clone() }
     }
 
     fn folded_entry(&mut self, run: &[&Change]) -> OutlineItem {
@@ -220,7 +230,7 @@ impl Builder<'_> {
         let witnesses = example.witnesses.iter().map(|it| format!("at {}, {}", place(example), witness(it)));
         let places = list_up_to(named, run.iter().map(|change| place(change)));
         let notes = [places].into_iter().chain(witnesses).chain(acceptance(example)).collect();
-        OutlineItem { effect: example.effect, text, notes, kinds: Vec::new() }
+        OutlineItem { effect: example.effect, text, notes, kinds: Vec::new(), path: String::new() }
     }
 }
 
@@ -241,7 +251,7 @@ fn by_api_version(changes: &[&Change]) -> Vec<OutlineItem> {
             [only] => only.message.clone(),
             _ => format!("{before}{} {kinds}{after}", quote(api_version)),
         };
-        OutlineItem { effect, text, notes: Vec::from_iter(acceptance), kinds: Vec::new() }
+        OutlineItem { effect, text, notes: Vec::from_iter(acceptance), kinds: Vec::new(), path: String::new() }
     });
     entries.collect()
 }

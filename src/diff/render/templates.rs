@@ -23,6 +23,7 @@ fn render(name: &str, template: &str, outline: &Outline, phrase: fn(&str) -> Val
         environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
         environment.add_filter("phrase", move |text: &str| phrase(text));
         environment.add_filter("bare", bare);
+        environment.add_global("script", Value::from_safe_string(include_str!("report.js").to_owned()));
         environment.render_named_str(name, template, Serde(outline))
     };
     rendered().expect("the templates are sound, whatever the report").trim_end().to_owned() + "\n"

@@ -67,3 +67,18 @@ fn two_lone_schemas_are_compared_whatever_their_names() {
     sandbox.write("b.json", r#"{"properties": {"n": {"type": "number"}}}"#);
     assert_eq!(lines(&sandbox, "a.json b.json"), ["widens type schema.n"]);
 }
+
+#[test]
+fn an_upstream_bundle_against_ours_goes_by_repair() {
+    let sandbox = Sandbox::new();
+    let mut spec = spec(json!({"size": {"$ref": "#/definitions/io.k8s.apimachinery.pkg.api.resource.Quantity"}}));
+    spec["definitions"]["io.k8s.apimachinery.pkg.api.resource.Quantity"] = json!({"type": "string"});
+    let mut file: Value = spec["definitions"]["io.k8s.api.apps.v1.Crate"].clone();
+    file["properties"]["part"] = json!({"type": "object", "properties": {"size": {"type": "string"}}});
+    sandbox.write("spec.json", spec.to_string()).write("theirs/crate-apps-v1.json", file.to_string());
+    sandbox.write("theirs/_definitions.json", json!({"definitions": spec["definitions"]}).to_string());
+    sandbox.run(&["generate", "--spec", "spec.json", "--name", "ours", "-o", "out"]).exits(0);
+    for args in ["theirs out/ours-standalone", "out/ours-standalone theirs", "theirs spec.json --repaired=new"] {
+        diff(&sandbox, args).exits(0).prints("== quantity").prints("== null").prints("== other");
+    }
+}

@@ -39,3 +39,12 @@ fn upstream_against_repaired_goes_by_repair() {
     let field = report["changes"].as_array().unwrap().iter().find(|change| change["path"] == "a").unwrap();
     assert_eq!((&field["repair"], &field["witnesses"][0]["value"]), (&json!("null"), &json!(null)));
 }
+
+#[test]
+fn what_a_later_repair_undoes_is_no_change() {
+    let report = diff(&Sandbox::new(), "-k 1.34 --kind CronJob --format json").exits(0).json();
+    let changes = report["changes"].as_array().unwrap();
+    assert!(changes.iter().all(|change| change["repair"].is_string() && change["message"] != "null is now refused"));
+    let of_schedule = Vec::from_iter(changes.iter().filter(|change| change["path"] == "schedule"));
+    assert!(!of_schedule.is_empty() && of_schedule.iter().all(|change| change["repair"] == "server-constraints"));
+}
