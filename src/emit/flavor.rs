@@ -39,6 +39,6 @@ impl Flavor {
     }
 
     pub(super) fn style(self, references: References<'_>) -> Style<'_> {
-        Style::draft7(references, self == Self::StandaloneStrict)
+        Style { hides_formats: self.is_standalone(), ..Style::draft7(references, self == Self::StandaloneStrict) }
     }
 }

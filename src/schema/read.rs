@@ -65,7 +65,7 @@ fn read_keyword<'de, A: MapAccess<'de>>(
         "default" => schema.default = map.next_value()?,
         "enum" => schema.enumeration = map.next_value::<Option<Vec<Value>>>()?.filter(|values| !values.is_empty()),
         "const" => schema.enumeration = Some(vec![map.next_value()?]),
-        "format" => schema.format = map.next_value()?,
+        "format" | super::Style::QUIET_FORMAT => schema.format = map.next_value()?,
         "pattern" => schema.pattern = map.next_value()?,
         "minLength" => schema.min_length = map.next_value()?,
         "maxLength" => schema.max_length = map.next_value()?,

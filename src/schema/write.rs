@@ -29,13 +29,18 @@ pub(crate) struct Style<'a> {
     /// Closes structs and keeps strict-only branches.
     pub strict: bool,
     pub descriptions: bool,
+    /// Writes `format` as [`Self::QUIET_FORMAT`].
+    pub hides_formats: bool,
 }
 
 impl<'a> Style<'a> {
     pub(crate) const INTERNAL_PREFIX: &'static str = "#/definitions/";
 
+    /// ajv warns of each `format` that it does not know, and of no keyword.
+    pub(crate) const QUIET_FORMAT: &'static str = "x-kubemend-format";
+
     pub(crate) fn draft7(references: References<'a>, strict: bool) -> Self {
-        Self { dialect: Dialect::Draft7, references, strict, descriptions: true }
+        Self { dialect: Dialect::Draft7, references, strict, descriptions: true, hides_formats: false }
     }
 
     pub(crate) fn view(&'a self, schema: &'a Schema) -> View<'a> {
@@ -155,7 +160,8 @@ impl<'a> View<'a> {
         // No validator asserts these, so they only inform. The asserted formats all differ from the server's.
         let is_inert = |format: &&str| matches!(*format, "int32" | "int64" | "float" | "double" | "byte");
         optional(map, "enum", schema.enumeration.as_ref())?;
-        optional(map, "format", schema.format.as_deref().filter(|format| !is_draft7 || is_inert(format)))?;
+        let keyword = if self.style.hides_formats { Style::QUIET_FORMAT } else { "format" };
+        optional(map, keyword, schema.format.as_deref().filter(|format| !is_draft7 || is_inert(format)))?;
         optional(map, "pattern", schema.pattern.as_ref())?;
         optional(map, "minLength", schema.min_length)?;
         optional(map, "maxLength", schema.max_length)?;

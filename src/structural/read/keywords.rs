@@ -13,7 +13,8 @@ use crate::structural::shape::canonical;
 use crate::structural::{formats, patterns};
 
 /// Those that hold no schema, and that [`Schema`] reads by itself.
-const PLAIN: &str = "type nullable enum format pattern minLength maxLength minimum maximum exclusiveMinimum \
+const PLAIN: &str = "type nullable enum format x-kubemend-format \
+    pattern minLength maxLength minimum maximum exclusiveMinimum \
     exclusiveMaximum multipleOf minItems maxItems uniqueItems required minProperties maxProperties";
 const APPLICATORS: &str = "$ref $dynamicRef $recursiveRef const properties patternProperties additionalProperties \
     propertyNames items prefixItems additionalItems contains minContains maxContains allOf anyOf oneOf not if then else \
