@@ -69,7 +69,7 @@ enum Command {
     Publish(publish::Args),
     /// Download a spec into the cache, for later use offline
     Fetch(fetch::Args),
-    /// Describe a repair or a rule
+    /// Describe a kind or a field, a repair or a rule
     Explain(explain::Args),
 }
 
@@ -130,7 +130,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Render(args) => render::run(args, &config),
         Command::Publish(args) => publish::run(args, &config),
         Command::Fetch(args) => fetch::run(args, &config),
-        Command::Explain(args) => explain::run(&args),
+        Command::Explain(args) => explain::run(&args, &config),
     }
 }
 

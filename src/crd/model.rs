@@ -13,6 +13,7 @@ pub(crate) struct Crd {
     pub group: String,
     pub kind: String,
     pub plural: String,
+    pub short_names: Vec<String>,
     pub namespaced: bool,
     /// The `v1beta1` default: nothing is pruned, so no field is unknown.
     pub preserve_unknown_fields: bool,
@@ -90,6 +91,9 @@ struct Spec {
 struct Names {
     kind: String,
     plural: String,
+    /// No verdict turns on them, so they may be anything.
+    #[serde(default)]
+    short_names: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -146,6 +150,7 @@ impl Crd {
             group: spec.group,
             kind: spec.names.kind,
             plural: spec.names.plural,
+            short_names: Vec::deserialize(spec.names.short_names).unwrap_or_default(),
             namespaced: spec.scope.as_deref() != Some("Cluster"),
             converts_by_webhook: spec.conversion["strategy"] == "Webhook",
             preserve_unknown_fields: spec.preserve_unknown_fields.unwrap_or(is_beta),

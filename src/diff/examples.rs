@@ -1,17 +1,24 @@
 //! The search for witnesses, for those who need a value and no comparison.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 use super::normal::{Node, Part, Shape};
 use super::witness::Finder;
 use crate::base::Gvk;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, type_name};
 use crate::rule::Rule;
 use crate::schema::Schema;
-use crate::server::{CustomKind, Request, Resource, Server};
+use crate::server::{CustomKind, Judgement, Request, Resource, Server};
 use crate::yaml;
 
 const NAME: &str = "example";
+
+static HINTS: LazyLock<Value> = LazyLock::new(|| {
+    let first = yaml::documents(include_str!("examples.yaml")).flatten().next();
+    first.map_or(Value::Null, |document| document.root.to_json())
+});
 
 fn node<'a>(catalog: &'a Catalog, schema: &'a Schema) -> Node<'a> {
     Part { schema, catalog, definition: "", skeleton: false, reason: None }.into()
@@ -29,18 +36,23 @@ pub(crate) fn breaking(accepting: &Schema, refusing: &Schema) -> Vec<Value> {
     Finder::default().between(&node(&catalog, accepting), &node(&catalog, refusing))
 }
 
-/// The smallest manifest of a custom kind that is found to pass every check. `catalog` has the CRD.
+/// The smallest manifest of a kind that is found to pass every check. `catalog` is repaired.
 pub(crate) fn smallest_manifest(catalog: &Catalog, gvk: &Gvk) -> Option<Value> {
     let definition = &catalog.kinds.get(gvk)?.definition;
-    let kind = CustomKind::read(catalog.custom.get(definition)?).ok()?;
-    let passes = |manifest: &Value| {
+    let custom = catalog.custom.get(definition).map(|essence| CustomKind::read(essence)).transpose().ok()?;
+    let resource = custom.as_ref().map_or(Resource::BuiltIn(gvk), |kind| Resource::Custom(kind, &gvk.version));
+    // `None` if it is refused.
+    let warnings = |manifest: &Value| {
         let server = Server { catalog, ..Server::without_specs() };
         let mut object = yaml::Node::from_json(manifest, yaml::Span::default());
-        let judgement = server.judge(&mut object, Request::create(Resource::Custom(&kind, &gvk.version)));
-        !judgement.is_cut_short && !judgement.faults.iter().any(|it| it.is_refusal() || it.rule == Rule::UncheckedRule)
+        let Judgement { faults, is_cut_short } = server.judge(&mut object, Request::create(resource));
+        let is_refused = is_cut_short || faults.iter().any(|it| it.is_refusal() || it.rule == Rule::UncheckedRule);
+        (!is_refused).then_some(faults.len())
     };
     let root = Node::from(Part::definition(catalog, definition)?);
-    let (bodies, names) = Finder::default().of_resource(&root);
+    let (mut bodies, names) = Finder::default().of_resource(&root);
+    // Hints alone may do where the search finds nothing.
+    bodies.extend(custom.is_none().then_some(Value::Null));
     let manifest = |body: &Value, name: &str| {
         let mut manifest = json!({"apiVersion": gvk.api_version(), "kind": gvk.kind, "metadata": {"name": name}});
         for (key, value) in body.as_object().into_iter().flatten() {
@@ -48,12 +60,60 @@ pub(crate) fn smallest_manifest(catalog: &Catalog, gvk: &Gvk) -> Option<Value> {
                 manifest[key] = value.clone();
             }
         }
+        if custom.is_none() {
+            add_hints(catalog, &Schema::reference_to(definition), &mut manifest);
+        }
         manifest
     };
     let names = || [NAME].into_iter().chain(names.iter().map(String::as_str));
-    let mut found = bodies.iter().flat_map(|body| names().map(|name| manifest(body, name))).find(passes)?;
-    shrink(&mut found, "", &passes);
-    Some(found)
+    let mut candidates = bodies.iter().flat_map(|body| names().map(|name| manifest(body, name)));
+    let (most, mut found) = candidates.find_map(|manifest| Some((warnings(&manifest)?, manifest)))?;
+    shrink(&mut found, "", &|manifest| warnings(manifest).is_some_and(|count| count <= most));
+    if custom.is_none() {
+        add_hints(catalog, &Schema::reference_to(definition), &mut found);
+    }
+    warnings(&found).map(|_| found)
+}
+
+fn add_hints(catalog: &Catalog, schema: &Schema, value: &mut Value) {
+    if let Some(hint) = schema.reference.as_deref().and_then(|name| HINTS.get(type_name(name))) {
+        lay_over(value, hint);
+    }
+    let schema = catalog.resolve(schema);
+    match value {
+        Value::String(word) if word == "a" => NAME.clone_into(word),
+        Value::Object(fields) => {
+            // A template is read from its labels on.
+            if !fields.contains_key("kind")
+                && let Some(metadata) = fields.shift_remove("metadata")
+            {
+                fields.shift_insert(0, "metadata".to_owned(), metadata);
+            }
+            for (name, value) in fields {
+                if let Some(field) = schema.field(name) {
+                    add_hints(catalog, field, value);
+                }
+            }
+        }
+        Value::Array(items) => {
+            if let Some(each) = &schema.items {
+                items.iter_mut().for_each(|item| add_hints(catalog, each, item));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Maps are merged, and anything else is replaced.
+pub(crate) fn lay_over(value: &mut Value, top: &Value) {
+    match (value, top) {
+        (Value::Object(fields), Value::Object(top)) => {
+            for (name, top) in top {
+                lay_over(fields.entry(name).or_insert(Value::Null), top);
+            }
+        }
+        (value, _) => *value = top.clone(),
+    }
 }
 
 /// Takes out each field below `pointer` that the manifest can do without.

@@ -1,11 +1,11 @@
-//! Further names for a bundle, such as `master`: folders of small files that point to the bundle's.
+//! Further names for a bundle, such as `master`: folders of files that point to the bundle's, or copy them.
 
 use std::collections::BTreeMap;
 
 use super::bundles::Published;
-use super::content::SiteFiles;
 use super::layout::DEFINITIONS;
-use super::{Run, Summary};
+use super::retired::stands_alone;
+use super::{Run, Summary, content};
 use crate::base::{Error, Result, Version, wording};
 use crate::emit::{Flavor, is_safe_name, pointers};
 
@@ -66,18 +66,27 @@ fn of_series<'a>(version: &str, bundles: &'a [Published]) -> Option<&'a Publishe
     of_series.min_by_key(|bundle| !bundle.is_of_this_run)
 }
 
-pub(super) fn add(alias: &str, bundle: &Published, content: &mut SiteFiles) {
+/// A file that stands alone is copied, since its readers may follow no `$ref`.
+pub(super) fn add(run: &mut Run<'_>, alias: &str, bundle: &Published) -> Result<()> {
     for flavor in bundle.record.flavors() {
         let folder = flavor.folder(&bundle.name);
-        for file in content.names_in(&folder) {
+        let staged = bundle.staged.iter().find(|(staged, _)| *staged == flavor);
+        let staged = staged.map(|(_, catalog)| run.bundle_of(catalog)).transpose()?;
+        for file in run.content.names_in(&folder) {
+            let original = match &staged {
+                Some(staged) => staged.file(flavor, &file).map(String::into_bytes),
+                None if flavor.is_standalone() => content::read(&run.site.folder.join(&folder).join(&file))?,
+                None => None,
+            };
             let address = format!("../{folder}/{file}");
             let names = bundle.catalog.definitions.keys().chain(&bundle.record.custom).map(String::as_str);
-            let bytes = if file == DEFINITIONS {
-                pointers::to_definitions(&address, names)
-            } else {
-                pointers::to_file(&address)
+            let bytes = match original.filter(|bytes| stands_alone(bytes)) {
+                Some(bytes) => bytes,
+                None if file == DEFINITIONS => pointers::to_definitions(&address, names),
+                None => pointers::to_file(&address),
             };
-            content.add(format!("{}/{file}", flavor.folder(alias)), bytes);
+            run.content.add(format!("{}/{file}", flavor.folder(alias)), bytes);
         }
     }
+    Ok(())
 }

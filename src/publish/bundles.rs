@@ -1,5 +1,6 @@
 //! A site's bundles: those of this run, and those of earlier ones.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
@@ -16,6 +17,10 @@ use crate::base::files::sha256_hex;
 use crate::base::{At, Input, Result, Version, progress};
 use crate::catalog::Catalog;
 use crate::emit::{Bundle, Flavor, WrittenFolder, check_same_origin};
+use crate::releases::NEWEST;
+use crate::repair::Repairs;
+use crate::schema::Schema;
+use crate::source::Sources;
 use crate::spec;
 
 /// The plain flavour's `$ref`s lead to the site, so it is of no use elsewhere.
@@ -27,13 +32,28 @@ pub(super) struct Published {
     /// Read back from `_definitions.json`, for old and new bundles alike, and without the site's CRDs.
     pub catalog: Catalog,
     pub is_of_this_run: bool,
+    /// What this run has made its standalone folders from, if an alias may need their files before they are in place.
+    pub staged: Vec<(Flavor, Catalog)>,
 }
 
 impl Published {
     fn new(name: &str, record: BundleRecord, definitions: &Input) -> Result<Self> {
         let mut catalog = spec::read(definitions)?;
         record.leave_out_crds(&mut catalog);
-        Ok(Self { name: name.to_owned(), record, catalog, is_of_this_run: false })
+        Ok(Self { name: name.to_owned(), record, catalog, is_of_this_run: false, staged: Vec::new() })
+    }
+
+    /// A written schema has lost the words for most rules. If the bundle is of a built-in spec, that still has them.
+    pub(super) fn with_reasons(&self) -> Option<Catalog> {
+        let release = Some(self.catalog.gates()).filter(|it| self.catalog.has_rules() && it.minor <= NEWEST)?;
+        let mut catalog = Sources::default().kubernetes(release.to_string()).load().ok()?;
+        let has_all = catalog.definitions.keys().all(|name| self.catalog.definitions.contains_key(name));
+        let repairs = Repairs { choice: self.record.repairs.clone().unwrap_or_default() };
+        has_all.then(|| repairs.apply(&mut catalog))?.ok()?;
+        let is_same = |(name, schema): (&String, &Schema)| {
+            self.catalog.definitions.get(name).is_none_or(|own| own.properties.keys().eq(schema.properties.keys()))
+        };
+        catalog.definitions.iter().all(is_same).then_some(catalog)
     }
 
     /// OpenShift's, if it has one.
@@ -158,17 +178,30 @@ impl Run<'_> {
                     record.inputs = inputs(&sources, &files);
                 }
                 self.content.extend(files);
-                let published =
+                let mut published =
                     Published::new(name, record, &Input { name: format!("{name}'s {DEFINITIONS}"), bytes })?;
-                self.content.add(layout::diff_page(name), pages::diff(&upstream, &repairs)?);
-                self.pages.add_built_in_kinds(&catalog, &published, &mut self.content)?;
+                for &flavor in flavors.iter().filter(|flavor| self.may_copy(**flavor)) {
+                    published.staged.push((flavor, catalog.clone()));
+                }
+                // A sample must pass `validate`, whichever repairs the bundle has.
+                let mut judged = Cow::Borrowed(&catalog);
+                if !repairs.is_default() {
+                    judged = Cow::Owned(upstream.clone());
+                    Repairs::default().apply(judged.to_mut())?;
+                }
+                self.pages.add_built_in_kinds(&catalog, &judged, &published, &mut self.content)?;
+                self.content.add(layout::diff_page(name), pages::diff(&upstream, &repairs, &self.content)?);
                 published
             }
         };
         Ok(Published { is_of_this_run: true, ..published })
     }
 
-    fn bundle_of<'a>(&self, catalog: &'a Catalog) -> Result<Bundle<'a>> {
+    fn may_copy(&self, flavor: Flavor) -> bool {
+        flavor.is_standalone() && !(self.additions.aliases.is_empty() && self.old.aliases.is_empty())
+    }
+
+    pub(super) fn bundle_of<'a>(&self, catalog: &'a Catalog) -> Result<Bundle<'a>> {
         let bundle = Bundle::new(catalog)?.base_url(self.site.base_url);
         Ok(if self.layout.is_full() { bundle } else { bundle.lean() })
     }
@@ -229,7 +262,7 @@ impl Run<'_> {
     }
 
     /// A kept bundle is made again from its own definitions, since its spec may be out of reach.
-    fn bring_up_to_date(&mut self, Published { name, record, .. }: &mut Published, crds: &Crds) -> Result<()> {
+    fn bring_up_to_date(&mut self, Published { name, record, staged, .. }: &mut Published, crds: &Crds) -> Result<()> {
         let digest = self.digest_for_bundles(crds);
         let has_other_crds = record.crds != digest || (digest.is_empty() && !record.custom.is_empty());
         let has_moved = record.flavors().contains(&Flavor::Plain) && self.refers_elsewhere(name)?;
@@ -249,6 +282,9 @@ impl Run<'_> {
             let files = self.stage(&self.bundle_of(&catalog)?, &[flavor])?;
             self.content.forget_folder(&flavor.folder(name));
             self.content.extend(files);
+            if self.may_copy(flavor) {
+                staged.push((flavor, catalog));
+            }
         }
         record.custom = custom;
         record.crds = digest;

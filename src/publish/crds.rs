@@ -198,8 +198,9 @@ fn manifest_of(file: &CrdFile, node: &Node) -> Result<(String, CrdRecord, String
         return Err(file.error(node.span, format_args!("{gvk} cannot be the name of a file")));
     }
     let manifest = published_part(&crd, node.to_json()).to_string();
+    let names = pages::names::of_crd(&crd);
     let versions = crd.versions.into_iter().filter(|it| it.served).map(|it| it.name).collect();
-    Ok((file.name.to_owned(), CrdRecord { group: crd.group, kind: crd.kind, versions, project: None }, manifest))
+    Ok((file.name.to_owned(), CrdRecord { group: crd.group, kind: crd.kind, versions, names, project: None }, manifest))
 }
 
 /// Annotations and a webhook's address are not for the public.

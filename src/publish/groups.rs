@@ -42,7 +42,12 @@ impl Run<'_> {
             taken.push((catalog, kinds));
         }
         let all = match (self.layout, bundles.first()) {
-            (Layout::Lean, Some(newest)) => pointing_to_all(newest, &grouped),
+            (Layout::Lean, Some(newest)) => {
+                for bundle in bundles {
+                    self.content.add(layout::all_with(&bundle.name), pointing_to_all(bundle, &grouped));
+                }
+                pointing_to_all(newest, &grouped)
+            }
             (_, newest) => {
                 self.archive_groups(&grouped)?;
                 let mut whole = newest.map(|newest| newest.catalog.clone()).unwrap_or_default();
@@ -90,11 +95,11 @@ pub(super) fn render(bundle: &Bundle<'_>, kinds: &[Gvk], layout: Layout, content
     }
 }
 
-fn pointing_to_all(newest: &Published, grouped: &BTreeSet<Gvk>) -> Vec<u8> {
-    let built_in = newest.catalog.kinds.iter().map(|(gvk, kind)| (gvk.clone(), Target::Definition(&kind.definition)));
+fn pointing_to_all(bundle: &Published, grouped: &BTreeSet<Gvk>) -> Vec<u8> {
+    let built_in = bundle.catalog.kinds.iter().map(|(gvk, kind)| (gvk.clone(), Target::Definition(&kind.definition)));
     let by_group = grouped.iter().map(|gvk| (gvk.clone(), Target::File(layout::group_file(gvk))));
     let kinds = BTreeMap::from_iter(built_in.chain(by_group));
-    pointers::to_kinds(&kinds, &newest.path_of(layout::DEFINITIONS), newest.record.kubernetes())
+    pointers::to_kinds(&kinds, &bundle.path_of(layout::DEFINITIONS), bundle.record.kubernetes())
 }
 
 /// Why some kinds of `catalog` will have no file by group.

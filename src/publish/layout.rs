@@ -26,6 +26,11 @@ pub(super) fn archive(bundle: &str, flavor: Flavor) -> String {
     format!("archives/{}.tar.gz", flavor.folder(bundle))
 }
 
+/// In a lean site: a bundle's kinds together with those that have a file by group.
+pub(super) fn all_with(bundle: &str) -> String {
+    format!("{bundle}-{ALL}")
+}
+
 /// The folder of a bundle's pages; [`CRDS`] stands for the custom kinds.
 pub(super) fn pages(bundle: &str) -> String {
     format!("browse/{bundle}")
@@ -122,6 +127,7 @@ impl TopLevel {
 
     /// `what` is a bundle or an alias.
     pub(super) fn claim_folders(&mut self, what: &str, name: &str) -> Result<()> {
+        self.claim(&all_with(name), format!("the {what} {name}"))?;
         Flavor::ALL.iter().try_for_each(|flavor| self.claim(&flavor.folder(name), format!("the {what} {name}")))
     }
 

@@ -36,6 +36,7 @@ use bundles::Published;
 use content::{SiteFiles, Size};
 pub(crate) use crds::Crds;
 pub(crate) use pages::markdown::page as markdown_page;
+pub(crate) use pages::terminal::{Extent, Question};
 use pages::{Pages, Whole};
 use preview::Preview;
 use record::Record;
@@ -175,7 +176,9 @@ impl Run<'_> {
         let aliases = aliases::settle(self, &bundles)?;
         for (alias, target) in &aliases {
             top_level.claim_folders("alias", alias)?;
-            bundles.iter().filter(|it| it.name == *target).for_each(|it| aliases::add(alias, it, &mut self.content));
+            if let Some(bundle) = bundles.iter().find(|bundle| bundle.name == *target) {
+                aliases::add(self, alias, bundle)?;
+            }
         }
         self.add_custom_kinds(&mut crds, &projects, bundles.first().map_or(&Catalog::default(), |it| &it.catalog))?;
         let grouped = self.add_groups(&bundles, &crds, &mut top_level)?;

@@ -73,6 +73,9 @@ pub(super) struct CrdRecord {
     pub kind: String,
     /// Those that are served, the most mature first.
     pub versions: Vec<String>,
+    /// Its plural and its short names, for the search.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
 }

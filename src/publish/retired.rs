@@ -103,7 +103,7 @@ impl Run<'_> {
     }
 }
 
-fn stands_alone(schema: &[u8]) -> bool {
+pub(super) fn stands_alone(schema: &[u8]) -> bool {
     // Inside a JSON string these quotes would be escaped.
     const OPENING: &[u8] = br#""$ref":""#;
     memmem::find_iter(schema, OPENING).all(|start| schema.get(start + OPENING.len()) == Some(&b'#'))

@@ -5,16 +5,28 @@ use regex_syntax::hir::literal::Extractor;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::amounts::Unit;
 use super::place::FieldView;
 use crate::base::wording;
-use crate::go::quantity::FRACTION_OF_A_BYTE;
-use crate::go::regexp;
 use crate::schema::{Bound, References, Scalar, Schema, Style, Types};
 
 const LONGEST_JSON: usize = 600;
 
-#[derive(Serialize, PartialEq, Eq, Hash)]
+/// In the order in which a field's facts are told.
+#[derive(Clone, Copy, Serialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Role {
+    /// A default cluster drops the field.
+    Dropped,
+    Default,
+    /// It offers all the values that there are.
+    Choice,
+    Rule,
+}
+
+#[derive(Clone, Serialize, PartialEq, Eq, Hash)]
 pub(super) struct Fact {
+    pub role: Role,
     /// Backticks quote.
     pub text: String,
     /// Values that are valid here, as JSON.
@@ -27,15 +39,24 @@ pub(super) struct Fact {
 
 /// Gathers the facts of one field.
 pub(super) struct Facts<'a> {
-    field: &'a str,
+    /// The kind and the field's path: `Pod.spec.overhead`.
+    path: String,
     pub found: IndexSet<Fact>,
     /// Values that the field's type lists, and that this place refuses.
     pub refused: Vec<&'a str>,
+    /// The keys of a map that the facts name.
+    pub keys: IndexSet<&'a str>,
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn of(field: &'a str) -> Self {
-        Self { field, found: IndexSet::new(), refused: Vec::new() }
+    pub(super) fn of(path: String) -> Self {
+        Self { path, found: IndexSet::new(), refused: Vec::new(), keys: IndexSet::new() }
+    }
+
+    pub(super) fn sorted(self) -> Vec<Fact> {
+        let mut facts = Vec::from_iter(self.found);
+        facts.sort_by_key(|fact| fact.role);
+        facts
     }
 
     /// `subject` is empty for the field itself, or like "each item".
@@ -44,7 +65,7 @@ impl<'a> Facts<'a> {
         for part in &place.sure {
             match reason_of(part) {
                 Some(_) if part.enumeration.is_some() => {}
-                Some(reason) => found.push(self.with_valid_examples(reason, place)),
+                Some(reason) => found.push(with_valid_examples(reason, place, self.unit(subject))),
                 None => found.extend(keywords(part).chain(branches(part))),
             }
             found.extend(annotations(part, place));
@@ -52,6 +73,35 @@ impl<'a> Facts<'a> {
         found.extend(place.conditional.iter().filter_map(|part| reason_of(part)).map(Fact::text));
         self.insert(subject, found);
         self.add_keys(subject, place);
+    }
+
+    /// What is asked of single keys of a map, such as a claim's `storage`.
+    pub(super) fn add_named_keys(&mut self, map: &FieldView<'a>) {
+        for key in map.sure.iter().flat_map(|part| &part.required) {
+            self.insert("", vec![Fact::text(format!("must have the key `{key}`"))]);
+            self.keys.insert(key);
+        }
+        let named = map.sure.iter().chain(&map.conditional).flat_map(|part| part.properties.keys());
+        for key in IndexSet::<&String>::from_iter(named) {
+            self.add(&format!("`{key}`"), &map.below(|part| part.properties.get(key)));
+            self.keys.insert(key);
+        }
+        let values = map.below(|part| part.additional_properties.as_deref());
+        let Some(message) = values.sure.iter().filter(|part| is_quantity(part)).find_map(|part| reason_of(part)) else {
+            return;
+        };
+        for &key in Unit::usual_keys(&self.path) {
+            self.insert(&format!("`{key}`"), vec![with_valid_examples(message, &values, Unit::of(key))]);
+            self.keys.insert(key);
+        }
+    }
+
+    fn unit(&self, subject: &str) -> Unit {
+        match subject {
+            "" => Unit::of(self.path.rsplit('.').next().unwrap_or_default()),
+            "each value" => Unit::ByKey,
+            key => Unit::of(key),
+        }
     }
 
     /// Only its default and its CEL rules.
@@ -93,34 +143,33 @@ impl<'a> Facts<'a> {
         }
         let offers = Vec::from_iter(IndexSet::<String>::from_iter(offers));
         let text = if offers.len() == 1 { "must be" } else { "must be one of" };
-        (!offers.is_empty()).then(|| Fact { offers, ..Fact::text(text) })
+        (!offers.is_empty()).then(|| Fact { role: Role::Choice, offers, ..Fact::text(text) })
     }
+}
 
-    /// A message is written for a type, and a place may refuse its examples.
-    fn with_valid_examples(&self, message: &str, place: &FieldView<'a>) -> Fact {
-        let Some((start, rest)) = message.split_once(" such as ") else { return Fact::text(message) };
-        let (mut examples, mut words) = (Vec::new(), rest.split(' ').peekable());
-        while let Some(word) = words.next() {
-            examples.push(word.trim_end_matches([',', ';']).trim_matches('`'));
-            if words.next_if_eq(&"or").is_none() && !word.ends_with(',') {
-                break;
-            }
-        }
-        // `250m` is an amount of CPU.
-        let may_be_bytes =
-            place.sure.iter().any(|it| it.scalar == Some(Scalar::Quantity)) && !self.field.contains("cpu");
-        let is_valid = |example: &&str| {
-            place.accepts(&Value::from(*example))
-                && !(may_be_bytes && regexp::is_match(FRACTION_OF_A_BYTE, example) == Some(true))
-        };
-        let offers: Vec<String> =
-            examples.iter().copied().filter(is_valid).map(|it| Value::from(it).to_string()).collect();
-        match (words.peek(), offers.len()) {
-            (Some(_), valid) if valid == examples.len() => Fact::text(message),
-            (Some(_), _) | (_, 0) => Fact::text(start.trim_end_matches(',')),
-            (None, _) => Fact { offers, ..Fact::text(format!("{start} such as")) },
+/// A message is written for a type, and a place may refuse its examples.
+fn with_valid_examples(message: &str, place: &FieldView<'_>, unit: Unit) -> Fact {
+    let Some((start, rest)) = message.split_once(" such as ") else { return Fact::text(message) };
+    let (mut examples, mut words) = (Vec::new(), rest.split(' ').peekable());
+    while let Some(word) = words.next() {
+        examples.push(word.trim_end_matches([',', ';']).trim_matches('`'));
+        if words.next_if_eq(&"or").is_none() && !word.ends_with(',') {
+            break;
         }
     }
+    let is_amount = place.sure.iter().any(|part| is_quantity(part));
+    let is_valid = |example: &&str| place.accepts(&Value::from(*example)) && (!is_amount || unit.suits(example));
+    let offers: Vec<String> = examples.iter().copied().filter(is_valid).map(|it| Value::from(it).to_string()).collect();
+    match (words.peek(), offers.len()) {
+        (Some(_), valid) if valid == examples.len() => Fact::text(message),
+        (Some(_), _) | (_, 0) => Fact::text(start.trim_end_matches(',')),
+        (None, _) => Fact { offers, ..Fact::text(format!("{start} such as")) },
+    }
+}
+
+/// A schema that was read back from a bundle is known by its pattern.
+fn is_quantity(part: &Schema) -> bool {
+    part.scalar == Some(Scalar::Quantity) || part.pattern.as_deref() == Some(crate::go::quantity::PATTERN)
 }
 
 /// A schema that was read back from a bundle has its reason in the keywords that editors show.
@@ -188,9 +237,12 @@ fn branches(schema: &Schema) -> impl Iterator<Item = Fact> {
 
 fn only_requires(branch: &Schema) -> bool {
     let rest = Schema { required: Vec::new(), properties: Default::default(), ..branch.clone() };
-    !branch.required.is_empty()
-        && rest == Schema::of(branch.types)
-        && branch.properties.values().all(|field| *field == Schema::of(field.types))
+    !branch.required.is_empty() && rest == Schema::of(branch.types) && branch.properties.values().all(asks_for_presence)
+}
+
+fn asks_for_presence(field: &Schema) -> bool {
+    let one = |least: Option<u64>| least.filter(|least| *least == 1);
+    *field == Schema { min_length: one(field.min_length), min_items: one(field.min_items), ..Schema::of(field.types) }
 }
 
 fn annotations<'a>(part: &'a Schema, place: &FieldView<'_>) -> impl Iterator<Item = Fact> + use<'a> {
@@ -198,7 +250,7 @@ fn annotations<'a>(part: &'a Schema, place: &FieldView<'_>) -> impl Iterator<Ite
     let keys = wording::series(part.list_map_keys.iter().map(|key| format!("`{key}`")), "and");
     let is_open = part.preserve_unknown_fields && part.types.is(Types::OBJECT);
     let facts = [
-        default.map(|value| Fact { offers: vec![value.to_string()], ..Fact::text("defaults to") }),
+        default.map(|value| Fact::default_value("defaults to", value)),
         (!keys.is_empty()).then(|| Fact::text(format!("has items that are told apart by {keys}"))),
         is_open.then(|| Fact::text("takes any field")),
     ];
@@ -221,14 +273,34 @@ fn keys_matching(pattern: &str) -> String {
     }
 }
 
-fn sentence(text: &str) -> String {
+pub(super) fn sentence(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 impl Fact {
     pub(super) fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), offers: Vec::new(), code: None, is_authors: false }
+        Self { role: Role::Rule, text: text.into(), offers: Vec::new(), code: None, is_authors: false }
+    }
+
+    pub(super) fn in_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub(super) fn default_value(text: impl Into<String>, value: &Value) -> Self {
+        Self { role: Role::Default, offers: vec![value.to_string()], ..Self::text(text) }
+    }
+
+    /// All of it on one line. Backticks quote.
+    pub(super) fn in_words(&self) -> String {
+        let mut words = wording::on_one_line(&self.text);
+        if !self.offers.is_empty() {
+            words = format!("{words} {}", self.offers.join(", "));
+        }
+        if let Some(code) = &self.code {
+            words = format!("{words}: `{}`", wording::on_one_line(code));
+        }
+        words
     }
 
     fn code(text: &str, code: impl ToString) -> Self {

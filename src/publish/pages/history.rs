@@ -1,14 +1,17 @@
-//! What a kind's pages know of each other: its versions, and what changed from one to the next.
+//! What a kind's pages know of each other: its versions, and what changed between any two.
 //!
 //! It is a script of its own, since the pages of earlier runs are not rendered again.
 
 use std::collections::BTreeMap;
 
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::changes::{self, State};
+use super::facts::Fact;
 use super::fields::{self, Row};
+use super::remarks;
 use crate::base::wording::printable_json;
 use crate::base::{Gvk, maturity};
 use crate::catalog::Catalog;
@@ -16,95 +19,148 @@ use crate::publish::bundles::Published;
 use crate::publish::content::SiteFiles;
 use crate::publish::layout;
 
-#[derive(Serialize)]
-pub(super) struct Version {
+/// One page of a kind.
+pub(super) struct Edition<'r> {
     pub label: String,
-    /// From the folder of the sections.
     pub page: String,
-    /// The label of the version that it is compared with.
-    pub since: Option<String>,
-    /// Each a field's path, and what happened to it.
-    pub changes: Vec<(String, String)>,
+    pub gvk: &'r Gvk,
+    pub facts: &'r [Fact],
+    pub rows: &'r [Row<'r>],
+    pub has_rules: bool,
 }
 
-impl Version {
-    pub(super) fn new(label: String, page: &str) -> Self {
-        Self { label, page: page.trim_start_matches("browse/").to_owned(), since: None, changes: Vec::new() }
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Version<'r> {
+    label: &'r str,
+    /// From the folder of the sections.
+    page: &'r str,
+    has_rules: bool,
+    /// The label of the version that it is compared with at first.
+    since: Option<&'r str>,
+    /// Each a field's path, and what has happened to it since. The pages of earlier releases read only these.
+    changes: Vec<(&'r str, &'r str)>,
+}
+
+/// One field through all versions. The empty path stands for the object itself.
+#[derive(Serialize)]
+struct Course<'r> {
+    path: &'r str,
+    /// For each version, the number of its state there. `None` where the struct around it is absent too.
+    states: Vec<Option<usize>>,
+    /// What changes from one state, the first index, to another.
+    changes: Vec<Vec<Option<String>>>,
+}
+
+impl<'r> Course<'r> {
+    /// In `states`, an inner `None` is a field that its struct lacks.
+    fn new(path: &'r str, states: Vec<Option<Option<&State<'_>>>>) -> Self {
+        let mut distinct = IndexSet::new();
+        let states = states.into_iter().map(|state| Some(distinct.insert_full(state?).0)).collect();
+        let change = |old: &Option<&State<'_>>, new: &Option<&State<'_>>| match (old, new) {
+            (Some(old), Some(new)) if old != new => changes::between(old, new),
+            (None, Some(_)) => Some("added".to_owned()),
+            (Some(_), None) => Some("removed".to_owned()),
+            _ => None,
+        };
+        let changes = distinct.iter().map(|old| distinct.iter().map(|new| change(old, new)).collect()).collect();
+        Self { path, states, changes }
+    }
+
+    fn change(&self, old: usize, new: usize) -> Option<(&'r str, &str)> {
+        Some((self.path, self.changes[self.states[old]?][self.states[new]?].as_deref()?))
     }
 }
 
-pub(super) fn script(versions: &[Version]) -> String {
-    format!("const kindVersions = {};\n", printable_json(&serde_json::to_string(versions).unwrap_or_default()))
+/// Those in which anything changes. A field that comes or goes is told without the fields in it.
+fn courses<'r>(editions: &[Edition<'r>]) -> Vec<Course<'r>> {
+    let mut parents = IndexMap::from([("", "")]);
+    let mut states: Vec<IndexMap<&str, State<'_>>> = Vec::new();
+    for Edition { facts, rows, has_rules, .. } in editions {
+        let mut own = IndexMap::from([("", State::of_object(facts, *has_rules))]);
+        for row in rows.iter().filter(|row| row.path != ".apiVersion") {
+            parents.insert(&row.path, row.parent());
+            own.insert(&row.path, State::of_field(row, *has_rules));
+        }
+        states.push(own);
+    }
+    let mut courses = Vec::new();
+    for (path, parent) in parents {
+        let states = states.iter().map(|own| own.contains_key(parent).then(|| own.get(path)));
+        let course = Course::new(path, states.collect());
+        if course.changes.iter().flatten().any(Option::is_some) {
+            courses.push(course);
+        }
+    }
+    courses
+}
+
+/// `editions` are newest first. Each is compared at first with an older one of its API version, else with the next.
+pub(super) fn script(editions: &[Edition<'_>]) -> String {
+    let courses = courses(editions);
+    let mut versions = Vec::new();
+    for (at, edition) in editions.iter().enumerate() {
+        let mut later = at + 1..editions.len();
+        let before = later.clone().find(|&other| editions[other].gvk == edition.gvk).or(later.next());
+        versions.push(Version {
+            label: &edition.label,
+            page: edition.page.trim_start_matches("browse/"),
+            has_rules: edition.has_rules,
+            since: before.map(|before| &*editions[before].label),
+            changes: courses.iter().filter_map(|course| course.change(before?, at)).collect(),
+        });
+    }
+    let versions = serde_json::to_string(&versions).unwrap_or_default();
+    let courses = serde_json::to_string(&courses).unwrap_or_default();
+    format!("const kindVersions = {};\nconst kindCourses = {};\n", printable_json(&versions), printable_json(&courses))
 }
 
 /// `bundles` are newest first.
 pub(in crate::publish) fn add_histories(bundles: &[Published], content: &mut SiteFiles) {
-    let mut by_kind: BTreeMap<String, Vec<(&Published, &Gvk)>> = BTreeMap::new();
-    for bundle in bundles {
+    let with_reasons: Vec<_> = bundles.par_iter().map(Published::with_reasons).collect();
+    let mut by_kind: BTreeMap<String, Vec<Source<'_>>> = BTreeMap::new();
+    for (bundle, with_reasons) in bundles.iter().zip(&with_reasons) {
         let mut kinds = Vec::from_iter(bundle.catalog.kinds.keys());
         kinds.sort_by_key(|gvk| std::cmp::Reverse(maturity(&gvk.version)));
         for gvk in kinds.into_iter().filter(|gvk| content.has(&layout::kind_page(&bundle.name, gvk))) {
-            by_kind.entry(layout::history(layout::HISTORIES, &gvk.group, &gvk.kind)).or_default().push((bundle, gvk));
+            let with_reasons = with_reasons.as_ref().filter(|catalog| catalog.kinds.contains_key(gvk));
+            let path = layout::history(layout::HISTORIES, &gvk.group, &gvk.kind);
+            by_kind.entry(path).or_default().push(Source { bundle, gvk, with_reasons });
         }
     }
-    let scripts: Vec<_> = by_kind.into_par_iter().map(|(path, pages)| (path, script(&across(&pages)))).collect();
+    let scripts: Vec<_> = by_kind.into_par_iter().map(|(path, sources)| (path, across(&sources))).collect();
     scripts.into_iter().for_each(|(path, script)| content.add(path, script));
 }
 
-/// A page is compared with the same API version in an older bundle, else with the next page.
-fn across(pages: &[(&Published, &Gvk)]) -> Vec<Version> {
-    fn rows_of<'a>(catalog: &'a Catalog, gvk: &Gvk) -> Vec<Row<'a>> {
-        fields::rows(catalog, &catalog.kinds[gvk].definition)
-    }
-    let rows: Vec<_> = pages.iter().map(|(bundle, gvk)| rows_of(&bundle.catalog, gvk)).collect();
-    let has_several = pages.iter().any(|(_, gvk)| *gvk != pages[0].1);
-    let label = |(bundle, gvk): (&Published, &Gvk)| match has_several {
-        true => format!("{}, {}", bundle.name, gvk.api_version()),
-        false => bundle.name.clone(),
-    };
-    let version = |(at, &(bundle, gvk)): (usize, &(&Published, &Gvk))| {
-        let mut later = at + 1..pages.len();
-        let before = later.clone().find(|&other| pages[other].1 == gvk).or(later.next());
-        Version {
-            since: before.map(|before| label(pages[before])),
-            changes: before.map(|before| changes(&rows[before], &rows[at])).unwrap_or_default(),
-            ..Version::new(label((bundle, gvk)), &layout::kind_page(&bundle.name, gvk))
-        }
-    };
-    pages.iter().enumerate().map(version).collect()
+/// What one page of a built-in kind was made from.
+struct Source<'a> {
+    bundle: &'a Published,
+    gvk: &'a Gvk,
+    with_reasons: Option<&'a Catalog>,
 }
 
-/// A field that comes or goes is told without the fields in it.
-pub(super) fn changes(old: &[Row<'_>], new: &[Row<'_>]) -> Vec<(String, String)> {
-    let [before, after] = [old, new].map(|rows| FxHashMap::from_iter(rows.iter().map(|row| (&*row.path, row))));
-    let is_outermost = |row: &Row<'_>, other: &FxHashMap<&str, &Row<'_>>| {
-        let parent = &row.path[..row.path.len() - row.name.len() - 1];
-        parent.is_empty() || other.contains_key(parent)
-    };
-    let changed = new.iter().filter(|row| row.path != ".apiVersion").filter_map(|row| match before.get(&*row.path) {
-        Some(old) => Some((row, difference(old, row)?)),
-        None => is_outermost(row, &before).then(|| (row, "added".to_owned())),
-    });
-    let removed = old.iter().filter(|row| !after.contains_key(&*row.path) && is_outermost(row, &after));
-    changed.chain(removed.map(|row| (row, "removed".to_owned()))).map(|(row, what)| (row.path.clone(), what)).collect()
+impl Source<'_> {
+    fn has_rules(&self) -> bool {
+        remarks::are_known(&self.bundle.catalog, self.gvk)
+    }
 }
 
-fn difference(old: &Row<'_>, new: &Row<'_>) -> Option<String> {
-    let only_in = |row: &Row<'_>, other: &Row<'_>| {
-        let others: FxHashSet<&String> = other.facts.iter().flat_map(|fact| &fact.offers).collect();
-        let values = row.facts.iter().filter(|fact| fact.text.contains("be one of")).flat_map(|fact| &fact.offers);
-        Vec::from_iter(values.filter(|value| !others.contains(value)).map(String::as_str)).join(", ")
-    };
-    let lists = |row: &Row<'_>| row.facts.iter().any(|fact| !fact.offers.is_empty());
-    let [gained, lost] = [(new, old), (old, new)]
-        .map(|(row, other)| Some(only_in(row, other)).filter(|it| !it.is_empty() && lists(other)));
-    let mut parts =
-        Vec::from_iter((old.label != new.label).then(|| format!("was {}, is now {}", old.label, new.label)));
-    if old.required != new.required {
-        parts.push(if new.required { "now required" } else { "no longer required" }.to_owned());
+fn across(sources: &[Source<'_>]) -> String {
+    // The same rule in two wordings would count as a change.
+    let all_have_reasons = sources.iter().all(|source| source.with_reasons.is_some() || !source.has_rules());
+    let mut contents = Vec::new();
+    for source in sources {
+        let catalog = source.with_reasons.filter(|_| all_have_reasons).unwrap_or(&source.bundle.catalog);
+        let rows = if sources.len() > 1 { fields::rows(catalog, source.gvk) } else { Vec::new() };
+        contents.push((fields::own_facts(catalog, source.gvk), rows));
     }
-    parts.extend(gained.map(|values| format!("now takes {values}")));
-    parts.extend(lost.map(|values| format!("no longer takes {values}")));
-    parts.extend((parts.is_empty() && old.facts != new.facts).then(|| "its rules changed".to_owned()));
-    (!parts.is_empty()).then(|| parts.join("; "))
+    let has_several = sources.iter().any(|source| source.gvk != sources[0].gvk);
+    let mut editions = Vec::new();
+    for (source, (facts, rows)) in sources.iter().zip(&contents) {
+        let Source { bundle: Published { name, .. }, gvk, .. } = source;
+        let label = if has_several { format!("{name}, {}", gvk.api_version()) } else { name.clone() };
+        let page = layout::kind_page(name, gvk);
+        editions.push(Edition { label, page, gvk, facts, rows, has_rules: source.has_rules() });
+    }
+    script(&editions)
 }

@@ -1,11 +1,13 @@
 //! What the front page and the projects' pages show.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::names;
 use super::setup::{self, Recipe};
-use crate::base::Gvk;
+use crate::base::{Gvk, maturity};
 use crate::emit::pointers::{self, Target};
 use crate::publish::bundles::{ARCHIVED, Published};
 use crate::publish::content::SiteFiles;
@@ -63,6 +65,8 @@ struct KindRow {
     gvk: Gvk,
     kind: String,
     api_version: String,
+    /// What else it is called.
+    names: Vec<String>,
     pages: Vec<Link>,
 }
 
@@ -73,9 +77,14 @@ struct Link {
 }
 
 impl KindRow {
-    fn new(gvk: &Gvk, pages: Vec<Link>) -> Self {
-        Self { gvk: gvk.clone(), kind: gvk.kind.clone(), api_version: gvk.api_version(), pages }
+    fn new(gvk: &Gvk, names: Vec<String>, pages: Vec<Link>) -> Self {
+        Self { gvk: gvk.clone(), kind: gvk.kind.clone(), api_version: gvk.api_version(), names, pages }
     }
+}
+
+/// By name, and the newest API version of a group first. The search keeps this order among equal hits.
+fn place_in_list(gvk: &Gvk) -> impl Ord + use<> {
+    (gvk.kind.to_lowercase(), gvk.group.clone(), Reverse(maturity(&gvk.version)), gvk.clone())
 }
 
 impl Project<'_> {
@@ -90,14 +99,13 @@ impl<'a> Index<'a> {
         let link = |text: &str, path: String| content.has(&path).then(|| Link { text: text.to_owned(), path });
         let projects = projects(whole);
         let custom = projects.iter().flat_map(|project| &project.kinds);
-        let mut kinds: BTreeMap<_, _> =
-            custom.map(|row| ((row.kind.to_lowercase(), row.gvk.clone()), row.clone())).collect();
+        let mut kinds: BTreeMap<_, _> = custom.map(|row| (place_in_list(&row.gvk), row.clone())).collect();
         for Published { name, catalog, .. } in whole.bundles {
             for (gvk, link) in
                 catalog.kinds.keys().filter_map(|gvk| Some((gvk, link(name, layout::kind_page(name, gvk))?)))
             {
-                let row = kinds.entry((gvk.kind.to_lowercase(), gvk.clone()));
-                row.or_insert_with(|| KindRow::new(gvk, Vec::new())).pages.push(link);
+                let row = kinds.entry(place_in_list(gvk));
+                row.or_insert_with(|| KindRow::new(gvk, names::of_kind(catalog, gvk), Vec::new())).pages.push(link);
             }
         }
 
@@ -148,7 +156,7 @@ fn projects<'a>(whole: &Whole<'a>) -> Vec<Project<'a>> {
             let recipes = vec![setup::for_project(whole.base_url, &schema)];
             Project { name, version, page, schema, kinds: Vec::new(), recipes }
         });
-        project.kinds.extend(crd.kinds().map(|gvk| KindRow::new(&gvk, vec![link(&gvk)])));
+        project.kinds.extend(crd.kinds().map(|gvk| KindRow::new(&gvk, crd.names.clone(), vec![link(&gvk)])));
     }
     projects.into_values().collect()
 }

@@ -23,8 +23,8 @@ pub(crate) fn page(catalog: &Catalog, versions: &[&Gvk]) -> String {
             page += &format!("{scope}, as {}.{stored}\n\n", code_span(&format!("{}.{}", resource.plural, gvk.group)));
         }
         page += &paragraphs(catalog.definitions[&kind.definition].description.as_deref().unwrap_or_default());
-        page += &facts(&fields::own_facts(catalog, &kind.definition));
-        for row in fields::rows_naming_copies(catalog, &kind.definition) {
+        page += &facts(&fields::own_facts(catalog, gvk));
+        for row in fields::rows_naming_copies(catalog, gvk) {
             page += &field(&row);
         }
         page.truncate(page.trim_end().len() + 1);

@@ -3,21 +3,32 @@
 //! Each bundle's pages have their own copy of the style and the script, since a later release cannot render them again.
 //! The pages of a lean site's CRDs share one, so the script must go on serving their old markup.
 
+mod amounts;
+mod changes;
 mod facts;
 mod fields;
 mod history;
 mod index;
 pub(super) mod markdown;
+pub(super) mod names;
 mod place;
 mod prose;
+mod query;
+mod relations;
+mod remarks;
+mod sample;
 mod setup;
+pub(super) mod terminal;
 #[cfg(test)]
 mod tests;
 mod words;
 
+use std::cmp::Reverse;
+
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -27,11 +38,12 @@ use super::layout;
 use super::record::CrdRecord;
 use crate::base::files::sha256_hex;
 use crate::base::wording::printable_lines;
-use crate::base::{At, Gvk, Result, progress};
+use crate::base::{At, Gvk, Result, maturity, progress};
 use crate::catalog::{Catalog, Kind};
 use crate::diff::{self, Format, Options};
 use crate::emit::full_stem;
 use crate::repair::Repairs;
+use crate::yaml;
 pub(super) use history::add_histories;
 pub(super) use index::Whole;
 pub(super) use words::Words;
@@ -61,6 +73,7 @@ pub(super) struct CustomKind<'a> {
 struct KindPage<'a> {
     kind: &'a str,
     group: &'a str,
+    version: &'a str,
     api_version: String,
     /// The bundle, or the project and its version.
     origin: String,
@@ -72,25 +85,40 @@ struct KindPage<'a> {
     /// The schema for an editor, which wants descriptions.
     described_schema: String,
     history: Option<String>,
+    /// What else the search knows it by.
+    names: Vec<String>,
+    /// Its smallest manifest, as YAML.
+    sample: Option<String>,
     fields: Vec<fields::Row<'a>>,
 }
 
 impl<'a> KindPage<'a> {
-    fn new(catalog: &'a Catalog, gvk: &'a Gvk, origin: String, schema: String) -> Self {
+    /// `judged` is `catalog` with every repair, for the sample.
+    fn new(catalog: &'a Catalog, judged: &Catalog, gvk: &'a Gvk) -> Self {
         let definition = &catalog.kinds[gvk].definition;
+        let sample = sample::of(judged, gvk);
+        let mut fields = fields::rows(catalog, gvk);
+        sample::mark_needed(&mut fields, sample.as_ref());
         Self {
             kind: &gvk.kind,
             group: if gvk.group.is_empty() { "core" } else { &gvk.group },
+            version: &gvk.version,
             api_version: gvk.api_version(),
-            origin,
+            origin: String::new(),
             project_page: None,
             description: catalog.definitions[definition].description.as_deref(),
-            facts: fields::own_facts(catalog, definition),
-            described_schema: schema.clone(),
-            schema,
+            facts: fields::own_facts(catalog, gvk),
+            described_schema: String::new(),
+            schema: String::new(),
             history: None,
-            fields: fields::rows(catalog, definition),
+            names: names::of_kind(catalog, gvk),
+            sample: sample.as_ref().map(yaml::to_text),
+            fields,
         }
+    }
+
+    fn on_site(self, origin: String, schema: String) -> Self {
+        Self { origin, described_schema: schema.clone(), schema, ..self }
     }
 }
 
@@ -107,10 +135,11 @@ impl Pages {
         build().map(Self).at("cannot load the templates")
     }
 
-    /// `content` has the bundle's schemas.
+    /// `judged` is `catalog` with every repair. `content` has the bundle's schemas.
     pub(super) fn add_built_in_kinds(
         &self,
         catalog: &Catalog,
+        judged: &Catalog,
         bundle: &Published,
         content: &mut SiteFiles,
     ) -> Result<()> {
@@ -123,8 +152,8 @@ impl Pages {
         let (kinds, name) = (Vec::from_iter(catalog.kinds.iter().filter(is_shown)), &bundle.name);
         let advance = progress::start(format!("Rendering the pages of {name}"), progress::Total::Items(kinds.len()));
         let render = |(gvk, _): (&Gvk, &Kind)| {
-            let (mut page, path) =
-                (KindPage::new(catalog, gvk, name.clone(), schema_of(gvk)), layout::kind_page(name, gvk));
+            let mut page = KindPage::new(catalog, judged, gvk).on_site(name.clone(), schema_of(gvk));
+            let path = layout::kind_page(name, gvk);
             // A spec that does not say which kinds it has cannot be read back.
             page.history = bundle
                 .catalog
@@ -163,20 +192,24 @@ impl Pages {
         let page = |gvk| KindPage {
             project_page: Some(layout::project_page(&record.listed_under())),
             history: history.clone(),
-            ..KindPage::new(catalog, gvk, origin.clone(), layout::group_file(gvk))
+            ..KindPage::new(catalog, catalog, gvk).on_site(origin.clone(), layout::group_file(gvk))
         };
-        let (pages, mut versions) = (Vec::from_iter(kinds.iter().map(page)), Vec::new());
-        for (at, (gvk, page)) in kinds.iter().zip(&pages).enumerate() {
-            let (path, before) = (layout::kind_page(layout::CRDS, gvk), pages.get(at + 1));
-            versions.push(history::Version {
-                since: before.map(|before| before.api_version.clone()),
-                changes: before.map(|before| history::changes(&before.fields, &page.fields)).unwrap_or_default(),
-                ..history::Version::new(gvk.api_version(), &path)
-            });
+        let pages = Vec::from_iter(kinds.iter().map(page));
+        let mut editions = Vec::new();
+        for (gvk, page) in kinds.iter().zip(&pages) {
+            let path = layout::kind_page(layout::CRDS, gvk);
             words.add(&path, &page.fields);
-            content.add(path, self.render("kind.html", page)?);
+            content.add(&path, self.render("kind.html", page)?);
+            editions.push(history::Edition {
+                label: gvk.api_version(),
+                page: path,
+                gvk,
+                facts: &page.facts,
+                rows: &page.fields,
+                has_rules: true,
+            });
         }
-        history.into_iter().for_each(|path| content.add(path, history::script(&versions)));
+        history.into_iter().for_each(|path| content.add(path, history::script(&editions)));
         Ok(())
     }
 
@@ -211,11 +244,21 @@ pub(super) fn stamp(inputs: &str) -> String {
     sha256_hex(String::from_iter(renderers.chain([env!("CARGO_PKG_VERSION"), inputs])).as_bytes())
 }
 
-/// What the repairs change in an unrepaired catalog.
-pub(super) fn diff(upstream: &Catalog, repairs: &Repairs) -> Result<String> {
-    let options = Options::default().labels(format!("upstream {}", upstream.name()), "repaired");
+/// What the repairs change in an unrepaired catalog. It links to the pages that `content` has.
+pub(super) fn diff(upstream: &Catalog, repairs: &Repairs, content: &SiteFiles) -> Result<String> {
+    let name = upstream.name();
+    let address = |path: &str| layout::seen_from(&layout::diff_page(name), path);
+    let options = Options::default().labels(format!("upstream {name}"), "repaired");
     let mut report = diff::repairs(upstream, repairs, &options)?;
-    report.page.home = Some(layout::seen_from(&layout::diff_page(upstream.name()), layout::INDEX));
+    // The search chooses the version.
+    report.page.home = Some(format!("{}#q={}", address(layout::INDEX), utf8_percent_encode(name, NON_ALPHANUMERIC)));
+    for gvk in upstream.kinds.keys() {
+        let page = layout::kind_page(name, gvk);
+        if content.has(&page) {
+            report.page.kind_pages.push(diff::KindPage { gvk: gvk.clone(), address: address(&page) });
+        }
+    }
+    report.page.kind_pages.sort_by_key(|page| Reverse(maturity(&page.gvk.version)));
     Ok(report.render(Format::Html))
 }
 

@@ -55,7 +55,10 @@ pub(super) fn recipes(base_url: &str, bundle: &Published, projects: &[&str], con
     let (editors, everything) = if bundle.is_lean() {
         let hint = "Settings for yaml-language-server. It loads all that is listed, so list the projects that you use: \
                     other custom kinds are not checked. Each project's page has its line.";
-        (editor(hint, [all.clone()].into_iter().chain(projects.iter().map(|path| address(path)))), address(layout::ALL))
+        (
+            editor(hint, [all.clone()].into_iter().chain(projects.iter().map(|path| address(path)))),
+            address(&layout::all_with(&bundle.name)),
+        )
     } else {
         (
             editor("Settings for yaml-language-server. Change the pattern to fit your manifests.", [all.clone()]),

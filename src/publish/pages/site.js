@@ -44,34 +44,114 @@ function onSearch(id, search, accept) {
   addEventListener("hashchange", restore);
 }
 
+/** A path that may break after its dots. @type {(path: string) => HTMLElement} */
+const pathCode = path => element("code", {}, ...path.slice(1).split(/(?<=\.)/).flatMap(part => [part, element("wbr", {})]));
+
+/** @type {(path: string) => string} */
+const linkTo = path => `#${encodeURIComponent(path)}`;
+
+// Searching fields
+
+/**
+ * `names` are those of its path. They and `label` are in lower case.
+ * @typedef {{path: string, names: string[], label: string, keys: string[], values: string[]}} Field
+ * @typedef {{field: Field, rank: number, term?: string}} Hit `term` is the key or the value that was asked for.
+ * @typedef {{names: string[], version: string, group: string}} KindName
+ */
+
+const RANK = { wholePath: 0, endOfPath: 1, name: 2, key: 3, value: 4, type: 5, partOfName: 6 };
+
+/** @type {(field: Field, wanted: string[]) => Hit | undefined} */
+function hitAt(field, wanted) {
+  const { names, label, keys, values } = field;
+  const last = wanted[wanted.length - 1];
+  /** @type {(count: number) => boolean} */
+  const endsWithFirst = count => wanted.slice(0, count).every((name, at) => name === names[names.length - count + at]);
+  /** @type {(count: number) => boolean} */
+  const hasFirst = count => wanted.slice(0, count).every(name => names.some(own => own.includes(name)));
+  /** @type {(count: number) => number} */
+  const rankOfPath = count => (!endsWithFirst(count) ? RANK.name : count === names.length ? RANK.wholePath : RANK.endOfPath);
+
+  // Whatever follows a map's name is a key.
+  const count = label.includes("map of") ? wanted.indexOf(names[names.length - 1]) + 1 : wanted.length;
+  if (count && wanted[count - 1] === names.at(-1) && hasFirst(count)) return { field, rank: rankOfPath(count) };
+  if (!hasFirst(wanted.length - 1)) return;
+  const key = keys.find(it => it.toLowerCase() === last);
+  if (key) return { field, rank: RANK.key, term: key };
+  const value = values.find(it => it.toLowerCase() === last);
+  if (value) return { field, rank: RANK.value, term: value };
+  if (label.split(" ").includes(last)) return { field, rank: RANK.type };
+  if (names.at(-1)?.includes(last)) return { field, rank: RANK.partOfName };
+}
+
+/**
+ * The best first. Among equals, what people write comes before `status`, and a short path before a long one.
+ * @type {(fields: Field[], wanted: string[]) => Hit[]}
+ */
+function hitsIn(fields, wanted) {
+  /** @type {(hit: Hit) => number} */
+  const distance = ({ field, term }) => (field.names[0] === "status" ? 100 : 0) + (term ? 0 : field.names.length);
+  const hits = fields.flatMap(field => hitAt(field, wanted) ?? []);
+  return hits.sort((one, other) => one.rank - other.rank || distance(one) - distance(other));
+}
+
+/** @type {(hit: Hit) => (Node | string)[]} */
+const hitText = ({ field, term }) => [pathCode(field.path), ...(term ? [" ", element("samp", {}, term)] : [])];
+
+/** @type {(kind: string, apiVersion: string, others: string | undefined) => KindName} */
+function kindName(kind, apiVersion, others) {
+  const [version, group = ""] = apiVersion.toLowerCase().split("/").reverse();
+  const name = kind.toLowerCase();
+  return { names: [name, `${name}s`, `${name}es`, name.replace(/y$/, "ies"), ...(others?.split(" ") ?? [])], version, group };
+}
+
+/**
+ * What follows the kind in `Deployment.spec` or `deployments.v1.apps.spec`, if the word starts with this kind.
+ * @type {(word: string, kind: KindName) => string | undefined}
+ */
+function afterKind(word, { names, version, group }) {
+  const [first] = word.split(".");
+  if (!first || !names.includes(first)) return;
+  let rest = word.slice(first.length);
+  for (const part of [version, group]) {
+    if (`${rest}.`.startsWith(`.${part}.`)) rest = rest.slice(part.length + 1);
+  }
+  return rest.slice(1);
+}
+
 // The front page
 
 const kinds = all("#kinds tbody tr").map(row => {
   const [name, apiVersion] = all("td", row).map(cell => cell.textContent ?? "");
   const [link, ...pills] = all("a", row);
-  const kind = name.toLowerCase();
-  const initials = name.replace(/[^A-Z]/g, "").toLowerCase();
+  const shownHit = element("span", { className: "hit" });
+  link.after(shownHit);
   return {
+    ...kindName(name, apiVersion, row.dataset.names),
     row,
     link,
-    kind,
-    text: `${kind} ${apiVersion.toLowerCase()}`,
-    names: [kind, `${kind}s`, `${kind}es`, kind.replace(/y$/, "ies"), ...(initials.length > 1 ? [initials] : [])],
+    shownHit,
+    initials: name.replace(/[^A-Z]/g, "").toLowerCase(),
+    text: `${name} ${apiVersion}`.toLowerCase(),
     pages: pills.map(pill => ({ pill, path: pill.getAttribute("href") ?? "", origin: (pill.textContent ?? "").toLowerCase() })),
   };
 });
 
-/** @type {Map<string, Set<string>>} */
+/**
+ * Each struct lists its fields. Earlier releases wrote only the names on the page, in one string.
+ * @typedef {(string | [string, string, number, string[]?, string[]?])[][]} Structs
+ * @type {Map<string, {structs?: Structs, text: string}>}
+ */
 const wordsByPage = new Map();
 /** @type {Promise<unknown> | undefined} */
 let wordsLoading;
 
 /**
  * The scripts that `loadWords` adds call this.
- * @type {(page: string, words: string) => void}
+ * @type {(page: string, words: Structs | string) => void}
  */
 function addWords(page, words) {
-  wordsByPage.set(page, new Set(words.split(" ")));
+  wordsByPage.set(page, typeof words === "string" ? { text: words } : { structs: words, text: String(words).toLowerCase() });
 }
 
 /** Scripts, since a page from `file://` may fetch nothing else. */
@@ -81,147 +161,246 @@ function loadWords() {
   return (wordsLoading ??= Promise.all((all("#kinds")[0].dataset.words ?? "").split(" ").filter(Boolean).map(load)));
 }
 
-/** @type {(page: string, word: string) => boolean} */
-function hasField(page, word) {
-  const [known, names] = [wordsByPage.get(decodeURIComponent(page)), namesIn(word)];
-  const missing = names.findIndex(name => !known?.has(name));
-  return names.length > 0 && (missing < 0 || !!known?.has(`${names[missing - 1]}.`));
+/** @type {(structs: Structs, number: number, above: Pick<Field, "path" | "names">) => Field[]} */
+function fieldsOf(structs, number, above) {
+  return structs[number].flatMap(entry => {
+    const [name, label = "", inner = 0, keys = [], values = []] = typeof entry === "string" ? [entry] : entry;
+    const field = { path: `${above.path}.${name}`, names: [...above.names, ...namesIn(name)], label: label.toLowerCase(), keys, values };
+    return [field, ...fieldsOf(structs, inner, field)];
+  });
 }
 
 /**
- * Each word must name the kind, its version or project, or else with `inFields` one of its fields or types.
- * @type {(words: string[], inFields: boolean) => typeof kinds}
+ * The page's best hit. It is just `true` where only the page's names are known.
+ * @type {(page: string, wanted: string[]) => Hit | boolean}
  */
-function showKinds(words, inFields) {
-  /** @type {(origin: string, word: string) => boolean} */
-  const isFrom = (origin, word) => origin.split(" ").some(part => part.replace(/^v(?=\d)/, "").startsWith(word.replace(/^v(?=\d+\.)/, "")));
-  return kinds.filter(({ row, link, text, names, pages }) => {
-    const others = words.filter(word => !text.includes(word) && !names.includes(word));
-    const found = pages.flatMap(({ pill, path, origin }) => {
-      const fields = others.filter(word => !isFrom(origin, word));
-      const fits = fields.every(word => inFields && hasField(path, word));
-      pill.setAttribute("href", path + (fits && fields.length ? `#q=${encodeURIComponent(fields.join(" "))}` : ""));
-      return fits ? [pill] : [];
-    });
-    link.setAttribute("href", found[0]?.getAttribute("href") ?? pages[0].path);
-    return !(row.hidden = !found.length);
-  });
+function bestHit(page, wanted) {
+  const { structs, text = "" } = wordsByPage.get(decodeURIComponent(page)) ?? {};
+  if (!wanted.length || !text.includes(wanted[0])) return false;
+  if (structs) return hitsIn(fieldsOf(structs, structs.length - 1, { path: "", names: [] }), wanted)[0] ?? false;
+  const known = text.split(" ");
+  const missing = wanted.findIndex(name => !known.includes(name));
+  return missing < 0 || known.includes(`${wanted[missing - 1]}.`);
+}
+
+/** @type {(origin: string, word: string) => boolean} */
+const isFrom = (origin, word) => origin.split(" ").some(part => part.replace(/^v(?=\d)/, "").startsWith(word.replace(/^v(?=\d+\.)/, "")));
+
+/**
+ * Each word must name the kind, its version or project, or else with `inFields` a part of the path to a field.
+ * @type {(kind: (typeof kinds)[0], words: string[], inFields: boolean) => Hit | boolean}
+ */
+function showKind(kind, words, inFields) {
+  const { row, link, shownHit, initials, text, pages } = kind;
+  const others = words.filter(word => !text.includes(word) && word !== initials).map(word => afterKind(word, kind) ?? word).filter(Boolean);
+  /** @type {Hit | boolean} */
+  let best = false;
+  link.setAttribute("href", pages[0].path);
+  for (const { pill, path, origin } of pages) {
+    const query = others.filter(word => !isFrom(origin, word)).join(" ");
+    let address = path + (inFields && query ? `#q=${encodeURIComponent(query)}` : "");
+    if (!best) {
+      best = !query || (inFields && bestHit(path, namesIn(query)));
+      if (typeof best === "object") address = path + linkTo(best.field.path);
+      if (best) link.setAttribute("href", address);
+    }
+    pill.setAttribute("href", address);
+  }
+  shownHit.replaceChildren(...(typeof best === "object" ? hitText(best) : []));
+  row.hidden = !best;
+  return best;
 }
 
 /** @type {(text: string) => Promise<string>} */
 async function findKinds(text) {
   const words = text.toLowerCase().split(/\s+/).filter(word => word && !["kubernetes", "k8s"].includes(word));
-  let shown = showKinds(words, false);
+  /** @type {(inFields: boolean) => {kind: (typeof kinds)[0], hit: Hit | boolean}[]} */
+  const show = inFields => kinds.map(kind => ({ kind, hit: showKind(kind, words, inFields) })).filter(({ hit }) => hit);
+  let shown = show(false);
   const inFields = !shown.length;
-  if (inFields) shown = await loadWords().then(() => showKinds(words, true));
+  if (inFields) shown = await loadWords().then(() => show(true));
   const newest = all("#bundle option")[0]?.textContent?.toLowerCase();
   /**
-   * The kind that is meant is named best, then is not only in old versions, then is in a group without a domain.
-   * @type {(it: (typeof kinds)[0]) => number}
+   * The kind that is meant is named best, has the best hit, is not only in old versions, and is in a group without a domain.
+   * @type {(it: (typeof shown)[0]) => number}
    */
-  const rank = ({ kind, names, text, pages }) => {
-    const naming = names.some(name => words.includes(name)) ? 0 : words.some(word => kind.startsWith(word)) ? 1 : 2;
-    const isOld = pages.every(({ origin, path }) => origin !== newest && !path.startsWith("browse/crds/"));
-    return words.length && naming * 4 + Number(isOld) * 2 + Number(text.includes("."));
+  const rank = ({ kind, hit }) => {
+    /** @type {((word: string) => boolean)[]} */
+    const namings = [word => afterKind(word, kind) !== undefined, word => word === kind.initials && word.length > 1, word => kind.text.startsWith(word)];
+    const naming = [...namings.map(names => words.some(names)), true].indexOf(true);
+    const isOld = kind.pages.every(({ origin, path }) => origin !== newest && !path.startsWith("browse/crds/"));
+    const fit = typeof hit === "object" ? hit.rank : RANK.name;
+    return words.length && naming * 100 + fit * 10 + Number(isOld) * 2 + Number(kind.group.includes("."));
   };
-  all("#kinds tbody")[0].append(...shown.sort((one, other) => rank(one) - rank(other)).map(({ row }) => row));
+  all("#kinds tbody")[0].append(...shown.sort((one, other) => rank(one) - rank(other)).map(({ kind }) => kind.row));
   if (!shown.length) return `No kind, field or type matches “${text}”`;
   return `${shown.length} of ${kinds.length}${inFields ? " have such a field" : ""}`;
 }
 
 // A kind's page
 
-const fields = all(".field").map(field => {
-  const [name, label] = ["b", "i"].map(tag => (field.querySelector(tag)?.textContent ?? "").toLowerCase());
-  return { field, name, label, path: field.id.toLowerCase() };
-});
+const MOST_HITS = 100;
 
-/** @type {(field: Element) => void} */
-function reveal(field) {
-  for (let it = field.closest(".field"); it instanceof HTMLElement; it = it.parentElement?.closest(".field") ?? null) {
+const fields = all(".field").map(row => ({
+  row,
+  path: row.id,
+  names: namesIn(row.id),
+  label: (row.querySelector("i")?.textContent ?? "").toLowerCase(),
+  keys: row.dataset.keys?.split(" ") ?? [],
+  values: all(":scope > :first-child .choice samp", row).map(it => (it.textContent ?? "").replace(/^"|"$/g, "")),
+}));
+const hitList = element("ol", { id: "hits" });
+all("#fields .bar")[0]?.after(hitList);
+const onlyNeeded = document.getElementById("only-needed");
+/** @type {HTMLElement | null} */
+let bestRow = null;
+
+/** @type {(row: Element) => void} */
+function reveal(row) {
+  for (let it = row.closest(".field"); it instanceof HTMLElement; it = it.parentElement?.closest(".field") ?? null) {
     it.hidden = false;
-    if (it !== field && it instanceof HTMLDetailsElement) it.open = true;
+    if (it !== row && it instanceof HTMLDetailsElement) it.open = true;
   }
 }
 
 function showTarget() {
-  const { field } = fields.find(({ field }) => [`#${field.id}`, linkTo(field.id)].includes(location.hash)) ?? {};
-  if (!field) return;
-  reveal(field);
-  if (field instanceof HTMLDetailsElement) field.open = true;
-  field.scrollIntoView();
+  const { row } = fields.find(({ path }) => [`#${path}`, linkTo(path)].includes(location.hash)) ?? {};
+  if (!row) return;
+  reveal(row);
+  if (row instanceof HTMLDetailsElement) row.open = true;
+  row.scrollIntoView();
 }
 
-/** @type {(path: string) => string} */
-const linkTo = path => `#${encodeURIComponent(path)}`;
-
-/**
- * The last name is in the field's name, or is its type, and the others are in its path. Else the last ones are a map's key.
- * @type {(names: string[]) => typeof fields}
- */
-function matchingFields(names) {
-  /** @type {(count: number, fits: (it: (typeof fields)[0], last: string) => boolean) => typeof fields} */
-  const matching = (count, fits) => fields.filter(it => fits(it, names[count - 1]) && names.slice(0, count - 1).every(name => it.path.includes(name)));
-  let found = matching(names.length, ({ name, label }, last) => name.includes(last) || label.split(" ").includes(last));
-  for (let count = names.length - 1; count > 0 && !found.length; count--) {
-    found = matching(count, ({ name, label }, last) => name === last && label.startsWith("map of"));
+/** A path may start with the kind. @type {(text: string) => Hit[]} */
+function hitsOnPage(text) {
+  const [kind, apiVersion] = all("h1 > span, h1 > code").map(it => it.textContent ?? "");
+  const [first, ...others] = text.toLowerCase().split(/\s+/);
+  const rest = afterKind(first, kindName(kind, apiVersion, all("#fields")[0].dataset.names));
+  for (const wanted of [namesIn([rest ?? first, ...others].join(" ")), namesIn(text)]) {
+    const hits = wanted.length ? hitsIn(fields, wanted) : [];
+    if (hits.length) return hits;
   }
-  return found;
+  return [];
 }
 
 /** @type {(text: string) => string} */
 function findFields(text) {
-  const names = namesIn(text);
-  if (names.length > 1 && document.title.toLowerCase().startsWith(`${names[0]} `)) names.shift();
-  const found = new Set(names.length ? matchingFields(names).map(({ field }) => field) : []);
-  for (const { field, name, path } of fields) {
-    field.classList.toggle("found", found.has(field));
-    field.classList.toggle("exact", found.has(field) && name === names.at(-1));
-    field.hidden = names.length > 0 && !field.closest(".found");
-    field.classList.toggle("passed", field.hidden);
-    if (field instanceof HTMLDetailsElement) field.open = !names.length && path === ".spec";
+  if (text && onlyNeeded instanceof HTMLInputElement) onlyNeeded.checked = false;
+  const showsNeeded = onlyNeeded instanceof HTMLInputElement && onlyNeeded.checked;
+  const hits = hitsOnPage(text);
+  const found = new Set(hits.map(({ field }) => field.path));
+  for (const { row, path } of fields) {
+    row.classList.toggle("found", found.has(path));
+    row.hidden = showsNeeded ? !row.matches(".needed") : !!text && !row.closest(".found");
+    row.classList.toggle("passed", row.hidden);
+    if (row instanceof HTMLDetailsElement) row.open = showsNeeded || (!text && path === ".spec");
   }
-  found.forEach(reveal);
-  return !names.length ? "" : found.size ? `${found.size} found` : `No field or type matches “${text}”`;
+  all(".found").forEach(reveal);
+  bestRow = hits.length ? document.getElementById(hits[0].field.path) : null;
+  hitList.replaceChildren(...hits.slice(0, MOST_HITS).map(hit => element("li", {}, element("a", { href: linkTo(hit.field.path) }, ...hitText(hit)))));
+  return !text ? "" : hits.length ? `${hits.length} found` : `No field or type matches “${text}”`;
 }
+
+/** The address holds the view, as it does a search. @type {(box: HTMLInputElement) => void} */
+function offerNeeded(box) {
+  const VIEW = "#only=required";
+  const show = () => {
+    box.form?.querySelector("output")?.replaceChildren(findFields(""));
+    const input = document.getElementById("find-field");
+    if (input instanceof HTMLInputElement) input.value = "";
+  };
+  box.addEventListener("change", () => {
+    history.replaceState(null, "", box.checked ? VIEW : location.href.split("#")[0]);
+    show();
+  });
+  const restore = () => {
+    if (location.hash !== VIEW) return;
+    box.checked = true;
+    show();
+  };
+  addEventListener("pageshow", restore);
+  addEventListener("hashchange", restore);
+}
+
+if (onlyNeeded instanceof HTMLInputElement) offerNeeded(onlyNeeded);
 
 /** @type {(text: string) => Promise<boolean>} */
 const copy = async text => (await navigator.clipboard?.writeText(text).then(() => true, () => false)) ?? false;
 
-for (const { field } of fields) {
-  const link = element("a", { className: "link", href: linkTo(field.id), title: "Copy a link to this field" });
-  link.setAttribute("aria-label", `Link to ${field.id.slice(1)}`);
-  (field.firstElementChild?.querySelector("em") ?? field.querySelector("i"))?.after(link);
+for (const { row, path } of fields) {
+  const link = element("a", { className: "link", href: linkTo(path), title: "Copy a link to this field" });
+  link.setAttribute("aria-label", `Link to ${path.slice(1)}`);
+  (row.firstElementChild?.querySelector("em") ?? row.querySelector("i"))?.after(link);
 }
 all("#fields")[0]?.addEventListener("click", async ({ target }) => {
-  if (!(target instanceof HTMLAnchorElement) || !(await copy(target.href))) return;
+  if (!(target instanceof HTMLAnchorElement) || !target.matches(".link") || !(await copy(target.href))) return;
   target.classList.add("copied");
   setTimeout(() => target.classList.remove("copied"), 1500);
 });
 
-/** @typedef {{label: string, page: string, since: string | null, changes: [string, string][]}} Version */
+/**
+ * @typedef {{label: string, page: string, hasRules?: boolean, since: string | null, changes: [string, string][]}} Version
+ * @typedef {{path: string, states: (number | null)[], changes: (string | null)[][]}} Course
+ */
 
-/** @type {(box: HTMLElement, known: Version[]) => void} */
-function showHistory(box, known) {
-  const own = known.find(({ page }) => decodeURIComponent(location.pathname).replace(/(\.html)?$/, ".html").endsWith(`/${page}`));
+/** The versions are given by their positions. @type {(courses: Course[], from: number, to: number) => [string, string][]} */
+function changesBetween(courses, from, to) {
+  return courses.flatMap(({ path, states, changes }) => {
+    const change = changes[states[from] ?? -1]?.[states[to] ?? -1];
+    return change ? [[path, change]] : [];
+  });
+}
+
+/** @type {(list: HTMLElement, changes: [string, string][], span: string, isEarlier: boolean) => void} */
+function listChanges(list, changes, span, isEarlier) {
+  all(".field mark").forEach(mark => mark.remove());
+  list.replaceChildren();
+  for (const [path, change] of changes) {
+    const row = document.getElementById(path);
+    const name = path ? pathCode(path) : "The object";
+    const words = change.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));
+    list.append(element("li", {}, row ? element("a", { href: linkTo(path) }, name) : name, " ", ...words));
+    const word = change === "added" ? "new" : change === "removed" ? "goes" : isEarlier ? "changed" : "changes";
+    row?.querySelector(".link")?.before(element("mark", { title: `${span}: ${change.replaceAll("`", "")}` }, word));
+  }
+}
+
+/**
+ * `known` are newest first. The script of an earlier release has no `courses`, and knows only one comparison.
+ * @type {(box: HTMLElement, known: Version[], courses?: Course[]) => void}
+ */
+function showHistory(box, known, courses) {
+  const at = known.findIndex(({ page }) => decodeURIComponent(location.pathname).replace(/(\.html)?$/, ".html").endsWith(`/${page}`));
+  const own = known[at];
   const [select, details, summary, list] = all("select, details, summary, ul", box);
   if (!own || known.length < 2 || !(select instanceof HTMLSelectElement)) return;
   select.append(...known.map(({ label, page }) => new Option(label, page)));
   addEventListener("pageshow", () => (select.value = own.page));
   select.addEventListener("change", () => (location.href = `../../${select.value}${location.hash}`));
-  const count = `${own.changes.length || "No"} change${own.changes.length === 1 ? "" : "s"}`;
-  summary.textContent = `${count} since ${own.since}`;
-  for (const [path, change] of own.changes) {
-    const field = document.getElementById(path);
-    const name = element("code", {}, ...path.slice(1).split(/(?<=\.)/).flatMap(part => [part, element("wbr", {})]));
-    list.append(element("li", {}, field ? element("a", { href: linkTo(path) }, name) : name, ` ${change}`));
-    field?.querySelector(".link")?.before(element("mark", { title: `Since ${own.since}: ${change}` }, change === "added" ? "new" : "changed"));
+  box.hidden = false;
+
+  const others = document.createElement("select");
+  if (!own.since) others.add(new Option("none", "-1"));
+  for (const [position, { label }] of known.entries()) {
+    if (position !== at) others.add(new Option(label, String(position), false, label === own.since));
   }
-  [box.hidden, details.hidden] = [false, !own.since];
+  const compare = () => {
+    const other = Number(others.value);
+    details.hidden = other < 0;
+    if (other < 0) return listChanges(list, [], "", true);
+    const changes = courses ? changesBetween(courses, Math.max(at, other), Math.min(at, other)) : own.changes;
+    const span = `${other > at ? "since" : "up to"} ${known[other].label}`;
+    const limit = own.hasRules === known[other].hasRules ? "" : ", in fields and types: the rules of only one are known";
+    summary.textContent = `${changes.length || "No"} change${changes.length === 1 ? "" : "s"} ${span}${limit}`;
+    listChanges(list, changes, span, other > at);
+  };
+  others.addEventListener("change", () => (compare(), details.setAttribute("open", "")));
+  if (courses) details.before(element("label", {}, "Compare with ", others));
+  compare();
 }
 
-// @ts-expect-error: the kind's own script declares kindVersions.
-if (typeof kindVersions !== "undefined") showHistory(all("#history")[0], kindVersions);
+// @ts-expect-error: the kind's own script declares both.
+if (typeof kindVersions !== "undefined") showHistory(all("#history")[0], kindVersions, typeof kindCourses === "undefined" ? undefined : kindCourses);
 
 for (const modeline of all("#modeline")) {
   // @ts-expect-error: address.js declares baseUrl.
@@ -246,7 +425,7 @@ function offerCopy(recipe) {
 all(".bar").forEach(bar => (bar.hidden = false));
 all(".recipe").forEach(offerCopy);
 onSearch("find-kind", findKinds, () => all("#kinds tbody tr:not([hidden]) a")[0]?.click());
-onSearch("find-field", findFields, () => (all(".exact")[0] ?? all(".found")[0])?.scrollIntoView());
+onSearch("find-field", findFields, () => bestRow?.scrollIntoView());
 
 const bundle = document.getElementById("bundle");
 if (bundle instanceof HTMLSelectElement) {

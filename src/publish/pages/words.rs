@@ -1,28 +1,36 @@
-//! The names on each page, which the front page loads to search for a field or a type.
+//! The fields on each page, which the front page loads to search them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
+use serde::Serialize;
 use serde_json::Value;
 
+use super::facts::Role;
 use super::fields::Row;
 use crate::base::Result;
 use crate::base::wording::printable_json;
+
+/// A field's name, then its label and the number of its struct, then the keys and the values that it takes.
+#[derive(PartialEq, Eq, Hash, Serialize)]
+#[serde(untagged)]
+enum Field<'r> {
+    Plain(&'r str),
+    Typed(&'r str, &'r str, usize),
+    WithTerms(&'r str, &'r str, usize, Vec<&'r str>, Vec<&'r str>),
+}
 
 /// The script's line for each page. `None` stands for the line that it had before.
 #[derive(Default)]
 pub(in crate::publish) struct Words(BTreeMap<String, Option<String>>);
 
 impl Words {
-    /// A map's name has a second form that ends in a dot: whatever follows is a key.
+    /// The page's structs, each once. The first has no fields, and the last is the kind.
     pub(super) fn add(&mut self, page: &str, rows: &[Row<'_>]) {
-        let mut words = BTreeSet::new();
-        for Row { name, label, .. } in rows {
-            let own_type = label.rsplit(' ').next().filter(|name| name.starts_with(char::is_uppercase));
-            words.extend([*name].into_iter().chain(own_type).map(str::to_lowercase));
-            words.extend(label.starts_with("map of").then(|| name.to_lowercase() + "."));
-        }
-        let words = Value::from(Vec::from_iter(words).join(" ")).to_string();
-        self.0.insert(page.to_owned(), Some(format!("{}{});", opening(page), printable_json(&words))));
+        let mut structs = IndexSet::from([Vec::new()]);
+        add_struct(rows, &mut structs);
+        let structs = serde_json::to_string(&structs).unwrap_or_default();
+        self.0.insert(page.to_owned(), Some(format!("{}{});", opening(page), printable_json(&structs))));
     }
 
     /// Those of `pages` that `found` lacks keep their line.
@@ -43,4 +51,29 @@ impl Words {
 /// A page's path has no space.
 fn opening(page: &str) -> String {
     format!("addWords({}, ", Value::from(page))
+}
+
+/// `rows` are the struct's fields, and theirs. Returns its number.
+fn add_struct<'r>(mut rows: &'r [Row<'_>], structs: &mut IndexSet<Vec<Field<'r>>>) -> usize {
+    let mut fields = Vec::new();
+    while let Some((row, rest)) = rows.split_first() {
+        let (inside, after) = rest.split_at(rest.iter().take_while(|it| it.depth > row.depth).count());
+        fields.push(field(row, add_struct(inside, structs)));
+        rows = after;
+    }
+    structs.insert_full(fields).0
+}
+
+fn field<'r>(row: &'r Row<'_>, number: usize) -> Field<'r> {
+    let choices = row.facts.iter().filter(|fact| fact.role == Role::Choice).flat_map(|fact| &fact.offers);
+    let values = Vec::from_iter(choices.map(|offer| offer.trim_matches('"')));
+    let is_telling = row.is_map() || row.label.contains(char::is_uppercase);
+    let label = if is_telling { &row.label } else { "" };
+    if !row.keys.is_empty() || !values.is_empty() {
+        Field::WithTerms(row.name, label, number, row.keys.clone(), values)
+    } else if is_telling || number > 0 {
+        Field::Typed(row.name, label, number)
+    } else {
+        Field::Plain(row.name)
+    }
 }

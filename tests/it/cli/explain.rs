@@ -89,3 +89,62 @@ fn explain_shows_the_example_once() {
     let explanation = Sandbox::new().run(&["explain", "quantity"]).exits(0).prints("(Patches of CRDs)").stdout;
     assert_eq!(explanation.matches(include_str!("../../../src/cli/explain/examples/quantity.diff")).count(), 1);
 }
+
+#[test]
+fn a_field_has_its_type_default_and_rules() {
+    let sandbox = Sandbox::new();
+    let strategy = sandbox.run(&["explain", "Deployment.spec.strategy"]).exits(0).prints("Deployment apps/v1");
+    let strategy =
+        strategy.prints("  type: string\n      - Defaults to \"RollingUpdate\"\n").prints("\"Recreate\"").stdout;
+    let same = ["explain", "deployments.apps.spec.strategy", "deploy.v1.apps.spec.strategy"];
+    assert_eq!(sandbox.run(&same).exits(0).stdout, [&*strategy; 2].join("\n"));
+
+    let several = ["svc.spec.ports[0].targetPort", "hpa", "pvc.spec.resources.requests.storage", "cj.spec.schedule"];
+    let run = sandbox.run(&[&["explain"], &several[..]].concat()).exits(0).prints("Defaults to `port`");
+    run.prints("HorizontalPodAutoscaler autoscaling/v2").prints("Must have the key `storage`").prints("@hourly");
+    sandbox.run(&["explain", "hpa", "--api-version", "autoscaling/v1"]).exits(0).prints("Also in autoscaling/v2");
+}
+
+#[test]
+fn a_dropped_field_goes_by_the_release() {
+    let explain = |release| Sandbox::new().run(&["explain", "Pod.spec.hostUsers", "-k", release]).exits(0);
+    explain("1.32").prints("`UserNamespacesSupport`").prints("1.33");
+    assert!(!explain("1.33").stdout.contains("drops"));
+}
+
+#[test]
+fn the_sample_passes_validate_and_the_required_view_has_its_fields() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&["explain", "CronJob", "--required"]).exits(0).prints("  kind: string, required");
+    let text = run.prints("  restartPolicy: string, required").stdout;
+    assert!(!text.contains("suspend:"), "{text}");
+    let (_, sample) = text.split_once("Smallest valid manifest:\n").unwrap();
+    sandbox.run_with_stdin(&["validate", "-"], sample).exits(0).prints("1 valid").prints("0 warnings");
+}
+
+#[test]
+fn a_custom_kind_is_explained_and_its_text_stays_text() {
+    let size = serde_json::json!({"type": "integer", "default": 3, "description": "\u{1b}[2Jbig\n::error::x"});
+    let crd = serde_json::json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": "mice.example.com"},
+        "spec": {"group": "example.com", "scope": "Cluster", "names": {"kind": "Mouse", "plural": "mice", "shortNames": ["mo"]},
+            "versions": [{"name": "v1", "served": true, "storage": true,
+                "schema": {"openAPIV3Schema": {"type": "object", "properties": {"size": size}}}}]}});
+    let sandbox = Sandbox::new();
+    sandbox.write("crd.json", crd.to_string());
+    let run = sandbox.run(&["explain", "mice.example.com.size", "mo", "--crd", "crd.json"]).exits(0);
+    run.prints("Defaults to 3").prints(r"\u{1b}[2Jbig").prints(r"\::error").prints("  kind: Mouse\n");
+}
+
+#[test]
+fn a_wrong_name_gets_a_hint() {
+    for (subject, hint) in [
+        ("Deploymnt", "did you mean `Deployment`?"),
+        ("memory-units", "did you mean `memory-unit`?"),
+        ("Deployment.spec.replica", "did you mean `replicas`?"),
+        ("Deployment.containers", "there is `Deployment.spec.template.spec.containers`"),
+        (".", "there is no kind"),
+    ] {
+        Sandbox::new().run(&["explain", subject]).exits(2).says(hint);
+    }
+}

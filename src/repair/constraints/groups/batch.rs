@@ -87,7 +87,7 @@ pub(super) const TYPES: &[Declaration] = &[
             field("schedule", TEXT.but_not("TZ").called("without a time zone, which goes in `timeZone`")),
             field("schedule", text(
                 "^@|^[^!-~]*([!-~]+[^!-~]+){4}[!-~]+[^!-~]*$",
-                "five fields: minute, hour, day of month, month and day of week",
+                "five fields (minute, hour, day of month, month and day of week), or a word such as `@hourly`",
             )),
         ]),
         required("jobTemplate", OBJECT),

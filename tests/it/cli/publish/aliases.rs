@@ -20,7 +20,7 @@ fn an_alias_points_to_its_bundle_until_it_is_moved() {
         assert_knows_pods(&sandbox, schema);
     }
     assert_knows(&sandbox, "master-standalone-strict/all.json", "Gadget");
-    assert!(sandbox.read("site/master-standalone/pod-v1.json").len() < 200);
+    assert_eq!(sandbox.read("site/master-standalone/pod-v1.json"), sandbox.read("site/v1.30.0-standalone/pod-v1.json"));
 
     publish(&sandbox, "--spec 31.json --alias master --alias old=1.30").exits(0).prints("old stands for v1.30.0");
     assert!(sandbox.read("site/master/pod-v1.json").contains("../v1.31.0/pod-v1.json"));
@@ -60,4 +60,16 @@ fn a_wrong_alias_changes_nothing() {
         publish(&sandbox, &format!("--spec 31.json --alias {alias}")).exits(2).says(words);
         assert_eq!(snapshot(&sandbox), before);
     }
+}
+
+#[test]
+fn standalone_files_are_copies_that_follow_their_bundle() {
+    let sandbox = sandbox();
+    for args in ["--spec 30.json --alias master", "--crd gadgets.yaml"] {
+        publish(&sandbox, args).exits(0);
+        let files = digests(&sandbox);
+        let of = |folder| Vec::from_iter(files.iter().filter_map(|(path, it)| Some((path.strip_prefix(folder)?, it))));
+        assert_eq!(of("master-standalone"), of("v1.30.0-standalone"));
+    }
+    assert_knows(&sandbox, "master-standalone-strict/gadget-example-v1.json", "Gadget");
 }

@@ -61,7 +61,10 @@ fn a_bump_touches_only_its_project() {
     list(&sandbox, "v2");
     let mut changed = changed_by(&sandbox, || publish(&sandbox, "--spec 30.json --withdraw").exits(0));
     changed.retain(|path| !path.contains("gadget"));
-    assert_eq!(changed, ["SHA256SUMS", "all.json", "catalog.json", "index.html", "kubemend-site.json"]);
+    assert_eq!(
+        changed,
+        ["SHA256SUMS", "all.json", "catalog.json", "index.html", "kubemend-site.json", "v1.30.0-all.json"]
+    );
     assert!(sandbox.read("site/projects/widgets/words.js").contains("size"));
 
     let fresh = super::sandbox();

@@ -123,3 +123,37 @@ fn a_diff_page_says_which_side_is_repaired() {
             .prints(&format!("{words} repaired"));
     }
 }
+
+#[test]
+fn a_lean_sites_recipe_checks_against_its_own_version() {
+    let sandbox = sandbox();
+    publish(&sandbox, "--spec 30.json --crd gadgets.yaml --layout lean").exits(0);
+    publish(&sandbox, "--spec 31.json").exits(0);
+    assert!(sandbox.read("site/index.html").contains(&format!("--schemafile {URL}/v1.30.0-all.json")));
+    assert!(!sandbox.read("site/v1.30.0-all.json").contains("v1.31.0"));
+    assert_knows(&sandbox, "v1.30.0-all.json", "Gadget");
+    assert_knows_pods(&sandbox, "v1.30.0-all.json");
+}
+
+#[test]
+fn a_list_of_changes_says_what_changed_between_any_two_versions() {
+    let version = |name: &str, size: Value| {
+        let schema = json!({"type": "object", "properties": {"size": size}});
+        json!({"name": name, "served": true, "storage": name == "v1", "schema": {"openAPIV3Schema": schema}})
+    };
+    let versions = [
+        version("v1", json!({"type": "integer", "maximum": 5})),
+        version("v2", json!({"type": "integer", "maximum": 9})),
+        version("v3", json!({"type": "integer", "maximum": 5, "default": 2})),
+    ];
+    let spec = json!({"group": "example.com", "scope": "Cluster", "names": {"kind": "Rack", "plural": "racks"}, "versions": versions});
+    let crd = json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": spec});
+    let sandbox = sandbox();
+    sandbox.write("racks.json", crd.to_string());
+    publish(&sandbox, "--spec 30.json --crd racks.json").exits(0);
+    let script = sandbox.read("site/browse/crds/example.com/rack.js");
+    let courses: Value = script.split_once("kindCourses = ").unwrap().1.trim_end_matches(";\n").parse().unwrap();
+    let changes = &courses[0]["changes"];
+    assert_eq!(changes[2][1], "the rule “Must be at most 5” is now “Must be at most 9”");
+    assert_eq!(changes[2][0], "gains the default “Defaults to 2”");
+}

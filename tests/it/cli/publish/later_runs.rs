@@ -140,7 +140,7 @@ fn a_page_learns_of_other_versions_and_of_what_changed() {
     ["--spec 31.json", "--spec 30.json"].iter().for_each(|args| drop(publish(&sandbox, args).exits(0)));
     assert!(sandbox.read("site/browse/v1.31.0/core/pod_v1.html").contains("_versions/core/pod.js"));
     let script = sandbox.read("site/browse/_versions/core/pod.js");
-    let versions: Value = serde_json::from_str(script.split_once('=').unwrap().1.trim().trim_end_matches(';')).unwrap();
+    let versions: Value = serde_json::from_str(script.split_once('=').unwrap().1.split_once(";\n").unwrap().0).unwrap();
     assert_eq!((&versions[0]["since"], &versions[1]["page"]), (&json!("v1.30.0"), &json!("v1.30.0/core/pod_v1.html")));
     assert_eq!(versions[0]["changes"], json!([[".spec.caps", "added"], [".spec.overhead", "removed"]]));
 }

@@ -41,6 +41,45 @@ async function searchKinds(page, home) {
   await search(page, "Find a kind", "Quantity", /have such a field/);
   await openKind(page, home, "cronjob limits.memory", /^CronJob · batch\/v1$/);
   await field(page, ".spec.jobTemplate.spec.template.spec.containers.resources.limits").waitFor();
+
+  await page.goto(home);
+  for (const [text, first] of /** @type {[string, RegExp][]} */ ([
+    ["svc", /^Servicev1/],
+    ["deployments.apps", /^Deploymentapps\/v1v1\./],
+    ["hpa", /autoscaling\/v2v1\./],
+    ["pod memory", /^Podspec\.containers\.resources\.limits memory/],
+    ["Recreate", /^Deploymentspec\.strategy\.type Recreate/],
+    ["Deployment.spec.strategy", /^Deploymentspec\.strategyapps\/v1v1\./],
+  ])) {
+    await page.getByLabel("Find a kind").fill(text);
+    const row = page.locator("#kinds tbody tr:not([hidden])").first();
+    await row.filter({ hasText: first }).waitFor({ timeout: 10000 });
+  }
+  await page.keyboard.press("Enter");
+  await assertInView(field(page, ".spec.strategy").locator("b"));
+}
+
+/** @type {(page: Page, home: string) => Promise<void>} */
+async function writeCronJob(page, home) {
+  await openKind(page, home, "cj", /^CronJob · batch\/v1$/);
+  assert.match(await field(page, ".kind").innerText(), /required/);
+  assert.match(await field(page, ".spec.concurrencyPolicy").innerText(), /Defaults to "Allow"/);
+  await page.locator("#sample").getByRole("button").click();
+  await page.locator("#sample").getByText("Copied").waitFor();
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^apiVersion: batch\/v1\n[^]*restartPolicy: /);
+
+  const pod = ".spec.jobTemplate.spec.template.spec";
+  await page.getByLabel("Required only").check();
+  await page.reload();
+  await field(page, `${pod}.containers.image`).waitFor();
+  assert.ok((await field(page, ".metadata.name").isVisible()) && !(await field(page, ".spec.suspend").isVisible()));
+
+  await search(page, "Find a field", "containers[0].name", /found/);
+  assert.equal(await page.locator("#hits li").first().innerText(), `${pod.slice(1)}.containers.name`);
+  await page.keyboard.press("Enter");
+  await assertInView(field(page, `${pod}.containers.name`).locator("b"));
+  await page.getByLabel("Find a field").fill("stopSignal");
+  await field(page, `${pod}.containers.lifecycle.stopSignal`).getByText(/drops this field.*ContainerStopSignals/).waitFor();
 }
 
 /** @type {(page: Page, home: string) => Promise<void>} */
@@ -73,7 +112,9 @@ async function browseFields(page, home) {
   await page.getByText(/changes since v3\.11\.0/).click();
   await page.locator("#history li", { hasText: "spec.template.spec.hostUsers added" }).getByRole("link").click();
   await assertInView(field(page, ".spec.template.spec.hostUsers").locator("mark"));
-  await page.locator("#history select").selectOption("v3.11.0/apps/deployment_v1.html");
+  await page.getByLabel("Compare with").selectOption({ label: "v3.11.0, extensions/v1beta1" });
+  await page.locator("#history li", { hasText: "spec.rollbackTo removed" }).waitFor();
+  await page.locator("#history select").first().selectOption("v3.11.0/apps/deployment_v1.html");
   await page.waitForURL(/v3\.11\.0/);
   await page.goBack();
   await page.getByText("Diff against upstream").click();
@@ -93,10 +134,33 @@ async function assertInView(place) {
 
 /** @type {(page: Page) => Promise<void>} */
 async function filterDiff(page) {
-  await page.waitForURL(/diff\.html#group=apps&kind=Deployment$/);
+  await page.waitForURL(/diff\.html#group=apps&kind=Deployment&version=v1$/);
   await page.locator("output").filter({ hasText: /shown/ }).waitFor();
   assert.equal(await page.getByLabel("Kind", { exact: true }).inputValue(), "Deployment");
   assert.match(await page.locator("body").innerText(), /second is repaired[^]*narrows\s+The second refuses/);
+  assert.match(await page.locator("h1").innerText(), /^Deployment: /);
+  const headings = await page.locator("section:not([hidden]) h3 small").allTextContents();
+  assert.ok(headings.length && headings.every(it => it.startsWith("in Deployment")));
+  assert.ok(!(await page.locator("[name=kind] option").allTextContents()).includes("Service"));
+  assert.match((await page.locator("#back").getAttribute("href")) ?? "", /browse\/v1\.[\d.]+\/apps\/deployment_v1\.html$/);
+  assert.equal(await page.getByText("null is now refused").count(), 0);
+  for (const [words, row] of [
+    ["spec.template.spec.containers[0].ports[0].containerPort", "containerPort"],
+    ["limits.memory", "counted in bytes"],
+    ["int32-range", "2147483647"],
+  ]) {
+    await page.getByLabel("Search").fill(words);
+    await page.locator("li:visible", { hasText: row }).first().waitFor({ timeout: 10000 });
+    assert.equal(await page.locator("li:not([hidden])", { hasText: "dnsPolicy" }).count(), 0, words);
+  }
+  await page.getByLabel("Search").fill("");
+  await page.locator("#server-constraints summary").click();
+  const place = page.locator("#server-constraints li:visible").nth(150);
+  await place.evaluate(it => it.scrollIntoView({ block: "center" }));
+  await page.waitForFunction(() => history.state?.top === scrollY && scrollY > 0);
+  await page.reload();
+  await assertInView(place);
+
   await page.getByLabel("Kind", { exact: true }).selectOption("");
   await page.getByLabel("widens").uncheck();
   await page.getByLabel("Search").fill("DaemonSet");
@@ -109,7 +173,7 @@ async function filterDiff(page) {
   const before = await state();
   assert.ok(await page.locator("section:not([hidden]) h3", { hasText: "core.v1.Container" }).count(), "a kind is found by what it reaches");
   await page.getByRole("link", { name: "All kinds" }).click();
-  await page.waitForURL(/index\.html$/);
+  await page.waitForURL(/index\.html#q=v1/);
   await page.goBack();
   await page.locator("output").filter({ hasText: /shown/ }).waitFor();
   assert.deepEqual(await state(), before);
@@ -190,6 +254,7 @@ async function main() {
       await browseFields(page, home);
       await filterDiff(page);
       await readCrdText(page, home);
+      await writeCronJob(page, home);
       await openKind(page, home, "route", /^Route · route.openshift.io\/v1$/);
     }
     const recipes = await copySetUp(page);

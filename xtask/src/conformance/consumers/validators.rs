@@ -15,6 +15,9 @@ pub fn check(site: &Site, kubeconform: Option<PathBuf>) -> Result<()> {
         let ajv = format!("{} --all-errors", site.recipe("ajv")?);
         judge(site, "ajv", consumer_tools::find("ajv")?, &ajv, &[&DEPLOYMENT, &GADGET])?;
     }
+    let ajv = "ajv validate --strict=false --all-errors -d 'manifests/*.yaml'";
+    let ajv = format!("{ajv} -s ../site/master-standalone-strict/deployment-apps-v1.json");
+    judge(site, "ajv on an alias", consumer_tools::find("ajv")?, &ajv, &[&DEPLOYMENT])?;
     let (program, recipe) = (consumer_tools::find("check-jsonschema")?, site.recipe("check-jsonschema")?);
     judge(site, "check-jsonschema", program, recipe, &[&DEPLOYMENT, &GADGET])?;
     let Some(kubeconform) = kubeconform else { return Ok(()) };
@@ -61,6 +64,7 @@ fn judge(site: &Site, name: &str, program: PathBuf, script: &str, samples: &[&Sa
     }
     let output = project::output(&mut shell)?;
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    ensure!(!said.contains("unknown format"), "{name} warns of formats:\n{said}");
     for (_, fault) in &faults {
         ensure!(
             output.status.code() == Some(1) && said.contains(fault.says),
