@@ -16,17 +16,15 @@ enum Clue {
     Same(String, String, String),
     PlaceAndEffect(String, String, Aspect, Effect),
     PlaceAndAspect(String, String, Aspect),
-    Words(String),
 }
 
 /// The surest first.
-fn clues(change: &Change) -> [Clue; 4] {
+fn clues(change: &Change) -> [Clue; 3] {
     let Change { definition, path, aspect, effect, message, .. } = change;
     [
         Clue::Same(definition.clone(), path.clone(), message.clone()),
         Clue::PlaceAndEffect(definition.clone(), path.clone(), *aspect, *effect),
         Clue::PlaceAndAspect(definition.clone(), path.clone(), *aspect),
-        Clue::Words(message.clone()),
     ]
 }
 
@@ -35,6 +33,8 @@ pub(super) struct Authors {
     topics: Vec<Topic>,
     /// The position of the last repair that fits.
     by_clue: FxHashMap<Clue, usize>,
+    /// For a change that shows in another place than in its step: how often a repair says this, and which says it most.
+    by_message: FxHashMap<String, (usize, usize)>,
 }
 
 impl Authors {
@@ -47,8 +47,14 @@ impl Authors {
             let before = catalog.clone();
             (repair.apply)(catalog, &mut Vec::new());
             let (old, new) = if is_undone { (&*catalog, &before) } else { (&before, &*catalog) };
+            let mut counts = FxHashMap::<String, usize>::default();
             for change in compare::changes(old, new, &Options::default())? {
                 authors.by_clue.extend(clues(&change).map(|clue| (clue, position)));
+                *counts.entry(change.message).or_default() += 1;
+            }
+            for (message, count) in counts {
+                let most = authors.by_message.entry(message).or_default();
+                *most = (count, position).max(*most);
             }
             authors.topics.push(repair.topic);
             advance(1);
@@ -61,6 +67,7 @@ impl Authors {
         let mut sections = vec![Vec::new(); self.topics.len() + 1];
         for change in changes {
             let position = clues(&change).iter().find_map(|clue| self.by_clue.get(clue).copied());
+            let position = position.or_else(|| Some(self.by_message.get(&change.message)?.1));
             sections[position.unwrap_or(self.topics.len())].push(change);
         }
         for (position, changes) in sections.into_iter().enumerate() {

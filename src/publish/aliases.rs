@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::bundles::Published;
 use super::layout::DEFINITIONS;
 use super::retired::stands_alone;
@@ -66,27 +68,38 @@ fn of_series<'a>(version: &str, bundles: &'a [Published]) -> Option<&'a Publishe
     of_series.min_by_key(|bundle| !bundle.is_of_this_run)
 }
 
-/// A file that stands alone is copied, since its readers may follow no `$ref`.
-pub(super) fn add(run: &mut Run<'_>, alias: &str, bundle: &Published) -> Result<()> {
+/// Adds the folders of all `aliases` of one bundle.
+pub(super) fn add(run: &mut Run<'_>, aliases: &[&String], bundle: &Published) -> Result<()> {
     for flavor in bundle.record.flavors() {
-        let folder = flavor.folder(&bundle.name);
-        let staged = bundle.staged.iter().find(|(staged, _)| *staged == flavor);
-        let staged = staged.map(|(_, catalog)| run.bundle_of(catalog)).transpose()?;
-        for file in run.content.names_in(&folder) {
-            let original = match &staged {
-                Some(staged) => staged.file(flavor, &file).map(String::into_bytes),
-                None if flavor.is_standalone() => content::read(&run.site.folder.join(&folder).join(&file))?,
-                None => None,
-            };
-            let address = format!("../{folder}/{file}");
-            let names = bundle.catalog.definitions.keys().chain(&bundle.record.custom).map(String::as_str);
-            let bytes = match original.filter(|bytes| stands_alone(bytes)) {
-                Some(bytes) => bytes,
-                None if file == DEFINITIONS => pointers::to_definitions(&address, names),
-                None => pointers::to_file(&address),
-            };
-            run.content.add(format!("{}/{file}", flavor.folder(alias)), bytes);
+        for (file, bytes) in files(run, bundle, flavor)? {
+            for alias in aliases {
+                run.content.add(format!("{}/{file}", flavor.folder(alias)), bytes.clone());
+            }
         }
     }
     Ok(())
+}
+
+/// A file that stands alone is copied, since its readers may follow no `$ref`.
+fn files(run: &Run<'_>, bundle: &Published, flavor: Flavor) -> Result<Vec<(String, Vec<u8>)>> {
+    let folder = flavor.folder(&bundle.name);
+    let on_disk = run.site.folder.join(&folder);
+    let staged = bundle.staged.iter().find(|(staged, _)| *staged == flavor);
+    let staged = staged.map(|(_, catalog)| run.bundle_of(catalog)).transpose()?;
+    let make = |file: String| {
+        let original = match &staged {
+            Some(staged) => staged.file(flavor, &file).map(String::into_bytes),
+            None if flavor.is_standalone() => content::read(&on_disk.join(&file))?,
+            None => None,
+        };
+        let address = format!("../{folder}/{file}");
+        let names = bundle.catalog.definitions.keys().chain(&bundle.record.custom).map(String::as_str);
+        let bytes = match original.filter(|bytes| stands_alone(bytes)) {
+            Some(bytes) => bytes,
+            None if file == DEFINITIONS => pointers::to_definitions(&address, names),
+            None => pointers::to_file(&address),
+        };
+        Ok((file, bytes))
+    };
+    run.content.names_in(&folder).into_par_iter().map(make).collect()
 }

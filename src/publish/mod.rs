@@ -174,10 +174,11 @@ impl Run<'_> {
         bundles.sort_by(Published::newest_first);
 
         let aliases = aliases::settle(self, &bundles)?;
-        for (alias, target) in &aliases {
-            top_level.claim_folders("alias", alias)?;
-            if let Some(bundle) = bundles.iter().find(|bundle| bundle.name == *target) {
-                aliases::add(self, alias, bundle)?;
+        aliases.keys().try_for_each(|alias| top_level.claim_folders("alias", alias))?;
+        for bundle in &bundles {
+            let own = Vec::from_iter(aliases.keys().filter(|alias| aliases[*alias] == bundle.name));
+            if !own.is_empty() {
+                aliases::add(self, &own, bundle)?;
             }
         }
         self.add_custom_kinds(&mut crds, &projects, bundles.first().map_or(&Catalog::default(), |it| &it.catalog))?;

@@ -86,11 +86,12 @@ function hitAt(field, wanted) {
 
 /**
  * The best first. Among equals, what people write comes before `status`, and a short path before a long one.
+ * A container's field counts as no deeper than its pod's.
  * @type {(fields: Field[], wanted: string[]) => Hit[]}
  */
 function hitsIn(fields, wanted) {
   /** @type {(hit: Hit) => number} */
-  const distance = ({ field, term }) => (field.names[0] === "status" ? 100 : 0) + (term ? 0 : field.names.length);
+  const distance = ({ field, term }) => (field.names[0] === "status" ? 100 : 0) + (term ? 0 : field.names.filter(name => name !== "containers").length);
   const hits = fields.flatMap(field => hitAt(field, wanted) ?? []);
   return hits.sort((one, other) => one.rank - other.rank || distance(one) - distance(other));
 }
@@ -288,7 +289,9 @@ function findFields(text) {
   if (text && onlyNeeded instanceof HTMLInputElement) onlyNeeded.checked = false;
   const showsNeeded = onlyNeeded instanceof HTMLInputElement && onlyNeeded.checked;
   const hits = hitsOnPage(text);
-  const found = new Set(hits.map(({ field }) => field.path));
+  // Beside an exact path, the looser hits are only listed.
+  const exact = hits.filter(({ rank }) => rank <= RANK.endOfPath && namesIn(text).length > 1);
+  const found = new Set((exact.length ? exact : hits).map(({ field }) => field.path));
   for (const { row, path } of fields) {
     row.classList.toggle("found", found.has(path));
     row.hidden = showsNeeded ? !row.matches(".needed") : !!text && !row.closest(".found");

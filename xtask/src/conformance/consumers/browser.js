@@ -112,7 +112,7 @@ async function browseFields(page, home) {
   await page.getByText(/changes since v3\.11\.0/).click();
   await page.locator("#history li", { hasText: "spec.template.spec.hostUsers added" }).getByRole("link").click();
   await assertInView(field(page, ".spec.template.spec.hostUsers").locator("mark"));
-  await page.getByLabel("Compare with").selectOption({ label: "v3.11.0, extensions/v1beta1" });
+  await page.getByLabel("Compare with").selectOption({ label: "v3.11.0, apps/v1beta1" });
   await page.locator("#history li", { hasText: "spec.rollbackTo removed" }).waitFor();
   await page.locator("#history select").first().selectOption("v3.11.0/apps/deployment_v1.html");
   await page.waitForURL(/v3\.11\.0/);
@@ -147,7 +147,7 @@ async function filterDiff(page) {
   for (const [words, row] of [
     ["spec.template.spec.containers[0].ports[0].containerPort", "containerPort"],
     ["limits.memory", "counted in bytes"],
-    ["int32-range", "2147483647"],
+    ["int32-range", "fits in 32 bits"],
   ]) {
     await page.getByLabel("Search").fill(words);
     await page.locator("li:visible", { hasText: row }).first().waitFor({ timeout: 10000 });
@@ -254,9 +254,9 @@ async function main() {
       await browseFields(page, home);
       await filterDiff(page);
       await readCrdText(page, home);
-      await writeCronJob(page, home);
       await openKind(page, home, "route", /^Route · route.openshift.io\/v1$/);
     }
+    if (folder) await writeCronJob(page, roots[0]);
     const recipes = await copySetUp(page);
     const bundle = `browse/${await page.locator("#bundle option").first().textContent()}`;
     for (const path of folder ? ["index.html", `${bundle}/batch/job_v1.html`, `${bundle}/diff.html`] : []) {
