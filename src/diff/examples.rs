@@ -104,12 +104,16 @@ fn add_hints(catalog: &Catalog, schema: &Schema, value: &mut Value) {
     }
 }
 
-/// Maps are merged, and anything else is replaced.
+/// Maps are merged, null takes a field out, and anything else replaces.
 pub(crate) fn lay_over(value: &mut Value, top: &Value) {
     match (value, top) {
         (Value::Object(fields), Value::Object(top)) => {
             for (name, top) in top {
-                lay_over(fields.entry(name).or_insert(Value::Null), top);
+                if top.is_null() {
+                    fields.shift_remove(name);
+                } else {
+                    lay_over(fields.entry(name).or_insert(Value::Null), top);
+                }
             }
         }
         (value, _) => *value = top.clone(),

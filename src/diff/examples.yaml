@@ -1,4 +1,5 @@
 # What a sample of a built-in kind starts from, by Go type: values that a schema cannot suggest, or only meaningless ones.
+# Null takes a field out: the server refuses a name on an access review.
 APIService:
   metadata: {name: v1.example.com}
   spec: {group: example.com, version: v1}
@@ -25,11 +26,15 @@ DaemonSetSpec: &selecting
     spec: {containers: [{}]}
 DeploymentConfigSpec: {template: *labelled}
 DeploymentSpec: *selecting
+EndpointSlice: {addressType: IPv4}
 IPAddress:
   metadata: {name: 192.0.2.1}
 IngressClassSpec: {controller: example.com/ingress}
 IngressSpec:
   defaultBackend: {service: {name: example, port: {number: 80}}}
+LocalSubjectAccessReview:
+  metadata: {name: null, namespace: default}
+  spec: {resourceAttributes: {namespace: default}}
 MicroTime: "2025-01-01T00:00:00.000000Z"
 PersistentVolumeClaimSpec:
   accessModes: [ReadWriteOnce]
@@ -41,10 +46,12 @@ PriorityLevelConfiguration:
   spec: {type: Limited, limited: {limitResponse: {type: Reject}}}
 ReplicaSetSpec: *selecting
 ReplicationControllerSpec: {template: *labelled}
+SelfSubjectAccessReview: {metadata: null}
 Service:
   spec: {ports: [{port: 80}]}
 ServiceCIDRSpec: {cidrs: [192.0.2.0/24]}
 StatefulSetSpec: *selecting
+SubjectAccessReview: {metadata: null}
 ValidatingAdmissionPolicy:
   spec:
     matchConstraints: &matching

@@ -5,7 +5,7 @@ use super::rules::{deprecated_version, legacy_api_version, request_over_limit, u
 use super::update::{self, Update};
 use super::{Excuse, Fault, Faults, Judgement, Request, Resource, Server, defaults, metadata};
 use crate::base::Gvk;
-use crate::catalog::Kind;
+use crate::catalog::{Catalog, Kind};
 use crate::rule::Rule;
 use crate::yaml::Node;
 
@@ -78,6 +78,11 @@ fn garbles(fault: &Fault) -> bool {
     fault.meant.is_some() || fault.rule == Rule::WrongType
 }
 
+/// Whether we know the rules of the kind's Go code, in the catalog's release.
+pub(crate) fn knows_rules(catalog: &Catalog, gvk: &Gvk) -> bool {
+    if gvk.is_openshift() { kinds::strategy_of(gvk).is_some() } else { gvk.is_kubernetes() && catalog.has_rules() }
+}
+
 struct Stages<'a> {
     server: &'a Server<'a>,
     gvk: &'a Gvk,
@@ -94,15 +99,13 @@ impl<'a> Stages<'a> {
         let kind = server.catalog.kinds.get(gvk);
         let strategy = kinds::strategy_of(gvk);
         let is_openshift = gvk.is_openshift();
-        let knows_rules =
-            if is_openshift { strategy.is_some() } else { gvk.is_kubernetes() && server.catalog.has_rules() };
         Self {
             server,
             gvk,
             kind,
             strategy: strategy.unwrap_or(&Strategy::PLAIN),
             is_of_kubernetes: is_openshift || gvk.is_kubernetes(),
-            has_rules: knows_rules && server.narrows,
+            has_rules: knows_rules(server.catalog, gvk) && server.narrows,
         }
     }
 

@@ -11,7 +11,6 @@ use serde::Serialize;
 use super::changes::{self, State};
 use super::facts::Fact;
 use super::fields::{self, Row};
-use super::remarks;
 use crate::base::wording::printable_json;
 use crate::base::{Gvk, maturity};
 use crate::catalog::Catalog;
@@ -141,7 +140,8 @@ struct Source<'a> {
 
 impl Source<'_> {
     fn has_rules(&self) -> bool {
-        remarks::are_known(&self.bundle.catalog, self.gvk)
+        // OpenShift's kinds hold Kubernetes' types, so the release counts for them too.
+        self.bundle.catalog.has_rules()
     }
 }
 

@@ -56,7 +56,15 @@ const TEMPLATES: [(&str, &str); 5] = [
     ("project.html", include_str!("project.html.jinja")),
     ("kind.html", include_str!("kind.html.jinja")),
 ];
-const ASSETS: [(&str, &str); 2] = [("site.css", include_str!("site.css")), ("site.js", include_str!("site.js"))];
+const ASSETS: [(&str, &str); 2] = [("site.css", include_str!("site.css")), ("site.js", SCRIPT)];
+const SCRIPT: &str = concat!(
+    include_str!("script/shared.js"),
+    include_str!("script/hits.js"),
+    include_str!("script/front.js"),
+    include_str!("script/fields.js"),
+    include_str!("script/history.js"),
+    include_str!("script/start.js"),
+);
 
 pub(super) struct Pages(Environment<'static>);
 

@@ -7,6 +7,7 @@ use super::relations;
 use crate::base::Gvk;
 use crate::catalog::{Catalog, is_go_type, type_name};
 use crate::releases::Gate;
+use crate::server;
 use crate::server::told_defaults::{self, Fate};
 
 #[derive(Default)]
@@ -18,7 +19,7 @@ pub(super) struct Remarks {
 /// Whether we know the Go code behind the kind, in this release.
 pub(super) fn are_known(catalog: &Catalog, gvk: &Gvk) -> bool {
     let is_built_in = !catalog.is_custom(&catalog.kinds[gvk].definition);
-    is_built_in && (gvk.is_openshift() || (gvk.is_kubernetes() && catalog.has_rules()))
+    is_built_in && server::knows_rules(catalog, gvk)
 }
 
 impl Remarks {
