@@ -76,10 +76,11 @@ function showKind(kind, words, inFields) {
   let best = false;
   link.setAttribute("href", pages[0].path);
   for (const { pill, path, origin } of pages) {
-    const query = others.filter(word => !isFrom(origin, word)).join(" ");
+    const rest = others.filter(word => !isFrom(origin, word));
+    const query = rest.join(" ");
     let address = path + (inFields && query ? `#q=${encodeURIComponent(query)}` : "");
     if (!best) {
-      best = !query || (inFields && bestHit(path, namesIn(query)));
+      best = !query || (inFields && rest.every(word => namesIn(word).length) && bestHit(path, namesIn(query)));
       if (typeof best === "object") address = path + linkTo(best.field.path);
       if (best) link.setAttribute("href", address);
     }

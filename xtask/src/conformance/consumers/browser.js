@@ -41,7 +41,12 @@ async function searchKinds(page, home) {
   await search(page, "Find a kind", "Quantity", /have such a field/);
   await openKind(page, home, "cronjob limits.memory", /^CronJob · batch\/v1$/);
   await field(page, ".spec.jobTemplate.spec.template.spec.containers.resources.limits").waitFor();
+}
 
+/** @type {(page: Page, home: string) => Promise<void>} */
+async function searchPaths(page, home) {
+  await openKind(page, home, "deployment 3.11 limits.memory", /^Deployment · apps\/v1$/);
+  assert.match(page.url(), /browse\/v3\.11\.0\/.*containers\.resources\.limits$/);
   await page.goto(home);
   for (const [text, first] of /** @type {[string, RegExp][]} */ ([
     ["svc", /^Servicev1/],
@@ -138,6 +143,28 @@ async function filterDiff(page) {
   await page.locator("output").filter({ hasText: /shown/ }).waitFor();
   assert.equal(await page.getByLabel("Kind", { exact: true }).inputValue(), "Deployment");
   assert.match(await page.locator("body").innerText(), /second is repaired[^]*narrows\s+The second refuses/);
+  await page.getByLabel("Kind", { exact: true }).selectOption("");
+  await page.getByLabel("widens").uncheck();
+  await page.getByLabel("Search").fill("DaemonSet");
+  const state = async () => {
+    const shown = await page.locator("li:not([hidden])").count();
+    assert.match(await page.locator("output").innerText(), new RegExp(`^${shown} of`));
+    assert.equal(await page.locator("label.narrows span").innerText(), String(await page.locator("li.narrows:not([hidden])").count()));
+    return [shown, await page.getByLabel("widens").isChecked(), await page.getByLabel("Search").inputValue()];
+  };
+  const before = await state();
+  assert.ok(await page.locator("section:not([hidden]) h3", { hasText: "core.v1.Container" }).count(), "a kind is found by what it reaches");
+  await page.getByRole("link", { name: "All kinds" }).click();
+  await page.waitForURL(/index\.html#q=v1/);
+  await page.goBack();
+  await page.locator("output").filter({ hasText: /shown/ }).waitFor();
+  assert.deepEqual(await state(), before);
+}
+
+/** From Deployment's page. @type {(page: Page) => Promise<void>} */
+async function followDiff(page) {
+  await page.getByText("Diff against upstream").click();
+  await page.locator("output").filter({ hasText: /shown/ }).waitFor();
   assert.match(await page.locator("h1").innerText(), /^Deployment: /);
   const headings = await page.locator("section:not([hidden]) h3 small").allTextContents();
   assert.ok(headings.length && headings.every(it => it.startsWith("in Deployment")));
@@ -160,23 +187,6 @@ async function filterDiff(page) {
   await page.waitForFunction(() => history.state?.top === scrollY && scrollY > 0);
   await page.reload();
   await assertInView(place);
-
-  await page.getByLabel("Kind", { exact: true }).selectOption("");
-  await page.getByLabel("widens").uncheck();
-  await page.getByLabel("Search").fill("DaemonSet");
-  const state = async () => {
-    const shown = await page.locator("li:not([hidden])").count();
-    assert.match(await page.locator("output").innerText(), new RegExp(`^${shown} of`));
-    assert.equal(await page.locator("label.narrows span").innerText(), String(await page.locator("li.narrows:not([hidden])").count()));
-    return [shown, await page.getByLabel("widens").isChecked(), await page.getByLabel("Search").inputValue()];
-  };
-  const before = await state();
-  assert.ok(await page.locator("section:not([hidden]) h3", { hasText: "core.v1.Container" }).count(), "a kind is found by what it reaches");
-  await page.getByRole("link", { name: "All kinds" }).click();
-  await page.waitForURL(/index\.html#q=v1/);
-  await page.goBack();
-  await page.locator("output").filter({ hasText: /shown/ }).waitFor();
-  assert.deepEqual(await state(), before);
 }
 
 /** @type {(page: Page, path: string) => Promise<void>} */
@@ -256,7 +266,11 @@ async function main() {
       await readCrdText(page, home);
       await openKind(page, home, "route", /^Route · route.openshift.io\/v1$/);
     }
-    if (folder) await writeCronJob(page, roots[0]);
+    if (folder) {
+      await searchPaths(page, roots[0]);
+      await followDiff(page);
+      await writeCronJob(page, roots[0]);
+    }
     const recipes = await copySetUp(page);
     const bundle = `browse/${await page.locator("#bundle option").first().textContent()}`;
     for (const path of folder ? ["index.html", `${bundle}/batch/job_v1.html`, `${bundle}/diff.html`] : []) {
