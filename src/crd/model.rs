@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use crate::base::{At, Error, Result};
 use crate::schema::Schema;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub(crate) struct Crd {
     pub name: String,
     pub group: String,
@@ -155,6 +155,16 @@ impl Crd {
             converts_by_webhook: spec.conversion["strategy"] == "Webhook",
             preserve_unknown_fields: spec.preserve_unknown_fields.unwrap_or(is_beta),
         })
+    }
+
+    /// Whether the two give every object the same verdict. Short names have no part in one.
+    pub(crate) fn judges_like(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.kind == other.kind
+            && self.versions == other.versions
+            && self.namespaced == other.namespaced
+            && self.preserve_unknown_fields == other.preserve_unknown_fields
+            && self.converts_by_webhook == other.converts_by_webhook
     }
 
     pub(crate) fn served(&self, version: &str) -> Option<&CrdVersion> {

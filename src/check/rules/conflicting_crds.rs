@@ -15,7 +15,7 @@ pub(crate) fn report(object: &Node, used: &str, other: &str, faults: &mut Faults
 
 /// At a CRD of the input that gives way to one that the user named.
 pub(crate) fn check_unused(crd: &Node, used: &str, kind: &CustomKind, faults: &mut Faults) {
-    if CustomKind::read(&crate::crd::essence(crd)).is_ok_and(|own| own.crd != kind.crd) {
+    if CustomKind::read(&crate::crd::essence(crd)).is_ok_and(|own| !own.crd.judges_like(&kind.crd)) {
         let message = format!("this CRD differs from that in {used}, which is the one used for its objects");
         faults.warning(Rule::ConflictingCrds, crd, message).certain();
     }

@@ -189,6 +189,6 @@ impl Held {
     }
 
     fn differs_from(&self, other: &CustomKind) -> bool {
-        self.is_comparable() && self.kind().is_ok_and(|own| own.crd != other.crd)
+        self.is_comparable() && self.kind().is_ok_and(|own| !own.crd.judges_like(&other.crd))
     }
 }

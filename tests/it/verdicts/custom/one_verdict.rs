@@ -165,6 +165,17 @@ fn of_two_crds_the_named_or_the_nearest_wins_with_a_warning() {
 }
 
 #[test]
+fn a_short_name_makes_no_rival() {
+    let sandbox = Sandbox::new();
+    let crd = text("two-crds/config/crd.yaml");
+    let with_short_name = crd.replace("plural:", "shortNames: [x], plural:");
+    assert_ne!(with_short_name, crd);
+    sandbox.write("crd.yaml", &with_short_name);
+    let copy = sandbox.path("crd.yaml");
+    assert!(found(&validate(&["--crd", copy.to_str().unwrap(), &case("two-crds/config")])).is_empty());
+}
+
+#[test]
 fn small_faults_stay_mended() {
     let run = validate(&["--no-narrowing", &case("not-structural.crd.yaml")]).exits(1);
     assert!(found(&run)[0].starts_with("error crd-structure"));
