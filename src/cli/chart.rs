@@ -33,16 +33,31 @@ pub(super) struct Job<'a> {
 fn charts_of(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
     let mut charts = BTreeSet::new();
     for path in paths {
-        let is_chart = |folder: &&Path| folder.join(CHART_FILE).is_file();
-        match path.ancestors().take(if path.is_file() { usize::MAX } else { 1 }).find(is_chart) {
-            Some(chart) => _ = charts.insert(if chart.as_os_str().is_empty() { ".".into() } else { chart.to_owned() }),
-            None if path.is_file() => {
-                output::note(format_args!("{}: skipped, since it is in no chart", path.display()))
-            }
-            None => return Err(Error::at(path.display(), format_args!("there is no {CHART_FILE} here"))),
+        if is_chart(path) {
+            charts.insert(path.clone());
+        } else if !path.is_file() {
+            return Err(Error::at(path.display(), format_args!("there is no {CHART_FILE} here")));
+        } else if let Some(chart) = chart_around(path) {
+            charts.insert(if chart.as_os_str().is_empty() { ".".into() } else { chart.to_owned() });
+        } else {
+            output::note(format_args!("{}: skipped, since it is in no chart", path.display()));
         }
     }
     Ok(charts)
+}
+
+fn is_chart(folder: &Path) -> bool {
+    folder.join(CHART_FILE).is_file()
+}
+
+/// A subchart may not render alone, and its parent's schema covers it.
+fn chart_around(file: &Path) -> Option<&Path> {
+    let chart = file.ancestors().find(|folder| is_chart(folder))?;
+    let parent = chart.parent().filter(|folder| folder.ends_with("charts")).and_then(Path::parent);
+    match parent {
+        Some(parent) if is_chart(parent) => chart_around(parent),
+        _ => Some(chart),
+    }
 }
 
 impl Job<'_> {

@@ -62,6 +62,15 @@ fn the_authors_schema_wins_and_a_second_run_changes_nothing() {
 }
 
 #[test]
+fn a_subcharts_file_stands_for_its_parent() {
+    let sandbox = chart();
+    sandbox.write("shop/charts/till/Chart.yaml", "name: till").write("shop/charts/till/values.yaml", "{}");
+    sandbox.run_with_tools(&["generate", "--chart", "shop/charts/till/values.yaml"]).exits(0);
+    assert!(sandbox.path("shop/values.schema.json").exists());
+    assert!(!sandbox.path("shop/charts/till/values.schema.json").exists());
+}
+
+#[test]
 fn a_value_that_the_author_only_allows_stays_allowed() {
     let sandbox = chart();
     let authors = json!({"additionalProperties": false, "properties": {"imagePullPolicy": {}, "resources": {}}});
