@@ -5,19 +5,21 @@ use std::fs;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
+use crate::conformance::custom::corpus;
 use crate::project;
 use crate::server::Server;
 
 pub fn run(server: &Server) -> Result<()> {
-    let mut files = project::files_in(&project::corpus()?.join("crds"), &["yaml"])?;
+    let mut files = corpus::plain_files()?;
     files.retain(|file| fs::read_to_string(file).is_ok_and(|text| !text.contains("apiextensions.k8s.io/v1beta1\n")));
     let mut samples = Vec::new();
     let mut served = 0;
     let options = || serde_saphyr::options! { budget: None };
     for file in files {
-        let crds: Vec<Value> = serde_saphyr::from_multiple_with_options(&fs::read_to_string(&file)?, options())?;
-        let mut is_installed = true;
-        for mut crd in crds.into_iter().filter(|crd| crd["kind"] == "CustomResourceDefinition") {
+        let mut crds: Vec<Value> = serde_saphyr::from_multiple_with_options(&fs::read_to_string(&file)?, options())?;
+        crds.retain(|crd| crd["kind"] == "CustomResourceDefinition");
+        let mut is_installed = !crds.is_empty();
+        for mut crd in crds {
             // No webhook runs here.
             crd["spec"].as_object_mut().and_then(|spec| spec.shift_remove("conversion"));
             is_installed &= server.install_crd(&crd)?.accepted;

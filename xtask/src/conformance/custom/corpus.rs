@@ -86,16 +86,19 @@ fn kind_defined_by(crd: &Value) -> String {
     )
 }
 
+/// The corpus's files of CRDs and samples, without the Helm templates, which are no YAML.
+pub fn plain_files() -> Result<Vec<PathBuf>> {
+    let mut files = project::files_in(&project::corpus()?.join("crds"), &["yaml", "yml", "json"])?;
+    files.retain(|path| !path.to_string_lossy().contains("helm-templated"));
+    Ok(files)
+}
+
 /// The corpus's `v1` CRDs, and its samples of their kinds.
 pub fn read() -> Result<(Vec<Value>, Vec<Value>)> {
     let mut objects = Vec::new();
-    for path in project::files_in(&project::corpus()?.join("crds"), &["yaml", "yml", "json"])? {
-        if !path.to_string_lossy().contains("helm-templated") {
-            objects.extend(
-                serde_saphyr::from_multiple::<Value>(&fs::read_to_string(&path)?)
-                    .with_context(|| path.display().to_string())?,
-            );
-        }
+    for path in plain_files()? {
+        let text = fs::read_to_string(&path)?;
+        objects.extend(serde_saphyr::from_multiple::<Value>(&text).with_context(|| path.display().to_string())?);
     }
     let (crds, mut samples): (Vec<_>, Vec<_>) =
         objects.into_iter().partition(|object| object["apiVersion"] == "apiextensions.k8s.io/v1");

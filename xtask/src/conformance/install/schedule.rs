@@ -32,13 +32,16 @@ pub fn check(binary: &Path, scratch: &Path) -> Result<()> {
         script.arg(scratch.join("home")).args([&server.url, folder, "--flavor=standalone-strict"]).current_dir(scratch);
         script.envs(["KUBERNETES_TAGS", "OPENSHIFT_TAGS"].map(|name| (name, scratch.join("tags"))));
         project::succeed(script.env("PATH", &path).env("KUBEMEND_OFFLINE", "1").env("no_proxy", "127.0.0.1"))?;
-        git("-C home show site:master-standalone-strict/pod-v1.json")
+        git("-C home rev-parse site:master-standalone-strict/pod-v1.json")
     };
-    ensure!(week("week-1")?.contains("../v1.33."), "master is not the newest release");
+    let pod_of = |bundle: &str| git(&format!("-C home rev-parse site:{bundle}-standalone-strict/pod-v1.json"));
+    let first_week = week("week-1")?;
+    ensure!(first_week == pod_of("v1.33.0")?, "master is not the newest release");
     git("-C tags tag v1.34.0")?;
-    ensure!(week("week-2")?.contains("../v1.34."), "master has not moved to the new release");
+    let second_week = week("week-2")?;
+    ensure!(second_week != first_week && second_week == pod_of("v1.34.0")?, "master has not moved to the new release");
     for bundle in ["pinned", "v3.11.0", "v1.33.0", "v1.34.0"] {
-        git(&format!("-C home show site:{bundle}-standalone-strict/pod-v1.json"))?;
+        pod_of(bundle)?;
     }
     println!("the scheduled script carries a deployed site on, and picks up a new release");
     Ok(())
