@@ -16,6 +16,7 @@ use crate::base::{Error, Result};
 /// Like `.gitignore`, for this tool alone.
 const IGNORE_FILE: &str = ".kubemendignore";
 
+#[derive(Clone)]
 pub(crate) struct Found {
     pub path: PathBuf,
     /// It may then be a whole folder.

@@ -58,6 +58,9 @@ pub(crate) struct Workspace {
     written: OnceLock<Vec<(PathBuf, Node<'static>)>>,
     known_folders: Folders,
     kept: OnceLock<KeptTexts>,
+    /// What is in each folder that was named, and around them all. `None` where that is too much to keep.
+    walked: Once<PathBuf, Option<Arc<[Result<Found, Unreadable>]>>>,
+    surveyed: OnceLock<Option<Arc<[PathBuf]>>>,
     /// Those that findings in builds may point to.
     whole_files: Once<PathBuf, Option<Arc<Piece>>>,
     /// `None` without `--render`.
@@ -134,6 +137,8 @@ impl Workspace {
             graph_with_flux: OnceLock::new(),
             written: OnceLock::new(),
             kept: OnceLock::new(),
+            walked: Once::default(),
+            surveyed: OnceLock::new(),
             known_folders: Folders::default(),
             whole_files: Once::default(),
             rendering: None,
@@ -230,10 +235,15 @@ impl Workspace {
             Root::Unreadable(error) => return Box::new(std::iter::once(Err(error.clone()))),
             Root::Folder(folder) => folder,
         };
-        Box::new(self.files.walk(folder, &self.selection.excluded).filter_map(|found| match found {
-            Ok(found) => self.source_of(found).map(Ok),
-            Err(cause) => Some(Err(Unreadable::new(folder.display(), cause))),
-        }))
+        let walk = || {
+            let found = self.files.walk(folder, &self.selection.excluded);
+            found.map(|found| found.map_err(|cause| Unreadable::new(folder.display(), cause)))
+        };
+        let found: Box<dyn Iterator<Item = _> + Send> = match self.walked.get(folder.clone(), || kept_if_few(walk())) {
+            Some(kept) => Box::new((0..kept.len()).map(move |index| kept[index].clone())),
+            None => Box::new(walk()),
+        };
+        Box::new(found.filter_map(|found| found.map(|found| self.source_of(found)).transpose()))
     }
 
     /// `None` if a build stands for it.
@@ -258,6 +268,13 @@ impl Workspace {
         }
         self.files.real_path(path).is_some_and(|real| real.ancestors().any(|it| self.covered.contains(it)))
     }
+}
+
+/// A run walks its folders several times, and a longer list would not keep its memory flat.
+fn kept_if_few<T>(walk: impl Iterator<Item = T>) -> Option<Arc<[T]>> {
+    const MOST_FILES: usize = 16 << 10;
+    let found = Vec::from_iter(walk.take(MOST_FILES + 1));
+    (found.len() <= MOST_FILES).then(|| found.into())
 }
 
 fn without_dot(path: PathBuf) -> PathBuf {

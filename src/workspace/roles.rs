@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::kustomize::{Chain, FILE_NAMES, Graph, Target};
-use super::{Arrival, Files, Source, Workspace, chart, deployer};
+use super::{Arrival, Files, Source, Workspace, chart, deployer, kept_if_few};
 use crate::base::Result;
 use crate::base::folders::{self, PathPatterns};
 use crate::manifest::Reader;
@@ -130,8 +130,7 @@ impl Workspace {
     /// Flux's and Argo CD's objects anywhere in the repository, as they are written, each with its real file.
     pub(super) fn written(&self) -> &[(PathBuf, Node<'static>)] {
         self.written.get_or_init(|| {
-            let may_have_one =
-                |file: &PathBuf| !self.kept.get().is_some_and(|it| it.is_long_and_without_deployers(file));
+            let may_have_one = |file: &PathBuf| !self.kept.get().is_some_and(|it| it.is_without_deployers(file));
             let files = self.survey(folders::has_known_name).filter(may_have_one);
             self.written_in(files, &deployer::may_be_in, &deployer::is_of_deployers)
         })
@@ -154,20 +153,17 @@ impl Workspace {
     ) -> Vec<(PathBuf, Node<'static>)> {
         let mut written = Vec::new();
         for file in files {
-            let read;
-            let kept = self.kept_text(&file);
-            let text = match &kept {
-                Some(text) => &**text,
-                None => {
-                    read = self.files.text(&file).unwrap_or_default();
-                    &read
-                }
+            let source = match self.kept_text(&file) {
+                Some(text) => Source::of_kept(file.clone(), text),
+                None => Source::of_file(&self.files, file.clone(), Arrival::InFolder),
             };
-            if may_hold_one(text)
-                && !chart::is_template(&self.files, &file)
+            // A long file is held whole only if it has to be.
+            let Some(piece) = source.pieces().flatten().find(|piece| may_hold_one(&piece.text)) else { continue };
+            let text = if piece.is_whole() { Some(piece.text) } else { self.files.text(&file) };
+            if let Some(text) = text
                 && let Some(file) = self.files.real_path(&file)
             {
-                for object in Reader::default().objects_in(text).filter(|object| is_wanted(&object.node)) {
+                for object in Reader::default().objects_in(&text).filter(|object| is_wanted(&object.node)) {
                     written.push((file.clone(), object.node.into_owned()));
                 }
             }
@@ -200,7 +196,15 @@ impl Workspace {
 
     /// The wanted files around the input, in any order. They do not turn on `--exclude`, or on whether a file or its
     /// folder was named.
-    fn survey(&self, is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
+    fn survey(&self, is_wanted: fn(&Path) -> bool) -> Box<dyn Iterator<Item = PathBuf> + '_> {
+        let may_be_wanted = |file: &Path| folders::has_known_name(file) || is_kustomization(file);
+        match self.surveyed.get_or_init(|| kept_if_few(self.files_around(may_be_wanted))) {
+            Some(files) => Box::new(files.iter().filter(move |file| is_wanted(file)).cloned()),
+            None => Box::new(self.files_around(is_wanted)),
+        }
+    }
+
+    fn files_around(&self, is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
         let mut named = self.real_folders();
         named.sort();
         let tops: IndexSet<PathBuf> = named.iter().filter_map(|folder| project_around(&self.files, folder)).collect();

@@ -17,7 +17,7 @@ use crate::validate::schemas::Asker;
 use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Workspace};
 use crate::yaml::{self, Node, Position, Span};
 
-const LONGEST_ANCHOR: usize = 256;
+const LOOK_BACK_BYTES: usize = 256;
 /// A scan keeps no more, since most inputs turn out to have no policy.
 const MAX_SCANNED_BYTES: usize = 4 << 20;
 
@@ -84,19 +84,35 @@ impl KindFinder {
         piece.into_documents_if(&|text| self.may_be_in(text)).into_iter().map(Arc::new).collect()
     }
 
-    /// Whether one of them, or its List, may be a whole value. Most that stand in prose are not.
+    /// Whether one of them, or its List, may be the whole value of a `kind`.
     fn may_be_in(&self, text: &str) -> bool {
         let Some(kinds) = &self.0 else { return true };
         kinds.find_iter(text).any(|found| {
-            let start = text.floor_char_boundary(found.start().saturating_sub(LONGEST_ANCHOR));
-            let before = text[start..found.start()].trim_end_matches(['"', '\'', ' ', '\t']);
-            let last_word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
-            let starts_value = last_word.is_empty() || last_word.ends_with(':') || last_word.contains(['&', '!']);
             let after = &text[found.end()..];
             let after = after.strip_prefix("List").unwrap_or(after).trim_start_matches(['"', '\'', ' ', '\t']);
-            starts_value && after.chars().next().is_none_or(|next| !next.is_alphanumeric() && next != '.')
+            let ends_value = after.chars().next().is_none_or(|next| !next.is_alphanumeric() && next != '.');
+            let start = text.floor_char_boundary(found.start().saturating_sub(LOOK_BACK_BYTES));
+            ends_value && may_lead_to_kind(&text[start..found.start()])
         })
     }
+}
+
+/// Whether a value that follows this text may be that of a `kind`.
+fn may_lead_to_kind(text: &str) -> bool {
+    const QUOTES: [char; 2] = ['"', '\''];
+    let text = text.trim_end_matches(QUOTES);
+    let own_line = text.rsplit('\n').next().unwrap_or_default();
+    // Tags, the heads of block scalars and comments may stand between a key and its value.
+    let is_of_note = |word: &&str| !word.starts_with(['!', '>', '|']);
+    let word = match own_line.split_whitespace().rfind(is_of_note) {
+        Some(word) => word,
+        None if text.contains('#') => return true,
+        None if let Some(word) = text.split_whitespace().rfind(is_of_note) => word,
+        None => return true,
+    };
+    let is_anchor = word.contains('&');
+    is_anchor
+        || word.strip_suffix(':').is_some_and(|key| key.is_empty() || key.trim_end_matches(QUOTES).ends_with("kind"))
 }
 
 pub(in crate::validate) fn may_hold_policy(piece: &Piece) -> bool {
@@ -231,5 +247,9 @@ fn a_kind_is_found_however_it_is_written_and_not_in_prose() {
         assert!(finder.may_be_in(&text), "{text}");
     }
     assert!(finder.may_be_in(r#"{"kind":"Policy","a":1}"#));
+    for text in ["kind: # a\n  Policy", "kind :\n\n  'Policy'", "{a: 1,kind: Policy}", "a: &b Policy\nkind: *b"] {
+        assert!(finder.may_be_in(text), "{text}");
+    }
+    assert!(!finder.may_be_in("label: Policy\nnames: [\n  \"Policy\"]"));
     assert!(!finder.may_be_in("description: Policy of the Policy\ndnsPolicy: a\nb: Policy."));
 }

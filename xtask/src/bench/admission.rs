@@ -58,8 +58,7 @@ fn objects() -> Result<Vec<String>> {
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let [folder, stream, policy, bad] =
-        ["many/folder", "one/stream.yaml", "policy.json", "bad.yaml"].map(|it| scratch.path().join(it));
+    let [folder, stream] = ["many/folder", "one/stream.yaml"].map(|it| scratch.path().join(it));
     let objects = objects()?;
     fs::create_dir_all(&folder)?;
     fs::create_dir(scratch.path().join("one"))?;
@@ -67,13 +66,14 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         fs::write(folder.join(format!("{index}.yaml")), text)?;
     }
     fs::write(&stream, objects.join("---\n"))?;
-    fs::write(&policy, policies())?;
-    fs::write(&bad, objects[0].replace("example.com/", "").replace("runAsNonRoot: true", "runAsGroup: 1"))?;
 
     for (what, input) in [("a folder", &folder), ("one stream", &stream)] {
+        // Each in a project of its own, or the other's files would be surveyed too.
+        let [policy, bad] = ["policy.json", "bad.yaml"].map(|name| input.with_file_name(name));
+        fs::write(&policy, policies())?;
+        fs::write(&bad, objects[0].replace("example.com/", "").replace("runAsNonRoot: true", "runAsGroup: 1"))?;
         let validate = |paths: &[&Path]| {
             let mut command = bench.kubemend();
-            // Each in a project of its own, or the other's files would be surveyed too.
             command.current_dir(input.with_file_name("")).arg("validate").args(paths);
             command
         };
