@@ -110,7 +110,7 @@ fn may_lead_to_kind(text: &str) -> bool {
         None if let Some(word) = text.split_whitespace().rfind(is_of_note) => word,
         None => return true,
     };
-    let is_anchor = word.contains('&');
+    let is_anchor = word.contains('&') && text.ends_with(char::is_whitespace);
     is_anchor
         || word.strip_suffix(':').is_some_and(|key| key.is_empty() || key.trim_end_matches(QUOTES).ends_with("kind"))
 }
@@ -250,6 +250,7 @@ fn a_kind_is_found_however_it_is_written_and_not_in_prose() {
     for text in ["kind: # a\n  Policy", "kind :\n\n  'Policy'", "{a: 1,kind: Policy}", "a: &b Policy\nkind: *b"] {
         assert!(finder.may_be_in(text), "{text}");
     }
+    assert!(!finder.may_be_in("url: /a?b=c&d=Policy"));
     assert!(!finder.may_be_in("label: Policy\nnames: [\n  \"Policy\"]"));
     assert!(!finder.may_be_in("description: Policy of the Policy\ndnsPolicy: a\nb: Policy."));
 }
