@@ -58,14 +58,17 @@ pub(crate) struct Workspace {
     written: OnceLock<Vec<(PathBuf, Node<'static>)>>,
     known_folders: Folders,
     kept: OnceLock<KeptTexts>,
-    /// What is in each folder that was named, and around them all. `None` where that is too much to keep.
-    walked: Once<PathBuf, Option<Arc<[Result<Found, Unreadable>]>>>,
-    surveyed: OnceLock<Option<Arc<[PathBuf]>>>,
+    /// What is in each folder that was named, and around them all.
+    walked: Once<PathBuf, KeptWalk<Result<Found, Unreadable>>>,
+    surveyed: OnceLock<KeptWalk<PathBuf>>,
     /// Those that findings in builds may point to.
     whole_files: Once<PathBuf, Option<Arc<Piece>>>,
     /// `None` without `--render`.
     rendering: Option<Rendering>,
 }
+
+/// `None` if it is too long to keep.
+type KeptWalk<T> = Option<Arc<[T]>>;
 
 /// What the user says of the files.
 #[derive(Clone, Default)]
@@ -271,7 +274,7 @@ impl Workspace {
 }
 
 /// A run walks its folders several times, and a longer list would not keep its memory flat.
-fn kept_if_few<T>(walk: impl Iterator<Item = T>) -> Option<Arc<[T]>> {
+fn kept_if_few<T>(walk: impl Iterator<Item = T>) -> KeptWalk<T> {
     const MOST_FILES: usize = 16 << 10;
     let found = Vec::from_iter(walk.take(MOST_FILES + 1));
     (found.len() <= MOST_FILES).then(|| found.into())
