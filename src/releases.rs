@@ -142,7 +142,7 @@ releases! {
     33 {
         first_field: "Lifecycle.stopSignal",
         gates: [
-            CelCostOfElements, EndpointsDeprecation, IpWarnings, PortNameWarning,
+            CelCostOfElements, EndpointsDeprecation, IpWarnings, PortNameWarning, QuotaScopeUpdates,
             CelSemver, InPlacePodVerticalScaling, NodeSelectorValueValidation, PodLifecycleSleepActionAllowZero,
             ProcMountType, RelaxedDnsSearchValidation, SeLinuxChangePolicy, StatefulSetServiceNameValidation,
             SupplementalGroupsPolicy, UserNamespacesSupport,

@@ -27,6 +27,10 @@ fn ranges<'a>(review: &Review<'a>) -> &'a [Arc<Declared>] {
     namespace.and_then(|namespace| review.policies.limit_ranges.get(namespace)).map_or(&[], Vec::as_slice)
 }
 
+fn has_bounds(item: &&Node) -> bool {
+    ["min", "max", "maxLimitRequestRatio"].iter().any(|field| item.is_set(field))
+}
+
 fn items<'a>(range: &'a Declared, kind: &'a str) -> impl Iterator<Item = &'a Node<'static>> {
     range.object.list("spec.limits").iter().filter(move |item| item.text("type") == kind)
 }
@@ -81,7 +85,8 @@ pub(super) fn fill_defaults(review: &Review, pod: &mut Node, mutation: &mut Muta
 }
 
 pub(super) fn check(review: &Review, object: &Node, violations: &mut Violations) {
-    let Some(spec) = object.find("spec") else { return };
+    let ranges = ranges(review);
+    let Some(spec) = object.find("spec").filter(|_| !ranges.is_empty()) else { return };
     let consumer = |holder, noun, amounts: fn(&Node, &str) -> Amounts| Consumer {
         root: object,
         holder,
@@ -89,14 +94,14 @@ pub(super) fn check(review: &Review, object: &Node, violations: &mut Violations)
         requests: amounts(holder, "resources.requests"),
         limits: Some(amounts(holder, "resources.limits")),
     };
-    for range in ranges(review) {
+    for range in ranges {
         if review.is("", "PersistentVolumeClaim") {
             for item in items(range, "PersistentVolumeClaim") {
                 Consumer { limits: None, ..consumer(spec, "claim", amounts_in) }.check(range, item, violations);
             }
             continue;
         }
-        for item in items(range, "Container") {
+        for item in items(range, "Container").filter(has_bounds) {
             for container in pods::containers(spec) {
                 consumer(container, "container", amounts_in).check(range, item, violations);
             }
@@ -110,6 +115,7 @@ pub(super) fn check(review: &Review, object: &Node, violations: &mut Violations)
 impl Consumer<'_> {
     fn check(&self, range: &Declared, item: &Node, violations: &mut Violations) {
         let noun = self.noun;
+        let total = if noun == "pod" { "total " } else { "" };
         let mut refuse = |side: &str, resource: &str, cause: String| {
             let path = format!("resources.{side}s");
             let field = field_of_amount(self.root, self.holder, &path, resource);
@@ -133,7 +139,7 @@ impl Consumer<'_> {
                     refuse(side, resource, format!("{bound_of} needs a {resource} {side}"));
                 } else if let Some((side, amount)) = beyond {
                     let way = if field == "max" { "above" } else { "below" };
-                    refuse(side, resource, format!("the {resource} {side} of {amount} is {way} {bound_of}"));
+                    refuse(side, resource, format!("the {total}{resource} {side} of {amount} is {way} {bound_of}"));
                 }
             }
         }
@@ -148,7 +154,7 @@ impl Consumer<'_> {
                 // In floats, as the server does.
                 (Some(request), Some(limit)) if limit as f64 / request as f64 * 1000.0 > *ratio as f64 => {
                     let (limit, request) = (spell(resource, limit), spell(resource, request));
-                    refuse("limit", resource, format!("{demand}, and is {limit} to {request}"));
+                    refuse("limit", resource, format!("{demand}, and is {limit} for a request of {request}"));
                 }
                 _ => {}
             }

@@ -1,5 +1,6 @@
 //! What the server's admission plugins make of an object that [`Server::judge`] has seen, in the server's order.
 
+mod classes;
 mod controllers;
 mod conversion;
 mod limit_range;
@@ -19,7 +20,7 @@ mod webhooks;
 
 use std::sync::Arc;
 
-use crate::base::Gvk;
+use crate::base::{Gvk, Step};
 use crate::catalog::Catalog;
 use crate::rule::Rule;
 use crate::server::{Fault, Judgement, Request, Resource, Server, Severity, Way, message};
@@ -45,6 +46,8 @@ pub(crate) struct Admission<'a> {
 struct Mutation {
     /// The last that changed it.
     by: Option<Arc<Declared>>,
+    /// The last of those that is a policy. A LimitRange changes only amounts.
+    by_policy: Option<Arc<Declared>>,
     /// Why it may have come out otherwise.
     doubt: Option<String>,
 }
@@ -59,6 +62,9 @@ impl Admission<'_> {
         request: Request,
         judgement: &mut Judgement,
     ) {
+        if self.policies.are_idle_in(namespace_of(object)) {
+            return;
+        }
         let review = Review::new(self.policies, server, gvk, object, request);
         // A policy may mend the types of a custom resource. A built-in object has been decoded by then.
         let may_be_mended = matches!(request.resource, Resource::Custom(..)) && !self.policies.mutating.is_empty();
@@ -86,12 +92,12 @@ impl Admission<'_> {
         if is_watched {
             mutating::run(review, object, old.as_mut(), &mut mutation, &mut violations);
         }
-        if let Some(by) = mutation.by.as_ref().filter(|_| may_be_mutated) {
+        if mutation.by.is_some() && may_be_mutated {
             // What was wrong with it before is not the mutation's doing.
             if let Some(mut unmutated) = unmutated {
                 judgement.faults.extend(server.judge(&mut unmutated, request).faults);
             }
-            validate_again(review, object, old.as_ref(), by, judgement, &mut violations);
+            validate_again(review, object, old.as_ref(), &mutation, judgement, &mut violations);
         }
         if !judgement.is_cut_short {
             limit_range::check(review, object, &mut violations);
@@ -169,7 +175,7 @@ fn validate_again(
     review: &Review,
     object: &mut Node,
     old: Option<&Node>,
-    by: &Declared,
+    mutation: &Mutation,
     judgement: &mut Judgement,
     violations: &mut Violations,
 ) {
@@ -192,7 +198,10 @@ fn validate_again(
         judgement.faults.extend(new);
     } else {
         for fault in new.into_iter().filter(Fault::is_refusal) {
-            violations.add_consequence(fault, by);
+            let is_of_amounts = fault.route.steps().any(|step| step == Step::Field("resources"));
+            if let Some(by) = mutation.by_policy.as_ref().filter(|_| !is_of_amounts).or(mutation.by.as_ref()) {
+                violations.add_consequence(fault, by);
+            }
         }
     }
     judgement.is_cut_short = again.is_cut_short;

@@ -1,6 +1,6 @@
 //! What a request gets before the mutating policies see it, from kubectl and from the plugins that are on by default.
 
-use super::Review;
+use super::{Review, classes};
 use crate::server::Way;
 use crate::server::defaults::Literal::{Integer, Text, Written};
 use crate::server::defaults::{self, map, text};
@@ -27,7 +27,12 @@ pub(super) fn fill_in(review: &Review, object: &mut Node) {
         }
     }
     match (review.gvk.group.as_str(), review.gvk.kind.as_str()) {
-        ("", "Pod") if review.policies.sight().has("spec", &["tolerations"]) => tolerate_failing_nodes(object),
+        ("", "Pod") => {
+            if review.policies.sight().has("spec", &["tolerations"]) {
+                tolerate_failing_nodes(object);
+            }
+            classes::fill_in(review, object);
+        }
         ("", "PersistentVolume") => add_finalizer(object, "kubernetes.io/pv-protection"),
         ("", "PersistentVolumeClaim") => {
             add_finalizer(object, "kubernetes.io/pvc-protection");
@@ -81,24 +86,22 @@ fn tolerate_failing_nodes(pod: &mut Node) {
 
 /// A copy with what a cluster fills in from its live state, or might choose otherwise. `None` if there is nothing such.
 pub(super) fn in_another_cluster<'n>(review: &Review, object: &Node<'n>) -> Option<Node<'n>> {
-    let change: fn(&mut Node) = match (review.gvk.group.as_str(), review.gvk.kind.as_str()) {
-        ("", "Pod") if !review.is_update() => fill_account_and_priority,
-        ("", "Service") => stored::choose_otherwise,
+    let change: fn(&Review, &mut Node) = match (review.gvk.group.as_str(), review.gvk.kind.as_str()) {
+        ("", "Pod") if !review.is_update() => fill_account_and_classes,
+        ("", "Service") => |_, service| stored::choose_otherwise(service),
         _ => return None,
     };
     let mut other = object.clone();
-    change(&mut other);
+    change(review, &mut other);
     Some(other)
 }
 
-fn fill_account_and_priority(pod: &mut Node) {
+fn fill_account_and_classes(review: &Review, pod: &mut Node) {
     let Some(spec) = pod.get_mut("spec") else { return };
     defaults::fill(spec, "serviceAccountName", Text("default"));
     defaults::fill(spec, "serviceAccount", Text("default"));
     defaults::fill(spec, "preemptionPolicy", Text("PreemptLowerPriority"));
-    if spec.is_set("priorityClassName") {
-        defaults::set(spec, "priority", unknown::anything());
-    }
+    classes::leave_open(review, spec);
     defaults::fill(spec, "priority", Integer(0));
     if spec.flag("automountServiceAccountToken") == Some(false) {
         return;

@@ -31,11 +31,13 @@ pub(crate) enum Part {
     Webhooks,
     StorageClass,
     IngressClass,
+    PriorityClass,
+    RuntimeClass,
 }
 
 impl Part {
     /// Each with its group and its kind.
-    pub(crate) const ALL: [(Self, &str, &str); 10] = [
+    pub(crate) const ALL: [(Self, &str, &str); 12] = [
         (Self::Namespace, "", "Namespace"),
         (Self::LimitRange, "", "LimitRange"),
         (Self::Quota, "", "ResourceQuota"),
@@ -46,6 +48,8 @@ impl Part {
         (Self::Webhooks, GROUP, "MutatingWebhookConfiguration"),
         (Self::StorageClass, "storage.k8s.io", "StorageClass"),
         (Self::IngressClass, "networking.k8s.io", "IngressClass"),
+        (Self::PriorityClass, "scheduling.k8s.io", "PriorityClass"),
+        (Self::RuntimeClass, "node.k8s.io", "RuntimeClass"),
     ];
 
     pub(crate) fn of(object: &Node) -> Option<Self> {
@@ -78,6 +82,11 @@ impl Declared {
 
     pub(super) fn namespace(&self) -> &str {
         super::review::namespace_of(&self.object)
+    }
+
+    /// Of a Namespace, for Pod Security.
+    fn names_a_level(&self) -> bool {
+        self.object.map("metadata.labels").iter().any(|label| label.key.starts_with(POD_SECURITY_LABELS))
     }
 
     /// That of the faults which it finds.
@@ -116,6 +125,8 @@ pub(crate) struct Policies {
     pub(super) webhooks: Vec<Webhook>,
     pub(super) default_storage_class: Option<String>,
     pub(super) default_ingress_class: Option<String>,
+    pub(super) priority_classes: Vec<Arc<Declared>>,
+    pub(super) runtime_classes: ByName<Arc<Declared>>,
     pub(super) ledger: Ledger,
     sight: OnceLock<Sight>,
 }
@@ -130,6 +141,7 @@ impl Policies {
         all.sort_by(|one, other| one.name().cmp(other.name()));
         let parts: Vec<Option<Part>> = all.iter().map(|it| Part::of(&it.object)).collect();
         let playing = |part| all.iter().zip(&parts).filter(move |(_, own)| **own == Some(part)).map(|(it, _)| it);
+        let by_name = |part| playing(part).map(|it| (it.name().to_owned(), Arc::clone(it))).collect();
         let by_namespace = |part| {
             let mut found = ByName::<Vec<_>>::default();
             for declared in playing(part) {
@@ -152,7 +164,7 @@ impl Policies {
         };
         Self {
             circumstances,
-            namespaces: playing(Part::Namespace).map(|it| (it.name().to_owned(), Arc::clone(it))).collect(),
+            namespaces: by_name(Part::Namespace),
             limit_ranges: by_namespace(Part::LimitRange),
             quotas: by_namespace(Part::Quota),
             validating: bound(Part::ValidatingPolicy, Part::ValidatingBinding),
@@ -160,6 +172,8 @@ impl Policies {
             webhooks: playing(Part::Webhooks).flat_map(Webhook::all_in).collect(),
             default_storage_class: default_class(Part::StorageClass, "storageclass.kubernetes.io/is-default-class"),
             default_ingress_class: default_class(Part::IngressClass, "ingressclass.kubernetes.io/is-default-class"),
+            priority_classes: playing(Part::PriorityClass).cloned().collect(),
+            runtime_classes: by_name(Part::RuntimeClass),
             ledger: Ledger::default(),
             sight: OnceLock::new(),
         }
@@ -167,13 +181,21 @@ impl Policies {
 
     /// Whether every object passes them as it is.
     pub(crate) fn are_idle(&self) -> bool {
-        let has_level = |namespace: &Arc<Declared>| {
-            namespace.object.map("metadata.labels").iter().any(|label| label.key.starts_with(POD_SECURITY_LABELS))
-        };
-        self.circumstances.default_level.is_none()
-            && !self.namespaces.values().any(has_level)
+        !self.reach_all_namespaces()
+            && !self.namespaces.values().any(|namespace| namespace.names_a_level())
             && (self.limit_ranges.is_empty() && self.quotas.is_empty())
-            && (self.validating.is_empty() && self.mutating.is_empty())
+    }
+
+    /// The same, for the objects of one namespace.
+    pub(super) fn are_idle_in(&self, namespace: &str) -> bool {
+        !self.reach_all_namespaces()
+            && !self.limit_ranges.contains_key(namespace)
+            && !self.quotas.contains_key(namespace)
+            && !self.namespaces.get(namespace).is_some_and(|namespace| namespace.names_a_level())
+    }
+
+    fn reach_all_namespaces(&self) -> bool {
+        self.circumstances.default_level.is_some() || !self.validating.is_empty() || !self.mutating.is_empty()
     }
 
     /// The quotas that the objects so far exceed only together, each with a fault at its own limit.

@@ -117,7 +117,7 @@ fn report(invocation: Invocation, subject: Subject, breach: &Breach, doubt: Opti
             _ if matches!(breach.failure, Some(Failure::Unchecked(_))) => (objection.unchecked(), cause),
             Some(doubt) => objection.in_doubt(doubt, cause),
             None if denies => (objection, cause),
-            None => (objection.warning(), cause),
+            None => (objection.warning(), message!["a policy warns: ", cause]),
         };
         violations.add(objection, trace::last_field(activation.object, reads), cause);
     });

@@ -141,6 +141,7 @@ impl Mutator<'_, '_> {
         }
         if has_changed {
             self.mutation.by = Some(Arc::clone(&policy.declared));
+            self.mutation.by_policy = self.mutation.by.clone();
             if let Some(namespace) = self.review.namespace.as_deref()
                 && object.is_set("metadata.namespace")
                 && object.text("metadata.namespace") != namespace

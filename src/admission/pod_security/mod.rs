@@ -41,6 +41,8 @@ struct Pod<'a, 'v> {
     standard: Standard,
     /// It is that of a label for the version.
     is_pinned: bool,
+    /// It is that of the label `warn`.
+    only_warns: bool,
     objection: Objection<'a>,
     violations: &'v mut Violations,
 }
@@ -108,6 +110,7 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, violatio
             spec,
             standard,
             is_pinned: pinned.is_some(),
+            only_warns: mode == "warn",
             objection,
             violations,
         });
@@ -137,7 +140,8 @@ impl<'a> Pod<'a, '_> {
     fn refuse(&mut self, holder: &Node, path: &str, demand: impl Into<Message>) {
         let Standard { level, minor } = self.standard;
         let version = if self.is_pinned { format!(" of 1.{minor}") } else { String::new() };
-        let cause = message![format!("the level `{}`{version} ", level.name()), demand];
+        let noun = if self.only_warns { "warning level" } else { "level" };
+        let cause = message![format!("the {noun} `{}`{version} ", level.name()), demand];
         self.violations.add_if_known(self.objection, Field::below(self.root, holder, path), cause);
     }
 

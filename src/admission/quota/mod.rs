@@ -6,6 +6,8 @@ mod usage;
 use super::resources::{has_unknown_amounts, spell};
 use super::violations::{Field, Objection, Violations};
 use super::{Declared, Review};
+use crate::base::wording;
+use crate::releases::Gate;
 use crate::server::{amounts, pods, selector, stored};
 use crate::yaml::Node;
 pub(super) use ledger::Ledger;
@@ -25,26 +27,37 @@ pub(super) fn check(review: &Review, object: &mut Node, violations: &mut Violati
     if review.is("", "PersistentVolumeClaim") {
         super::plugins::fill_storage_class(review, object);
     }
+    let is_pod = review.is("", "Pod");
+    if is_pod && !review.is_update() {
+        super::classes::fill_in(review, object);
+    }
     let object = &*object;
     let charges = usage::of(review, object);
     let before = review.request.old.map(|old| usage::of(review, old));
-    let is_pod = review.is("", "Pod");
     for quota in quotas.iter().filter(|quota| is_in_scope(review, object, quota)) {
         if is_pod && before.is_none() {
             require_amounts(quota, object, violations);
         }
         // A quota is in force only once it has been created.
         let is_itself = review.is("", "ResourceQuota") && object.text("metadata.name") == quota.name();
+        let enters_scope = review.server.catalog.gates().has(Gate::QuotaScopeUpdates)
+            && review.request.old.is_some_and(|old| !is_in_scope(review, old, quota));
         for charge in charges.iter().filter(|charge| charge.thousandths > 0) {
             let name = &charge.name;
             let Some(hard) = quota.object.keyed("spec.hard", name).and_then(amounts::thousandths) else { continue };
-            let grows = before.as_ref().is_none_or(|before| {
+            let grows = before.as_ref().filter(|_| !enters_scope).is_none_or(|before| {
                 !is_pod && !before.iter().any(|old| old.name == *name && old.thousandths >= charge.thousandths)
             });
             let copies = review.copies.unwrap_or(1);
             let total = charge.thousandths.saturating_mul(copies.into());
-            let beyond =
-                |amount| format!("{} of `{name}`, and the quota is {}", spell(name, amount), spell(name, hard));
+            let beyond = |amount| {
+                format!(
+                    "{} of `{name}`, and the quota{} is {}",
+                    spell(name, amount),
+                    name_scopes(quota),
+                    spell(name, hard)
+                )
+            };
             if charge.thousandths > hard && grows && !is_itself {
                 let cause = format!("one {} takes {}", review.gvk.kind, beyond(charge.thousandths));
                 violations.add(Objection::of(quota), charge.field, cause);
@@ -78,11 +91,21 @@ fn require_amounts(quota: &Declared, pod: &Node, violations: &mut Violations) {
     }
 }
 
-fn is_in_scope(review: &Review, object: &Node, quota: &Declared) -> bool {
+/// Each with its requirement, if a selector names it.
+fn scopes_of(quota: &Declared) -> impl Iterator<Item = (&str, Option<&Node<'static>>)> {
     let plain = quota.object.list("spec.scopes").iter().map(|scope| (scope.text(""), None));
     let selected = quota.object.list("spec.scopeSelector.matchExpressions");
-    let mut scopes = plain.chain(selected.iter().map(|it| (it.text("scopeName"), Some(it))));
-    scopes.all(|(scope, requirement)| {
+    plain.chain(selected.iter().map(|it| (it.text("scopeName"), Some(it))))
+}
+
+/// Reads after "the quota".
+fn name_scopes(quota: &Declared) -> String {
+    let names = Vec::from_iter(scopes_of(quota).map(|(scope, _)| format!("`{scope}`")));
+    if names.is_empty() { String::new() } else { format!(" for {}", wording::series(names, "and")) }
+}
+
+fn is_in_scope(review: &Review, object: &Node, quota: &Declared) -> bool {
+    scopes_of(quota).all(|(scope, requirement)| {
         let Some(spec) = object.find("spec") else { return false };
         let has_class = |field| {
             let class = spec.non_zero(field).and_then(Node::as_str);

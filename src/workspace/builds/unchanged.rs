@@ -11,6 +11,7 @@ use super::known::holds_values;
 use super::outline::Outline;
 use super::plan::Plan;
 use super::recipe::{Job, Recipe};
+use crate::admission::Part;
 use crate::base::Gvk;
 use crate::base::files::sha256_hex;
 use crate::crd;
@@ -103,10 +104,10 @@ impl Resting {
         let may_share_namespace = || {
             self.recipe.fills_in_variables() || self.mentions(builder, namespace) || self.recipe.namespace == namespace
         };
-        if kind == crd::KIND || group == "admissionregistration.k8s.io" {
-            return true;
-        } else if OF_A_NAMESPACE.contains(&kind) {
+        if OF_A_NAMESPACE.contains(&kind) {
             return may_share_namespace();
+        } else if kind == crd::KIND || group == "admissionregistration.k8s.io" || Part::of(changed).is_some() {
+            return true;
         }
         let may_name_it =
             || self.spec.contains(name) || (self.may_give_releases(builder) && self.mentions(builder, name));
