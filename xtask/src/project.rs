@@ -76,6 +76,14 @@ pub fn succeed(command: &mut Command) -> Result<String> {
     Ok(stdout.into_owned())
 }
 
+/// Runs a command that may find faults, and returns the JSON that it prints.
+pub fn report(command: &mut Command) -> Result<serde_json::Value> {
+    let output = output(command)?;
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    ensure!(matches!(output.status.code(), Some(0 | 1)), "{command:?} ended with {}:\n{stderr}", output.status);
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
 /// The files at any depth of `folder` with one of `extensions`, sorted.
 pub fn files_in(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();

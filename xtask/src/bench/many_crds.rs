@@ -93,7 +93,7 @@ pub fn texts(tag: &str, count: usize, mean: usize) -> Result<Vec<String>> {
     let (mut texts, mut bytes) = (Vec::new(), 0);
     for (turn, text) in originals.iter().cycle().enumerate() {
         if bytes + text.len() <= (texts.len() + 1) * mean.max(smallest) {
-            texts.push(text.replacen("\n  group: ", &format!("\n  group: {tag}{}.", turn / originals.len()), 1));
+            texts.push(text.replacen("\n  group: ", &format!("\n  group: {tag}{turn}."), 1));
             bytes += text.len();
         }
         if texts.len() == count {

@@ -65,13 +65,7 @@ fn our_report(scenes: &[Scene], version: &str) -> Result<Value> {
     if scenes.iter().any(|scene| scene.old.is_some()) {
         command.arg("--base=old.json");
     }
-    let output = project::output(&mut command)?;
-    ensure!(
-        matches!(output.status.code(), Some(0 | 1)),
-        "validate failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(serde_json::from_slice(&output.stdout)?)
+    project::report(&mut command)
 }
 
 /// Returns the goal that is missed.

@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -40,13 +40,7 @@ pub fn findings(sources: &[impl AsRef<OsStr>], objects: &[&Value]) -> Result<Vec
     let mut command = project::kubemend()?;
     command.args(["validate", "--format", "json", "--skip-repair", "memory-unit"]).args(sources).arg(folder.path());
     command.arg("--skip-rule=duplicate-object,no-objects,pod-security,limit-range,resource-quota,admission-policy");
-    let output = project::output(&mut command)?;
-    ensure!(
-        matches!(output.status.code(), Some(0 | 1)),
-        "validate failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    let report: Value = serde_json::from_slice(&output.stdout)?;
+    let report = project::report(&mut command)?;
     let mut errors = vec![Vec::new(); objects.len()];
     for finding in report["findings"].as_array().context("the report has no findings")? {
         let text = |field: &str| finding[field].as_str().unwrap_or_default();

@@ -193,13 +193,8 @@ pub fn validate(flags: &[&str], pairs: &[[&Value; 2]]) -> Result<Vec<Said>> {
 }
 
 fn findings(command: &mut Command, count: usize) -> Result<Vec<Said>> {
-    let output = project::output(command.args(["--format", "json", "--skip-repair", "memory-unit"]))?;
-    ensure!(
-        matches!(output.status.code(), Some(0 | 1)),
-        "validate failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    let (report, mut all): (Value, _) = (serde_json::from_slice(&output.stdout)?, vec![Said::default(); count]);
+    let report = project::report(command.args(["--format", "json", "--skip-repair", "memory-unit"]))?;
+    let mut all = vec![Said::default(); count];
     for finding in report["findings"].as_array().context("the report has no findings")? {
         let [file, severity, rule, message] =
             ["file", "severity", "rule", "message"].map(|key| finding[key].as_str().unwrap_or_default());

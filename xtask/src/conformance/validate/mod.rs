@@ -65,9 +65,7 @@ fn errors(folder: &Path, paths: &[&str], flags: &[&str]) -> Result<Vec<Finding>>
     }
     let mut command = project::kubemend()?;
     command.current_dir(folder).args(["validate", "-k", "1.34", "--format", "json"]).args(flags).args(paths);
-    let output = project::output(&mut command)?;
-    ensure!(matches!(output.status.code(), Some(0 | 1)), "validate: {}", String::from_utf8_lossy(&output.stderr));
-    let report: Report = serde_json::from_slice(&output.stdout)?;
+    let report: Report = serde_json::from_value(project::report(&mut command)?)?;
     Ok(report.findings.into_iter().filter(|finding| finding.severity == "error").collect())
 }
 
