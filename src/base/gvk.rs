@@ -61,10 +61,11 @@ impl Gvk {
 
 impl Ord for Gvk {
     fn cmp(&self, other: &Self) -> Ordering {
-        // `memcmp` on an empty string, as the core group is, takes hundreds of cycles on some processors.
-        let is_core = self.group.is_empty() || other.group.is_empty();
-        let groups = if is_core { self.group.len().cmp(&other.group.len()) } else { self.group.cmp(&other.group) };
-        groups.then_with(|| self.version.cmp(&other.version)).then_with(|| self.kind.cmp(&other.kind))
+        // Each object's kind is looked up several times, and for names this short a call of `memcmp` is slower.
+        let compare = |one: &str, other: &str| one.bytes().cmp(other.bytes());
+        compare(&self.group, &other.group)
+            .then_with(|| compare(&self.version, &other.version))
+            .then_with(|| compare(&self.kind, &other.kind))
     }
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod full_disk;
 mod gvk;
 pub(crate) mod markdown;
 pub(crate) mod openshift;
+pub(crate) mod parallel;
 pub(crate) mod progress;
 mod route;
 mod temporary;

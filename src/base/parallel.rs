@@ -7,7 +7,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// The main thread's, so that no input passes on one thread and fails on another.
-pub(super) const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// How many results per thread may wait for an earlier one. This is what keeps memory flat.
 const LEAD: usize = 4;
@@ -20,7 +20,7 @@ struct Outlet<R, F> {
 }
 
 /// A single job starts no thread. `deliver` can stop the work.
-pub(super) fn map_in_order<J: Send, R: Send>(
+pub(crate) fn map_in_order<J: Send, R: Send>(
     mut jobs: impl Iterator<Item = J> + Send,
     threads: usize,
     work: impl Fn(J) -> R + Sync,

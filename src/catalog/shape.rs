@@ -1,7 +1,6 @@
 //! Follows a kind's schema beside an object, for those who merge or pair its lists.
 
-use super::Catalog;
-use crate::base::Gvk;
+use super::{Catalog, Kind};
 use crate::schema::Schema;
 
 #[derive(Clone, Copy)]
@@ -10,8 +9,8 @@ pub(crate) struct Shape<'a>(Option<(&'a Catalog, &'a Schema)>);
 impl<'a> Shape<'a> {
     pub(crate) const UNKNOWN: Self = Self(None);
 
-    pub(crate) fn of_kind(catalog: &'a Catalog, gvk: &Gvk) -> Self {
-        let schema = catalog.kinds.get(gvk).and_then(|kind| catalog.definitions.get(&kind.definition));
+    pub(crate) fn of_kind(catalog: &'a Catalog, kind: &Kind) -> Self {
+        let schema = catalog.definitions.get(&kind.definition);
         Self(schema.map(|schema| (catalog, catalog.resolve(schema))))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::rules::{removed_api, unknown_kind};
 use crate::base::{Error, Gvk};
-use crate::catalog::{Catalog, Sealed, Shape};
+use crate::catalog::{Catalog, Kind, Sealed, Shape};
 use crate::server::{CustomKind, Faults};
 use crate::yaml::Node;
 
@@ -14,6 +14,7 @@ pub(crate) const PLAIN_ROOT: &str = "the-kind-itself";
 pub(crate) enum KindSchema<'a> {
     BuiltIn {
         catalog: &'a Catalog,
+        kind: &'a Kind,
         /// It is from the built-in OpenShift spec, for want of a choice.
         openshift_is_old: bool,
         /// For a CRD: the one that the user named for the same kind, and its file.
@@ -71,11 +72,9 @@ impl KindSchema<'_> {
     }
 
     /// `None` if the kind has no schema, and so no object of it can be judged as an update.
-    pub(crate) fn is_namespaced(&self, gvk: &Gvk) -> Option<bool> {
+    pub(crate) fn is_namespaced(&self) -> Option<bool> {
         match self {
-            Self::BuiltIn { catalog, .. } => {
-                Some(catalog.kinds.get(gvk).and_then(|kind| kind.resource.as_ref()).is_none_or(|it| it.namespaced))
-            }
+            Self::BuiltIn { kind, .. } => Some(kind.resource.as_ref().is_none_or(|it| it.namespaced)),
             Self::Custom(schema) => Some(schema.kind.crd.namespaced),
             Self::Plain { .. } => Some(true),
             Self::Unknown(_) | Self::Unusable(_) | Self::Unavailable(_) => None,
@@ -85,9 +84,9 @@ impl KindSchema<'_> {
 
 impl<'a> KindSchema<'a> {
     /// Only a built-in kind says how its lists are merged.
-    pub(crate) fn shape(&self, gvk: &Gvk) -> Shape<'a> {
+    pub(crate) fn shape(&self) -> Shape<'a> {
         match self {
-            Self::BuiltIn { catalog, .. } => Shape::of_kind(catalog, gvk),
+            Self::BuiltIn { catalog, kind, .. } => Shape::of_kind(catalog, kind),
             _ => Shape::UNKNOWN,
         }
     }

@@ -124,7 +124,7 @@ impl Checker {
         let namespace = admission::namespace_of(object).to_owned();
         if let Some(metadata) = object.get_mut("metadata") {
             metadata.remove("namespace");
-            if schema.is_namespaced(gvk) == Some(true) {
+            if schema.is_namespaced() == Some(true) {
                 defaults::set(metadata, "namespace", defaults::text(namespace));
             }
         }
@@ -176,7 +176,7 @@ impl Checker {
     fn judge(&self, object: &mut Node, gvk: &Gvk, context: Context) -> Result<Judgement, Skipped> {
         let mut faults = Faults::new(object);
         match context.schema {
-            KindSchema::BuiltIn { catalog, openshift_is_old, named_crd } => {
+            KindSchema::BuiltIn { catalog, openshift_is_old, named_crd, .. } => {
                 let legacy_of = openshift::legacy_group(&gvk.kind).filter(|_| gvk.group.is_empty());
                 if legacy_of.is_some_and(|group| self.skips.cover_group(group)) {
                     return Err(Skipped::OnRequest);

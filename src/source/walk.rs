@@ -16,11 +16,17 @@ use crate::base::{Error, Result};
 /// Like `.gitignore`, for this tool alone.
 const IGNORE_FILE: &str = ".kubemendignore";
 
-#[derive(Clone)]
 pub(crate) struct Found {
     pub path: PathBuf,
     /// It may then be a whole folder.
     pub left_out: Option<LeftOut>,
+    pub may_be_link: bool,
+}
+
+impl Found {
+    fn at(entry: DirEntry, left_out: Option<LeftOut>) -> Self {
+        Self { may_be_link: entry.path_is_symlink(), path: entry.into_path(), left_out }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,7 +115,7 @@ impl Walk {
             let left_out = self.why_left_out(&folder);
             if is_nobodys_input || left_out.is_some() {
                 self.entries.skip_current_dir();
-                return (!is_nobodys_input).then(|| Found { path: folder.into_path(), left_out });
+                return (!is_nobodys_input).then(|| Found::at(folder, left_out));
             }
         }
         self.ignore_files.extend(ignore_file_in(&real).map(|file| (folder.depth(), file)));
@@ -120,12 +126,13 @@ impl Walk {
         let target = entry.path_is_symlink().then(|| entry.path().metadata().ok()).flatten();
         if target.as_ref().is_some_and(Metadata::is_dir) {
             let left_out = self.why_left_out(&entry).or(Some(LeftOut::LinkToFolder));
-            return Some(Found { path: entry.into_path(), left_out });
+            return Some(Found::at(entry, left_out));
         }
         // Opening a named pipe would wait for ever. A link that leads nowhere is told of when it is read.
         let is_file = target.map_or(entry.file_type().is_file() || entry.path_is_symlink(), |target| target.is_file());
         let is_candidate = is_file && (self.is_wanted)(entry.path());
-        is_candidate.then(|| Found { left_out: self.why_left_out(&entry), path: entry.into_path() })
+        let left_out = is_candidate.then(|| self.why_left_out(&entry))?;
+        Some(Found::at(entry, left_out))
     }
 
     fn why_left_out(&mut self, entry: &DirEntry) -> Option<LeftOut> {

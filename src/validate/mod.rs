@@ -5,7 +5,6 @@ mod finding;
 mod known;
 mod locate;
 mod object;
-mod parallel;
 mod policies;
 mod rendered;
 mod run;

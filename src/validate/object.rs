@@ -181,7 +181,7 @@ impl<'r> Case<'r, '_> {
         };
         let asker = Asker { object, file: &self.file.source.name, is_in_template: self.is_in_template };
         let schema = self.run.schemas[self.release].kind(&gvk, asker);
-        let is_namespaced = schema.is_namespaced(&gvk);
+        let is_namespaced = schema.is_namespaced();
         let pairing = match (before, is_namespaced) {
             (Before::Partner { minds_roles }, Some(is_namespaced)) if extent == Extent::Whole => {
                 self.partner(object, is_namespaced, minds_roles)
@@ -189,7 +189,7 @@ impl<'r> Case<'r, '_> {
             _ => Pairing::New,
         };
         let mut stored =
-            if let Pairing::With(stored) = pairing { Some(stored.before(object, schema.shape(&gvk))) } else { None };
+            if let Pairing::With(stored) = pairing { Some(stored.before(object, schema.shape())) } else { None };
         if is_namespaced == Some(true) && self.file.source.build.is_some() && !object.is_set("metadata.namespace") {
             for own in stored.iter_mut().map(Cow::to_mut) {
                 self.file.source.add_namespace(own);
@@ -221,7 +221,7 @@ impl<'r> Case<'r, '_> {
         };
         let has_unchecked_rule = result.iter().flat_map(|it| &it.faults).any(leaves_unchecked);
         let is_kubernetes_own = gvk.is_kubernetes() && !gvk.is_openshift();
-        let shape = if is_kubernetes_own { schema.shape(&gvk) } else { Shape::UNKNOWN };
+        let shape = if is_kubernetes_own { schema.shape() } else { Shape::UNKNOWN };
         Ruling {
             is_partial: extent != Extent::Whole || has_unknowns || has_unchecked_rule,
             pairing,

@@ -9,7 +9,8 @@ use super::document::{self, CheckedPiece};
 use super::policies::{PolicyIndex, may_hold_policy};
 use super::schemas::{InputIndex, Schemas};
 use super::tally::Tally;
-use super::{KnownFindings, Summary, Validator, Verdict, parallel};
+use super::{KnownFindings, Summary, Validator, Verdict};
+use crate::base::parallel;
 use crate::check::Skipped;
 use crate::manifest::Reader;
 use crate::workspace::{Base, Piece, Source, Unreadable, Workspace};
@@ -105,7 +106,7 @@ impl Validator {
             thread::scope(|scope| {
                 if first.len() > 1 && options.threads > 1 {
                     // The workers start by loading the specs. Without this thread, the first of them scans after that.
-                    let _ = thread::Builder::new().spawn_scoped(scope, || run.policies.scan(workspace));
+                    let _ = thread::Builder::new().spawn_scoped(scope, || run.policies.scan(&run));
                 }
                 parallel::map_in_order(first.into_iter().chain(jobs), options.threads.max(1), work, take);
             });

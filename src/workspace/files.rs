@@ -73,9 +73,12 @@ impl Files {
     ) -> Box<dyn Iterator<Item = Result<Found>> + Send> {
         match self {
             Self::Disk => Box::new(walk::walk(folder, exclusions)),
-            Self::Git(revision) => {
-                Box::new(revision.walk(folder, exclusions).into_iter().map(|path| Ok(Found { path, left_out: None })))
-            }
+            Self::Git(revision) => Box::new(
+                revision
+                    .walk(folder, exclusions)
+                    .into_iter()
+                    .map(|path| Ok(Found { path, left_out: None, may_be_link: true })),
+            ),
         }
     }
 

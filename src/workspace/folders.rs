@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Files, Workspace, chart};
+use super::{Source, Workspace, chart};
 
 pub(super) struct Folder {
     pub real: PathBuf,
@@ -18,19 +18,22 @@ pub(super) struct Folder {
 #[derive(Default)]
 pub(super) struct Folders(Mutex<FxHashMap<OsString, Option<Arc<Folder>>>>);
 
-impl Folder {
-    fn at(files: &Files, path: &Path) -> Option<Self> {
-        let real = files.real_path(path)?;
-        let chart = real.ancestors().find(|folder| files.is_file(&folder.join(chart::FILE))).map(Path::to_owned);
-        Some(Self { real, chart })
-    }
-}
-
 impl Workspace {
     pub(super) fn folder_of(&self, file: &Path) -> Option<Arc<Folder>> {
         let path = file.parent()?;
-        let mut known = self.known_folders.0.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(path.into()).or_insert_with(|| Folder::at(&self.files, path).map(Arc::new)).clone()
+        let known = || self.known_folders.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(folder) = known().get(path.as_os_str()) {
+            return folder.clone();
+        }
+        let folder = self.files.real_path(path).map(|real| {
+            let chart = match self.files.is_file(&real.join(chart::FILE)) {
+                true => Some(real.clone()),
+                false => self.folder_of(&real).and_then(|above| above.chart.clone()),
+            };
+            Arc::new(Folder { real, chart })
+        });
+        known().insert(path.into(), folder.clone());
+        folder
     }
 
     /// The file in its real folder. It may be a link itself.
@@ -41,5 +44,10 @@ impl Workspace {
     /// As [`Files::real_path`], for a file that is known to be there.
     pub(super) fn real_file(&self, file: &Path) -> Option<PathBuf> {
         if self.files.may_be_link(file) { self.files.real_path(file) } else { self.in_real_folder(file) }
+    }
+
+    pub(super) fn real_file_of(&self, source: &Source) -> Option<PathBuf> {
+        let file = source.path()?;
+        if source.may_be_link { self.real_file(file) } else { self.in_real_folder(file) }
     }
 }

@@ -11,8 +11,10 @@ mod folders;
 mod input;
 mod kustomize;
 pub(crate) mod probe;
+mod read_ahead;
 mod repositories;
 mod roles;
+mod survey;
 mod together;
 
 use std::fmt::{self, Display};
@@ -38,9 +40,10 @@ pub(crate) use chart::{FILE as CHART_FILE, VALUES as VALUES_FILE, VALUES_SCHEMA 
 use files::Files;
 use folders::Folders;
 pub(crate) use input::{Arrival, Piece, Source};
-use input::{Backing, KeptTexts, Spool};
+use input::{Backing, Spool};
 use kustomize::Graph;
 pub(crate) use kustomize::{Chain, Delivery, KindFacts, Target};
+use read_ahead::DeployerSightings;
 pub(crate) use repositories::Repositories;
 pub(crate) use roles::Role;
 pub(crate) use together::Batch;
@@ -57,9 +60,9 @@ pub(crate) struct Workspace {
     graph_with_flux: OnceLock<Graph>,
     written: OnceLock<Vec<(PathBuf, Node<'static>)>>,
     known_folders: Folders,
-    kept: OnceLock<KeptTexts>,
+    sightings: OnceLock<DeployerSightings>,
     /// What is in each folder that was named, and around them all.
-    walked: Once<PathBuf, KeptWalk<Result<Found, Unreadable>>>,
+    walked: Once<PathBuf, KeptWalk<Result<Arc<Source>, Unreadable>>>,
     surveyed: OnceLock<KeptWalk<PathBuf>>,
     /// Those that findings in builds may point to.
     whole_files: Once<PathBuf, Option<Arc<Piece>>>,
@@ -116,7 +119,7 @@ impl Workspace {
         let mut roots = Vec::new();
         for path in paths.iter().filter(|path| seen.insert(*path)) {
             if selection.excluded_by_regex.is_match(&path.to_string_lossy()) {
-                roots.push(Root::One(Source::unread(path, Skipped::Excluded)));
+                roots.push(Root::One(Source::unread(path, Skipped::Excluded).into()));
             } else {
                 roots.push(root_on_disk(path).unwrap_or_else(Root::Unreadable));
             }
@@ -139,7 +142,7 @@ impl Workspace {
             graph: OnceLock::new(),
             graph_with_flux: OnceLock::new(),
             written: OnceLock::new(),
-            kept: OnceLock::new(),
+            sightings: OnceLock::new(),
             walked: Once::default(),
             surveyed: OnceLock::new(),
             known_folders: Folders::default(),
@@ -167,8 +170,7 @@ impl Workspace {
 
     /// One may be a link to the other.
     pub(crate) fn is_same_file(&self, one: &Source, other: &Source) -> bool {
-        let real = |source: &Source| self.real_file(source.path()?);
-        real(one) == real(other)
+        self.real_file_of(one) == self.real_file_of(other)
     }
 
     fn has_stream(&self) -> bool {
@@ -195,12 +197,9 @@ impl Workspace {
         self.folders().filter(|folder| !is_built(folder)).cloned().map(without_dot).collect()
     }
 
-    /// Those that were named, and those in the folders that were.
+    /// The real paths of those that were named, and of those in the folders that were.
     fn files_to_check(&self) -> impl Iterator<Item = PathBuf> {
-        self.roots
-            .iter()
-            .flat_map(|root| self.sources(root))
-            .filter_map(|source| source.ok()?.path().map(Path::to_owned))
+        self.sources().filter_map(|source| self.real_file_of(&*source.ok()?))
     }
 
     /// How reports name a real path: by way of a folder that was named, else of the working folder.
@@ -215,61 +214,64 @@ impl Workspace {
 
     /// In the order of the arguments, and by name within a folder.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Result<Piece, Unreadable>> + Send {
-        input::pieces(self.roots.iter().flat_map(|root| self.sources(root)))
+        input::pieces(self.sources())
     }
 
-    /// For a reading that others will follow.
-    pub(crate) fn read_ahead(&self, mut visit: impl FnMut(Piece)) {
-        let mut kept = KeptTexts::new();
-        for piece in self.pieces().flatten() {
-            kept.offer(&piece);
-            visit(piece);
-        }
-        self.kept.get_or_init(|| kept);
+    fn sources(&self) -> impl Iterator<Item = Result<Arc<Source>, Unreadable>> + Send {
+        self.roots.iter().flat_map(|root| self.sources_in(root))
     }
 
-    fn kept_text(&self, file: &Path) -> Option<Arc<str>> {
-        self.kept.get()?.get(file)
-    }
-
-    fn sources<'a>(&'a self, root: &'a Root) -> Box<dyn Iterator<Item = Result<Arc<Source>, Unreadable>> + Send + 'a> {
+    fn sources_in<'a>(
+        &'a self,
+        root: &'a Root,
+    ) -> Box<dyn Iterator<Item = Result<Arc<Source>, Unreadable>> + Send + 'a> {
         let folder = match root {
             Root::One(source) => return Box::new(std::iter::once(Ok(Arc::clone(source)))),
             Root::Unreadable(error) => return Box::new(std::iter::once(Err(error.clone()))),
             Root::Folder(folder) => folder,
         };
-        let walk = || {
-            let found = self.files.walk(folder, &self.selection.excluded);
-            found.map(|found| found.map_err(|cause| Unreadable::new(folder.display(), cause)))
-        };
-        let found: Box<dyn Iterator<Item = _> + Send> = match self.walked.get(folder.clone(), || kept_if_few(walk())) {
+        let all: Box<dyn Iterator<Item = _> + Send> = match self.kept_walk(folder) {
             Some(kept) => Box::new((0..kept.len()).map(move |index| kept[index].clone())),
-            None => Box::new(walk()),
+            None => Box::new(self.walk(folder)),
         };
-        Box::new(found.filter_map(|found| found.map(|found| self.source_of(found)).transpose()))
+        Box::new(all.filter(|source| !source.as_ref().is_ok_and(|source| self.is_covered(source))))
     }
 
-    /// `None` if a build stands for it.
-    fn source_of(&self, Found { path, left_out }: Found) -> Option<Arc<Source>> {
+    fn kept_walk(&self, folder: &Path) -> KeptWalk<Result<Arc<Source>, Unreadable>> {
+        self.walked.get(folder.to_owned(), || kept_if_few(self.walk(folder)))
+    }
+
+    fn walk(&self, folder: &Path) -> impl Iterator<Item = Result<Arc<Source>, Unreadable>> + Send {
+        self.files.walk(folder, &self.selection.excluded).map(move |found| match found {
+            Ok(found) => Ok(Arc::new(self.source_of(found))),
+            Err(cause) => Err(Unreadable::new(folder.display(), cause)),
+        })
+    }
+
+    fn source_of(&self, Found { path, left_out, may_be_link }: Found) -> Source {
         let path = without_dot(path);
         let by_regex = &self.selection.excluded_by_regex;
         let why = match left_out {
-            _ if self.is_covered(&path) => return None,
             Some(LeftOut::Excluded) => Skipped::Excluded,
             Some(LeftOut::Ignored) => Skipped::Ignored,
             Some(LeftOut::LinkToFolder) => Skipped::LinkToFolder,
             None if !by_regex.is_empty() && by_regex.is_match(&path.to_string_lossy()) => Skipped::Excluded,
-            None if let Some(text) = self.kept_text(&path) => return Some(Source::of_kept(path, text)),
-            None => return Some(Source::of_file(&self.files, path, Arrival::InFolder)),
+            None => {
+                let mut source = Source::of_file(&self.files, path, Arrival::InFolder);
+                source.may_be_link = may_be_link;
+                return source;
+            }
         };
-        Some(Source::unread(&path, why))
+        Source::unread(&path, why)
     }
 
-    fn is_covered(&self, path: &Path) -> bool {
+    /// Whether a build stands for it.
+    fn is_covered(&self, source: &Source) -> bool {
         if self.covered.is_empty() {
             return false;
         }
-        self.files.real_path(path).is_some_and(|real| real.ancestors().any(|it| self.covered.contains(it)))
+        let real = self.real_file_of(source).or_else(|| self.files.real_path(source.place()));
+        real.is_some_and(|real| real.ancestors().any(|it| self.covered.contains(it)))
     }
 }
 
@@ -298,7 +300,7 @@ fn root_on_disk(path: &Path) -> Result<Root, Unreadable> {
     let missing = |cause| Unreadable::new(crate::base::files::name_of_missing(path), cause);
     match fs::metadata(path).map_err(missing)?.file_type() {
         kind if kind.is_dir() => Ok(Root::Folder(path.to_owned())),
-        kind if kind.is_file() => Ok(Root::One(Source::of_file(&Files::Disk, path.to_owned(), Arrival::Named))),
+        kind if kind.is_file() => Ok(Root::One(Source::of_file(&Files::Disk, path.to_owned(), Arrival::Named).into())),
         _ => stream(&path.to_string_lossy(), File::open(path).and_then(Spool::fill)),
     }
 }

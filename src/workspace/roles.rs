@@ -1,16 +1,15 @@
 //! What each file is for, by the kustomizations, charts and Flux objects that refer to it.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::kustomize::{Chain, FILE_NAMES, Graph, Target};
-use super::{Arrival, Files, Source, Workspace, chart, deployer, kept_if_few};
-use crate::base::Result;
+use super::kustomize::{Chain, Graph, Target};
+use super::survey::is_kustomization;
+use super::{Arrival, Source, Workspace, chart, deployer, input};
 use crate::base::folders::{self, PathPatterns};
 use crate::manifest::Reader;
-use crate::source::walk::Found;
 use crate::yaml::Node;
 
 pub(crate) enum Role<'w> {
@@ -29,7 +28,9 @@ impl Workspace {
         if source.build.as_ref().is_some_and(|build| build.kustomization().is_some()) {
             return Role::Resource;
         }
-        let Some(file) = source.path().and_then(|path| self.real_file(path)) else { return Role::Unlisted };
+        let Some(file) = self.may_be_referred_to(source).then(|| self.real_file_of(source)).flatten() else {
+            return Role::Unlisted;
+        };
         let graph = self.graph();
         let targets = graph.targets_of_patch(&file);
         if graph.is_resource(&file) {
@@ -41,6 +42,16 @@ impl Workspace {
         } else {
             Role::Unlisted
         }
+    }
+
+    /// Among plain manifests, this spares finding the real path of each.
+    fn may_be_referred_to(&self, source: &Source) -> bool {
+        source.path().is_some_and(|file| {
+            source.may_be_link
+                || !self.graph().kustomizations.is_empty()
+                || !self.selection.charts.is_empty()
+                || self.folder_of(file).is_some_and(|folder| folder.chart.is_some())
+        })
     }
 
     /// Its index in the graph, if it is the file that kustomize reads in its folder.
@@ -67,7 +78,7 @@ impl Workspace {
         if graph().kustomizations.is_empty() {
             return Vec::new();
         }
-        let file = source.path().and_then(|path| self.real_file(path));
+        let file = self.real_file_of(source);
         let built = source.build.as_ref().and_then(|build| build.kustomization());
         let mut chains = match (built, file, role) {
             (Some(index), ..) => graph().chains_of_output(index),
@@ -130,7 +141,7 @@ impl Workspace {
     /// Flux's and Argo CD's objects anywhere in the repository, as they are written, each with its real file.
     pub(super) fn written(&self) -> &[(PathBuf, Node<'static>)] {
         self.written.get_or_init(|| {
-            let may_have_one = |file: &PathBuf| !self.kept.get().is_some_and(|it| it.is_without_deployers(file));
+            let may_have_one = |file: &PathBuf| !self.sightings.get().is_some_and(|it| it.rule_out(file));
             let files = self.survey(folders::has_known_name).filter(may_have_one);
             self.written_in(files, &deployer::may_be_in, &deployer::is_of_deployers)
         })
@@ -152,16 +163,17 @@ impl Workspace {
         is_wanted: &dyn Fn(&Node) -> bool,
     ) -> Vec<(PathBuf, Node<'static>)> {
         let mut written = Vec::new();
-        for file in files {
-            let source = match self.kept_text(&file) {
-                Some(text) => Source::of_kept(file.clone(), text),
-                None => Source::of_file(&self.files, file.clone(), Arrival::InFolder),
-            };
+        let sources = files.map(|file| Ok(Arc::new(Source::of_file(&self.files, file, Arrival::InFolder))));
+        let mut last: Option<Arc<Source>> = None;
+        for piece in input::pieces(sources).flatten().filter(|piece| may_hold_one(&piece.text)) {
+            let source = Arc::clone(&piece.source);
+            if last.replace(Arc::clone(&source)).is_some_and(|last| Arc::ptr_eq(&last, &source)) {
+                continue;
+            }
             // A long file is held whole only if it has to be.
-            let Some(piece) = source.pieces().flatten().find(|piece| may_hold_one(&piece.text)) else { continue };
-            let text = if piece.is_whole() { Some(piece.text) } else { self.files.text(&file) };
+            let text = if piece.is_whole() { Some(piece.text) } else { self.files.text(source.place()) };
             if let Some(text) = text
-                && let Some(file) = self.files.real_path(&file)
+                && let Some(file) = self.files.real_path(source.place())
             {
                 for object in Reader::default().objects_in(&text).filter(|object| is_wanted(&object.node)) {
                     written.push((file.clone(), object.node.into_owned()));
@@ -183,70 +195,4 @@ impl Workspace {
             Graph::new(&self.files, &folders)
         })
     }
-
-    /// Those that were named, and those of the files that were.
-    fn real_folders(&self) -> IndexSet<PathBuf> {
-        let mut folders = IndexSet::new();
-        for path in self.paths().filter_map(|path| self.files.real_path(path)) {
-            let is_folder = self.files.is_folder(&path);
-            folders.extend(if is_folder { Some(path) } else { path.parent().map(Path::to_owned) });
-        }
-        folders
-    }
-
-    /// The wanted files around the input, in any order. They do not turn on `--exclude`, or on whether a file or its
-    /// folder was named.
-    fn survey(&self, is_wanted: fn(&Path) -> bool) -> Box<dyn Iterator<Item = PathBuf> + '_> {
-        let may_be_wanted = |file: &Path| folders::has_known_name(file) || is_kustomization(file);
-        match self.surveyed.get_or_init(|| kept_if_few(self.files_around(may_be_wanted))) {
-            Some(files) => Box::new(files.iter().filter(move |file| is_wanted(file)).cloned()),
-            None => Box::new(self.files_around(is_wanted)),
-        }
-    }
-
-    fn files_around(&self, is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
-        let mut named = self.real_folders();
-        named.sort();
-        let tops: IndexSet<PathBuf> = named.iter().filter_map(|folder| project_around(&self.files, folder)).collect();
-        let mut waiting: VecDeque<PathBuf> = tops.iter().cloned().collect();
-        let mut walked: Vec<&PathBuf> = tops.iter().collect();
-        for folder in named.iter().filter(|folder| is_project(folder)) {
-            if !walked.iter().any(|above| folder.starts_with(above)) {
-                walked.push(folder);
-                waiting.push_back(folder.clone());
-            }
-        }
-        let mut walk: Box<dyn Iterator<Item = Result<Found>>> = Box::new(std::iter::empty());
-        std::iter::from_fn(move || {
-            loop {
-                match walk.next() {
-                    Some(Ok(Found { path, left_out: None })) => return Some(path),
-                    // git may ignore a folder that was named.
-                    Some(Ok(Found { path, .. })) => {
-                        waiting.extend(named.iter().filter(|it| it.starts_with(&path)).cloned())
-                    }
-                    Some(Err(_)) => {}
-                    None => walk = self.files.search(&waiting.pop_front()?, is_wanted),
-                }
-            }
-        })
-    }
-}
-
-fn is_kustomization(file: &Path) -> bool {
-    // This is asked of every file, and taking a path apart costs more than a look at its end.
-    let has_name = |name: &&str| file.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && file.ends_with(name);
-    FILE_NAMES.iter().any(has_name)
-}
-
-/// An overlay may lie anywhere in the git repository. Without one, the working folder stands for it.
-fn project_around(files: &Files, folder: &Path) -> Option<PathBuf> {
-    let repository = files.repository_of(folder).map(Path::to_owned);
-    let here = files.real_path(Path::new(".")).filter(|here| folder.starts_with(here));
-    [repository, here].into_iter().flatten().find(|top| is_project(top))
-}
-
-/// All else lies below the root and the home folder.
-fn is_project(folder: &Path) -> bool {
-    folder.parent().is_some() && std::env::home_dir().is_none_or(|home| home != folder)
 }

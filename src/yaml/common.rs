@@ -61,11 +61,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(always)]
     fn after_spaces(&self, at: usize) -> usize {
         self.first_marked(at, |bytes| bytes ^ eight(b' '))
     }
 
     /// The next blank or colon. Outside brackets, nothing else can end a bare scalar.
+    #[inline(always)]
     fn after_word(&self, at: usize) -> usize {
         let below = |bytes: u64, bound: u8| bytes.wrapping_sub(eight(bound)) & !bytes & eight(0x80);
         self.first_marked(at, |bytes| below(bytes, b' ' + 1) | below(bytes ^ eight(b':'), 1))
@@ -331,11 +333,12 @@ impl<'a> Reader<'a> {
         if self.byte(self.at - 1) != b'\n' || indent <= parent || self.byte(first) == b'\n' {
             return None;
         }
-        let margin = &self.text.as_bytes()[self.at..first];
         let (mut text, mut end) = (String::with_capacity(256), start);
         while self.at < self.text.len() {
             let line = &self.text[self.at..self.line_end(self.at)];
-            let is_usual = !line.ends_with(' ') && line.as_bytes().starts_with(margin);
+            // Counting each line's spaces is slower, since their number changes from line to line.
+            let has_margin = line.as_bytes().get(..indent).is_some_and(|it| it.iter().all(|byte| *byte == b' '));
+            let is_usual = has_margin && !line.ends_with(' ');
             let spaces = if is_usual { indent } else { self.after_spaces(self.at) - self.at };
             match (spaces == line.len(), spaces >= indent) {
                 (true, _) if spaces > indent => return None,

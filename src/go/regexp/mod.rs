@@ -10,13 +10,26 @@ mod parse;
 mod tests;
 mod write;
 
+use std::cell::RefCell;
+
 use regex::{Regex, RegexBuilder};
+use rustc_hash::FxHashSet;
 
 pub(crate) use matcher::is_match;
 
 /// Whether Go compiles `pattern`. The error is worded as Go words it.
 pub(crate) fn check(pattern: &str) -> Result<(), String> {
-    parse::tokens(pattern).map(drop)
+    thread_local! {
+        /// A CRD may have one of them hundreds of times.
+        static SOUND: RefCell<FxHashSet<Box<str>>> = RefCell::default();
+    }
+    SOUND.with_borrow_mut(|sound| {
+        if !sound.contains(pattern) {
+            parse::tokens(pattern)?;
+            sound.insert(pattern.into());
+        }
+        Ok(())
+    })
 }
 
 /// A regex that matches what Go's would, without capture groups.

@@ -24,9 +24,12 @@ pub(super) const REPAIR: Repair = Repair {
     propose,
 };
 
-const FOREIGN: &str = "$ref $schema $id $comment $defs definitions const prefixItems additionalItems contains if then else \
-    patternProperties propertyNames dependencies dependentRequired dependentSchemas unevaluatedProperties unevaluatedItems \
-    examples deprecated readOnly writeOnly";
+#[rustfmt::skip]
+const FOREIGN: [&str; 24] = [
+    "$ref", "$schema", "$id", "$comment", "$defs", "definitions", "const", "prefixItems", "additionalItems", "contains",
+    "if", "then", "else", "patternProperties", "propertyNames", "dependencies", "dependentRequired", "dependentSchemas",
+    "unevaluatedProperties", "unevaluatedItems", "examples", "deprecated", "readOnly", "writeOnly",
+];
 const CHILDREN: [&str; 3] = ["properties", "items", "additionalProperties"];
 /// The passes do not read these, and the server takes them.
 const KEPT: [&str; 3] = ["title", "example", "externalDocs"];
@@ -39,7 +42,7 @@ fn has_foreign_keyword(schema: &Node) -> bool {
         "items" => !entry.value.items().is_empty(),
         "exclusiveMinimum" | "exclusiveMaximum" => entry.value.to_json().is_number(),
         "pattern" => entry.value.as_str().is_some_and(|pattern| regexp::check(pattern).is_err()),
-        key => FOREIGN.split_whitespace().any(|foreign| foreign == key),
+        key => FOREIGN.contains(&key),
     })
 }
 

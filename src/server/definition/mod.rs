@@ -42,7 +42,12 @@ pub(super) fn validate(server: &Server, crd: &Node, faults: &mut Faults) {
 
 /// What does not deserialize has a finding from the CRD's own schema.
 pub(crate) fn typed(schema: &Node) -> Option<Schema> {
-    let mut typed = serde_json::to_value(WithoutDescriptions(schema)).and_then(serde_json::from_value).ok()?;
+    // Text is much quicker to make than a tree of JSON values.
+    let text = serde_json::to_string(&WithoutDescriptions(schema)).ok()?;
+    let mut json = serde_json::Deserializer::from_str(&text);
+    // The YAML reader has limited the depth already, and allows more.
+    json.disable_recursion_limit();
+    let mut typed = serde::Deserialize::deserialize(&mut json).ok()?;
     quantity::mark(&mut typed);
     Some(typed)
 }

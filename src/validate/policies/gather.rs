@@ -1,5 +1,7 @@
 //! Finds the policies in a run's input, and the batches that each belongs to.
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
@@ -80,8 +82,11 @@ impl KindFinder {
         Self(Regex::new(&kinds.join("|")).ok())
     }
 
-    fn documents_in(&self, piece: Piece) -> Vec<Arc<Piece>> {
-        piece.into_documents_if(&|text| self.may_be_in(text)).into_iter().map(Arc::new).collect()
+    fn documents_in(&self, piece: &Piece) -> Vec<Arc<Piece>> {
+        if !self.may_be_in(&piece.text) {
+            return Vec::new();
+        }
+        piece.documents_if(&|text| self.may_be_in(text)).into_iter().map(Arc::new).collect()
     }
 
     /// Whether one of them, or its List, may be the whole value of a `kind`.
@@ -131,24 +136,29 @@ impl Scan {
         Self { may_hold_policy, documents: None }
     }
 
-    pub(super) fn of(workspace: &Workspace) -> Self {
+    pub(super) fn of(workspace: &Workspace, threads: usize) -> Self {
         let finder = KindFinder::new(Part::ALL.iter().map(|(.., kind)| *kind));
         // An overlay may bring them to a Namespace in another file.
         let labels = memmem::Finder::new(admission::POD_SECURITY_LABELS);
-        let mut documents = Vec::new();
-        let mut bytes = 0;
-        let mut has_sign = false;
-        workspace.read_ahead(|piece| {
-            has_sign = has_sign || labels.find(piece.text.as_bytes()).is_some();
-            for document in finder.documents_in(piece) {
-                has_sign = has_sign || may_hold_policy(&document);
-                bytes += document.text.len();
-                if bytes <= MAX_SCANNED_BYTES {
-                    documents.push(document);
+        let bytes = AtomicUsize::new(0);
+        let has_sign = AtomicBool::new(false);
+        let look = |kept: &mut Vec<Arc<Piece>>, piece: &Piece| {
+            let documents = finder.documents_in(piece);
+            let is_sign =
+                || labels.find(piece.text.as_bytes()).is_some() || documents.iter().any(|it| may_hold_policy(it));
+            if !has_sign.load(Relaxed) && is_sign() {
+                has_sign.store(true, Relaxed);
+            }
+            for document in documents {
+                if bytes.fetch_add(document.text.len(), Relaxed) <= MAX_SCANNED_BYTES {
+                    kept.push(document);
                 }
             }
-        });
-        Self { may_hold_policy: has_sign, documents: (bytes <= MAX_SCANNED_BYTES).then_some(documents) }
+        };
+        let mut documents = Vec::new();
+        workspace.read_ahead(threads, look, |kept| documents.extend(kept));
+        let is_whole = bytes.into_inner() <= MAX_SCANNED_BYTES;
+        Self { may_hold_policy: has_sign.into_inner(), documents: is_whole.then_some(documents) }
     }
 }
 
@@ -171,7 +181,7 @@ fn in_input(run: &Run, scanned: Option<&[Arc<Piece>]>, kinds: &[Gvk]) -> Vec<Arc
         documents.iter().for_each(read);
     } else if !kinds.is_empty() {
         let finder = KindFinder::new(kinds.iter().map(|gvk| gvk.kind.as_str()));
-        for document in run.workspace.pieces().flatten().flat_map(|piece| finder.documents_in(piece)) {
+        for document in run.workspace.pieces().flatten().flat_map(|piece| finder.documents_in(&piece)) {
             read(&document);
         }
     }
@@ -187,7 +197,7 @@ pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
         return None;
     }
     let wanted = named.objects.iter().chain(&own).filter_map(|found| admission::param_kind(&found.object));
-    let mut param_kinds = Vec::from_iter(IndexSet::<Gvk>::from_iter(wanted));
+    let param_kinds = Vec::from_iter(IndexSet::<Gvk>::from_iter(wanted));
     let mut gathered =
         Gathered { shared: Vec::new(), own: FxHashMap::default(), listed: FxHashSet::default(), has_unlisted: false };
     let mut shared = Vec::new();
@@ -203,18 +213,23 @@ pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
     }
     let is_needed = |object: &Node| Part::of(object).is_some() || param_kinds.iter().any(|gvk| is_of_kind(object, gvk));
     shared.extend(named.objects.iter().filter(|found| is_needed(&found.object)).cloned());
-    gathered.shared = shared.into_iter().map(|found| Member::new(run, found, None)).collect();
-    param_kinds.retain(|gvk| !Part::ALL.iter().any(|(_, group, kind)| gvk.group == *group && gvk.kind == *kind));
-    own.extend(in_input(run, None, &param_kinds));
+    let member = |found: Arc<Found>, delivered| {
+        let is_parameter = param_kinds.iter().any(|gvk| is_of_kind(&found.object, gvk));
+        Member::new(run, found, delivered, is_parameter)
+    };
+    gathered.shared = shared.into_iter().map(|found| member(found, None)).collect();
+    let has_part = |gvk: &&Gvk| Part::ALL.iter().any(|(_, group, kind)| gvk.group == *group && gvk.kind == *kind);
+    own.extend(in_input(run, None, &Vec::from_iter(param_kinds.iter().filter(|gvk| !has_part(gvk)).cloned())));
     for found in own {
-        for (batch, member) in destinations(run, &found) {
-            gathered.own.entry(batch).or_default().push(member);
+        for (batch, delivered) in destinations(run, &found) {
+            gathered.own.entry(batch).or_default().push(member(Arc::clone(&found), delivered));
         }
     }
     Some(gathered)
 }
 
-fn destinations(run: &Run, found: &Arc<Found>) -> Vec<(Batch, Member)> {
+/// Each with the object as overlays leave it there.
+fn destinations(run: &Run, found: &Found) -> Vec<(Batch, Option<Node<'static>>)> {
     let Run { workspace, schemas, .. } = run;
     let source = &found.piece.source;
     let role = workspace.role_of(source);
@@ -225,14 +240,14 @@ fn destinations(run: &Run, found: &Arc<Found>) -> Vec<(Batch, Member)> {
     let gvk = gvk_of(&found.object);
     let asker = Asker { object: &found.object, file: &source.name, is_in_template: false };
     let Some(schema) = schemas.first().filter(|_| !chains.is_empty()).map(|schemas| schemas.kind(&gvk, asker)) else {
-        return vec![(workspace.batch_of(source, None), Member::new(run, Arc::clone(found), None))];
+        return vec![(workspace.batch_of(source, None), None)];
     };
-    let shape = if gvk.is_kubernetes() { schema.shape(&gvk) } else { Shape::UNKNOWN };
-    let kind = KindFacts { shape, is_namespaced: schema.is_namespaced(&gvk).unwrap_or(true) };
+    let shape = if gvk.is_kubernetes() { schema.shape() } else { Shape::UNKNOWN };
+    let kind = KindFacts { shape, is_namespaced: schema.is_namespaced().unwrap_or(true) };
     let mut all = Vec::new();
     for chain in &chains {
         if let Delivery::Applied(object) = chain.deliver(found.object.clone(), kind) {
-            all.push((workspace.batch_of(source, Some(chain)), Member::new(run, Arc::clone(found), Some(object))));
+            all.push((workspace.batch_of(source, Some(chain)), Some(object)));
         }
     }
     all

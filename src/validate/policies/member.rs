@@ -7,6 +7,7 @@ use super::gather::gvk_of;
 use crate::admission::{Declared, Part};
 use crate::base::Route;
 use crate::catalog::Shape;
+use crate::manifest::ObjectKey;
 use crate::server::Fault;
 use crate::source::CLUSTER;
 use crate::validate::run::Run;
@@ -19,20 +20,31 @@ pub(super) struct Member {
     pub found: Arc<Found>,
     /// If overlays edit it.
     delivered: Option<Node<'static>>,
+    /// A policy's message may then quote it.
+    is_parameter: bool,
     /// For each release.
     stored: Vec<OnceLock<Result<Arc<Declared>, Vec<Fault>>>>,
     contested: Vec<OnceLock<Option<Arc<Declared>>>>,
 }
 
 impl Member {
-    pub(super) fn new(run: &Run, found: Arc<Found>, delivered: Option<Node<'static>>) -> Self {
+    pub(super) fn new(run: &Run, found: Arc<Found>, delivered: Option<Node<'static>>, is_parameter: bool) -> Self {
         let releases = run.schemas.len();
-        Self { found, delivered, stored: vec![OnceLock::new(); releases], contested: vec![OnceLock::new(); releases] }
+        let stored = vec![OnceLock::new(); releases];
+        Self { found, delivered, is_parameter, stored, contested: vec![OnceLock::new(); releases] }
     }
 
     /// The error is why the server would not take the policy.
     pub(super) fn stored(&self, run: &Run, release: usize) -> Result<&Arc<Declared>, &Vec<Fault>> {
         self.stored[release].get_or_init(|| self.store(run, release).map(Arc::new)).as_ref()
+    }
+
+    /// `None` if that release's cluster will not have it.
+    pub(super) fn key(&self, run: &Run, release: usize) -> Option<ObjectKey<&str>> {
+        if !self.found.piece.source.is_for_release(release) {
+            return None;
+        }
+        ObjectKey::of(&self.stored(run, release).ok()?.object)
     }
 
     /// As it is stored, where another of its name differs.
@@ -58,7 +70,7 @@ impl Member {
         }
         let mut declared =
             Declared::new(object, &format!("{} `{}` {}", gvk.kind, written.text("metadata.name"), self.place(run)));
-        declared.holds_secret = secrets::conceal_in(&self.found.object, self.found.object.span);
+        declared.holds_secret = self.is_parameter && secrets::conceal_in(&self.found.object, self.found.object.span);
         Ok(declared)
     }
 

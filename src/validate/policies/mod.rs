@@ -3,28 +3,29 @@
 mod gather;
 mod member;
 mod named;
+mod nearness;
 
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::run::Run;
-use super::schemas::{Asker, shared_folders};
+use super::schemas::Asker;
 use crate::admission::{Circumstances, Declared, ParamScope, Policies};
 use crate::base::Gvk;
 use crate::manifest::ObjectKey;
 use crate::server::Fault;
-use crate::workspace::{Batch, Chain, Source, Workspace};
+use crate::workspace::{Batch, Chain, Source};
 use crate::yaml::{Node, Span, Value};
 pub(super) use gather::{Found, may_hold_policy};
 use gather::{Gathered, Scan};
 use member::Member;
 pub(super) use named::NamedPolicies;
+use nearness::Neighbourhoods;
 
 /// The release and the batch. Where loose files declare one name twice, the nearest counts, so the folder matters too.
-type Key = (usize, Batch, Option<PathBuf>);
+type Key = (usize, Batch, Option<String>);
 
 /// It is filled outside the lock, with `None` if nothing governs the batch.
 type Slot = OnceLock<Option<Arc<Assembled>>>;
@@ -33,8 +34,15 @@ type Slot = OnceLock<Option<Arc<Assembled>>>;
 pub(super) struct PolicyIndex {
     scan: OnceLock<Scan>,
     gathered: OnceLock<Option<Gathered>>,
-    has_rivals: OnceLock<bool>,
+    rivalry: OnceLock<Option<Rivalry>>,
     assembled: Mutex<FxHashMap<Key, Arc<Slot>>>,
+}
+
+/// Of loose policies, if two of them have one name and differ.
+struct Rivalry {
+    neighbourhoods: Neighbourhoods,
+    /// For each release: how many different keys the server would store.
+    key_counts: Vec<usize>,
 }
 
 pub(super) struct Assembled {
@@ -56,13 +64,13 @@ impl PolicyIndex {
     }
 
     /// It only looks for words, and can do so while the specs are loaded.
-    pub(super) fn scan(&self, workspace: &Workspace) -> &Scan {
-        self.scan.get_or_init(|| Scan::of(workspace))
+    pub(super) fn scan(&self, run: &Run) -> &Scan {
+        self.scan.get_or_init(|| Scan::of(run.workspace, run.options.threads))
     }
 
     fn gathered(&self, run: &Run) -> Option<&Gathered> {
         let gather = || {
-            let scan = self.scan(run.workspace);
+            let scan = self.scan(run);
             let may_be_any = scan.may_hold_policy || !run.validator.named_policies.is_empty();
             may_be_any.then(|| gather::gather(run, scan)).flatten()
         };
@@ -83,12 +91,14 @@ impl PolicyIndex {
     ) -> Option<Arc<Assembled>> {
         let gathered = self.gathered(run)?;
         let batch = run.workspace.batch_of(source, chain);
-        let has_rivals = batch == Batch::Loose && *self.has_rivals.get_or_init(|| has_rivals(gathered));
-        let folder = has_rivals.then(|| Path::new(&*source.name).parent().unwrap_or(Path::new("")).to_owned());
-        let key = (release, batch, folder);
+        let rivalry = match batch {
+            Batch::Loose => self.rivalry.get_or_init(|| Rivalry::among(run, gathered)).as_ref(),
+            _ => None,
+        };
+        let key = (release, batch, rivalry.map(|_| nearness::folder_of(&source.name).to_owned()));
         let cell =
             Arc::clone(self.assembled.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default());
-        cell.get_or_init(|| assemble(run, gathered, &key).map(Arc::new)).clone()
+        cell.get_or_init(|| assemble(run, gathered, rivalry, &key).map(Arc::new)).clone()
     }
 
     /// Once all objects are checked: the named policies that the server would not take, and the overdrawn quotas.
@@ -120,40 +130,66 @@ impl PolicyIndex {
     }
 }
 
-fn has_rivals(gathered: &Gathered) -> bool {
-    let mut seen = FxHashMap::default();
-    gathered.own.get(&Batch::Loose).into_iter().flatten().any(|member| {
-        let object = &member.found.object;
-        seen.insert(ObjectKey::of(object), object).is_some_and(|earlier| earlier != object)
-    })
+impl Rivalry {
+    fn among(run: &Run, gathered: &Gathered) -> Option<Self> {
+        let members = gathered.own.get(&Batch::Loose)?;
+        let mut seen = FxHashMap::default();
+        let mut objects = members.iter().map(|member| &member.found.object);
+        if !objects.any(|object| seen.insert(ObjectKey::of(object), object).is_some_and(|earlier| earlier != object)) {
+            return None;
+        }
+        let count_keys = |release| FxHashSet::from_iter(members.iter().filter_map(|it| it.key(run, release))).len();
+        let key_counts = (0..run.schemas.len()).map(count_keys).collect();
+        Some(Self { neighbourhoods: Neighbourhoods::of(members), key_counts })
+    }
 }
 
-fn assemble(run: &Run, gathered: &Gathered, (release, batch, folder): &Key) -> Option<Assembled> {
-    let release = *release;
-    let own = gathered.own.get(batch).into_iter().flatten().filter(|it| it.found.piece.source.is_for_release(release));
-    let nearness = |member: &Member| {
-        let file = Path::new(&*member.found.piece.source.name);
-        let own = file.parent().unwrap_or(file);
-        folder.as_ref().map_or((0, false), |folder| (shared_folders(own, folder), own == folder))
+/// One of each key, and whether another that is as near differs from it.
+fn choose<'g>(
+    run: &Run,
+    gathered: &'g Gathered,
+    rivalry: Option<&Rivalry>,
+    (release, batch, folder): &Key,
+) -> Vec<(&'g Member, bool)> {
+    let own = gathered.own.get(batch).map_or(&[][..], Vec::as_slice);
+    let all = Vec::from_iter(0..if rivalry.is_some() { 0 } else { own.len() });
+    let circles = match rivalry.zip(folder.as_deref()) {
+        Some((rivalry, folder)) => rivalry.neighbourhoods.around(folder),
+        None => vec![&all[..]],
     };
-    let ranked = gathered.shared.iter().map(|member| (member, None)).chain(own.map(|it| (it, Some(nearness(it)))));
-    let mut chosen = IndexMap::new();
-    for (member, rank) in ranked {
-        let Ok(declared) = member.stored(run, release) else { continue };
-        let Some(key) = ObjectKey::of(&declared.object) else { continue };
-        let is_contested = match chosen.get(&key) {
-            Some(&(_, _, best, _)) if best > rank => continue,
-            Some(&(_, rival, best, was_contested)) if best == rank && rank.is_some() => {
-                was_contested || differ(rival, declared)
-            }
-            _ => false,
-        };
-        chosen.insert(key, (member, declared, rank, is_contested));
+    let object_of = |member: &'g Member| member.stored(run, *release).ok().map(|declared| &declared.object);
+    let mut chosen = IndexMap::<_, (&Member, bool), FxBuildHasher>::default();
+    for circle in circles {
+        let nearer = chosen.len();
+        if rivalry.is_some_and(|rivalry| rivalry.key_counts[*release] == nearer) {
+            break;
+        }
+        for member in circle.iter().map(|index| &own[*index]) {
+            let Some(key) = member.key(run, *release) else { continue };
+            let is_contested = match chosen.get_full(&key) {
+                Some((index, ..)) if index < nearer => continue,
+                Some((.., &(rival, was_contested))) => was_contested || object_of(rival) != object_of(member),
+                None => false,
+            };
+            chosen.insert(key, (member, is_contested));
+        }
     }
+    for member in gathered.shared.iter().rev() {
+        if let Some(key) = member.key(run, *release) {
+            chosen.entry(key).or_insert((member, false));
+        }
+    }
+    chosen.into_values().collect()
+}
+
+fn assemble(run: &Run, gathered: &Gathered, rivalry: Option<&Rivalry>, key: &Key) -> Option<Assembled> {
+    let &(release, ref batch, _) = key;
     let mut origins = Vec::new();
-    for (member, declared, _, is_contested) in chosen.into_values() {
-        let declared = if is_contested { member.contested(run, release).unwrap_or(declared) } else { declared };
-        origins.push((Arc::clone(declared), Arc::clone(&member.found)));
+    for (member, is_contested) in choose(run, gathered, rivalry, key) {
+        let contested = is_contested.then(|| member.contested(run, release)).flatten();
+        if let Some(declared) = contested.or(member.stored(run, release).ok()) {
+            origins.push((Arc::clone(declared), Arc::clone(&member.found)));
+        }
     }
     let circumstances = Circumstances {
         default_level: run.validator.named_policies.default_level,
@@ -163,7 +199,7 @@ fn assemble(run: &Run, gathered: &Gathered, (release, batch, folder): &Key) -> O
     let scope_of = |gvk: &Gvk| {
         let asker = Asker { object: &Node::new(Value::Null, Span::default()), file: "", is_in_template: false };
         let is_listed = gathered.listed.contains(gvk);
-        match run.schemas[release].kind(gvk, asker).is_namespaced(gvk) {
+        match run.schemas[release].kind(gvk, asker).is_namespaced() {
             Some(true) => ParamScope::Namespaced { is_listed },
             Some(false) => ParamScope::Cluster { is_listed },
             None if run.validator.checker.ignores_missing_schemas || !batch.is_whole() => ParamScope::Unknown,
@@ -173,8 +209,4 @@ fn assemble(run: &Run, gathered: &Gathered, (release, batch, folder): &Key) -> O
     let policies =
         Policies::new(origins.iter().map(|(declared, _)| Arc::clone(declared)).collect(), circumstances, &scope_of);
     (!policies.are_idle()).then_some(Assembled { policies, origins })
-}
-
-fn differ(one: &Arc<Declared>, other: &Arc<Declared>) -> bool {
-    one.object != other.object
 }

@@ -169,7 +169,7 @@ fn mentions(text: &str, kind: &str) -> bool {
     memmem::find(text.as_bytes(), kind.as_bytes()).is_some()
 }
 
-pub(in crate::validate) fn shared_folders<'p>(one: &'p Path, other: &'p Path) -> usize {
+fn shared_folders<'p>(one: &'p Path, other: &'p Path) -> usize {
     let parts = |path: &'p Path| path.components().filter(|part| *part != Component::CurDir);
     parts(one).zip(parts(other)).take_while(|(one, other)| one == other).count()
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use crate::base::parallel::STACK_BYTES;
 use crate::base::{At, Error, Gvk, Input, Result, Version};
 use crate::catalog::{Catalog, Kind, Sealed};
 use crate::check::{PLAIN_ROOT, Unavailable};
@@ -14,7 +15,6 @@ use crate::crd::{self, CrdFile};
 use crate::go::names::DNS_SUBDOMAIN;
 use crate::server::CustomKind;
 use crate::source::{Location, Sources};
-use crate::validate::parallel::STACK_BYTES;
 use crate::{spec, yaml};
 
 /// Downloads wait for the network, not for a core.

@@ -16,8 +16,8 @@ use crate::check::rules::unknown_kind;
 use crate::check::{CustomSchema, KindSchema, Neighbours};
 use crate::yaml::Node;
 use crate::{crd, source};
+pub(super) use crds::Crds;
 use crds::Held;
-pub(super) use crds::{Crds, shared_folders};
 pub(super) use input::InputIndex;
 use locations::LocatedSchema;
 pub(crate) use locations::Locations;
@@ -42,7 +42,7 @@ pub(super) struct Asker<'a> {
 
 /// What is at hand without a schema location, with the catalog that has the kind or lacks it.
 enum Found<'a> {
-    BuiltIn { catalog: &'a Catalog, openshift_is_old: bool },
+    BuiltIn { catalog: &'a Catalog, kind: &'a Kind, openshift_is_old: bool },
     Custom { catalog: &'a Catalog, crd: &'a Held, rival: Option<&'a Held> },
     Nothing(&'a Catalog),
 }
@@ -56,8 +56,8 @@ impl<'a> Schemas<'a> {
     /// OpenShift, the other kinds of the specs, the built-in OpenShift's, and the schema locations.
     pub(super) fn kind(&self, gvk: &Gvk, asker: Asker) -> KindSchema<'_> {
         match self.find(gvk, asker) {
-            Ok(Found::BuiltIn { catalog, openshift_is_old }) => {
-                KindSchema::BuiltIn { catalog, openshift_is_old, named_crd: self.named_crd_beside(asker) }
+            Ok(Found::BuiltIn { catalog, kind, openshift_is_old }) => {
+                KindSchema::BuiltIn { catalog, kind, openshift_is_old, named_crd: self.named_crd_beside(asker) }
             }
             Ok(Found::Custom { catalog, crd, rival }) => match crd.kind() {
                 Ok(kind) => KindSchema::Custom(CustomSchema {
@@ -101,18 +101,15 @@ impl<'a> Schemas<'a> {
         {
             return Ok(Found::Custom { catalog, crd, rival: None });
         }
-        if known.is_some() {
-            return Ok(Found::BuiltIn { catalog, openshift_is_old: false });
+        if let Some(kind) = known {
+            return Ok(Found::BuiltIn { catalog, kind, openshift_is_old: false });
         }
-        if let Some(catalog) = sufficient.filter(|excerpt| is_of_old_openshift(gvk, excerpt, asker)) {
-            return Ok(Found::BuiltIn { catalog, openshift_is_old: true });
+        if let Some(found) = sufficient.and_then(|excerpt| in_old_openshift(gvk, excerpt, asker)) {
+            return Ok(found);
         }
         let fallback = if may_mean_openshift(gvk) { self.specs.fallback()? } else { None };
         Ok(match fallback {
-            Some(catalog) if is_of_old_openshift(gvk, catalog, asker) => {
-                Found::BuiltIn { catalog, openshift_is_old: true }
-            }
-            Some(catalog) => Found::Nothing(catalog),
+            Some(catalog) => in_old_openshift(gvk, catalog, asker).unwrap_or(Found::Nothing(catalog)),
             None => Found::Nothing(self.specs.catalog()?),
         })
     }
@@ -171,9 +168,11 @@ impl<'a> Schemas<'a> {
 }
 
 /// Outside a Template, `v1` with a kind that Kubernetes has too is a slip, and not OpenShift's legacy group.
-fn is_of_old_openshift(gvk: &Gvk, fallback: &Catalog, asker: Asker) -> bool {
+fn in_old_openshift<'c>(gvk: &Gvk, fallback: &'c Catalog, asker: Asker) -> Option<Found<'c>> {
     let is_kubernetes_too = || fallback.kinds.keys().any(|known| known.kind == gvk.kind && !known.is_openshift());
-    fallback.kinds.get(gvk).is_some_and(|kind| kind.legacy_of.is_none() || asker.is_in_template || !is_kubernetes_too())
+    let kind = fallback.kinds.get(gvk)?;
+    let is_meant = kind.legacy_of.is_none() || asker.is_in_template || !is_kubernetes_too();
+    is_meant.then_some(Found::BuiltIn { catalog: fallback, kind, openshift_is_old: true })
 }
 
 /// One of OpenShift's groups, the legacy `v1`, or one of its kinds in a group that is written wrongly.

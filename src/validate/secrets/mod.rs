@@ -5,6 +5,7 @@
 
 mod complaint;
 mod places;
+mod signs;
 mod survey;
 
 use std::cell::OnceCell;
@@ -59,7 +60,7 @@ impl<'a> Surroundings<'a> {
     /// Of the whole file, so that it does not matter where that is cut.
     pub(super) fn may_hold_secret(&self) -> bool {
         *self.piece.source.may_hold_secret.get_or_init(|| {
-            let mut signs = survey::Signs::default();
+            let mut signs = signs::Signs::default();
             if self.piece.is_whole() {
                 signs.add(&self.piece.text);
             } else {

@@ -100,6 +100,7 @@ impl Words {
     }
 
     fn name_a_credential(&self) -> bool {
+        static ANY_STEM: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&STEMS.join("|")).ok());
         let letters: String = self.iter().collect();
         let is_misspelt = |word: &str| {
             // One slip leaves the start or the end as it was.
@@ -107,7 +108,7 @@ impl Words {
             word.len() > 3 && STEMS[..3].iter().filter(may_be).any(|stem| strsim::osa_distance(word, stem) == 1)
         };
         let is_secret_key = |(before, word)| matches!(word, "key" | "keys") && !HARMLESS_KEYS.contains(&before);
-        STEMS.iter().any(|stem| letters.contains(stem))
+        ANY_STEM.as_ref().is_none_or(|stems| stems.is_match(&letters))
             || self.include_any(&WORDS)
             || self.iter().any(is_misspelt)
             || self.iter().zip(self.iter().skip(1)).any(is_secret_key)

@@ -203,7 +203,7 @@ impl Base {
     fn tell_of_lost(&mut self, lost: &[&StoredText], all: &[Arc<StoredText>], input: &Workspace, is_new_only: bool) {
         const THEN: &str = "so what replaces its objects is not checked as an update";
         let old_sites: FxHashSet<&Vec<PathBuf>> = all.iter().map(|text| &text.site).collect();
-        let sources = input.roots.iter().flat_map(|root| input.sources(root)).flatten();
+        let sources = input.roots.iter().flat_map(|root| input.sources_in(root)).flatten();
         let read = sources.filter(|source| !matches!(source.arrival, Arrival::Unread(_)));
         let new_sites: FxHashMap<Vec<PathBuf>, Arc<Source>> =
             read.map(|source| (Self::site_of(input, &source, &self.tops), source)).collect();
@@ -243,7 +243,7 @@ fn of_found(files: Files, paths: &[PathBuf], selection: Selection) -> Workspace 
     let mut roots = Vec::new();
     for path in paths {
         if files.is_file(path) {
-            roots.push(Root::One(Source::of_file(&files, path.clone(), Arrival::InFolder)));
+            roots.push(Root::One(Source::of_file(&files, path.clone(), Arrival::InFolder).into()));
         } else if let Some(folder) = files.real_path(path) {
             roots.push(Root::Folder(folder));
         }

@@ -68,7 +68,7 @@ impl<'a> Builder<'a> {
                 workspace.files.open(path).at(format_args!("validate.charts: {}", path.display()))?;
             }
         }
-        let to_check = Vec::from_iter(workspace.files_to_check().filter_map(|file| workspace.real_file(&file)));
+        let to_check = Vec::from_iter(workspace.files_to_check());
         Ok(Self {
             workspace,
             options,

@@ -169,7 +169,7 @@ impl Workspace {
     /// Whether it is a file, or a kustomization's build, that stands among what is applied and is not.
     pub(crate) fn is_applied_by_nothing(&self, source: &Source) -> bool {
         let Some(rendering) = &self.rendering else { return false };
-        let Some(file) = source.path().and_then(|path| self.real_file(path)) else {
+        let Some(file) = self.real_file_of(source) else {
             return rendering.is_deployed && source.build.as_ref().is_some_and(|it| it.kustomization().is_some());
         };
         rendering.unused.contains(&file) || (rendering.is_deployed && !rendering.read.contains(&file))
@@ -177,9 +177,8 @@ impl Workspace {
 
     /// The same, and no build that was not followed can be what applies it.
     pub(crate) fn is_surely_unapplied(&self, source: &Source) -> bool {
-        let is_unused = |rendering: &Rendering| {
-            source.path().and_then(|it| self.real_file(it)).is_some_and(|it| rendering.unused.contains(&it))
-        };
+        let is_unused =
+            |rendering: &Rendering| self.real_file_of(source).is_some_and(|it| rendering.unused.contains(&it));
         self.rendering.as_ref().is_some_and(|it| !it.may_apply_more || is_unused(it))
             && self.is_applied_by_nothing(source)
     }

@@ -38,7 +38,7 @@ pub(super) fn files(
     if listing.is_empty() {
         return unused;
     }
-    for file in workspace.files_to_check().filter_map(|file| workspace.real_file(&file)) {
+    for file in workspace.files_to_check() {
         if read.contains(&file) || FILE_NAMES.iter().any(|name| file.ends_with(name)) {
             continue;
         }

@@ -1,7 +1,6 @@
 //! The files of a run, as pieces of text that can be checked apart. Where a file is cut changes no result.
 
 mod json_scan;
-mod kept;
 mod long_list;
 mod pieces;
 mod spool;
@@ -13,7 +12,6 @@ use std::sync::{Arc, OnceLock};
 use super::{Applying, Build, Files, Unreadable, chart};
 use crate::check::Skipped;
 use crate::yaml::{Entry, Node, Origin, Value};
-pub(super) use kept::KeptTexts;
 pub(crate) use pieces::Piece;
 use pieces::Splitter;
 pub(super) use spool::Spool;
@@ -40,30 +38,26 @@ pub(crate) struct Source {
     pub build: Option<Arc<Build>>,
     /// It holds for all its pieces, and so is kept here once a report has had to work it out.
     pub may_hold_secret: OnceLock<bool>,
+    /// False where a walk has seen that it is none.
+    pub(super) may_be_link: bool,
     backing: Backing,
 }
 
 impl Source {
     pub(super) fn new(name: &str, arrival: Arrival, backing: Backing) -> Self {
-        Self { name: name.into(), arrival, build: None, may_hold_secret: OnceLock::new(), backing }
+        Self { name: name.into(), arrival, build: None, may_hold_secret: OnceLock::new(), may_be_link: true, backing }
     }
 
-    pub(super) fn of_file(files: &Files, path: PathBuf, arrival: Arrival) -> Arc<Self> {
-        let name = path.to_string_lossy().into_owned();
+    pub(super) fn of_file(files: &Files, path: PathBuf, arrival: Arrival) -> Self {
         if chart::is_template(files, &path) {
             return Self::unread(&path, Skipped::ChartTemplate);
         }
-        Arc::new(Self::new(&name, arrival, Backing::File(files.clone(), path)))
+        let unread = Self::new(&path.to_string_lossy(), arrival, Backing::Nothing);
+        Self { backing: Backing::File { files: files.clone(), path, kept: OnceLock::new() }, ..unread }
     }
 
-    /// A file in a folder, whose text is at hand.
-    pub(super) fn of_kept(path: PathBuf, text: Arc<str>) -> Arc<Self> {
-        let name = path.to_string_lossy().into_owned();
-        Arc::new(Self::new(&name, Arrival::InFolder, Backing::Kept(path, text)))
-    }
-
-    pub(super) fn unread(path: &Path, why: Skipped) -> Arc<Self> {
-        Arc::new(Self::new(&path.to_string_lossy(), Arrival::Unread(why), Backing::Nothing))
+    pub(super) fn unread(path: &Path, why: Skipped) -> Self {
+        Self::new(&path.to_string_lossy(), Arrival::Unread(why), Backing::Nothing)
     }
 
     pub(super) fn of_build(build: Build) -> Self {
@@ -73,7 +67,12 @@ impl Source {
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
-        if let Backing::File(_, path) | Backing::Kept(path, _) = &self.backing { Some(path) } else { None }
+        if let Backing::File { path, .. } = &self.backing { Some(path) } else { None }
+    }
+
+    /// Its path, also if it is not read.
+    pub(super) fn place(&self) -> &Path {
+        self.path().unwrap_or(Path::new(&*self.name))
     }
 
     /// How one of its objects is sent to the server.

@@ -51,13 +51,11 @@ impl Piece {
     }
 
     /// Its documents that `is_wanted`, each as a piece. Where it cannot be cut without parsing, that is all of it.
-    pub(crate) fn into_documents_if(self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Self> {
-        if !is_wanted(&self.text) {
-            return Vec::new();
-        }
+    pub(crate) fn documents_if(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<Self> {
         let cuts = Vec::from_iter(memmem::find_iter(self.text.as_bytes(), b"\n---").map(|at| at + 1));
         if cuts.is_empty() || self.head_lines > 0 {
-            return vec![self];
+            let whole = || Self { source: Arc::clone(&self.source), text: self.text.clone(), ..*self };
+            return Vec::from_iter(is_wanted(&self.text).then(whole));
         }
         let mut documents = Vec::new();
         let mut start = self.start;
@@ -72,6 +70,15 @@ impl Piece {
             }
         }
         documents
+    }
+
+    /// Spares later readings of its file the disk, if it is all of that file.
+    pub(in crate::workspace) fn keep_for_source(self) {
+        if let Backing::File { kept, .. } = &self.source.backing
+            && self.is_whole()
+        {
+            kept.get_or_init(|| self.text);
+        }
     }
 
     /// Of two pieces of one source.

@@ -1,21 +1,26 @@
 //! A file's text, decoded as it is read.
 
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{CoderResult, Decoder};
 
 use super::Spool;
 use crate::workspace::Files;
 
 pub(super) const READ_BYTES: usize = 64 << 10;
+/// The decoder stops where a character of this many bytes would not fit.
+const LONGEST_CHARACTER: usize = 4;
 
 /// It can be read more than once.
 pub(in crate::workspace) enum Backing {
-    File(Files, PathBuf),
-    /// A file that has been read and decoded.
-    Kept(PathBuf, Arc<str>),
+    File {
+        files: Files,
+        path: PathBuf,
+        /// Decoded, once a reading has kept it.
+        kept: OnceLock<String>,
+    },
     Memory(Arc<[u8]>),
     Spooled(Spool),
     Nothing,
@@ -23,6 +28,7 @@ pub(in crate::workspace) enum Backing {
 
 pub(super) struct Text {
     reader: Box<dyn Read + Send>,
+    decoder: Decoder,
     /// Read, and not yet taken.
     pub held: String,
     /// How much has been taken.
@@ -33,33 +39,45 @@ pub(super) struct Text {
 impl Text {
     pub(super) fn open(backing: &Backing) -> io::Result<Self> {
         let reader: Box<dyn Read + Send> = match backing {
-            Backing::File(files, path) => {
-                // The decoder asks first for three bytes, and twice at the end. Each would be a system call.
-                Box::new(BufReader::new(files.open(path)?.chain(io::empty())))
+            Backing::File { kept, .. } if let Some(text) = kept.get() => {
+                return Ok(Self { held: text.clone(), is_over: true, ..Self::of_reader(Box::new(io::empty())) });
             }
-            Backing::Kept(_, text) => {
-                return Ok(Self { reader: Box::new(io::empty()), held: text.to_string(), offset: 0, is_over: true });
-            }
+            Backing::File { files, path, .. } => files.open(path)?,
             Backing::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
             Backing::Spooled(spool) => Box::new(spool.reader()),
             Backing::Nothing => Box::new(io::empty()),
         };
-        let decoded =
-            DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(reader);
-        Ok(Self { reader: Box::new(decoded), held: String::new(), offset: 0, is_over: false })
+        Ok(Self::of_reader(reader))
+    }
+
+    /// UTF-8, unless a byte order mark says otherwise.
+    fn of_reader(reader: Box<dyn Read + Send>) -> Self {
+        Self { reader, decoder: encoding_rs::UTF_8.new_decoder(), held: String::new(), offset: 0, is_over: false }
     }
 
     pub(super) fn read_more(&mut self, buffer: &mut [u8]) -> io::Result<()> {
         if self.is_over {
             return Ok(());
         }
-        let count = match self.reader.read(buffer) {
+        let mut bytes = match self.reader.read(buffer) {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
-            result => result?,
+            count => &buffer[..count?],
         };
-        self.is_over = count == 0;
-        // The decoder hands out whole characters.
-        self.held.push_str(str::from_utf8(&buffer[..count]).map_err(io::Error::other)?);
+        self.is_over = bytes.is_empty();
+        // The decoder would touch all the room that a long text has to spare.
+        let mut more = String::new();
+        loop {
+            more.reserve(bytes.len() + LONGEST_CHARACTER);
+            match self.decoder.decode_to_string(bytes, &mut more, self.is_over) {
+                (CoderResult::InputEmpty, ..) => break,
+                (CoderResult::OutputFull, count, _) => bytes = &bytes[count..],
+            }
+        }
+        if self.held.is_empty() {
+            self.held = more;
+        } else {
+            self.held.push_str(&more);
+        }
         Ok(())
     }
 

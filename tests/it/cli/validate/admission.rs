@@ -99,6 +99,45 @@ fn a_limit_range_is_not_blamed_for_what_it_did_not_change() {
 }
 
 #[test]
+fn what_a_policy_breaks_is_not_blamed_on_a_limit_range_that_follows_it() {
+    let limits = "apiVersion: v1\nkind: LimitRange\nmetadata: {name: a, namespace: team}\n\
+                  spec: {limits: [{type: Container, default: {cpu: 1}}]}\n";
+    let patch = "[JSONPatch{op: 'add', path: '/spec/containers/-', value: {'name': 'a', 'image': 'b'}}]";
+    let spec = format!(
+        "reinvocationPolicy: Never, mutations: [{{patchType: JSONPatch, jsonPatch: {{expression: \"{patch}\"}}}}]"
+    );
+    let mutating =
+        policy("pods", &spec, "").replace("Validating", "Mutating").replace("validationActions: [Deny],", "");
+    let mutating = mutating.replace("operations: ['*']", "operations: [CREATE]");
+    let run = check(&stream(&[limits, &mutating, &pod("one", "")]), &["-k", "1.36"]);
+    assert_findings(&run.exits(1), &["once MutatingAdmissionPolicy `house`"]);
+}
+
+#[test]
+fn a_pod_gets_what_its_classes_add() {
+    let runtime = "apiVersion: node.k8s.io/v1\nkind: RuntimeClass\nmetadata: {name: walled}\nhandler: a\n\
+                   overhead: {podFixed: {cpu: 250m}}\nscheduling: {nodeSelector: {pool: walled}}\n";
+    let priority = "apiVersion: scheduling.k8s.io/v1\nkind: PriorityClass\nmetadata: {name: high}\nvalue: 5000\n";
+    let asking = |expression: &str| policy("pods", &format!("validations: [{{expression: \"{expression}\"}}]"), "");
+
+    let in_pool = asking("object.spec.?nodeSelector.pool.orValue('') == 'walled'");
+    let walled = pod("one", "runtimeClassName: walled");
+    assert_findings(&check(&stream(&[&in_pool, runtime, &walled]), &[]).exits(0), &[]);
+    assert_findings(&check(&stream(&[&in_pool, &walled]), &[]).exits(0), &["[unchecked-rule]"]);
+    assert_findings(&check(&stream(&[&in_pool, runtime, &pod("one", "")]), &[]).exits(1), &["[admission-policy]"]);
+
+    let quota = "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: a, namespace: team}\nspec: {hard: {cpu: 1}}\n";
+    let busy = walled.replace("image: a", "image: a, resources: {requests: {cpu: 800m}}");
+    assert_findings(&check(&stream(&[quota, runtime, &busy]), &[]).exits(1), &["takes 1050m of `cpu`"]);
+
+    let is_low = asking("object.spec.?priority.orValue(0) <= 1000");
+    check(&stream(&[&is_low, priority, &pod("one", "priorityClassName: high")]), &[]).exits(1);
+    check(&stream(&[&is_low, &pod("one", "priorityClassName: system-node-critical")]), &[]).exits(1);
+    check(&stream(&[&is_low, priority, &pod("one", "")]), &[]).exits(0);
+    check(&stream(&[&is_low, &format!("{priority}globalDefault: true\n"), &pod("one", "")]), &[]).exits(1);
+}
+
+#[test]
 fn many_warnings_hide_no_refusal() {
     let sysctls = Vec::from_iter((0..1000).map(|index| format!("{{name: a{index}, value: a}}")));
     let noisy = pod("one", &format!("securityContext: {{sysctls: [{}]}}", sysctls.join(", ")));
@@ -230,6 +269,14 @@ fn of_two_loose_policies_with_one_name_the_nearest_counts() {
         sandbox.write(&format!("{folder}/pod.yaml"), pod("one", "hostPID: true"));
     }
     assert_findings(&check_folder(&sandbox, &[]).exits(1), &["prod/pod.yaml...error"]);
+    for folder in ["other", "prod/a/b", "test/a"] {
+        sandbox.write(&format!("{folder}/pod.yaml"), pod("one", "hostPID: true"));
+    }
+    sandbox.write("other/team.yaml", BASELINE.replace("name: team", "name: other"));
+    let run = check_folder(&sandbox, &[]).exits(1);
+    assert!(run.stdout.contains("prod/a/b/pod.yaml:4:52: error"), "{}", run.stdout);
+    assert!(!run.stdout.contains("test/"), "{}", run.stdout);
+    assert!(!run.stdout.contains("other/pod.yaml:4:52: error"), "{}", run.stdout);
 }
 
 #[test]
@@ -296,5 +343,22 @@ fn a_policy_that_would_never_end_is_stopped() {
             policy("pods", &spec, "").replace("Validating", "Mutating").replace("validationActions: [Deny], ", "");
         let rule = rule.replace("operations: ['*']", "operations: [CREATE]");
         assert_findings(&check(&stream(&[&rule, &pod("one", "")]), &["-k1.36"]), &[finding]);
+    }
+}
+
+#[test]
+fn a_flux_object_counts_though_the_search_for_policies_did_not_read_it() {
+    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\n\
+                spec: {path: apps, targetNamespace: other, sourceRef: {kind: GitRepository, name: flux-system}}\n";
+    let padding = format!("{}\n", "# a\n".repeat(20_000));
+    for arguments in [&["."][..], &[".", "--exclude=flux"], &[".", "--exclude=flux.yaml"], &["apps"], &["flux/../apps"]]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.write("flux/flux.yaml", flux).write("apps/a.yaml", format!("{padding}{}", pod("a", "")));
+        sandbox.write("apps/b.yaml", format!("{padding}{}", pod("b", "")));
+        sandbox.write("apps/pod.yaml", pod("one", "").replace("namespace: team", "namespace: Team"));
+        sandbox.run(&[&["validate", "--ignore-missing-schemas"], arguments].concat()).exits(0);
+        sandbox.write("flux/flux.yaml", flux.replace("targetNamespace: other, ", ""));
+        sandbox.run(&[&["validate", "--ignore-missing-schemas"], arguments].concat()).exits(1);
     }
 }
