@@ -88,7 +88,7 @@ impl<'a> Review<'a> {
     }
 
     pub(super) fn is(&self, group: &str, kind: &str) -> bool {
-        self.gvk.kind == kind && self.gvk.group == group
+        self.gvk.is(group, kind)
     }
 
     pub(super) fn is_update(&self) -> bool {

@@ -32,9 +32,14 @@ impl Gvk {
         if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
     }
 
+    pub(crate) fn is(&self, group: &str, kind: &str) -> bool {
+        // `memcmp` on an empty string, as the core group is, takes hundreds of cycles on some processors.
+        self.kind == kind && self.group.bytes().eq(group.bytes())
+    }
+
     /// The group of an `apiVersion`.
     pub(crate) fn group_of(api_version: &str) -> &str {
-        api_version.split_once('/').map_or("", |(group, _)| group)
+        &api_version[..api_version.bytes().position(|byte| byte == b'/').unwrap_or(0)]
     }
 
     /// The group that a kind's objects are stored in, whichever of its older groups they are sent to.

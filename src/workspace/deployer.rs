@@ -39,16 +39,14 @@ pub(super) fn is_flux_source(object: &Node) -> bool {
 
 /// Whether a text may hold an object for which [`is_of_deployers`] holds.
 pub(super) fn may_be_in(text: &str) -> bool {
+    names_their_group(text) && (text.contains(".fluxcd.io/v") || may_hold_application(text))
+}
+
+pub(super) fn names_their_group(text: &str) -> bool {
     // This is asked of all the input, so it searches once for what both groups end with.
     static END_OF_GROUP: LazyLock<Finder> = LazyLock::new(|| Finder::new(".io/v"));
-    let mut has_argo = false;
-    for end in END_OF_GROUP.find_iter(text.as_bytes()) {
-        if text[..end].ends_with(".fluxcd") {
-            return true;
-        }
-        has_argo |= text[..end].ends_with("argoproj");
-    }
-    has_argo && may_hold_application(text)
+    let mut ends = END_OF_GROUP.find_iter(text.as_bytes());
+    ends.any(|end| text[..end].ends_with(".fluxcd") || text[..end].ends_with("argoproj"))
 }
 
 pub(super) fn may_hold_application(text: &str) -> bool {

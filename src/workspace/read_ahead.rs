@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::{Piece, Root, Source, Unreadable, Workspace, deployer, input};
+use super::input::{Skimmed, Skimmer};
+use super::{Piece, Root, Source, Unreadable, Workspace, deployer};
 use crate::base::parallel;
 
 /// To open a longer file costs little beside reading it.
@@ -29,9 +30,12 @@ impl DeployerSightings {
 
 impl Workspace {
     /// `look` adds a piece to what is known of a run of files, and `take` gets each of those in the input's order.
+    ///
+    /// A long file is passed over unless some stretch of it `is_of_interest`.
     pub(crate) fn read_ahead<Known: Default + Send>(
         &self,
         threads: usize,
+        is_of_interest: impl Fn(&str) -> bool + Sync,
         look: impl Fn(&mut Known, &Piece) + Sync,
         mut take: impl FnMut(Known) + Send,
     ) {
@@ -39,14 +43,25 @@ impl Workspace {
         let read = |sources: Vec<Result<Arc<Source>, Unreadable>>| {
             let mut known = Known::default();
             let mut doubtful = Vec::new();
-            for piece in input::pieces(sources.into_iter()).flatten() {
-                look(&mut known, &piece);
+            let mut visit = |piece: &Piece| {
+                look(&mut known, piece);
                 if piece.source.path().is_none() || deployer::may_be_in(&piece.text) {
                     doubtful.extend(self.in_real_folder(piece.source.place()));
                 }
-                let length = piece.text.len();
-                if length <= LONGEST_KEPT_FILE && kept_bytes.fetch_add(length, Ordering::Relaxed) < BUDGET {
-                    piece.keep_for_source();
+            };
+            let mut skimmer = Skimmer::new();
+            // What cannot be read is reported when it is checked.
+            for source in sources.into_iter().flatten() {
+                match skimmer.skim(&source, |text| is_of_interest(text) || deployer::names_their_group(text)) {
+                    Ok(Skimmed::Whole(piece)) => {
+                        visit(&piece);
+                        let length = piece.text.len();
+                        if length <= LONGEST_KEPT_FILE && kept_bytes.fetch_add(length, Ordering::Relaxed) < BUDGET {
+                            piece.keep_for_source();
+                        }
+                    }
+                    Ok(Skimmed::OfInterest) => source.pieces().flatten().for_each(|piece| visit(&piece)),
+                    Ok(Skimmed::OfNoInterest) | Err(_) => {}
                 }
             }
             (known, doubtful)

@@ -156,7 +156,8 @@ impl Scan {
             }
         };
         let mut documents = Vec::new();
-        workspace.read_ahead(threads, look, |kept| documents.extend(kept));
+        let is_of_interest = |text: &str| finder.may_be_in(text) || labels.find(text.as_bytes()).is_some();
+        workspace.read_ahead(threads, is_of_interest, look, |kept| documents.extend(kept));
         let is_whole = bytes.into_inner() <= MAX_SCANNED_BYTES;
         Self { may_hold_policy: has_sign.into_inner(), documents: is_whole.then_some(documents) }
     }
@@ -167,7 +168,7 @@ pub(super) fn gvk_of(object: &Node) -> Gvk {
 }
 
 fn is_of_kind(object: &Node, gvk: &Gvk) -> bool {
-    object.text("kind") == gvk.kind && Gvk::group_of(object.text("apiVersion")) == gvk.group
+    gvk.is(Gvk::group_of(object.text("apiVersion")), object.text("kind"))
 }
 
 /// What cannot be read is reported when it is checked.
@@ -218,7 +219,7 @@ pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
         Member::new(run, found, delivered, is_parameter)
     };
     gathered.shared = shared.into_iter().map(|found| member(found, None)).collect();
-    let has_part = |gvk: &&Gvk| Part::ALL.iter().any(|(_, group, kind)| gvk.group == *group && gvk.kind == *kind);
+    let has_part = |gvk: &&Gvk| Part::ALL.iter().any(|(_, group, kind)| gvk.is(group, kind));
     own.extend(in_input(run, None, &Vec::from_iter(param_kinds.iter().filter(|gvk| !has_part(gvk)).cloned())));
     for found in own {
         for (batch, delivered) in destinations(run, &found) {

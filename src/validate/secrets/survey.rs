@@ -434,7 +434,7 @@ fn has_lost_its_text(value: &Node) -> bool {
 
 /// A Template's parameters, and Flux's variables.
 fn variables_in(text: &str) -> impl Iterator<Item = &str> {
-    let rests = text.split("${").skip(1).map(|rest| rest.trim_start_matches('{'));
+    let rests = text.split('$').skip(1).filter(|rest| rest.starts_with('{')).map(|rest| rest.trim_start_matches('{'));
     rests.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next())
 }
 

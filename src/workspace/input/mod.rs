@@ -3,6 +3,7 @@
 mod json_scan;
 mod long_list;
 mod pieces;
+mod skim;
 mod spool;
 mod text;
 
@@ -14,6 +15,7 @@ use crate::check::Skipped;
 use crate::yaml::{Entry, Node, Origin, Value};
 pub(crate) use pieces::Piece;
 use pieces::Splitter;
+pub(super) use skim::{Skimmed, Skimmer};
 pub(super) use spool::Spool;
 pub(super) use text::Backing;
 

@@ -32,7 +32,10 @@ pub(crate) struct Piece {
 impl Piece {
     /// All of a text that is at hand.
     pub(crate) fn whole(name: &str, text: String) -> Self {
-        let source = Arc::new(Source::new(name, Arrival::Named, Backing::Nothing));
+        Self::all_of(Arc::new(Source::new(name, Arrival::Named, Backing::Nothing)), text)
+    }
+
+    pub(super) fn all_of(source: Arc<Source>, text: String) -> Self {
         Self { source, text, start: Position::START, head_lines: 0, is_last: true }
     }
 
@@ -72,11 +75,9 @@ impl Piece {
         documents
     }
 
-    /// Spares later readings of its file the disk, if it is all of that file.
+    /// Spares later readings of its file the disk. It must be all of that file.
     pub(in crate::workspace) fn keep_for_source(self) {
-        if let Backing::File { kept, .. } = &self.source.backing
-            && self.is_whole()
-        {
+        if let Backing::File { kept, .. } = &self.source.backing {
             kept.get_or_init(|| self.text);
         }
     }
@@ -151,6 +152,10 @@ impl OpenFile {
             }
             if let Some(end) = (self.text.held.len() >= READ_BYTES).then(|| self.last_cut()).flatten() {
                 return self.piece_up_to(end, buffer);
+            }
+            if self.text.held.len() > READ_BYTES {
+                // Room that is not used costs nothing, and each doubling would copy the text.
+                self.text.held.reserve(LONG_LIST_BYTES.saturating_sub(self.text.held.len()));
             }
             let offset = self.text.offset;
             if self.text.held.len() > LONG_LIST_BYTES && self.ahead.as_ref().is_none_or(|ahead| ahead.1 != offset) {

@@ -86,10 +86,17 @@ impl Text {
         self.offset + self.held.len()
     }
 
+    pub(super) fn forget_before(&mut self, end: usize) {
+        let length = self.held.floor_char_boundary(end.saturating_sub(self.offset));
+        self.held.drain(..length);
+        self.offset += length;
+    }
+
     /// What is held before the offset `end`.
     pub(super) fn take(&mut self, end: usize) -> String {
         let rest = self.held.split_off(self.held.floor_char_boundary(end.saturating_sub(self.offset)));
         self.offset += self.held.len();
+        self.held.shrink_to_fit();
         std::mem::replace(&mut self.held, rest)
     }
 }

@@ -62,6 +62,19 @@ fn a_policy_counts_wherever_it_stands_in_a_long_input() {
 }
 
 #[test]
+fn a_policy_counts_wherever_a_long_file_is_cut() {
+    const READ_BYTES: usize = 64 << 10;
+    let limits = "apiVersion: v1\nkind: LimitRange\nmetadata: {name: a, namespace: team}\n\
+                  spec: {limits: [{type: Pod, max: {cpu: 1}}]}\n";
+    let sandbox = Sandbox::new();
+    sandbox.write("pod.yaml", pod("one", ""));
+    for before_cut in [0, 10, 18, 21, 26, 31] {
+        sandbox.write("team.yaml", format!("#{}\n{limits}", "a".repeat(2 * READ_BYTES - 2 - before_cut)));
+        assert_findings(&check_folder(&sandbox, &[]).exits(1), &["pod.yaml...[limit-range]"]);
+    }
+}
+
+#[test]
 fn a_workloads_pods_are_a_warning_unless_the_level_is_given() {
     let text =
         |replicas| stream(&[BASELINE, &deployment(replicas, "hostPID: true, containers: [{name: a, image: a}]")]);
