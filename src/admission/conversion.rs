@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Review;
-use crate::base::Gvk;
+use crate::base::{Gvk, are_same};
 use crate::server::Resource;
 use crate::server::defaults::{self, list, map, text};
 use crate::yaml::{Node, Value, unknown};
@@ -12,7 +12,7 @@ const CPU_TARGET: &str = "targetCPUUtilizationPercentage";
 
 /// What only a webhook or the server's own code could convert is unknown.
 pub(super) fn convert<'c, 'n>(review: &Review, object: &'c Node<'n>, version: &str) -> Cow<'c, Node<'n>> {
-    if version == review.gvk.version {
+    if are_same(version, &review.gvk.version) {
         return Cow::Borrowed(object);
     }
     let mut copy = object.clone();

@@ -1,6 +1,7 @@
 //! Which requests a policy, a binding or a webhook is for.
 
 use super::Review;
+use crate::base::are_same;
 use crate::server::{Resource, selector};
 use crate::yaml::Node;
 
@@ -44,7 +45,7 @@ pub(super) struct Subject<'r, 'o> {
 }
 
 fn covers(words: &[String], word: &str) -> bool {
-    words.iter().any(|own| own == word || own == "*")
+    words.iter().any(|own| own == "*" || are_same(own, word))
 }
 
 impl ResourceRule {

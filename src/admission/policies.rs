@@ -52,6 +52,15 @@ impl Part {
         (Self::RuntimeClass, "node.k8s.io", "RuntimeClass"),
     ];
 
+    /// Only a quota or an admission policy can tell what a class has added to an object.
+    pub(crate) fn is_class(self) -> bool {
+        matches!(self, Self::StorageClass | Self::IngressClass | Self::PriorityClass | Self::RuntimeClass)
+    }
+
+    pub(crate) fn minds_classes(self) -> bool {
+        matches!(self, Self::Quota | Self::ValidatingPolicy | Self::MutatingPolicy)
+    }
+
     pub(crate) fn of(object: &Node) -> Option<Self> {
         let own = (Gvk::group_of(object.text("apiVersion")), object.text("kind"));
         Self::ALL.into_iter().find(|(_, group, kind)| (*group, *kind) == own).map(|(part, ..)| part)
@@ -217,6 +226,11 @@ impl Policies {
 
     /// Whether an admission policy is for objects of this kind.
     pub(super) fn watch(&self, review: &Review) -> bool {
-        self.validating.iter().chain(&self.mutating).any(|policy| policy.watches(review))
+        // So that no policy can lock itself in, policies and bindings are exempt.
+        let is_exempt = match review.gvk.group.as_str() {
+            GROUP => review.gvk.kind.contains("AdmissionPolicy"),
+            group => matches!(group, "authentication.k8s.io" | "authorization.k8s.io"),
+        };
+        !is_exempt && self.validating.iter().chain(&self.mutating).any(|policy| policy.watches(review))
     }
 }

@@ -7,7 +7,6 @@ use super::violations::{Field, Objection, Violations};
 use super::{Declared, Part, Review};
 use crate::base::Gvk;
 use crate::cel::{Activation, Compiler, Expression, Failure, Session};
-use crate::crd::policy::GROUP;
 use crate::server::selector;
 use crate::yaml::Node;
 
@@ -154,9 +153,8 @@ impl Policy {
             return None;
         }
         let params = param_kind(&declared.object).map(|gvk| {
-            let is_of_kind = |it: &&Arc<Declared>| {
-                it.object.text("kind") == gvk.kind && Gvk::group_of(it.object.text("apiVersion")) == gvk.group
-            };
+            let is_of_kind =
+                |it: &&Arc<Declared>| gvk.is(Gvk::group_of(it.object.text("apiVersion")), it.object.text("kind"));
             let candidates: Vec<_> = all.iter().filter(is_of_kind).cloned().collect();
             // An object of the kind shows that the cluster has its CRD.
             let scope = match (scope_of(&gvk), candidates.first()) {
@@ -181,20 +179,15 @@ impl Policy {
         self.matcher.names(group, Some(plural))
     }
 
-    /// So that no policy can lock itself in, policies and bindings are exempt.
     pub(super) fn watches(&self, review: &Review) -> bool {
-        let is_exempt = match review.gvk.group.as_str() {
-            GROUP => review.gvk.kind.contains("AdmissionPolicy"),
-            group => matches!(group, "authentication.k8s.io" | "authorization.k8s.io"),
-        };
-        !is_exempt && self.matcher.names(&review.gvk.group, review.plural)
+        self.matcher.names(&review.gvk.group, review.plural)
     }
 
     pub(super) fn matches(&self, subject: Subject) -> bool {
         self.matcher.matches(subject).is_some()
     }
 
-    /// Reports what keeps the server from running it.
+    /// Of a request that is not exempt. Reports what keeps the server from running it.
     pub(super) fn invocations<'a>(
         &'a self,
         review: &'a Review<'a>,
@@ -204,7 +197,7 @@ impl Policy {
     ) -> Vec<Invocation<'a>> {
         let subject = Subject { review, object, old };
         let mut found = Vec::new();
-        let Some(own) = self.watches(review).then(|| self.matcher.matches(subject)).flatten() else { return found };
+        let Some(own) = self.matcher.matches(subject) else { return found };
         let mut lacks = |lack, doubt: Option<&str>| self.report(lack, doubt, object, violations);
         if let Some((ParamScope::Missing, _)) = self.params {
             let kind = self.declared.object.text("spec.paramKind.kind");
@@ -246,10 +239,8 @@ impl Policy {
 
     /// `None` stands for a run with `params` null.
     fn params_of(&self, binding: &Binding, review: &Review, object: &Node) -> Result<Vec<Option<&Declared>>, Lack> {
-        let (Some((scope, candidates)), Some(wanted)) = (&self.params, binding.declared.object.find("spec.paramRef"))
-        else {
-            return Ok(vec![None]);
-        };
+        let Some((scope, candidates)) = &self.params else { return Ok(vec![None]) };
+        let Some(wanted) = binding.declared.object.find("spec.paramRef") else { return Ok(vec![None]) };
         let kind = self.declared.object.text("spec.paramKind.kind");
         let own_namespace =
             review.namespace.as_deref().or(review.is("", "Namespace").then(|| object.text("metadata.name")));

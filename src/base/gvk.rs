@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::are_same;
+
 /// Group, version and kind. The core group is the empty string.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,8 +35,7 @@ impl Gvk {
     }
 
     pub(crate) fn is(&self, group: &str, kind: &str) -> bool {
-        // `memcmp` on an empty string, as the core group is, takes hundreds of cycles on some processors.
-        self.kind == kind && self.group.bytes().eq(group.bytes())
+        are_same(&self.kind, kind) && are_same(&self.group, group)
     }
 
     /// The group of an `apiVersion`.

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde_json::{Number, Value as Json};
 
 use super::{Catalog, Fit, Judge, Keywords};
+use crate::base::are_same;
 use crate::go::Format;
 use crate::schema::{Schema, type_of};
 use crate::yaml::{Node, Span, Value};
@@ -39,7 +40,7 @@ impl<'a> Keywords<'a> for JsonSchema<'a> {
 
     fn is_listed(node: &Node, listed: &Json) -> bool {
         match listed {
-            Json::String(text) => node.as_str() == Some(text),
+            Json::String(text) => node.as_str().is_some_and(|own| are_same(own, text)),
             Json::Null => node.is_null(),
             _ => *node == Node::from_json(listed, node.span),
         }

@@ -27,6 +27,10 @@ fn unknown_value() -> Stop {
 }
 
 impl<'a> Object<'a> {
+    pub(super) fn schemaless(node: &'a Node<'a>) -> Self {
+        Self { node, place: Place::schemaless() }
+    }
+
     pub(super) fn entries(self) -> &'a [Entry<'a>] {
         self.node.entries()
     }

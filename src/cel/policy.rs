@@ -4,7 +4,7 @@ use super::compare::weight_of;
 use super::eval::{Evaluator, Lazy};
 use super::expr::{Expr, Form};
 use super::value::{Evaluation, Stop, Value};
-use super::{Meter, Place, Problem, Scope, Sight, document, rule};
+use super::{Meter, Problem, Scope, Sight, document, rule};
 use crate::releases::Gates;
 use crate::yaml::{self, Entry, Node, Span, unknown};
 
@@ -106,15 +106,17 @@ impl Expression {
 
 impl<'a> Session<'a> {
     pub(crate) fn new(compiler: &'a Compiler, activation: Activation<'a>, gates: Gates) -> Self {
-        let mut meter = Meter::new(gates);
         let Activation { object, old, request, namespace, params } = activation;
         let mut slots = Vec::with_capacity(12);
         for node in [Some(object), old, request, namespace, params] {
-            let value = node.and_then(|node| document::read(node, Place::schemaless(), &mut meter).ok());
-            slots.push(value.unwrap_or(Value::Null));
+            match node {
+                Some(node) => slots.push(Value::Object(document::Object::schemaless(node))),
+                None => slots.push(Value::Null),
+            }
         }
-        slots.extend([Value::Authorizer, Value::Variables]);
-        Self { lazy: Lazy::new(&compiler.variables, slots.len()), slots, meter }
+        slots.push(Value::Authorizer);
+        slots.push(Value::Variables);
+        Self { lazy: Lazy::new(&compiler.variables, slots.len()), slots, meter: Meter::new(gates) }
     }
 
     /// Makes it keep what it reads.

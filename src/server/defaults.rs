@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use crate::base::are_same;
 use crate::releases::{Gate, Gates};
 use crate::yaml::{self, Entry, Node, Origin, Span, Value};
 
@@ -182,7 +183,7 @@ pub(crate) fn set<'a>(holder: &mut Node<'a>, field: impl Into<Cow<'a, str>>, val
     let place = Span { start: holder.span.end, end: holder.span.end };
     let mut entry = Entry::new(field, value, place);
     entry.value.mark_as(Origin::Default, place);
-    match entries.iter_mut().find(|written| written.key == entry.key) {
+    match entries.iter_mut().find(|written| are_same(&written.key, &entry.key)) {
         Some(written) => written.value = entry.value,
         None => entries.push(entry),
     }

@@ -63,7 +63,7 @@ pub(crate) struct Workspace {
     sightings: OnceLock<DeployerSightings>,
     /// What is in each folder that was named, and around them all.
     walked: Once<PathBuf, KeptWalk<Result<Arc<Source>, Unreadable>>>,
-    surveyed: OnceLock<KeptWalk<PathBuf>>,
+    surveyed: Once<PathBuf, KeptWalk<survey::Sight>>,
     /// Those that findings in builds may point to.
     whole_files: Once<PathBuf, Option<Arc<Piece>>>,
     /// `None` without `--render`.
@@ -144,7 +144,7 @@ impl Workspace {
             written: OnceLock::new(),
             sightings: OnceLock::new(),
             walked: Once::default(),
-            surveyed: OnceLock::new(),
+            surveyed: Once::default(),
             known_folders: Folders::default(),
             whole_files: Once::default(),
             rendering: None,

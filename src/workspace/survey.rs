@@ -11,7 +11,8 @@ use crate::base::folders;
 use crate::check::Skipped;
 
 /// What a walk comes by.
-enum Sight {
+#[derive(Clone)]
+pub(super) enum Sight {
     File(PathBuf),
     /// It may be a whole folder.
     LeftOut(PathBuf),
@@ -30,15 +31,7 @@ impl Workspace {
 
     /// The wanted files around the input, in any order. They do not turn on `--exclude`, or on whether a file or its
     /// folder was named.
-    pub(super) fn survey(&self, is_wanted: fn(&Path) -> bool) -> Box<dyn Iterator<Item = PathBuf> + '_> {
-        let may_be_wanted = |file: &Path| folders::has_known_name(file) || is_kustomization(file);
-        match self.surveyed.get_or_init(|| kept_if_few(self.files_around(may_be_wanted))) {
-            Some(files) => Box::new(files.iter().filter(move |file| is_wanted(file)).cloned()),
-            None => Box::new(self.files_around(is_wanted)),
-        }
-    }
-
-    fn files_around(&self, is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
+    pub(super) fn survey(&self, is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
         let mut named = self.real_folders();
         named.sort();
         let tops: IndexSet<PathBuf> = named.iter().filter_map(|folder| project_around(&self.files, folder)).collect();
@@ -69,10 +62,18 @@ impl Workspace {
         if let Some(sights) = self.sights_in_input(real_folder, is_wanted) {
             return Box::new(sights.into_iter());
         }
-        Box::new(self.files.search(real_folder, is_wanted).flatten().map(|found| match found.left_out {
-            None => Sight::File(found.path),
-            Some(_) => Sight::LeftOut(found.path),
-        }))
+        let search = |is_wanted| {
+            self.files.search(real_folder, is_wanted).flatten().map(|found| match found.left_out {
+                None => Sight::File(found.path),
+                Some(_) => Sight::LeftOut(found.path),
+            })
+        };
+        let Some(kept) = self.surveyed.get(real_folder.to_owned(), || kept_if_few(search(folders::has_known_name)))
+        else {
+            return Box::new(search(is_wanted));
+        };
+        let wanted = kept.iter().filter(|sight| !matches!(sight, Sight::File(file) if !is_wanted(file)));
+        Box::new(Vec::from_iter(wanted.cloned()).into_iter())
     }
 
     /// `None` unless the walk of a folder that was named has seen just the same.
@@ -84,10 +85,10 @@ impl Workspace {
         let start = without_dot(folder.clone());
         let mut sights = Vec::new();
         for source in self.kept_walk(folder)?.iter().flatten() {
-            let path = real_folder.join(source.place().strip_prefix(&start).ok()?);
+            let path = || source.place().strip_prefix(&start).ok().map(|within| real_folder.join(within));
             match source.arrival {
-                Arrival::Unread(why) if why != Skipped::ChartTemplate => sights.push(Sight::LeftOut(path)),
-                _ if is_wanted(&path) => sights.push(Sight::File(path)),
+                Arrival::Unread(why) if why != Skipped::ChartTemplate => sights.push(Sight::LeftOut(path()?)),
+                _ if is_wanted(source.place()) => sights.push(Sight::File(path()?)),
                 _ => {}
             }
         }

@@ -3,13 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Notice, Origin};
+use crate::base::are_same;
 
 /// Up to this many entries, comparing each pair beats hashing.
 const SMALL_MAP: usize = 24;
 
 /// Of keys that a map holds more than once, the last one wins.
 pub(super) fn settle(entries: &mut Vec<Entry>, notices: &mut Vec<Notice>) {
-    let is_new = |(index, entry): (usize, &Entry)| entries[..index].iter().all(|earlier| earlier.key != entry.key);
+    let is_new =
+        |(index, entry): (usize, &Entry)| entries[..index].iter().all(|earlier| !are_same(&earlier.key, &entry.key));
     if entries.len() <= SMALL_MAP && entries.iter().enumerate().all(is_new) {
         return;
     }

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Node};
+use crate::base::are_same;
 
 /// Up to this many entries, a search beats a table.
 const SHORT_MAP: usize = 32;
@@ -23,7 +24,7 @@ impl<'n, 'a> Index<'n, 'a> {
         let mut pairs = self.entries.iter().map(|entry| (&*entry.key, &entry.value));
         match self.entries.len() > SHORT_MAP {
             true => self.table.get_or_init(|| pairs.collect()).get(key).copied(),
-            false => pairs.find(|pair| pair.0 == key).map(|pair| pair.1),
+            false => pairs.find(|pair| are_same(pair.0, key)).map(|pair| pair.1),
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::base::are_same;
+
 /// Byte offsets into the decoded text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
@@ -143,7 +145,7 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry<'a>> {
-        self.entries().iter().find(|entry| entry.key == key)
+        self.entries().iter().find(|entry| are_same(&entry.key, key))
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
@@ -152,7 +154,7 @@ impl<'a> Node<'a> {
 
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Value::Map(entries) = &mut self.value else { return None };
-        entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.value)
+        entries.iter_mut().find(|entry| are_same(&entry.key, key)).map(|entry| &mut entry.value)
     }
 
     /// Adds an entry to a map, in place of any with the same key.
@@ -173,7 +175,7 @@ impl<'a> Node<'a> {
 
     pub(crate) fn remove(&mut self, key: &str) {
         if let Value::Map(entries) = &mut self.value {
-            entries.retain(|entry| entry.key != key);
+            entries.retain(|entry| !are_same(&entry.key, key));
         }
     }
 

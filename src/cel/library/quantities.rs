@@ -61,13 +61,19 @@ impl Amount {
         let scale = scale(number, suffix);
         let cap = if suffix.ends_with('i') { i128::from(i64::MAX) * BILLION } else { i128::MAX };
         Ok(Some(match value.nanos() {
+            Some(nanos) if value.is_integer() && nanos.abs() <= cap => Self::held(value, scale),
             Some(nanos) => Self::from_nanos(nanos.clamp(-cap, cap), scale),
             None => Self { value, scale },
         }))
     }
 
     fn from_nanos(nanos: i128, scale: Option<i32>) -> Self {
-        let amount = Self { value: quantity::Quantity::parse(&format!("{nanos}n")).unwrap_or_default(), scale };
+        Self::held(quantity::Quantity::parse(&format!("{nanos}n")).unwrap_or_default(), scale)
+    }
+
+    /// It loses its scale if it does not fit 64 bits by that.
+    fn held(value: quantity::Quantity, scale: Option<i32>) -> Self {
+        let amount = Self { value, scale };
         Self { scale: amount.unscaled().and(scale), ..amount }
     }
 

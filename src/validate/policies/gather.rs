@@ -178,10 +178,10 @@ fn in_input(run: &Run, scanned: Option<&[Arc<Piece>]>, kinds: &[Gvk]) -> Vec<Arc
     let mut read = |document: &Arc<Piece>| {
         found.extend(Found::all_in(document, run.reader_of(&document.source), &is_wanted).into_iter().map(Arc::new));
     };
+    let finder = KindFinder::new(kinds.iter().map(|gvk| gvk.kind.as_str()));
     if let Some(documents) = scanned {
-        documents.iter().for_each(read);
+        documents.iter().filter(|document| finder.may_be_in(&document.text)).for_each(read);
     } else if !kinds.is_empty() {
-        let finder = KindFinder::new(kinds.iter().map(|gvk| gvk.kind.as_str()));
         for document in run.workspace.pieces().flatten().flat_map(|piece| finder.documents_in(&piece)) {
             read(&document);
         }
@@ -192,10 +192,20 @@ fn in_input(run: &Run, scanned: Option<&[Arc<Piece>]>, kinds: &[Gvk]) -> Vec<Arc
 /// `None` if nothing that it finds governs an object.
 pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
     let named = &run.validator.named_policies;
-    let mut own =
-        in_input(run, scan.documents.as_deref(), &Part::ALL.map(|(_, group, kind)| Gvk::new(group, "", kind)));
+    let playing = |are_classes: bool| {
+        let parts = Part::ALL.iter().filter(|(part, ..)| part.is_class() == are_classes);
+        in_input(
+            run,
+            scan.documents.as_deref(),
+            &Vec::from_iter(parts.map(|(_, group, kind)| Gvk::new(group, "", kind))),
+        )
+    };
+    let mut own = playing(false);
     if own.is_empty() && named.is_empty() {
         return None;
+    }
+    if named.objects.iter().chain(&own).any(|found| Part::of(&found.object).is_some_and(Part::minds_classes)) {
+        own.extend(playing(true));
     }
     let wanted = named.objects.iter().chain(&own).filter_map(|found| admission::param_kind(&found.object));
     let param_kinds = Vec::from_iter(IndexSet::<Gvk>::from_iter(wanted));

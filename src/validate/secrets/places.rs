@@ -1,9 +1,11 @@
 //! Which places of an object may hold a credential, by the names above them.
 
+use std::cell::RefCell;
 use std::str::SplitAsciiWhitespace;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use crate::base::wording::closest;
 use crate::yaml::{Entry, Node};
@@ -100,7 +102,6 @@ impl Words {
     }
 
     fn name_a_credential(&self) -> bool {
-        static ANY_STEM: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&STEMS.join("|")).ok());
         let letters: String = self.iter().collect();
         let is_misspelt = |word: &str| {
             // One slip leaves the start or the end as it was.
@@ -108,7 +109,7 @@ impl Words {
             word.len() > 3 && STEMS[..3].iter().filter(may_be).any(|stem| strsim::osa_distance(word, stem) == 1)
         };
         let is_secret_key = |(before, word)| matches!(word, "key" | "keys") && !HARMLESS_KEYS.contains(&before);
-        ANY_STEM.as_ref().is_none_or(|stems| stems.is_match(&letters))
+        STEMS.iter().any(|stem| letters.contains(stem))
             || self.include_any(&WORDS)
             || self.iter().any(is_misspelt)
             || self.iter().zip(self.iter().skip(1)).any(is_secret_key)
@@ -116,50 +117,89 @@ impl Words {
 }
 
 pub(super) fn names_a_credential(name: &str) -> bool {
-    !name.is_empty() && Words::of(name).name_a_credential()
+    !name.is_empty() && Meaning::of(name).is_credential
 }
 
 pub(super) fn names_a_free_form(name: &str) -> bool {
-    Words::of(name).include_any(&FREE_FORM)
+    Meaning::of(name).is_free_form
+}
+
+/// What a key's words say of its value, wherever it stands.
+#[derive(Clone, Copy)]
+struct Meaning {
+    is_credential: bool,
+    is_free_form: bool,
+    is_reference: bool,
+    is_describing: bool,
+    is_a_value: bool,
+    /// It is `key`, or a slip for that.
+    is_like_key: bool,
+}
+
+impl Meaning {
+    fn of(key: &str) -> Self {
+        const MOST_KEPT: usize = 4 << 10;
+        const LONGEST_KEPT: usize = 64;
+        thread_local! {
+            /// The same few hundred names come again and again.
+            static KNOWN: RefCell<FxHashMap<Box<str>, Meaning>> = RefCell::default();
+        }
+        KNOWN.with_borrow_mut(|known| {
+            if key.len() > LONGEST_KEPT {
+                return Self::worked_out(key);
+            } else if let Some(meaning) = known.get(key) {
+                return *meaning;
+            }
+            if known.len() == MOST_KEPT {
+                known.clear();
+            }
+            *known.entry(key.into()).or_insert(Self::worked_out(key))
+        })
+    }
+
+    fn worked_out(key: &str) -> Self {
+        let words = Words::of(key);
+        let first = words.iter().next().unwrap_or_default();
+        let last = words.iter().next_back().unwrap_or_default();
+        Self {
+            is_credential: words.name_a_credential(),
+            is_free_form: words.include_any(&FREE_FORM),
+            is_reference: matches!(last, "ref" | "refs" | "from"),
+            is_describing: DESCRIBING.contains(&last),
+            is_a_value: first.starts_with('v') || ["default", "content", "data"].contains(&first),
+            is_like_key: key.len() <= 4 && closest(key, ["key"]).is_some(),
+        }
+    }
 }
 
 impl Exposure {
     /// That of the value of `entry`, in a `map` that has this one. `above` is the map's own key.
     pub(super) fn below(self, above: &str, map: &Node, entry: &Entry) -> Self {
         let Entry { key, value, .. } = entry;
-        let words = Words::of(key);
-        let last = words.iter().next_back().unwrap_or_default();
-        let is_one_word = value.is_scalar() && !value.text("").contains(char::is_whitespace);
+        let meaning = Meaning::of(key);
+        let is_one_word = || value.is_scalar() && !value.text("").contains(char::is_whitespace);
         let names_its_value = || {
             let mut garbled = map.entries().iter().filter(|entry| entry.key.contains([' ', ':']));
             ["name", "key", "path"].iter().any(|it| names_a_credential(map.text(it)))
                 || map.is_set("generate")
                 || garbled.any(|entry| names_a_credential(&entry.key))
         };
-        let is_a_value =
-            words.iter().next().is_some_and(|it| it.starts_with('v') || ["default", "content", "data"].contains(&it));
         let is_of_tls = || {
             let mut names = map.entries().iter().map(|entry| &*entry.key).chain([above]);
             names.any(|name| Words::of(name).include_any(&["tls", "ssl", "cert", "certificate", "termination"]))
         };
-        if self == Self::Reference
-            || key == "openAPIV3Schema"
-            || (matches!(last, "ref" | "refs" | "from") && !value.is_scalar())
-        {
+        if self == Self::Reference || key == "openAPIV3Schema" || (meaning.is_reference && !value.is_scalar()) {
             Self::Reference
-        } else if (DESCRIBING.contains(&last) && is_one_word)
-            || (key == "key" && map.get("operator").is_some() && is_one_word)
-        {
+        } else if (meaning.is_describing || (key == "key" && map.get("operator").is_some())) && is_one_word() {
             Self::Public
-        } else if words.name_a_credential()
+        } else if meaning.is_credential
             || (key == "key" && (self == Self::FreeForm || above.is_empty()))
-            || (key.len() <= 4 && closest(key, ["key"]).is_some() && is_of_tls())
-            || (is_a_value && names_its_value())
+            || (meaning.is_like_key && is_of_tls())
+            || (meaning.is_a_value && names_its_value())
             || key.ends_with("last-applied-configuration")
         {
             Self::Credential
-        } else if self == Self::Public && words.include_any(&FREE_FORM) && (key != "values" || value.items().is_empty())
-        {
+        } else if self == Self::Public && meaning.is_free_form && (key != "values" || value.items().is_empty()) {
             Self::FreeForm
         } else {
             self

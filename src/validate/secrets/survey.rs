@@ -392,6 +392,9 @@ impl<'a> Survey<'a> {
             let inner = variables_in(self.values.get(&name).map_or("", String::as_str));
             pending.extend(inner.filter(|name| self.parameters.insert((*name).to_owned())).map(str::to_owned));
         }
+        if !self.has_secret && self.parameters.is_empty() && self.shared.is_empty() {
+            return None;
+        }
         let mut carried = BTreeSet::new();
         let public_before = self.public.len();
         self.public.retain(|(_, value)| {
