@@ -118,6 +118,12 @@ pub(crate) fn is_hook(object: &Node) -> bool {
     annotations.iter().any(|entry| entry.key == "helm.sh/hook" || entry.key == "argocd.argoproj.io/hook")
 }
 
+/// What a generator of kustomize's was told to call an object, if its name ends in such a one's hash.
+pub(crate) fn name_without_hash<'n>(kind: &str, name: &'n str) -> Option<&'n str> {
+    let (stem, hash) = name.rsplit_once('-').filter(|_| matches!(kind, "ConfigMap" | "Secret"))?;
+    (hash.len() == 10 && hash.chars().all(|letter| "2456789bcdfghkmt".contains(letter))).then_some(stem)
+}
+
 /// A kind such as `AllowList` may be an ordinary custom resource.
 pub(crate) fn is_list(object: &Node) -> bool {
     object.text("kind").ends_with("List") && object.get("items").is_some()

@@ -277,6 +277,17 @@ pub(crate) fn remotes(top: &Path) -> Vec<String> {
     urls
 }
 
+/// The branch that is checked out at `top`, and the default one of its origin, each as a whole ref.
+pub(crate) fn own_branches(top: &Path) -> Vec<String> {
+    let mut branches = Vec::new();
+    for name in ["HEAD", "refs/remotes/origin/HEAD"] {
+        let mut command = git(&["symbolic-ref", "--quiet", name], true);
+        confine(&mut command, top, top);
+        branches.extend(text_of(command).map(|reference| reference.trim_end().to_owned()));
+    }
+    branches
+}
+
 /// To the repository at `top`, whichever one a hook's variables name.
 fn confine(command: &mut Command, folder: &Path, top: &Path) {
     command.current_dir(folder).env("GIT_CEILING_DIRECTORIES", top.parent().unwrap_or(top));

@@ -1,6 +1,7 @@
 //! What a validation reports.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -65,6 +66,12 @@ pub struct Finding {
     pub(super) gist: String,
     #[serde(skip)]
     pub(super) typed_rule: Rule,
+    /// What tells its build from every other: real files, and then names. Empty if it is in none.
+    #[serde(skip)]
+    pub(super) site: Vec<PathBuf>,
+    /// Nothing applies its file.
+    #[serde(skip)]
+    pub(super) is_unapplied: bool,
 }
 
 /// What identifies an object.
@@ -131,6 +138,8 @@ impl Finding {
             statement,
             gist: String::new(),
             typed_rule: rule,
+            site: Vec::new(),
+            is_unapplied: false,
         }
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::run::{Event, Options, Telling};
 use super::{Finding, Severity, Validator};
 use crate::base::Gvk;
-use crate::manifest::ObjectKey;
+use crate::manifest::{self, ObjectKey};
 use crate::rule::Rule;
 use crate::workspace::{Base, Workspace};
 
@@ -28,8 +28,11 @@ pub(crate) struct KnownFindings<'b> {
 struct Mark {
     subject: Subject,
     file: PathBuf,
+    /// Of its build. A fault that spreads to another overlay or cluster is a new one there.
+    site: Vec<PathBuf>,
     words: String,
     severity: Severity,
+    is_unapplied: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -52,18 +55,31 @@ impl Mark {
         let words = INCIDENTAL.replace_all(said, "").into_owned();
         let route = if object.is_some() { finding.path.clone() } else { words.clone() };
         let subject = Subject { object, rule: finding.typed_rule, route };
-        Self { subject, file: base.name_from_top(&finding.file), words, severity: finding.severity }
+        Self {
+            subject,
+            file: base.name_from_top(&finding.file),
+            site: finding.site.iter().map(|part| base.without_top(part).to_owned()).collect(),
+            words,
+            severity: finding.severity,
+            is_unapplied: finding.is_unapplied,
+        }
     }
 
     /// It is no worse than `old`.
     fn is_within(&self, old: &Self) -> bool {
-        old.severity == Severity::Error || self.severity == old.severity
+        (old.severity == Severity::Error || self.severity == old.severity) && (self.is_unapplied || !old.is_unapplied)
     }
 
-    /// The same wherever an item has moved in its list.
+    /// The same wherever an item has moved in its list, and whatever a generator has made of its content.
     fn loosely(&self) -> Subject {
         let route = INDEX.replace_all(&self.subject.route, "[]").into_owned();
-        Subject { route, ..self.subject.clone() }
+        let mut object = self.subject.object.clone();
+        if let Some(key) = &mut object
+            && let Some(stem) = manifest::name_without_hash(&key.kind, &key.name).filter(|_| !self.site.is_empty())
+        {
+            key.name = stem.to_owned();
+        }
+        Subject { object, route, rule: self.subject.rule }
     }
 }
 
@@ -112,7 +128,9 @@ fn matched(mut old: Vec<Mark>, mut new: Vec<Mark>) -> FxHashSet<Mark> {
         |mark| (mark.loosely(), &mark.words, Some(&mark.file)),
         |mark| (mark.loosely(), &mark.words, None),
     ];
-    for key in keys {
+    let passes = [true, false].into_iter().flat_map(|minds_sites| keys.map(|key| (minds_sites, key)));
+    for (minds_sites, likeness) in passes {
+        let key = |mark| (likeness(mark), minds_sites.then_some(&mark.site));
         let mut free: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (index, mark) in old.iter().enumerate() {
             free.entry(key(mark)).or_default().push(index);

@@ -180,6 +180,8 @@ impl<'a> Locator<'a> {
             related,
             schema: outcome.schema_file.as_deref().map(str::to_owned),
             rendered_from: self.rendered_from(&fault, secrets),
+            site: self.piece.source.build.as_ref().map(|build| build.whole_site()).unwrap_or_default(),
+            is_unapplied: self.run.workspace.is_surely_unapplied(&self.piece.source),
             releases: self.names_of(&releases),
             snippet: snippet::cut(&self.piece.text, self.lines(), fault.span, secrets),
             gist: if is_rendered || fault.rule == Rule::RenderFailed {
@@ -312,7 +314,10 @@ impl Disclosure for Disclosed<'_> {
             has_carriers && Surroundings::new(piece, self.parameters).may_hold_secret()
         };
         secrets::conceal_in(&stored.object, span)
-            || stored.text.as_ref().is_some_and(|text| may_be_carried(&text.piece))
+            || stored
+                .text
+                .as_ref()
+                .is_some_and(|it| secrets::is_filled_in(&it.piece, span) || may_be_carried(&it.piece))
     }
 
     fn place_in_base(&self, span: Span) -> String {

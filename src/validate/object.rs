@@ -245,6 +245,7 @@ impl<'r> Case<'r, '_> {
 
     fn allow_for_applying(&self, faults: &mut Vec<Fault>) {
         faults.retain(|fault| !(self.applying.is_replaced && fault.only_under.is_some()));
+        faults.retain(|fault| !(self.applying.is_created && fault.rule == Rule::GeneratedName));
         for fault in
             faults.iter_mut().filter(|fault| fault.rule == Rule::UnknownField && self.applying.ignores_unknown_fields)
         {

@@ -136,15 +136,23 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
     }
 
     fn tell_of_builds(&mut self) -> ControlFlow<()> {
+        let Options { known, telling, .. } = *self.run.options;
         let mut told = FxHashSet::default();
         for remark in self.run.workspace.rendering().iter().flat_map(|rendering| &rendering.remarks) {
             let Spot { file, span, .. } = &remark.spot;
-            // Several clusters may build the same file.
-            if told.insert((remark.rule, &file.source.name, *span, span.is_none().then_some(&remark.message))) {
-                let mut fault =
-                    Fault::at(remark.severity, remark.rule, span.unwrap_or_default(), remark.message.as_str());
-                fault.maybe_help(remark.help.as_deref());
-                self.tell_of_text(file, span.and_then(|span| yaml::part_around(&file.text, span)), fault)?;
+            let mut fault = Fault::at(remark.severity, remark.rule, span.unwrap_or_default(), remark.message.as_str());
+            fault.maybe_help(remark.help.as_deref());
+            for mut verdict in self.locate_text(file, span.and_then(|span| yaml::part_around(&file.text, span)), fault)
+            {
+                for finding in &mut verdict.findings {
+                    finding.site.clone_from(&remark.site);
+                }
+                let is_known = verdict.findings.iter().any(|finding| known.is_some_and(|known| known.has(finding)));
+                let place = (&file.source.name, *span, span.is_none().then_some(&remark.message));
+                // Several clusters may build the same file.
+                if told.insert((remark.rule, place, is_known)) || telling == Telling::Raw {
+                    self.tell_verdict(&file.source.name, verdict)?;
+                }
             }
         }
         ControlFlow::Continue(())
@@ -322,18 +330,18 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
     }
 
     fn tell_of_file(&mut self, file: &str, fault: Fault) -> ControlFlow<()> {
-        self.tell_of_text(&Piece::whole(file, String::new()), None, fault)
+        for verdict in self.locate_text(&Piece::whole(file, String::new()), None, fault) {
+            self.tell_verdict(file, verdict)?;
+        }
+        ControlFlow::Continue(())
     }
 
     /// `part` is the document that the fault stands in.
-    fn tell_of_text(&mut self, piece: &Piece, part: Option<Span>, fault: Fault) -> ControlFlow<()> {
+    fn locate_text(&self, piece: &Piece, part: Option<Span>, fault: Fault) -> Vec<Verdict> {
         let mut located = Vec::new();
         let checked = Checked::of_text(fault, Vec::new(), 0..self.run.schemas.len());
         Locator::new(self.run, piece).locate(part.unwrap_or_default(), vec![checked], &|_| None, &mut located);
-        for (verdict, _) in located {
-            self.tell_verdict(&piece.source.name, verdict)?;
-        }
-        ControlFlow::Continue(())
+        located.into_iter().map(|(verdict, _)| verdict).collect()
     }
 
     fn tell_verdict(&mut self, file: &str, mut verdict: Verdict) -> ControlFlow<()> {

@@ -1,11 +1,9 @@
 //! Which of the repositories that Flux and Argo CD name are at hand.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::Workspace;
+use super::{Once, Workspace};
 use crate::source::git;
 
 /// The name and the namespace that `flux bootstrap` gives its source.
@@ -17,8 +15,11 @@ pub(crate) struct Repositories {
     pub copies: Vec<(String, PathBuf)>,
     /// For a base: its top, and the top of the input that it is an older copy of.
     pub(super) stand_in: Option<(PathBuf, PathBuf)>,
+    /// What `--base git:` names.
+    pub(super) base_ref: Option<String>,
     /// By a repository's top.
-    remotes: Arc<Mutex<FxHashMap<PathBuf, Vec<String>>>>,
+    remotes: Arc<Once<PathBuf, Vec<String>>>,
+    branches: Arc<Once<PathBuf, Vec<String>>>,
 }
 
 /// Where a source's files are.
@@ -55,17 +56,28 @@ impl Workspace {
     }
 
     fn remotes_around(&self, file: &Path) -> Vec<String> {
-        let Repositories { stand_in, remotes, .. } = &self.selection.repositories;
-        let top = match stand_in {
+        let Some(top) = self.repository_around(file) else { return Vec::new() };
+        let read = || git::remotes(top).iter().map(|url| identity(url)).collect();
+        self.selection.repositories.remotes.get(top.to_owned(), read)
+    }
+
+    /// Whether the files at the real `top` are, or are about to become, those of a branch that a deployer names.
+    pub(super) fn is_revision_at_hand(&self, revision: &str, top: &Path) -> bool {
+        let Repositories { base_ref, branches, .. } = &self.selection.repositories;
+        let branch = revision.trim_start_matches("refs/heads/");
+        let names_it = |reference: &String| reference == branch || reference.ends_with(&format!("/{branch}"));
+        let is_of_checkout = |top: &Path| branches.get(top.to_owned(), || git::own_branches(top)).iter().any(names_it);
+        ["", "HEAD", "main", "master"].contains(&branch)
+            || base_ref.iter().any(names_it)
+            || self.repository_around(top).is_some_and(is_of_checkout)
+    }
+
+    /// For a base, that of the input.
+    fn repository_around<'a>(&'a self, file: &'a Path) -> Option<&'a Path> {
+        match &self.selection.repositories.stand_in {
             Some((base, input)) if file.starts_with(base) => crate::base::folders::repository_of(input),
             _ => self.files.repository_of(file),
-        };
-        let Some(top) = top else { return Vec::new() };
-        let mut remotes = remotes.lock().unwrap_or_else(PoisonError::into_inner);
-        remotes
-            .entry(top.to_owned())
-            .or_insert_with(|| git::remotes(top).iter().map(|it| identity(it)).collect())
-            .clone()
+        }
     }
 
     /// The real top of a source. Without git, it is the nearest folder above `file` that has `path`.

@@ -36,6 +36,8 @@ pub(crate) fn without_secrets<'a>(
             survey::add_values(&Surroundings::new(piece, parameters), part, &mut values);
         }
     }
+    let pointers = Vec::from_iter(values.secret.iter().flat_map(|value| pointers_in(value)).map(str::to_owned));
+    values.public.extend(pointers);
     let public: BTreeSet<String> = values.public.iter().flat_map(|value| words(value)).collect();
     let mut wholes: Vec<String> = values.secret.iter().flat_map(|value| spellings(value)).collect();
     wholes.retain(|whole| {
@@ -63,6 +65,13 @@ pub(crate) fn without_secrets<'a>(
         if is_secret { HIDDEN.to_owned() } else { found[0].to_owned() }
     };
     pattern.replace_all(&said, replace).into_owned()
+}
+
+/// The lines of a JSON Patch that say where it applies. Only its values may be secret.
+fn pointers_in(text: &str) -> impl Iterator<Item = &str> {
+    let lines = || text.lines().map(|line| line.trim_start_matches([' ', '-']));
+    let is_patch = lines().any(|line| line.starts_with("op: "));
+    lines().filter(move |line| is_patch && line.starts_with("path: /") && !line[6..].trim().contains(' '))
 }
 
 /// In lower case.

@@ -81,9 +81,7 @@ impl Secrets<'_> {
 
     /// Whether the value at `span` must not be quoted.
     pub(super) fn conceal(&self, span: Span) -> bool {
-        let text = self.surroundings.piece.text.get(span.range()).unwrap_or_default();
-        self.of_build().iter().any(|secret| secret.len() >= MIN_SECRET && text.contains(secret))
-            || self.found().is_some_and(|found| found.conceals(span))
+        is_filled_in(self.surroundings.piece, span) || self.found().is_some_and(|found| found.conceals(span))
     }
 
     /// Those that Flux has put into the piece.
@@ -162,6 +160,13 @@ impl Found {
     fn public_from(&self, at: u32) -> std::slice::Iter<'_, Span> {
         self.public[self.public.partition_point(|span| span.end <= at)..].iter()
     }
+}
+
+/// Whether Flux has put a Secret's value into the text at `span`.
+pub(super) fn is_filled_in(piece: &Piece, span: Span) -> bool {
+    let text = piece.text.get(span.range()).unwrap_or_default();
+    let mut secrets = piece.source.build.iter().flat_map(|build| build.secrets());
+    secrets.any(|secret| secret.len() >= MIN_SECRET && text.contains(secret))
 }
 
 /// Whether the value at `span` of an object whose text is not at hand must not be quoted.

@@ -18,8 +18,9 @@ pub(super) fn read(context: Option<&str>, input: &Workspace, reading: &BaseReadi
     let mut wanted: IndexMap<[String; 3], IndexSet<String>> = IndexMap::new();
     for piece in input.pieces().flatten() {
         for object in reading.reader.objects_in(&piece.text).map(|object| object.node) {
-            if can_be_asked_for(&object) && !is_tool_config(&object) && !(reading.is_skipped)(&object) {
-                let place = ["apiVersion", "kind", "metadata.namespace"].map(|path| object.text(path).to_owned());
+            let namespace = piece.source.namespace_of(&object);
+            if can_be_asked_for(&object, namespace) && !is_tool_config(&object) && !(reading.is_skipped)(&object) {
+                let place = [object.text("apiVersion"), object.text("kind"), namespace].map(str::to_owned);
                 wanted.entry(place).or_default().insert(object.text("metadata.name").to_owned());
             }
         }
@@ -47,11 +48,11 @@ pub(super) fn read(context: Option<&str>, input: &Workspace, reading: &BaseReadi
     Ok(base)
 }
 
-fn can_be_asked_for(object: &Node) -> bool {
+fn can_be_asked_for(object: &Node, namespace: &str) -> bool {
     let is_known = |path: &&str| !object.text(path).is_empty() && !unknown::is_unknown(object.text(path));
-    let is_sendable = |path: &&str| object.text(path).chars().all(|c| c.is_ascii_alphanumeric() || "-._:@".contains(c));
+    let is_sendable = |text: &&str| text.chars().all(|c| c.is_ascii_alphanumeric() || "-._:@".contains(c));
     ["apiVersion", "kind", "metadata.name"].iter().all(is_known)
-        && ["metadata.name", "metadata.namespace"].iter().all(is_sendable)
+        && [object.text("metadata.name"), namespace].iter().all(is_sendable)
 }
 
 /// `live` without what neither `new` nor the last apply speaks of, since that stays as it is.

@@ -125,8 +125,13 @@ impl Base {
     /// What a file of a report, on the input or on the base, is called from the top of either.
     pub(crate) fn name_from_top(&self, file: &str) -> PathBuf {
         let real = Files::Disk.real_path(Path::new(file)).unwrap_or_else(|| file.into());
+        self.without_top(&real).to_owned()
+    }
+
+    /// The same, of a real path.
+    pub(crate) fn without_top<'p>(&self, real: &'p Path) -> &'p Path {
         let mut tops = [&self.own_top].into_iter().chain(&self.tops);
-        tops.find_map(|top| Some(real.strip_prefix(top).ok()?.to_owned())).unwrap_or(real)
+        tops.find_map(|top| real.strip_prefix(top).ok()).unwrap_or(real)
     }
 
     fn add(&mut self, namespace: String, stored: Stored) {
@@ -135,10 +140,12 @@ impl Base {
         }
     }
 
-    /// A cluster is asked for the namespace as it is written, since the context says what none stands for.
-    fn namespace_of<'n>(&self, object: &'n Node) -> &'n str {
-        let written = object.non_zero("metadata.namespace").and_then(Node::as_str);
-        written.unwrap_or(if self.workspace.is_none() { "" } else { "default" })
+    /// A cluster may be asked without one, since the context says what none stands for.
+    fn namespace_of<'n>(&self, object: &'n Node, source: &'n Source) -> &'n str {
+        match source.namespace_of(object) {
+            "" if self.workspace.is_some() => "default",
+            namespace => namespace,
+        }
     }
 
     fn site_of(workspace: &Workspace, source: &Source, tops: &[PathBuf]) -> Vec<PathBuf> {
@@ -164,13 +171,16 @@ impl Base {
             return Pairing::New;
         };
         let lists: Vec<&Vec<Stored>> = match query.is_namespaced {
-            true => by_namespace.get(self.namespace_of(query.object)).into_iter().collect(),
+            true => by_namespace.get(self.namespace_of(query.object, query.source)).into_iter().collect(),
             false => by_namespace.values().collect(),
         };
         let minds_roles = query.minds_roles || lists.iter().map(|list| list.len()).sum::<usize>() > 1;
         let is_candidate = |stored: &&Stored| {
             let Some(text) = &stored.text else { return true };
-            text.piece.source.is_for_release(query.release) && (!minds_roles || self.is_applied(text))
+            let source = &text.piece.source;
+            let clusters = [source, query.source].map(|it| Some(it.build.as_ref()?.cluster()?.1));
+            let is_elsewhere = matches!(clusters, [Some(old), Some(new)] if old != new);
+            source.is_for_release(query.release) && !is_elsewhere && (!minds_roles || self.is_applied(text))
         };
         let mut found = lists.iter().copied().flatten().filter(is_candidate).peekable();
         let Some(first) = found.next() else { return Pairing::New };

@@ -31,7 +31,7 @@ impl Whereabouts {
                 let Some((key, by_namespace)) = key_of(&object).and_then(|key| base.objects.get_key_value(&key)) else {
                     continue;
                 };
-                let namespace = base.namespace_of(&object).to_owned();
+                let namespace = base.namespace_of(&object, &piece.source).to_owned();
                 let places = all.entry(key.clone()).or_default();
                 let stored = by_namespace.get(&namespace).map_or(&[][..], Vec::as_slice);
                 if stored.binary_search_by(|it| it.site().cmp(&Some(&site))).is_ok() {
@@ -73,13 +73,13 @@ impl Base {
         let mut orphans = Vec::new();
         for stored in candidates {
             let Some(text) = &stored.text else { continue };
-            let place = (self.namespace_of(&stored.object).to_owned(), text.site.clone());
+            let place = (self.namespace_of(&stored.object, &text.piece.source).to_owned(), text.site.clone());
             if !places.kept.contains(&place) && self.is_final(workspace, &text.piece.source) {
                 orphans.push((stored, Likeness::of((site, query.object), (&text.site, &stored.object))));
             }
         }
         orphans.sort_by(|(_, one), (_, other)| other.compare(one));
-        let namespace = self.namespace_of(query.object);
+        let namespace = self.namespace_of(query.object, query.source);
         let rivals = places.newcomers.iter().filter(|(own, ..)| !query.is_namespaced || own == namespace);
         // A stored object goes to the one that is most like it.
         let mut free = orphans.iter().filter(|(stored, own)| {

@@ -62,6 +62,7 @@ impl Base {
     fn read_git(mut revision: Revision, input: &mut Workspace, reading: &BaseReading) -> Result<Self> {
         revision.keep_to_sparse_checkout()?;
         let name = revision.name.clone();
+        input.selection.repositories.base_ref = name.split_once(':').map(|(_, reference)| reference.to_owned());
         let mut base = Self { own_top: revision.top.clone(), tops: vec![revision.top.clone()], ..Self::default() };
         // What is piped in may have come from any file.
         let mut paths = Vec::new();
@@ -181,7 +182,8 @@ impl Base {
         let mut lost = Vec::new();
         for (text, (objects, is_broken)) in texts.iter().zip(read) {
             for object in objects {
-                self.add(self.namespace_of(&object).to_owned(), Stored { object, text: Some(Arc::clone(text)) });
+                let namespace = self.namespace_of(&object, &text.piece.source).to_owned();
+                self.add(namespace, Stored { object, text: Some(Arc::clone(text)) });
             }
             if is_broken || text.piece.source.build.as_ref().is_some_and(|build| build.failure().is_some()) {
                 lost.push(&**text);

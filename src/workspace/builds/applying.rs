@@ -20,6 +20,8 @@ pub(crate) struct Applying {
     pub is_never_updated: bool,
     /// It is deleted first, if the server would refuse the update.
     pub is_recreated: bool,
+    /// It is made anew each time, and so needs no name of its own.
+    pub is_created: bool,
     /// It is sent whole, without the annotation of client-side apply.
     pub is_replaced: bool,
     /// It may only add to an object that something else has made.
@@ -92,6 +94,7 @@ fn of_argo(application: &Node, object: &Node) -> Applying {
     Applying {
         way: Some(if is_server_side { Way::Server } else { Way::Client }),
         is_left_out: annotation("hook") == "Skip",
+        is_created: is_hook(object),
         is_recreated: is_hook(object) || option("Force") == Some(true),
         is_replaced,
         may_be_partial: is_server_side && is_lenient,

@@ -38,6 +38,8 @@ pub(crate) struct Remark {
     pub message: String,
     pub help: Option<String>,
     pub spot: Spot,
+    /// Of its build, if it is on one.
+    pub site: Vec<PathBuf>,
 }
 
 impl Failure {
@@ -69,6 +71,11 @@ impl Failure {
         Self { obstacle: Obstacle::Elsewhere, ..Self::new(cause) }
     }
 
+    /// Of a build that gives nothing, and of which there is nothing to say.
+    pub(super) fn untold() -> Self {
+        Self::elsewhere("")
+    }
+
     pub(super) fn offline(help: &'static str) -> Self {
         Self { help: Some(help), obstacle: Obstacle::Network, ..Self::new("not built, because of --offline") }
     }
@@ -81,7 +88,7 @@ impl Failure {
 
 impl Remark {
     pub(super) fn warning(rule: Rule, spot: Spot, message: impl Into<String>) -> Self {
-        Self { rule, severity: Severity::Warning, message: message.into(), help: None, spot }
+        Self { rule, severity: Severity::Warning, message: message.into(), help: None, spot, site: Vec::new() }
     }
 
     pub(super) fn error(rule: Rule, spot: Spot, message: impl Into<String>) -> Self {

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::json;
 
 use super::builder::Builder;
 use super::recipe::Seen;
+use crate::base::Gvk;
 use crate::workspace::deployer::{self, Deployer};
-use crate::yaml::Node;
+use crate::yaml::{Node, Span};
 
 #[derive(Default)]
 pub(super) struct Known {
@@ -49,6 +51,22 @@ impl<'a> Reference<'a> {
 
 pub(super) fn holds_values(object: &Node) -> bool {
     object.text("apiVersion") == "v1" && matches!(object.text("kind"), "ConfigMap" | "Secret")
+}
+
+/// The source that the Flux Operator makes for a FluxInstance, if that gives it a name of its own.
+pub(super) fn source_of_instance(object: &Node) -> Option<Node<'static>> {
+    let sync = object.find("spec.sync").filter(|_| is_flux_instance(object))?;
+    let source = json!({
+        "apiVersion": "source.toolkit.fluxcd.io/v1",
+        "kind": sync.text("kind"),
+        "metadata": {"name": sync.non_zero("name")?.as_str()?, "namespace": object.text("metadata.namespace")},
+        "spec": {"url": sync.text("url")},
+    });
+    Some(Node::from_json(&source, Span::default()).into_owned())
+}
+
+fn is_flux_instance(object: &Node) -> bool {
+    object.text("kind") == "FluxInstance" && Gvk::group_of(object.text("apiVersion")) == "fluxcd.controlplane.io"
 }
 
 pub(super) fn can_be_named(object: &Node) -> bool {
@@ -112,13 +130,15 @@ impl Known {
     }
 }
 
-fn shared_length(one: &Path, other: &Path) -> usize {
+pub(super) fn shared_length(one: &Path, other: &Path) -> usize {
     one.iter().zip(other).take_while(|(one, other)| one == other).count()
 }
 
 fn written(builder: &Builder) -> Vec<Arc<Seen>> {
     let workspace = builder.workspace;
-    let holders = workspace.written_if(&|text| text.contains("ConfigMap") || text.contains("Secret"), &holds_values);
+    let may_hold_one = |text: &str| ["ConfigMap", "Secret", "FluxInstance"].iter().any(|kind| text.contains(kind));
+    let found = workspace.written_if(&may_hold_one, &|object| holds_values(object) || is_flux_instance(object));
+    let holders = found.into_iter().map(|(file, object)| (file, source_of_instance(&object).unwrap_or(object)));
     let graph = workspace.graph();
     let all = workspace.written().iter().cloned().chain(holders).filter(|(file, _)| graph.may_be_applied(file));
     all.map(|(file, object)| Arc::new(Seen::in_file(&file, object))).collect()

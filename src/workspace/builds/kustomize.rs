@@ -9,7 +9,7 @@ use super::builder::{Builder, Inputs};
 use super::recipe::{Chart, Job, Overlay, Recipe};
 use super::shadow::Shadow;
 use super::tools::{self, Printed, Stop};
-use super::words::Hint;
+use super::words::{Hint, occurrence};
 use super::{Failure, Obstacle, helm};
 use crate::source::charts::ChartAddress;
 use crate::workspace::deployer::Deployer;
@@ -33,7 +33,11 @@ impl Workspace {
     pub(crate) fn flaws_of_kustomization(&self, piece: &Piece) -> Vec<(Failure, Span)> {
         let Some(index) = self.kustomization_in(&piece.source).filter(|_| piece.is_last) else { return Vec::new() };
         let graph = self.graph();
-        let mut flaws = flaws_of(&graph.kustomizations[index]);
+        let own = &graph.kustomizations[index];
+        if self.rendering().is_some_and(|rendering| rendering.is_for_plugin(&own.file)) {
+            return Vec::new();
+        }
+        let mut flaws = flaws_of(own);
         if graph.includes_itself(index) {
             flaws.push(Failure::new("it includes itself, by way of what it builds on"));
         }
@@ -174,7 +178,7 @@ pub(super) fn print(builder: &Builder, recipe: &Recipe, overlay: &Overlay, input
         Err(said) if said.ends_with("is empty") && recipe.deployed_by() == Some(Deployer::Kustomization) => {
             Ok("".into())
         }
-        Err(said) => Err(failure(recipe, overlay, &said).into()),
+        Err(said) => Err(failure(builder, recipe, overlay, &said).into()),
     }
 }
 
@@ -212,7 +216,7 @@ pub(super) fn run(builder: &Builder, folder: &Path, reads_anywhere: bool, with_c
     tools::render([command("kustomize", "build"), command("kubectl", "kustomize")])
 }
 
-fn failure(recipe: &Recipe, overlay: &Overlay, said: &str) -> Failure {
+fn failure(builder: &Builder, recipe: &Recipe, overlay: &Overlay, said: &str) -> Failure {
     // kustomize names each folder on the way to the fault, which would make it differ for each overlay.
     let within = |part: &Arc<Kustomization>| {
         let mark = format!("accumulation of path '{}': ", part.file.parent()?.display());
@@ -225,9 +229,20 @@ fn failure(recipe: &Recipe, overlay: &Overlay, said: &str) -> Failure {
         return Failure { obstacle: Obstacle::Elsewhere, ..Failure::new("it needs a plugin of kustomize") };
     }
     let cause = if help.is_some() { cause.rsplit(": ").next().unwrap_or(cause) } else { cause };
+    if let Some(pointer) = pointer_in(cause) {
+        let file = recipe.files.iter().rfind(|file| occurrence(&builder.text(file), pointer).is_some());
+        let place = file.map(|file| Box::new((file.clone(), Hint::Text(pointer.to_owned()))));
+        return Failure { place, word: Some(pointer.to_owned()), ..Failure::as_said(cause) };
+    }
     // Without a deployer's edits, the folder's own kustomization is all that can be at fault.
     let own: Option<PathBuf> = overlay.parts.last().filter(|_| overlay.content.is_none()).map(|top| top.file.clone());
     Failure { help, place: part.or(own).map(|file| Box::new((file, Hint::Line(1)))), ..Failure::as_said(cause) }
+}
+
+/// That of a JSON Patch's operation which does not apply.
+fn pointer_in(said: &str) -> Option<&str> {
+    let (_, rest) = said.split_once("doc is missing ")?;
+    rest.split([' ', '"']).find(|word| word.starts_with('/')).map(|word| word.trim_end_matches(':'))
 }
 
 /// To a list of a kustomization's `content`.

@@ -92,6 +92,8 @@ pub(crate) struct Rendering {
     read: FxHashSet<PathBuf>,
     /// The real files that lie where something is applied, and that nothing applies.
     unused: FxHashSet<PathBuf>,
+    /// The real folders that plugins of Argo CD get.
+    plugin_folders: FxHashSet<PathBuf>,
     /// Flux or Argo CD applies files of this repository.
     is_deployed: bool,
     /// A build that gave nothing may have given deployers.
@@ -139,6 +141,7 @@ impl Workspace {
         let mut rendering = Rendering { unchanged: plan.resting.len(), ..Rendering::default() };
         for recipe in plan.recipes() {
             rendering.read.extend(recipe.files.iter().cloned());
+            rendering.plugin_folders.extend(recipe.plugin_folder.clone());
             rendering.is_deployed |= recipe.is_deployed_from_files();
             rendering.substitutes |= recipe.is_deployed_from_files() && recipe.fills_in_variables();
         }
@@ -147,11 +150,18 @@ impl Workspace {
         for resting in &plan.resting {
             self.covered.extend(resting.recipe.covers(true));
         }
-        for build in plan.builds {
+        for mut build in plan.builds {
+            if build.kustomization().is_some()
+                && build.failure().is_some_and(|failure| failure.obstacle == Obstacle::Fault)
+                && rendering.is_for_plugin(&build.recipe.entry)
+            {
+                build.outcome = Err(Failure::untold());
+            }
             let is_release = build.recipe.deployed_by() == Some(super::deployer::Deployer::HelmRelease);
             rendering.may_apply_more |= build.failure().is_some() && build.recipe.deployer.is_some() && !is_release;
             self.covered.extend(build.recipe.covers(build.outcome.is_ok()));
             match build.failure() {
+                Some(Failure { obstacle: Obstacle::Elsewhere, cause, .. }) if cause.is_empty() => {}
                 Some(failure) if failure.obstacle == Obstacle::Elsewhere => {
                     rendering.not_followed.push((build.label.clone(), build.recipe.without_secrets(&failure.cause)));
                 }
@@ -215,6 +225,13 @@ impl Workspace {
     }
 }
 
+impl Rendering {
+    /// Whether a kustomization may need what a plugin does first.
+    fn is_for_plugin(&self, kustomization: &Path) -> bool {
+        kustomization.parent().is_some_and(|folder| self.plugin_folders.contains(folder))
+    }
+}
+
 impl Build {
     pub(crate) fn failure(&self) -> Option<&Failure> {
         self.outcome.as_ref().err()
@@ -240,6 +257,12 @@ impl Build {
             }
             (None, _) => (vec![&recipe.entry], Vec::new()),
         }
+    }
+
+    /// Both parts of its site in one list.
+    pub(crate) fn whole_site(&self) -> Vec<PathBuf> {
+        let (files, names) = self.site();
+        files.into_iter().map(Path::to_owned).chain(names.into_iter().map(PathBuf::from)).collect()
     }
 
     /// Of its object of Flux or Argo CD, as a report may show it.

@@ -316,8 +316,12 @@ fn finish(builder: &Builder, known: &Known, Printing { recipe, inputs, printouts
             texts: OnceLock::new(),
         };
         let mut remarks = flux::after_build(builder, known, &mut build);
+        build.caveats.add_encoded_secrets();
         if let Some(inputs) = inputs.as_ref().filter(|_| !build.has_sequel) {
             remarks.extend(helm::remarks(builder, &build, inputs));
+        }
+        for remark in &mut remarks {
+            remark.site = build.whole_site();
         }
         let given = read_objects(builder, &mut build);
         all.push(Finished { build, given, remarks });
@@ -332,6 +336,7 @@ fn read_objects(builder: &Builder, build: &mut Build) -> Vec<Arc<Seen>> {
     let mut given = Vec::new();
     for object in Reader::default().objects_in(&text).map(|object| object.node) {
         build.outlines.push(Outline::of(&object));
+        let object = known::source_of_instance(&object).unwrap_or(object);
         // A chart's Secrets are often random, or what `lookup` finds.
         if !known::can_be_named(&object) || (is_of_chart && known::holds_values(&object)) {
             continue;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use super::{Build, Failure};
@@ -28,6 +29,8 @@ pub(super) struct Recipe {
     pub files: Vec<PathBuf>,
     /// Those of them that change what its deployer says.
     pub overrides: Vec<PathBuf>,
+    /// The folder that a plugin of Argo CD gets. It may write files there before it builds them.
+    pub plugin_folder: Option<PathBuf>,
     /// What keeps it from being run.
     pub obstacle: Option<Failure>,
     /// The object of Flux or Argo CD that asks for it.
@@ -87,6 +90,8 @@ pub(super) struct Release {
     pub secrets: Vec<String>,
     /// The user installs it with their own helm, and that applies client-side.
     pub is_of_helm_3: bool,
+    /// Only the cluster has its values, so all that counts is whether its templates parse.
+    pub is_only_parsed: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -139,6 +144,7 @@ impl Recipe {
             job: Job::Nothing,
             files: Vec::new(),
             overrides: Vec::new(),
+            plugin_folder: None,
             obstacle: None,
             deployer: None,
             providers: Vec::new(),
@@ -233,6 +239,7 @@ impl Release {
             needs_login: false,
             secrets: Vec::new(),
             is_of_helm_3: false,
+            is_only_parsed: false,
         }
     }
 
@@ -245,6 +252,13 @@ impl Release {
 }
 
 impl Caveats {
+    /// A chart or a generator may have encoded any of them.
+    pub(super) fn add_encoded_secrets(&mut self) {
+        let plain = self.secrets.iter().filter(|secret| secret.len() >= credentials::MIN_SECRET);
+        let encoded = Vec::from_iter(plain.map(|secret| BASE64_STANDARD.encode(secret)));
+        self.secrets.extend(encoded);
+    }
+
     /// `text` without the values that Flux has filled in from Secrets.
     pub(super) fn hide(&self, text: &str) -> String {
         credentials::without(&self.secrets, text)

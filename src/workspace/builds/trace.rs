@@ -74,10 +74,28 @@ impl Workspace {
             }
             _ => match wanted.in_manifests(self.sources_of(build)) {
                 Some(spot) if spot.is_certain => Some(spot),
-                nearest => around().or(nearest),
+                nearest => around().or_else(|| self.spot_of_affix(build, &wanted)).or(nearest),
             },
         };
         found.or_else(|| self.anchor_of(build, None))
+    }
+
+    /// Where a prefix or a suffix stands that no name may have, if the fault is in the object's name.
+    fn spot_of_affix(&self, build: &Build, wanted: &Wanted) -> Option<Spot> {
+        let name = wanted.node().as_str().filter(|_| wanted.steps == ["metadata", "name"].map(Step::Field))?;
+        let is_of_names = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c);
+        let look = |place: &Place| {
+            let mut own = lines(&place.file.text).filter(|(span, _)| place.span.contains(*span));
+            own.find_map(|(span, line)| {
+                let (key, affix) = line.split_once(": ")?;
+                let affix = affix.trim_matches([' ', '"', '\'']);
+                let is_in_name =
+                    (key == "namePrefix" && name.starts_with(affix)) || (key == "nameSuffix" && name.ends_with(affix));
+                (is_in_name && !affix.chars().all(is_of_names)).then(|| place.spot(span))
+            })
+        };
+        let in_files = || self.sources_of(build).iter().rev().find_map(|file| look(&Place::whole(Arc::clone(file))));
+        self.search_around(build, "name", &look).or_else(in_files)
     }
 
     fn place_of(&self, build: &Build, failure: &Failure) -> Option<Spot> {
@@ -90,7 +108,12 @@ impl Workspace {
     fn template_of(&self, build: &Build, chart: &Path, source: &str) -> Option<Arc<Piece>> {
         let in_dependency = || {
             let (_, within) = source.rsplit_once("/charts/")?;
-            build.recipe.files.iter().find(|file| file.ends_with(within)).cloned()
+            let by_folder = build.recipe.files.iter().find(|file| file.ends_with(within));
+            // Helm calls it by its name or its alias, which need not be its folder's.
+            let (_, template) = within.split_once('/')?;
+            let others = build.recipe.files.iter().filter(|file| file.ends_with(template) && !file.starts_with(chart));
+            let only_one = if let [file] = Vec::from_iter(others)[..] { Some(file) } else { None };
+            by_folder.or(only_one).cloned()
         };
         self.read_whole(&helm::in_chart(&self.files, chart, source).or_else(in_dependency)?)
     }

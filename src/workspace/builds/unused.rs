@@ -1,10 +1,12 @@
 //! What applies nothing, or applies the same twice.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
 
 use super::builder::Builder;
 use super::places::Place;
@@ -15,8 +17,8 @@ use super::{Build, Remark, Spot};
 use crate::manifest::{self, ObjectKey};
 use crate::rule::Rule;
 use crate::workspace::Workspace;
-use crate::workspace::kustomize::{FILE_NAMES, PatchUse, Target, uses_of_patches};
-use crate::yaml::{self, Node};
+use crate::workspace::kustomize::{FILE_NAMES, Kustomization, PatchUse, Target, uses_of_patches};
+use crate::yaml::{self, Node, Span};
 
 /// The manifests beside a kustomization, or beside its resources, that no recipe reads.
 pub(super) fn files(
@@ -68,16 +70,29 @@ fn is_manifest(root: &Node) -> bool {
 
 /// `build` is `None` if the recipe rests. Where nothing was printed, every patch counts as used.
 fn uses_in(builder: &Builder, recipe: &Recipe, build: Option<&Build>) -> Vec<PatchUse> {
-    let Job::Kustomize(overlay) = &recipe.job else { return Vec::new() };
-    let written =
-        Vec::from_iter(overlay.parts.iter().flat_map(|part| &part.resources).map(|file| builder.outlines(file)));
+    let parts = match &recipe.job {
+        Job::Kustomize(overlay) => overlay.parts.clone(),
+        Job::Helm(release) => release.post_renderers.iter().map(|it| post_renderer(builder, it)).collect(),
+        _ => return Vec::new(),
+    };
+    let written = Vec::from_iter(parts.iter().flat_map(|part| &part.resources).map(|file| builder.outlines(file)));
     let built = build.into_iter().flat_map(|build| &build.outlines);
     let objects = Vec::from_iter(written.iter().flat_map(|all| all.iter()).chain(built).map(|outline| &outline.head));
-    let mut uses = uses_of_patches(&overlay.parts, &objects);
+    let mut uses = uses_of_patches(&parts, &objects);
+    // What a chart printed before its post-renderers is not kept, and they may have deleted or renamed some of it.
+    let may_hide_objects =
+        |content: &Value| ["delete", "/metadata/name", "/kind"].iter().any(|word| content.to_string().contains(word));
+    let is_in_doubt = build.is_none_or(|build| build.failure().is_some() || build.lacks_values())
+        || matches!(&recipe.job, Job::Helm(release) if release.post_renderers.iter().any(may_hide_objects));
     for one in &mut uses {
-        one.is_used |= build.is_none_or(|build| build.failure().is_some());
+        one.is_used |= is_in_doubt;
     }
     uses
+}
+
+fn post_renderer(builder: &Builder, content: &Value) -> Arc<Kustomization> {
+    let content = Node::from_json(content, Span::default());
+    Arc::new(Kustomization::of_content(&builder.workspace.files, Path::new(""), Some(&content)))
 }
 
 /// Those that select nothing in any build that has them.

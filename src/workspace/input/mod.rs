@@ -82,6 +82,14 @@ impl Source {
         self.build.as_ref().map(|build| build.applying(object)).unwrap_or_default()
     }
 
+    /// That which one of its objects names, or else that which its build applies it to. It may be empty.
+    pub(super) fn namespace_of<'a>(&'a self, object: &'a Node) -> &'a str {
+        match (object.text("metadata.namespace"), &self.build) {
+            ("", Some(build)) => build.namespace(),
+            (own, _) => own,
+        }
+    }
+
     /// Gives a namespaced object that names none the namespace that its build applies it to.
     pub(crate) fn add_namespace(&self, object: &mut Node) {
         let namespace = self.build.as_ref().map_or("", |build| build.namespace());

@@ -7,6 +7,7 @@ use super::edit::Edit;
 use super::kustomization::Kustomization;
 use super::merge;
 use super::target::{Name, Target};
+use crate::manifest;
 use crate::yaml::Node;
 
 /// A patch with a target, in one build.
@@ -43,7 +44,7 @@ fn names_of<'e>(object: &Node, edits: impl Iterator<Item = &'e Edit>) -> Vec<Nam
     const MOST: usize = 256;
     let own = Name::of(object);
     // A generator's name gets its hash last.
-    let stem = own.name.rsplit_once('-').filter(|(_, hash)| hash.len() == 10).map(|(stem, _)| stem.to_owned());
+    let stem = manifest::name_without_hash(object.text("kind"), &own.name).map(str::to_owned);
     let mut names = Vec::from_iter(stem.map(|name| Name { name, namespace: "default".to_owned() }));
     names.push(own);
     for edit in edits {

@@ -110,7 +110,10 @@ impl Source<'_> {
             "helm" => tools::helm(self, recipe, Chart::Local(folder.clone()), Some((top, &folder))),
             "kustomize" => tools::kustomize(self, recipe, &folder),
             "directory" => directory::describe(self, recipe, &folder),
-            _ => self.check_no_plugin(),
+            _ => {
+                recipe.plugin_folder = Some(folder);
+                self.check_no_plugin()
+            }
         }
     }
 
@@ -126,8 +129,7 @@ impl Source<'_> {
     pub(super) fn path(&self, source: &Node, top: &Path, start: &Path, path: &str) -> Result<PathBuf, Failure> {
         let revision = source.text("targetRevision");
         self.builder.within(top, start, path, self.application).map_err(|failure| {
-            let is_current = ["", "HEAD", "main", "master"].contains(&revision.trim_start_matches("refs/heads/"));
-            match is_current || failure.obstacle != Obstacle::Fault {
+            match failure.obstacle != Obstacle::Fault || self.builder.workspace.is_revision_at_hand(revision, top) {
                 true => failure,
                 false => Failure::elsewhere(format!(
                     "its path is not in this checkout, and it asks for the revision {revision}"

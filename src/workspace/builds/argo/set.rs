@@ -1,6 +1,5 @@
 //! An ApplicationSet: the Applications that its generators make of its template.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -8,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::generators::{Generators, Parameters};
 use crate::workspace::builds::builder::Builder;
-use crate::workspace::builds::recipe::{Job, Recipe, Seen};
+use crate::workspace::builds::recipe::{Chart, Job, Recipe, Release, Seen};
 use crate::workspace::builds::{Failure, helm};
 use crate::yaml::{self, Node};
 
@@ -36,23 +35,36 @@ pub(in crate::workspace::builds) fn application_set(builder: &Builder, deployer:
             recipe.job = Job::Given(text);
             Ok(())
         });
-        if recipe.obstacle.is_some() {
-            recipe.files.extend(charts_of_template(builder, deployer));
-        }
         if all.len() > 1 {
             recipe.name += &format!(" (generator {})", recipes.len() + 1);
         }
         recipes.push(recipe);
     }
+    if recipes.iter().any(|recipe| recipe.obstacle.is_some()) {
+        recipes.extend(charts_of_template(builder, deployer));
+    }
     recipes
 }
 
-/// The files of the charts that its template names outright. They are not to be built without the generator's values.
-fn charts_of_template(builder: &Builder, set: &Seen) -> Vec<PathBuf> {
+/// Those of the repository that its template names outright. They are not to be built without the generator's values.
+fn charts_of_template(builder: &Builder, set: &Arc<Seen>) -> Vec<Recipe> {
     let object = set.object.find("spec.template").unwrap_or(&set.object).clone();
     let template = Arc::new(Seen { object, home: set.home.clone(), caveats: set.caveats.clone() });
-    let recipes = super::application(builder, &template).into_iter();
-    recipes.filter(|recipe| matches!(recipe.job, Job::Helm(_))).flat_map(|recipe| recipe.files).collect()
+    let mut recipes = Vec::new();
+    for Recipe { job, files, .. } in super::application(builder, &template) {
+        let Job::Helm(release) = job else { continue };
+        recipes.push(Recipe::of(set, |recipe| {
+            recipe.name += &format!(" (chart {})", recipes.len() + 1);
+            recipe.files = files;
+            if let chart @ Chart::Local(_) = release.chart {
+                let release = Release { is_only_parsed: true, ..Release::new(chart, helm::DEFAULT_NAME, "") };
+                helm::assign(builder, recipe, release);
+                return Ok(());
+            }
+            Err(Failure::untold())
+        }));
+    }
+    recipes
 }
 
 fn applications(

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::go;
+use crate::manifest;
 use crate::rule::Rule;
 use crate::workspace::builds::builder::Builder;
-use crate::workspace::builds::known::{Known, Reference};
+use crate::workspace::builds::known::{Known, Reference, shared_length};
 use crate::workspace::builds::plan::Plan;
 use crate::workspace::builds::recipe::Seen;
 use crate::workspace::builds::{Failure, Remark};
@@ -99,10 +100,18 @@ fn generated_artifact(
         Path::new(path).iter().filter(|part| !["/", ".", "**"].iter().any(|it| part == it)).collect::<PathBuf>()
     };
     let wanted = plain(path);
+    let makes_it = |object: &Node| {
+        object.text("kind") == "ArtifactGenerator"
+            && object.list("spec.artifacts").iter().any(|it| it.text("name") == name)
+    };
+    let mut generators = Vec::from_iter(builder.workspace.written().iter().filter(|(_, object)| makes_it(object)));
+    // Each cluster may have its own.
+    let nearness = |file: &Path| (shared_length(file, asker.root()), shared_length(file, asker.file()));
+    let nearest = generators.iter().map(|(file, _)| nearness(file)).max();
+    generators.retain(|(file, _)| Some(nearness(file)) == nearest);
+    generators.dedup_by(|one, other| one.1.get("spec") == other.1.get("spec"));
     let mut copies = Vec::new();
-    for (_, generator) in
-        builder.workspace.written().iter().filter(|(_, object)| object.text("kind") == "ArtifactGenerator")
-    {
+    for (_, generator) in generators {
         for artifact in generator.list("spec.artifacts").iter().filter(|artifact| artifact.text("name") == name) {
             for copy in artifact.list("copy") {
                 let to = plain(copy.text("to").trim_start_matches("@artifact"));
@@ -146,9 +155,18 @@ impl Checkout {
 
     pub(super) fn path(&self, builder: &Builder, path: &str, asker: &Seen) -> Result<PathBuf, Failure> {
         let is_set = |key: &&str| self.source.as_ref().is_some_and(|source| source.object.is_set(key));
-        let may_differ = !self.is_of_git
-            || ["spec.include", "spec.ref.commit", "spec.ref.semver", "spec.ref.tag"].iter().any(is_set);
-        builder.within(&self.top, &self.top, path, asker).map_err(|failure| match may_differ {
+        // A bootstrap follows the branch that it stands in.
+        let is_other_branch = |source: &Arc<Seen>| {
+            let branch = source.object.non_zero("spec.ref.name").or(source.object.find("spec.ref.branch"));
+            source.name() != BOOTSTRAP
+                && branch.is_some_and(|branch| !builder.workspace.is_revision_at_hand(branch.text(""), &self.top))
+        };
+        let may_differ = || {
+            !self.is_of_git
+                || ["spec.include", "spec.ref.commit", "spec.ref.semver", "spec.ref.tag"].iter().any(is_set)
+                || self.source.as_ref().is_some_and(is_other_branch)
+        };
+        builder.within(&self.top, &self.top, path, asker).map_err(|failure| match may_differ() {
             true => Failure::elsewhere(
                 "its path is not in this checkout, and its source is another revision or an artifact",
             ),
@@ -212,6 +230,33 @@ pub(in crate::workspace::builds) fn dangling_references(builder: &Builder, plan:
             let message = format!("the repository has no {kind} {wanted}, so Flux would wait for it");
             let spot = builder.workspace.spot_in(deployer, Some(name));
             remarks.extend(spot.map(|spot| Remark::warning(Rule::DanglingReference, spot, message)));
+        }
+        remarks.extend(references_without_hash(builder, plan, deployer));
+    }
+    remarks
+}
+
+/// kustomize adds a hash to what it generates, and does not know that Flux's objects name such things.
+fn references_without_hash(builder: &Builder, plan: &Plan, deployer: &Seen) -> Vec<Remark> {
+    let object = &deployer.object;
+    let Some(maker) = deployer.maker() else { return Vec::new() };
+    let mut remarks = Vec::new();
+    for entry in object.list("spec.valuesFrom").iter().chain(object.list("spec.postBuild.substituteFrom")) {
+        let reference = Reference { namespace: deployer.namespace(), ..Reference::of(entry, deployer) };
+        let Reference { kind, name, .. } = reference;
+        let is_meant = |other: &Node| {
+            other.text("kind") == kind && manifest::name_without_hash(kind, other.text("metadata.name")) == Some(name)
+        };
+        let mut beside = plan.builds.iter().filter(|it| std::ptr::eq(&*it.recipe, maker)).flat_map(|it| &it.outlines);
+        if beside.any(|outline| is_meant(&outline.head))
+            && plan.known.candidates(builder, reference, deployer).is_empty()
+        {
+            let shown = deployer.caveats.hide(name);
+            let message =
+                format!("kustomize adds a hash to the name of the {kind} `{shown}`, so Flux would not find it");
+            let help = "set `disableNameSuffixHash` for it, or list this field in a `nameReference`".to_owned();
+            let spot = builder.workspace.spot_in(deployer, Some(name));
+            remarks.extend(spot.map(|spot| Remark::warning(Rule::DanglingReference, spot, message).with_help(help)));
         }
     }
     remarks

@@ -23,12 +23,11 @@ pub(super) fn of(run: &Run, said: &str) -> Failure {
     let looks_up = |(file, _): &(PathBuf, usize)| {
         builder.text(file).split(|c: char| !c.is_alphanumeric()).any(|word| word == "lookup")
     };
-    let is_of_syntax = said.contains("parse error");
-    if templates.iter().any(looks_up) && !is_of_syntax && is_for_want_of_a_value(said) {
+    if templates.iter().any(looks_up) && !is_of_syntax(said) && is_for_want_of_a_value(said) {
         return Failure::elsewhere("a template needs the answer of `lookup`, which only a cluster has");
     }
     let is_open = recipe.caveats.has_open_variables && format!("{:?}", release.layers).contains("${");
-    if recipe.caveats.lacks_values || is_open {
+    if (recipe.caveats.lacks_values || is_open) && !is_of_syntax(said) {
         return Failure::elsewhere("it does not build without the values that only the cluster has");
     }
     let demands_values = said.contains("execution error at") || said.contains("values don't meet");
@@ -46,6 +45,11 @@ pub(super) fn of(run: &Run, said: &str) -> Failure {
         word,
         ..Failure::as_said(said)
     }
+}
+
+/// Of a template's own text, which no value changes.
+pub(super) fn is_of_syntax(said: &str) -> bool {
+    said.contains("parse error") && !said.contains("calling tpl")
 }
 
 /// An empty answer shows as a missing value, or as the chart's own complaint.

@@ -30,7 +30,7 @@ pub(super) use failure::in_chart;
 pub(super) use tree::{Tree, files_of};
 
 /// No name is shorter, so this one makes no name too long that another would not.
-const DEFAULT_NAME: &str = "r";
+pub(super) const DEFAULT_NAME: &str = "r";
 /// As long as the revision that Flux adds.
 const REVISION: &str = "0123456789ab";
 
@@ -64,6 +64,7 @@ pub(super) fn assign(builder: &Builder, recipe: &mut Recipe, release: Release) {
 
 fn tree_of(builder: &Builder, release: &Release) -> Result<Tree, Stop> {
     Tree::of(builder, &release.chart).map_err(|stop| match stop {
+        Stop::Failed(_) if release.is_only_parsed => Failure::untold().into(),
         Stop::Failed(failure) if release.needs_login && is_refusal(&failure.said) => Failure::elsewhere(
             "its repository needs a login; give helm one with `helm repo add` or `helm registry login`",
         )
@@ -109,7 +110,11 @@ pub(super) fn print(
         run.skips_schema.then_some("its values.schema.json refers to a URL, so it was left out under --offline");
     let printout = |(printed, releases): (Printed, _)| Printout {
         releases,
-        outcome: printed.map_err(|said| failure::of(&run, &said)),
+        outcome: match printed {
+            Ok(text) if !release.is_only_parsed => Ok(text),
+            Err(said) if !release.is_only_parsed || failure::is_of_syntax(&said) => Err(failure::of(&run, &said)),
+            _ => Err(Failure::untold()),
+        },
         caveat,
     };
     Ok(outputs.into_iter().map(printout).collect())

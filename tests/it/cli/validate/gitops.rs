@@ -197,6 +197,170 @@ fn an_old_fault_is_known_wherever_it_has_moved_and_its_copy_is_new() {
 }
 
 #[test]
+fn a_fault_that_spreads_to_another_cluster_is_new() {
+    let sandbox = repository();
+    let cluster = |variables: &str| flux("apps", &format!("postBuild: {{substitute: {variables}}}"));
+    sandbox.write("apps/web.yaml", service("${PORT}"));
+    for (broken, rule) in [("{PORT: '0'}", "[server-constraints]"), ("{PROT: '80'}", "[unset-variable]")] {
+        sandbox.write("dev/apps.yaml", cluster(broken)).write("prod/apps.yaml", cluster("{PORT: '80'}")).commit();
+        assert_findings(&new_only(&sandbox, &[]).exits(0), &[]);
+        sandbox.write("prod/apps.yaml", cluster(broken));
+        assert_findings(&new_only(&sandbox, &[]).exits(1), &[rule]);
+    }
+}
+
+#[test]
+fn a_fault_in_a_file_that_is_newly_applied_is_new() {
+    let sandbox = repository();
+    sandbox
+        .tool("kustomize", "for folder; do :; done; cat $(sed -n \"s|^- |$folder/|p\" \"$folder/kustomization.yaml\")");
+    sandbox.write("shop/good.yaml", service("80").replace("web", "good")).write("shop/web.yaml", service("0"));
+    sandbox.write("shop/kustomization.yaml", "resources:\n- good.yaml\n").commit();
+    sandbox.write("shop/kustomization.yaml", "resources:\n- web.yaml\n# good.yaml\n");
+    assert_findings(&new_only(&sandbox, &[]).exits(1), &["shop/web.yaml:6:11"]);
+}
+
+#[test]
+fn an_old_fault_stays_known_under_a_generators_new_hash() {
+    let sandbox = repository();
+    let generated =
+        |hash| format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c-{hash}, labels: {{a: b c}}}}\n");
+    sandbox
+        .write("shop/kustomization.yaml", "resources: [c.yaml]")
+        .write("shop/c.yaml", generated("6gtghh96k8"))
+        .commit();
+    new_only(sandbox.write("shop/c.yaml", generated("2456789bcd")), &[]).exits(0);
+    new_only(sandbox.write("shop/c.yaml", generated("production")), &[]).exits(1);
+}
+
+fn application(destination: &str, source: &str) -> String {
+    format!(
+        "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: web}}\n\
+         spec:\n  destination: {{{destination}}}\n  source: {{repoURL: '{REMOTE}', {source}}}\n"
+    )
+}
+
+#[test]
+fn an_object_in_another_namespace_or_cluster_is_no_update() {
+    let sandbox = repository();
+    let claim = |class| {
+        format!(
+            "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {{name: a}}\n\
+             spec: {{storageClassName: {class}, accessModes: [ReadWriteOnce], resources: {{requests: {{storage: 1Gi}}}}}}\n"
+        )
+    };
+    sandbox.write("web.yaml", application("name: one, namespace: a", "path: apps"));
+    sandbox.write("apps/claim.yaml", claim("slow")).commit().write("apps/claim.yaml", claim("fast"));
+    assert_findings(&new_only(&sandbox, &[]).exits(1), &["[immutable-field]"]);
+    for destination in ["name: one, namespace: b", "name: two, namespace: a"] {
+        new_only(sandbox.write("web.yaml", application(destination, "path: apps")), &[]).exits(0);
+    }
+}
+
+#[test]
+fn a_missing_path_is_an_error_only_on_the_branch_at_hand() {
+    let source = format!(
+        "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {{name: team, namespace: flux-system}}\n\
+         spec: {{url: '{REMOTE}', ref: {{branch: develop}}}}\n"
+    );
+    let of_flux = flux("gone", "").replace("name: flux-system}", "name: team}") + &source;
+    for deployer in [of_flux, application("name: one", "path: gone, targetRevision: develop")] {
+        let sandbox = repository();
+        render(sandbox.write("cluster.yaml", deployer), &[]).exits(0).says("not followed");
+        assert_findings(&render(sandbox.git(&["checkout", "-b", "develop"]), &[]).exits(1), &["there is no `"]);
+    }
+}
+
+#[test]
+fn what_a_plugin_may_write_first_is_not_missed() {
+    let sandbox = repository();
+    sandbox.write("apps/kustomization.yaml", "resources: [all.yaml]");
+    render(sandbox.write("web.yaml", application("name: one", "path: apps, plugin: {name: a}")), &[]).exits(0);
+    render(sandbox.write("web.yaml", application("name: one", "path: apps")), &[]).exits(1);
+}
+
+#[test]
+fn each_cluster_has_its_own_artifact() {
+    let sandbox = repository();
+    for (cluster, port) in [("dev", "80"), ("prod", "0")] {
+        let generator = format!(
+            "apiVersion: source.extensions.fluxcd.io/v1beta1\nkind: ArtifactGenerator\nmetadata: {{name: g}}\nspec:\n  \
+             sources: [{{alias: m, kind: GitRepository, name: flux-system}}]\n  \
+             artifacts: [{{name: all, copy: [{{from: '@m/apps/{cluster}/**', to: '@artifact/'}}]}}]\n"
+        );
+        let takes = flux("web", "postBuild: {substitute: {A: ''}}")
+            .replace("GitRepository, name: flux-system", "ExternalArtifact, name: all");
+        sandbox.write(&format!("clusters/{cluster}/all.yaml"), generator + &takes);
+        sandbox.write(&format!("apps/{cluster}/web/web.yaml"), service(&format!("{port}${{A}}")));
+    }
+    let run = render(&sandbox, &[]).exits(1).says("2 builds made");
+    assert_findings(&run, &["Kustomization flux-system/web of clusters/prod/all.yaml"]);
+}
+
+#[test]
+fn a_flux_instance_names_its_source() {
+    let sandbox = repository();
+    let instance = format!(
+        "apiVersion: fluxcd.controlplane.io/v1\nkind: FluxInstance\nmetadata: {{name: flux, namespace: flux-system}}\n\
+         spec: {{sync: {{kind: GitRepository, name: fleet, url: '{REMOTE}'}}}}\n"
+    );
+    sandbox.write("cluster.yaml", instance + &flux("apps", "").replace("name: flux-system}", "name: fleet}"));
+    assert_findings(&render(sandbox.write("apps/web.yaml", service("80")), &[]).exits(0).says("1 build made"), &[]);
+}
+
+#[test]
+fn a_reference_without_its_generators_hash_dangles() {
+    let sandbox = repository();
+    let takes = flux("apps", "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}");
+    sandbox.write("cluster.yaml", flux("infra", "")).write("apps/web.yaml", service("80"));
+    sandbox
+        .write("infra/all.yaml", takes + &holder("ConfigMap", "data", "{}").replace("settings", "settings-6gtghh96k8"));
+    assert_findings(&render(&sandbox, &[]).exits(0), &["adds a hash...[dangling-reference]"]);
+}
+
+#[test]
+fn a_secrets_variable_in_the_base_is_not_shown() {
+    let sandbox = repository();
+    let takes = flux("apps", "postBuild: {substituteFrom: [{kind: Secret, name: settings}]}");
+    let class = |name| {
+        format!("apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: {{name: a}}\nprovisioner: {name}\n")
+    };
+    sandbox.write("cluster.yaml", takes.clone() + &holder("Secret", "stringData", "{P: zqxjk7w9}"));
+    sandbox.write("apps/class.yaml", class("${P}")).commit();
+    sandbox
+        .write("cluster.yaml", takes + &holder("Secret", "stringData", "{Q: a}"))
+        .write("apps/class.yaml", class("b"));
+    let run = new_only(&sandbox, &[]).exits(1).prints("[immutable-field]");
+    assert!(!run.stdout.contains("zqxjk"), "{}", run.stdout);
+}
+
+#[test]
+fn a_patch_that_does_not_apply_is_shown_where_it_stands() {
+    let sandbox = repository();
+    sandbox.tool(
+        "kustomize",
+        "echo 'Error: replace operation does not apply: doc is missing path: /spec/prots: missing value' >&2; exit 1",
+    );
+    let patch = "patches:\n  - target: {kind: Service}\n    patch: |\n      - op: replace\n        path: /spec/prots\n        value: 1";
+    sandbox.write("cluster.yaml", flux("apps", patch)).write("apps/web.yaml", service("80"));
+    assert_findings(&render(&sandbox, &[]).exits(1), &["cluster.yaml:12:15...missing path: /spec/prots"]);
+}
+
+#[test]
+fn a_chart_whose_values_only_the_cluster_has_must_still_parse() {
+    let sandbox = repository();
+    let set = format!(
+        "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {{name: all}}\nspec:\n  generators: [{{clusters: {{}}}}]\n  \
+         template: {{metadata: {{name: a}}, spec: {{source: {{repoURL: '{REMOTE}', path: web}}}}}}\n"
+    );
+    sandbox.write("set.yaml", set).write("web/Chart.yaml", "name: web").write("web/templates/a.yaml", "{{ if }");
+    sandbox.tool("helm", "echo 'Error: execution error at (web/templates/a.yaml:1): no host' >&2; exit 1");
+    assert_findings(&render(&sandbox, &[]).exits(0), &[]);
+    sandbox.tool("helm", "echo 'Error: parse error at (web/templates/a.yaml:1): unexpected' >&2; exit 1");
+    assert_findings(&render(&sandbox, &[]).exits(1), &["web/templates/a.yaml:1:1...parse error"]);
+}
+
+#[test]
 fn a_stricter_setting_fails_what_it_newly_refuses() {
     let sandbox = repository();
     sandbox.write("shop/kustomization.yaml", "resources: [web.yaml]").write("shop/web.yaml", service("80"));
