@@ -8,14 +8,15 @@ use super::config::Config;
 use crate::base::folders::PathPatterns;
 use crate::base::{Error, Result, Version};
 use crate::catalog::Catalog;
+use crate::releases::Gates;
 use crate::repair::Repairs;
 use crate::source::Sources;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Sources")]
 pub(super) struct SourceArgs {
-    /// Kubernetes version: built in, else cached, else downloaded [default: the newest that a real server has checked]
     #[arg(short, long, value_name = "VERSION")]
+    #[arg(help = format!("Kubernetes version: built in, else cached, else downloaded [default: {}]", Gates::DEFAULT))]
     pub kubernetes: Vec<String>,
     /// OpenShift version, with its CRDs, on top of the matching Kubernetes
     #[arg(long, value_name = "VERSION")]

@@ -39,6 +39,14 @@ pub(crate) fn breaking(accepting: &Schema, refusing: &Schema) -> Vec<Value> {
 /// The smallest manifest of a kind that is found to pass every check. `catalog` is repaired.
 pub(crate) fn smallest_manifest(catalog: &Catalog, gvk: &Gvk) -> Option<Value> {
     let definition = &catalog.kinds.get(gvk)?.definition;
+    // Many a CRD requires fields of its `spec` and not that itself. Its controller can do nothing without.
+    let spec = catalog.definitions.get(definition)?.properties.get("spec");
+    let wants_spec = catalog.is_custom(definition) && spec.is_some_and(|spec| !spec.required.is_empty());
+    wants_spec.then(|| smallest(catalog, gvk, true)).flatten().or_else(|| smallest(catalog, gvk, false))
+}
+
+fn smallest(catalog: &Catalog, gvk: &Gvk, needs_spec: bool) -> Option<Value> {
+    let definition = &catalog.kinds.get(gvk)?.definition;
     let custom = catalog.custom.get(definition).map(|essence| CustomKind::read(essence)).transpose().ok()?;
     let resource = custom.as_ref().map_or(Resource::BuiltIn(gvk), |kind| Resource::Custom(kind, &gvk.version));
     // `None` if it is refused.
@@ -47,9 +55,11 @@ pub(crate) fn smallest_manifest(catalog: &Catalog, gvk: &Gvk) -> Option<Value> {
         let mut object = yaml::Node::from_json(manifest, yaml::Span::default());
         let Judgement { faults, is_cut_short } = server.judge(&mut object, Request::create(resource));
         let is_refused = is_cut_short || faults.iter().any(|it| it.is_refusal() || it.rule == Rule::UncheckedRule);
-        (!is_refused).then_some(faults.len())
+        (!is_refused && (!needs_spec || manifest.get("spec").is_some())).then_some(faults.len())
     };
-    let root = Node::from(Part::definition(catalog, definition)?);
+    let whole = Part::definition(catalog, definition)?;
+    let with_spec = Schema { required: vec!["spec".to_owned()], ..Schema::reference_to(definition) };
+    let root = Node::from(if needs_spec { Part { schema: &with_spec, ..whole } } else { whole });
     let (mut bodies, names) = Finder::default().of_resource(&root);
     // Hints alone may do where the search finds nothing.
     bodies.extend(custom.is_none().then_some(Value::Null));

@@ -23,7 +23,7 @@ DaemonSetSpec: &selecting
   selector: {matchLabels: {app: example}}
   template: &labelled
     metadata: {labels: {app: example}}
-    spec: {containers: [{}]}
+    spec: {containers: [{name: app, image: nginx}]}
 DeploymentConfigSpec: {template: *labelled}
 DeploymentSpec: *selecting
 EndpointSlice: {addressType: IPv4}

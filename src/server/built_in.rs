@@ -7,7 +7,7 @@ use super::{Excuse, Fault, Faults, Judgement, Request, Resource, Server, default
 use crate::base::Gvk;
 use crate::catalog::{Catalog, Kind};
 use crate::rule::Rule;
-use crate::yaml::Node;
+use crate::yaml::{Node, Span, Value};
 
 pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Request) -> Judgement {
     let stages = Stages::new(server, gvk);
@@ -83,6 +83,21 @@ pub(crate) fn knows_rules(catalog: &Catalog, gvk: &Gvk) -> bool {
     if gvk.is_openshift() { kinds::strategy_of(gvk).is_some() } else { gvk.is_kubernetes() && catalog.has_rules() }
 }
 
+/// Those that every object of the kind gets.
+pub(crate) fn warnings_on_version(catalog: &Catalog, gvk: &Gvk) -> Vec<Fault> {
+    let object = Node::new(Value::Null, Span::default());
+    let mut faults = Faults::new(&object);
+    check_version(catalog, gvk, catalog.kinds.get(gvk), &object, &mut faults);
+    faults.finish()
+}
+
+fn check_version(catalog: &Catalog, gvk: &Gvk, kind: Option<&Kind>, object: &Node, faults: &mut Faults) {
+    if kind.is_some_and(|kind| kind.off_by_default) {
+        unserved_version::warn_off_by_default(object, gvk, catalog, faults);
+    }
+    deprecated_version::check_built_in(object, gvk, catalog, faults);
+}
+
 struct Stages<'a> {
     server: &'a Server<'a>,
     gvk: &'a Gvk,
@@ -114,10 +129,7 @@ impl<'a> Stages<'a> {
         if let Some(group) = self.kind.and_then(|kind| kind.legacy_of.as_deref()) {
             legacy_api_version::report(object, group, faults);
         }
-        if self.kind.is_some_and(|kind| kind.off_by_default) {
-            unserved_version::warn_off_by_default(object, self.gvk, self.server.catalog, faults);
-        }
-        deprecated_version::check_built_in(object, self.gvk, self.server.catalog, faults);
+        check_version(self.server.catalog, self.gvk, self.kind, object, faults);
         metadata::check_applicable(object, request, faults);
     }
 

@@ -28,7 +28,7 @@ use std::sync::LazyLock;
 use crate::base::{Gvk, Route};
 use crate::catalog::{Catalog, JsonSchema};
 use crate::yaml::Node;
-pub(crate) use built_in::knows_rules;
+pub(crate) use built_in::{knows_rules, warnings_on_version};
 pub(crate) use checks::{amounts, selector};
 use cursor::Cursor;
 pub(crate) use custom::CustomKind;

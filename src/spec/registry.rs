@@ -145,7 +145,7 @@ impl Registry {
         PARSED.as_ref().map_err(Clone::clone)
     }
 
-    /// The newest that a real server has checked, so that a new spec alone renames nobody's folders.
+    /// It is not the newest, so that a new spec alone renames nobody's folders.
     pub(crate) fn default_kubernetes(&self) -> Option<Release> {
         self.built_in(Project::Kubernetes).into_iter().rfind(|release| release.version.minor <= DEFAULT)
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::facts::{Fact, Facts, Role};
 use super::place::FieldView;
-use super::remarks::Remarks;
+use super::remarks::{self, Remarks};
 use crate::base::{Gvk, wording};
 use crate::catalog::{Catalog, type_name};
 use crate::embedded;
@@ -75,6 +75,7 @@ pub(super) fn rows_naming_copies<'a>(catalog: &'a Catalog, gvk: &'a Gvk) -> Vec<
 pub(super) fn own_facts(catalog: &Catalog, gvk: &Gvk) -> Vec<Fact> {
     let mut facts = Facts::of(gvk.kind.clone());
     facts.add("", &FieldView::of(catalog, &catalog.definitions[&catalog.kinds[gvk].definition]));
+    facts.found.extend(remarks::on_version(catalog, gvk));
     facts.sorted()
 }
 
@@ -136,6 +137,7 @@ impl<'a> Tree<'a> {
             facts.found.extend(remarks);
             let keys = Vec::from_iter(facts.keys.iter().copied());
             let mut facts = facts.sorted();
+            facts.retain(|fact| !(required && fact.text == "Must be set"));
             let is_named = self.copy_at(element).is_some() || (self.copies.is_some() && definition.is_some());
             let mut opens = !element.properties.is_empty() && !is_forbidden && !is_named;
             if opens && definition.is_some_and(|definition| self.open.contains(&definition)) {

@@ -106,7 +106,7 @@ impl<'a> KindPage<'a> {
         let definition = &catalog.kinds[gvk].definition;
         let sample = sample::of(judged, gvk);
         let mut fields = fields::rows(catalog, gvk);
-        sample::mark_needed(&mut fields, sample.as_ref());
+        sample::mark_needed(&mut fields, sample.as_ref(), &catalog.kinds[gvk]);
         Self {
             kind: &gvk.kind,
             group: if gvk.group.is_empty() { "core" } else { &gvk.group },

@@ -25,7 +25,7 @@ pub(super) fn kind<'a>(catalog: &'a Catalog, path: &str, api_version: Option<&st
     }
     let Some((_, rest)) = steps.split_first().filter(|_| !kinds.is_empty()) else {
         let hint = wording::did_you_mean(name, shown().map(|gvk| gvk.kind.as_str()));
-        let help = hint.unwrap_or("`kubemend explain` lists the ids, and --crd adds kinds".to_owned());
+        let help = hint.unwrap_or("`kubemend explain` lists the ids, and --crd or --openshift adds kinds".to_owned());
         return Err(Error::new(format_args!("there is no kind, repair or rule `{name}`; {help}")));
     };
     kinds.sort_by_key(|gvk| {

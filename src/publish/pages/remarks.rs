@@ -22,6 +22,16 @@ pub(super) fn are_known(catalog: &Catalog, gvk: &Gvk) -> bool {
     is_built_in && server::knows_rules(catalog, gvk)
 }
 
+/// That a default cluster does not serve the kind in this version, or warns of it.
+pub(super) fn on_version(catalog: &Catalog, gvk: &Gvk) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for fault in server::warnings_on_version(catalog, gvk) {
+        let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
+        facts.push(Fact::text(format!("{}{help}", fault.message)));
+    }
+    facts
+}
+
 impl Remarks {
     pub(super) fn of(catalog: &Catalog, gvk: &Gvk) -> Self {
         if !are_known(catalog, gvk) {

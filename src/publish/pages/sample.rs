@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::fields::Row;
 use super::remarks;
 use crate::base::Gvk;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Kind};
 use crate::diff::examples;
 
 /// `None` for a kind that nobody creates, and where we cannot vouch for the verdict. `catalog` has every repair.
@@ -19,10 +19,12 @@ pub(super) fn of(catalog: &Catalog, gvk: &Gvk) -> Option<Value> {
 }
 
 /// Those that the sample has, and those that are required in them. `spec` counts if anything is required in it.
-pub(super) fn mark_needed(rows: &mut [Row<'_>], sample: Option<&Value>) {
+pub(super) fn mark_needed(rows: &mut [Row<'_>], sample: Option<&Value>, kind: &Kind) {
     let mut needed = FxHashSet::from_iter([String::new()]);
     if let Some(sample) = sample {
         add_paths(sample, "", &mut needed);
+    } else if kind.resource.is_some() {
+        needed.extend([".metadata", ".metadata.name"].map(str::to_owned));
     }
     if rows.iter().any(|row| row.required && row.parent() == ".spec") {
         needed.insert(".spec".to_owned());

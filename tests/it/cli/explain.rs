@@ -123,6 +123,30 @@ fn the_sample_passes_validate_and_the_required_view_has_its_fields() {
 }
 
 #[test]
+fn a_sample_can_run_where_the_server_would_take_less() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.run(&["explain", "sts", "-k", "1.33"]).exits(0).stdout;
+    let (_, sample) = text.split_once("Smallest valid manifest:\n").unwrap();
+    sandbox.run_with_stdin(&["validate", "-k", "1.33", "-"], sample).exits(0).prints("0 warnings");
+
+    let spec = serde_json::json!({"type": "object", "required": ["size"], "properties": {"size": {"type": "integer"}}});
+    let crd = serde_json::json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+        "metadata": {"name": "mice.example.com"},
+        "spec": {"group": "example.com", "scope": "Cluster", "names": {"kind": "Mouse", "plural": "mice"},
+            "versions": [{"name": "v1", "served": true, "storage": true,
+                "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}}]}});
+    sandbox.write("crd.json", crd.to_string());
+    sandbox.run(&["explain", "mice", "--crd", "crd.json"]).exits(0).prints("  spec:\n    size: ");
+}
+
+#[test]
+fn a_kind_says_if_it_is_off_by_default_or_deprecated() {
+    let run = Sandbox::new().run(&["explain", "MutatingAdmissionPolicy", "--required"]).exits(0);
+    run.prints("does not serve").prints("    name: string");
+    Sandbox::new().run(&["explain", "endpoints"]).exits(0).prints("deprecated since Kubernetes 1.33");
+}
+
+#[test]
 fn a_custom_kind_is_explained_and_its_text_stays_text() {
     let size = serde_json::json!({"type": "integer", "default": 3, "description": "\u{1b}[2Jbig\n::error::x"});
     let crd = serde_json::json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",

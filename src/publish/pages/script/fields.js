@@ -38,7 +38,7 @@ function hitsOnPage(text) {
   const [first, ...others] = text.toLowerCase().split(/\s+/);
   const rest = afterKind(first, kindName(kind, apiVersion, all("#fields")[0].dataset.names));
   for (const wanted of [namesIn([rest ?? first, ...others].join(" ")), namesIn(text)]) {
-    const hits = wanted.length ? hitsIn(fields, wanted) : [];
+    const hits = wanted.length ? hitsIn(fields, wanted, text) : [];
     if (hits.length) return hits;
   }
   return [];

@@ -51,12 +51,12 @@ function fieldsOf(structs, number, above) {
 
 /**
  * The page's best hit. It is just `true` where only the page's names are known.
- * @type {(page: string, wanted: string[]) => Hit | boolean}
+ * @type {(page: string, wanted: string[], typed: string) => Hit | boolean}
  */
-function bestHit(page, wanted) {
+function bestHit(page, wanted, typed) {
   const { structs, text = "" } = wordsByPage.get(decodeURIComponent(page)) ?? {};
   if (!wanted.length || !text.includes(wanted[0])) return false;
-  if (structs) return hitsIn(fieldsOf(structs, structs.length - 1, { path: "", names: [] }), wanted)[0] ?? false;
+  if (structs) return hitsIn(fieldsOf(structs, structs.length - 1, { path: "", names: [] }), wanted, typed)[0] ?? false;
   const known = text.split(" ");
   const missing = wanted.findIndex(name => !known.includes(name));
   return missing < 0 || known.includes(`${wanted[missing - 1]}.`);
@@ -67,9 +67,9 @@ const isFrom = (origin, word) => origin.split(" ").some(part => part.replace(/^v
 
 /**
  * Each word must name the kind, its version or project, or else with `inFields` a part of the path to a field.
- * @type {(kind: (typeof kinds)[0], words: string[], inFields: boolean) => Hit | boolean}
+ * @type {(kind: (typeof kinds)[0], words: string[], inFields: boolean, typed: string) => Hit | boolean}
  */
-function showKind(kind, words, inFields) {
+function showKind(kind, words, inFields, typed) {
   const { row, link, shownHit, initials, text, pages } = kind;
   const others = words.filter(word => !text.includes(word) && word !== initials).map(word => afterKind(word, kind) ?? word).filter(Boolean);
   /** @type {Hit | boolean} */
@@ -80,7 +80,7 @@ function showKind(kind, words, inFields) {
     const query = rest.join(" ");
     let address = path + (inFields && query ? `#q=${encodeURIComponent(query)}` : "");
     if (!best) {
-      best = !query || (inFields && rest.every(word => namesIn(word).length) && bestHit(path, namesIn(query)));
+      best = !query || (inFields && rest.every(word => namesIn(word).length) && bestHit(path, namesIn(query), typed));
       if (typeof best === "object") address = path + linkTo(best.field.path);
       if (best) link.setAttribute("href", address);
     }
@@ -95,7 +95,7 @@ function showKind(kind, words, inFields) {
 async function findKinds(text) {
   const words = text.toLowerCase().split(/\s+/).filter(word => word && !["kubernetes", "k8s"].includes(word));
   /** @type {(inFields: boolean) => {kind: (typeof kinds)[0], hit: Hit | boolean}[]} */
-  const show = inFields => kinds.map(kind => ({ kind, hit: showKind(kind, words, inFields) })).filter(({ hit }) => hit);
+  const show = inFields => kinds.map(kind => ({ kind, hit: showKind(kind, words, inFields, text) })).filter(({ hit }) => hit);
   let shown = show(false);
   const inFields = !shown.length;
   if (inFields) shown = await loadWords().then(() => show(true));

@@ -7,10 +7,10 @@
  * @typedef {{names: string[], version: string, group: string}} KindName
  */
 
-const RANK = { wholePath: 0, endOfPath: 1, name: 2, key: 3, value: 4, type: 5, partOfName: 6 };
+const RANK = { veryValue: 0, wholePath: 1, endOfPath: 2, name: 3, key: 4, value: 5, type: 6, partOfName: 7 };
 
-/** @type {(field: Field, wanted: string[]) => Hit | undefined} */
-function hitAt(field, wanted) {
+/** @type {(field: Field, wanted: string[], typed: string) => Hit | undefined} */
+function hitAt(field, wanted, typed) {
   const { names, label, keys, values } = field;
   const last = wanted[wanted.length - 1];
   /** @type {(count: number) => boolean} */
@@ -20,6 +20,9 @@ function hitAt(field, wanted) {
   /** @type {(count: number) => number} */
   const rankOfPath = count => (!endsWithFirst(count) ? RANK.name : count === names.length ? RANK.wholePath : RANK.endOfPath);
 
+  // A field's name starts in lower case, so `Recreate` means the value.
+  const veryValue = values.find(it => /^[A-Z]/.test(it) && it === typed.trim().split(/\s+/).at(-1));
+  if (veryValue && hasFirst(wanted.length - 1)) return { field, rank: RANK.veryValue, term: veryValue };
   // Whatever follows a map's name is a key.
   const count = label.includes("map of") ? wanted.indexOf(names[names.length - 1]) + 1 : wanted.length;
   if (count && wanted[count - 1] === names.at(-1) && hasFirst(count)) return { field, rank: rankOfPath(count) };
@@ -35,12 +38,12 @@ function hitAt(field, wanted) {
 /**
  * The best first. Among equals, what people write comes before `status`, and a short path before a long one.
  * A container's field counts as no deeper than its pod's.
- * @type {(fields: Field[], wanted: string[]) => Hit[]}
+ * @type {(fields: Field[], wanted: string[], typed: string) => Hit[]}
  */
-function hitsIn(fields, wanted) {
+function hitsIn(fields, wanted, typed) {
   /** @type {(hit: Hit) => number} */
   const distance = ({ field, term }) => (field.names[0] === "status" ? 100 : 0) + (term ? 0 : field.names.filter(name => name !== "containers").length);
-  const hits = fields.flatMap(field => hitAt(field, wanted) ?? []);
+  const hits = fields.flatMap(field => hitAt(field, wanted, typed) ?? []);
   return hits.sort((one, other) => one.rank - other.rank || distance(one) - distance(other));
 }
 

@@ -155,5 +155,5 @@ fn a_list_of_changes_says_what_changed_between_any_two_versions() {
     let courses: Value = script.split_once("kindCourses = ").unwrap().1.trim_end_matches(";\n").parse().unwrap();
     let changes = &courses[0]["changes"];
     assert_eq!(changes[2][1], "the rule “Must be at most 5” is now “Must be at most 9”");
-    assert_eq!(changes[2][0], "gains the default “Defaults to 2”");
+    assert_eq!(changes[2][0], "gains the default 2");
 }

@@ -54,6 +54,7 @@ async function searchPaths(page, home) {
     ["hpa", /autoscaling\/v2v1\./],
     ["pod memory", /^Podspec\.containers\.resources\.limits memory/],
     ["Recreate", /^Deploymentspec\.strategy\.type Recreate/],
+    ["LoadBalancer", /^Servicespec\.type LoadBalancer/],
     ["Deployment.spec.strategy", /^Deploymentspec\.strategyapps\/v1v1\./],
   ])) {
     await page.getByLabel("Find a kind").fill(text);
