@@ -130,7 +130,7 @@ releases! {
     32 {
         first_field: "PodSpec.resources",
         gates: [
-            CelCostOfEquality, MountableSecretsDeprecation, OverlappingPathWarning,
+            AuthorizeWithSelectors, CelCostOfEquality, MountableSecretsDeprecation, OverlappingPathWarning,
             CelOptionalsOnLists, CelTwoVariableLoops, JobManagedBy, RelaxedEnvironmentVariableValidation,
         ],
         removed: [
@@ -187,7 +187,7 @@ releases! {
         first_field: "PodSpec.evictionResponders",
         gates: [
             CelIncludes, ClusterTrustBundleProjection, HpaScaleToZero, ImageVolumeTemplateValidation,
-            MaxUnavailableStatefulSet, PodCertificateRequest,
+            MaxUnavailableStatefulSet, PodCertificateRequest, SeLinuxMount,
         ],
         removed: [
             "certificates.k8s.io/v1alpha1 ClusterTrustBundle", "networking.k8s.io/v1beta1 IPAddress ServiceCIDR",

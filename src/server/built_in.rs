@@ -43,6 +43,7 @@ pub(super) fn judge(server: &Server, gvk: &Gvk, object: &mut Node, request: Requ
             stored
         });
         let update = Update { old: stored.as_ref().unwrap_or(object), new: object, gates };
+        request_over_limit::allow_for_deletion(object, &mut found);
         update::excuse_built_in(stages.strategy, &update, &mut found);
         if let Some(old) = changed_from {
             confirm_stored_faults(server, gvk, old, &mut found);

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::open_api::OpenApi;
 use super::rules::cel_rule::{self, Programs};
-use super::rules::{deprecated_version, emptied_object, unserved_version};
+use super::rules::{deprecated_version, emptied_object, null_field, unserved_version};
 use super::values::Walker;
 use super::{Cursor, Faults, Judgement, Request, Server, decode, metadata, pods, schema_defaults, update};
 use crate::base::{Error, Result, Route};
@@ -56,7 +56,8 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
     }
     // What is stored is read in the same way, but its faults are not the request's.
     let old = request.old.filter(|old| !needs_webhook(old));
-    if let Some(old) = old.filter(|_| !server.catalog.gates().has(Gate::ApplyKeepsEmptyObjects)) {
+    let keeps_empty_objects = server.catalog.gates().has(Gate::ApplyKeepsEmptyObjects);
+    if let Some(old) = old.filter(|_| !keeps_empty_objects) {
         stages.check_emptied(Cursor { new: object, old: Some(old) }, &mut faults);
     }
     let mut stored = old.and_then(|old| stages.decode_and_default(old, &mut Faults::new(old)));
@@ -64,7 +65,12 @@ pub(super) fn judge(server: &Server, kind: &CustomKind, version: &str, object: &
         stages.prepare(stored);
     }
 
-    let mut faults = request.faults_of(&new).after(faults.finish());
+    let mut found = faults.finish();
+    if let Some(old) = old.filter(|_| keeps_empty_objects) {
+        found.retain(|fault| !null_field::only_empties(fault, old, &stages.version.schema));
+    }
+
+    let mut faults = request.faults_of(&new).after(found);
     metadata::validate_custom(server, &new, kind.crd.namespaced, &mut faults);
     stages.validate_replicas(&new, &mut faults);
     let is_sound = stages.validate(Cursor { new: &new, old: stored.as_deref() }, &mut faults);

@@ -68,6 +68,10 @@ pub(in crate::server) fn check_requirements(resources: &Node, faults: &mut Fault
         check_whole(entry, faults);
     }
     check_huge_pages(amounts, faults);
+    check_not_overcommitted(resources, faults);
+}
+
+pub(in crate::server) fn check_not_overcommitted(resources: &Node, faults: &mut Faults) {
     for request in written(resources, "requests").filter(|request| cannot_be_overcommitted(&request.key)) {
         let differs = |limit: &Node| {
             thousandths(&request.value).zip(thousandths(limit)).is_some_and(|(request, limit)| request != limit)

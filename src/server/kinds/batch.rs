@@ -175,7 +175,7 @@ fn count_indexes(text: &str, completions: i64) -> Option<i64> {
         let (first, last) = interval.split_once('-').unwrap_or((interval, interval));
         let first: i64 = first.parse().ok()?;
         let last: i64 = last.parse().ok()?;
-        if first < next || last < first || last >= completions {
+        if first < next || (interval.contains('-') && last <= first) || last >= completions {
             return None;
         }
         count += last - first + 1;

@@ -21,7 +21,7 @@ pub(super) const KINDS: &[Strategy] = &[
     },
     Strategy {
         defaults: &[within("spec", &[dropped_before(Gate::DraExtendedResource, "extendedResourceName")])],
-        check: |subject, faults| check_selectors(subject.object, "spec.selectors[].cel.expression", faults),
+        check: check_class,
         ..kind(GROUP, "DeviceClass")
     },
     Strategy {
@@ -91,6 +91,29 @@ const ATTRIBUTE: Defaults = &[
     dropped_before(Gate::DraListTypeAttributes, "versions"),
 ];
 
+fn check_class(subject: &Subject, faults: &mut Faults) {
+    check_selectors(subject.object, "spec.selectors[].cel.expression", faults);
+    check_parameters(subject.spec(), faults);
+    if let Some(name) = subject.object.find("spec.extendedResourceName")
+        && name.text("").contains('/')
+        && !amounts::is_extended(name.text(""))
+    {
+        faults.must(Rule::ResourceAmount, name, "must not be in `kubernetes.io/`, nor start with `requests.`");
+    }
+}
+
+/// `holder` has the `config`.
+fn check_parameters(holder: Option<&Node>, faults: &mut Faults) {
+    const MAX_BYTES: usize = 10 << 10;
+    for config in holder.iter().flat_map(|holder| holder.list("config")) {
+        if let Some(parameters) =
+            config.find("opaque.parameters").filter(|it| it.to_json().to_string().len() > MAX_BYTES)
+        {
+            faults.must(Rule::DataSize, parameters, format!("must have at most {MAX_BYTES} bytes as JSON"));
+        }
+    }
+}
+
 fn drop_gated_values(device: &mut Node, gates: Gates) {
     for (map, dropped) in [("capacity", CAPACITY), ("attributes", ATTRIBUTE)] {
         if let Some(Node { value: Value::Map(entries), .. }) = device.get_mut(map) {
@@ -109,6 +132,7 @@ fn check_claim(devices: Option<&Node>, faults: &mut Faults) {
     let Some(devices) = devices else { return };
     check_selectors(devices, "requests[].exactly.selectors[].cel.expression", faults);
     check_selectors(devices, "requests[].firstAvailable[].selectors[].cel.expression", faults);
+    check_parameters(Some(devices), faults);
     distinct::in_lists(devices, "requests", "name", faults);
     distinct::in_lists(devices, "requests[].firstAvailable", "name", faults);
     if devices.holds_unknown() {

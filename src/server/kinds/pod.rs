@@ -243,6 +243,7 @@ impl<'a> Pod<'a> {
         pod_conflicts::check(self, faults);
         self.check_scheduling(faults);
         self.check_own_resources(faults);
+        self.check_se_linux_policy(faults);
 
         let spec = self.spec;
         for list in ["schedulingGates", "securityContext.sysctls", "resourceClaims"] {
@@ -319,12 +320,20 @@ impl<'a> Pod<'a> {
         }
     }
 
+    fn check_se_linux_policy(&self, faults: &mut Faults) {
+        let policy = self.spec.find("securityContext.seLinuxChangePolicy");
+        if let Some(policy) = policy.filter(|it| it.text("") == "MountOption" && !self.gates.has(Gate::SeLinuxMount)) {
+            faults.must(Rule::PodConflict, policy, "must be `Recursive` without the feature gate `SELinuxMount`");
+        }
+    }
+
     fn check_own_resources(&self, faults: &mut Faults) {
         let Some(resources) = self.spec.find("resources") else { return };
         if self.containers().all(|container| !container.is_set("resources")) {
             let own = amounts::written(resources, "limits").chain(amounts::written(resources, "requests"));
             amounts::check_huge_pages(own, faults);
         }
+        amounts::check_not_overcommitted(resources, faults);
         let requested = pods::total_of_containers(self.spec, "resources.requests");
         for request in resources.map("requests") {
             // A request that is a default fits unless the limit is too low for it.

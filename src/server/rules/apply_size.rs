@@ -10,8 +10,8 @@ pub(crate) const APPLY_LIMIT: usize = 262_144;
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub(in crate::server) fn check(object: &Node, faults: &mut Faults) {
-    // Escapes can make JSON six times as long as its YAML, but never do in a real object.
-    let size = (object.span.range().len() > APPLY_LIMIT / 3).then(|| when_applied(object));
+    // Escapes can make JSON six times as long as its YAML.
+    let size = (object.span.range().len() > APPLY_LIMIT / 7).then(|| when_applied(object));
     // Annotations that are too large in themselves are an error.
     let own =
         || object.map("metadata.annotations").iter().map(|it| it.key.len() + it.value.text("").len()).sum::<usize>();

@@ -1,8 +1,9 @@
 //! A request for more of a resource than its limit allows.
 
+use crate::base::{Route, Step};
 use crate::rule::Rule;
 use crate::server::checks::amounts::{self, thousandths};
-use crate::server::{Faults, Severity, pods};
+use crate::server::{Fault, Faults, Severity, Way, pods};
 use crate::yaml::{Index, Node};
 
 /// A pod that the server does not validate, such as one in a custom resource, gets only warnings.
@@ -31,6 +32,17 @@ pub(crate) fn compare(resources: &Node, severity: Severity, faults: &mut Faults)
             faults
                 .add(severity, Rule::RequestOverLimit, &request.value, None, message)
                 .related(limit.span, "the limit");
+        }
+    }
+}
+
+/// In an update, client-side apply deletes a limit that is null. Any other request makes it zero.
+pub(in crate::server) fn allow_for_deletion(object: &Node, faults: &mut [Fault]) {
+    for fault in faults.iter_mut().filter(|fault| fault.rule == Rule::RequestOverLimit && fault.is_refusal()) {
+        let [resources @ .., _, Step::Field(resource)] = &fault.route.0[..] else { continue };
+        let limit = object.follow(&Route(resources.to_vec())).and_then(|it| it.keyed("limits", resource));
+        if limit.is_some_and(Node::is_null) {
+            fault.only_under(Way::Server);
         }
     }
 }
