@@ -26,7 +26,7 @@ use crate::rule::Rule;
 use crate::server::{Fault, Judgement, Request, Resource, Server, Severity, Way, message};
 use crate::yaml::Node;
 use controllers::Made;
-pub(crate) use pod_security::{LABEL_PREFIX as POD_SECURITY_LABELS, Level};
+pub(crate) use pod_security::{DOMAIN as POD_SECURITY_DOMAIN, Level};
 pub(crate) use policies::{Circumstances, Declared, Part, Policies, SIGNS};
 pub(crate) use policy::{ParamScope, param_kind};
 use review::Review;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::policy::{Binding, ParamScope, Policy, Program};
 use super::quota::Ledger;
 use super::webhooks::Webhook;
-use super::{Level, POD_SECURITY_LABELS, Review};
+use super::{Level, Review, pod_security};
 use crate::base::Gvk;
 use crate::cel::Sight;
 use crate::crd::policy::GROUP;
@@ -16,7 +16,7 @@ use crate::server::Fault;
 use crate::yaml::Node;
 
 /// A text without any of these holds nothing that refuses or changes an object.
-pub(crate) const SIGNS: [&str; 4] = [POD_SECURITY_LABELS, "LimitRange", "ResourceQuota", "AdmissionPolicy"];
+pub(crate) const SIGNS: [&str; 4] = [pod_security::DOMAIN, "LimitRange", "ResourceQuota", "AdmissionPolicy"];
 
 /// The part that a kind plays in admission.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +95,7 @@ impl Declared {
 
     /// Of a Namespace, for Pod Security.
     fn names_a_level(&self) -> bool {
-        self.object.map("metadata.labels").iter().any(|label| label.key.starts_with(POD_SECURITY_LABELS))
+        self.object.map("metadata.labels").iter().any(|label| label.key.starts_with(pod_security::LABEL_PREFIX))
     }
 
     /// That of the faults which it finds.

@@ -6,7 +6,7 @@ use std::thread;
 use rustc_hash::FxHashSet;
 
 use super::document::{self, CheckedPiece};
-use super::policies::{PolicyIndex, may_hold_policy};
+use super::policies::PolicyIndex;
 use super::schemas::{InputIndex, Schemas};
 use super::tally::Tally;
 use super::{KnownFindings, Summary, Validator, Verdict};
@@ -91,7 +91,7 @@ impl Validator {
         let index = InputIndex::new(self, workspace);
         let schemas = self.releases.iter().map(|specs| Schemas::new(specs, &index, few_kinds.as_ref())).collect();
         let policies = match &first[..] {
-            [only] => PolicyIndex::knowing(only.iter().flatten().any(may_hold_policy)),
+            [only] => PolicyIndex::of_pieces(workspace, only.iter().flatten()),
             _ => PolicyIndex::default(),
         };
         let run = Run { validator: self, workspace, options, schemas, policies };

@@ -42,7 +42,7 @@ use folders::Folders;
 pub(crate) use input::{Arrival, Piece, Source};
 use input::{Backing, Spool};
 use kustomize::Graph;
-pub(crate) use kustomize::{Chain, Delivery, KindFacts, Target};
+pub(crate) use kustomize::{Candidate, Chain, Delivery, KindFacts, Target};
 use read_ahead::DeployerSightings;
 pub(crate) use repositories::Repositories;
 pub(crate) use roles::Role;
@@ -242,10 +242,29 @@ impl Workspace {
     }
 
     fn walk(&self, folder: &Path) -> impl Iterator<Item = Result<Arc<Source>, Unreadable>> + Send {
-        self.files.walk(folder, &self.selection.excluded).map(move |found| match found {
+        let mut seen = FxHashSet::default();
+        let with_listed = move |found: crate::base::Result<Found>| {
+            let mut listed = found.as_ref().map(|found| self.listed_by(found)).unwrap_or_default();
+            listed.retain(|other| seen.insert(other.path.clone()));
+            std::iter::once(found).chain(listed.into_iter().map(Ok))
+        };
+        self.files.walk(folder, &self.selection.excluded).flat_map(with_listed).map(move |found| match found {
             Ok(found) => Ok(Arc::new(self.source_of(found))),
             Err(cause) => Err(Unreadable::new(folder.display(), cause)),
         })
+    }
+
+    /// Of a kustomization: those of its files that the walk does not find by their names.
+    fn listed_by(&self, found: &Found) -> Vec<Found> {
+        if found.left_out.is_some() || !survey::is_kustomization(&found.path) {
+            return Vec::new();
+        }
+        let mut listed = Vec::new();
+        for path in kustomize::listed_under_odd_names(&self.files, &found.path) {
+            let left_out = self.matches(&self.selection.excluded, &path).then_some(LeftOut::Excluded);
+            listed.push(Found { path, left_out, may_be_link: true });
+        }
+        listed
     }
 
     fn source_of(&self, Found { path, left_out, may_be_link }: Found) -> Source {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::kustomize::{Chain, Graph, Target};
+use super::kustomize::{Candidate, Chain, Graph, Target};
 use super::survey::is_kustomization;
 use super::{Arrival, Source, Workspace, chart, deployer, input};
 use crate::base::folders::{self, PathPatterns};
@@ -86,17 +86,33 @@ impl Workspace {
             (_, Some(file), Role::Resource | Role::Unlisted) => graph().chains_of_file(&file),
             (_, None, _) | (_, _, Role::ToolInput) => Vec::new(),
         };
-        let top_matches = |chain: &Chain, patterns| {
-            chain.kustomizations().next_back().is_some_and(|top| self.matches(patterns, &top.file))
-        };
         // What an excluded overlay leaves undone is not held against its base, while others use that.
-        if !chains.iter().all(|chain| top_matches(chain, &self.selection.excluded)) {
-            chains.retain(|chain| !top_matches(chain, &self.selection.excluded));
+        if !chains.iter().all(|chain| self.ends_in(chain, &self.selection.excluded)) {
+            chains.retain(|chain| !self.ends_in(chain, &self.selection.excluded));
         }
         for chain in &mut chains {
-            chain.is_declared_partial = top_matches(chain, &self.selection.partial);
+            chain.is_declared_partial = self.ends_in(chain, &self.selection.partial);
         }
         chains
+    }
+
+    /// The objects that `patch`, a document of `source`, may be for.
+    pub(crate) fn candidates_of_patch(&self, source: &Source, patch: &Node) -> Vec<Candidate<'_>> {
+        let Some(file) = self.real_file_of(source) else { return Vec::new() };
+        let mut candidates = self.graph_with_flux().candidates_of_patch(&file, patch);
+        for Candidate { chain, .. } in &mut candidates {
+            chain.is_declared_partial = self.ends_in(chain, &self.selection.partial);
+        }
+        candidates
+    }
+
+    /// Whether some kustomization of the repository may give an object a key that has `word` in it.
+    pub(crate) fn overlays_may_write(&self, word: &str) -> bool {
+        self.graph().kustomizations.iter().any(|own| own.may_write(word))
+    }
+
+    fn ends_in(&self, chain: &Chain, patterns: &PathPatterns) -> bool {
+        chain.kustomizations().next_back().is_some_and(|top| self.matches(patterns, &top.file))
     }
 
     /// Whether the user says that the file, or the kustomization or chart that built it, is completed elsewhere.

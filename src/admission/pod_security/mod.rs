@@ -14,7 +14,9 @@ use crate::rule::Rule;
 use crate::server::{Message, Severity, message};
 use crate::yaml::{Node, unknown};
 
-pub(crate) const LABEL_PREFIX: &str = "pod-security.kubernetes.io/";
+/// A JSON Patch spells the slash after it otherwise.
+pub(crate) const DOMAIN: &str = "pod-security.kubernetes.io";
+pub(super) const LABEL_PREFIX: &str = "pod-security.kubernetes.io/";
 
 static DEFAULT_TITLE: LazyLock<Arc<str>> = LazyLock::new(|| "the default of `--pod-security`".into());
 

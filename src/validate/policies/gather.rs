@@ -16,7 +16,7 @@ use crate::catalog::Shape;
 use crate::manifest::Reader;
 use crate::validate::run::Run;
 use crate::validate::schemas::Asker;
-use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role, Workspace};
+use crate::workspace::{Arrival, Batch, Delivery, KindFacts, Piece, Role, Workspace};
 use crate::yaml::{self, Node, Position, Span};
 
 const LOOK_BACK_BYTES: usize = 256;
@@ -120,7 +120,13 @@ fn may_lead_to_kind(text: &str) -> bool {
         || word.strip_suffix(':').is_some_and(|key| key.is_empty() || key.trim_end_matches(QUOTES).ends_with("kind"))
 }
 
-pub(in crate::validate) fn may_hold_policy(piece: &Piece) -> bool {
+/// Whether an overlay, which need not be in the input, may give a Namespace in `pieces` the labels of Pod Security.
+fn may_get_a_level<'p>(workspace: &Workspace, mut pieces: impl Iterator<Item = &'p Piece>) -> bool {
+    let may_be_edited = |piece: &Piece| piece.source.arrival != Arrival::Stream && piece.text.contains("Namespace");
+    pieces.any(may_be_edited) && workspace.overlays_may_write(admission::POD_SECURITY_DOMAIN)
+}
+
+fn may_hold_policy(piece: &Piece) -> bool {
     admission::SIGNS.iter().any(|sign| memmem::find(piece.text.as_bytes(), sign.as_bytes()).is_some())
 }
 
@@ -132,14 +138,16 @@ pub(in crate::validate) struct Scan {
 }
 
 impl Scan {
-    pub(super) fn knowing(may_hold_policy: bool) -> Self {
+    /// Of an input that is all at hand.
+    pub(super) fn of_pieces<'p>(workspace: &Workspace, pieces: impl Iterator<Item = &'p Piece> + Clone) -> Self {
+        let may_hold_policy = pieces.clone().any(may_hold_policy) || may_get_a_level(workspace, pieces);
         Self { may_hold_policy, documents: None }
     }
 
     pub(super) fn of(workspace: &Workspace, threads: usize) -> Self {
         let finder = KindFinder::new(Part::ALL.iter().map(|(.., kind)| *kind));
         // An overlay may bring them to a Namespace in another file.
-        let labels = memmem::Finder::new(admission::POD_SECURITY_LABELS);
+        let labels = memmem::Finder::new(admission::POD_SECURITY_DOMAIN);
         let bytes = AtomicUsize::new(0);
         let has_sign = AtomicBool::new(false);
         let look = |kept: &mut Vec<Arc<Piece>>, piece: &Piece| {
@@ -159,7 +167,9 @@ impl Scan {
         let is_of_interest = |text: &str| finder.may_be_in(text) || labels.find(text.as_bytes()).is_some();
         workspace.read_ahead(threads, is_of_interest, look, |kept| documents.extend(kept));
         let is_whole = bytes.into_inner() <= MAX_SCANNED_BYTES;
-        Self { may_hold_policy: has_sign.into_inner(), documents: is_whole.then_some(documents) }
+        let may_hold_policy =
+            has_sign.into_inner() || !is_whole || may_get_a_level(workspace, documents.iter().map(|it| &**it));
+        Self { may_hold_policy, documents: is_whole.then_some(documents) }
     }
 }
 

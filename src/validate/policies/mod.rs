@@ -16,9 +16,9 @@ use crate::admission::{Circumstances, Declared, ParamScope, Policies};
 use crate::base::Gvk;
 use crate::manifest::ObjectKey;
 use crate::server::Fault;
-use crate::workspace::{Batch, Chain, Source};
+use crate::workspace::{Batch, Chain, Piece, Source, Workspace};
 use crate::yaml::{Node, Span, Value};
-pub(super) use gather::{Found, may_hold_policy};
+pub(super) use gather::Found;
 use gather::{Gathered, Scan};
 use member::Member;
 pub(super) use named::NamedPolicies;
@@ -59,8 +59,8 @@ pub(super) struct Remark {
 
 impl PolicyIndex {
     /// For an input that is all at hand.
-    pub(super) fn knowing(input_may_hold_any: bool) -> Self {
-        Self { scan: Scan::knowing(input_may_hold_any).into(), ..Self::default() }
+    pub(super) fn of_pieces<'p>(workspace: &Workspace, pieces: impl Iterator<Item = &'p Piece> + Clone) -> Self {
+        Self { scan: Scan::of_pieces(workspace, pieces).into(), ..Self::default() }
     }
 
     /// It only looks for words, and can do so while the specs are loaded.

@@ -4,31 +4,24 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::edit::{Edit, KindFacts, Passage};
-use super::fields::{FieldSpec, field_of, overwrite_text};
+use super::edit::{Edit, KindFacts, Passage, Patch};
+use super::fields::read_words_as_text;
 use super::graph::Graph;
 use super::kustomization::Kustomization;
 use super::target::Name;
-use crate::manifest::{is_left_out_by_kustomize, variables};
-use crate::yaml::{Node, unknown};
+use crate::manifest::{ObjectKey, is_left_out_by_kustomize, variables};
+use crate::yaml::Node;
 
 /// Overlays that include each other in many ways have more chains than can be followed. Past this many, the file must
 /// also hold as it is written.
 const MAX_CHAINS: usize = 4096;
 
-/// A reference by name that gets the namespace of the object that it finds: who has it, where, and the kind referred to.
-const REFERENCES: [(&str, &str, &str); 4] = [
-    ("RoleBinding", "subjects", "ServiceAccount"),
-    ("ClusterRoleBinding", "subjects", "ServiceAccount"),
-    ("ValidatingWebhookConfiguration", "webhooks/clientConfig/service", "Service"),
-    ("MutatingWebhookConfiguration", "webhooks/clientConfig/service", "Service"),
-];
-
+#[derive(Clone)]
 pub(crate) struct Chain<'g> {
     graph: &'g Graph,
     /// From the file upwards.
     way: Vec<usize>,
-    edits: Vec<&'g Edit>,
+    pub(super) edits: Vec<&'g Edit>,
     /// Every kustomization of the build, on the way or beside it.
     parts: Vec<usize>,
     /// The user says that what it builds is completed elsewhere.
@@ -121,7 +114,7 @@ impl<'g> Chain<'g> {
         self.way.iter().map(|&index| &*self.graph.kustomizations[index])
     }
 
-    fn parts(&self) -> impl Iterator<Item = &'g Kustomization> {
+    pub(super) fn parts(&self) -> impl Iterator<Item = &'g Kustomization> {
         self.parts.iter().map(|&index| &*self.graph.kustomizations[index])
     }
 
@@ -154,15 +147,44 @@ impl<'g> Chain<'g> {
         delivery
     }
 
-    pub(super) fn edit<'a>(&self, object: Node<'a>, kind: KindFacts) -> Delivery<'a> {
-        let mut passage = Passage {
+    /// Of the objects in its build, as they are written.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &'g ObjectKey> {
+        self.parts.iter().flat_map(|&index| self.graph.keys_of(index))
+    }
+
+    fn start<'p, 'a>(&self, mut object: Node<'a>, kind: KindFacts<'p>) -> Passage<'p, 'a>
+    where
+        'g: 'p,
+    {
+        if !self.way.is_empty() {
+            read_words_as_text(&mut object);
+        }
+        Passage {
             names: vec![Name::of(&object)],
             object,
             kind,
             configured: self.parts().flat_map(|part| &part.configured).collect(),
             has_own_schema: self.parts().any(|part| part.has_own_schema),
             is_deleted: false,
-        };
+        }
+    }
+
+    /// Whether the object is one that `patch`, which is among its edits, is for.
+    pub(super) fn selects(&self, patch: &Patch, object: Node, kind: KindFacts) -> bool {
+        let mut passage = self.start(object, kind);
+        for edit in &self.edits {
+            if passage.is_deleted {
+                break;
+            } else if matches!(edit, Edit::Patch(own) if std::ptr::eq(own, patch)) && passage.is_selected_by(patch) {
+                return true;
+            }
+            passage.apply(edit);
+        }
+        false
+    }
+
+    pub(super) fn edit<'a>(&self, object: Node<'a>, kind: KindFacts) -> Delivery<'a> {
+        let mut passage = self.start(object, kind);
         for edit in &self.edits {
             passage.apply(edit);
             if passage.is_deleted {
@@ -178,35 +200,7 @@ impl<'g> Chain<'g> {
             passage.fill_in(&variables);
         }
         self.follow_references(&mut passage.object);
+        self.follow_renames(&mut passage.object);
         Delivery::Applied(passage.object)
-    }
-
-    fn follow_references(&self, object: &mut Node) {
-        let Some((_, path, kind)) = REFERENCES.iter().find(|(own, ..)| *own == object.text("kind")) else { return };
-        let is_namespace = |edit: &Edit| matches!(edit, Edit::Namespace { .. });
-        let moves_objects = self.parts().any(|part| part.edits.iter().any(is_namespace));
-        let has_remote = self.parts().any(|part| part.has_remote);
-        let is_moved = |name: &str, namespace: &str| {
-            let mut keys = self.parts.iter().flat_map(|&index| self.graph.keys_of(index));
-            let finds = |own: &str| namespace.is_empty() || own == namespace || own.is_empty();
-            let is_in_build = keys.any(|key| key.kind == *kind && key.name == name && finds(&key.namespace));
-            moves_objects && (is_in_build || has_remote)
-        };
-        let follow = |reference: &mut Node| {
-            if matches!(reference.text("kind"), "" | "ServiceAccount")
-                && is_moved(reference.text("name"), reference.text("namespace"))
-                && let Some(namespace) = field_of(reference, "namespace")
-            {
-                overwrite_text(namespace, unknown::TEXT.to_string());
-            }
-        };
-        FieldSpec::existing(path).visit(object, &mut |field| {
-            if field.is_map() {
-                follow(field);
-            }
-            for item in field.items_mut() {
-                follow(item);
-            }
-        });
     }
 }

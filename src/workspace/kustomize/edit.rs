@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::fields::{FieldSpec, Purpose, as_text, field_of, overwrite, overwrite_text};
+use super::fields::{FieldSpec, Purpose, field_of, overwrite, overwrite_text, quote_values};
 use super::json_patch;
 use super::merge::{self, ListKeys};
 use super::replacement::Replacement;
@@ -105,6 +105,27 @@ impl KindFacts<'_> {
     pub(in crate::workspace) const OF_DEPLOYER: Self = Self { shape: Shape::UNKNOWN, is_namespaced: true };
 }
 
+impl Patch {
+    pub(super) fn renames(&self) -> bool {
+        self.may_rename || self.content.items().iter().any(|operation| operation.text("path") == "/metadata/name")
+    }
+
+    pub(super) fn may_be_for(&self, kind: &str) -> bool {
+        self.target.as_ref().map_or(self.content.text("kind") == kind, |target| target.allows_kind(kind))
+    }
+}
+
+impl Edit {
+    /// Whether it may write a key that has `word` in it.
+    pub(super) fn may_write(&self, word: &str) -> bool {
+        match self {
+            Self::Patch(patch) => patch.content.to_json().to_string().contains(word),
+            Self::Pairs { pairs, .. } => pairs.iter().any(|(key, _)| key.contains(word)),
+            _ => false,
+        }
+    }
+}
+
 impl Fields {
     pub(super) fn usual(purpose: Purpose) -> Self {
         Self { usual: Some(purpose), own: Vec::new() }
@@ -166,15 +187,18 @@ impl Passage<'_, '_> {
         let is_same =
             |own: &Name| own.name == wanted.name && (own.namespace == wanted.namespace || !self.kind.is_namespaced);
         ["apiVersion", "kind"].iter().all(|key| patch.text(key) == self.object.text(key))
-            && self.names.iter().any(is_same)
+            && (self.names.iter().any(is_same) || self.object.find("metadata.name").is_some_and(Node::is_unknown))
+    }
+
+    pub(super) fn is_selected_by(&self, patch: &Patch) -> bool {
+        let Some(target) = &patch.target else { return self.is_named_by(&patch.content) };
+        // It knows only the first name and the present one.
+        let names = Vec::from_iter(self.names.first().cloned().into_iter().chain([Name::of(&self.object)]));
+        target.selects(&self.object, &names)
     }
 
     fn patch(&mut self, patch: &Patch) {
-        let is_selected = match &patch.target {
-            Some(target) => target.selects(&self.object, &self.names),
-            None => self.is_named_by(&patch.content),
-        };
-        if !is_selected {
+        if !self.is_selected_by(patch) {
             return;
         } else if !patch.content.is_map() {
             return json_patch::apply(&mut self.object, &patch.content);
@@ -250,6 +274,9 @@ impl Passage<'_, '_> {
                 self.object.remove(field);
             }
         }
+        if let Some(data) = self.object.get_mut("data") {
+            quote_values(data);
+        }
         for key in keys {
             if let Some(value) = field_of(&mut self.object, "data").and_then(|data| field_of(data, key)) {
                 overwrite_text(value, unknown::TEXT.to_string());
@@ -259,11 +286,8 @@ impl Passage<'_, '_> {
 
     /// kustomize reads an object's own annotations as text, and writes them back in quotes.
     pub(super) fn quote_annotations(&mut self) {
-        let Some(Node { value: Value::Map(entries), .. }) = self.object.find_mut("metadata.annotations") else {
-            return;
-        };
-        for entry in entries.iter_mut().filter(|entry| entry.value.as_str().is_none()) {
-            entry.value.value = Value::String(as_text(&entry.value).into());
+        if let Some(annotations) = self.object.find_mut("metadata.annotations") {
+            quote_values(annotations);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The fields that a transformer works on, and how a value from another file is put into an object.
 
 use crate::base::Gvk;
-use crate::yaml::{Entry, Node, Origin, Span, Value};
+use crate::yaml::{Entry, Node, Origin, Span, Value, unknown};
 
 /// kustomize's way to name a field of some kinds. An empty group, version or kind is any.
 #[derive(Debug, Clone, PartialEq)]
@@ -70,7 +70,9 @@ impl Purpose {
             }
             (Self::Prefix | Self::Suffix, "Namespace" | "APIService" | "CustomResourceDefinition") => Vec::new(),
             (Self::Prefix | Self::Suffix, _) => vec![FieldSpec::existing("metadata/name")],
-            (Self::CommonLabels, _) => [in_all_metadata("labels"), Vec::from_iter(selector_of(kind))].concat(),
+            (Self::CommonLabels, _) => {
+                [in_all_metadata("labels"), Vec::from_iter(selector_of(kind)), selectors_of_peers(kind)].concat()
+            }
             (Self::TemplateLabels, _) => in_all_metadata("labels"),
             (Self::Annotations, _) => in_all_metadata("annotations"),
             (Self::Replicas, "Deployment" | "ReplicationController" | "ReplicaSet" | "StatefulSet") => {
@@ -91,6 +93,24 @@ fn selector_of(kind: &str) -> Option<FieldSpec> {
         "NetworkPolicy" => FieldSpec::existing("spec/podSelector/matchLabels"),
         _ => return None,
     })
+}
+
+fn selectors_of_peers(kind: &str) -> Vec<FieldSpec> {
+    let mut holders = Vec::new();
+    if kind == "NetworkPolicy" {
+        holders.extend(["spec/ingress/from/podSelector", "spec/egress/to/podSelector"].map(str::to_owned));
+    } else if matches!(kind, "Deployment" | "StatefulSet") {
+        holders.push("spec/template/spec/topologySpreadConstraints/labelSelector".to_owned());
+        for affinity in ["podAffinity", "podAntiAffinity"] {
+            for terms in [
+                "requiredDuringSchedulingIgnoredDuringExecution",
+                "preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm",
+            ] {
+                holders.push(format!("spec/template/spec/affinity/{affinity}/{terms}/labelSelector"));
+            }
+        }
+    }
+    holders.iter().map(|holder| FieldSpec::existing(&format!("{holder}/matchLabels"))).collect()
 }
 
 fn with_variables(kind: &str, template: Option<&str>) -> Vec<FieldSpec> {
@@ -205,6 +225,23 @@ pub(super) fn brought(value: &Node, place: Span) -> Node<'static> {
     let mut copy = value.to_owned_at(&|_| place);
     copy.mark_as(Origin::Overlay, place);
     copy
+}
+
+pub(super) fn quote_values(map: &mut Node) {
+    let Value::Map(entries) = &mut map.value else { return };
+    for entry in entries.iter_mut().filter(|entry| entry.value.as_str().is_none()) {
+        entry.value.value = Value::String(as_text(&entry.value).into());
+    }
+}
+
+/// To kustomize, `yes`, `no`, `on` and `off` are text, and it prints them in quotes. Their spelling is not kept here.
+pub(super) fn read_words_as_text(object: &mut Node) {
+    object.visit_mut(&mut |node| {
+        let is_word = node.origin == Origin::Written && (1.."true".len()).contains(&node.span.range().len());
+        if let Some(flag) = node.as_bool().filter(|_| is_word) {
+            node.value = Value::String(format!("{}{}", unknown::TEXT, if flag { "yes" } else { "no" }).into());
+        }
+    });
 }
 
 /// A scalar as kustomize sees it, and nothing for a collection.

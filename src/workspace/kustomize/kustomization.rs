@@ -3,13 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use super::edit::{Edit, Fields, Patch, Subjects};
-use super::fields::{FieldSpec, Purpose, as_text};
+use super::fields::{FieldSpec, Purpose, as_text, read_words_as_text};
 use super::replacement::Replacement;
 use super::target::Target;
 use crate::workspace::Files;
 use crate::yaml::{self, Node};
 
 pub(in crate::workspace) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+#[rustfmt::skip]
+const KEYS: [&str; 26] = [
+    "bases", "commonAnnotations", "commonLabels", "components", "configMapGenerator", "configurations", "crds",
+    "generators", "helmCharts", "helmGlobals", "images", "labels", "namePrefix", "nameSuffix", "namespace", "openapi",
+    "patches", "patchesJson6902", "patchesStrategicMerge", "replacements", "replicas", "resources", "secretGenerator",
+    "transformers", "validators", "vars",
+];
 
 /// All paths are real.
 #[derive(Debug, Default, PartialEq)]
@@ -80,7 +88,7 @@ impl Kustomization {
     pub(in crate::workspace) fn of_content(files: &Files, file: &Path, root: Option<&Node>) -> Self {
         let own = Self { file: file.to_owned(), ..Self::default() };
         let mut reading = Reading { files, folder: file.parent().unwrap_or(file), own };
-        if let Some(root) = root {
+        if let Some(root) = &root.map(with_keys_as_documented) {
             reading.add_sources(root);
             reading.add_edits(root);
             reading.add_other_inputs(root);
@@ -90,6 +98,11 @@ impl Kustomization {
 
     pub(in crate::workspace) fn includes(&self) -> impl DoubleEndedIterator<Item = &PathBuf> {
         self.bases.iter().chain(&self.components)
+    }
+
+    /// Whether it may give an object a key that has `word` in it.
+    pub(in crate::workspace) fn may_write(&self, word: &str) -> bool {
+        self.edits.iter().any(|edit| edit.may_write(word))
     }
 
     /// Every file that it names, the one with the last word last.
@@ -295,8 +308,13 @@ impl Reading<'_> {
         }
         for document in &documents {
             for member in crate::manifest::members(document) {
+                let mut content = member.node.clone();
+                // A JSON Patch is read as kubectl would read it.
+                if content.is_map() {
+                    read_words_as_text(&mut content);
+                }
                 self.own.edits.push(Edit::Patch(Patch {
-                    content: member.node.clone(),
+                    content,
                     target: target.clone(),
                     file: file.clone(),
                     may_rename: allows("options.allowNameChange"),
@@ -363,6 +381,19 @@ impl Reading<'_> {
             }
         }
     }
+}
+
+/// kustomize does not mind their case.
+fn with_keys_as_documented<'a>(root: &Node<'a>) -> Node<'a> {
+    let mut root = root.clone();
+    if let yaml::Value::Map(entries) = &mut root.value {
+        for entry in entries {
+            if let Some(key) = KEYS.iter().find(|key| key.eq_ignore_ascii_case(&entry.key)) {
+                entry.key = (*key).into();
+            }
+        }
+    }
+    root
 }
 
 pub(in crate::workspace) fn documents_of(files: &Files, file: &Path) -> Vec<Node<'static>> {

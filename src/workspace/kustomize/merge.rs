@@ -1,9 +1,9 @@
 //! A strategic merge, as kustomize does it.
 
-use super::fields::{brought, field_of, overwrite};
+use super::fields::{as_text, brought, field_of, overwrite};
 use crate::catalog::Shape;
 use crate::manifest::patch::{STRATEGY, is_directive};
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Style, Value};
 
 /// Which lists are merged item by item. Any other is replaced.
 #[derive(Clone, Copy)]
@@ -45,6 +45,10 @@ pub(super) fn merge(node: &mut Node, patch: &Node, keys: ListKeys) {
             }
         }
         Value::List(items) => merge_list(node, items, keys),
+        // The quotes of the old value stay around the new one, so a wrong type is still the old value's fault.
+        _ if node.as_str().is_some() && node.style != Style::Plain && patch.as_str().is_none() => {
+            node.value = Value::String(as_text(patch).into());
+        }
         _ => overwrite(node, brought(patch, node.span).value),
     }
 }
@@ -70,7 +74,10 @@ fn merge_list(node: &mut Node, patch: &[Node], keys: ListKeys) {
     let mut rest = std::mem::take(items);
     for edit in patch {
         let is_same = |item: &Node| key.is_some_and(|key| item.get(key).is_some() && item.get(key) == edit.get(key));
-        let own = rest.iter().position(is_same).map(|at| rest.remove(at));
+        // One port may stand there for two protocols.
+        let is_very_same = |item: &Node| is_same(item) && item.get("protocol") == edit.get("protocol");
+        let own =
+            rest.iter().position(is_very_same).or_else(|| rest.iter().position(is_same)).map(|at| rest.remove(at));
         if edit.text(STRATEGY) == "delete" {
             continue;
         }

@@ -30,6 +30,13 @@ impl Replacement {
         replacement.list("targets").iter().filter_map(read).collect()
     }
 
+    /// A target of a `ValueAddTransformer`, which writes in the same way.
+    pub(super) fn of_added_value(target: &Node) -> Self {
+        let path = Some(target.text("fieldPath")).filter(|it| !it.is_empty()).unwrap_or("metadata/namespace");
+        let select = target.get("selector").map(Target::read).unwrap_or_default();
+        Self { select, reject: Vec::new(), paths: vec![split_unescaped(path, '/')], creates: true }
+    }
+
     pub(super) fn apply(&self, object: &mut Node, names: &[Name]) {
         if self.select.selects(object, names) && !self.reject.iter().any(|target| target.selects(object, names)) {
             for path in &self.paths {
@@ -58,7 +65,7 @@ impl Replacement {
         let Value::List(items) = &mut node.value else { return };
         let is_meant = |at: usize, item: &Node| match wanted {
             Some(("", value)) => matches_whole(value, &as_text(item)),
-            Some((key, value)) => item.get(key).is_some_and(|own| matches_whole(value, &as_text(own))),
+            Some((key, value)) => item.get(key).is_some_and(|own| is_found_in(value, own)),
             None => index.is_none_or(|index| index == at),
         };
         if self.creates && step != "*" && !items.iter().enumerate().any(|(at, item)| is_meant(at, item)) {
@@ -78,6 +85,11 @@ impl Replacement {
             }
         }
     }
+}
+
+/// `pattern` need match only a part of it.
+fn is_found_in(pattern: &str, value: &Node) -> bool {
+    matches_whole(&format!(".*(?:{pattern}).*"), &as_text(value))
 }
 
 /// A step in brackets may hold dots.

@@ -1,5 +1,7 @@
 //! Which objects a patch or a replacement is for.
 
+use std::cmp::Ordering;
+
 use crate::base::Gvk;
 use crate::go::regexp;
 use crate::yaml::{Node, unknown};
@@ -17,7 +19,7 @@ pub(crate) struct Target {
 }
 
 /// A name that an object has had on its way through the overlays.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Name {
     pub name: String,
     pub namespace: String,
@@ -107,6 +109,10 @@ fn meets(requirement: &str, pairs: Option<&Node>) -> bool {
         value_of(key).as_deref() != Some(wanted.trim())
     } else if let Some((key, wanted)) = requirement.split_once('=') {
         value_of(key).as_deref() == Some(wanted.trim_start_matches('=').trim())
+    } else if let Some((key, bound)) = requirement.split_once(['<', '>']) {
+        let value = value_of(key).and_then(|it| it.parse::<i64>().ok());
+        let wanted = if requirement.contains('<') { Ordering::Less } else { Ordering::Greater };
+        value.zip(bound.trim().parse().ok()).is_some_and(|(value, bound)| value.cmp(&bound) == wanted)
     } else if let Some(key) = requirement.strip_prefix('!') {
         value_of(key).is_none()
     } else {
@@ -118,10 +124,10 @@ fn meets(requirement: &str, pairs: Option<&Node>) -> bool {
 fn selectors_are_those_of_kubectl() {
     let labels = serde_json::json!({"app": "web", "tier": "front", "size": 3});
     let labels = Node::from_json(&labels, crate::yaml::Span::default());
-    for selector in ["", "app=web", "app == web, size=3", "app!=db", "zone!=a", "tier in (back, front),app", "!zone"] {
+    for selector in ["", "app=web", "app == web, size>2", "app!=db", "zone!=a", "tier in (back, front),app", "!zone"] {
         assert!(meets_selector(selector, Some(&labels)), "{selector}");
     }
-    for selector in ["app=db", "app=web,zone", "app!=web", "tier notin (back,front)", "zone in (a)", "!app"] {
+    for selector in ["app=db", "app=web,zone", "app!=web", "tier notin (back,front)", "zone in (a)", "!app", "size<3"] {
         assert!(!meets_selector(selector, Some(&labels)), "{selector}");
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::edit::{Edit, Fields, Subjects};
 use super::fields::FieldSpec;
 use super::kustomization::{Reading, documents_in, documents_of, file_in, is_remote, is_written_in_place};
+use super::replacement::Replacement;
 use crate::yaml::Node;
 
 /// Kustomizations that include each other fail to build.
@@ -81,6 +82,11 @@ impl Reading<'_> {
                 self.add_replicas(replicas, fields)
             }
             "ReplacementTransformer" => self.add_replacements(config),
+            "ValueAddTransformer" => {
+                for target in config.list("targets") {
+                    self.own.edits.push(Edit::Replacement(Replacement::of_added_value(target)));
+                }
+            }
             "HashTransformer" | "SortOrderTransformer" => {}
             _ => self.own.edits.push(Edit::Unknown),
         }

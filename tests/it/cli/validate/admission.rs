@@ -275,6 +275,18 @@ fn an_overlays_policy_governs_its_own_objects_as_it_edits_them() {
 }
 
 #[test]
+fn a_level_that_only_a_json_patch_sets_counts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("team.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: team, labels: {a: b}}}");
+    sandbox.write("pod.yaml", pod("one", "hostPID: true"));
+    sandbox
+        .write("level.txt", "[{op: add, path: /metadata/labels/pod-security.kubernetes.io~1enforce, value: baseline}]");
+    let kustomization = "resources: [team.yaml, pod.yaml]\npatches: [{path: level.txt, target: {kind: Namespace}}]";
+    sandbox.write("kustomization.yaml", kustomization);
+    assert_findings(&check_folder(&sandbox, &[]).exits(1), &["pod.yaml...spec.hostPID...[pod-security]"]);
+}
+
+#[test]
 fn of_two_loose_policies_with_one_name_the_nearest_counts() {
     let sandbox = Sandbox::new();
     sandbox.write("prod/team.yaml", BASELINE).write("test/team.yaml", BASELINE.replace("baseline", "privileged"));

@@ -58,6 +58,69 @@ fn a_patch_with_a_target_may_call_itself_anything() {
 }
 
 #[test]
+fn a_patchs_error_counts_only_if_it_reaches_the_object() {
+    let replicas = |value: &str| format!("{WEB}spec: {{replicas: {value}}}");
+    let sandbox = with_patch(&replicas("lots"));
+    sandbox.write("last.yaml", replicas("2"));
+    sandbox.write("kustomization.yaml", "resources: [web.yaml]\npatches: [{path: last.yaml}, {path: more.yaml}]");
+    assert_findings(&check_folder(&sandbox, &[]).exits(1), &["more.yaml...[wrong-type]"]);
+    sandbox.write("kustomization.yaml", "resources: [web.yaml]\npatches: [{path: more.yaml}, {path: last.yaml}]");
+    assert_findings(&check_folder(&sandbox, &[]).exits(0), &[]);
+
+    // A merge keeps the quotes of the old value, for better and for worse.
+    let sandbox = with_patch(&replicas("3"));
+    sandbox.write("web.yaml", format!("{WEB}{SPEC}  replicas: '1'\n"));
+    assert_findings(&check_folder(&sandbox, &[]).exits(1), &["web.yaml...[wrong-type]"]);
+    let sandbox = with_patch("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {port: 2}}");
+    sandbox.write("web.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {port: '1'}}");
+    assert_findings(&check_folder(&sandbox, &[]).exits(0), &[]);
+}
+
+#[test]
+fn a_listed_file_is_checked_whatever_its_name_ends_in() {
+    let sandbox = Sandbox::new();
+    sandbox.write("kustomization.yaml", "resources: [web]\npatches: [{path: more.patch}]");
+    sandbox.write("web", format!("{WEB}{SPEC}  paused: 3\n")).write("notes", format!("{WEB}spec: 1"));
+    sandbox.write("more.patch", format!("{WEB}spec: {{replicas: lots}}"));
+    assert_findings(&check_folder(&sandbox, &[]).exits(1), &["web:...spec.paused", "more.patch...spec.replicas"]);
+}
+
+#[test]
+fn what_kustomize_mends_is_no_error() {
+    let pod = |metadata: &str, spec: &str| {
+        format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: web, {metadata}}}\nspec: {{{spec}}}\n")
+    };
+    let account = "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: ACCOUNT}}";
+    let whole = "containers: [{name: a, image: a}]";
+    let image = "'[{op: add, path: /spec/containers/0/image, value: a}]'";
+    let merged = "'{apiVersion: v1, kind: Pod, metadata: {name: v1}, spec: {containers: [{name: a, image: a}]}}'";
+    let rename = "'[{op: replace, path: /metadata/name, value: runner}]'";
+    let adder = "'{apiVersion: builtin, kind: ValueAddTransformer, metadata: {name: a}, value: team, \
+                 targets: [{fieldPath: metadata/namespace}]}'";
+    let name = "{source: {kind: Pod, fieldPath: apiVersion}, targets: [{select: {kind: Pod}}]}";
+    let lacking = pod("labels: {size: '2'}", "containers: [{name: a}]");
+    for (objects, base, overlay) in [
+        (pod("", "containers: [{name: a, image: a, env: [{name: A, value: yes}]}]"), String::new(), String::new()),
+        (pod("namespace: TEAM", whole), String::new(), format!("transformers: [{adder}]")),
+        (lacking.clone(), String::new(), format!("Patches: [{{patch: {image}, target: {{labelSelector: size>1}}}}]")),
+        (lacking, format!("replacements: [{name}]"), format!("patches: [{{patch: {merged}}}]")),
+        (
+            pod("", &format!("{whole}, serviceAccountName: ACCOUNT")) + account,
+            String::new(),
+            format!("patches: [{{patch: {rename}, target: {{kind: ServiceAccount}}}}]"),
+        ),
+    ] {
+        check(&objects, &[]).exits(1);
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("base/web.yaml", &objects)
+            .write("base/kustomization.yaml", format!("resources: [web.yaml]\n{base}"));
+        sandbox.write("prod/kustomization.yaml", format!("resources: [../base]\n{overlay}"));
+        assert_findings(&check_folder(&sandbox, &[]).exits(0), &[]);
+    }
+}
+
+#[test]
 fn configuration_and_other_tools_text_are_passed_over() {
     let sandbox = Sandbox::new();
     sandbox.write("kubelet.yaml", "{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration}\n---\n{apiVersion: audit.k8s.io/v1, kind: Policy}");

@@ -3,6 +3,8 @@
 //! It is first judged as it is written. Only one with a fault or a policy is looked at again, so a clean run without
 //! policies surveys nothing.
 
+mod patch;
+
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use crate::catalog::Shape;
 use crate::check::{Context, Extent, Skipped, Triage};
 use crate::rule::Rule;
 use crate::server::{Fault, Faults, Judgement, Severity, message};
-use crate::workspace::{Applying, Chain, Delivery, KindFacts, Pairing, Query, Role, Source, Stored, Target, Workspace};
+use crate::workspace::{Applying, Chain, Delivery, KindFacts, Pairing, Query, Role, Source, Stored, Workspace};
 use crate::yaml::Node;
 
 /// What the workspace says of one file. It is asked only when that matters.
@@ -262,24 +264,6 @@ impl<'r> Case<'r, '_> {
         Ruling { is_cut_short, ..Ruling::new(Ok(faults)) }
     }
 
-    fn as_patch(&self, written: &Node, targets: &[Option<&Target>]) -> Ruling<'r> {
-        let outcome = self.attempt(&mut written.clone(), Extent::Patch, Before::Nothing, None);
-        let breaks = |rule: Rule| outcome.faults().iter().any(|fault| fault.rule == rule);
-        // With a target, kustomize does not mind what the patch says that it is.
-        let is_for_other_kind = |target: &Option<&Target>| {
-            target.is_some_and(|target| {
-                breaks(Rule::UnknownKind)
-                    || breaks(Rule::NotAManifest)
-                    || !target.allows_kind(written.text("kind"))
-                    || (breaks(Rule::MissingSchema) && !target.names_a_kind())
-            })
-        };
-        if targets.iter().all(is_for_other_kind) {
-            return Ruling::new(Err(Skipped::UntypedPatch));
-        }
-        self.through_chains(written, outcome, Extent::Patch)
-    }
-
     /// Keeps those of `first`'s faults that are still there at the end of some chain.
     ///
     /// A fault that an overlay brings in is none of this file's: the patch's own check, or its build, tells it.
@@ -416,8 +400,16 @@ fn undecided(object: &Node) -> Vec<Fault> {
 
 /// Of one object before and after its overlays, which may reorder its lists.
 fn is_same(one: &Fault, other: &Fault) -> bool {
-    let last_field = |fault: &'_ Fault| fault.route.0.last().filter(|step| matches!(step, Step::Field(_))).cloned();
     let is_same_demand = one.policy == other.policy
         && (one.policy.is_none() || (one.severity == other.severity && one.message == other.message));
-    one.rule == other.rule && one.span == other.span && last_field(one) == last_field(other) && is_same_demand
+    is_alike(one, other) && one.span == other.span && is_same_demand
+}
+
+/// The same, of a patch and of an object.
+fn is_alike(one: &Fault, other: &Fault) -> bool {
+    one.rule == other.rule && last_field(one) == last_field(other)
+}
+
+fn last_field(fault: &Fault) -> Option<&str> {
+    if let Some(Step::Field(key)) = fault.route.0.last() { Some(key) } else { None }
 }
