@@ -23,11 +23,13 @@ struct Shape {
 }
 
 const VALIDATE: &str = "validate a.json";
+/// Only the large input would get this warning, and with it the work of hiding secrets in a report.
+const VALIDATE_ANY_SIZE: &str = "validate --skip-rule apply-size a.json";
 
 const SHAPES: &[Shape] = &[
     Shape { name: "a changed enum", command: "diff a.json b.json", says: "shade", files: changed_enum },
     Shape { name: "unknown volume names", command: VALIDATE, says: "no volume named", files: unknown_volumes },
-    Shape { name: "a ConfigMap's keys", command: VALIDATE, says: "1 valid", files: config_map },
+    Shape { name: "a ConfigMap's keys", command: VALIDATE_ANY_SIZE, says: "1 valid", files: config_map },
     Shape { name: "selector labels", command: VALIDATE, says: "1 valid", files: selector },
     Shape { name: "a Template's parameters", command: VALIDATE, says: "always gives a string", files: template },
     Shape { name: "required fields", command: "validate --crd a.json b.json", says: "1 valid", files: required },

@@ -80,7 +80,7 @@ impl Bench {
 
     fn keeps_cores_busy(&mut self, input: &str, usage: Usage) -> Result<()> {
         let cores = std::thread::available_parallelism()?.get().min(4) as f64;
-        self.at_least_towards(&format!("cores busy on {input}"), usage.cpu / usage.wall, 0.6 * cores, 0.75 * cores);
+        self.at_least(&format!("cores busy on {input}"), usage.cpu / usage.wall, 0.75 * cores);
         Ok(())
     }
 

@@ -32,7 +32,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     };
     let [parsing, patching, tenfold] = measure::medians(9, [&patch(&unknown), &patch(&corpus), &patch(&tenfold)])?;
     println!("parsing: {parsing}\npatching: {patching}\nten times the text: {tenfold}");
-    bench.at_most_towards("CPU time of patching over parsing", patching.cpu / parsing.cpu, 3.6, 3.0);
+    bench.at_most_towards("CPU time of patching over parsing", patching.cpu / parsing.cpu, 3.3, 3.0);
     bench.at_most("CPU time at ten times the size", tenfold.cpu / patching.cpu, 11.0);
     Ok(())
 }
