@@ -124,7 +124,9 @@ fn meets(requirement: &str, pairs: Option<&Node>) -> bool {
 fn selectors_are_those_of_kubectl() {
     let labels = serde_json::json!({"app": "web", "tier": "front", "size": 3});
     let labels = Node::from_json(&labels, crate::yaml::Span::default());
-    for selector in ["", "app=web", "app == web, size>2", "app!=db", "zone!=a", "tier in (back, front),app", "!zone"] {
+    for selector in
+        ["", "app=web", "app == web, size=3", "size>2", "app!=db", "zone!=a", "tier in (back, front),app", "!zone"]
+    {
         assert!(meets_selector(selector, Some(&labels)), "{selector}");
     }
     for selector in ["app=db", "app=web,zone", "app!=web", "tier notin (back,front)", "zone in (a)", "!app", "size<3"] {
