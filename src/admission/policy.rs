@@ -7,6 +7,7 @@ use super::violations::{Field, Objection, Violations};
 use super::{Declared, Part, Review};
 use crate::base::Gvk;
 use crate::cel::{Activation, Compiler, Expression, Failure, Session};
+use crate::manifest::is_of_kind;
 use crate::server::selector;
 use crate::yaml::Node;
 
@@ -153,9 +154,7 @@ impl Policy {
             return None;
         }
         let params = param_kind(&declared.object).map(|gvk| {
-            let is_of_kind =
-                |it: &&Arc<Declared>| gvk.is(Gvk::group_of(it.object.text("apiVersion")), it.object.text("kind"));
-            let candidates: Vec<_> = all.iter().filter(is_of_kind).cloned().collect();
+            let candidates: Vec<_> = all.iter().filter(|it| is_of_kind(&it.object, &gvk)).cloned().collect();
             // An object of the kind shows that the cluster has its CRD.
             let scope = match (scope_of(&gvk), candidates.first()) {
                 (ParamScope::Missing | ParamScope::Unknown, Some(one)) if one.object.is_set("metadata.namespace") => {

@@ -7,6 +7,7 @@ pub(crate) mod template;
 mod tool_config;
 pub(crate) mod variables;
 
+use crate::base::Gvk;
 use crate::base::{Route, Step};
 use crate::yaml::{Entry, Node, Span, Value, unknown};
 pub(crate) use key::ObjectKey;
@@ -116,6 +117,11 @@ impl Object<'_> {
 pub(crate) fn is_hook(object: &Node) -> bool {
     let annotations = object.map("metadata.annotations");
     annotations.iter().any(|entry| entry.key == "helm.sh/hook" || entry.key == "argocd.argoproj.io/hook")
+}
+
+/// In any version.
+pub(crate) fn is_of_kind(object: &Node, gvk: &Gvk) -> bool {
+    gvk.is(Gvk::group_of(object.text("apiVersion")), object.text("kind"))
 }
 
 /// What a generator of kustomize's was told to call an object, if its name ends in such a one's hash.

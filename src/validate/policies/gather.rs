@@ -13,7 +13,7 @@ use super::member::Member;
 use crate::admission::{self, Part};
 use crate::base::Gvk;
 use crate::catalog::Shape;
-use crate::manifest::Reader;
+use crate::manifest::{Reader, is_of_kind};
 use crate::validate::run::Run;
 use crate::validate::schemas::Asker;
 use crate::workspace::{Arrival, Batch, Delivery, KindFacts, Piece, Role, Workspace};
@@ -175,10 +175,6 @@ impl Scan {
 
 pub(super) fn gvk_of(object: &Node) -> Gvk {
     Gvk::from_api_version(object.text("apiVersion"), object.text("kind"))
-}
-
-fn is_of_kind(object: &Node, gvk: &Gvk) -> bool {
-    gvk.is(Gvk::group_of(object.text("apiVersion")), object.text("kind"))
 }
 
 /// What cannot be read is reported when it is checked.

@@ -152,10 +152,13 @@ fn choose<'g>(
     (release, batch, folder): &Key,
 ) -> Vec<(&'g Member, bool)> {
     let own = gathered.own.get(batch).map_or(&[][..], Vec::as_slice);
-    let all = Vec::from_iter(0..if rivalry.is_some() { 0 } else { own.len() });
+    let all: Vec<usize>;
     let circles = match rivalry.zip(folder.as_deref()) {
         Some((rivalry, folder)) => rivalry.neighbourhoods.around(folder),
-        None => vec![&all[..]],
+        None => {
+            all = (0..own.len()).collect();
+            vec![&all[..]]
+        }
     };
     let object_of = |member: &'g Member| member.stored(run, *release).ok().map(|declared| &declared.object);
     let mut chosen = IndexMap::<_, (&Member, bool), FxBuildHasher>::default();
