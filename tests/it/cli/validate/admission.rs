@@ -280,7 +280,7 @@ fn a_level_that_only_a_json_patch_sets_counts() {
     sandbox.write("team.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: team, labels: {a: b}}}");
     sandbox.write("pod.yaml", pod("one", "hostPID: true"));
     sandbox
-        .write("level.txt", "[{op: add, path: /metadata/labels/pod-security.kubernetes.io~1enforce, value: baseline}]");
+        .write("level.txt", "- {op: add, path: /metadata/labels/pod-security.kubernetes.io~1enforce, value: baseline}");
     let kustomization = "resources: [team.yaml, pod.yaml]\npatches: [{path: level.txt, target: {kind: Namespace}}]";
     sandbox.write("kustomization.yaml", kustomization);
     assert_findings(&check_folder(&sandbox, &[]).exits(1), &["pod.yaml...spec.hostPID...[pod-security]"]);

@@ -92,9 +92,9 @@ fn what_kustomize_mends_is_no_error() {
     };
     let account = "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: ACCOUNT}}";
     let whole = "containers: [{name: a, image: a}]";
-    let image = "'[{op: add, path: /spec/containers/0/image, value: a}]'";
+    let image = r#"'[{"op": "add", "path": "/spec/containers/0/image", "value": "a"}]'"#;
     let merged = "'{apiVersion: v1, kind: Pod, metadata: {name: v1}, spec: {containers: [{name: a, image: a}]}}'";
-    let rename = "'[{op: replace, path: /metadata/name, value: runner}]'";
+    let rename = r#"'[{"op": "replace", "path": "/metadata/name", "value": "runner"}]'"#;
     let adder = "'{apiVersion: builtin, kind: ValueAddTransformer, metadata: {name: a}, value: team, \
                  targets: [{fieldPath: metadata/namespace}]}'";
     let name = "{source: {kind: Pod, fieldPath: apiVersion}, targets: [{select: {kind: Pod}}]}";
