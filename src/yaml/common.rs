@@ -10,13 +10,25 @@ use super::{Document, Entry, MAX_DEPTH, Node, Notice, Span, Style, Value, entrie
 /// YAML takes no longer key without a `?`.
 const MAX_KEY_BYTES: usize = 1000;
 
-/// Reads the document from `start` to the end of `text`, which holds no tab, no CR and no other control character.
+/// Reads the document from `start` to the end of `text`, which holds no tab, no lone CR and no other control character.
 pub(super) fn document(text: &str, start: usize) -> Option<Document<'_>> {
-    let entries = Vec::with_capacity(32);
-    let mut reader = Reader { text, at: start, column: None, end: start, entries, notices: Vec::new() };
+    let mut reader = Reader {
+        text,
+        at: start,
+        column: None,
+        end: start,
+        entries: Vec::with_capacity(32),
+        block_text: String::new(),
+        notices: Vec::new(),
+    };
     reader.skip_empty_lines();
-    let root = reader.block(None, 0).filter(|root| root.style == Style::Block && reader.column.is_none())?;
-    Some(Document { root, notices: reader.notices })
+    if reader.column.is_none() {
+        return Some(Document { root: Node::new(Value::Null, Span::new(start, start)), notices: Vec::new() });
+    }
+    reader.open("", Span::default());
+    reader.block(None, 0)?;
+    let root = reader.entries.pop()?.value;
+    (!root.is_scalar() && reader.column.is_none()).then_some(Document { root, notices: reader.notices })
 }
 
 /// The indentation of a line. `None`, which is less than any, is the end of the text or the outside of the root.
@@ -29,13 +41,26 @@ struct Reader<'a> {
     column: Column,
     /// Where the last value ended.
     end: usize,
-    /// Those of all open maps, so that each map is allocated once and at its size.
+    /// Those of all open maps, so that each map is allocated once and at its size. An item of a list has one too.
+    ///
+    /// A value is read into the last. To return it would move it several times, which takes longer than reading it.
     entries: Vec<Entry<'a>>,
+    /// That of a block scalar, for the same reason.
+    block_text: String,
     notices: Vec<Notice>,
+}
+
+fn require(holds: bool) -> Option<()> {
+    holds.then_some(())
 }
 
 const fn eight(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
+}
+
+/// Marks the first of eight bytes that is below `bound`, and maybe later ones.
+const fn below(bytes: u64, bound: u8) -> u64 {
+    bytes.wrapping_sub(eight(bound)) & !bytes & eight(0x80)
 }
 
 impl<'a> Reader<'a> {
@@ -69,7 +94,6 @@ impl<'a> Reader<'a> {
     /// The next blank or colon. Outside brackets, nothing else can end a bare scalar.
     #[inline(always)]
     fn after_word(&self, at: usize) -> usize {
-        let below = |bytes: u64, bound: u8| bytes.wrapping_sub(eight(bound)) & !bytes & eight(0x80);
         self.first_marked(at, |bytes| below(bytes, b' ' + 1) | below(bytes ^ eight(b':'), 1))
     }
 
@@ -84,7 +108,7 @@ impl<'a> Reader<'a> {
             let content = self.after_spaces(self.at);
             match self.byte(content) {
                 b'\n' => self.at = content + 1,
-                b'#' => self.at = self.line_end(content) + 1,
+                b'#' | b'\r' => self.at = self.line_end(content) + 1,
                 _ => {
                     (self.column, self.at) = (Some(content - self.at), content);
                     return;
@@ -103,7 +127,7 @@ impl<'a> Reader<'a> {
             return true;
         }
         let rest = self.after_spaces(self.at);
-        let is_done = self.byte(rest) == b'\n' || (self.byte(rest) == b'#' && rest > self.at);
+        let is_done = matches!(self.byte(rest), b'\n' | b'\r') || (self.byte(rest) == b'#' && rest > self.at);
         self.at = rest;
         if is_done {
             self.skip_empty_lines();
@@ -111,13 +135,26 @@ impl<'a> Reader<'a> {
         is_done
     }
 
-    fn node(&mut self, value: Value<'a>, start: usize, end: usize, style: Style) -> Node<'a> {
+    /// Makes room for the next value.
+    #[inline(always)]
+    fn open(&mut self, key: &'a str, key_span: Span) {
+        self.entries.push(Entry::new(key, Value::Null, key_span));
+    }
+
+    /// Fills the room that was made last.
+    #[inline(always)]
+    fn set(&mut self, value: Value<'a>, start: usize, end: usize, style: Style) -> Option<()> {
+        let node = &mut self.entries.last_mut()?.value;
+        // It is null, and dropping it would cost a call.
+        std::mem::forget(std::mem::replace(&mut node.value, value));
+        node.span = Span::new(start, end);
+        node.style = style;
         self.end = end;
-        Node { style, ..Node::new(value, Span::new(start, end)) }
+        Some(())
     }
 
     /// A node that starts a line or follows a dash.
-    fn block(&mut self, parent: Column, depth: usize) -> Option<Node<'a>> {
+    fn block(&mut self, parent: Column, depth: usize) -> Option<()> {
         let start = self.at;
         if self.column.is_none() || depth >= MAX_DEPTH {
             return None;
@@ -125,133 +162,171 @@ impl<'a> Reader<'a> {
         if self.is_indicator(b'-', start) {
             return self.list(depth + 1);
         }
-        if let Some(key) = self.key(false) {
-            return self.map(key, depth + 1);
+        if self.key(false).is_some() {
+            return self.map(start, depth + 1);
         }
         self.at = start;
         self.inline(parent, depth)
     }
 
-    fn list(&mut self, depth: usize) -> Option<Node<'a>> {
-        let (start, column, mut items) = (self.at, self.column, Vec::new());
+    fn list(&mut self, depth: usize) -> Option<()> {
+        let start = self.at;
+        let column = self.column;
+        let first = self.entries.len();
         while self.column == column && self.is_indicator(b'-', self.at) {
             let dash = self.at;
             self.at += 1;
             if !self.finish_line() {
                 self.column = Some(column? + self.at - dash);
             }
-            items.push(match self.column > column {
-                true => self.block(column, depth)?,
-                false => self.node(Value::Null, dash + 1, dash + 1, Style::Plain),
-            });
+            self.open("", Span::default());
+            if self.column > column {
+                self.block(column, depth)?;
+            } else {
+                self.set(Value::Null, dash + 1, dash + 1, Style::Plain)?;
+            }
         }
-        (self.column <= column).then(|| self.node(Value::List(items), start, self.end, Style::Block))
+        require(self.column <= column)?;
+        self.close_list(first, start, self.end, Style::Block)
     }
 
-    fn map(&mut self, (mut key, mut key_span): (Cow<'a, str>, Span), depth: usize) -> Option<Node<'a>> {
-        let (start, column, first) = (key_span.start as usize, self.column, self.entries.len());
+    /// Its first key has been read.
+    fn map(&mut self, start: usize, depth: usize) -> Option<()> {
+        let column = self.column;
+        let first = self.entries.len() - 1;
         loop {
             let after_colon = self.at;
-            let value = if !self.finish_line() {
-                self.inline(column, depth)?
+            if !self.finish_line() {
+                self.inline(column, depth)?;
             } else if self.column > column || (self.column == column && self.is_indicator(b'-', self.at)) {
-                self.block(column, depth)?
+                self.block(column, depth)?;
             } else {
-                self.node(Value::Null, after_colon, after_colon, Style::Plain)
-            };
-            self.entries.push(Entry { key, key_span, value });
+                self.set(Value::Null, after_colon, after_colon, Style::Plain)?;
+            }
             if self.column != column {
                 break;
             }
-            (key, key_span) = self.key(false)?;
+            self.key(false)?;
         }
-        let entries = self.entries_since(first);
-        (self.column < column).then(|| self.node(entries, start, self.end, Style::Block))
+        require(self.column < column)?;
+        self.close_map(first, start, self.end, Style::Block)
+    }
+
+    /// `first` is the index of its first item among the entries.
+    #[inline(always)]
+    fn close_list(&mut self, first: usize, start: usize, end: usize, style: Style) -> Option<()> {
+        let items = self.entries.drain(first..).map(|entry| entry.value).collect();
+        self.set(Value::List(items), start, end, style)
     }
 
     #[inline(always)]
-    fn entries_since(&mut self, first: usize) -> Value<'a> {
-        let mut entries = self.entries.split_off(first);
-        entries::settle(&mut entries, &mut self.notices);
-        Value::Map(entries)
+    fn close_map(&mut self, first: usize, start: usize, end: usize, style: Style) -> Option<()> {
+        let has_repeats = entries::may_repeat_a_key(&self.entries[first..]);
+        let entries = self.entries.split_off(first);
+        self.set(Value::Map(entries), start, end, style)?;
+        if has_repeats && let Value::Map(entries) = &mut self.entries.last_mut()?.value.value {
+            entries::settle(entries, &mut self.notices);
+        }
+        Some(())
     }
 
-    /// A key and its colon.
+    /// Reads a key and its colon, and makes room for its value.
     #[inline(always)]
-    fn key(&mut self, in_brackets: bool) -> Option<(Cow<'a, str>, Span)> {
+    fn key(&mut self, in_brackets: bool) -> Option<()> {
         let start = self.at;
-        let (text, style) = self.scalar(in_brackets)?;
-        let span = Span::new(start, self.at);
-        if !self.is_indicator(b':', self.at) || text == "<<" || self.at - start > MAX_KEY_BYTES {
-            return None;
+        if matches!(self.byte(start), b'"' | b'\'') {
+            let (text, _) = self.quoted()?;
+            let span = self.colon_after(start).filter(|_| text != "<<")?;
+            self.entries.push(Entry::new(text, Value::Null, span));
+            return Some(());
         }
+        let text = self.plain(in_brackets)?;
+        let span = self.colon_after(start).filter(|_| text != "<<")?;
+        if scalar::reads_as_string(text) {
+            self.open(text, span);
+        } else {
+            self.entries.push(Entry::new(scalar::key(scalar::plain(text.into())).ok()?, Value::Null, span));
+        }
+        Some(())
+    }
+
+    /// Steps over that of a key, and returns the key's span.
+    #[inline(always)]
+    fn colon_after(&mut self, start: usize) -> Option<Span> {
+        require(self.is_indicator(b':', self.at) && self.at - start <= MAX_KEY_BYTES)?;
         self.at += 1;
-        let is_string = style != Style::Plain || scalar::reads_as_string(&text);
-        Some((if is_string { text } else { scalar::key(scalar::plain(text)).ok()? }, span))
+        Some(Span::new(start, self.at - 1))
     }
 
     /// A value that is no block collection, and the rest of its line.
     #[inline(always)]
-    fn inline(&mut self, parent: Column, depth: usize) -> Option<Node<'a>> {
+    fn inline(&mut self, parent: Column, depth: usize) -> Option<()> {
         if self.byte(self.at) == b'|' {
             return self.literal(parent?);
         }
-        let mut node = self.value(false, depth)?;
-        self.finish_line().then_some(())?;
-        if self.column > parent && node.style == Style::Plain {
-            node = self.fold(node.span, parent)?;
+        self.value(false, depth)?;
+        require(self.finish_line())?;
+        if self.column > parent {
+            self.fold(parent)?;
         }
-        Some(node)
+        Some(())
     }
 
-    /// A bare scalar whose first line is at `first`, and that goes on over lines with nothing between them.
+    /// The bare scalar that was just read goes on over lines with nothing between them.
     #[inline(never)]
-    fn fold(&mut self, first: Span, parent: Column) -> Option<Node<'a>> {
-        let (mut text, mut end) = (self.text[first.range()].to_owned(), first.end as usize);
+    fn fold(&mut self, parent: Column) -> Option<()> {
+        let first = self.entries.last().filter(|entry| entry.value.style == Style::Plain)?.value.span;
+        let mut text = self.text[first.range()].to_owned();
+        let mut end = first.end as usize;
         while self.column > parent {
             let is_next_line = self.at - self.column? == end + 1;
             text.extend([" ", self.plain(false).filter(|_| is_next_line)?]);
             end = self.at;
-            self.finish_line().then_some(())?;
+            require(self.finish_line())?;
         }
-        Some(self.node(Value::String(text.into()), first.start as usize, end, Style::Plain))
+        self.entries.last_mut()?.value.value = Value::Null;
+        self.set(Value::String(text.into()), first.start as usize, end, Style::Plain)
     }
 
     /// A scalar, or a collection in brackets, within one line.
     #[inline(always)]
-    fn value(&mut self, in_brackets: bool, depth: usize) -> Option<Node<'a>> {
+    fn value(&mut self, in_brackets: bool, depth: usize) -> Option<()> {
         let start = self.at;
-        let (value, style) = match self.byte(start) {
-            b'[' | b'{' => (self.collection(depth + 1)?, Style::Flow),
-            _ => match self.scalar(in_brackets)? {
-                (text, Style::Plain) => match scalar::plain(text) {
-                    Value::Float(number) => (number.is_finite().then(|| Value::number(number))?, Style::Plain),
-                    value => (value, Style::Plain),
-                },
-                (text, style) => (Value::String(text), style),
-            },
-        };
-        Some(self.node(value, start, self.at, style))
+        match self.byte(start) {
+            b'[' | b'{' => self.collection(depth + 1),
+            b'"' | b'\'' => {
+                let (text, style) = self.quoted()?;
+                self.set(Value::String(text), start, self.at, style)
+            }
+            _ => {
+                let text = self.plain(in_brackets)?;
+                match scalar::typed(text) {
+                    None => self.set(Value::String(text.into()), start, self.at, Style::Plain),
+                    Some(Value::Float(number)) if !number.is_finite() => None,
+                    Some(Value::Float(number)) => self.set(Value::number(number), start, self.at, Style::Plain),
+                    Some(value) => self.set(value, start, self.at, Style::Plain),
+                }
+            }
+        }
     }
 
-    fn collection(&mut self, depth: usize) -> Option<Value<'a>> {
-        if depth > MAX_DEPTH {
-            return None;
-        } else if self.byte(self.at) == b'[' {
-            let mut items = Vec::new();
-            while self.goes_on(b']', items.is_empty())? {
-                items.push(self.value(true, depth)?);
-            }
-            return Some(Value::List(items));
-        }
+    fn collection(&mut self, depth: usize) -> Option<()> {
+        require(depth <= MAX_DEPTH)?;
+        let start = self.at;
         let first = self.entries.len();
-        while self.goes_on(b'}', self.entries.len() == first)? {
-            let (key, key_span) = self.key(true)?;
-            self.at = self.after_spaces(self.at);
-            let value = self.value(true, depth)?;
-            self.entries.push(Entry { key, key_span, value });
+        if self.byte(start) == b'[' {
+            while self.goes_on(b']', self.entries.len() == first)? {
+                self.open("", Span::default());
+                self.value(true, depth)?;
+            }
+            return self.close_list(first, start, self.at, Style::Flow);
         }
-        Some(self.entries_since(first))
+        while self.goes_on(b'}', self.entries.len() == first)? {
+            self.key(true)?;
+            self.at = self.after_spaces(self.at);
+            self.value(true, depth)?;
+        }
+        self.close_map(first, start, self.at, Style::Flow)
     }
 
     /// Steps over the opening bracket or a comma, and tells whether an item follows rather than `close`.
@@ -268,15 +343,6 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn scalar(&mut self, in_brackets: bool) -> Option<(Cow<'a, str>, Style)> {
-        match self.byte(self.at) {
-            b'"' => Some((self.quoted(b'"', b'\\')?, Style::DoubleQuoted)),
-            b'\'' => Some((self.quoted(b'\'', b'\'')?, Style::SingleQuoted)),
-            _ => Some((self.plain(in_brackets)?.into(), Style::Plain)),
-        }
-    }
-
-    #[inline(always)]
     fn plain(&mut self, in_brackets: bool) -> Option<&'a str> {
         let start = self.at;
         match (self.byte(start), self.byte(start + 1)) {
@@ -288,7 +354,7 @@ impl<'a> Reader<'a> {
         loop {
             match self.byte(at) {
                 b' ' => at += 1,
-                b'\n' => break,
+                b'\n' | b'\r' => break,
                 b':' if self.byte(at + 1) <= b' ' => break,
                 b'#' if end < at => break,
                 b',' | b']' | b'}' if in_brackets => break,
@@ -304,7 +370,9 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn quoted(&mut self, quote: u8, escape: u8) -> Option<Cow<'a, str>> {
+    fn quoted(&mut self) -> Option<(Cow<'a, str>, Style)> {
+        let quote = self.byte(self.at);
+        let (escape, style) = if quote == b'"' { (b'\\', Style::DoubleQuoted) } else { (quote, Style::SingleQuoted) };
         let (mut from, mut unescaped) = (self.at + 1, String::new());
         loop {
             let at = from + memchr::memchr3(quote, escape, b'\n', &self.text.as_bytes()[from..])?;
@@ -315,7 +383,7 @@ impl<'a> Reader<'a> {
                 (b'\\' | b'\n', _) => return None,
                 _ => {
                     self.at = at + 1;
-                    return Some(if unescaped.is_empty() { part.into() } else { (unescaped + part).into() });
+                    return Some((if unescaped.is_empty() { part.into() } else { (unescaped + part).into() }, style));
                 }
             };
             unescaped.extend([part, meant]);
@@ -325,7 +393,7 @@ impl<'a> Reader<'a> {
 
     /// `|` or `|-`.
     #[inline(never)]
-    fn literal(&mut self, parent: usize) -> Option<Node<'a>> {
+    fn literal(&mut self, parent: usize) -> Option<()> {
         let (start, strips) = (self.at, self.byte(self.at + 1) == b'-');
         self.at += 2 + usize::from(strips);
         let first = self.after_spaces(self.at);
@@ -333,12 +401,15 @@ impl<'a> Reader<'a> {
         if self.byte(self.at - 1) != b'\n' || indent <= parent || self.byte(first) == b'\n' {
             return None;
         }
-        let (mut text, mut end) = (String::with_capacity(256), start);
+        let mut text = std::mem::take(&mut self.block_text);
+        text.clear();
+        let mut end = start;
         while self.at < self.text.len() {
             let line = &self.text[self.at..self.line_end(self.at)];
             // Counting each line's spaces is slower, since their number changes from line to line.
             let has_margin = line.as_bytes().get(..indent).is_some_and(|it| it.iter().all(|byte| *byte == b' '));
-            let is_usual = has_margin && !line.ends_with(' ');
+            let is_usual = has_margin && line.as_bytes().last() > Some(&b' ');
+            require(is_usual || !line.ends_with('\r'))?;
             let spaces = if is_usual { indent } else { self.after_spaces(self.at) - self.at };
             match (spaces == line.len(), spaces >= indent) {
                 (true, _) if spaces > indent => return None,
@@ -352,8 +423,9 @@ impl<'a> Reader<'a> {
             text.push('\n');
             self.at += line.len() + 1;
         }
-        text.truncate(text.trim_end_matches('\n').len() + usize::from(!strips));
+        let value = text[..text.trim_end_matches('\n').len() + usize::from(!strips)].to_owned();
+        self.block_text = text;
         self.skip_empty_lines();
-        Some(self.node(Value::String(text.into()), start, end, Style::BlockScalar))
+        self.set(Value::String(value.into()), start, end, Style::BlockScalar)
     }
 }

@@ -23,7 +23,8 @@ pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxE
     if !is_printable {
         refuse_control_characters(text, start)?;
     }
-    if (is_printable || memchr::memchr2(b'\t', b'\r', &text.as_bytes()[start..]).is_none())
+    let bytes = &text.as_bytes()[start..];
+    if (is_printable || memchr::memchr2_iter(b'\t', b'\r', bytes).all(|at| bytes[at..].starts_with(b"\r\n")))
         && let Some(document) = common::document(text, start)
     {
         return Ok(document);

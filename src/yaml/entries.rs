@@ -8,11 +8,16 @@ use crate::base::are_same;
 /// Up to this many entries, comparing each pair beats hashing.
 const SMALL_MAP: usize = 24;
 
+#[inline]
+pub(super) fn may_repeat_a_key(entries: &[Entry]) -> bool {
+    let is_repeat =
+        |(index, entry): (usize, &Entry)| entries[..index].iter().any(|earlier| are_same(&earlier.key, &entry.key));
+    entries.len() > SMALL_MAP || entries.iter().enumerate().any(is_repeat)
+}
+
 /// Of keys that a map holds more than once, the last one wins.
 pub(super) fn settle(entries: &mut Vec<Entry>, notices: &mut Vec<Notice>) {
-    let is_new =
-        |(index, entry): (usize, &Entry)| entries[..index].iter().all(|earlier| !are_same(&earlier.key, &entry.key));
-    if entries.len() <= SMALL_MAP && entries.iter().enumerate().all(is_new) {
+    if !may_repeat_a_key(entries) {
         return;
     }
     let mut latest = FxHashMap::default();

@@ -20,6 +20,7 @@ impl<'n, 'a> Index<'n, 'a> {
         Self { entries, table: OnceCell::new() }
     }
 
+    #[inline]
     pub(crate) fn get(&self, key: &str) -> Option<&'n Node<'a>> {
         let mut pairs = self.entries.iter().map(|entry| (&*entry.key, &entry.value));
         match self.entries.len() > SHORT_MAP {

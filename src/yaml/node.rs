@@ -74,6 +74,8 @@ pub(crate) enum Origin {
 }
 
 #[derive(Debug, Clone)]
+// Behind a tag of one byte, each move of a value would read across several writes, and wait for them.
+#[repr(u64)]
 pub(crate) enum Value<'a> {
     Null,
     Bool(bool),
@@ -144,10 +146,12 @@ impl<'a> Node<'a> {
         });
     }
 
+    #[inline]
     pub(crate) fn entry(&self, key: &str) -> Option<&Entry<'a>> {
         self.entries().iter().find(|entry| are_same(&entry.key, key))
     }
 
+    #[inline]
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         self.entry(key).map(|entry| &entry.value)
     }

@@ -15,7 +15,7 @@ pub(super) fn plain(text: Cow<'_, str>) -> Value<'_> {
 
 /// `None` for a string.
 #[inline(always)]
-fn typed(text: &str) -> Option<Value<'static>> {
+pub(super) fn typed(text: &str) -> Option<Value<'static>> {
     match text.as_bytes().first() {
         None => Some(Value::Null),
         Some(b'0'..=b'9' | b'+' | b'-' | b'.') => number(text),

@@ -7,67 +7,80 @@ use std::borrow::Cow;
 use super::{Entry, Node, Value};
 use crate::go::Quantity;
 
+/// Every rule comes through here. The readers below are inlined, so that for a literal path the compiler works this out.
+#[inline(always)]
+fn length_of_first_name(path: &str) -> usize {
+    let bytes = path.as_bytes();
+    let mut length = 0;
+    while length < bytes.len() && bytes[length] != b'.' && bytes[length] != b'[' {
+        length += 1;
+    }
+    length
+}
+
 impl<'a> Node<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, path: &str) -> Option<&Self> {
-        if path.is_empty() {
-            return (!self.is_null()).then_some(self);
-        }
-        self.descend(path.as_bytes()).and_then(|(node, rest)| rest.is_empty().then_some(node))
+        let (node, rest) = self.descend(path)?;
+        rest.is_empty().then_some(node)
     }
 
     /// Follows `path` up to its end or its first `[`, and returns the rest.
-    ///
-    /// Every rule comes through here and most paths lead nowhere, so the keys are held against the path unsplit.
-    fn descend<'p>(&self, mut path: &'p [u8]) -> Option<(&Self, &'p [u8])> {
-        let (mut node, ends_name) = (self, |byte: &u8| matches!(byte, b'.' | b'['));
-        loop {
-            match path {
-                [] | [b'[', ..] => return (!node.is_null()).then_some((node, path)),
-                [b'.', rest @ ..] => path = rest,
-                [first, ..] => {
-                    let is_next = |key: &[u8]| {
-                        key.first() == Some(first)
-                            && path.get(key.len()).map_or(key.len() == path.len(), ends_name)
-                            && key.iter().zip(path).all(|(own, wanted)| own == wanted && !ends_name(own))
-                    };
-                    let entry = node.entries().iter().find(|entry| is_next(entry.key.as_bytes()))?;
-                    (node, path) = (&entry.value, &path[entry.key.len()..]);
-                }
-            }
+    #[inline(always)]
+    fn descend<'p>(&self, path: &'p str) -> Option<(&Self, &'p str)> {
+        let (name, rest) = path.split_at(length_of_first_name(path));
+        let node = if name.is_empty() { self } else { self.get(name)? };
+        match rest.strip_prefix('.') {
+            Some(rest) => node.descend_further(rest),
+            None => (!node.is_null()).then_some((node, rest)),
         }
     }
 
+    #[inline(never)]
+    fn descend_further<'p>(&self, path: &'p str) -> Option<(&Self, &'p str)> {
+        self.descend(path)
+    }
+
     /// As [`Self::find`], but not what the server filled in.
+    #[inline(always)]
     pub(crate) fn written(&self, path: &str) -> Option<&Self> {
         self.find(path).filter(|node| !node.is_default())
     }
 
     pub(crate) fn find_mut(&mut self, path: &str) -> Option<&mut Self> {
-        let mut fields = path.split('.').filter(|field| !field.is_empty());
-        fields.try_fold(self, Self::get_mut).filter(|node| !node.is_null())
+        let (name, rest) = path.split_at(length_of_first_name(path));
+        let node = if name.is_empty() { self } else { self.get_mut(name)? };
+        match rest.strip_prefix('.') {
+            Some(rest) => node.find_mut(rest),
+            None => (rest.is_empty() && !node.is_null()).then_some(node),
+        }
     }
 
     pub(crate) fn list_mut(&mut self, path: &str) -> &mut [Self] {
         self.find_mut(path).map_or(&mut [], Self::items_mut)
     }
 
+    #[inline(always)]
     pub(crate) fn text(&self, path: &str) -> &str {
         self.find(path).and_then(Self::as_str).unwrap_or_default()
     }
 
+    #[inline(always)]
     pub(crate) fn integer(&self, path: &str) -> Option<i64> {
         self.find(path)?.as_i64()
     }
 
+    #[inline(always)]
     pub(crate) fn flag(&self, path: &str) -> Option<bool> {
         self.find(path)?.as_bool()
     }
 
+    #[inline(always)]
     pub(crate) fn list(&self, path: &str) -> &[Self] {
         self.find(path).map_or(&[], Self::items)
     }
 
+    #[inline(always)]
     pub(crate) fn map(&self, path: &str) -> &[Entry<'a>] {
         self.find(path).map_or(&[], Self::entries)
     }
@@ -82,15 +95,18 @@ impl<'a> Node<'a> {
     }
 
     /// For the fields where Go does not tell `false` or an empty value from an absent one.
+    #[inline(always)]
     pub(crate) fn non_zero(&self, path: &str) -> Option<&Self> {
         self.find(path).filter(|node| !node.is_zero())
     }
 
+    #[inline(always)]
     pub(crate) fn is_set(&self, path: &str) -> bool {
         self.non_zero(path).is_some()
     }
 
     /// The value of a key, which may hold dots, in the map at `path`.
+    #[inline(always)]
     pub(crate) fn keyed(&self, path: &str, key: &str) -> Option<&Self> {
         self.find(path)?.get(key)
     }
@@ -115,10 +131,12 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn each<'n>(&'n self, path: &str, visit: &mut dyn FnMut(&'n Self)) {
-        match self.descend(path.as_bytes()) {
-            Some((node, [])) => visit(node),
+        match self.descend(path) {
+            Some((node, "")) => visit(node),
             Some((list, rest)) => {
-                list.items().iter().for_each(|it| it.each(&path[path.len() - rest.len() + 2..], visit))
+                for item in list.items() {
+                    item.each(&rest["[]".len()..], visit);
+                }
             }
             None => {}
         }

@@ -227,7 +227,9 @@ fn quick_reader_agrees(text: &str) -> bool {
 #[test]
 fn the_quick_reader_takes_what_is_common() {
     let text = "# c\na:\n- b: 'it''s' # c\n  \"c\": |\n    d\n\n     e\n  f:\n-\n- - 1.0\ng: [h, {i: \"j\\n\"}, {}]\non: k\n  l:m\n";
-    assert!(quick_reader_agrees(text));
+    for text in [text, "a: # c\r\n\r\n- b: 'c'\r\n  d: e f\r\n", "# c\n", "", "[a, {b: 1}]"] {
+        assert!(quick_reader_agrees(text), "{text:?}");
+    }
 }
 
 #[test]
@@ -242,7 +244,12 @@ fn the_quick_reader_never_differs() {
     let line = line.prop_map(|(indent, start, part, more)| [indent, start, part, more.unwrap_or_default()].concat());
     let taken = std::cell::Cell::new(0);
     proptest!(seeded(15_000), |(lines in prop::collection::vec(line, 1..5), end in pick(";\n;\n\n;\n  "))| {
-        taken.set(taken.get() + usize::from(quick_reader_agrees(&format!("z:\n{}{end}", lines.join("\n")))));
+        let body = lines.join("\n") + end;
+        let text = format!("z:\n{body}");
+        for text in [text.replace('\n', "\r\n"), format!("z:\n{}", lines.join("\n").replacen('\n', "\n\r\n", 1)), body] {
+            quick_reader_agrees(&text);
+        }
+        taken.set(taken.get() + usize::from(quick_reader_agrees(&text)));
     });
     assert!(taken.get() > 1000, "{}", taken.get());
 }
