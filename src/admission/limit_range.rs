@@ -37,21 +37,62 @@ fn items<'a>(range: &'a Declared, kind: &'a str) -> impl Iterator<Item = &'a Nod
 
 /// Whether the pod is surely as valid with the defaults as without, which spares judging it again.
 pub(super) fn has_harmless_defaults(review: &Review, pod: &Node) -> bool {
-    let ranges = ranges(review);
-    let Some(spec) = pod.get("spec").filter(|_| !ranges.is_empty()) else { return true };
-    let containers_of_ranges = || ranges.iter().flat_map(|range| items(range, "Container"));
-    let [limits, requests] = DEFAULTS.map(|(side, field)| {
-        let own = pods::containers(spec).flat_map(move |container| container.map(side));
-        Vec::from_iter(own.chain(containers_of_ranges().flat_map(|item| item.map(field))))
-    });
-    let is_usual =
-        |entry: &&Entry| (entry.key == "cpu" || entry.key == "memory") && amounts::thousandths(&entry.value) >= Some(0);
-    let is_within_limits = |request: &&Entry| {
-        let asked = amounts::thousandths(&request.value);
-        let mut own = limits.iter().filter(|limit| limit.key == request.key);
-        own.all(|limit| asked <= amounts::thousandths(&limit.value))
+    pod.get("spec").is_none_or(|spec| are_harmless_to(ranges(review), spec))
+}
+
+/// Whether they can find no fault with an object that is or holds this pod spec, or that has none.
+pub(super) fn surely_pass(ranges: &[Arc<Declared>], spec: Option<&Node>) -> bool {
+    !ranges.iter().flat_map(|range| range.object.list("spec.limits")).any(|item| has_bounds(&item))
+        && spec.is_none_or(|spec| are_harmless_to(ranges, spec))
+}
+
+/// `spec` may lack its own defaults, by which its limits become its requests.
+fn are_harmless_to(ranges: &[Arc<Declared>], spec: &Node) -> bool {
+    if ranges.is_empty() {
+        return true;
+    }
+    let defaults = |field| ranges.iter().flat_map(|range| items(range, "Container")).flat_map(move |it| it.map(field));
+    let Some(default_limits) = UsualAmounts::of(defaults("default"), i128::min) else { return false };
+    let Some(default_requests) = UsualAmounts::of(defaults("defaultRequest"), i128::max) else { return false };
+    let stays_valid = |container: &Node| {
+        let limits = UsualAmounts::of(container.map("resources.limits"), i128::min)?;
+        let requests = UsualAmounts::of(container.map("resources.requests"), i128::max)?;
+        Some(requests.or(limits).or(default_requests).are_within(limits.or(default_limits)))
     };
-    !spec.is_set("resources") && limits.iter().chain(&requests).all(is_usual) && requests.iter().all(is_within_limits)
+    !spec.is_set("resources") && pods::containers(spec).all(|container| stays_valid(container) == Some(true))
+}
+
+/// In thousandths. The only rule on these two is that a request stays within its limit.
+#[derive(Clone, Copy, Default)]
+struct UsualAmounts {
+    cpu: Option<i128>,
+    memory: Option<i128>,
+}
+
+impl UsualAmounts {
+    /// `None` if an entry is of another resource, or is no amount from zero up. `choose` picks one of two.
+    fn of<'e>(entries: impl IntoIterator<Item = &'e Entry<'e>>, choose: fn(i128, i128) -> i128) -> Option<Self> {
+        let mut usual = Self::default();
+        for entry in entries {
+            let known = match &*entry.key {
+                "cpu" => &mut usual.cpu,
+                "memory" => &mut usual.memory,
+                _ => return None,
+            };
+            let amount = amounts::thousandths(&entry.value).filter(|amount| *amount >= 0)?;
+            *known = Some(known.map_or(amount, |known| choose(known, amount)));
+        }
+        Some(usual)
+    }
+
+    fn or(self, others: Self) -> Self {
+        Self { cpu: self.cpu.or(others.cpu), memory: self.memory.or(others.memory) }
+    }
+
+    fn are_within(self, limits: Self) -> bool {
+        let is_within = |request: Option<i128>, limit| request.zip(limit).is_none_or(|(asked, most)| asked <= most);
+        is_within(self.cpu, limits.cpu) && is_within(self.memory, limits.memory)
+    }
 }
 
 pub(super) fn fill_defaults(review: &Review, pod: &mut Node, mutation: &mut Mutation) {

@@ -62,9 +62,6 @@ impl Admission<'_> {
         request: Request,
         judgement: &mut Judgement,
     ) {
-        if self.policies.are_idle_in(namespace_of(object)) {
-            return;
-        }
         let review = Review::new(self.policies, server, gvk, object, request);
         // A policy may mend the types of a custom resource. A built-in object has been decoded by then.
         let may_be_mended = matches!(request.resource, Resource::Custom(..)) && !self.policies.mutating.is_empty();

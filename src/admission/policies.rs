@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use super::policy::{Binding, ParamScope, Policy, Program};
 use super::quota::Ledger;
 use super::webhooks::Webhook;
-use super::{Level, Review, pod_security};
+use super::{Level, Review, limit_range, namespace_of, pod_security};
 use crate::base::Gvk;
 use crate::cel::Sight;
 use crate::crd::policy::GROUP;
 use crate::rule::Rule;
-use crate::server::Fault;
+use crate::server::{Fault, pods};
 use crate::yaml::Node;
 
 /// A text without any of these holds nothing that refuses or changes an object.
@@ -90,7 +90,7 @@ impl Declared {
     }
 
     pub(super) fn namespace(&self) -> &str {
-        super::review::namespace_of(&self.object)
+        namespace_of(&self.object)
     }
 
     /// Of a Namespace, for Pod Security.
@@ -195,12 +195,14 @@ impl Policies {
             && (self.limit_ranges.is_empty() && self.quotas.is_empty())
     }
 
-    /// The same, for the objects of one namespace.
-    pub(super) fn are_idle_in(&self, namespace: &str) -> bool {
+    /// Whether one object passes them, where a quick look shows that. Most LimitRanges only give defaults.
+    pub(crate) fn surely_pass(&self, object: &Node, gvk: &Gvk) -> bool {
+        let namespace = namespace_of(object);
+        let has_no_objection = |ranges: &Vec<_>| limit_range::surely_pass(ranges, pods::of_built_in(object, gvk));
         !self.reach_all_namespaces()
-            && !self.limit_ranges.contains_key(namespace)
             && !self.quotas.contains_key(namespace)
             && !self.namespaces.get(namespace).is_some_and(|namespace| namespace.names_a_level())
+            && self.limit_ranges.get(namespace).is_none_or(has_no_objection)
     }
 
     fn reach_all_namespaces(&self) -> bool {

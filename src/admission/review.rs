@@ -36,7 +36,7 @@ pub(crate) fn namespace_of<'n>(object: &'n Node) -> &'n str {
 fn plural_and_scope<'a>(server: &Server<'a>, resource: Resource<'a>) -> Option<(&'a str, bool)> {
     match resource {
         Resource::BuiltIn(gvk) => {
-            let resource = server.catalog.kinds.get(gvk)?.resource.as_ref()?;
+            let resource = server.catalog.kind(gvk)?.resource.as_ref()?;
             Some((&resource.plural, resource.namespaced))
         }
         Resource::Custom(kind, _) => (!kind.crd.plural.is_empty()).then_some((&kind.crd.plural, kind.crd.namespaced)),

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use globset::Glob;
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::Files;
@@ -15,7 +16,8 @@ const TEMPLATES: &str = "templates";
 
 pub(super) fn is_template(files: &Files, file: &Path) -> bool {
     // Every file is asked, and taking its path apart is slow.
-    if !file.to_string_lossy().contains(TEMPLATES) {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(TEMPLATES));
+    if FINDER.find(file.as_os_str().as_encoded_bytes()).is_none() {
         return false;
     }
     let mut folders = file.ancestors().skip(1);

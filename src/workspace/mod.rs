@@ -302,10 +302,12 @@ fn kept_if_few<T>(walk: impl Iterator<Item = T>) -> KeptWalk<T> {
 }
 
 fn without_dot(path: PathBuf) -> PathBuf {
-    match path.strip_prefix(".") {
-        Ok(rest) => rest.to_owned(),
-        Err(_) => path,
+    if path.as_os_str().as_encoded_bytes().starts_with(b".")
+        && let Ok(rest) = path.strip_prefix(".")
+    {
+        return rest.to_owned();
     }
+    path
 }
 
 fn root_on_disk(path: &Path) -> Result<Root, Unreadable> {

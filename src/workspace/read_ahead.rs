@@ -23,6 +23,10 @@ const FILES_PER_JOB: usize = 64;
 pub(super) struct DeployerSightings(FxHashMap<OsString, bool>);
 
 impl DeployerSightings {
+    pub(super) fn rule_out_all_in(&self, folder: &Path) -> bool {
+        self.rule_out(folder) && !self.0.iter().any(|(path, may_hold)| *may_hold && Path::new(path).starts_with(folder))
+    }
+
     pub(super) fn rule_out(&self, file: &Path) -> bool {
         file.ancestors().find_map(|path| self.0.get(path.as_os_str())) == Some(&false)
     }

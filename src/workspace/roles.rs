@@ -72,6 +72,11 @@ impl Workspace {
         listed.any(|values| self.files.real_path(values).as_deref() == Some(file))
     }
 
+    /// Whether the repository has any kustomization, of kustomize's or of Flux's.
+    pub(crate) fn has_overlays(&self) -> bool {
+        !self.graph_with_flux().kustomizations.is_empty()
+    }
+
     /// The ways on which its objects reach a server. Empty if they go there as they are.
     pub(crate) fn chains_of(&self, source: &Source, role: &Role, minds_flux: bool) -> Vec<Chain<'_>> {
         let graph = || if minds_flux { self.graph_with_flux() } else { self.graph() };
@@ -157,8 +162,10 @@ impl Workspace {
     /// Flux's and Argo CD's objects anywhere in the repository, as they are written, each with its real file.
     pub(super) fn written(&self) -> &[(PathBuf, Node<'static>)] {
         self.written.get_or_init(|| {
-            let may_have_one = |file: &PathBuf| !self.sightings.get().is_some_and(|it| it.rule_out(file));
-            let files = self.survey(folders::has_known_name).filter(may_have_one);
+            let sightings = self.sightings.get();
+            let has_none = |folder: &Path| sightings.is_some_and(|it| it.rule_out_all_in(folder));
+            let may_have_one = |file: &PathBuf| !sightings.is_some_and(|it| it.rule_out(file));
+            let files = self.survey_unless(folders::has_known_name, has_none).filter(may_have_one);
             self.written_in(files, &deployer::may_be_in, &deployer::is_of_deployers)
         })
     }

@@ -32,6 +32,15 @@ impl Workspace {
     /// The wanted files around the input, in any order. They do not turn on `--exclude`, or on whether a file or its
     /// folder was named.
     pub(super) fn survey(&self, is_wanted: fn(&Path) -> bool) -> impl Iterator<Item = PathBuf> {
+        self.survey_unless(is_wanted, |_| false)
+    }
+
+    /// The same, less the whole of each topmost folder that `is_ruled_out`.
+    pub(super) fn survey_unless(
+        &self,
+        is_wanted: fn(&Path) -> bool,
+        is_ruled_out: impl Fn(&Path) -> bool,
+    ) -> impl Iterator<Item = PathBuf> {
         let mut named = self.real_folders();
         named.sort();
         let tops: IndexSet<PathBuf> = named.iter().filter_map(|folder| project_around(&self.files, folder)).collect();
@@ -43,6 +52,7 @@ impl Workspace {
                 waiting.push_back(folder.clone());
             }
         }
+        waiting.retain(|folder| !is_ruled_out(folder));
         let mut walk: Box<dyn Iterator<Item = Sight>> = Box::new(std::iter::empty());
         std::iter::from_fn(move || {
             loop {

@@ -29,6 +29,9 @@ pub(in crate::server) fn cannot_be_overcommitted(resource: &str) -> bool {
 }
 
 pub(crate) fn thousandths(node: &Node) -> Option<i128> {
+    if let Some(number) = node.as_i64() {
+        return Some(i128::from(number) * 1000);
+    }
     node.as_str().and_then(quantity::plain_thousandths).or_else(|| node.amount()?.thousandths())
 }
 

@@ -13,7 +13,7 @@ use super::policies::Assembled;
 use super::run::Run;
 use super::schemas::Asker;
 use crate::admission::Admission;
-use crate::base::{Step, wording};
+use crate::base::{Gvk, Step, wording};
 use crate::catalog::Shape;
 use crate::check::{Context, Extent, Skipped, Triage};
 use crate::rule::Rule;
@@ -159,19 +159,29 @@ impl<'r> Case<'r, '_> {
         outcome
     }
 
-    /// Those that govern it at the end of `chain`, or else as it is written.
-    fn policies(&self, chain: Option<&Chain>) -> Option<Arc<Assembled>> {
-        let index = &self.run.policies;
-        let goes_as_written =
-            || matches!(self.file.role(), Role::Resource | Role::Unlisted) && self.file.all_chains().is_empty();
-        let is_final = index.has_any(self.run) && (chain.is_some() || goes_as_written());
-        is_final.then(|| index.of(self.run, self.release, self.file.source, chain)).flatten()
+    /// Those that govern it at the end of `chain`, or else as it is written. `None` too if they surely pass it.
+    fn policies(&self, object: &Node, gvk: &Gvk, chain: Option<&Chain>) -> Option<Cow<'r, Arc<Assembled>>> {
+        if !self.run.policies.has_any(self.run) || (chain.is_none() && self.is_edited()) {
+            return None;
+        }
+        let assembled = self.run.policies.of(self.run, self.release, self.file.source, chain)?;
+        let meets_them = !assembled.policies.surely_pass(object, gvk) && (chain.is_some() || self.is_applied());
+        meets_them.then_some(assembled)
+    }
+
+    fn is_applied(&self) -> bool {
+        matches!(self.file.role(), Role::Resource | Role::Unlisted)
+    }
+
+    /// Whether it reaches a server by way of overlays.
+    fn is_edited(&self) -> bool {
+        self.run.workspace.has_overlays() && self.is_applied() && !self.file.all_chains().is_empty()
     }
 
     fn meets_policies_later(&self) -> bool {
-        self.run.policies.has_any(self.run)
-            && matches!(self.file.role(), Role::Resource | Role::Unlisted)
-            && self.file.all_chains().iter().any(|chain| self.policies(Some(chain)).is_some())
+        let has_policies =
+            |chain| self.run.policies.of(self.run, self.release, self.file.source, Some(chain)).is_some();
+        self.run.policies.has_any(self.run) && self.is_edited() && self.file.all_chains().iter().any(has_policies)
     }
 
     /// `chain` is the one that has delivered the object.
@@ -203,9 +213,12 @@ impl<'r> Case<'r, '_> {
         let of_namespace = if lacks_namespace { without_namespace(object) } else { Vec::new() };
         let old = if let Before::Object(old) = before { Some(old) } else { stored.as_deref() };
         let has_unknowns = (self.may_hold_unknowns || chain.is_some()) && object.holds_unknown();
-        let assembled = self.policies(chain);
-        let admission = assembled.as_deref().and_then(|Assembled { policies, .. }| {
-            Some(Admission { policies, catalog: self.run.schemas[self.release].specs.catalog().ok()? })
+        let assembled = self.policies(object, &gvk, chain);
+        let admission = assembled.as_deref().and_then(|assembled| {
+            Some(Admission {
+                policies: &assembled.policies,
+                catalog: self.run.schemas[self.release].specs.catalog().ok()?,
+            })
         });
         let way = self.run.workspace.way_of(&self.applying);
         let context =

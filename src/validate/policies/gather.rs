@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use memchr::memmem;
-use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::kind_finder::KindFinder;
 use super::member::Member;
 use crate::admission::{self, Part};
 use crate::base::Gvk;
@@ -19,7 +19,6 @@ use crate::validate::schemas::Asker;
 use crate::workspace::{Arrival, Batch, Delivery, KindFacts, Piece, Role, Workspace};
 use crate::yaml::{self, Node, Position, Span};
 
-const LOOK_BACK_BYTES: usize = 256;
 /// A scan keeps no more, since most inputs turn out to have no policy.
 const MAX_SCANNED_BYTES: usize = 4 << 20;
 
@@ -69,55 +68,6 @@ impl Found {
         }
         found
     }
-}
-
-/// Searches a text for some kinds, without parsing it.
-struct KindFinder(Option<Regex>);
-
-impl KindFinder {
-    fn new<'k>(kinds: impl Iterator<Item = &'k str>) -> Self {
-        let mut kinds = Vec::from_iter(kinds.map(regex::escape));
-        // One may start with another.
-        kinds.sort_by_key(|kind| std::cmp::Reverse(kind.len()));
-        Self(Regex::new(&kinds.join("|")).ok())
-    }
-
-    fn documents_in(&self, piece: &Piece) -> Vec<Arc<Piece>> {
-        if !self.may_be_in(&piece.text) {
-            return Vec::new();
-        }
-        piece.documents_if(&|text| self.may_be_in(text)).into_iter().map(Arc::new).collect()
-    }
-
-    /// Whether one of them, or its List, may be the whole value of a `kind`.
-    fn may_be_in(&self, text: &str) -> bool {
-        let Some(kinds) = &self.0 else { return true };
-        kinds.find_iter(text).any(|found| {
-            let after = &text[found.end()..];
-            let after = after.strip_prefix("List").unwrap_or(after).trim_start_matches(['"', '\'', ' ', '\t']);
-            let ends_value = after.chars().next().is_none_or(|next| !next.is_alphanumeric() && next != '.');
-            let start = text.floor_char_boundary(found.start().saturating_sub(LOOK_BACK_BYTES));
-            ends_value && may_lead_to_kind(&text[start..found.start()])
-        })
-    }
-}
-
-/// Whether a value that follows this text may be that of a `kind`.
-fn may_lead_to_kind(text: &str) -> bool {
-    const QUOTES: [char; 2] = ['"', '\''];
-    let text = text.trim_end_matches(QUOTES);
-    let own_line = text.rsplit('\n').next().unwrap_or_default();
-    // Tags, the heads of block scalars and comments may stand between a key and its value.
-    let is_of_note = |word: &&str| !word.starts_with(['!', '>', '|']);
-    let word = match own_line.split_whitespace().rfind(is_of_note) {
-        Some(word) => word,
-        None if text.contains('#') => return true,
-        None if let Some(word) = text.split_whitespace().rfind(is_of_note) => word,
-        None => return true,
-    };
-    let is_anchor = word.contains('&') && text.ends_with(char::is_whitespace);
-    is_anchor
-        || word.strip_suffix(':').is_some_and(|key| key.is_empty() || key.trim_end_matches(QUOTES).ends_with("kind"))
 }
 
 /// Whether an overlay, which need not be in the input, may give a Namespace in `pieces` the labels of Pod Security.
@@ -268,21 +218,4 @@ fn destinations(run: &Run, found: &Found) -> Vec<(Batch, Option<Node<'static>>)>
         }
     }
     all
-}
-
-#[test]
-fn a_kind_is_found_however_it_is_written_and_not_in_prose() {
-    let finder = KindFinder::new(["Policy", "PolicyBinding"].into_iter());
-    let values =
-        ["Policy", "'Policy' # a", "PolicyBinding\r\n", "PolicyList", "&a Policy", "!!str Policy", ">-\n Policy"];
-    for text in values.map(|value| format!("kind: {value}")) {
-        assert!(finder.may_be_in(&text), "{text}");
-    }
-    assert!(finder.may_be_in(r#"{"kind":"Policy","a":1}"#));
-    for text in ["kind: # a\n  Policy", "kind :\n\n  'Policy'", "{a: 1,kind: Policy}", "a: &b Policy\nkind: *b"] {
-        assert!(finder.may_be_in(text), "{text}");
-    }
-    assert!(!finder.may_be_in("url: /a?b=c&d=Policy"));
-    assert!(!finder.may_be_in("label: Policy\nnames: [\n  \"Policy\"]"));
-    assert!(!finder.may_be_in("description: Policy of the Policy\ndnsPolicy: a\nb: Policy."));
 }

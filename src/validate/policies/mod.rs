@@ -1,10 +1,12 @@
 //! The policies that govern each object of a run: those that are applied with it, and those that the user named.
 
 mod gather;
+mod kind_finder;
 mod member;
 mod named;
 mod nearness;
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use indexmap::IndexMap;
@@ -36,6 +38,8 @@ pub(super) struct PolicyIndex {
     gathered: OnceLock<Option<Gathered>>,
     rivalry: OnceLock<Option<Rivalry>>,
     assembled: Mutex<FxHashMap<Key, Arc<Slot>>>,
+    /// For each release: those of the loose files, if they are the same for all. It spares most objects the lock.
+    of_loose_files: OnceLock<Vec<Slot>>,
 }
 
 /// Of loose policies, if two of them have one name and differ.
@@ -88,17 +92,26 @@ impl PolicyIndex {
         release: usize,
         source: &Source,
         chain: Option<&Chain>,
-    ) -> Option<Arc<Assembled>> {
+    ) -> Option<Cow<'_, Arc<Assembled>>> {
         let gathered = self.gathered(run)?;
         let batch = run.workspace.batch_of(source, chain);
         let rivalry = match batch {
             Batch::Loose => self.rivalry.get_or_init(|| Rivalry::among(run, gathered)).as_ref(),
             _ => None,
         };
-        let key = (release, batch, rivalry.map(|_| nearness::folder_of(&source.name).to_owned()));
-        let cell =
-            Arc::clone(self.assembled.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default());
-        cell.get_or_init(|| assemble(run, gathered, rivalry, &key).map(Arc::new)).clone()
+        let is_of_all_loose_files = batch == Batch::Loose && rivalry.is_none();
+        let look_up = || {
+            let key = (release, batch, rivalry.map(|_| nearness::folder_of(&source.name).to_owned()));
+            let mut all = self.assembled.lock().unwrap_or_else(PoisonError::into_inner);
+            let slot = Arc::clone(all.entry(key.clone()).or_default());
+            drop(all);
+            slot.get_or_init(|| assemble(run, gathered, rivalry, &key).map(Arc::new)).clone()
+        };
+        if is_of_all_loose_files {
+            let slots = self.of_loose_files.get_or_init(|| vec![Slot::new(); run.schemas.len()]);
+            return slots[release].get_or_init(look_up).as_ref().map(Cow::Borrowed);
+        }
+        look_up().map(Cow::Owned)
     }
 
     /// Once all objects are checked: the named policies that the server would not take, and the overdrawn quotas.

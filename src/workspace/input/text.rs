@@ -96,7 +96,6 @@ impl Text {
     pub(super) fn take(&mut self, end: usize) -> String {
         let rest = self.held.split_off(self.held.floor_char_boundary(end.saturating_sub(self.offset)));
         self.offset += self.held.len();
-        self.held.shrink_to_fit();
         std::mem::replace(&mut self.held, rest)
     }
 }
