@@ -108,10 +108,14 @@ pub(crate) fn is_hidden(within: &Path) -> bool {
 
 /// kustomize's own file may have no extension.
 pub(crate) fn has_known_name(path: &Path) -> bool {
-    match path.extension() {
-        Some(extension) => ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)),
-        None => path.ends_with("Kustomization"),
-    }
+    // This is asked of every file, and taking a path apart costs more than a look at its end.
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let has_extension = |known: &str| {
+        let (stem, extension) = bytes.split_at(bytes.len().saturating_sub(known.len()));
+        extension.eq_ignore_ascii_case(known.as_bytes())
+            && stem.last().is_some_and(|last| !std::path::is_separator(char::from(*last)))
+    };
+    [".yaml", ".yml", ".json"].into_iter().any(has_extension) || path.ends_with("Kustomization")
 }
 
 /// Opening a named pipe in a folder would wait for ever.

@@ -1,6 +1,5 @@
 //! The full name of a kind.
 
-use std::cmp::Ordering;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::are_same;
 
 /// Group, version and kind. The core group is the empty string.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Gvk {
     // Kubernetes 1.6 wrote its markers with capitals.
@@ -62,22 +61,6 @@ impl Gvk {
     pub(crate) fn is_openshift(&self) -> bool {
         self.group.ends_with(".openshift.io")
             || (self.group.is_empty() && super::openshift::legacy_group(&self.kind).is_some())
-    }
-}
-
-impl Ord for Gvk {
-    fn cmp(&self, other: &Self) -> Ordering {
-        // Each object's kind is looked up several times, and for names this short a call of `memcmp` is slower.
-        let compare = |one: &str, other: &str| one.bytes().cmp(other.bytes());
-        compare(&self.group, &other.group)
-            .then_with(|| compare(&self.version, &other.version))
-            .then_with(|| compare(&self.kind, &other.kind))
-    }
-}
-
-impl PartialOrd for Gvk {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
     }
 }
 

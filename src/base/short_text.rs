@@ -21,13 +21,26 @@ fn have_same_ends<const BYTES: usize>(one: &[u8], other: &[u8]) -> bool {
     one.first_chunk::<BYTES>() == other.first_chunk() && one.last_chunk::<BYTES>() == other.last_chunk()
 }
 
-/// Finds its text among the keys of a map, by [`are_same`].
-#[derive(Hash)]
-pub(crate) struct ShortKey<'a>(pub &'a str);
+/// A text of up to 16 bytes, which is compared without following a pointer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PackedName {
+    /// It may overlap with the end.
+    start: u64,
+    end: u64,
+    length: u8,
+}
 
-impl indexmap::Equivalent<String> for ShortKey<'_> {
-    fn equivalent(&self, key: &String) -> bool {
-        are_same(self.0, key)
+impl PackedName {
+    #[inline(always)]
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let bytes = name.as_bytes();
+        let (start, end) = match bytes.len() {
+            0..4 => (bytes.iter().fold(0, |word, byte| word << 8 | u64::from(*byte)), 0),
+            4..8 => (u32::from_le_bytes(*bytes.first_chunk()?).into(), u32::from_le_bytes(*bytes.last_chunk()?).into()),
+            8..=16 => (u64::from_le_bytes(*bytes.first_chunk()?), u64::from_le_bytes(*bytes.last_chunk()?)),
+            _ => return None,
+        };
+        Some(Self { start, end, length: bytes.len() as u8 })
     }
 }
 
@@ -37,8 +50,11 @@ fn a_difference_counts_at_any_place() {
         let text = "a".repeat(length);
         assert!(are_same(&text, &text.clone()));
         assert!(!are_same(&text, &format!("{text}a")));
+        assert_eq!(PackedName::of(&text).is_some(), length <= 16);
         for place in 0..length {
-            assert!(!are_same(&text, &format!("{}b{}", &text[..place], &text[place + 1..])));
+            let other = format!("{}b{}", &text[..place], &text[place + 1..]);
+            assert!(!are_same(&text, &other));
+            assert!(PackedName::of(&text).is_none_or(|packed| Some(packed) != PackedName::of(&other)));
         }
     }
 }

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use serde_json::{Number, Value as Json};
 
-use crate::base::ShortKey;
 use crate::go::{Format, Quantity, quantity, regexp};
 use crate::schema::{Bound, Keys, Scalar, Schema, Uncommon, type_of};
 use crate::yaml::{Entry, Index, Node, Value, unknown};
@@ -301,7 +300,7 @@ fn best(fits: impl Iterator<Item = Fit>) -> Option<Fit> {
 pub(crate) fn for_each_schema_of<'s>(map: &'s Schema, key: &str, mut visit: impl FnMut(&'s Schema)) {
     let mut is_known = false;
     let by_pattern = map.pattern_properties.iter().filter(|(pattern, _)| regexp::is_match(pattern, key) == Some(true));
-    for schema in map.properties.get(&ShortKey(key)).into_iter().chain(by_pattern.map(|(_, schema)| schema)) {
+    for schema in map.property(key).into_iter().chain(by_pattern.map(|(_, schema)| schema)) {
         is_known = true;
         visit(schema);
     }

@@ -30,6 +30,8 @@ pub struct Catalog {
     /// By the spec's own names, such as `io.k8s.api.core.v1.Pod`. No chain of bare references is a cycle.
     pub(crate) definitions: Map<Schema>,
     pub(crate) kinds: BTreeMap<Gvk, Kind>,
+    /// A copy of them that is quicker to search. Set by [`Sealed`].
+    pub(crate) sealed_kinds: Option<FxHashMap<Gvk, Kind>>,
     /// The definitions made from CRDs, each with its CRD's essence. Repairs pass over them.
     pub(crate) custom: FxHashMap<String, Arc<str>>,
     /// Those of them that come with an OpenShift release, and not from the user.
@@ -82,6 +84,13 @@ impl Catalog {
     /// What could not be carried over from the sources, in words for the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    pub(crate) fn kind(&self, gvk: &Gvk) -> Option<&Kind> {
+        match &self.sealed_kinds {
+            Some(kinds) => kinds.get(gvk),
+            None => self.kinds.get(gvk),
+        }
     }
 
     pub(crate) fn is_custom(&self, definition: &str) -> bool {

@@ -18,6 +18,7 @@ impl Sealed {
             });
             catalog.definitions[index] = definition;
         }
+        catalog.sealed_kinds = Some(catalog.kinds.clone().into_iter().collect());
         Self(catalog)
     }
 }

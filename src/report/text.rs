@@ -23,7 +23,8 @@ impl Report for Text {
         for finding in &verdict.findings {
             // The place is given apart, since a snippet that is cut or masked has other columns than its line.
             // That leaves each snippet with an empty heading.
-            let is_empty_heading = |line: &&str| line.len() < 40 && strip_str(line).to_string().trim() == ":::";
+            let is_empty_heading =
+                |line: &&str| line.len() < 40 && line.contains(":::") && strip_str(line).to_string().trim() == ":::";
             let rendered = self.renderer.render(&[group(finding)]);
             rendered.lines().filter(|line| !is_empty_heading(line)).for_each(|line| out.extend([line, "\n"]));
             out.push('\n');

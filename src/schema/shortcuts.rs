@@ -1,10 +1,13 @@
 //! What spares a validator from reading all of a large [`Schema`] for each value.
 
+use rustc_hash::FxHashMap;
+
 use super::Schema;
+use crate::base::PackedName;
 use crate::go::names::Form;
 
 /// They follow from a schema's keywords, so they are set only once those are final. The default tells nothing.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Shortcuts {
     /// Where the catalog has the definition that `reference` names.
     pub target: Option<u32>,
@@ -21,6 +24,8 @@ pub(crate) struct Shortcuts {
     pub required: Keys,
     /// Keys of which it says nothing.
     pub ignored: Keys,
+    /// The index of each field with a short name. `properties` keeps each name behind its large schema.
+    fields: Option<Box<FxHashMap<PackedName, usize>>>,
 }
 
 /// A set of keys in one word. Many keys share each bit, so it can only prove that a key is absent.
@@ -35,6 +40,17 @@ impl Keys {
 
     pub(crate) fn is_within(self, other: Self) -> bool {
         self.0 & !other.0 == 0
+    }
+}
+
+impl Schema {
+    /// The same as `properties.get`.
+    #[inline]
+    pub(crate) fn property(&self, name: &str) -> Option<&Self> {
+        match self.shortcuts.fields.as_deref().zip(PackedName::of(name)) {
+            Some((fields, name)) => self.properties.get_index(*fields.get(&name)?).map(|(_, field)| field),
+            None => self.properties.get(name),
+        }
     }
 }
 
@@ -68,7 +84,9 @@ impl Shortcuts {
             && (required.is_empty() && !empty_struct && !embedded_resource)
             && (items.is_none() && all_of.is_empty() && condition.is_none());
         let named = Keys::of(schema.properties.keys().map(String::as_str));
+        let fields = properties.keys().enumerate().filter_map(|(index, name)| Some((PackedName::of(name)?, index)));
         Self {
+            fields: (!properties.is_empty()).then(|| Box::new(fields.collect())),
             target: target.and_then(|index| index.try_into().ok()),
             is_type_only,
             has_no_choice,

@@ -88,7 +88,7 @@ pub(crate) fn knows_rules(catalog: &Catalog, gvk: &Gvk) -> bool {
 pub(crate) fn warnings_on_version(catalog: &Catalog, gvk: &Gvk) -> Vec<Fault> {
     let object = Node::new(Value::Null, Span::default());
     let mut faults = Faults::new(&object);
-    check_version(catalog, gvk, catalog.kinds.get(gvk), &object, &mut faults);
+    check_version(catalog, gvk, catalog.kind(gvk), &object, &mut faults);
     faults.finish()
 }
 
@@ -112,7 +112,7 @@ struct Stages<'a> {
 
 impl<'a> Stages<'a> {
     fn new(server: &'a Server<'a>, gvk: &'a Gvk) -> Self {
-        let kind = server.catalog.kinds.get(gvk);
+        let kind = server.catalog.kind(gvk);
         let strategy = kinds::strategy_of(gvk);
         let is_openshift = gvk.is_openshift();
         Self {

@@ -1,11 +1,11 @@
 //! Checks the documents of a piece of text: Lists item by item, and Templates object by object.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::hash::BuildHasher;
-use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::duplicates::{Identity, unique_name};
 use super::finding::Verdict;
 use super::locate::{self, Locator};
 use super::object::{Case, FileFacts, Ruling};
@@ -14,13 +14,13 @@ use super::secrets::Secrets;
 use super::{Object, Severity};
 use crate::check::rules::{dropped_document, duplicate_key, not_a_manifest, template_parameter};
 use crate::check::{Skipped, own_skips};
-use crate::manifest::{self, Contents, ObjectKey, Problem, Reader};
+use crate::manifest::{self, Contents, Problem};
 use crate::rule::Rule;
 use crate::schema::Types;
 use crate::server::rules::wrong_type;
 use crate::server::{Fault, Faults, MAX_FAULTS_PER_OBJECT};
-use crate::workspace::{Arrival, Piece, Role, Source, helm_source};
-use crate::yaml::{self, Document, Lines, Node, Notice, Position, Span, SyntaxError, unknown};
+use crate::workspace::{Arrival, Piece, Role, helm_source};
+use crate::yaml::{self, Document, Node, Notice, Span, SyntaxError, Value, unknown};
 
 pub(super) struct CheckedPiece {
     pub piece: Piece,
@@ -28,17 +28,6 @@ pub(super) struct CheckedPiece {
     pub evidence: Evidence,
     /// The user's parameters that its Templates declare.
     pub parameters: Vec<String>,
-}
-
-/// What the tally needs to find an object a second time, and to say so.
-pub(super) struct Identity {
-    /// Of its [`ObjectKey`].
-    pub hash: u64,
-    pub name: Span,
-    /// Its document.
-    pub part: Span,
-    pub own_skips: Vec<Rule>,
-    pub object: Naming,
 }
 
 /// What a text shows of whether its file is meant to hold manifests. Those of a file's pieces add up.
@@ -85,7 +74,7 @@ impl Evidence {
 pub(super) struct Checked<'r> {
     /// Among the document's objects. `None` for text.
     pub position: Option<usize>,
-    pub object: Option<Naming>,
+    pub object: Option<Naming<'r>>,
     pub span: Span,
     pub name: Option<(u64, Span)>,
     pub own_skips: Vec<Rule>,
@@ -94,7 +83,7 @@ pub(super) struct Checked<'r> {
 }
 
 pub(super) fn check(run: &Run, piece: Piece) -> CheckedPiece {
-    let mut verdicts = Vec::new();
+    let mut verdicts = Vec::with_capacity(1);
     let (evidence, parameters) = read(run, &piece, &mut verdicts);
     CheckedPiece { piece, verdicts, evidence, parameters }
 }
@@ -135,7 +124,7 @@ fn read(run: &Run, piece: &Piece, verdicts: &mut Vec<(Verdict, Option<Identity>)
     (evidence, parameters)
 }
 
-fn read_again<'t>(run: &Run, piece: &'t Piece, part: Span) -> Contents<'t> {
+pub(super) fn read_again<'t>(run: &Run, piece: &'t Piece, part: Span) -> Contents<'t> {
     match yaml::document_at(&piece.text, part) {
         Some(document) => run.reader_of(&piece.source).read(document.root, &piece.text[part.range()]),
         None => Contents::default(),
@@ -169,7 +158,12 @@ impl<'a> PieceReading<'a> {
         vec![self.text_fault(Fault::at(Severity::Error, Rule::YamlSyntax, error.span, error.message), Vec::new())]
     }
 
-    fn document<'t>(&mut self, document: Document<'t>, part: Span, as_written: AsWritten<'_, 't>) -> Vec<Checked<'a>> {
+    fn document<'t: 'a>(
+        &mut self,
+        document: Document<'t>,
+        part: Span,
+        as_written: AsWritten<'_, 't>,
+    ) -> Vec<Checked<'a>> {
         let Document { root, notices } = document;
         let text = &self.piece.text[part.range()];
         self.weigh(&root, text);
@@ -247,7 +241,7 @@ impl<'a> PieceReading<'a> {
         faults.finish().into_iter().map(|fault| self.text_fault(fault, own_skips(list))).collect()
     }
 
-    fn objects<'t>(
+    fn objects<'t: 'a>(
         &mut self,
         objects: Vec<manifest::Object<'t>>,
         part: Span,
@@ -291,7 +285,7 @@ impl<'a> PieceReading<'a> {
         self.parameters.extend(declared.filter(|name| given.get(name).is_some()).map(str::to_owned));
     }
 
-    fn object<'t>(
+    fn object<'t: 'a>(
         &self,
         object: manifest::Object<'t>,
         position: usize,
@@ -366,53 +360,32 @@ fn at_position<'c, 'r>(objects: &'c mut [Checked<'r>], position: usize) -> Optio
     objects.get_mut(index)
 }
 
-/// The hash of its key and the place of its name, if no other object may have the same.
-fn unique_name(object: &manifest::Object) -> Option<(u64, Span)> {
-    // Several Templates in a file are seldom processed alike.
-    if object.template.is_some() || object.is_template() {
-        return None;
-    }
-    let name =
-        object.node.find("metadata.name").filter(|name| !name.is_unknown() && !manifest::is_hook(&object.node))?;
-    Some((FxBuildHasher.hash_one(ObjectKey::of(&object.node)?), name.span))
-}
-
-/// Where the first object of each key has its name, by the key's hash.
-pub(super) fn first_names(reader: &Reader, source: &Arc<Source>) -> FxHashMap<u64, (Position, Position)> {
-    let mut names = FxHashMap::default();
-    for piece in source.pieces().flatten() {
-        let lines = Lines::new(&piece.text);
-        for (hash, name) in reader.objects_in(&piece.text).filter_map(|object| unique_name(&object)) {
-            names.entry(hash).or_insert_with(|| (piece.position(&lines, name.start), piece.position(&lines, name.end)));
-        }
-    }
-    names
-}
-
 /// What identifies an object, each part with its place. It is not yet masked.
-pub(super) struct Naming {
-    api_version: Option<(String, Span)>,
-    kind: (String, Span),
-    namespace: Option<(String, Span)>,
-    name: Option<(String, Span)>,
+pub(super) struct Naming<'t> {
+    api_version: Option<(Cow<'t, str>, Span)>,
+    kind: (Cow<'t, str>, Span),
+    namespace: Option<(Cow<'t, str>, Span)>,
+    name: Option<(Cow<'t, str>, Span)>,
 }
 
-impl Naming {
-    fn of(object: &Node) -> Option<Self> {
-        let field = |path| {
-            let node = object.non_zero(path)?;
-            Some((unknown::without_marks(node.as_str()?.into()), node.span))
+impl<'t> Naming<'t> {
+    pub(super) fn of(object: &Node<'t>) -> Option<Self> {
+        let text = |node: Option<&Node<'t>>| match node? {
+            Node { value: Value::String(text), span, .. } if !text.is_empty() => Some((text.clone(), *span)),
+            _ => None,
         };
+        let metadata = object.get("metadata");
+        let own = |key| text(metadata?.get(key));
         Some(Self {
-            kind: field("kind")?,
-            api_version: field("apiVersion"),
-            namespace: field("metadata.namespace"),
-            name: field("metadata.name").or_else(|| field("metadata.generateName")),
+            kind: text(object.get("kind"))?,
+            api_version: text(object.get("apiVersion")),
+            namespace: own("namespace"),
+            name: own("name").or_else(|| own("generateName")),
         })
     }
 
     pub(super) fn masked(&self, secrets: &Secrets) -> Object {
-        let shown = |(text, span): &(String, Span)| secrets.name(text, *span);
+        let shown = |(text, span): &(Cow<str>, Span)| secrets.name(&unknown::without_marks(text.to_string()), *span);
         Object {
             api_version: self.api_version.as_ref().map(shown).unwrap_or_default(),
             kind: shown(&self.kind),

@@ -3,7 +3,8 @@
 
 use std::cell::OnceCell;
 
-use super::document::{AsWritten, Checked, Identity};
+use super::document::{AsWritten, Checked};
+use super::duplicates::Identity;
 use super::finding::Verdict;
 use super::object::Ruling;
 use super::run::Run;
@@ -85,12 +86,8 @@ impl<'a> Locator<'a> {
                 findings,
                 ..Verdict::default()
             };
-            let identity = checked.name.zip(checked.object).filter(|_| skipped.is_none());
-            let own_skips = checked.own_skips;
-            verdicts.push((
-                verdict,
-                identity.map(|((hash, name), object)| Identity { hash, name, part, own_skips, object }),
-            ));
+            let identity = checked.name.zip(checked.position).filter(|_| skipped.is_none() && checked.object.is_some());
+            verdicts.push((verdict, identity.map(|((hash, name), position)| Identity { hash, name, part, position })));
         }
     }
 
@@ -224,10 +221,6 @@ impl<'a> Locator<'a> {
             Some(build) => (fault.rule != Rule::RenderFailed).then(|| build.label.clone()),
             None => helm_source(&self.piece.text, secrets.part()).filter(|_| !secrets.hide_all()).map(str::to_owned),
         }
-    }
-
-    pub(super) fn text(&self) -> &'a str {
-        &self.piece.text
     }
 
     fn lines(&self) -> &Lines<'a> {

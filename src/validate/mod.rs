@@ -1,6 +1,7 @@
 //! The API server's verdict on manifests, offline. Start at [`Validator`].
 
 mod document;
+mod duplicates;
 mod finding;
 mod known;
 mod locate;

@@ -1,22 +1,21 @@
 //! Takes the results of the pieces in the order of the input, settles what spans several of them, and counts.
 
-use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::document::{self, Checked, CheckedPiece, Evidence, Identity};
+use super::document::{Checked, CheckedPiece, Evidence};
+use super::duplicates::Duplicates;
 use super::locate::Locator;
 use super::policies::Remark;
 use super::run::{Event, Options, Run, Telling};
-use super::{Finding, Related, Severity, Summary, Verdict};
-use crate::check::{Extent, Repeats, Sameness, Sharing, Skipped, own_skips};
+use super::{Finding, Severity, Summary, Verdict};
+use crate::check::{Repeats, Sameness, Sharing, Skipped, own_skips};
 use crate::rule::Rule;
 use crate::server::Fault;
-use crate::workspace::{Arrival, BaseFault, Piece, Role, Source, Spot, Unreadable};
+use crate::workspace::{Arrival, BaseFault, Piece, Source, Spot, Unreadable};
 use crate::yaml::{self, Position, Span};
 
 pub(super) struct Tally<'a, F> {
@@ -26,14 +25,13 @@ pub(super) struct Tally<'a, F> {
     repeats: Repeats,
     known_repeats: Repeats,
     file: OpenFile,
+    duplicates: Duplicates<'a>,
     /// Of a chart that is built differently for the releases: what its builds so far have given.
     variants: Vec<Verdict>,
     /// The folders that were named, and have given nothing yet.
     empty_folders: Vec<PathBuf>,
     /// The input has given something, or has been told to be empty.
     is_accounted_for: bool,
-    /// The file of the first object of each key in each folder, by the hashes of both.
-    in_folders: FxHashMap<(u64, u64), Arc<Source>>,
     /// By their words: the first finding on each kind without a schema, its file, and how many objects have it.
     without_schema: IndexMap<String, (Finding, String, usize)>,
 }
@@ -44,12 +42,6 @@ struct OpenFile {
     evidence: Evidence,
     /// They are told once it is known that the file holds manifests.
     waiting: Vec<Verdict>,
-    /// The hash of the key of each object so far.
-    keys: FxHashSet<u64>,
-    /// Where the first object of each has its name. The file is read again for them, if one comes twice.
-    names: Option<FxHashMap<u64, (Position, Position)>>,
-    /// Whether an object may stand twice in it.
-    holds_parts: Option<bool>,
     /// It gave an object or an error.
     has_content: bool,
 }
@@ -73,7 +65,7 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
             variants: Vec::new(),
             empty_folders,
             is_accounted_for: rendering.is_some_and(|it| it.unchanged + it.not_followed.len() > 0),
-            in_folders: FxHashMap::default(),
+            duplicates: Duplicates::new(run),
             without_schema: IndexMap::new(),
         }
     }
@@ -94,6 +86,7 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
                 Err(unreadable) => {
                     self.summary.unreadable_files += 1;
                     self.file = OpenFile::default();
+                    self.duplicates.close_file();
                     self.account_for(&unreadable.file);
                     (self.tell)(Event::Unreadable(&unreadable))?;
                 }
@@ -168,104 +161,19 @@ impl<'a, F: FnMut(Event) -> ControlFlow<()>> Tally<'a, F> {
     }
 
     fn piece(&mut self, checked: CheckedPiece) -> ControlFlow<()> {
-        let CheckedPiece { piece, verdicts, evidence, parameters } = checked;
+        let CheckedPiece { piece, mut verdicts, evidence, parameters } = checked;
         self.summary.used_parameters.extend(parameters);
         self.file.evidence.add(evidence);
-        let locator = Locator::new(self.run, &piece);
-        let is_alone = piece.is_whole() && verdicts.len() == 1;
-        for (mut verdict, identity) in verdicts {
-            if let Some(identity) = identity {
-                self.check_unique(&piece.source, &locator, identity, is_alone, &mut verdict);
-            }
-            self.file.waiting.push(verdict);
-        }
+        self.duplicates.check(&piece, &mut verdicts);
+        self.file.waiting.extend(verdicts.into_iter().map(|(verdict, _)| verdict));
         if piece.is_last {
+            self.duplicates.close_file();
             return self.close(&piece);
         }
         if self.file.evidence.is_conclusive() && !self.has_variants(&piece.source) {
             self.tell_waiting(&piece.source.name)?;
         }
         ControlFlow::Continue(())
-    }
-
-    fn check_unique(
-        &mut self,
-        source: &Arc<Source>,
-        locator: &Locator,
-        identity: Identity,
-        is_alone: bool,
-        verdict: &mut Verdict,
-    ) {
-        let Run { validator, workspace, .. } = self.run;
-        if validator.checker.filter.skips_rule(Rule::DuplicateObject) {
-            return;
-        }
-        let mut other_file = None;
-        if is_alone || self.file.keys.insert(identity.hash) {
-            other_file = self.earlier_in_folder(source, identity.hash);
-            if other_file.is_none() {
-                return;
-            }
-        }
-        let holds_parts = || {
-            validator.checker.extent_of_built_in() != Extent::Whole
-                || workspace.is_declared_partial(source)
-                || matches!(workspace.role_of(source), Role::Patch(_) | Role::ToolInput)
-        };
-        if *self.file.holds_parts.get_or_insert_with(holds_parts) {
-            return;
-        }
-        let mut earlier = None;
-        let message = match other_file {
-            Some(other) => format!("an object in {} has this kind, namespace and name too", other.name),
-            None => {
-                let names = self.file.names.get_or_insert_with(|| document::first_names(&validator.reader, source));
-                earlier = names.get(&identity.hash).copied();
-                "an earlier object has this kind, namespace and name".to_owned()
-            }
-        };
-        let mut fault = Fault::at(Severity::Warning, Rule::DuplicateObject, identity.name, message);
-        fault.below("metadata").below("name");
-        let releases = (0..self.run.schemas.len()).filter(|release| source.is_for_release(*release));
-        let checked = Checked {
-            position: Some(0),
-            object: Some(identity.object),
-            ..Checked::of_text(fault, identity.own_skips, releases)
-        };
-        let written = source.build.as_ref().and_then(|_| yaml::document_at(locator.text(), identity.part));
-        let mut located = Vec::new();
-        locator.locate(identity.part, vec![checked], &|_| written.as_ref().map(|it| &it.root), &mut located);
-        for (own, _) in located {
-            verdict.object = own.object;
-            for mut finding in own.findings {
-                if finding.rendered_from.is_none() || finding.file == *source.name && source.build.is_none() {
-                    finding.related = earlier.map(|place| Related::new(place, "the earlier one".to_owned()));
-                }
-                verdict.add(finding);
-            }
-        }
-    }
-
-    /// Another file of its folder that has the object, if `kubectl apply -f` of that folder is how both are applied.
-    fn earlier_in_folder(&mut self, source: &Arc<Source>, key: u64) -> Option<Arc<Source>> {
-        // Only the builds show that nothing else applies the files.
-        if self.run.workspace.rendering().is_none() || !matches!(source.arrival, Arrival::InFolder | Arrival::Named) {
-            return None;
-        }
-        let folder = source.name.trim_start_matches("./").rsplit_once('/').map_or("", |(folder, _)| folder);
-        let earlier =
-            self.in_folders.entry((FxBuildHasher.hash_one(folder), key)).or_insert_with(|| Arc::clone(source));
-        let workspace = self.run.workspace;
-        let is_plain = |own: &Source| {
-            matches!(workspace.role_of(own), Role::Unlisted)
-                && !workspace.is_declared_partial(own)
-                && !workspace.is_applied_by_nothing(own)
-        };
-        (!Arc::ptr_eq(earlier, source)
-            && !workspace.is_same_file(earlier, source)
-            && is_plain(earlier)
-            && is_plain(source))
-        .then(|| Arc::clone(earlier))
     }
 
     fn has_variants(&self, source: &Source) -> bool {

@@ -35,7 +35,7 @@ pub(in crate::server) fn check_built_in(object: &Node, gvk: &Gvk, catalog: &Cata
         );
         faults.warning(Rule::DeprecatedVersion, at, message).help("write a `discovery.k8s.io/v1` EndpointSlice");
     } else if gvk.version.contains("beta")
-        && catalog.kinds.get(gvk).is_some_and(|kind| !kind.off_by_default)
+        && catalog.kind(gvk).is_some_and(|kind| !kind.off_by_default)
         && let Some(removal) = releases::removal_of(gvk).filter(|removal| *removal > catalog.gates())
     {
         // A beta is deprecated three releases before it goes.

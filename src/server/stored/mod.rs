@@ -52,7 +52,7 @@ impl<'a> Server<'a> {
     {
         match resource {
             Resource::BuiltIn(gvk) => {
-                let Kind { definition, .. } = self.catalog.kinds.get(gvk)?;
+                let Kind { definition, .. } = self.catalog.kind(gvk)?;
                 self.catalog.definitions.get(definition)
             }
             Resource::Custom(kind, version) => Some(&kind.crd.served(version)?.schema),

@@ -85,7 +85,7 @@ impl<'a> Schemas<'a> {
             _ => self.specs.catalog()?,
         };
         // What an excerpt has of OpenShift is the fallback's.
-        let known = catalog.kinds.get(gvk).filter(|_| self.excerpt.is_none() || !gvk.is_openshift());
+        let known = catalog.kind(gvk).filter(|_| self.excerpt.is_none() || !gvk.is_openshift());
         // A CRD knows more of its kind than a spec does.
         if gvk.group.contains('.')
             && known.is_none_or(|kind| !is_kubernetes_type(&kind.definition))
@@ -170,7 +170,7 @@ impl<'a> Schemas<'a> {
 /// Outside a Template, `v1` with a kind that Kubernetes has too is a slip, and not OpenShift's legacy group.
 fn in_old_openshift<'c>(gvk: &Gvk, fallback: &'c Catalog, asker: Asker) -> Option<Found<'c>> {
     let is_kubernetes_too = || fallback.kinds.keys().any(|known| known.kind == gvk.kind && !known.is_openshift());
-    let kind = fallback.kinds.get(gvk)?;
+    let kind = fallback.kind(gvk)?;
     let is_meant = kind.legacy_of.is_none() || asker.is_in_template || !is_kubernetes_too();
     is_meant.then_some(Found::BuiltIn { catalog: fallback, kind, openshift_is_old: true })
 }

@@ -243,6 +243,9 @@ fn is_like_a_tag(text: &str) -> bool {
 
 /// As a file of settings, a script or a header within a string would.
 pub(super) fn spells_out_a_credential(text: &str) -> bool {
+    if !text.contains(|c: char| c == '=' || c == ':' || c.is_whitespace()) {
+        return false;
+    }
     let is_of_name = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     let is_assignment = |(at, sign): (usize, &str)| {
         let before = text[..at].trim_end_matches([' ', '"', '\'', '\\']);
