@@ -21,10 +21,47 @@ struct Consumer<'a> {
     limits: Option<Amounts>,
 }
 
-fn ranges<'a>(review: &Review<'a>) -> &'a [Arc<Declared>] {
+/// Those of one namespace.
+pub(super) struct LimitRanges {
+    all: Vec<Arc<Declared>>,
+    have_bounds: bool,
+    /// A container's default limits and requests. `None` if they are of other resources too.
+    usual_defaults: Option<(UsualAmounts, UsualAmounts)>,
+}
+
+impl LimitRanges {
+    pub(super) fn new(all: Vec<Arc<Declared>>) -> Self {
+        let have_bounds = all.iter().flat_map(|range| range.object.list("spec.limits")).any(|item| has_bounds(&item));
+        let defaults = |field| all.iter().flat_map(|range| items(range, "Container")).flat_map(move |it| it.map(field));
+        let limits = UsualAmounts::of(defaults("default"), i128::min);
+        let requests = UsualAmounts::of(defaults("defaultRequest"), i128::max);
+        Self { have_bounds, usual_defaults: limits.zip(requests), all }
+    }
+
+    /// Whether they can find no fault with an object that is or holds this pod spec, or that has none.
+    pub(super) fn surely_pass(&self, spec: Option<&Node>) -> bool {
+        !self.have_bounds && spec.is_none_or(|spec| self.are_harmless_to(spec))
+    }
+
+    /// `spec` may lack its own defaults, by which its limits become its requests.
+    fn are_harmless_to(&self, spec: &Node) -> bool {
+        let Some((default_limits, default_requests)) = self.usual_defaults else { return false };
+        let stays_valid = |container: &Node| {
+            let limits = UsualAmounts::of(container.map("resources.limits"), i128::min)?;
+            let requests = UsualAmounts::of(container.map("resources.requests"), i128::max)?;
+            Some(requests.or(limits).or(default_requests).are_within(limits.or(default_limits)))
+        };
+        !spec.is_set("resources") && pods::containers(spec).all(|container| stays_valid(container) == Some(true))
+    }
+}
+
+fn governing<'a>(review: &Review<'a>) -> Option<&'a LimitRanges> {
     let applies = (review.is("", "Pod") && !review.is_update()) || review.is("", "PersistentVolumeClaim");
-    let namespace = review.namespace.as_deref().filter(|_| applies);
-    namespace.and_then(|namespace| review.policies.limit_ranges.get(namespace)).map_or(&[], Vec::as_slice)
+    review.policies.limit_ranges.get(review.namespace.as_deref().filter(|_| applies)?)
+}
+
+fn ranges<'a>(review: &Review<'a>) -> &'a [Arc<Declared>] {
+    governing(review).map_or(&[], |ranges| &ranges.all)
 }
 
 fn has_bounds(item: &&Node) -> bool {
@@ -37,29 +74,7 @@ fn items<'a>(range: &'a Declared, kind: &'a str) -> impl Iterator<Item = &'a Nod
 
 /// Whether the pod is surely as valid with the defaults as without, which spares judging it again.
 pub(super) fn has_harmless_defaults(review: &Review, pod: &Node) -> bool {
-    pod.get("spec").is_none_or(|spec| are_harmless_to(ranges(review), spec))
-}
-
-/// Whether they can find no fault with an object that is or holds this pod spec, or that has none.
-pub(super) fn surely_pass(ranges: &[Arc<Declared>], spec: Option<&Node>) -> bool {
-    !ranges.iter().flat_map(|range| range.object.list("spec.limits")).any(|item| has_bounds(&item))
-        && spec.is_none_or(|spec| are_harmless_to(ranges, spec))
-}
-
-/// `spec` may lack its own defaults, by which its limits become its requests.
-fn are_harmless_to(ranges: &[Arc<Declared>], spec: &Node) -> bool {
-    if ranges.is_empty() {
-        return true;
-    }
-    let defaults = |field| ranges.iter().flat_map(|range| items(range, "Container")).flat_map(move |it| it.map(field));
-    let Some(default_limits) = UsualAmounts::of(defaults("default"), i128::min) else { return false };
-    let Some(default_requests) = UsualAmounts::of(defaults("defaultRequest"), i128::max) else { return false };
-    let stays_valid = |container: &Node| {
-        let limits = UsualAmounts::of(container.map("resources.limits"), i128::min)?;
-        let requests = UsualAmounts::of(container.map("resources.requests"), i128::max)?;
-        Some(requests.or(limits).or(default_requests).are_within(limits.or(default_limits)))
-    };
-    !spec.is_set("resources") && pods::containers(spec).all(|container| stays_valid(container) == Some(true))
+    governing(review).zip(pod.get("spec")).is_none_or(|(ranges, spec)| ranges.are_harmless_to(spec))
 }
 
 /// In thousandths. The only rule on these two is that a request stays within its limit.

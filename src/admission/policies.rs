@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::limit_range::LimitRanges;
 use super::policy::{Binding, ParamScope, Policy, Program};
 use super::quota::Ledger;
 use super::webhooks::Webhook;
-use super::{Level, Review, limit_range, namespace_of, pod_security};
+use super::{Level, Review, namespace_of, pod_security};
 use crate::base::Gvk;
 use crate::cel::Sight;
 use crate::crd::policy::GROUP;
@@ -126,7 +127,7 @@ pub(crate) struct Policies {
     pub(super) circumstances: Circumstances,
     pub(super) namespaces: ByName<Arc<Declared>>,
     /// By namespace.
-    pub(super) limit_ranges: ByName<Vec<Arc<Declared>>>,
+    pub(super) limit_ranges: ByName<LimitRanges>,
     pub(super) quotas: ByName<Vec<Arc<Declared>>>,
     /// Only those that have a binding.
     pub(super) validating: Vec<Policy>,
@@ -174,7 +175,10 @@ impl Policies {
         Self {
             circumstances,
             namespaces: by_name(Part::Namespace),
-            limit_ranges: by_namespace(Part::LimitRange),
+            limit_ranges: by_namespace(Part::LimitRange)
+                .into_iter()
+                .map(|(name, all)| (name, LimitRanges::new(all)))
+                .collect(),
             quotas: by_namespace(Part::Quota),
             validating: bound(Part::ValidatingPolicy, Part::ValidatingBinding),
             mutating: bound(Part::MutatingPolicy, Part::MutatingBinding),
@@ -198,7 +202,7 @@ impl Policies {
     /// Whether one object passes them, where a quick look shows that. Most LimitRanges only give defaults.
     pub(crate) fn surely_pass(&self, object: &Node, gvk: &Gvk) -> bool {
         let namespace = namespace_of(object);
-        let has_no_objection = |ranges: &Vec<_>| limit_range::surely_pass(ranges, pods::of_built_in(object, gvk));
+        let has_no_objection = |ranges: &LimitRanges| ranges.surely_pass(pods::of_built_in(object, gvk));
         !self.reach_all_namespaces()
             && !self.quotas.contains_key(namespace)
             && !self.namespaces.get(namespace).is_some_and(|namespace| namespace.names_a_level())

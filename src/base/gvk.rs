@@ -1,13 +1,14 @@
 //! The full name of a kind.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
 use super::are_same;
 
 /// Group, version and kind. The core group is the empty string.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Gvk {
     // Kubernetes 1.6 wrote its markers with capitals.
@@ -25,8 +26,9 @@ impl Gvk {
     }
 
     pub(crate) fn from_api_version(api_version: &str, kind: &str) -> Self {
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-        Self::new(group, version, kind)
+        let group = Self::group_of(api_version);
+        let version = &api_version[group.len()..];
+        Self::new(group, version.strip_prefix('/').unwrap_or(version), kind)
     }
 
     pub(crate) fn api_version(&self) -> String {
@@ -61,6 +63,19 @@ impl Gvk {
     pub(crate) fn is_openshift(&self) -> bool {
         self.group.ends_with(".openshift.io")
             || (self.group.is_empty() && super::openshift::legacy_group(&self.kind).is_some())
+    }
+}
+
+impl PartialEq for Gvk {
+    fn eq(&self, other: &Self) -> bool {
+        self.is(&other.group, &other.kind) && are_same(&self.version, &other.version)
+    }
+}
+
+impl Hash for Gvk {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.group.hash(state);
+        self.kind.hash(state);
     }
 }
 

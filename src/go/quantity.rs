@@ -131,21 +131,24 @@ impl Quantity {
 
 /// True of most quantities that people write, such as `250m` and `512Mi`.
 pub(crate) fn is_plainly_canonical(text: &str) -> bool {
-    let (number, suffix) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    (1..=3).contains(&number.len())
-        && !number.starts_with('0')
-        && matches!(suffix, "" | "m" | "M" | "G" | "Ki" | "Mi" | "Gi")
+    plain_thousandths(text).is_some()
 }
 
 /// The same as [`Quantity::thousandths`], and quicker. `None` unless the text [`is_plainly_canonical`].
 pub(crate) fn plain_thousandths(text: &str) -> Option<i128> {
-    if !is_plainly_canonical(text) {
-        return None;
-    }
     let (number, suffix) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    let (power_of_ten, power_of_1024) = scale_of(suffix)?;
-    let unit = 10i128.pow(u32::try_from(power_of_ten + 3).ok()?) << (10 * power_of_1024);
-    Some(number.parse::<i128>().ok()? * unit)
+    let unit: i128 = match suffix {
+        "m" => 1,
+        "" => 1000,
+        "M" => 1000 * 1_000_000,
+        "G" => 1000 * 1_000_000_000,
+        "Ki" => 1000 << 10,
+        "Mi" => 1000 << 20,
+        "Gi" => 1000 << 30,
+        _ => return None,
+    };
+    let number: u16 = number.parse().ok().filter(|_| number.len() <= 3 && !number.starts_with('0'))?;
+    Some(i128::from(number) * unit)
 }
 
 /// How the server writes a quantity that it read from `text`, rounded up to steps of so many billionths.

@@ -49,10 +49,11 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         self.is_sound
     }
 
-    /// Many fields ask only for a type.
+    /// Most fields are plain values that are right.
     #[inline(always)]
     fn walk(&mut self, node: &Node, schema: &Schema, way: Descent) {
-        if !schema.shortcuts.is_bare || !self.judge.keywords.has_type(node, schema) {
+        let is_all_to_ask = schema.shortcuts.is_plain_leaf && (schema.shortcuts.is_type_only || !K::IS_STRUCTURAL);
+        if !is_all_to_ask || self.judge.own_keywords(node, schema, way.hops) != Ok(Fit::Yes) {
             self.visit(node, schema, way);
         }
     }
@@ -110,7 +111,10 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             (Value::Null, _) if K::IS_STRUCTURAL => return,
             _ => {}
         }
-        schema.all_of.iter().for_each(|branch| self.branch(node, branch, way));
+        if !schema.all_of.is_empty() {
+            let keys = self.judge.keys_of(node).filter(|_| !K::IS_STRUCTURAL);
+            schema.all_of_for(keys).for_each(|branch| self.branch(node, branch, way));
+        }
         if let Some(condition) = &schema.condition {
             let outcome = match self.judge.fit(node, condition, false, way.hops) {
                 Fit::Yes => schema.then.as_deref(),

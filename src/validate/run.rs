@@ -82,7 +82,7 @@ impl Validator {
         options: &Options,
         tell: impl FnMut(Event) -> ControlFlow<()> + Send,
     ) -> Summary {
-        let mut jobs = jobs(workspace.pieces());
+        let mut jobs = jobs(workspace.last_pieces());
         let first: Vec<Job> = jobs.by_ref().take(2).collect();
         let few_kinds = match &first[..] {
             [only] if options.is_only_run => Some(kinds_in(only)),

@@ -40,7 +40,7 @@ pub(crate) use chart::{FILE as CHART_FILE, VALUES as VALUES_FILE, VALUES_SCHEMA 
 use files::Files;
 use folders::Folders;
 pub(crate) use input::{Arrival, Piece, Source};
-use input::{Backing, Spool};
+use input::{Backing, Reading, Spool};
 use kustomize::Graph;
 pub(crate) use kustomize::{Candidate, Chain, Delivery, KindFacts, Target};
 use read_ahead::DeployerSightings;
@@ -214,7 +214,12 @@ impl Workspace {
 
     /// In the order of the arguments, and by name within a folder.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Result<Piece, Unreadable>> + Send {
-        input::pieces(self.sources())
+        input::pieces(self.sources(), Reading::NotLast)
+    }
+
+    /// The same, for the reading that no other is expected to follow.
+    pub(crate) fn last_pieces(&self) -> impl Iterator<Item = Result<Piece, Unreadable>> + Send {
+        input::pieces(self.sources(), Reading::Last)
     }
 
     fn sources(&self) -> impl Iterator<Item = Result<Arc<Source>, Unreadable>> + Send {

@@ -188,7 +188,8 @@ impl Workspace {
         let mut written = Vec::new();
         let sources = files.map(|file| Ok(Arc::new(Source::of_file(&self.files, file, Arrival::InFolder))));
         let mut last: Option<Arc<Source>> = None;
-        for piece in input::pieces(sources).flatten().filter(|piece| may_hold_one(&piece.text)) {
+        for piece in input::pieces(sources, input::Reading::NotLast).flatten().filter(|piece| may_hold_one(&piece.text))
+        {
             let source = Arc::clone(&piece.source);
             if last.replace(Arc::clone(&source)).is_some_and(|last| Arc::ptr_eq(&last, &source)) {
                 continue;

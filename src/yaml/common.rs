@@ -63,6 +63,43 @@ const fn below(bytes: u64, bound: u8) -> u64 {
     bytes.wrapping_sub(eight(bound)) & !bytes & eight(0x80)
 }
 
+/// Finds them a block at a time. A search from each to the next would have to wait for the one before it.
+struct LineEnds<'a> {
+    text: &'a [u8],
+    block_end: usize,
+    /// A bit for each of the block's that is still to come.
+    pending: u64,
+}
+
+impl<'a> LineEnds<'a> {
+    fn from(text: &'a str, start: usize) -> Self {
+        Self { text: text.as_bytes(), block_end: start, pending: 0 }
+    }
+
+    /// The end of the text is the last.
+    #[inline(always)]
+    fn next(&mut self) -> usize {
+        while self.pending == 0 {
+            let rest = &self.text[self.block_end..];
+            let mut padded = [b'\n'; 64];
+            let block = rest.first_chunk().unwrap_or_else(|| {
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            });
+            let flags = block.map(|byte| u8::from(byte == b'\n'));
+            for (index, eight_flags) in flags.as_chunks().0.iter().enumerate() {
+                // The product gathers the eight in its top byte.
+                self.pending |=
+                    u64::from_le_bytes(*eight_flags).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
+            }
+            self.block_end += 64;
+        }
+        let end = self.block_end - 64 + self.pending.trailing_zeros() as usize;
+        self.pending &= self.pending - 1;
+        end
+    }
+}
+
 impl<'a> Reader<'a> {
     /// The end of the text reads as a line end.
     fn byte(&self, at: usize) -> u8 {
@@ -404,8 +441,9 @@ impl<'a> Reader<'a> {
         let mut text = std::mem::take(&mut self.block_text);
         text.clear();
         let mut end = start;
+        let mut line_ends = LineEnds::from(self.text, self.at);
         while self.at < self.text.len() {
-            let line = &self.text[self.at..self.line_end(self.at)];
+            let line = &self.text[self.at..line_ends.next()];
             // Counting each line's spaces is slower, since their number changes from line to line.
             let has_margin = line.as_bytes().get(..indent).is_some_and(|it| it.iter().all(|byte| *byte == b' '));
             let is_usual = has_margin && line.as_bytes().last() > Some(&b' ');

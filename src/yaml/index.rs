@@ -20,12 +20,16 @@ impl<'n, 'a> Index<'n, 'a> {
         Self { entries, table: OnceCell::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, key: &str) -> Option<&'n Node<'a>> {
-        let mut pairs = self.entries.iter().map(|entry| (&*entry.key, &entry.value));
-        match self.entries.len() > SHORT_MAP {
-            true => self.table.get_or_init(|| pairs.collect()).get(key).copied(),
-            false => pairs.find(|pair| are_same(pair.0, key)).map(|pair| pair.1),
+        if self.entries.len() > SHORT_MAP {
+            return self.in_table(key);
         }
+        self.entries.iter().find(|entry| are_same(&entry.key, key)).map(|entry| &entry.value)
+    }
+
+    fn in_table(&self, key: &str) -> Option<&'n Node<'a>> {
+        let pairs = self.entries.iter().map(|entry| (&*entry.key, &entry.value));
+        self.table.get_or_init(|| pairs.collect()).get(key).copied()
     }
 }

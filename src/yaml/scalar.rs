@@ -42,6 +42,8 @@ fn number(text: &str) -> Option<Value<'static>> {
         ".nan" | ".NaN" | ".NAN" => return Some(Value::Float(f64::NAN)),
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => return Some(Value::Float(f64::INFINITY)),
         "-.inf" | "-.Inf" | "-.INF" => return Some(Value::Float(f64::NEG_INFINITY)),
+        // As an amount with a unit does.
+        _ if text.ends_with(|last: char| last.is_ascii_alphabetic() && !last.is_ascii_hexdigit()) => return None,
         _ => {}
     }
     let mut digits = Cow::Borrowed(text);

@@ -121,7 +121,7 @@ pub(super) fn names_a_credential(name: &str) -> bool {
 }
 
 pub(super) fn names_a_free_form(name: &str) -> bool {
-    Meaning::of(name).is_free_form
+    !name.is_empty() && Meaning::of(name).is_free_form
 }
 
 /// What a key's words say of its value, wherever it stands.

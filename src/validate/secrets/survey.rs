@@ -3,6 +3,7 @@
 //! Damage moves a Secret's text anywhere near it, so in and around a Secret only what is recognised is public.
 //! Elsewhere all is public but what [`places`] says may be a credential.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +13,7 @@ use super::signs::{is_near, is_string_data, is_suspect, may_hold_credential, men
 use super::{Found, Surroundings};
 use crate::base::wording::closest;
 use crate::manifest::template;
-use crate::yaml::{self, Document, Entry, Node, Notice, Origin, Span, Style};
+use crate::yaml::{self, Document, Entry, Node, Notice, Origin, Span, Style, Value};
 
 /// Those of a Secret, a List, a Template and its parameters, and of their metadata.
 #[rustfmt::skip]
@@ -57,8 +58,8 @@ pub(super) fn add_values(surroundings: &Surroundings, part: Span, values: &mut V
     if survey.has_secret {
         values.secret.extend(survey.secret);
     }
-    let is_its_own = |(_, value): &(Span, String)| !survey.shared.contains(value);
-    values.public.extend(survey.public.into_iter().filter(is_its_own).map(|(_, value)| value));
+    let is_its_own = |(_, value): &(Span, Cow<str>)| !survey.shared.contains(&**value);
+    values.public.extend(survey.public.into_iter().filter(is_its_own).map(|(_, value)| value.into_owned()));
 }
 
 #[derive(Default)]
@@ -67,7 +68,7 @@ struct Survey<'a> {
     has_secret: bool,
     is_near_secret: bool,
     /// Keys and scalars, with their values.
-    public: Vec<(Span, String)>,
+    public: Vec<(Span, Cow<'a, str>)>,
     clean: Vec<Span>,
     secret: Vec<String>,
     false_keys: FxHashSet<String>,
@@ -122,14 +123,14 @@ impl<'a> Survey<'a> {
             let is_word = |(key, _): &(&str, &str)| key.len() < 32 && key.bytes().all(|it| it.is_ascii_alphabetic());
             let (key, rest) = key.filter(is_word).unwrap_or(("", content));
             let at = start + line.len() - content.len();
-            self.public.extend((!key.is_empty()).then(|| (Span::new(at, at + key.len()), key.to_owned())));
+            self.public.extend((!key.is_empty()).then(|| (Span::new(at, at + key.len()), key.into())));
             // A template's action has no value of its own.
             self.secret.extend((!rest.contains("{{")).then(|| rest.trim().to_owned()));
             start += line.len();
         }
     }
 
-    fn document(&mut self, Document { root, notices }: &Document, surroundings: &Surroundings) {
+    fn document(&mut self, Document { root, notices }: &Document<'a>, surroundings: &Surroundings) {
         for notice in notices {
             match notice {
                 Notice::DuplicateKey { key, kept, .. } if key == "kind" => self.merged.push(*kept),
@@ -182,12 +183,12 @@ impl<'a> Survey<'a> {
                 && key != "value"
                 && places::is_plain(rest.trim_start_matches([':', ' ']));
             let end = lost.end as usize + if is_plain { rest.len() } else { 0 };
-            self.public.push((Span::new(lost.start as usize, end), key.clone()));
+            self.public.push((Span::new(lost.start as usize, end), key.clone().into()));
         }
     }
 
     /// A node where an object should stand.
-    fn object(&mut self, node: &Node, is_sound: bool) {
+    fn object(&mut self, node: &Node<'a>, is_sound: bool) {
         let kind = node.text("kind");
         let is_holder = is_holder(node);
         let has_string_data = || node.entries().iter().any(|entry| is_string_data(&entry.key));
@@ -213,7 +214,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Wherever it stands. A reference to a Secret has its kind too.
-    fn is_secret(&self, node: &Node) -> bool {
+    fn is_secret(&self, node: &Node<'a>) -> bool {
         let has_content =
             || node.get("metadata").is_some() || closest("data", node.entries().iter().map(|it| &*it.key)).is_some();
         (is_near(node.text("kind"), "Secret") && has_content())
@@ -221,7 +222,7 @@ impl<'a> Survey<'a> {
     }
 
     /// A Secret, what may be one, or what may hold one.
-    fn guarded(&mut self, node: &Node, is_holder: bool) {
+    fn guarded(&mut self, node: &Node<'a>, is_holder: bool) {
         let hidden = if node.anchored || node.origin == Origin::Alias { Hidden::Shared } else { Hidden::Secret };
         if !node.is_map() {
             return self.hide(node, hidden);
@@ -272,14 +273,14 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn data(&mut self, data: &Node) {
+    fn data(&mut self, data: &Node<'a>) {
         self.found_secret();
         self.show_keys(data);
         let hidden = if data.anchored || data.origin != Origin::Written { Hidden::Shared } else { Hidden::Secret };
         if data.is_map() { data.children().for_each(|value| self.hide(value, hidden)) } else { self.hide(data, hidden) }
     }
 
-    fn show_keys(&mut self, map: &Node) {
+    fn show_keys(&mut self, map: &Node<'a>) {
         let mut is_stray = false;
         for entry in map.entries() {
             if !is_stray && is_a_key(entry) {
@@ -291,23 +292,23 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn show_key(&mut self, entry: &Entry) {
-        self.public.push((entry.key_span, entry.key.to_string()));
+    fn show_key(&mut self, entry: &Entry<'a>) {
+        self.public.push((entry.key_span, entry.key.clone()));
     }
 
-    fn hide_key(&mut self, entry: &Entry) {
+    fn hide_key(&mut self, entry: &Entry<'a>) {
         self.secret.push(entry.key.to_string());
         self.false_keys.insert(entry.key.to_string());
     }
 
     /// A name that runs on has swallowed the lines below it.
-    fn show_name(&mut self, node: &Node) {
+    fn show_name(&mut self, node: &Node<'a>) {
         let is_word = node.is_scalar() && !node.text("").contains(char::is_whitespace);
         if is_word { self.show(node, "", Exposure::Public, false) } else { self.hide(node, Hidden::Secret) }
     }
 
     /// `key` is the node's own, or that of its list. What is below an alias is written elsewhere, and judged there.
-    fn show(&mut self, node: &Node, key: &str, exposure: Exposure, is_copy: bool) {
+    fn show(&mut self, node: &Node<'a>, key: &str, exposure: Exposure, is_copy: bool) {
         let is_copy = is_copy || node.origin == Origin::Merge;
         let secrets = self.secret.len();
         if node.is_scalar() && !exposure.shows(node) {
@@ -319,7 +320,7 @@ impl<'a> Survey<'a> {
             self.found_secret();
             self.guarded(node, false);
         } else {
-            self.public.extend((!is_copy && node.origin == Origin::Alias).then(|| (node.span, String::new())));
+            self.public.extend((!is_copy && node.origin == Origin::Alias).then(|| (node.span, "".into())));
             let is_copy = is_copy || node.origin == Origin::Alias;
             for entry in node.entries() {
                 self.show_entry(node, key, entry, exposure, is_copy);
@@ -334,7 +335,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn show_entry(&mut self, map: &Node, above: &str, entry: &Entry, exposure: Exposure, is_copy: bool) {
+    fn show_entry(&mut self, map: &Node<'a>, above: &str, entry: &Entry<'a>, exposure: Exposure, is_copy: bool) {
         let Entry { key, value, .. } = entry;
         // `{password:a}` has one key and no value, and a list's `password=a: b` is no map either.
         let is_false = match exposure {
@@ -359,7 +360,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn hide(&mut self, node: &Node, hidden: Hidden) {
+    fn hide(&mut self, node: &Node<'a>, hidden: Hidden) {
         let is_shared = hidden != Hidden::InDoubt && (node.anchored || node.origin != Origin::Written);
         let hidden = if is_shared { Hidden::Shared } else { hidden };
         for entry in node.entries() {
@@ -367,7 +368,7 @@ impl<'a> Survey<'a> {
             if closest(&entry.key, FIELDS).is_some() { self.show_key(entry) } else { self.hide_key(entry) }
         }
         node.children().for_each(|child| self.hide(child, hidden));
-        let value = value_of(node);
+        let value = value_of(node).into_owned();
         if hidden != Hidden::InDoubt {
             self.parameters.extend(variables_in(&value).map(str::to_owned));
         }
@@ -375,7 +376,7 @@ impl<'a> Survey<'a> {
         self.secret.push(value);
     }
 
-    fn add_parameters(&mut self, node: &Node, surroundings: &Surroundings) {
+    fn add_parameters(&mut self, node: &Node<'a>, surroundings: &Surroundings) {
         for item in node.list("items") {
             self.add_parameters(item, surroundings);
         }
@@ -399,9 +400,12 @@ impl<'a> Survey<'a> {
         let mut carried = BTreeSet::new();
         let public_before = self.public.len();
         self.public.retain(|(_, value)| {
+            if self.parameters.is_empty() && self.shared.is_empty() {
+                return true;
+            }
             let mut secrets = variables_in(value).filter(|name| self.parameters.contains(*name)).peekable();
-            let is_secret = secrets.peek().is_some() || self.shared.contains(value);
-            carried.extend(secrets.filter_map(|name| self.values.get(name)).chain(self.shared.get(value)));
+            let is_secret = secrets.peek().is_some() || self.shared.contains(&**value);
+            carried.extend(secrets.filter_map(|name| self.values.get(name)).chain(self.shared.get(&**value)));
             !is_secret
         });
         let is_carried = self.public.len() < public_before;
@@ -411,7 +415,7 @@ impl<'a> Survey<'a> {
         let mut carried: Vec<String> = carried.into_iter().filter(|value| !value.is_empty()).cloned().collect();
         carried.sort_by_key(|value| std::cmp::Reverse(value.len()));
         for (_, value) in &self.public {
-            self.false_keys.remove(value);
+            self.false_keys.remove(&**value);
         }
         let in_piece = |span: &Span| Span { start: start + span.start, end: start + span.end };
         let mut public: Vec<Span> = self.public.iter().map(|(span, _)| in_piece(span)).collect();
@@ -443,10 +447,10 @@ fn variables_in(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Empty for a collection.
-fn value_of(node: &Node) -> String {
-    match node.as_str() {
-        Some(text) => text.to_owned(),
-        None if node.is_scalar() && !node.is_null() => node.shown(),
-        None => String::new(),
+fn value_of<'a>(node: &Node<'a>) -> Cow<'a, str> {
+    match &node.value {
+        Value::String(text) => text.clone(),
+        Value::Null | Value::List(_) | Value::Map(_) => Cow::Borrowed(""),
+        Value::Bool(_) | Value::Integer(_) | Value::Float(_) => node.shown().into(),
     }
 }

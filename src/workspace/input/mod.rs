@@ -8,7 +8,7 @@ mod spool;
 mod text;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::{Applying, Build, Files, Unreadable, chart};
 use crate::check::Skipped;
@@ -55,7 +55,7 @@ impl Source {
             return Self::unread(&path, Skipped::ChartTemplate);
         }
         let unread = Self::new(&path.to_string_lossy(), arrival, Backing::Nothing);
-        Self { backing: Backing::File { files: files.clone(), path, kept: OnceLock::new() }, ..unread }
+        Self { backing: Backing::File { files: files.clone(), path, kept: Mutex::default() }, ..unread }
     }
 
     pub(super) fn unread(path: &Path, why: Skipped) -> Self {
@@ -108,12 +108,20 @@ impl Source {
 
     /// Reads it again.
     pub(crate) fn pieces(self: &Arc<Self>) -> impl Iterator<Item = Result<Piece, Unreadable>> {
-        pieces(std::iter::once(Ok(Arc::clone(self))))
+        pieces(std::iter::once(Ok(Arc::clone(self))), Reading::NotLast)
     }
+}
+
+/// The last uses up the texts that were kept. One that follows it all the same goes to the disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    NotLast,
+    Last,
 }
 
 pub(super) fn pieces(
     mut sources: impl Iterator<Item = Result<Arc<Source>, Unreadable>>,
+    reading: Reading,
 ) -> impl Iterator<Item = Result<Piece, Unreadable>> {
     let mut splitter = Splitter::default();
     std::iter::from_fn(move || {
@@ -121,7 +129,17 @@ pub(super) fn pieces(
             if let Some(piece) = splitter.next() {
                 return Some(piece);
             }
-            if let Err(error) = sources.next()?.and_then(|source| splitter.start(source)) {
+            let source = match sources.next()? {
+                Ok(source) => source,
+                Err(error) => return Some(Err(error)),
+            };
+            let hand_out = |mut kept: MutexGuard<Option<String>>| {
+                if reading == Reading::Last { kept.take() } else { kept.clone() }
+            };
+            if let Some(text) = source.backing.kept().and_then(hand_out) {
+                return Some(Ok(Piece::all_of(source, text)));
+            }
+            if let Err(error) = splitter.start(source) {
                 return Some(Err(error));
             }
         }

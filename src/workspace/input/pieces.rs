@@ -77,8 +77,8 @@ impl Piece {
 
     /// Spares later readings of its file the disk. It must be all of that file.
     pub(in crate::workspace) fn keep_for_source(self) {
-        if let Backing::File { kept, .. } = &self.source.backing {
-            kept.get_or_init(|| self.text);
+        if let Some(mut kept) = self.source.backing.kept() {
+            *kept = Some(self.text);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::{CoderResult, Decoder};
 
@@ -18,17 +18,27 @@ pub(in crate::workspace) enum Backing {
     File {
         files: Files,
         path: PathBuf,
-        /// Decoded, once a reading has kept it.
-        kept: OnceLock<String>,
+        /// Decoded, from the reading that has kept it until the last.
+        kept: Mutex<Option<String>>,
     },
     Memory(Arc<[u8]>),
     Spooled(Spool),
     Nothing,
 }
 
+impl Backing {
+    /// `None` unless it is a file.
+    pub(super) fn kept(&self) -> Option<MutexGuard<'_, Option<String>>> {
+        let Self::File { kept, .. } = self else { return None };
+        Some(kept.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
 pub(super) struct Text {
     reader: Box<dyn Read + Send>,
     decoder: Decoder,
+    /// What was decoded last. The decoder would touch all the room that a long `held` has to spare.
+    decoded: String,
     /// Read, and not yet taken.
     pub held: String,
     /// How much has been taken.
@@ -39,9 +49,6 @@ pub(super) struct Text {
 impl Text {
     pub(super) fn open(backing: &Backing) -> io::Result<Self> {
         let reader: Box<dyn Read + Send> = match backing {
-            Backing::File { kept, .. } if let Some(text) = kept.get() => {
-                return Ok(Self { held: text.clone(), is_over: true, ..Self::of_reader(Box::new(io::empty())) });
-            }
             Backing::File { files, path, .. } => files.open(path)?,
             Backing::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
             Backing::Spooled(spool) => Box::new(spool.reader()),
@@ -52,7 +59,14 @@ impl Text {
 
     /// UTF-8, unless a byte order mark says otherwise.
     fn of_reader(reader: Box<dyn Read + Send>) -> Self {
-        Self { reader, decoder: encoding_rs::UTF_8.new_decoder(), held: String::new(), offset: 0, is_over: false }
+        Self {
+            reader,
+            decoder: encoding_rs::UTF_8.new_decoder(),
+            decoded: String::new(),
+            held: String::new(),
+            offset: 0,
+            is_over: false,
+        }
     }
 
     pub(super) fn read_more(&mut self, buffer: &mut [u8]) -> io::Result<()> {
@@ -64,19 +78,19 @@ impl Text {
             count => &buffer[..count?],
         };
         self.is_over = bytes.is_empty();
-        // The decoder would touch all the room that a long text has to spare.
-        let mut more = String::new();
+        let more = &mut self.decoded;
+        more.clear();
         loop {
             more.reserve(bytes.len() + LONGEST_CHARACTER);
-            match self.decoder.decode_to_string(bytes, &mut more, self.is_over) {
+            match self.decoder.decode_to_string(bytes, more, self.is_over) {
                 (CoderResult::InputEmpty, ..) => break,
                 (CoderResult::OutputFull, count, _) => bytes = &bytes[count..],
             }
         }
         if self.held.is_empty() {
-            self.held = more;
+            self.held = std::mem::take(more);
         } else {
-            self.held.push_str(&more);
+            self.held.push_str(more);
         }
         Ok(())
     }
