@@ -1,7 +1,7 @@
 //! Which files of a folder are read.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -100,6 +100,12 @@ pub(crate) fn all_below(folder: &Path) -> Vec<PathBuf> {
 pub(crate) fn would_walk(file: &Path, folder: &Path, exclusions: &PathPatterns) -> bool {
     let mut within = file.ancestors().take_while(|path| *path != folder);
     has_known_name(file) && within.all(|path| !exclusions.cover(path, path != file, folder))
+}
+
+/// How many names two paths start with alike.
+pub(crate) fn shared_depth<'p>(one: &'p Path, other: &'p Path) -> usize {
+    let parts = |path: &'p Path| path.components().filter(|part| *part != Component::CurDir);
+    parts(one).zip(parts(other)).take_while(|(one, other)| one == other).count()
 }
 
 pub(crate) fn is_hidden(within: &Path) -> bool {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::kustomize::FILE_NAMES;
-use super::{Arrival, Files, Workspace, kept_if_few, without_dot};
+use super::listing::kept_if_few;
+use super::{Arrival, Files, Workspace, without_dot};
 use crate::base::folders;
 use crate::check::Skipped;
 

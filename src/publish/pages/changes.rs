@@ -90,8 +90,9 @@ fn choices(old: &State<'_>, new: &State<'_>) -> Vec<String> {
 
 fn only_in(own: &State<'_>, other: &State<'_>, role: Role) -> Vec<String> {
     let facts = own.with_role(role).filter(|fact| !other.facts.contains(fact));
-    let words = facts.map(|fact| fact.in_words());
-    words.map(|words| words.strip_prefix("Defaults to ").map_or_else(|| format!("“{words}”"), str::to_owned)).collect()
+    facts
+        .map(|fact| if fact.is_plain_default { fact.offers.concat() } else { format!("“{}”", fact.in_words()) })
+        .collect()
 }
 
 fn replacement(noun: &str, lost: Vec<String>, gained: Vec<String>) -> Vec<String> {

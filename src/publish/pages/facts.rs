@@ -35,6 +35,9 @@ pub(super) struct Fact {
     /// The text is a CRD's own, and may start with a field's name.
     #[serde(skip)]
     is_authors: bool,
+    /// It says no more than that the field defaults to its one offer.
+    #[serde(skip)]
+    pub is_plain_default: bool,
 }
 
 /// Gathers the facts of one field.
@@ -111,6 +114,9 @@ impl<'a> Facts<'a> {
 
     fn insert(&mut self, subject: &str, facts: Vec<Fact>) {
         for mut fact in facts {
+            if fact.is_plain_default && !subject.is_empty() {
+                fact = Fact { text: fact.text.to_lowercase(), is_plain_default: false, ..fact };
+            }
             let text = [subject, &fact.text].join(" ").trim().to_owned();
             fact.text = if fact.is_authors && subject.is_empty() { text } else { sentence(&text) };
             self.found.insert(fact);
@@ -250,7 +256,7 @@ fn annotations<'a>(part: &'a Schema, place: &FieldView<'_>) -> impl Iterator<Ite
     let keys = wording::series(part.list_map_keys.iter().map(|key| format!("`{key}`")), "and");
     let is_open = part.preserve_unknown_fields && part.types.is(Types::OBJECT);
     let facts = [
-        default.map(|value| Fact::default_value("defaults to", value)),
+        default.map(Fact::plain_default),
         (!keys.is_empty()).then(|| Fact::text(format!("has items that are told apart by {keys}"))),
         is_open.then(|| Fact::text("takes any field")),
     ];
@@ -280,7 +286,14 @@ pub(super) fn sentence(text: &str) -> String {
 
 impl Fact {
     pub(super) fn text(text: impl Into<String>) -> Self {
-        Self { role: Role::Rule, text: text.into(), offers: Vec::new(), code: None, is_authors: false }
+        Self {
+            role: Role::Rule,
+            text: text.into(),
+            offers: Vec::new(),
+            code: None,
+            is_authors: false,
+            is_plain_default: false,
+        }
     }
 
     pub(super) fn in_role(self, role: Role) -> Self {
@@ -289,6 +302,10 @@ impl Fact {
 
     pub(super) fn default_value(text: impl Into<String>, value: &Value) -> Self {
         Self { role: Role::Default, offers: vec![value.to_string()], ..Self::text(text) }
+    }
+
+    pub(super) fn plain_default(value: &Value) -> Self {
+        Self { is_plain_default: true, ..Self::default_value("Defaults to", value) }
     }
 
     /// All of it on one line. Backticks quote.

@@ -68,12 +68,11 @@ fn add_fate(facts: &mut Vec<Fact>, fate: Fate) {
         Fate::Dropped(gate) => *facts = vec![dropped(gate)],
         Fate::Computed(words) => facts.push(Fact::text(sentence(words)).in_role(Role::Default)),
         Fate::Filled { value, conditions } => {
-            let lead = match (&conditions[..], facts.iter().any(|fact| !fact.offers.is_empty())) {
-                ([], false) => "Defaults to".to_owned(),
-                ([], true) => "Otherwise defaults to".to_owned(),
-                _ => format!("When {}, defaults to", conditions.join(" and ")),
-            };
-            facts.push(Fact::default_value(lead, &value));
+            facts.push(match (&conditions[..], facts.iter().any(|fact| !fact.offers.is_empty())) {
+                ([], false) => Fact::plain_default(&value),
+                ([], true) => Fact::default_value("Otherwise defaults to", &value),
+                _ => Fact::default_value(format!("When {}, defaults to", conditions.join(" and ")), &value),
+            });
         }
     }
 }

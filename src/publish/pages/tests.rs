@@ -180,7 +180,7 @@ fn the_server_fills_in_each_default_and_drops_each_marked_field() {
                 continue;
             }
             let (written, expected) = match fact.role {
-                Role::Default if fact.text == "Defaults to" => (Value::Null, fact.offers[0].parse().ok()),
+                Role::Default if fact.is_plain_default => (Value::Null, fact.offers[0].parse().ok()),
                 Role::Dropped => (json!("a"), None),
                 _ => continue,
             };

@@ -1,12 +1,13 @@
 //! The CRDs at hand. Each is kept as its essence, and compiled only if an object needs it.
 
-use std::path::{Component, Path};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::base::folders::PathPatterns;
+use crate::base::folders::shared_depth;
 use crate::base::{At, Error, Gvk, Input, Result};
 use crate::crd::{self, CrdFile, policy};
 use crate::server::CustomKind;
@@ -143,7 +144,7 @@ impl Crds {
         let best = known.iter().max_by_key(|held| {
             // Among the input's, the nearest wins, and then the content decides, so that no name does.
             let nearness = (held.provenance == Provenance::Input)
-                .then(|| (shared_folders(Path::new(&*held.file), Path::new(file)), &held.definition.essence));
+                .then(|| (shared_depth(Path::new(&*held.file), Path::new(file)), &held.definition.essence));
             // Another file may hold another version of the same kind.
             (nearness.is_some() && *held.file == *file, held.provenance, held.serves(&gvk.version), nearness)
         })?;
@@ -167,11 +168,6 @@ impl Crds {
 
 fn mentions(text: &str, kind: &str) -> bool {
     memmem::find(text.as_bytes(), kind.as_bytes()).is_some()
-}
-
-fn shared_folders<'p>(one: &'p Path, other: &'p Path) -> usize {
-    let parts = |path: &'p Path| path.components().filter(|part| *part != Component::CurDir);
-    parts(one).zip(parts(other)).take_while(|(one, other)| one == other).count()
 }
 
 impl Held {

@@ -29,6 +29,8 @@ pub(crate) enum Obstacle {
     Network,
     /// What it needs is no part of the input: it is in another repository, or only in the cluster.
     Elsewhere,
+    /// It is no fault, and there is nothing to say of it.
+    Untold,
 }
 
 /// A finding on how things are built, and not on an object.
@@ -71,9 +73,8 @@ impl Failure {
         Self { obstacle: Obstacle::Elsewhere, ..Self::new(cause) }
     }
 
-    /// Of a build that gives nothing, and of which there is nothing to say.
     pub(super) fn untold() -> Self {
-        Self::elsewhere("")
+        Self { obstacle: Obstacle::Untold, ..Self::new("") }
     }
 
     pub(super) fn offline(help: &'static str) -> Self {

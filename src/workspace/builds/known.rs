@@ -1,6 +1,6 @@
 //! The objects that Flux's may name: ConfigMaps, Secrets, sources and each other.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,6 +9,7 @@ use serde_json::json;
 use super::builder::Builder;
 use super::recipe::Seen;
 use crate::base::Gvk;
+use crate::base::folders::shared_depth;
 use crate::workspace::deployer::{self, Deployer};
 use crate::yaml::{Node, Span};
 
@@ -107,7 +108,7 @@ impl Known {
         }
         let nearness = |seen: &Seen| {
             (
-                shared_length(seen.root(), asker.root()),
+                shared_depth(seen.root(), asker.root()),
                 seen.destination() == asker.destination(),
                 seen.namespace() == reference.namespace,
             )
@@ -128,10 +129,6 @@ impl Known {
         };
         all.iter().all(agree).then_some(last)
     }
-}
-
-pub(super) fn shared_length(one: &Path, other: &Path) -> usize {
-    one.iter().zip(other).take_while(|(one, other)| one == other).count()
 }
 
 fn written(builder: &Builder) -> Vec<Arc<Seen>> {

@@ -161,7 +161,7 @@ impl Workspace {
             rendering.may_apply_more |= build.failure().is_some() && build.recipe.deployer.is_some() && !is_release;
             self.covered.extend(build.recipe.covers(build.outcome.is_ok()));
             match build.failure() {
-                Some(Failure { obstacle: Obstacle::Elsewhere, cause, .. }) if cause.is_empty() => {}
+                Some(failure) if failure.obstacle == Obstacle::Untold => {}
                 Some(failure) if failure.obstacle == Obstacle::Elsewhere => {
                     rendering.not_followed.push((build.label.clone(), build.recipe.without_secrets(&failure.cause)));
                 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::base::folders::shared_depth;
 use crate::go;
 use crate::manifest;
 use crate::rule::Rule;
 use crate::workspace::builds::builder::Builder;
-use crate::workspace::builds::known::{Known, Reference, shared_length};
+use crate::workspace::builds::known::{Known, Reference};
 use crate::workspace::builds::plan::Plan;
 use crate::workspace::builds::recipe::Seen;
 use crate::workspace::builds::{Failure, Remark};
@@ -106,7 +107,7 @@ fn generated_artifact(
     };
     let mut generators = Vec::from_iter(builder.workspace.written().iter().filter(|(_, object)| makes_it(object)));
     // Each cluster may have its own.
-    let nearness = |file: &Path| (shared_length(file, asker.root()), shared_length(file, asker.file()));
+    let nearness = |file: &Path| (shared_depth(file, asker.root()), shared_depth(file, asker.file()));
     let nearest = generators.iter().map(|(file, _)| nearness(file)).max();
     generators.retain(|(file, _)| Some(nearness(file)) == nearest);
     generators.dedup_by(|one, other| one.1.get("spec") == other.1.get("spec"));
