@@ -1,6 +1,6 @@
 //! A quick reader for the YAML that nearly all manifests keep to. It is several times faster than the full parser.
 //!
-//! It reports no errors. At an anchor, a tag, a folded block, brackets or quotes across lines, or anything else that
+//! It reports no errors. At an anchor, a tag, brackets or quotes across lines, or anything else that
 //! is rare or wrong, it gives up, and the full parser reads the document.
 
 use std::borrow::Cow;
@@ -298,7 +298,7 @@ impl<'a> Reader<'a> {
     /// A value that is no block collection, and the rest of its line.
     #[inline(always)]
     fn inline(&mut self, parent: Column, depth: usize) -> Option<()> {
-        if self.byte(self.at) == b'|' {
+        if matches!(self.byte(self.at), b'|' | b'>') {
             return self.literal(parent?);
         }
         self.value(false, depth)?;
@@ -428,10 +428,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `|` or `|-`.
+    /// `|` or `>`, with or without a `-`.
     #[inline(never)]
     fn literal(&mut self, parent: usize) -> Option<()> {
-        let (start, strips) = (self.at, self.byte(self.at + 1) == b'-');
+        let start = self.at;
+        let strips = self.byte(start + 1) == b'-';
         self.at += 2 + usize::from(strips);
         let first = self.after_spaces(self.at);
         let indent = first - self.at;
@@ -461,7 +462,12 @@ impl<'a> Reader<'a> {
             text.push('\n');
             self.at += line.len() + 1;
         }
-        let value = text[..text.trim_end_matches('\n').len() + usize::from(!strips)].to_owned();
+        let lines = text.trim_end_matches('\n');
+        let value = match self.byte(start) {
+            b'|' => text[..lines.len() + usize::from(!strips)].to_owned(),
+            _ if lines.starts_with(' ') || lines.contains("\n ") || lines.contains("\n\n") => return None,
+            _ => lines.replace('\n', " ") + if strips { "" } else { "\n" },
+        };
         self.block_text = text;
         self.skip_empty_lines();
         self.set(Value::String(value.into()), start, end, Style::BlockScalar)

@@ -130,15 +130,18 @@ impl<'a> Node<'a> {
         if self.is_null() { Some(Quantity::default()) } else { self.quantity() }
     }
 
+    #[inline(always)]
     pub(crate) fn each<'n>(&'n self, path: &str, visit: &mut dyn FnMut(&'n Self)) {
-        match self.descend(path) {
-            Some((node, "")) => visit(node),
-            Some((list, rest)) => {
-                for item in list.items() {
-                    item.each(&rest["[]".len()..], visit);
-                }
-            }
-            None => {}
+        if let Some((node, rest)) = self.descend(path) {
+            node.each_from_here(rest, visit);
+        }
+    }
+
+    /// `path` is empty, or starts with `[]`.
+    fn each_from_here<'n>(&'n self, path: &str, visit: &mut dyn FnMut(&'n Self)) {
+        let Some(rest) = path.strip_prefix("[]") else { return visit(self) };
+        for item in self.items() {
+            item.each(rest, visit);
         }
     }
 }

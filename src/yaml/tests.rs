@@ -227,7 +227,7 @@ fn quick_reader_agrees(text: &str) -> bool {
 #[test]
 fn the_quick_reader_takes_what_is_common() {
     let text = "# c\na:\n- b: 'it''s' # c\n  \"c\": |\n    d\n\n     e\n  f:\n-\n- - 1.0\ng: [h, {i: \"j\\n\"}, {}]\non: k\n  l:m\n";
-    for text in [text, "a: # c\r\n\r\n- b: 'c'\r\n  d: e f\r\n", "# c\n", "", "[a, {b: 1}]"] {
+    for text in [text, "a: # c\r\n\r\n- b: 'c'\r\n  d: e f\r\n", "# c\n", "", "[a, {b: 1}]", "a: >-\n  b\n  c\n"] {
         assert!(quick_reader_agrees(text), "{text:?}");
     }
 }
@@ -238,7 +238,7 @@ fn the_quick_reader_never_differs() {
     let starts = pick("a: ;a: ;b: ;c:;c:;- ;- ;-;- a: ;- - ;'k': ;1: ;a b: ;a : ;<<: ;;;# ");
     let parts = pick(
         ";;;x;x y;é;xé;1.0;~;-1;--x;-;:;x:y;x: y; ;#; # c;'q';'q''q';\"q\\n\\\"\";\";';[];{};[x, 'y'];[x,];[x: y];[x:];\
-         {x: [1], x: y};{x:y};{x: };[x #];[;];,;|;|-;|+;>;&x;*x;?;.inf;...",
+         {x: [1], x: y};{x:y};{x: };[x #];[;];,;|;|-;|+;>;>-;&x;*x;?;.inf;...",
     );
     let line = (pick(";;;  ;  ;    ; "), starts, parts.clone(), prop::option::weighted(0.2, parts));
     let line = line.prop_map(|(indent, start, part, more)| [indent, start, part, more.unwrap_or_default()].concat());

@@ -75,6 +75,18 @@ fn a_policy_counts_wherever_a_long_file_is_cut() {
 }
 
 #[test]
+fn a_policy_counts_when_an_alias_far_from_its_anchor_gives_its_kind() {
+    let limits = format!(
+        "apiVersion: v1\nmetadata: {{name: a, namespace: team, labels: {{a: &a LimitRange}}}}\n#{}\nkind: *a\n\
+         spec: {{limits: [{{type: Pod, max: {{cpu: 1}}}}]}}\n",
+        "a".repeat(200_000)
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("pod.yaml", pod("one", "")).write("team.yaml", limits);
+    assert_findings(&check_folder(&sandbox, &[]).exits(1), &["pod.yaml...[limit-range]"]);
+}
+
+#[test]
 fn a_workloads_pods_are_a_warning_unless_the_level_is_given() {
     let text =
         |replicas| stream(&[BASELINE, &deployment(replicas, "hostPID: true, containers: [{name: a, image: a}]")]);
@@ -99,6 +111,44 @@ fn what_controllers_make_is_judged_at_its_template() {
     let few = policy("replicasets", "validations: [{expression: object.spec.replicas < 3}]", "");
     let run = check(&stream(&[&few, &deployment(3, "containers: [{name: a, image: a}]")]), &[]);
     assert_findings(&run.exits(0), &["spec.replicas: its ReplicaSet would be refused"]);
+}
+
+#[test]
+fn a_default_limit_below_a_request_is_found_in_every_workload() {
+    let limits = "apiVersion: v1\nkind: LimitRange\nmetadata: {name: a}\n\
+                  spec: {limits: [{type: Container, default: {cpu: 1}}]}\n";
+    let selector = "selector: {matchLabels: {a: b}}, template: POD";
+    let workloads = [
+        ("apps/v1", "Deployment", selector, "Always"),
+        ("apps/v1", "ReplicaSet", selector, "Always"),
+        ("apps/v1", "DaemonSet", selector, "Always"),
+        ("apps/v1", "StatefulSet", selector, "Always"),
+        ("v1", "ReplicationController", "template: POD", "Always"),
+        ("apps.openshift.io/v1", "DeploymentConfig", "replicas: 1, selector: {a: b}, template: POD", "Always"),
+        ("batch/v1", "Job", "template: POD", "Never"),
+        ("batch/v1", "CronJob", "schedule: '@daily', jobTemplate: {spec: {template: POD}}", "Never"),
+    ];
+    let amounts = [
+        ("{requests: {cpu: 1001m}}", true),
+        ("{requests: {cpu: 2}, limits: {memory: 1Gi}}", true),
+        ("{requests: {cpu: 1}}", false),
+        ("{limits: {cpu: 2}}", false),
+        ("{limits: {cpu: 500m}}", false),
+    ];
+    for (resources, is_refused) in amounts {
+        let mut documents = vec![limits.to_owned()];
+        for (api_version, kind, spec, restart) in workloads {
+            let pod = format!(
+                "{{metadata: {{labels: {{a: b}}}}, spec: {{restartPolicy: {restart}, containers: [{{name: a, image: a}}], \
+                 initContainers: [{{name: b, image: b, resources: {resources}}}]}}}}"
+            );
+            let spec = spec.replace("POD", &pod);
+            documents
+                .push(format!("apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a}}\nspec: {{{spec}}}\n"));
+        }
+        let expected = vec!["its pods would be refused...[limit-range]"; if is_refused { workloads.len() } else { 0 }];
+        assert_findings(&check(&documents.join("---\n"), &[]).exits(0), &expected);
+    }
 }
 
 #[test]

@@ -49,3 +49,12 @@ fn several_releases_tell_each_finding_once() {
     let report = Sandbox::new().run_with_stdin(&["validate", "--format=json", "-k1.31", "-k1.34"], text).json();
     assert_eq!(report["findings"][1]["releases"], serde_json::json!(["1.34"]));
 }
+
+#[test]
+fn each_duplicate_in_a_list_has_its_own_name_skips_and_earlier_line() {
+    let item = |metadata: &str| format!("- {{apiVersion: v1, kind: ConfigMap, metadata: {{{metadata}}}}}\n");
+    let skipped = "name: a, annotations: {kubemend/skip: duplicate-object}";
+    let items = ["name: a", "name: b", skipped, "name: b", "name: c", "name: a"].map(item).concat();
+    let run = check(&format!("apiVersion: v1\nkind: List\nitems:\n{items}"), &[]);
+    assert_findings(&run.exits(0), &["stdin:7:...ConfigMap b...(line 5: the", "stdin:9:...ConfigMap a...(line 4: the"]);
+}
