@@ -23,6 +23,6 @@ pub(crate) use error::{At, Result};
 pub(crate) use files::Input;
 pub(crate) use gvk::{Gvk, maturity};
 pub(crate) use route::{Route, Step, pointer_below, pointer_keys, pointer_token};
-pub(crate) use short_text::{PackedName, are_same};
+pub(crate) use short_text::{PackedName, ShortKey, are_same};
 pub(crate) use topic::Topic;
 pub(crate) use version::Version;

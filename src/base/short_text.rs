@@ -21,6 +21,16 @@ fn have_same_ends<const BYTES: usize>(one: &[u8], other: &[u8]) -> bool {
     one.first_chunk::<BYTES>() == other.first_chunk() && one.last_chunk::<BYTES>() == other.last_chunk()
 }
 
+/// Finds its text among the keys of a map, by [`are_same`].
+#[derive(Hash)]
+pub(crate) struct ShortKey<'a>(pub &'a str);
+
+impl indexmap::Equivalent<String> for ShortKey<'_> {
+    fn equivalent(&self, key: &String) -> bool {
+        are_same(self.0, key)
+    }
+}
+
 /// A text of up to 16 bytes, which is compared without following a pointer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct PackedName {

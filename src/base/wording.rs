@@ -34,13 +34,14 @@ pub(crate) fn on_one_line(text: &str) -> String {
 
 /// The candidate that `word` is a misspelling of, and how many edits away it is. Case does not count.
 pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'a str)> {
-    let word = word.to_lowercase();
+    // Most words are near none, and need no copy.
+    let word = if word.is_ascii() { Cow::Borrowed(word) } else { word.to_lowercase().into() };
     let allowed = (word.len() / 4).clamp(1, 3);
     // An edit adds at most one letter that was not there, and takes away at most one.
     let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphabetic).fold(0u32, |set, it| set | 1 << (it % 32));
     let has_like_letters = |other: &str| (letters(&word) ^ letters(other)).count_ones() as usize <= 2 * allowed;
     let near = candidates.into_iter().filter(|it| it.len().abs_diff(word.len()) <= allowed && has_like_letters(it));
-    near.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+    near.map(|candidate| (strsim::osa_distance(&word.to_lowercase(), &candidate.to_lowercase()), candidate))
         .filter(|(edits, _)| *edits <= allowed && *edits < word.len())
         .min_by_key(|(edits, _)| *edits)
 }

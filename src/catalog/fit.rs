@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 
 use serde_json::{Number, Value as Json};
 
-use crate::go::{Format, Quantity, quantity, regexp};
+use crate::base::ShortKey;
+use crate::go::{Format, quantity, regexp};
 use crate::schema::{Bound, Keys, Scalar, Schema, Uncommon, type_of};
 use crate::yaml::{Entry, Index, Node, Value, unknown};
 
 /// More references than this in a row, for one value, can only be a cycle.
-const MAX_HOPS: u8 = 8;
+pub(super) const MAX_HOPS: u8 = 8;
 
 /// The keywords on whose meaning JSON Schema and the server's validator of custom resources differ.
 pub(crate) trait Keywords<'a>: Copy {
@@ -69,18 +70,17 @@ pub(crate) struct Judge<K> {
 
 impl<'a, K: Keywords<'a>> Judge<K> {
     /// Structs refuse unknown fields if `closed`, which a branch's never do.
-    #[inline]
     pub(crate) fn fit(self, node: &Node, schema: &Schema, closed: bool, hops: u8) -> Fit {
-        if schema.shortcuts.is_plain_leaf && !self.has_unknowns {
-            return self.own_keywords(node, schema, hops).unwrap_or(Fit::No);
-        }
         self.conjunction(node, schema, closed, hops).unwrap_or(Fit::No)
     }
 
-    /// `None` unless it is a map that has no others.
-    pub(crate) fn keys_of(self, node: &Node) -> Option<Keys> {
-        let is_known = node.is_map() && !node.is_open && !self.has_unknowns;
-        is_known.then(|| Keys::of(node.entries().iter().map(|entry| &*entry.key)))
+    /// The fit of each of `branches`. Most ask for a field that is not there.
+    fn fits(self, node: &Node, branches: &[Schema], hops: u8) -> impl Iterator<Item = Fit> {
+        let keys = (node.is_map() && !self.has_unknowns).then(|| Keys::of(node.entries().iter().map(|it| &*it.key)));
+        branches.iter().map(move |branch| match keys.is_none_or(|keys| branch.shortcuts.required.is_within(keys)) {
+            true => self.fit(node, branch, false, hops),
+            false => Fit::No,
+        })
     }
 
     /// `None` at the first part that does not fit.
@@ -126,9 +126,7 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         {
             and(Fit::Maybe)?;
         }
-        if !schema.all_of.is_empty() {
-            schema.all_of_for(self.keys_of(node)).try_for_each(|branch| and(self.fit(node, branch, false, hops)))?;
-        }
+        schema.all_of.iter().try_for_each(|branch| and(self.fit(node, branch, false, hops)))?;
         if let Some(condition) = &schema.condition {
             let outcome = |branch: &Option<Box<Schema>>| {
                 branch.as_ref().map_or(Fit::Yes, |branch| self.fit(node, branch, false, hops))
@@ -159,7 +157,6 @@ impl<'a, K: Keywords<'a>> Judge<K> {
         if refuses_others && !is_known { Fit::No } else { fit }
     }
 
-    #[inline]
     pub(crate) fn key(self, entry: &Entry, names: &Schema) -> Fit {
         self.fit(&Node::new(Value::String(entry.key.as_ref().into()), entry.key_span), names, false, 0)
     }
@@ -218,12 +215,10 @@ impl<'a, K: Keywords<'a>> Judge<K> {
             return Ok(fit);
         }
         if !schema.any_of.is_empty() {
-            let fits = schema.any_of.iter().map(|branch| self.fit(node, branch, false, hops));
-            fit = fit.min(best(fits).ok_or(Broken::AnyOf)?);
+            fit = fit.min(best(self.fits(node, &schema.any_of, hops)).ok_or(Broken::AnyOf)?);
         }
         if !schema.one_of.is_empty() {
-            let fits = schema.one_of_for(self.keys_of(node)).map(|branch| self.fit(node, branch, false, hops));
-            let (sure, possible) = fits.fold((0, 0), |(sure, possible), fit| {
+            let (sure, possible) = self.fits(node, &schema.one_of, hops).fold((0, 0), |(sure, possible), fit| {
                 (sure + usize::from(fit == Fit::Yes), possible + usize::from(fit != Fit::No))
             });
             require(possible > 0, Broken::NoneOfOne)?;
@@ -248,7 +243,7 @@ impl<'a, K: Keywords<'a>> Judge<K> {
             Some(_) if let Some(form) = schema.shortcuts.form => Some(form.matches(text)),
             // The parser agrees with the pattern, and needs no compiling.
             Some(pattern) if schema.scalar == Some(Scalar::Quantity) && pattern == quantity::PATTERN => {
-                Some(quantity::is_plainly_canonical(text) || Quantity::parse(text).is_some())
+                Some(quantity::is_valid(text))
             }
             Some(pattern) => regexp::is_match(pattern, text),
         };
@@ -306,7 +301,7 @@ fn best(fits: impl Iterator<Item = Fit>) -> Option<Fit> {
 pub(crate) fn for_each_schema_of<'s>(map: &'s Schema, key: &str, mut visit: impl FnMut(&'s Schema)) {
     let mut is_known = false;
     let by_pattern = map.pattern_properties.iter().filter(|(pattern, _)| regexp::is_match(pattern, key) == Some(true));
-    for schema in map.property(key).into_iter().chain(by_pattern.map(|(_, schema)| schema)) {
+    for schema in map.properties.get(&ShortKey(key)).into_iter().chain(by_pattern.map(|(_, schema)| schema)) {
         is_known = true;
         visit(schema);
     }

@@ -5,6 +5,7 @@ mod graph;
 mod json_schema;
 mod sealed;
 mod shape;
+mod sieve;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,8 +18,10 @@ use crate::schema::{Map, Schema};
 pub(crate) use fit::{Broken, Fit, Judge, Keywords, for_each_schema_of};
 pub(crate) use graph::Graph;
 pub(crate) use json_schema::JsonSchema;
+use sealed::Seal;
 pub(crate) use sealed::Sealed;
 pub(crate) use shape::Shape;
+pub(crate) use sieve::Watcher;
 
 pub(crate) const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
@@ -30,8 +33,6 @@ pub struct Catalog {
     /// By the spec's own names, such as `io.k8s.api.core.v1.Pod`. No chain of bare references is a cycle.
     pub(crate) definitions: Map<Schema>,
     pub(crate) kinds: BTreeMap<Gvk, Kind>,
-    /// A copy of them that is quicker to search. Set by [`Sealed`].
-    pub(crate) sealed_kinds: Option<FxHashMap<Gvk, Kind>>,
     /// The definitions made from CRDs, each with its CRD's essence. Repairs pass over them.
     pub(crate) custom: FxHashMap<String, Arc<str>>,
     /// Those of them that come with an OpenShift release, and not from the user.
@@ -43,6 +44,8 @@ pub struct Catalog {
     pub(crate) name: Option<String>,
     /// What the user should hear about loading it.
     pub(crate) notes: Vec<String>,
+    /// Set by [`Sealed`].
+    pub(crate) seal: Option<Arc<Seal>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -87,8 +90,8 @@ impl Catalog {
     }
 
     pub(crate) fn kind(&self, gvk: &Gvk) -> Option<&Kind> {
-        match &self.sealed_kinds {
-            Some(kinds) => kinds.get(gvk),
+        match &self.seal {
+            Some(seal) => seal.kinds.get(gvk),
             None => self.kinds.get(gvk),
         }
     }

@@ -1,12 +1,32 @@
 //! A catalog that is quick to validate with.
 
 use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
-use super::Catalog;
+use rustc_hash::FxHashMap;
+
+use super::sieve::Sieve;
+use super::{Catalog, Kind};
+use crate::base::Gvk;
 use crate::schema::Shortcuts;
 
 /// Each of its schemas has shortcuts that follow from its keywords, so it cannot be changed.
 pub(crate) struct Sealed(Catalog);
+
+#[derive(Debug)]
+pub(crate) struct Seal {
+    /// The catalog's, in a form that is quicker to search.
+    pub(super) kinds: FxHashMap<Gvk, Kind>,
+    /// One for each definition, made when it is first needed.
+    pub(super) sieves: Box<[OnceLock<Sieve>]>,
+}
+
+/// It follows from the rest of its catalog.
+impl PartialEq for Seal {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 impl Sealed {
     pub(crate) fn new(mut catalog: Catalog) -> Self {
@@ -18,7 +38,9 @@ impl Sealed {
             });
             catalog.definitions[index] = definition;
         }
-        catalog.sealed_kinds = Some(catalog.kinds.clone().into_iter().collect());
+        let kinds = catalog.kinds.clone().into_iter().collect();
+        let sieves = catalog.definitions.iter().map(|_| OnceLock::new()).collect();
+        catalog.seal = Some(Arc::new(Seal { kinds, sieves }));
         Self(catalog)
     }
 }

@@ -129,6 +129,11 @@ impl Quantity {
     }
 }
 
+/// Whether it matches [`PATTERN`].
+pub(crate) fn is_valid(text: &str) -> bool {
+    is_plainly_canonical(text) || Quantity::parse(text).is_some()
+}
+
 /// True of most quantities that people write, such as `250m` and `512Mi`.
 pub(crate) fn is_plainly_canonical(text: &str) -> bool {
     plain_thousandths(text).is_some()

@@ -36,13 +36,13 @@ pub(crate) struct Schema {
     pub shortcuts: Shortcuts,
     /// Why this node's own keywords (or, for a branch, all of it) must hold. Set by repairs.
     pub reason: Option<Box<Reason>>,
+    /// The name of a definition in the catalog.
+    pub reference: Option<String>,
     pub types: Types,
     /// The Go type behind this node, where its JSON is special. Set by repairs; never written.
     pub scalar: Option<Scalar>,
     /// OpenAPI 3's keyword, as a CRD wrote it. In a catalog it is always folded into `types`.
     pub nullable: bool,
-    /// The name of a definition in the catalog.
-    pub reference: Option<String>,
     /// `enum`, and `const` as a list of one. Null is allowed only if listed.
     pub enumeration: Option<Vec<Value>>,
 

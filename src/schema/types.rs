@@ -122,10 +122,17 @@ pub(crate) fn type_of(node: &yaml::Node) -> Types {
     match node.value {
         yaml::Value::Null => Types::NULL,
         yaml::Value::Bool(_) => Types::BOOLEAN,
-        yaml::Value::Float(number) if number.fract() != 0.0 => Types::FRACTION,
-        yaml::Value::Integer(_) | yaml::Value::Float(_) => Types::INTEGER,
+        yaml::Value::Float(number) => type_of_float(number),
+        yaml::Value::Integer(_) => Types::INTEGER,
         yaml::Value::String(_) => Types::STRING,
         yaml::Value::List(_) => Types::ARRAY,
         yaml::Value::Map(_) => Types::OBJECT,
     }
+}
+
+/// Inlined, it would be worked out ahead for values of every type.
+#[cold]
+#[inline(never)]
+fn type_of_float(number: f64) -> Types {
+    if number.fract() == 0.0 { Types::INTEGER } else { Types::FRACTION }
 }

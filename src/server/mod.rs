@@ -130,7 +130,9 @@ impl Server<'_> {
 
     /// Checks `node` against one of the catalog's definitions.
     fn walk(&self, node: &Node, definition: &str, faults: &mut Faults) {
-        if let Some(schema) = self.catalog.definitions.get(definition) {
+        if !values::surely_finds_nothing(self, node, definition, faults)
+            && let Some(schema) = self.catalog.definitions.get(definition)
+        {
             Walker::new(self, JsonSchema(self.catalog), faults).check(node, schema);
         }
     }

@@ -6,7 +6,7 @@ use super::rules::{
 };
 use super::rules::{unchecked_rule, unknown_field, wrong_type};
 use super::{Faults, Message, Server, message, metadata};
-use crate::catalog::{Broken, Fit, Judge, Keywords, for_each_schema_of};
+use crate::catalog::{Broken, Fit, Judge, Keywords, Watcher, for_each_schema_of};
 use crate::rule::Rule;
 use crate::schema::{Reason, Scalar, Schema, Types, type_of};
 use crate::yaml::{Entry, Node, Value};
@@ -33,6 +33,30 @@ struct Descent<'a> {
     hops: u8,
 }
 
+/// Whether a walk along one of the catalog's definitions can be spared.
+pub(super) fn surely_finds_nothing(server: &Server, node: &Node, definition: &str, faults: &Faults) -> bool {
+    let mut watch = Watch { server, faults: faults.apart() };
+    !faults.has_unknowns
+        && server.catalog.sift(node, definition, &mut watch) == Some(true)
+        && watch.faults.iter().next().is_none()
+}
+
+/// Runs what the walk runs on values that fit.
+struct Watch<'a> {
+    server: &'a Server<'a>,
+    faults: Faults<'a>,
+}
+
+impl Watcher for Watch<'_> {
+    fn see_amount(&mut self, key: &str, amount: &Node) {
+        quantity::check_meaning(key, amount, self.server, &mut self.faults);
+    }
+
+    fn see_keyed_list(&mut self, items: &[Node], list: &Schema) {
+        duplicate_list_key::check(items, list, &mut self.faults);
+    }
+}
+
 impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
     pub(super) fn new(server: &'a Server<'a>, keywords: K, faults: &'f mut Faults<'r>) -> Self {
         let judge = Judge { keywords, has_unknowns: faults.has_unknowns };
@@ -49,11 +73,10 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
         self.is_sound
     }
 
-    /// Most fields are plain values that are right.
+    /// Many fields ask only for a type.
     #[inline(always)]
     fn walk(&mut self, node: &Node, schema: &Schema, way: Descent) {
-        let is_all_to_ask = schema.shortcuts.is_plain_leaf && (schema.shortcuts.is_type_only || !K::IS_STRUCTURAL);
-        if !is_all_to_ask || self.judge.own_keywords(node, schema, way.hops) != Ok(Fit::Yes) {
+        if !schema.shortcuts.is_bare || !self.judge.keywords.has_type(node, schema) {
             self.visit(node, schema, way);
         }
     }
@@ -111,10 +134,7 @@ impl<'a, 'f, 'r, K: Keywords<'a>> Walker<'a, 'f, 'r, K> {
             (Value::Null, _) if K::IS_STRUCTURAL => return,
             _ => {}
         }
-        if !schema.all_of.is_empty() {
-            let keys = self.judge.keys_of(node).filter(|_| !K::IS_STRUCTURAL);
-            schema.all_of_for(keys).for_each(|branch| self.branch(node, branch, way));
-        }
+        schema.all_of.iter().for_each(|branch| self.branch(node, branch, way));
         if let Some(condition) = &schema.condition {
             let outcome = match self.judge.fit(node, condition, false, way.hops) {
                 Fit::Yes => schema.then.as_deref(),

@@ -9,10 +9,12 @@ use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use super::{catalog, changes};
+use crate::catalog::{Sealed, Watcher};
 use crate::diff::change::Side;
 use crate::diff::{Change, Effect};
-use crate::schema::{References, Style};
+use crate::schema::{References, Schema, Style};
 use crate::testing::seeded;
+use crate::yaml::{Node, Span};
 
 const FIELDS: [&str; 3] = ["a", "b", "c"];
 const TYPES: [&str; 7] = ["null", "boolean", "integer", "number", "string", "array", "object"];
@@ -139,6 +141,28 @@ proptest! {
         };
         prop_assert_eq!(effects(changes(&old, &new), false), effects(changes(&new, &old), true));
     }
+}
+
+#[test]
+fn a_sieve_never_differs_from_the_judge() {
+    struct Blind;
+    impl Watcher for Blind {
+        fn see_amount(&mut self, _: &str, _: &Node) {}
+        fn see_keyed_list(&mut self, _: &[Node], _: &Schema) {}
+    }
+    let counts = [Cell::new(0), Cell::new(0)];
+    let outcome = TestRunner::new(seeded(600)).run(&(sides(), vec(value(), 30)), |([_, definitions], values)| {
+        let (plain, sealed) = (catalog(&definitions), Sealed::new(catalog(&definitions)));
+        for value in values.iter().chain(&scalars()).chain(&[json!("éé"), json!(1e30)]) {
+            if let Some(fits) = sealed.sift(&Node::from_json(value, Span::default()), "Kind", &mut Blind) {
+                prop_assert_eq!(fits, plain.accepts(&plain.definitions["Kind"], value, true), "{}", value);
+                counts[usize::from(fits)].update(|count| count + 1);
+            }
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!(counts.iter().all(|count| count.get() > 3000), "too few cases bite: {counts:?}");
 }
 
 #[test]

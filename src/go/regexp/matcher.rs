@@ -14,6 +14,7 @@ use regex_automata::util::syntax;
 use rustc_hash::FxHashMap;
 
 use super::{compile, portable};
+use crate::base::PackedName;
 
 #[derive(Default)]
 struct Compiled {
@@ -25,6 +26,8 @@ struct Compiled {
 struct Matcher {
     compiled: Arc<Compiled>,
     cache: Option<Cache>,
+    /// Texts such as `cpu` come again and again.
+    answers: FxHashMap<PackedName, bool>,
 }
 
 static SHARED: LazyLock<Mutex<FxHashMap<Box<str>, Arc<Compiled>>>> = LazyLock::new(Mutex::default);
@@ -41,12 +44,27 @@ pub(crate) fn is_match(pattern: &str, text: &str) -> Option<bool> {
         }
         let compiled =
             Arc::clone(SHARED.lock().unwrap_or_else(PoisonError::into_inner).entry(pattern.into()).or_default());
-        own.entry(pattern.into()).or_insert(Box::new(Matcher { compiled, cache: None })).is_match(pattern, text)
+        own.entry(pattern.into())
+            .or_insert(Box::new(Matcher { compiled, cache: None, answers: FxHashMap::default() }))
+            .is_match(pattern, text)
     })
 }
 
 impl Matcher {
     fn is_match(&mut self, pattern: &str, text: &str) -> Option<bool> {
+        const MOST_ANSWERS: usize = 14;
+        let Some(name) = PackedName::of(text) else { return self.search(pattern, text) };
+        if let Some(answer) = self.answers.get(&name) {
+            return Some(*answer);
+        }
+        let answer = self.search(pattern, text)?;
+        if self.answers.len() < MOST_ANSWERS {
+            self.answers.insert(name, answer);
+        }
+        Some(answer)
+    }
+
+    fn search(&mut self, pattern: &str, text: &str) -> Option<bool> {
         if text.is_ascii()
             && let Some(automaton) = self.compiled.for_ascii.get_or_init(|| for_ascii(pattern))
             && let cache = self.cache.get_or_insert_with(|| automaton.create_cache())

@@ -47,13 +47,18 @@ fn json_size(node: &Node) -> usize {
 
 /// As Go writes it, with `<`, `>` and `&` escaped.
 pub(crate) fn string_size(text: &str) -> usize {
-    let escape = |byte: u8| {
-        let is_short = (byte == b'"') | (byte == b'\\') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
-        let is_long = (byte == b'<') | (byte == b'>') | (byte == b'&') | ((byte < b' ') & !is_short);
-        u8::from(is_short) + 5 * u8::from(is_long)
-    };
-    // Sums of a few bytes cannot overflow, and are vectorised.
-    let escapes =
-        text.as_bytes().chunks(32).map(|chunk| usize::from(chunk.iter().map(|byte| escape(*byte)).sum::<u8>()));
-    2 + text.len() + escapes.sum::<usize>()
+    let is_short = |byte: u8| (byte == b'"') | (byte == b'\\') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
+    let is_long = |byte: u8| (byte == b'<') | (byte == b'>') | (byte == b'&') | ((byte < b' ') & !is_short(byte));
+    let mut size = 2 + text.len();
+    // Counts that fit a byte are vectorised.
+    for chunk in text.as_bytes().chunks(224) {
+        let mut short = 0u8;
+        let mut long = 0u8;
+        for byte in chunk {
+            short += u8::from(is_short(*byte));
+            long += u8::from(is_long(*byte));
+        }
+        size += usize::from(short) + 5 * usize::from(long);
+    }
+    size
 }

@@ -1,6 +1,6 @@
 //! Two items of a built-in list with one key, which only server-side apply refuses.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::rule::Rule;
 use crate::schema::Schema;
@@ -12,13 +12,16 @@ pub(in crate::server) fn check(items: &[Node], list: &Schema, faults: &mut Fault
     fn scalar<'n>(node: Option<&'n Node>) -> (&'n str, Option<i64>) {
         node.map_or(("", None), |it| (it.text(""), it.as_i64()))
     }
+    if items.len() < 2 {
+        return;
+    }
     let is_set = list.list_type.as_deref() == Some("set");
     // Without a list type, the key that patches merge by counts.
     let keys = if list.list_type.is_none() { list.patch_merge_key.as_slice() } else { &list.list_map_keys };
-    if items.len() < 2 || !(is_set || matches!(keys.len(), 1 | 2)) {
+    if !is_set && !matches!(keys.len(), 1 | 2) {
         return;
     }
-    let mut seen = FxHashMap::default();
+    let mut seen = FxHashMap::with_capacity_and_hasher(items.len(), FxBuildHasher);
     for item in items.iter().filter(|item| item.is_scalar() == is_set) {
         // Apply defaults the keys before it compares them.
         let (protocol, default_protocol) = PROTOCOL.field_and_text();

@@ -35,6 +35,7 @@ const SHAPES: &[Shape] = &[
     Shape { name: "required fields", command: "validate --crd a.json b.json", says: "1 valid", files: required },
     Shape { name: "kinds without a schema", command: VALIDATE, says: "no schema for", files: unknown_kinds },
     Shape { name: "a List of faulty Secrets", command: VALIDATE, says: "base64", files: faulty_secrets },
+    Shape { name: "duplicates in a List", command: VALIDATE, says: "an earlier object", files: duplicates },
     Shape { name: "one name in --base", command: "validate --base a.json b.json", says: " 0 invalid", files: one_name },
 ];
 
@@ -136,6 +137,10 @@ fn faulty_secrets(size: usize) -> Vec<Value> {
         item
     };
     vec![object("v1", "List", json!({"items": list(size, item)}))]
+}
+
+fn duplicates(size: usize) -> Vec<Value> {
+    vec![object("v1", "List", json!({"items": list(size, |_| object("v1", "ConfigMap", json!({})))}))]
 }
 
 fn list<T: Into<Value>>(size: usize, item: impl Fn(usize) -> T) -> Value {
