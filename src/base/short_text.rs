@@ -1,6 +1,6 @@
 //! Compares the short texts that keys and names are.
 
-/// The same as `==`. That calls `memcmp`, which is slow for a short text, and on some processors slowest for an empty one.
+/// The same as `==`. That calls `memcmp`, which is slow for a short text, and can be slowest for an empty one.
 #[inline(always)]
 pub(crate) fn are_same(one: &str, other: &str) -> bool {
     let one = one.as_bytes();

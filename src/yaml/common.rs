@@ -1,10 +1,11 @@
 //! A quick reader for the YAML that nearly all manifests keep to. It is several times faster than the full parser.
 //!
-//! It reports no errors. At an anchor, a tag, brackets or quotes across lines, or anything else that
-//! is rare or wrong, it gives up, and the full parser reads the document.
+//! It reports no errors. At an anchor, a tag, brackets or quotes across lines, or anything else that is rare or wrong,
+//! it gives up, and the full parser reads the document.
 
 use std::borrow::Cow;
 
+use super::line_ends::LineEnds;
 use super::{Document, Entry, MAX_DEPTH, Node, Notice, Span, Style, Value, entries, scalar};
 
 /// YAML takes no longer key without a `?`.
@@ -45,7 +46,7 @@ struct Reader<'a> {
     ///
     /// A value is read into the last. To return it would move it several times, which takes longer than reading it.
     entries: Vec<Entry<'a>>,
-    /// That of a block scalar, for the same reason.
+    /// That of the open block scalar, so that it too is allocated once.
     block_text: String,
     notices: Vec<Notice>,
 }
@@ -61,43 +62,6 @@ const fn eight(byte: u8) -> u64 {
 /// Marks the first of eight bytes that is below `bound`, and maybe later ones.
 const fn below(bytes: u64, bound: u8) -> u64 {
     bytes.wrapping_sub(eight(bound)) & !bytes & eight(0x80)
-}
-
-/// Finds them a block at a time. A search from each to the next would have to wait for the one before it.
-struct LineEnds<'a> {
-    text: &'a [u8],
-    block_end: usize,
-    /// A bit for each of the block's that is still to come.
-    pending: u64,
-}
-
-impl<'a> LineEnds<'a> {
-    fn from(text: &'a str, start: usize) -> Self {
-        Self { text: text.as_bytes(), block_end: start, pending: 0 }
-    }
-
-    /// The end of the text is the last.
-    #[inline(always)]
-    fn next(&mut self) -> usize {
-        while self.pending == 0 {
-            let rest = &self.text[self.block_end..];
-            let mut padded = [b'\n'; 64];
-            let block = rest.first_chunk().unwrap_or_else(|| {
-                padded[..rest.len()].copy_from_slice(rest);
-                &padded
-            });
-            let flags = block.map(|byte| u8::from(byte == b'\n'));
-            for (index, eight_flags) in flags.as_chunks().0.iter().enumerate() {
-                // The product gathers the eight in its top byte.
-                self.pending |=
-                    u64::from_le_bytes(*eight_flags).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
-            }
-            self.block_end += 64;
-        }
-        let end = self.block_end - 64 + self.pending.trailing_zeros() as usize;
-        self.pending &= self.pending - 1;
-        end
-    }
 }
 
 impl<'a> Reader<'a> {
@@ -442,7 +406,7 @@ impl<'a> Reader<'a> {
         let mut text = std::mem::take(&mut self.block_text);
         text.clear();
         let mut end = start;
-        let mut line_ends = LineEnds::from(self.text, self.at);
+        let mut line_ends = LineEnds::after(self.text, self.at);
         while self.at < self.text.len() {
             let line = &self.text[self.at..line_ends.next()];
             // Counting each line's spaces is slower, since their number changes from line to line.

@@ -11,6 +11,7 @@ mod document;
 mod entries;
 mod index;
 mod json;
+mod line_ends;
 mod node;
 mod position;
 mod route;

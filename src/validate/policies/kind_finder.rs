@@ -39,18 +39,19 @@ impl KindFinder {
         let mut is_in_doubt = false;
         for at in KEY.find_iter(text.as_bytes()) {
             let after_key = text[at + "kind".len()..].trim_start_matches(QUOTES);
-            let value = after_key.strip_prefix(':').map_or("", |rest| rest.trim_start_matches([' ', '"', '\'']));
+            let value = after_key.strip_prefix(':').unwrap_or_default();
             // Its anchor may stand in another stretch of a long text.
-            if value.starts_with('*') {
+            if value.trim_start().starts_with('*') {
                 return true;
             }
-            is_in_doubt |= !value.starts_with(|first: char| first.is_ascii_alphabetic())
-                || self
-                    .kinds
-                    .iter()
-                    .any(|kind| value.as_bytes().first() == kind.as_bytes().first() && value.starts_with(kind));
+            is_in_doubt |= !self.is_plainly_another(value.trim_start_matches([' ', '"', '\'']));
         }
         is_in_doubt && self.has_one_as_value(text)
+    }
+
+    fn is_plainly_another(&self, value: &str) -> bool {
+        let Some(first) = value.as_bytes().first().filter(|first| first.is_ascii_alphabetic()) else { return false };
+        !self.kinds.iter().any(|kind| kind.as_bytes().first() == Some(first) && value.starts_with(kind))
     }
 
     fn has_one_as_value(&self, text: &str) -> bool {
@@ -94,6 +95,7 @@ fn a_kind_is_found_however_it_is_written_and_not_in_prose() {
     for text in ["kind: # a\n  Policy", "kind :\n\n  'Policy'", "{a: 1,kind: Policy}", "a: &b Policy\nkind: *b"] {
         assert!(finder.may_be_in(text), "{text}");
     }
+    assert!(!finder.may_be_in("kind: '*'\nother: {kind: Police}"));
     assert!(!finder.may_be_in("url: /a?b=c&d=Policy"));
     assert!(!finder.may_be_in("label: Policy\nnames: [\n  \"Policy\"]"));
     assert!(!finder.may_be_in("description: Policy of the Policy\ndnsPolicy: a\nb: Policy."));
