@@ -76,7 +76,7 @@ impl ResourceRule {
         let other_scope = if review.namespace.is_some() { "Cluster" } else { "Namespaced" };
         self.names(&review.gvk.group, review.plural)
             && (if old.is_some() { self.on_update } else { self.on_create })
-            && self.scope != other_scope
+            && !are_same(&self.scope, other_scope)
             && (self.names.is_empty() || self.names.iter().any(|name| name == object.text("metadata.name")))
     }
 }
@@ -108,7 +108,7 @@ impl Matcher {
         let version = if self.has_rules() { self.version_for(&self.rules, subject)? } else { &review.gvk.version };
         let mut doubt =
             review.plural.is_none().then_some("the kind's schema gives neither its plural nor its defaults");
-        if doubt.is_none() && self.version_for(&self.excluded, subject).is_some() {
+        if doubt.is_none() && !self.excluded.is_empty() && self.version_for(&self.excluded, subject).is_some() {
             return None;
         }
         if let Some(wanted) = &self.object_selector {
@@ -136,11 +136,13 @@ impl Matcher {
 
     fn version_for<'a>(&self, rules: &[ResourceRule], subject: Subject<'a, '_>) -> Option<&'a str> {
         let review = subject.review;
-        let fitting = || rules.iter().filter(|rule| rule.fits(subject));
-        if fitting().any(|rule| covers(&rule.versions, &review.gvk.version)) {
+        let mut fitting = rules.iter().filter(|rule| rule.fits(subject)).peekable();
+        // Most policies are for other kinds.
+        fitting.peek()?;
+        if fitting.clone().any(|rule| covers(&rule.versions, &review.gvk.version)) {
             return Some(&review.gvk.version);
         }
-        let mut others = fitting().filter(|_| !self.is_exact);
+        let mut others = fitting.filter(|_| !self.is_exact);
         others.find_map(|rule| served_versions(review).into_iter().find(|version| covers(&rule.versions, version)))
     }
 }

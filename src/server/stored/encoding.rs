@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::base::Gvk;
+use crate::base::{Gvk, ShortKey};
 use crate::catalog::{Catalog, OBJECT_META};
 use crate::go::quantity;
 use crate::schema::{Scalar, Schema, Types};
@@ -94,7 +94,7 @@ fn encode(catalog: &Catalog, node: &mut Node, name: &str, schema: &Schema) {
                     return true;
                 }
                 // Validation tells of an unknown field.
-                let Some(field) = schema.properties.get(&*entry.key) else { return true };
+                let Some(field) = schema.properties.get(&ShortKey(&entry.key)) else { return true };
                 let field = resolve(catalog, field);
                 if !entry.value.is_open && go_types::is_omitted(schema, name, &entry.key, &entry.value, field) {
                     return false;

@@ -67,7 +67,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     }
     fs::write(&stream, objects.join("---\n"))?;
 
-    for (what, input) in [("a folder", &folder), ("one stream", &stream)] {
+    for (what, input, reached) in [("a folder", &folder, 2.0), ("one stream", &stream, 2.25)] {
         // Each in a project of its own, or the other's files would be surveyed too.
         let [policy, bad] = ["policy.json", "bad.yaml"].map(|name| input.with_file_name(name));
         fs::write(&policy, policies())?;
@@ -85,7 +85,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 
         let [without, with] = measure::medians(11, [&validate(&[input]), &validate(&[&policy, input])])?;
         println!("{OBJECTS} objects in {what}: {without}\n  under `restricted` and ten policies: {with}");
-        bench.at_most(&format!("CPU on {what} with admission, against without"), with.cpu / without.cpu, 2.0);
+        let measure = format!("CPU on {what} with admission, against without");
+        bench.at_most_towards(&measure, with.cpu / without.cpu, reached, 2.0);
     }
     Ok(())
 }

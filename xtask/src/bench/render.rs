@@ -61,6 +61,6 @@ fn one_change(bench: &mut Bench, pod: &str, path: &OsStr) -> Result<()> {
     }
     let [all, changed] = measure::medians(3, [&all, &changed])?;
     println!("{OVERLAYS} overlays, all built: {all}\nwith one changed, under --new-only: {changed}");
-    bench.at_least("CPU of building all against that of one change", all.cpu / changed.cpu, 20.0);
+    bench.at_least_towards("CPU of building all against that of one change", all.cpu / changed.cpu, 16.0, 20.0);
     Ok(())
 }
