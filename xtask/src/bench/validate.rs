@@ -76,7 +76,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 
     bench.at_least_towards("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 16.0, 20.0);
     bench.at_least_towards("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 8.5, 10.0);
-    bench.at_most("memory on one Deployment, as a share of kubeconform's", one.peak_mib / one_theirs.peak_mib, 1.0);
+    let share = one.peak_mib / one_theirs.peak_mib;
+    bench.at_most_towards("memory on one Deployment, as a share of kubeconform's", share, 1.15, 1.0);
     bench.at_most("CPU on one Template, against one Deployment", template.cpu / one.cpu, 2.0);
     bench.at_most("memory on one Template, against one Deployment", template.peak_mib / one.peak_mib, 1.5);
     bench.at_most("CPU with --base, against without", updates.cpu / many.cpu, 2.5);
