@@ -17,6 +17,9 @@ use crate::go::quantity;
 use crate::schema::{Bound, Scalar, Schema, Types};
 pub(crate) use sift::Watcher;
 
+/// A sieve searches a map once for each name, which for more names would be quadratic.
+const MOST_NAMES: usize = 128;
+
 #[derive(Debug)]
 pub(super) struct Sieve {
     types: Types,
@@ -89,6 +92,9 @@ impl Sieve {
 
 impl Site<'_> {
     fn sieve(self, schema: &Schema) -> Sieve {
+        if schema.required.len().max(schema.properties.len()) > MOST_NAMES {
+            return Sieve { types: Types::ANY, demands: [Demand::Rare(Types::ANY)].into() };
+        }
         let mut types = schema.types;
         // Most conditions fail on these, so they go first.
         let mut demands = Vec::from_iter(schema.required.iter().map(|field| Demand::Required(field.as_str().into())));
