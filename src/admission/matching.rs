@@ -108,7 +108,7 @@ impl Matcher {
         let version = if self.has_rules() { self.version_for(&self.rules, subject)? } else { &review.gvk.version };
         let mut doubt =
             review.plural.is_none().then_some("the kind's schema gives neither its plural nor its defaults");
-        if doubt.is_none() && !self.excluded.is_empty() && self.version_for(&self.excluded, subject).is_some() {
+        if doubt.is_none() && self.version_for(&self.excluded, subject).is_some() {
             return None;
         }
         if let Some(wanted) = &self.object_selector {

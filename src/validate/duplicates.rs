@@ -74,10 +74,7 @@ impl<'a> Duplicates<'a> {
         }
         let locator = Locator::new(self.run, piece);
         if self.file.names.is_none() && found.iter().any(|duplicate| duplicate.other_file.is_none()) {
-            self.file.names = Some(match piece.is_whole() {
-                true => first_names_among(verdicts, &locator),
-                false => first_names_in(&self.run.validator.reader, &piece.source),
-            });
+            self.file.names = Some(first_names(&self.run.validator.reader, &piece.source));
         }
         for of_document in found.chunk_by(|one, other| one.identity.part == other.identity.part) {
             self.tell(piece, &locator, of_document, verdicts);
@@ -185,16 +182,8 @@ pub(super) fn unique_name(object: &manifest::Object) -> Option<(u64, Span)> {
     Some((FxBuildHasher.hash_one(ObjectKey::of(&object.node)?), name.span))
 }
 
-fn first_names_among(verdicts: &[(Verdict, Option<Identity>)], locator: &Locator) -> FirstNames {
-    let mut names = FirstNames::default();
-    for identity in verdicts.iter().filter_map(|(_, identity)| identity.as_ref()) {
-        names.entry(identity.hash).or_insert_with(|| locator.positions(identity.name));
-    }
-    names
-}
-
 /// It reads the file again, since to keep each name's place would double the memory for a long one.
-fn first_names_in(reader: &Reader, source: &Arc<Source>) -> FirstNames {
+fn first_names(reader: &Reader, source: &Arc<Source>) -> FirstNames {
     let mut names = FirstNames::default();
     for piece in source.pieces().flatten() {
         let lines = Lines::new(&piece.text);

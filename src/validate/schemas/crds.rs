@@ -6,8 +6,7 @@ use std::sync::{Arc, OnceLock};
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use crate::base::folders::PathPatterns;
-use crate::base::folders::shared_depth;
+use crate::base::folders::{PathPatterns, shared_depth};
 use crate::base::{At, Error, Gvk, Input, Result};
 use crate::crd::{self, CrdFile, policy};
 use crate::server::CustomKind;

@@ -5,7 +5,7 @@ use crate::base::wording::closest;
 use crate::yaml;
 
 pub(super) fn is_near(word: &str, meant: &str) -> bool {
-    !word.is_empty() && closest(word, [meant]).is_some()
+    closest(word, [meant]).is_some()
 }
 
 pub(super) fn is_string_data(key: &str) -> bool {
