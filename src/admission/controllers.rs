@@ -1,5 +1,6 @@
 //! The objects that controllers make from a workload. They keep the spans of their templates.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::{Review, plugins};
@@ -13,6 +14,10 @@ static POD: LazyLock<Gvk> = LazyLock::new(|| Gvk::new("", "v1", "Pod"));
 static CLAIM: LazyLock<Gvk> = LazyLock::new(|| Gvk::new("", "v1", "PersistentVolumeClaim"));
 static REPLICA_SET: LazyLock<Gvk> = LazyLock::new(|| Gvk::new("apps", "v1", "ReplicaSet"));
 static JOB: LazyLock<Gvk> = LazyLock::new(|| Gvk::new("batch", "v1", "Job"));
+
+pub(crate) fn made_kinds() -> [&'static Gvk; 4] {
+    [&POD, &CLAIM, &REPLICA_SET, &JOB]
+}
 
 /// Stands for the hashes and the random letters in names.
 const SUFFIX: &str = "x7k2q";
@@ -36,6 +41,8 @@ pub(super) struct Made<'n> {
     pub noun: &'static str,
     /// How many its owner has at once. `None` if that is not known.
     pub copies: Option<i64>,
+    /// Its kind has no default that its owner has not given it.
+    pub is_defaulted: bool,
 }
 
 /// Takes the templates out of `owner`, which is defaulted.
@@ -72,9 +79,13 @@ fn take<'n>(holder: &mut Node<'n>, key: &str) -> Option<Entry<'n>> {
     Some(entries.remove(at))
 }
 
-fn label(object: &mut Node, path: &'static str, key: &'static str, value: &str) {
+fn with_suffix(name: &str) -> String {
+    [name, SUFFIX].join("-")
+}
+
+fn label<'n>(object: &mut Node<'n>, path: &'static str, key: &'static str, value: impl Into<Cow<'n, str>>) {
     if let Some(labels) = defaults::map_at(object, path) {
-        defaults::set(labels, key, text(value.to_owned()));
+        defaults::set(labels, key, text(value));
     }
 }
 
@@ -116,12 +127,11 @@ impl Maker<'_> {
             "Job" => "Jobs",
             kind => kind,
         };
-        Made { gvk, object, route, noun, copies: Some(1) }
+        Made { gvk, object, route, noun, copies: Some(1), is_defaulted: false }
     }
 
     fn generated_name(&self) -> String {
-        let start = &self.name[..self.name.floor_char_boundary(57)];
-        format!("{start}-{SUFFIX}")
+        with_suffix(&self.name[..self.name.floor_char_boundary(57)])
     }
 
     fn pod<'n>(&self, owner: &mut Node<'n>, copies: Option<i64>) -> Option<Made<'n>> {
@@ -129,7 +139,7 @@ impl Maker<'_> {
         let route = Route::from_iter([Step::Field("spec"), Step::Field("template")]);
         let mut pod = self.make(&POD, template.value, template.key_span, self.generated_name(), route);
         if self.review.policies.sight().has("metadata", &["generateName"]) {
-            label(&mut pod.object, "metadata", "generateName", &format!("{}-", self.name));
+            label(&mut pod.object, "metadata", "generateName", format!("{}-", self.name));
         }
         Some(Made { copies, ..pod })
     }
@@ -139,7 +149,7 @@ impl Maker<'_> {
         label(&mut pod.object, "metadata.labels", "pod-template-hash", SUFFIX);
         for owner in pod.object.list_mut("metadata.ownerReferences") {
             defaults::set(owner, "kind", text("ReplicaSet"));
-            defaults::set(owner, "name", text(format!("{}-{SUFFIX}", self.name)));
+            defaults::set(owner, "name", text(with_suffix(&self.name)));
         }
         pod
     }
@@ -160,7 +170,8 @@ impl Maker<'_> {
             defaults::set(metadata, field, value.unwrap_or(map([])));
         }
         label(metadata, "annotations", "deployment.kubernetes.io/revision", "1");
-        Some(self.make(&REPLICA_SET, object, place, format!("{}-{SUFFIX}", self.name), Route::default()))
+        let replica_set = self.make(&REPLICA_SET, object, place, with_suffix(&self.name), Route::default());
+        Some(Made { is_defaulted: true, ..replica_set })
     }
 
     fn pod_of_daemon_set<'n>(&self, owner: &mut Node<'n>) -> Option<Made<'n>> {
@@ -197,13 +208,13 @@ impl Maker<'_> {
     fn of_stateful_set<'n>(&self, owner: &mut Node<'n>, copies: Option<i64>) -> Vec<Made<'n>> {
         let Some(mut pod) = self.pod(owner, copies) else { return Vec::new() };
         let name = format!("{}-0", self.name);
-        label(&mut pod.object, "metadata", "name", &name);
-        label(&mut pod.object, "metadata.labels", "statefulset.kubernetes.io/pod-name", &name);
+        label(&mut pod.object, "metadata", "name", name.clone());
+        label(&mut pod.object, "metadata.labels", "statefulset.kubernetes.io/pod-name", name.clone());
         label(&mut pod.object, "metadata.labels", "apps.kubernetes.io/pod-index", "0");
         label(&mut pod.object, "metadata.labels", "controller-revision-hash", SUFFIX);
-        label(&mut pod.object, "spec", "hostname", &name);
+        label(&mut pod.object, "spec", "hostname", name.clone());
         if owner.is_set("spec.serviceName") {
-            label(&mut pod.object, "spec", "subdomain", owner.text("spec.serviceName"));
+            label(&mut pod.object, "spec", "subdomain", owner.text("spec.serviceName").to_owned());
         }
         let mut made = Vec::new();
         for (index, template) in owner.list("spec.volumeClaimTemplates").iter().enumerate() {

@@ -26,6 +26,7 @@ use crate::rule::Rule;
 use crate::server::{Fault, Judgement, Request, Resource, Server, Severity, Way, message};
 use crate::yaml::Node;
 use controllers::Made;
+pub(crate) use controllers::made_kinds;
 pub(crate) use pod_security::{DOMAIN as POD_SECURITY_DOMAIN, Level};
 pub(crate) use policies::{Circumstances, Declared, Part, Policies, SIGNS};
 pub(crate) use policy::{ParamScope, param_kind};
@@ -136,7 +137,9 @@ impl Admission<'_> {
     fn admit_made(self, owner: &Review, mut made: Made, was_encoded: bool, of_owner: &mut Judgement) {
         let server = Server { catalog: self.catalog, ..*owner.server };
         let review = owner.of_made(&server, &made);
-        server.fill_defaults(&mut made.object, review.request.resource);
+        if !made.is_defaulted {
+            server.fill_defaults(&mut made.object, review.request.resource);
+        }
         // What is wrong with the template is told already.
         let known = of_owner.faults.iter().filter(|fault| fault.policy.is_none()).cloned().collect();
         let mut judgement = Judgement { faults: known, is_cut_short: false };

@@ -47,7 +47,10 @@ pub(crate) fn passwords(text: &str) -> Vec<Range<usize>> {
         Regex::new(&format!(r#"://{login}(?<digest>sha256:)?[^\s"'`?]*(?<query>\?[^\s"'`]*)?"#)).ok()
     });
     let mut found = Vec::new();
-    for address in ADDRESS.iter().filter(|_| text.contains("://")).flat_map(|it| it.captures_iter(text)) {
+    if !text.contains("://") {
+        return found;
+    }
+    for address in ADDRESS.iter().flat_map(|it| it.captures_iter(text)) {
         // An image's tag and digest look like a login.
         let login = address.name("password").or(address.name("token")).filter(|_| address.name("digest").is_none());
         found.extend(login.filter(|login| login.as_str() != "git").map(|login| login.range()));

@@ -74,7 +74,7 @@ impl<'a> Duplicates<'a> {
         }
         let locator = Locator::new(self.run, piece);
         if self.file.names.is_none() && found.iter().any(|duplicate| duplicate.other_file.is_none()) {
-            self.file.names = Some(first_names(&self.run.validator.reader, &piece.source));
+            self.file.names = Some(first_names(&self.run.validator.reader, piece));
         }
         for of_document in found.chunk_by(|one, other| one.identity.part == other.identity.part) {
             self.tell(piece, &locator, of_document, verdicts);
@@ -182,14 +182,19 @@ pub(super) fn unique_name(object: &manifest::Object) -> Option<(u64, Span)> {
     Some((FxBuildHasher.hash_one(ObjectKey::of(&object.node)?), name.span))
 }
 
-/// It reads the file again, since to keep each name's place would double the memory for a long one.
-fn first_names(reader: &Reader, source: &Arc<Source>) -> FirstNames {
+/// In all of `piece`'s file. It reads that again, since to keep each name's place would double the memory for a long one.
+fn first_names(reader: &Reader, piece: &Piece) -> FirstNames {
     let mut names = FirstNames::default();
-    for piece in source.pieces().flatten() {
+    let mut add = |piece: &Piece| {
         let lines = Lines::new(&piece.text);
         for (hash, name) in reader.objects_in(&piece.text).filter_map(|object| unique_name(&object)) {
             names.entry(hash).or_insert_with(|| (piece.position(&lines, name.start), piece.position(&lines, name.end)));
         }
+    };
+    if piece.is_whole() {
+        add(piece);
+    } else {
+        piece.source.pieces().flatten().for_each(|piece| add(&piece));
     }
     names
 }

@@ -1,15 +1,15 @@
 //! One run: workers check the pieces of the input, and the tally takes their results in order.
 
 use std::ops::ControlFlow;
-use std::thread;
 
 use rustc_hash::FxHashSet;
 
 use super::document::{self, CheckedPiece};
-use super::policies::PolicyIndex;
+use super::policies::{PolicyIndex, Scan};
 use super::schemas::{InputIndex, Schemas};
 use super::tally::Tally;
 use super::{KnownFindings, Summary, Validator, Verdict};
+use crate::admission;
 use crate::base::parallel;
 use crate::check::Skipped;
 use crate::manifest::Reader;
@@ -84,16 +84,19 @@ impl Validator {
     ) -> Summary {
         let mut jobs = jobs(workspace.last_pieces());
         let first: Vec<Job> = jobs.by_ref().take(2).collect();
-        let few_kinds = match &first[..] {
-            [only] if options.is_only_run => Some(kinds_in(only)),
-            _ => None,
+        let at_hand = first.iter().flatten().flatten();
+        let (scan, mut kinds) = match first.len() {
+            0 | 1 if options.is_only_run => (Scan::of_pieces(workspace, at_hand.clone()), kinds_in(at_hand)),
+            0 | 1 => (Scan::of_pieces(workspace, at_hand), FxHashSet::default()),
+            _ => Scan::of(workspace, options.threads),
         };
+        let policies = PolicyIndex::new(scan);
+        if policies.may_have_any(&self.named_policies) {
+            kinds.extend(admission::made_kinds().map(|gvk| gvk.kind.clone()));
+        }
         let index = InputIndex::new(self, workspace);
-        let schemas = self.releases.iter().map(|specs| Schemas::new(specs, &index, few_kinds.as_ref())).collect();
-        let policies = match &first[..] {
-            [only] => PolicyIndex::of_pieces(workspace, only.iter().flatten()),
-            _ => PolicyIndex::default(),
-        };
+        let kinds = options.is_only_run.then_some(&kinds);
+        let schemas = self.releases.iter().map(|specs| Schemas::new(specs, &index, kinds)).collect();
         let run = Run { validator: self, workspace, options, schemas, policies };
         let mut tally = Tally::new(&run, tell);
         let work = |job: Job| job.into_iter().map(|piece| Ok(document::check(&run, piece?))).collect();
@@ -103,13 +106,7 @@ impl Validator {
                 flow = tally.take(batch);
                 flow
             };
-            thread::scope(|scope| {
-                if first.len() > 1 && options.threads > 1 {
-                    // The workers start by loading the specs. Without this thread, the first of them scans after that.
-                    let _ = thread::Builder::new().spawn_scoped(scope, || run.policies.scan(&run));
-                }
-                parallel::map_in_order(first.into_iter().chain(jobs), options.threads.max(1), work, take);
-            });
+            parallel::map_in_order(first.into_iter().chain(jobs), options.threads.max(1), work, take);
         }
         if flow.is_continue() {
             // There is nothing left to stop.
@@ -135,9 +132,9 @@ fn jobs(mut pieces: impl Iterator<Item = Result<Piece, Unreadable>>) -> impl Ite
 }
 
 /// One that is missed costs only time.
-fn kinds_in(job: &Job) -> FxHashSet<String> {
+fn kinds_in<'p>(pieces: impl Iterator<Item = &'p Piece>) -> FxHashSet<String> {
     let mut kinds = FxHashSet::default();
-    for piece in job.iter().flatten() {
+    for piece in pieces {
         for document in crate::yaml::documents(&piece.text).flatten() {
             kinds.insert(document.root.text("kind").to_owned());
             kinds.extend(crate::manifest::members(&document.root).iter().map(|member| member.kind.to_owned()));

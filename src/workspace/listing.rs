@@ -11,7 +11,10 @@ use crate::check::Skipped;
 use crate::source::walk::{Found, LeftOut};
 
 /// `None` if it is too long to keep.
-pub(super) type KeptWalk<T> = Option<Arc<[T]>>;
+pub(super) type KeptWalk<T> = Option<Arc<Vec<T>>>;
+
+/// One file of a walk. The rare error is boxed, since thousands of these are kept.
+pub(super) type Listed = Result<Arc<Source>, Box<Unreadable>>;
 
 impl Workspace {
     /// In the order of the arguments, and by name within a folder.
@@ -37,18 +40,19 @@ impl Workspace {
             Root::Unreadable(error) => return Box::new(std::iter::once(Err(error.clone()))),
             Root::Folder(folder) => folder,
         };
-        let all: Box<dyn Iterator<Item = _> + Send> = match self.kept_walk(folder) {
+        let all: Box<dyn Iterator<Item = Listed> + Send> = match self.kept_walk(folder) {
             Some(kept) => Box::new((0..kept.len()).map(move |index| kept[index].clone())),
             None => Box::new(self.walk(folder)),
         };
-        Box::new(all.filter(|source| !source.as_ref().is_ok_and(|source| self.is_covered(source))))
+        let uncovered = all.filter(|source| !source.as_ref().is_ok_and(|source| self.is_covered(source)));
+        Box::new(uncovered.map(|source| source.map_err(|error| *error)))
     }
 
-    pub(super) fn kept_walk(&self, folder: &Path) -> KeptWalk<Result<Arc<Source>, Unreadable>> {
+    pub(super) fn kept_walk(&self, folder: &Path) -> KeptWalk<Listed> {
         self.walked.get(folder.to_owned(), || kept_if_few(self.walk(folder)))
     }
 
-    fn walk(&self, folder: &Path) -> impl Iterator<Item = Result<Arc<Source>, Unreadable>> + Send {
+    fn walk(&self, folder: &Path) -> impl Iterator<Item = Listed> + Send {
         let mut seen = FxHashSet::default();
         let with_listed = move |found: crate::base::Result<Found>| {
             let mut listed = found.as_ref().map(|found| self.listed_by(found)).unwrap_or_default();
@@ -57,7 +61,7 @@ impl Workspace {
         };
         self.files.walk(folder, &self.selection.excluded).flat_map(with_listed).map(move |found| match found {
             Ok(found) => Ok(Arc::new(self.source_of(found))),
-            Err(cause) => Err(Unreadable::new(folder.display(), cause)),
+            Err(cause) => Err(Unreadable::new(folder.display(), cause).into()),
         })
     }
 

@@ -43,7 +43,7 @@ pub(crate) use input::{Arrival, Piece, Source};
 use input::{Backing, Spool};
 use kustomize::Graph;
 pub(crate) use kustomize::{Candidate, Chain, Delivery, KindFacts, Target};
-use listing::KeptWalk;
+use listing::{KeptWalk, Listed};
 use read_ahead::DeployerSightings;
 pub(crate) use repositories::Repositories;
 pub(crate) use roles::Role;
@@ -63,7 +63,7 @@ pub(crate) struct Workspace {
     known_folders: Folders,
     sightings: OnceLock<DeployerSightings>,
     /// What is in each folder that was named, and around them all.
-    walked: Once<PathBuf, KeptWalk<Result<Arc<Source>, Unreadable>>>,
+    walked: Once<PathBuf, KeptWalk<Listed>>,
     surveyed: Once<PathBuf, KeptWalk<survey::Sight>>,
     /// Those that findings in builds may point to.
     whole_files: Once<PathBuf, Option<Arc<Piece>>>,

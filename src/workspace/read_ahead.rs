@@ -8,14 +8,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::input::{Skimmed, Skimmer};
+use super::input::{Keeper, Skimmed, Skimmer};
 use super::{Piece, Root, Source, Unreadable, Workspace, deployer};
 use crate::base::parallel;
 
-/// To open a longer file costs little beside reading it.
-const LONGEST_KEPT_FILE: usize = 16 << 10;
 /// For all kept texts. It keeps the memory of a run flat.
-const BUDGET: usize = 8 << 20;
+const BUDGET: usize = 4 << 20;
 const FILES_PER_JOB: usize = 64;
 
 /// By real path: whether a file, or a folder's files, may hold an object of Flux or Argo CD. The nearest entry counts.
@@ -39,7 +37,7 @@ impl Workspace {
     pub(crate) fn read_ahead<Known: Default + Send>(
         &self,
         threads: usize,
-        is_of_interest: impl Fn(&str) -> bool + Sync,
+        is_of_interest: impl Fn(&mut Known, &str) -> bool + Sync,
         look: impl Fn(&mut Known, &Piece) + Sync,
         mut take: impl FnMut(Known) + Send,
     ) {
@@ -47,26 +45,28 @@ impl Workspace {
         let read = |sources: Vec<Result<Arc<Source>, Unreadable>>| {
             let mut known = Known::default();
             let mut doubtful = Vec::new();
-            let mut visit = |piece: &Piece| {
-                look(&mut known, piece);
+            let mut visit = |known: &mut Known, piece: &Piece| {
+                look(known, piece);
                 if piece.source.path().is_none() || deployer::may_be_in(&piece.text) {
                     doubtful.extend(self.in_real_folder(piece.source.place()));
                 }
             };
             let mut skimmer = Skimmer::new();
+            let mut keeper = Keeper::default();
             // What cannot be read is reported when it is checked.
             for source in sources.into_iter().flatten() {
-                match skimmer.skim(&source, |text| is_of_interest(text) || deployer::names_their_group(text)) {
+                let is_wanted = |text: &str| is_of_interest(&mut known, text) || deployer::names_their_group(text);
+                match skimmer.skim(&source, is_wanted) {
                     Ok(Skimmed::Whole(piece)) => {
-                        visit(&piece);
-                        let length = piece.text.len();
-                        if length <= LONGEST_KEPT_FILE && kept_bytes.fetch_add(length, Ordering::Relaxed) < BUDGET {
-                            piece.keep_for_source();
-                        }
+                        visit(&mut known, &piece);
+                        keeper.offer(piece);
                     }
-                    Ok(Skimmed::OfInterest) => source.pieces().flatten().for_each(|piece| visit(&piece)),
+                    Ok(Skimmed::OfInterest) => source.pieces().flatten().for_each(|piece| visit(&mut known, &piece)),
                     Ok(Skimmed::OfNoInterest) | Err(_) => {}
                 }
+            }
+            if kept_bytes.fetch_add(keeper.bytes(), Ordering::Relaxed) < BUDGET {
+                keeper.keep();
             }
             (known, doubtful)
         };

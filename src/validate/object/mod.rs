@@ -217,7 +217,7 @@ impl<'r> Case<'r, '_> {
         let admission = assembled.as_deref().and_then(|assembled| {
             Some(Admission {
                 policies: &assembled.policies,
-                catalog: self.run.schemas[self.release].specs.catalog().ok()?,
+                catalog: self.run.schemas[self.release].catalog_for_admission().ok()?,
             })
         });
         let way = self.run.workspace.way_of(&self.applying);

@@ -1,26 +1,21 @@
 //! Finds the policies in a run's input, and the batches that each belongs to.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
-use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kind_finder::KindFinder;
 use super::member::Member;
+use super::scan::Scan;
 use crate::admission::{self, Part};
 use crate::base::Gvk;
 use crate::catalog::Shape;
 use crate::manifest::{Reader, is_of_kind};
 use crate::validate::run::Run;
 use crate::validate::schemas::Asker;
-use crate::workspace::{Arrival, Batch, Delivery, KindFacts, Piece, Role, Workspace};
+use crate::workspace::{Batch, Delivery, KindFacts, Piece, Role};
 use crate::yaml::{self, Node, Position, Span};
-
-/// A scan keeps no more, since most inputs turn out to have no policy.
-const MAX_SCANNED_BYTES: usize = 4 << 20;
 
 /// An object where it is written.
 pub(in crate::validate) struct Found {
@@ -67,59 +62,6 @@ impl Found {
             }
         }
         found
-    }
-}
-
-/// Whether an overlay, which need not be in the input, may give a Namespace in `pieces` the labels of Pod Security.
-fn may_get_a_level<'p>(workspace: &Workspace, mut pieces: impl Iterator<Item = &'p Piece>) -> bool {
-    let may_be_edited = |piece: &Piece| piece.source.arrival != Arrival::Stream && piece.text.contains("Namespace");
-    pieces.any(may_be_edited) && workspace.overlays_may_write(admission::POD_SECURITY_DOMAIN)
-}
-
-fn may_hold_policy(piece: &Piece) -> bool {
-    admission::SIGNS.iter().any(|sign| memmem::find(piece.text.as_bytes(), sign.as_bytes()).is_some())
-}
-
-/// What one look through the input's text has shown.
-pub(in crate::validate) struct Scan {
-    pub may_hold_policy: bool,
-    /// Those that may be of a kind which has a part in admission. `None` if the input must be read for them.
-    documents: Option<Vec<Arc<Piece>>>,
-}
-
-impl Scan {
-    /// Of an input that is all at hand.
-    pub(super) fn of_pieces<'p>(workspace: &Workspace, pieces: impl Iterator<Item = &'p Piece> + Clone) -> Self {
-        let may_hold_policy = pieces.clone().any(may_hold_policy) || may_get_a_level(workspace, pieces);
-        Self { may_hold_policy, documents: None }
-    }
-
-    pub(super) fn of(workspace: &Workspace, threads: usize) -> Self {
-        let finder = KindFinder::new(Part::ALL.iter().map(|(.., kind)| *kind));
-        // An overlay may bring them to a Namespace in another file.
-        let labels = memmem::Finder::new(admission::POD_SECURITY_DOMAIN);
-        let bytes = AtomicUsize::new(0);
-        let has_sign = AtomicBool::new(false);
-        let look = |kept: &mut Vec<Arc<Piece>>, piece: &Piece| {
-            let documents = finder.documents_in(piece);
-            let is_sign =
-                || labels.find(piece.text.as_bytes()).is_some() || documents.iter().any(|it| may_hold_policy(it));
-            if !has_sign.load(Relaxed) && is_sign() {
-                has_sign.store(true, Relaxed);
-            }
-            for document in documents {
-                if bytes.fetch_add(document.text.len(), Relaxed) <= MAX_SCANNED_BYTES {
-                    kept.push(document);
-                }
-            }
-        };
-        let mut documents = Vec::new();
-        let is_of_interest = |text: &str| finder.may_be_in(text) || labels.find(text.as_bytes()).is_some();
-        workspace.read_ahead(threads, is_of_interest, look, |kept| documents.extend(kept));
-        let is_whole = bytes.into_inner() <= MAX_SCANNED_BYTES;
-        let may_hold_policy =
-            has_sign.into_inner() || !is_whole || may_get_a_level(workspace, documents.iter().map(|it| &**it));
-        Self { may_hold_policy, documents: is_whole.then_some(documents) }
     }
 }
 

@@ -34,6 +34,11 @@ impl KindFinder {
 
     /// Whether one of them, or its List, may be the whole value of a `kind`.
     pub(super) fn may_be_in(&self, text: &str) -> bool {
+        self.search(text, |_| ())
+    }
+
+    /// The same. `see` gets the word after each `kind:`, whichever it is.
+    pub(super) fn search(&self, text: &str, mut see: impl FnMut(&str)) -> bool {
         static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new("kind"));
         // To search for one word is quicker, and most values of it are plainly of other kinds.
         let mut is_in_doubt = false;
@@ -44,7 +49,9 @@ impl KindFinder {
             if value.trim_start().starts_with('*') {
                 return true;
             }
-            is_in_doubt |= !self.is_plainly_another(value.trim_start_matches([' ', '"', '\'']));
+            let value = value.trim_start_matches([' ', '"', '\'']);
+            see(&value[..value.bytes().take_while(u8::is_ascii_alphanumeric).count()]);
+            is_in_doubt |= !self.is_plainly_another(value);
         }
         is_in_doubt && self.has_one_as_value(text)
     }

@@ -5,6 +5,7 @@ mod kind_finder;
 mod member;
 mod named;
 mod nearness;
+mod scan;
 
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -18,13 +19,14 @@ use crate::admission::{Circumstances, Declared, ParamScope, Policies};
 use crate::base::Gvk;
 use crate::manifest::ObjectKey;
 use crate::server::Fault;
-use crate::workspace::{Batch, Chain, Piece, Source, Workspace};
+use crate::workspace::{Batch, Chain, Source};
 use crate::yaml::{Node, Span, Value};
 pub(super) use gather::Found;
-use gather::{Gathered, Scan};
+use gather::Gathered;
 use member::Member;
 pub(super) use named::NamedPolicies;
 use nearness::Neighbourhoods;
+pub(super) use scan::Scan;
 
 /// The release and the batch. Where loose files declare one name twice, the nearest counts, so the folder matters too.
 type Key = (usize, Batch, Option<String>);
@@ -34,7 +36,7 @@ type Slot = OnceLock<Option<Arc<Assembled>>>;
 
 #[derive(Default)]
 pub(super) struct PolicyIndex {
-    scan: OnceLock<Scan>,
+    scan: Scan,
     gathered: OnceLock<Option<Gathered>>,
     rivalry: OnceLock<Option<Rivalry>>,
     assembled: Mutex<FxHashMap<Key, Arc<Slot>>>,
@@ -62,22 +64,16 @@ pub(super) struct Remark {
 }
 
 impl PolicyIndex {
-    /// For an input that is all at hand.
-    pub(super) fn of_pieces<'p>(workspace: &Workspace, pieces: impl Iterator<Item = &'p Piece> + Clone) -> Self {
-        Self { scan: Scan::of_pieces(workspace, pieces).into(), ..Self::default() }
+    pub(super) fn new(scan: Scan) -> Self {
+        Self { scan, ..Self::default() }
     }
 
-    /// It only looks for words, and can do so while the specs are loaded.
-    pub(super) fn scan(&self, run: &Run) -> &Scan {
-        self.scan.get_or_init(|| Scan::of(run.workspace, run.options.threads))
+    pub(super) fn may_have_any(&self, named: &NamedPolicies) -> bool {
+        self.scan.may_hold_policy || !named.is_empty()
     }
 
     fn gathered(&self, run: &Run) -> Option<&Gathered> {
-        let gather = || {
-            let scan = self.scan(run);
-            let may_be_any = scan.may_hold_policy || !run.validator.named_policies.is_empty();
-            may_be_any.then(|| gather::gather(run, scan)).flatten()
-        };
+        let gather = || self.may_have_any(&run.validator.named_policies).then(|| gather::gather(run, &self.scan))?;
         self.gathered.get_or_init(gather).as_ref()
     }
 
@@ -210,7 +206,7 @@ fn assemble(run: &Run, gathered: &Gathered, rivalry: Option<&Rivalry>, key: &Key
     let circumstances = Circumstances {
         default_level: run.validator.named_policies.default_level,
         is_whole: batch.is_whole() && !gathered.has_unlisted,
-        is_openshift: run.schemas[release].specs.catalog().is_ok_and(|catalog| catalog.openshift.is_some()),
+        is_openshift: run.schemas[release].specs.is_openshift(),
     };
     let scope_of = |gvk: &Gvk| {
         let asker = Asker { object: &Node::new(Value::Null, Span::default()), file: "", is_in_template: false };

@@ -1,4 +1,4 @@
-//! The part of the built-in specs that a few objects need. Reading and repairing all of them is most of a short run.
+//! The part of the built-in specs that some kinds need. All of them are most of the time and the memory of a short run.
 //!
 //! The built-in specs have a line for each path and each definition, so only the lines that are needed are parsed.
 
@@ -11,6 +11,9 @@ use crate::repair::Repairs;
 use crate::schema::{Map, Schema};
 use crate::spec;
 use crate::spec::registry::{self, BUILT_IN_OPENSHIFT, Project, Release};
+
+/// OpenShift has such kinds too, but they are seldom meant.
+const WORDS_OF_RBAC: [&str; 6] = ["ClusterRole", "ClusterRoleBinding", "Group", "Role", "RoleBinding", "User"];
 
 /// The specs' text, cut into lines.
 struct Outline {
@@ -28,7 +31,8 @@ pub(super) fn load(release: Release, kinds: &FxHashSet<String>, repairs: &Repair
 impl Outline {
     fn new(release: Release, mentioned: &FxHashSet<String>) -> Option<Self> {
         let kubernetes = registry::built_in_spec(release).ok()??;
-        let has_openshift = mentioned.iter().any(|kind| openshift::legacy_group(kind).is_some());
+        let is_of_openshift = |kind: &str| openshift::legacy_group(kind).is_some() && !WORDS_OF_RBAC.contains(&kind);
+        let has_openshift = mentioned.iter().any(|kind| is_of_openshift(kind));
         let openshift = Release::new(Project::OpenShift, BUILT_IN_OPENSHIFT).ok().filter(|_| has_openshift);
         let openshift = openshift.and_then(|release| registry::built_in_spec(release).ok()?);
 
@@ -115,10 +119,7 @@ mod tests {
                 assert_eq!(part.kinds.get(gvk), Some(kind), "{gvk}");
                 let definition = &whole.definitions[&kind.definition];
                 assert!(part.definitions[&kind.definition] == *definition, "{gvk}");
-                let fields = definition.properties.iter().filter(|field| field.0 != "status");
-                let used = whole.reachable_from(fields.map(|field| field.1).flat_map(Schema::references));
-                let status = definition.properties.get("status").and_then(|status| status.reference.as_deref());
-                for used in used.into_iter().chain(status) {
+                for used in whole.reachable_from(definition.references()) {
                     assert!(part.definitions[used] == whole.definitions[used], "{gvk}: {used}");
                 }
             }

@@ -27,7 +27,7 @@ pub(super) use specs::Specs;
 pub(super) struct Schemas<'a> {
     pub specs: &'a Specs,
     input: &'a InputIndex<'a>,
-    /// For a short run: the part of the specs that its kinds need.
+    /// The part of the specs that the run is expected to need. The whole is loaded if that falls short.
     excerpt: Option<Sealed>,
     prefetched: OnceLock<()>,
 }
@@ -48,8 +48,13 @@ enum Found<'a> {
 }
 
 impl<'a> Schemas<'a> {
-    pub(super) fn new(specs: &'a Specs, input: &'a InputIndex<'a>, few_kinds: Option<&FxHashSet<String>>) -> Self {
-        Self { specs, input, excerpt: few_kinds.and_then(|kinds| specs.excerpt(kinds)), prefetched: OnceLock::new() }
+    pub(super) fn new(specs: &'a Specs, input: &'a InputIndex<'a>, kinds: Option<&FxHashSet<String>>) -> Self {
+        Self { specs, input, excerpt: kinds.and_then(|kinds| specs.excerpt(kinds)), prefetched: OnceLock::new() }
+    }
+
+    /// It has the kinds that controllers make. An excerpt is given those if there may be a policy.
+    pub(super) fn catalog_for_admission(&self) -> Result<&Catalog> {
+        self.excerpt.as_deref().map_or_else(|| self.specs.catalog(), Ok)
     }
 
     /// In this order: Kubernetes' own kinds, the CRDs that the user named, those of the input, those of the chosen
@@ -75,9 +80,7 @@ impl<'a> Schemas<'a> {
     }
 
     fn find(&self, gvk: &Gvk, asker: Asker) -> Result<Found<'_>> {
-        // Only the whole knows which types stand nowhere but in a status.
-        let has_status = asker.object.map("status").iter().any(|field| !field.value.is_scalar());
-        let sufficient = self.excerpt.as_deref().filter(|excerpt| !has_status && excerpt.kinds.contains_key(gvk));
+        let sufficient = self.excerpt.as_deref().filter(|excerpt| excerpt.kind(gvk).is_some());
         let catalog = match (sufficient, &self.excerpt) {
             (Some(sufficient), _) => sufficient,
             // A custom resource needs only the release and ObjectMeta.

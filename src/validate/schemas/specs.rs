@@ -99,6 +99,11 @@ impl Specs {
         self.loaded(&self.catalog, &self.sources)
     }
 
+    /// Whether the user has chosen an OpenShift, or a cluster that is one.
+    pub(in crate::validate) fn is_openshift(&self) -> bool {
+        self.built_in.is_none() && self.catalog().is_ok_and(|catalog| catalog.openshift.is_some())
+    }
+
     fn loaded<'s>(&self, cell: &'s OnceLock<Result<Sealed>>, sources: &Sources) -> Result<&'s Catalog> {
         let catalog = cell.get_or_init(|| repaired(sources, &self.repairs).map(|(catalog, _)| catalog));
         catalog.as_deref().map_err(Clone::clone)

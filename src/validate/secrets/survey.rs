@@ -149,8 +149,8 @@ impl<'a> Survey<'a> {
         if has_lost_secret {
             self.found_secret();
         }
-        let mut comments =
-            self.text.lines().filter(|line| line.contains('#')).filter_map(|line| Some(line.split_once(" #")?.1));
+        let lines = self.text.contains(" #").then(|| self.text.lines()).into_iter().flatten();
+        let mut comments = lines.filter_map(|line| Some(line.split_once(" #")?.1));
         self.has_secret |=
             (!notices.is_empty() && may_hold_credential(self.text)) || comments.any(places::spells_out_a_credential);
 

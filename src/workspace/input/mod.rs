@@ -1,6 +1,7 @@
 //! The files of a run, as pieces of text that can be checked apart. Where a file is cut changes no result.
 
 mod json_scan;
+mod kept;
 mod long_list;
 mod pieces;
 mod skim;
@@ -8,11 +9,13 @@ mod spool;
 mod text;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use super::{Applying, Build, Files, Unreadable, chart};
 use crate::check::Skipped;
 use crate::yaml::{Entry, Node, Origin, Value};
+pub(super) use kept::Keeper;
+use kept::KeptText;
 pub(crate) use pieces::Piece;
 use pieces::Splitter;
 pub(super) use skim::{Skimmed, Skimmer};
@@ -55,7 +58,8 @@ impl Source {
             return Self::unread(&path, Skipped::ChartTemplate);
         }
         let unread = Self::new(&path.to_string_lossy(), arrival, Backing::Nothing);
-        Self { backing: Backing::File { files: files.clone(), path, kept: Mutex::default() }, ..unread }
+        let odd_path = (path.as_os_str() != &*unread.name).then(|| path.into());
+        Self { backing: Backing::File { files: files.clone(), odd_path, kept: KeptText::default() }, ..unread }
     }
 
     pub(super) fn unread(path: &Path, why: Skipped) -> Self {
@@ -69,12 +73,15 @@ impl Source {
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
-        if let Backing::File { path, .. } = &self.backing { Some(path) } else { None }
+        matches!(self.backing, Backing::File { .. }).then(|| self.place())
     }
 
     /// Its path, also if it is not read.
     pub(super) fn place(&self) -> &Path {
-        self.path().unwrap_or(Path::new(&*self.name))
+        match &self.backing {
+            Backing::File { odd_path: Some(path), .. } => path,
+            _ => Path::new(&*self.name),
+        }
     }
 
     /// How one of its objects is sent to the server.
@@ -133,10 +140,9 @@ pub(super) fn pieces(
                 Ok(source) => source,
                 Err(error) => return Some(Err(error)),
             };
-            let hand_out = |mut kept: MutexGuard<Option<String>>| {
-                if reading == Reading::Last { kept.take() } else { kept.clone() }
-            };
-            if let Some(text) = source.backing.kept().and_then(hand_out) {
+            if let Backing::File { kept, .. } = &source.backing
+                && let Some(text) = kept.hand_out(reading)
+            {
                 return Some(Ok(Piece::all_of(source, text)));
             }
             if let Err(error) = splitter.start(source) {

@@ -75,13 +75,6 @@ impl Piece {
         documents
     }
 
-    /// Spares later readings of its file the disk. It must be all of that file.
-    pub(in crate::workspace) fn keep_for_source(self) {
-        if let Some(mut kept) = self.source.backing.kept() {
-            *kept = Some(self.text);
-        }
-    }
-
     /// Of two pieces of one source.
     pub(in crate::workspace) fn starts_before(&self, other: &Self) -> bool {
         (self.start.line, self.start.column) < (other.start.line, other.start.column)
@@ -123,7 +116,7 @@ struct OpenFile {
 impl Splitter {
     pub(super) fn start(&mut self, source: Arc<Source>) -> Result<(), Unreadable> {
         self.buffer.resize(READ_BYTES, 0);
-        let text = Text::open(&source.backing).map_err(|error| Unreadable::new(&source.name, error))?;
+        let text = Text::open(&source).map_err(|error| Unreadable::new(&source.name, error))?;
         let json = JsonScan::default();
         self.file = Some(OpenFile { source, text, start: Position::START, searched: 0, json, list: None, ahead: None });
         Ok(())
@@ -159,7 +152,7 @@ impl OpenFile {
             }
             let offset = self.text.offset;
             if self.text.held.len() > LONG_LIST_BYTES && self.ahead.as_ref().is_none_or(|ahead| ahead.1 != offset) {
-                let mut ahead = self.ahead.take().map_or_else(|| Text::open(&self.source.backing), |it| Ok(it.0))?;
+                let mut ahead = self.ahead.take().map_or_else(|| Text::open(&self.source), |it| Ok(it.0))?;
                 self.list = LongList::find(&self.text, &mut ahead, buffer)?;
                 self.ahead = Some((ahead, offset));
             }

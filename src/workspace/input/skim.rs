@@ -29,9 +29,9 @@ impl Skimmer {
     pub(in crate::workspace) fn skim(
         &mut self,
         source: &Arc<Source>,
-        is_of_interest: impl Fn(&str) -> bool,
+        mut is_of_interest: impl FnMut(&str) -> bool,
     ) -> io::Result<Skimmed> {
-        let mut text = Text::open(&source.backing)?;
+        let mut text = Text::open(source)?;
         loop {
             text.read_more(&mut self.buffer)?;
             if text.is_over && text.offset == 0 {

@@ -1,12 +1,12 @@
 //! A file's text, decoded as it is read.
 
 use std::io::{self, Cursor, ErrorKind, Read};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs::{CoderResult, Decoder};
 
-use super::Spool;
+use super::{KeptText, Source, Spool};
 use crate::workspace::Files;
 
 pub(super) const READ_BYTES: usize = 64 << 10;
@@ -17,21 +17,13 @@ const LONGEST_CHARACTER: usize = 4;
 pub(in crate::workspace) enum Backing {
     File {
         files: Files,
-        path: PathBuf,
-        /// Decoded, from the reading that has kept it until the last.
-        kept: Mutex<Option<String>>,
+        /// Only if it is no UTF-8, and so not its source's name.
+        odd_path: Option<Box<Path>>,
+        kept: KeptText,
     },
     Memory(Arc<[u8]>),
     Spooled(Spool),
     Nothing,
-}
-
-impl Backing {
-    /// `None` unless it is a file.
-    pub(super) fn kept(&self) -> Option<MutexGuard<'_, Option<String>>> {
-        let Self::File { kept, .. } = self else { return None };
-        Some(kept.lock().unwrap_or_else(PoisonError::into_inner))
-    }
 }
 
 pub(super) struct Text {
@@ -47,9 +39,9 @@ pub(super) struct Text {
 }
 
 impl Text {
-    pub(super) fn open(backing: &Backing) -> io::Result<Self> {
-        let reader: Box<dyn Read + Send> = match backing {
-            Backing::File { files, path, .. } => files.open(path)?,
+    pub(super) fn open(source: &Source) -> io::Result<Self> {
+        let reader: Box<dyn Read + Send> = match &source.backing {
+            Backing::File { files, .. } => files.open(source.place())?,
             Backing::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
             Backing::Spooled(spool) => Box::new(spool.reader()),
             Backing::Nothing => Box::new(io::empty()),
