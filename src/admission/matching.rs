@@ -16,14 +16,19 @@ pub(super) struct Matcher {
 }
 
 struct ResourceRule {
-    groups: Vec<String>,
-    versions: Vec<String>,
+    groups: Choice,
+    versions: Choice,
     /// Without those that are only for a subresource.
-    resources: Vec<String>,
+    resources: Choice,
     names: Vec<String>,
     on_create: bool,
     on_update: bool,
     scope: String,
+}
+
+enum Choice {
+    Any,
+    Among(Vec<String>),
 }
 
 /// A request that matches, or may.
@@ -44,8 +49,18 @@ pub(super) struct Subject<'r, 'o> {
     pub old: Option<&'o Node<'o>>,
 }
 
-fn covers(words: &[String], word: &str) -> bool {
-    words.iter().any(|own| own == "*" || are_same(own, word))
+impl Choice {
+    fn of(words: Vec<String>) -> Self {
+        if words.iter().any(|word| word == "*") { Self::Any } else { Self::Among(words) }
+    }
+
+    #[inline]
+    fn covers(&self, word: &str) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Among(words) => words.iter().any(|own| are_same(own, word)),
+        }
+    }
 }
 
 impl ResourceRule {
@@ -55,20 +70,21 @@ impl ResourceRule {
             Some((resource, subresource)) => (subresource == "*").then(|| resource.to_owned()),
             None => Some(resource),
         };
+        let operations = Choice::of(words("operations"));
         Self {
-            groups: words("apiGroups"),
-            versions: words("apiVersions"),
-            resources: words("resources").into_iter().filter_map(whole).collect(),
+            groups: Choice::of(words("apiGroups")),
+            versions: Choice::of(words("apiVersions")),
+            resources: Choice::of(words("resources").into_iter().filter_map(whole).collect()),
             names: words("resourceNames"),
-            on_create: covers(&words("operations"), "CREATE"),
-            on_update: covers(&words("operations"), "UPDATE"),
+            on_create: operations.covers("CREATE"),
+            on_update: operations.covers("UPDATE"),
             scope: rule.text("scope").to_owned(),
         }
     }
 
     /// A kind whose plural is unknown may be any of its group.
     fn names(&self, group: &str, plural: Option<&str>) -> bool {
-        plural.is_none_or(|plural| covers(&self.resources, plural)) && covers(&self.groups, group)
+        plural.is_none_or(|plural| self.resources.covers(plural)) && self.groups.covers(group)
     }
 
     /// In whichever version.
@@ -108,7 +124,7 @@ impl Matcher {
         let version = if self.has_rules() { self.version_for(&self.rules, subject)? } else { &review.gvk.version };
         let mut doubt =
             review.plural.is_none().then_some("the kind's schema gives neither its plural nor its defaults");
-        if doubt.is_none() && self.version_for(&self.excluded, subject).is_some() {
+        if doubt.is_none() && !self.excluded.is_empty() && self.version_for(&self.excluded, subject).is_some() {
             return None;
         }
         if let Some(wanted) = &self.object_selector {
@@ -136,14 +152,16 @@ impl Matcher {
 
     fn version_for<'a>(&self, rules: &[ResourceRule], subject: Subject<'a, '_>) -> Option<&'a str> {
         let review = subject.review;
-        let mut fitting = rules.iter().filter(|rule| rule.fits(subject)).peekable();
-        // Most policies are for other kinds.
-        fitting.peek()?;
-        if fitting.clone().any(|rule| covers(&rule.versions, &review.gvk.version)) {
-            return Some(&review.gvk.version);
+        let mut other = None;
+        for rule in rules.iter().filter(|rule| rule.fits(subject)) {
+            if rule.versions.covers(&review.gvk.version) {
+                return Some(&review.gvk.version);
+            }
+            if other.is_none() && !self.is_exact {
+                other = served_versions(review).into_iter().find(|version| rule.versions.covers(version));
+            }
         }
-        let mut others = fitting.filter(|_| !self.is_exact);
-        others.find_map(|rule| served_versions(review).into_iter().find(|version| covers(&rule.versions, version)))
+        other
     }
 }
 

@@ -186,39 +186,30 @@ impl Policy {
         self.matcher.matches(subject).is_some()
     }
 
-    /// Of a request that is not exempt. Reports what keeps the server from running it.
-    pub(super) fn invocations<'a>(
+    /// Adds those for a request that is not exempt. Reports what keeps the server from running it.
+    pub(super) fn add_invocations<'a>(
         &'a self,
-        review: &'a Review<'a>,
-        object: &Node,
-        old: Option<&Node>,
+        subject: Subject<'a, '_>,
+        found: &mut Vec<Invocation<'a>>,
         violations: &mut Violations,
-    ) -> Vec<Invocation<'a>> {
-        let subject = Subject { review, object, old };
-        let mut found = Vec::new();
-        let Some(own) = self.matcher.matches(subject) else { return found };
-        let mut lacks = |lack, doubt: Option<&str>| self.report(lack, doubt, object, violations);
+    ) {
+        let Subject { review, object, .. } = subject;
+        let Some(own) = self.matcher.matches(subject) else { return };
         if let Some((ParamScope::Missing, _)) = self.params {
             let kind = self.declared.object.text("spec.paramKind.kind");
-            lacks(Lack::Refused(format!("there is no kind `{kind}` for the policy's parameters")), own.doubt);
-            return found;
+            let lack = Lack::Refused(format!("there is no kind `{kind}` for the policy's parameters"));
+            return self.report(lack, own.doubt, object, violations);
         }
-        let version = own.version;
         for binding in &self.bindings {
             let Some(bound) = binding.matcher.matches(subject) else { continue };
             let doubt = own.doubt.or(bound.doubt);
+            let invocation = Invocation { policy: self, binding, params: None, version: own.version, doubt };
             match self.params_of(binding, review, object) {
-                Ok(all) => found.extend(all.into_iter().map(|params| Invocation {
-                    policy: self,
-                    binding,
-                    params,
-                    version,
-                    doubt,
-                })),
-                Err(lack) => lacks(lack, doubt),
+                Ok(None) => found.push(invocation),
+                Ok(Some(all)) => found.extend(all.into_iter().map(|it| Invocation { params: Some(it), ..invocation })),
+                Err(lack) => self.report(lack, doubt, object, violations),
             }
         }
-        found
     }
 
     fn report(&self, lack: Lack, doubt: Option<&str>, object: &Node, violations: &mut Violations) {
@@ -236,10 +227,10 @@ impl Policy {
         }
     }
 
-    /// `None` stands for a run with `params` null.
-    fn params_of(&self, binding: &Binding, review: &Review, object: &Node) -> Result<Vec<Option<&Declared>>, Lack> {
-        let Some((scope, candidates)) = &self.params else { return Ok(vec![None]) };
-        let Some(wanted) = binding.declared.object.find("spec.paramRef") else { return Ok(vec![None]) };
+    /// `None` stands for one run with `params` null.
+    fn params_of(&self, binding: &Binding, review: &Review, object: &Node) -> Result<Option<Vec<&Declared>>, Lack> {
+        let Some((scope, candidates)) = &self.params else { return Ok(None) };
+        let Some(wanted) = binding.declared.object.find("spec.paramRef") else { return Ok(None) };
         let kind = self.declared.object.text("spec.paramKind.kind");
         let own_namespace =
             review.namespace.as_deref().or(review.is("", "Namespace").then(|| object.text("metadata.name")));
@@ -265,9 +256,9 @@ impl Policy {
                     None => candidate.name() == wanted.text("name"),
                 }
         };
-        let found: Vec<_> = candidates.iter().filter(is_wanted).map(|it| Some(&**it)).collect();
+        let found: Vec<_> = candidates.iter().filter(is_wanted).map(|it| &**it).collect();
         if !found.is_empty() {
-            return Ok(found);
+            return Ok(Some(found));
         }
         let policies = review.policies;
         let is_declared = namespace.is_none_or(|namespace| policies.namespaces.contains_key(namespace));
@@ -277,7 +268,7 @@ impl Policy {
         let what = format!("{kind}{name}{place} for the binding `{}`", binding.declared.name());
         match (is_absent, wanted.text("parameterNotFoundAction")) {
             (true, "Deny") => Err(Lack::Refused(format!("there is no {what}"))),
-            (true, _) => Ok(found),
+            (true, _) => Ok(Some(found)),
             (false, _) => Err(Lack::Unchecked(format!("no {what} is at hand"))),
         }
     }

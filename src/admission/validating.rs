@@ -31,8 +31,10 @@ struct Outcome {
 
 /// An object that is not `is_valid` never gets this far, so an expression that fails on it says nothing new.
 pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, is_valid: bool, violations: &mut Violations) {
+    let mut invocations = Vec::new();
     for policy in &review.policies.validating {
-        for invocation in policy.invocations(review, object, old, violations) {
+        policy.add_invocations(Subject { review, object, old }, &mut invocations, violations);
+        for invocation in invocations.drain(..) {
             let object = conversion::convert(review, object, invocation.version);
             let old = old.map(|old| conversion::convert(review, old, invocation.version));
             let subject = Subject { review, object: &object, old: old.as_deref() };

@@ -32,7 +32,7 @@ impl Gvk {
     }
 
     pub(crate) fn api_version(&self) -> String {
-        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+        if self.group.is_empty() { self.version.clone() } else { [&*self.group, &self.version].join("/") }
     }
 
     pub(crate) fn is(&self, group: &str, kind: &str) -> bool {

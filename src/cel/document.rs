@@ -41,11 +41,11 @@ impl<'a> Object<'a> {
     }
 
     /// The node under `key`, as a rule spells it. A struct's null field is absent; a map's null value is not.
+    #[inline]
     pub(super) fn find(self, key: &str, meter: &mut Meter) -> Result<Option<(&'a Node<'a>, Place<'a>)>, Stop> {
         meter.charge(self.entries().len() / 8)?;
-        let get = |key: &str| self.node.get(key);
         if self.place.is_schemaless {
-            let found = get(key);
+            let found = self.node.get(key);
             meter.note(|| match found {
                 Some(node) => Read::Selected(node.address()),
                 None => Read::Missing(self.node.address(), key.to_owned()),
@@ -55,12 +55,22 @@ impl<'a> Object<'a> {
             }
             return Ok(found.map(|node| (node, self.place)));
         }
+        Ok(self.find_by_schema(key))
+    }
+
+    fn find_by_schema(self, key: &str) -> Option<(&'a Node<'a>, Place<'a>)> {
         if let Some(values) = self.place.values() {
-            return Ok(get(key).map(|node| (node, values)));
+            return Some((self.node.get(key)?, values));
         }
         let name = unescape(key);
-        let node = get(&name).filter(|node| !node.is_null());
-        Ok(node.and_then(|node| Some((node, self.place.field(&name)?))))
+        Some((self.node.get(&name).filter(|node| !node.is_null())?, self.place.field(&name)?))
+    }
+
+    /// `self.key`.
+    #[inline]
+    pub(super) fn select(self, key: &str, meter: &mut Meter) -> Evaluation<'a> {
+        let (node, place) = self.find(key, meter)?.ok_or_else(|| Stop::no_such_key(key))?;
+        read(node, place, meter)
     }
 
     /// The entry's value, typed if the schema knows the field.
@@ -105,7 +115,7 @@ pub(super) fn read<'a>(node: &'a Node<'a>, place: Place<'a>, meter: &mut Meter) 
                 .map_err(|stop| if let Stop::Error(why) = stop { Stop::Unchecked(why) } else { stop });
             let kind = match schema.list_type.as_deref() {
                 Some("set") => ListKind::Set,
-                Some("map") => ListKind::Map(&schema.list_map_keys),
+                Some("map") => ListKind::Map(schema),
                 _ => ListKind::Atomic,
             };
             Value::List(values?, kind)
@@ -155,9 +165,7 @@ impl<'a> Value<'a> {
             Self::Optional(Some(inner)) => inner.lookup(key, meter).map(Self::optional),
             _ if optional => self.lookup(key, meter).map(Self::optional),
             _ => self.lookup(key, meter)?.ok_or_else(|| match key {
-                Self::String(name) => {
-                    Stop::error(format!("no such key: {}", name.chars().take(80).collect::<String>()))
-                }
+                Self::String(name) => Stop::no_such_key(name),
                 Self::Int(index) if matches!(self, Self::List(..)) => {
                     Stop::error(format!("index {index} is out of range"))
                 }

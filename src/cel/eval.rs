@@ -3,33 +3,42 @@
 use ::cel::common::ast::LiteralValue;
 
 use super::compare::{position_of_key, sort};
+use super::document::Object;
 use super::expr::{Element, Expr, Form, Loop, LoopKind, Selection};
 use super::library::Overload;
 use super::value::{Evaluation, Stop, Text, Value};
-use super::{Expression, Meter, cost};
+use super::{Activation, Expression, Meter, cost};
+use crate::yaml::Node;
 
 /// Each takes the stack of a whole expression.
 const MAX_DEPTH_OF_VARIABLES: usize = 16;
 
+const AUTHORIZER: usize = 5;
+const VARIABLES: usize = 6;
+
 pub(super) struct Evaluator<'a, 'm> {
+    /// Those in scope, less a policy's own.
     pub variables: Vec<Value<'a>>,
-    pub lazy: Option<&'m mut Lazy<'a>>,
+    pub policy: Option<&'m mut PolicyScope<'a>>,
     pub meter: &'m mut Meter,
 }
 
-/// A policy's variables. Each is evaluated once, when it is first read.
-pub(super) struct Lazy<'a> {
+/// What all of a policy's expressions have in scope.
+pub(super) struct PolicyScope<'a> {
+    /// In the order of [`Scope::of_policy`](super::Scope::of_policy). `authorizer` and `variables` follow them.
+    objects: [Option<&'a Node<'a>>; AUTHORIZER],
+    /// Its `variables`. Each is evaluated once, when it is first read.
     declared: &'a [(String, Expression)],
     results: Vec<Option<Evaluation<'a>>>,
-    /// How many variables are in scope outside any loop.
-    outermost: usize,
     /// How many are being evaluated, each for the one before.
     depth: usize,
 }
 
-impl<'a> Lazy<'a> {
-    pub(super) fn new(declared: &'a [(String, Expression)], outermost: usize) -> Self {
-        Self { declared, results: vec![None; declared.len()], outermost, depth: 0 }
+impl<'a> PolicyScope<'a> {
+    pub(super) fn new(activation: Activation<'a>, declared: &'a [(String, Expression)]) -> Self {
+        let Activation { object, old, request, namespace, params } = activation;
+        let objects = [Some(object), old, request, namespace, params];
+        Self { objects, declared, results: vec![None; declared.len()], depth: 0 }
     }
 }
 
@@ -59,6 +68,7 @@ impl Junction {
     }
 }
 
+// What is not inlined would make `eval` set up a large frame for each node.
 impl<'a> Evaluator<'a, '_> {
     pub(super) fn eval(&mut self, expr: &'a Expr) -> Evaluation<'a> {
         self.meter.spend(expr.toll);
@@ -67,10 +77,7 @@ impl<'a> Evaluator<'a, '_> {
             Form::Literal(literal) => Ok(self::literal(literal)),
             Form::Pattern(pattern) => Ok(Value::Pattern(pattern)),
             Form::TypeName(name) => Ok(Value::Type(name)),
-            Form::Variable(slot) => match &self.variables[*slot] {
-                Value::Authorizer => Err(Stop::Unchecked("it asks what the user may do".into())),
-                value => Ok(value.clone()),
-            },
+            Form::Variable(slot) => self.variable(*slot),
             Form::Select(operand, field, selection) => self.select(operand, field, *selection),
             Form::And(operands) => self.junction(operands, false),
             Form::Or(operands) => self.junction(operands, true),
@@ -87,8 +94,30 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
+    fn variable(&self, slot: usize) -> Evaluation<'a> {
+        let Some(policy) = &self.policy else { return Ok(self.variables[slot].clone()) };
+        match slot {
+            ..AUTHORIZER => {
+                Ok(policy.objects[slot].map_or(Value::Null, |node| Value::Object(Object::schemaless(node))))
+            }
+            AUTHORIZER => Err(Stop::Unchecked("it asks what the user may do".into())),
+            VARIABLES => Ok(Value::Variables),
+            _ => Ok(self.variables[slot - VARIABLES - 1].clone()),
+        }
+    }
+
     fn select(&mut self, operand: &'a Expr, field: &'a str, selection: Selection) -> Evaluation<'a> {
-        let operand = self.eval(operand)?;
+        let operand = self.eval(operand);
+        // Most of what any rule does.
+        if let (Ok(Value::Object(object)), Selection::Value) = (&operand, selection) {
+            self.meter.spend(1);
+            return object.select(field, self.meter);
+        }
+        self.select_in(operand?, field, selection)
+    }
+
+    #[inline(never)]
+    fn select_in(&mut self, operand: Value<'a>, field: &'a str, selection: Selection) -> Evaluation<'a> {
         if let Value::Variables = operand {
             let value = self.lazy_variable(field)?;
             return Ok(match selection {
@@ -108,26 +137,27 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn lazy_variable(&mut self, name: &str) -> Evaluation<'a> {
-        let lazy = self.lazy.as_mut().ok_or(Stop::NoOverload)?;
-        let declared = lazy.declared;
+        let policy = self.policy.as_mut().ok_or(Stop::NoOverload)?;
+        let declared = policy.declared;
         let index = declared.iter().rposition(|(own, _)| own == name).ok_or(Stop::NoOverload)?;
-        if let Some(result) = &lazy.results[index] {
+        if let Some(result) = &policy.results[index] {
             return result.clone();
         }
-        if lazy.depth == MAX_DEPTH_OF_VARIABLES {
+        if policy.depth == MAX_DEPTH_OF_VARIABLES {
             return Err(Stop::Unchecked("its variables nest too deeply".into()));
         }
-        lazy.depth += 1;
-        let of_loops = self.variables.split_off(lazy.outermost);
+        policy.depth += 1;
+        let of_loops = std::mem::take(&mut self.variables);
         let result = declared[index].1.expr().and_then(|expr| self.eval(expr));
-        self.variables.extend(of_loops);
-        if let Some(lazy) = &mut self.lazy {
-            lazy.depth -= 1;
-            lazy.results[index] = Some(result.clone());
+        self.variables = of_loops;
+        if let Some(policy) = &mut self.policy {
+            policy.depth -= 1;
+            policy.results[index] = Some(result.clone());
         }
         result
     }
 
+    #[inline(never)]
     fn junction(&mut self, operands: &'a [Expr; 2], deciding: bool) -> Evaluation<'a> {
         let mut junction = Junction::decided_by(deciding);
         if operands.iter().any(|operand| junction.is_decided_by(self.eval(operand))) {
@@ -136,6 +166,7 @@ impl<'a> Evaluator<'a, '_> {
         junction.undecided()
     }
 
+    #[inline(never)]
     fn or_else(&mut self, [first, fallback]: &'a [Expr; 2], unwraps: bool) -> Evaluation<'a> {
         match self.eval(first)? {
             Value::Optional(Some(inner)) if unwraps => Ok((*inner).clone()),
@@ -145,6 +176,7 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
+    #[inline(never)]
     fn optional_map(&mut self, [optional, body]: &'a [Expr; 2], wraps: bool) -> Evaluation<'a> {
         let before = self.meter.cost();
         let Some(inner) = self.eval(optional)?.as_optional()?.cloned() else { return Ok(Value::Optional(None)) };
@@ -156,16 +188,33 @@ impl<'a> Evaluator<'a, '_> {
         if wraps { Ok(Value::optional(Some(result?))) } else { result }
     }
 
+    #[inline(never)]
     fn call(&mut self, candidates: &[&Overload], written: &'a [Expr]) -> Evaluation<'a> {
-        let arguments = written.iter().map(|argument| self.eval(argument)).collect::<Result<Vec<_>, _>>()?;
+        match written {
+            [only] => {
+                let arguments = [self.eval(only)?];
+                self.apply(candidates, written, &arguments)
+            }
+            [first, second] => {
+                let arguments = [self.eval(first)?, self.eval(second)?];
+                self.apply(candidates, written, &arguments)
+            }
+            _ => {
+                let arguments = written.iter().map(|argument| self.eval(argument)).collect::<Result<Vec<_>, _>>()?;
+                self.apply(candidates, written, &arguments)
+            }
+        }
+    }
+
+    fn apply(&mut self, candidates: &[&Overload], written: &[Expr], arguments: &[Value<'a>]) -> Evaluation<'a> {
         // Many calls, such as `size` and indexing, do not pass over their arguments at all.
         self.meter.charge(arguments.iter().map(Value::weight).sum::<usize>() / 4)?;
         for overload in candidates {
-            match (overload.run)(&arguments, self.meter) {
+            match (overload.run)(arguments, self.meter) {
                 Err(Stop::NoOverload) => {}
                 outcome => {
                     let result = outcome.as_ref().unwrap_or(&Value::Null);
-                    self.meter.spend(cost::of_call(candidates, written, &arguments, result, self.meter.gates));
+                    self.meter.spend(cost::of_call(candidates, written, arguments, result, self.meter.gates));
                     self.meter.charge(result.weight())?;
                     return outcome;
                 }
@@ -179,11 +228,13 @@ impl<'a> Evaluator<'a, '_> {
         Ok(if element.optional { value.as_optional()?.cloned() } else { Some(value) })
     }
 
+    #[inline(never)]
     fn list(&mut self, elements: &'a [Element]) -> Evaluation<'a> {
         let items = elements.iter().filter_map(|element| self.element(element).transpose());
         Ok(Value::list(items.collect::<Result<Vec<_>, _>>()?))
     }
 
+    #[inline(never)]
     fn map(&mut self, entries: &'a [(Expr, Element)]) -> Evaluation<'a> {
         let mut map = Vec::new();
         for (key, element) in entries {
@@ -196,6 +247,7 @@ impl<'a> Evaluator<'a, '_> {
         Ok(Value::Map(map.into()))
     }
 
+    #[inline(never)]
     fn run_loop(&mut self, each: &'a Loop) -> Evaluation<'a> {
         let range = self.eval(&each.range)?;
         let keys = if let Value::List(items, _) = &range { items.clone() } else { range.keys(self.meter)?.into() };

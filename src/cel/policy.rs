@@ -1,10 +1,10 @@
 //! Runs the expressions of admission policies, which see objects without a schema.
 
 use super::compare::weight_of;
-use super::eval::{Evaluator, Lazy};
+use super::eval::{Evaluator, PolicyScope};
 use super::expr::{Expr, Form};
 use super::value::{Evaluation, Stop, Value};
-use super::{Meter, Problem, Scope, Sight, document, rule};
+use super::{Meter, Problem, Scope, Sight, rule};
 use crate::releases::Gates;
 use crate::yaml::{self, Entry, Node, Span, unknown};
 
@@ -58,8 +58,7 @@ pub(crate) enum Read {
 
 /// One run of a policy's expressions, which share their variables and their budget.
 pub(crate) struct Session<'a> {
-    slots: Vec<Value<'a>>,
-    lazy: Lazy<'a>,
+    scope: PolicyScope<'a>,
     meter: Meter,
 }
 
@@ -106,17 +105,7 @@ impl Expression {
 
 impl<'a> Session<'a> {
     pub(crate) fn new(compiler: &'a Compiler, activation: Activation<'a>, gates: Gates) -> Self {
-        let Activation { object, old, request, namespace, params } = activation;
-        let mut slots = Vec::with_capacity(12);
-        for node in [Some(object), old, request, namespace, params] {
-            match node {
-                Some(node) => slots.push(Value::Object(document::Object::schemaless(node))),
-                None => slots.push(Value::Null),
-            }
-        }
-        slots.push(Value::Authorizer);
-        slots.push(Value::Variables);
-        Self { lazy: Lazy::new(&compiler.variables, slots.len()), slots, meter: Meter::new(gates) }
+        Self { scope: PolicyScope::new(activation, &compiler.variables), meter: Meter::new(gates) }
     }
 
     /// Makes it keep what it reads.
@@ -157,11 +146,7 @@ impl<'a> Session<'a> {
     fn evaluate(&mut self, expression: &'a Expression) -> Evaluation<'a> {
         let expr = expression.expr()?;
         self.meter.start_rule();
-        let variables = std::mem::take(&mut self.slots);
-        let mut evaluator = Evaluator { variables, lazy: Some(&mut self.lazy), meter: &mut self.meter };
-        let result = evaluator.eval(expr);
-        self.slots = evaluator.variables;
-        result
+        Evaluator { variables: Vec::new(), policy: Some(&mut self.scope), meter: &mut self.meter }.eval(expr)
     }
 }
 

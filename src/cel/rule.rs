@@ -161,6 +161,6 @@ impl<'a> Input<'a> {
         let value = document::read(self.node, self.place, meter)?;
         let old = self.old.map(|old| document::read(old, self.place, meter)).transpose()?;
         let old = if self.optional { Value::optional(old) } else { old.unwrap_or(Value::Null) };
-        Evaluator { variables: vec![value, old], lazy: None, meter }.eval(expr)
+        Evaluator { variables: vec![value, old], policy: None, meter }.eval(expr)
     }
 }

@@ -9,9 +9,12 @@ use super::Pattern;
 use super::document::Object;
 use super::library::{Amount, NamedFormat};
 use crate::go::{Cidr, Timestamp, Url};
+use crate::schema::Schema;
 use crate::yaml::Node;
 
 #[derive(Debug, Clone)]
+// As for YAML's values.
+#[repr(u64)]
 pub(super) enum Value<'a> {
     Null,
     Bool(bool),
@@ -41,8 +44,6 @@ pub(super) enum Value<'a> {
     Semver(Rc<semver::Version>),
     /// A policy's `variables`.
     Variables,
-    /// Only the cluster knows its answers.
-    Authorizer,
 }
 
 /// `x-kubernetes-list-type`, which changes what `==` and `+` mean.
@@ -50,7 +51,8 @@ pub(super) enum Value<'a> {
 pub(super) enum ListKind<'a> {
     Atomic,
     Set,
-    Map(&'a [String]),
+    /// With the schema that names its keys.
+    Map(&'a Schema),
 }
 
 #[derive(Debug, Clone)]
@@ -85,6 +87,10 @@ pub(super) type Evaluation<'a> = Result<Value<'a>, Stop>;
 impl Stop {
     pub(super) fn error(message: impl Into<Cow<'static, str>>) -> Self {
         Self::Error(message.into())
+    }
+
+    pub(super) fn no_such_key(name: &str) -> Self {
+        Self::error(format!("no such key: {}", name.chars().take(80).collect::<String>()))
     }
 
     pub(super) fn overflow() -> Self {
@@ -149,7 +155,6 @@ impl<'a> Value<'a> {
             Self::Type(_) => "type",
             Self::List(..) => "list",
             Self::Map(_) | Self::Object(_) | Self::Variables => "map",
-            Self::Authorizer => "kubernetes.authorization.Authorizer",
             Self::Untyped(_) => "unknown",
             Self::Optional(_) => "optional_type",
             Self::Url(_) => "kubernetes.URL",

@@ -72,12 +72,15 @@ impl Quantity {
         let (power_of_ten, power_of_1024) = scale_of(suffix)?;
         let unsigned = number.trim_start_matches(['+', '-']);
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let mut digits: Vec<u8> = whole.bytes().chain(fraction.bytes()).map(|digit| digit.wrapping_sub(b'0')).collect();
+        let mut digits = Vec::with_capacity(unsigned.len() + 4 * power_of_1024);
+        digits.extend(whole.bytes().chain(fraction.bytes()).map(|digit| digit.wrapping_sub(b'0')));
         let needs_digits = power_of_1024 > 4 || power_of_ten < -9 || (number.is_empty() && suffix.is_empty());
         if fraction.contains('.') || (digits.is_empty() && needs_digits) {
             return None;
         }
-        (0..power_of_1024).for_each(|_| multiply(&mut digits, 1024));
+        if power_of_1024 > 0 {
+            multiply(&mut digits, 1 << (10 * power_of_1024));
+        }
         Some(Self::normalized(number.starts_with('-'), digits, power_of_ten - fraction.len() as i64))
     }
 
@@ -92,11 +95,13 @@ impl Quantity {
 
     /// The value in billionths, rounded away from zero as the server stores it. `None` if it does not fit.
     pub(crate) fn nanos(&self) -> Option<i128> {
-        let whole_digits = self.magnitude() + 9;
+        let whole_digits = usize::try_from(self.magnitude() + 9).unwrap_or(0);
         let mut nanos: i128 = 0;
-        for index in 0..usize::try_from(whole_digits).unwrap_or(0) {
-            nanos = nanos.checked_mul(10)?.checked_add(self.digits.get(index).copied().unwrap_or(0).into())?;
+        for digit in self.digits.iter().take(whole_digits) {
+            nanos = nanos.checked_mul(10)?.checked_add((*digit).into())?;
         }
+        let zeros = whole_digits.saturating_sub(self.digits.len());
+        nanos = nanos.checked_mul(10i128.checked_pow(zeros.try_into().ok()?)?)?;
         nanos = nanos.checked_add((self.exponent < -9).into())?;
         Some(if self.negative { -nanos } else { nanos })
     }
@@ -196,17 +201,21 @@ pub(crate) fn spell(nanos: i128, is_binary: bool, has_exponent: bool) -> String 
     }
 }
 
-fn multiply(digits: &mut Vec<u8>, factor: u32) {
+/// `factor` is at most that of `Ei`, which times ten still fits.
+fn multiply(digits: &mut Vec<u8>, factor: u64) {
     let mut carry = 0;
     for digit in digits.iter_mut().rev() {
-        carry += u32::from(*digit) * factor;
+        carry += u64::from(*digit) * factor;
         *digit = (carry % 10) as u8;
         carry /= 10;
     }
+    let earlier = digits.len();
     while carry > 0 {
-        digits.insert(0, (carry % 10) as u8);
+        digits.push((carry % 10) as u8);
         carry /= 10;
     }
+    digits[earlier..].reverse();
+    digits.rotate_left(earlier);
 }
 
 impl FromStr for Quantity {

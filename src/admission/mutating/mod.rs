@@ -67,7 +67,8 @@ impl Mutator<'_, '_> {
     fn run(&mut self, object: &mut Node, is_wanted: &dyn Fn(&Policy) -> bool) {
         let mut invocations = Vec::new();
         for policy in self.review.policies.mutating.iter().filter(|policy| is_wanted(policy)) {
-            invocations.extend(policy.invocations(self.review, object, self.old, self.violations));
+            let subject = Subject { review: self.review, object, old: self.old };
+            policy.add_invocations(subject, &mut invocations, self.violations);
         }
         let mut has_changed = false;
         let mut repeatable = Vec::new();

@@ -11,7 +11,7 @@ use super::Review;
 use super::violations::{Field, Objection, Violations};
 use crate::releases::Gate;
 use crate::rule::Rule;
-use crate::server::{Message, Severity, message};
+use crate::server::{Message, Severity, message, pods};
 use crate::yaml::{Node, unknown};
 
 /// A JSON Patch spells the slash after it otherwise.
@@ -40,6 +40,8 @@ struct Pod<'a, 'v> {
     root: &'a Node<'a>,
     metadata: Option<&'a Node<'a>>,
     spec: &'a Node<'a>,
+    /// Of all three kinds.
+    containers: &'a [&'a Node<'a>],
     standard: Standard,
     /// It is that of a label for the version.
     is_pinned: bool,
@@ -106,10 +108,12 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, violatio
             objection.doubt = Some("OpenShift's security context constraints may mend it");
         }
         let metadata = template.find("metadata");
+        let containers = Vec::from_iter(pods::containers(spec).chain(spec.list("ephemeralContainers")));
         checks::run(&mut Pod {
             root: object,
             metadata,
             spec,
+            containers: &containers,
             standard,
             is_pinned: pinned.is_some(),
             only_warns: mode == "warn",
@@ -125,12 +129,12 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, violatio
 
 /// An update that changes none of them is not checked.
 fn images<'n>(pod: &'n Node) -> impl Iterator<Item = &'n str> {
-    pod.get("spec").into_iter().flat_map(crate::server::pods::containers).map(|container| container.text("image"))
+    pod.get("spec").into_iter().flat_map(pods::containers).map(|container| container.text("image"))
 }
 
 impl<'a> Pod<'a, '_> {
     fn containers(&self) -> impl Iterator<Item = &'a Node<'a>> + use<'a> {
-        crate::server::pods::containers(self.spec).chain(self.spec.list("ephemeralContainers"))
+        self.containers.iter().copied()
     }
 
     /// The pod's own spec and then its containers, since each has a `securityContext`.
@@ -148,13 +152,19 @@ impl<'a> Pod<'a, '_> {
     }
 
     /// Refuses the text at `path`, if there is one, unless it is allowed.
+    #[inline(always)]
     fn allow_only(&mut self, holder: &Node, path: &str, what: &str, is_allowed: impl Fn(&str) -> bool) {
         if let Some(value) = holder.find(path).filter(|value| !is_allowed(value.text(""))) {
-            let shown = Message::quoting(value, format!("the {what} {}", value.shown()), format!("this {what}"));
-            self.refuse(value, "", message!["forbids ", shown]);
+            self.refuse_text(value, what);
         }
     }
 
+    fn refuse_text(&mut self, value: &Node, what: &str) {
+        let shown = Message::quoting(value, format!("the {what} {}", value.shown()), format!("this {what}"));
+        self.refuse(value, "", message!["forbids ", shown]);
+    }
+
+    #[inline(always)]
     fn forbid_flag(&mut self, holder: &Node, path: &str, flag: bool) {
         if holder.flag(path) == Some(flag) {
             let name = path.rsplit('.').next().unwrap_or(path);

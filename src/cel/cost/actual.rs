@@ -62,7 +62,7 @@ fn is_constant(expr: &Expr) -> bool {
 }
 
 fn is_constant_conversion(overload: &Overload, arguments: &[Expr]) -> bool {
-    CONVERSIONS.contains(&overload.name.as_str()) && arguments.iter().all(is_constant)
+    matches!(arguments, [only] if is_constant(only)) && CONVERSIONS.contains(&overload.name.as_str())
 }
 
 /// The server makes a set of it.
@@ -134,9 +134,10 @@ fn pattern_length(format: &str) -> u64 {
 }
 
 fn size(value: &Value<'_>, gates: Gates) -> u64 {
+    let characters = |text: &str| if text.is_ascii() { text.len() } else { text.chars().count() };
     let size = match value {
-        Value::String(text) => text.chars().count(),
-        Value::Pattern(pattern) => pattern.source.chars().count(),
+        Value::String(text) => characters(text),
+        Value::Pattern(pattern) => characters(&pattern.source),
         Value::Bytes(bytes) => bytes.len(),
         Value::List(items, _) => items.len(),
         Value::Map(entries) => entries.len(),

@@ -158,14 +158,14 @@ fn concatenate<'a>(
 ) -> Result<Vec<Value<'a>>, Stop> {
     let mut items = left.to_vec();
     let mut identities = Vec::new();
-    if let ListKind::Map(keys) = kind {
-        identities = left.iter().map(|item| identity(item, keys, meter)).collect::<Result<_, _>>()?;
+    if let ListKind::Map(list) = kind {
+        identities = left.iter().map(|item| identity(item, &list.list_map_keys, meter)).collect::<Result<_, _>>()?;
     }
     for item in right {
         let existing = match kind {
             ListKind::Atomic => None,
             ListKind::Set => position(&items, item, meter)?,
-            ListKind::Map(keys) => position(&identities, &identity(item, keys, meter)?, meter)?,
+            ListKind::Map(list) => position(&identities, &identity(item, &list.list_map_keys, meter)?, meter)?,
         };
         match existing {
             Some(index) => items[index] = item.clone(),

@@ -225,7 +225,7 @@ impl<'s> Cases<'s> {
             let place = route.as_ref().and_then(|route| scope.place_at(route));
             place.and_then(|place| document::read(node, place, meter).ok()).unwrap_or(Value::Null)
         });
-        match (Evaluator { lazy: None, variables: variables.collect(), meter }).eval(expr) {
+        match (Evaluator { policy: None, variables: variables.collect(), meter }).eval(expr) {
             Ok(value) => Some(Some(Term::Known(Constant::of(&value)?))),
             Err(Stop::Unchecked(_)) => None,
             Err(_) => Some(None),
