@@ -51,7 +51,8 @@ pub(in crate::server) fn by_key<'a, K: Hash + Eq>(
     for (node, key) in keyed {
         let earlier = if key == first_key { Some(first) } else { others.insert(key, node) };
         if let Some(earlier) = earlier {
-            let value = if node.is_map() { Message::default() } else { message![" ", Message::value(node)] };
+            let shown = if node.is_map() { String::new() } else { format!(" {}", node.shown()) };
+            let value = Message::quoting(node, shown, "");
             let message = message![faults.name(node), value, format!(" is used twice{sameness}")];
             faults.error(Rule::DuplicateItem, node, message).related(earlier.span, "also used here");
         }

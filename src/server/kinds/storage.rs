@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::*;
 use crate::base::Step;
 use crate::server::update::once_set;
@@ -152,7 +154,7 @@ fn attributes_class_of_claim(update: &Update, change: &FieldChange) -> OnChange 
 }
 
 fn storage_class(update: &Update, change: &FieldChange) -> OnChange {
-    match (change.old, update.old.keyed("metadata.annotations", CLASS_ANNOTATION)) {
+    match (change.old, update.old.annotation(CLASS_ANNOTATION)) {
         (None, None) => Depends("can be set only if the cluster has not given the claim another class, its default"),
         (None, annotated) => refused_if(annotated != change.new),
         _ => FIXED,
@@ -241,7 +243,10 @@ fn volume_affinity(update: &Update, change: &FieldChange) -> OnChange {
 fn check_storage_class(subject: &Subject, faults: &mut Faults) {
     deprecation::check_node_labels(subject.object, "allowedTopologies[].matchLabelExpressions[].key", faults);
     distinct::in_lists(subject.object, "allowedTopologies[].matchLabelExpressions", "key", faults);
-    let terms = subject.object.list("allowedTopologies").iter().map(|term| {
+    // The constraints tell of two that are written alike.
+    let mut written = FxHashSet::default();
+    let terms = subject.object.list("allowedTopologies").iter().filter(|term| written.insert(term.to_json()));
+    let terms = terms.map(|term| {
         let mut labels = BTreeMap::<_, BTreeSet<_>>::new();
         for expression in term.list("matchLabelExpressions") {
             labels
