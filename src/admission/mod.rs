@@ -28,7 +28,7 @@ use crate::yaml::Node;
 use controllers::Made;
 pub(crate) use controllers::made_kinds;
 pub(crate) use pod_security::{DOMAIN as POD_SECURITY_DOMAIN, Level};
-pub(crate) use policies::{Circumstances, Declared, Part, Policies, SIGNS};
+pub(crate) use policies::{Circumstances, Declared, Part, Policies, SIGNS, minds_namespaces};
 pub(crate) use policy::{ParamScope, param_kind};
 use review::Review;
 pub(crate) use review::namespace_of;

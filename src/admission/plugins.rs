@@ -53,7 +53,7 @@ pub(super) fn fill_storage_class(review: &Review, claim: &mut Node) {
 }
 
 fn fill_class(object: &mut Node, field: &'static str, annotation: &str, class: Option<&String>) {
-    if let Some(class) = class.filter(|_| object.keyed("metadata.annotations", annotation).is_none())
+    if let Some(class) = class.filter(|_| object.annotation(annotation).is_none())
         && let Some(spec) = object.get_mut("spec").filter(|spec| spec.find(field).is_none())
     {
         defaults::set(spec, field, text(class.clone()));

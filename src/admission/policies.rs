@@ -68,6 +68,20 @@ impl Part {
     }
 }
 
+/// Of a Namespace, for Pod Security.
+fn names_a_level(namespace: &Node) -> bool {
+    namespace.map("metadata.labels").iter().any(|label| label.key.starts_with(pod_security::LABEL_PREFIX))
+}
+
+/// Without such an object, it changes nothing whether a Namespace is declared.
+pub(crate) fn minds_namespaces(object: &Node) -> bool {
+    match Part::of(object) {
+        Some(Part::Namespace) => names_a_level(object),
+        Some(Part::ValidatingPolicy | Part::MutatingPolicy | Part::Webhooks) => true,
+        _ => false,
+    }
+}
+
 /// An object that the cluster has, or will have: a policy, or a policy's parameter.
 pub(crate) struct Declared {
     /// As it is stored.
@@ -92,11 +106,6 @@ impl Declared {
 
     pub(super) fn namespace(&self) -> &str {
         namespace_of(&self.object)
-    }
-
-    /// Of a Namespace, for Pod Security.
-    fn names_a_level(&self) -> bool {
-        self.object.map("metadata.labels").iter().any(|label| label.key.starts_with(pod_security::LABEL_PREFIX))
     }
 
     /// That of the faults which it finds.
@@ -167,9 +176,8 @@ impl Policies {
             bound.collect()
         };
         let default_class = |part, annotation| {
-            let is_default = |class: &&Arc<Declared>| {
-                class.object.keyed("metadata.annotations", annotation).is_some_and(|it| it.text("") == "true")
-            };
+            let is_default =
+                |class: &&Arc<Declared>| class.object.annotation(annotation).is_some_and(|it| it.text("") == "true");
             playing(part).find(is_default).map(|class| class.name().to_owned())
         };
         Self {
@@ -195,7 +203,7 @@ impl Policies {
     /// Whether every object passes them as it is.
     pub(crate) fn are_idle(&self) -> bool {
         !self.reach_all_namespaces()
-            && !self.namespaces.values().any(|namespace| namespace.names_a_level())
+            && !self.namespaces.values().any(|namespace| names_a_level(&namespace.object))
             && (self.limit_ranges.is_empty() && self.quotas.is_empty())
     }
 
@@ -205,7 +213,7 @@ impl Policies {
         let has_no_objection = |ranges: &LimitRanges| ranges.surely_pass(pods::of_built_in(object, gvk));
         !self.reach_all_namespaces()
             && !self.quotas.contains_key(namespace)
-            && !self.namespaces.get(namespace).is_some_and(|namespace| namespace.names_a_level())
+            && !self.namespaces.get(namespace).is_some_and(|namespace| names_a_level(&namespace.object))
             && self.limit_ranges.get(namespace).is_none_or(has_no_objection)
     }
 

@@ -86,24 +86,20 @@ impl ObjectSkips {
 
     pub(super) fn cover(&self, object: &Node) -> bool {
         let is_annotated = |wanted: &String| match wanted.split_once('=') {
-            Some((key, value)) => annotation(object, key).and_then(Node::as_str) == Some(value),
-            None => annotation(object, wanted).is_some(),
+            Some((key, value)) => object.annotation(key).and_then(Node::as_str) == Some(value),
+            None => object.annotation(wanted).is_some(),
         };
         self.kinds.iter().any(|kind| is_of_kind(object, kind))
             || (!self.groups.is_empty() && self.cover_group(Gvk::group_of(object.text("apiVersion"))))
             || self.annotations.iter().any(is_annotated)
-            || annotation(object, ANNOTATION).and_then(Node::as_str) == Some("true")
+            || object.annotation(ANNOTATION).and_then(Node::as_str) == Some("true")
     }
 }
 
 /// The rules that an object's own annotation lists.
 pub(crate) fn own_skips(object: &Node) -> Vec<Rule> {
-    let Some(listed) = annotation(object, ANNOTATION).and_then(Node::as_str) else { return Vec::new() };
+    let Some(listed) = object.annotation(ANNOTATION).and_then(Node::as_str) else { return Vec::new() };
     listed.split(',').filter_map(|id| Rule::with_id(id.trim())).collect()
-}
-
-pub(super) fn annotation<'a>(object: &'a Node, key: &str) -> Option<&'a Node<'a>> {
-    object.keyed("metadata.annotations", key)
 }
 
 /// `named` is `Secret`, `apps/Deployment` or `apps/v1/Deployment`.

@@ -115,8 +115,7 @@ impl Object<'_> {
 
 /// Helm or Argo CD makes it apart from the others, and deletes it again.
 pub(crate) fn is_hook(object: &Node) -> bool {
-    let annotations = object.map("metadata.annotations");
-    annotations.iter().any(|entry| entry.key == "helm.sh/hook" || entry.key == "argocd.argoproj.io/hook")
+    ["helm.sh/hook", "argocd.argoproj.io/hook"].iter().any(|key| object.annotation(key).is_some())
 }
 
 /// In any version.

@@ -25,15 +25,13 @@ pub(crate) fn is_tool_config(root: &Node) -> bool {
             group.ends_with(".config.k8s.io") || TOOL_GROUPS.contains(&group)
         }
     };
-    let annotations = root.find("metadata.annotations");
-    let annotation = |key| annotations?.get(key);
     is_config
-        || annotation("config.kubernetes.io/function").is_some()
-        || annotation(LOCAL_CONFIG).is_some_and(|value| value.as_str() == Some("true"))
+        || root.annotation("config.kubernetes.io/function").is_some()
+        || root.annotation(LOCAL_CONFIG).is_some_and(|value| value.as_str() == Some("true"))
 }
 
 /// kustomize takes every value but `false` to mean that.
 pub(crate) fn is_left_out_by_kustomize(object: &Node) -> bool {
-    let value = object.keyed("metadata.annotations", LOCAL_CONFIG);
+    let value = object.annotation(LOCAL_CONFIG);
     value.is_some_and(|value| value.as_str() != Some("false") && value.as_bool() != Some(false))
 }

@@ -45,7 +45,7 @@ pub(crate) fn misspelt(object: &Node, values: &Parameters) -> Vec<(Span, String,
 }
 
 pub(crate) fn is_opted_out(object: &Node) -> bool {
-    let marks = [object.keyed("metadata.annotations", OPT_OUT), object.keyed("metadata.labels", OPT_OUT)];
+    let marks = [object.annotation(OPT_OUT), object.keyed("metadata.labels", OPT_OUT)];
     marks.iter().flatten().any(|mark| mark.as_str() == Some("disabled"))
 }
 

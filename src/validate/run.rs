@@ -112,13 +112,18 @@ impl Validator {
             // There is nothing left to stop.
             let _ = tally.end();
         }
-        tally.into_summary()
+        let summary = tally.into_summary();
+        if options.is_only_run {
+            // Freeing the catalog piece by piece would be a good part of a short run.
+            std::mem::forget(run.schemas);
+        }
+        summary
     }
 }
 
 fn jobs(mut pieces: impl Iterator<Item = Result<Piece, Unreadable>>) -> impl Iterator<Item = Job> {
     std::iter::from_fn(move || {
-        let mut job = Vec::new();
+        let mut job = Vec::with_capacity(64);
         let mut bytes = 0;
         while bytes < JOB_BYTES
             && let Some(piece) = pieces.next()

@@ -13,7 +13,7 @@ use super::{Piece, Root, Source, Unreadable, Workspace, deployer};
 use crate::base::parallel;
 
 /// For all kept texts. It keeps the memory of a run flat.
-const BUDGET: usize = 4 << 20;
+const BUDGET: usize = 5 << 20;
 const FILES_PER_JOB: usize = 64;
 
 /// By real path: whether a file, or a folder's files, may hold an object of Flux or Argo CD. The nearest entry counts.

@@ -410,7 +410,12 @@ impl<'a> Reader<'a> {
         while self.at < self.text.len() {
             let line = &self.text[self.at..line_ends.next()];
             // Counting each line's spaces is slower, since their number changes from line to line.
-            let has_margin = line.as_bytes().get(..indent).is_some_and(|it| it.iter().all(|byte| *byte == b' '));
+            let has_margin = match line.as_bytes().first_chunk() {
+                Some(bytes) if indent <= 8 => {
+                    (u64::from_le_bytes(*bytes) ^ eight(b' ')).trailing_zeros() as usize / 8 >= indent
+                }
+                _ => line.as_bytes().get(..indent).is_some_and(|it| it.iter().all(|byte| *byte == b' ')),
+            };
             let is_usual = has_margin && line.as_bytes().last() > Some(&b' ');
             require(is_usual || !line.ends_with('\r'))?;
             let spaces = if is_usual { indent } else { self.after_spaces(self.at) - self.at };

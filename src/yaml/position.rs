@@ -22,7 +22,11 @@ impl Position {
 
     /// Where `text` ends if it starts here.
     pub(crate) fn after(self, text: &str) -> Self {
-        let (lines, last_start) = line_starts(text).fold((0, 0), |(lines, _), start| (lines + 1, start));
+        // To count them is many times quicker than to find each.
+        let bytes = text.as_bytes();
+        let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
+        let lines = memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count();
+        let last_start = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |at| at + 1);
         let first_column = if lines == 0 { self.column } else { 1 };
         Self { line: self.line + lines, column: first_column + text[last_start..].chars().count() }
     }
@@ -77,5 +81,12 @@ impl<'a> Lines<'a> {
         let start = self.starts[line - 1] as usize;
         let end = self.starts.get(line).map_or(self.text.len(), |next| *next as usize);
         Span::new(start, start + self.text[start..end].trim_end_matches(['\n', '\r']).len())
+    }
+}
+
+#[test]
+fn lines_are_counted_as_they_are_found() {
+    for text in ["", "é", "a\n", "a\r", "a\r\né", "\r\r\n\n\rab", "a\n\r"] {
+        assert_eq!(Position::START.after(text), Lines::new(text).position(text.len() as u32), "{text:?}");
     }
 }

@@ -111,6 +111,11 @@ impl<'a> Node<'a> {
         self.find(path)?.get(key)
     }
 
+    /// Every object is asked for several, so this takes no path apart.
+    pub(crate) fn annotation(&self, key: &str) -> Option<&Self> {
+        self.get("metadata")?.get("annotations")?.get(key)
+    }
+
     /// The text that the server's Quantity decoder sees.
     pub(crate) fn quantity_text(&self) -> Option<Cow<'_, str>> {
         match &self.value {

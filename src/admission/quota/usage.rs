@@ -105,7 +105,7 @@ impl<'a> Charges<'a> {
         // Rounded up to bytes.
         let storage = storage.saturating_add(ONE - 1) / ONE * ONE;
         self.add("requests.storage", storage, field);
-        let annotation = self.object.keyed("metadata.annotations", STORAGE_CLASS_ANNOTATION);
+        let annotation = self.object.annotation(STORAGE_CLASS_ANNOTATION);
         if let Some(class) = annotation.or(spec.find("storageClassName")) {
             let prefix = format!("{}.storageclass.storage.k8s.io", class.text(""));
             self.add(format!("{prefix}/persistentvolumeclaims"), ONE, Field::at(self.object, class));

@@ -2,7 +2,6 @@
 
 use super::bound;
 use crate::base::{Input, Result};
-use crate::check::skip::annotation;
 use crate::rule::Rule;
 use crate::server::{Faults, pods};
 use crate::yaml::{self, Node, Position, SyntaxError};
@@ -70,7 +69,7 @@ impl KubeLinter {
     pub(crate) fn check(&self, object: &Node, pod: &Node, faults: &mut Faults) {
         for check in &self.checks {
             let ignoring = ["kube-linter.io/ignore-all", &format!("ignore-check.kube-linter.io/{}", check.name)];
-            if object.text("kind") != "PodTemplate" && ignoring.iter().all(|key| annotation(object, key).is_none()) {
+            if object.text("kind") != "PodTemplate" && ignoring.iter().all(|key| object.annotation(key).is_none()) {
                 for container in pods::containers(pod).chain(pod.list("ephemeralContainers")) {
                     check.sides.iter().for_each(|side| check.check(container, side, faults));
                 }

@@ -8,7 +8,7 @@ use crate::yaml::Node;
 
 /// The annotation of an object or a pod template, if it is a string.
 pub(in crate::server) fn annotation<'n>(holder: &'n Node<'n>, key: &str) -> Option<&'n Node<'n>> {
-    holder.keyed("metadata.annotations", key).filter(|value| value.as_str().is_some())
+    holder.annotation(key).filter(|value| value.as_str().is_some())
 }
 
 pub(in crate::server) fn must_be_json_list(holder: &Node, key: &str, faults: &mut Faults) {

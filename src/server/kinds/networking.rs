@@ -47,7 +47,7 @@ fn check_ingress(subject: &Subject, faults: &mut Faults) {
         let annotation = deprecated(CLASS, "deprecated since Kubernetes 1.18", "set `spec.ingressClassName`");
         deprecation::check_annotations(ingress, &[annotation], faults);
     }
-    let annotation = ingress.keyed("metadata.annotations", CLASS);
+    let annotation = ingress.annotation(CLASS);
     if let Some(fault) = fields::must_agree(class, annotation, "the annotation `kubernetes.io/ingress.class`", faults) {
         fault.on_update(OnUpdate::OnlyOnCreate);
     }

@@ -133,7 +133,7 @@ fn check_annotations(service: &Node, gates: Gates, faults: &mut Faults) {
         return;
     }
     if let Some(hints) = annotations::annotation(service, TOPOLOGY_HINTS)
-        && let Some(mode) = service.keyed("metadata.annotations", "service.kubernetes.io/topology-mode")
+        && let Some(mode) = service.annotation("service.kubernetes.io/topology-mode")
         && mode != hints
     {
         let demand = "must be the same as `service.kubernetes.io/topology-mode`";

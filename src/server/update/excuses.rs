@@ -73,7 +73,7 @@ fn list_of(item: &Route) -> Route {
 /// `faults` are those of the update as such.
 pub(in crate::server) fn excuse_recreated(object: &Node, mut faults: Vec<Fault>) -> Vec<Fault> {
     for (key, value) in RECREATING {
-        let mark = object.keyed("metadata.annotations", key).or(object.keyed("metadata.labels", key));
+        let mark = object.annotation(key).or(object.keyed("metadata.labels", key));
         if mark.is_some_and(|mark| mark.text("").contains(value)) {
             for fault in &mut faults {
                 fault.excuse.get_or_insert(Excuse::Recreated(key));

@@ -129,9 +129,17 @@ pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
     gathered.shared = shared.into_iter().map(|found| member(found, None)).collect();
     let has_part = |gvk: &&Gvk| Part::ALL.iter().any(|(_, group, kind)| gvk.is(group, kind));
     own.extend(in_input(run, None, &Vec::from_iter(param_kinds.iter().filter(|gvk| !has_part(gvk)).cloned())));
+    let mut placed = Vec::new();
     for found in own {
         for (batch, delivered) in destinations(run, &found) {
-            gathered.own.entry(batch).or_default().push(member(Arc::clone(&found), delivered));
+            placed.push((batch, member(Arc::clone(&found), delivered)));
+        }
+    }
+    let all = gathered.shared.iter().chain(placed.iter().map(|(_, member)| member));
+    let do_namespaces_matter = all.map(Member::written).any(admission::minds_namespaces);
+    for (batch, member) in placed {
+        if do_namespaces_matter || Part::of(member.written()) != Some(Part::Namespace) {
+            gathered.own.entry(batch).or_default().push(member);
         }
     }
     Some(gathered)

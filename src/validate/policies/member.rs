@@ -34,6 +34,11 @@ impl Member {
         Self { found, delivered, is_parameter, stored, contested: vec![OnceLock::new(); releases] }
     }
 
+    /// As it is sent.
+    pub(super) fn written(&self) -> &Node<'static> {
+        self.delivered.as_ref().unwrap_or(&self.found.object)
+    }
+
     /// The error is why the server would not take the policy.
     pub(super) fn stored(&self, run: &Run, release: usize) -> Result<&Arc<Declared>, &Vec<Fault>> {
         self.stored[release].get_or_init(|| self.store(run, release).map(Arc::new)).as_ref()
@@ -58,7 +63,7 @@ impl Member {
     }
 
     fn store(&self, run: &Run, release: usize) -> Result<Declared, Vec<Fault>> {
-        let written = self.delivered.as_ref().unwrap_or(&self.found.object);
+        let written = self.written();
         let gvk = gvk_of(written);
         let asker = Asker { object: written, file: &self.found.piece.source.name, is_in_template: false };
         let schema = run.schemas[release].kind(&gvk, asker);

@@ -80,7 +80,8 @@ impl<'a> Schemas<'a> {
     }
 
     fn find(&self, gvk: &Gvk, asker: Asker) -> Result<Found<'_>> {
-        let sufficient = self.excerpt.as_deref().filter(|excerpt| excerpt.kind(gvk).is_some());
+        let in_excerpt = self.excerpt.as_deref().and_then(|excerpt| excerpt.kind(gvk));
+        let sufficient = self.excerpt.as_deref().filter(|_| in_excerpt.is_some());
         let catalog = match (sufficient, &self.excerpt) {
             (Some(sufficient), _) => sufficient,
             // A custom resource needs only the release and ObjectMeta.
@@ -88,7 +89,7 @@ impl<'a> Schemas<'a> {
             _ => self.specs.catalog()?,
         };
         // What an excerpt has of OpenShift is the fallback's.
-        let known = catalog.kind(gvk).filter(|_| self.excerpt.is_none() || !gvk.is_openshift());
+        let known = in_excerpt.or_else(|| catalog.kind(gvk)).filter(|_| self.excerpt.is_none() || !gvk.is_openshift());
         // A CRD knows more of its kind than a spec does.
         if gvk.group.contains('.')
             && known.is_none_or(|kind| !is_kubernetes_type(&kind.definition))

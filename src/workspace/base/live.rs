@@ -57,7 +57,7 @@ fn can_be_asked_for(object: &Node, namespace: &str) -> bool {
 
 /// `live` without what neither `new` nor the last apply speaks of, since that stays as it is.
 pub(super) fn as_applied(live: &Node<'static>, new: &Node, shape: Shape) -> Node<'static> {
-    let annotation = live.keyed("metadata.annotations", LAST_APPLIED).map_or("", |it| it.text(""));
+    let annotation = live.annotation(LAST_APPLIED).map_or("", |it| it.text(""));
     let last = yaml::documents(annotation).flatten().next().map(|document| document.root);
     let mut applied = live.clone();
     keep_mentioned(&mut applied, shape, &Vec::from_iter([new].into_iter().chain(&last)));

@@ -65,7 +65,7 @@ impl Build {
 fn of_flux(kustomization: &Node, object: &Node) -> Applying {
     let says = |name: &str, value: &str| {
         let key = format!("{FLUX}/{name}");
-        let marks = [object.keyed("metadata.annotations", &key), object.keyed("metadata.labels", &key)];
+        let marks = [object.annotation(&key), object.keyed("metadata.labels", &key)];
         marks.iter().flatten().any(|mark| mark.text("").eq_ignore_ascii_case(value))
     };
     Applying {
@@ -80,9 +80,7 @@ fn of_flux(kustomization: &Node, object: &Node) -> Applying {
 }
 
 fn of_argo(application: &Node, object: &Node) -> Applying {
-    let annotation = |name: &str| {
-        object.keyed("metadata.annotations", &format!("argocd.argoproj.io/{name}")).map_or("", |it| it.text(""))
-    };
+    let annotation = |name: &str| object.annotation(&format!("argocd.argoproj.io/{name}")).map_or("", |it| it.text(""));
     let option = |name: &str| {
         let usual = application.list("spec.syncPolicy.syncOptions").iter().map(|it| it.text(""));
         let mut all = usual.chain(annotation("sync-options").split(',').map(str::trim));

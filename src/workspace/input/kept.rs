@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::{Backing, Piece, Reading, Source};
 use crate::yaml::Span;
 
-/// To open a file again costs the same whatever its length, so the shortest are best worth their memory.
-const LONGEST_FILE: usize = 1 << 10;
+/// A longer file takes hardly more time to open again than its memory takes to get.
+const LONGEST_FILE: usize = 2 << 10;
 
 /// Where a file's text stands among those of its neighbours.
 #[derive(Default)]

@@ -57,9 +57,11 @@ impl Source {
         if chart::is_template(files, &path) {
             return Self::unread(&path, Skipped::ChartTemplate);
         }
-        let unread = Self::new(&path.to_string_lossy(), arrival, Backing::Nothing);
-        let odd_path = (path.as_os_str() != &*unread.name).then(|| path.into());
-        Self { backing: Backing::File { files: files.clone(), odd_path, kept: KeptText::default() }, ..unread }
+        let backing = |odd_path| Backing::File { files: files.clone(), odd_path, kept: KeptText::default() };
+        match path.to_str() {
+            Some(name) => Self::new(name, arrival, backing(None)),
+            None => Self::new(&path.to_string_lossy(), arrival, backing(Some(path.as_path().into()))),
+        }
     }
 
     pub(super) fn unread(path: &Path, why: Skipped) -> Self {

@@ -29,7 +29,7 @@ pub(in crate::workspace) enum Backing {
 pub(super) struct Text {
     reader: Box<dyn Read + Send>,
     decoder: Decoder,
-    /// What was decoded last. The decoder would touch all the room that a long `held` has to spare.
+    /// On its way into a long `held`.
     decoded: String,
     /// Read, and not yet taken.
     pub held: String,
@@ -70,20 +70,18 @@ impl Text {
             count => &buffer[..count?],
         };
         self.is_over = bytes.is_empty();
-        let more = &mut self.decoded;
-        more.clear();
+        // The decoder touches all the room that its text has to spare, and a long one has much.
+        let is_long = self.held.capacity() > 3 * READ_BYTES;
+        let text = if is_long { &mut self.decoded } else { &mut self.held };
         loop {
-            more.reserve(bytes.len() + LONGEST_CHARACTER);
-            match self.decoder.decode_to_string(bytes, more, self.is_over) {
+            text.reserve(bytes.len() + LONGEST_CHARACTER);
+            match self.decoder.decode_to_string(bytes, text, self.is_over) {
                 (CoderResult::InputEmpty, ..) => break,
                 (CoderResult::OutputFull, count, _) => bytes = &bytes[count..],
             }
         }
-        if self.held.is_empty() {
-            self.held = std::mem::take(more);
-        } else {
-            self.held.push_str(more);
-        }
+        self.held.push_str(&self.decoded);
+        self.decoded.clear();
         Ok(())
     }
 

@@ -20,7 +20,7 @@ pub(super) fn apply(builder: &Builder, text: &str, renderer: &Value) -> Result<P
     let mut hooks = String::new();
     let mut others = String::new();
     for (part, document) in yaml::parts(text) {
-        let is_hook = document.is_ok_and(|it| it.root.keyed("metadata.annotations", "helm.sh/hook").is_some());
+        let is_hook = document.is_ok_and(|it| it.root.annotation("helm.sh/hook").is_some());
         let own = text[part.range()].trim_start_matches("---");
         if is_hook { &mut hooks } else { &mut others }.extend(["\n---\n", own]);
     }

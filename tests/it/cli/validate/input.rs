@@ -132,3 +132,31 @@ fn a_long_document_is_cut_only_where_its_meaning_stays() {
     let no_list = aliased.replace("*tags", "{}").replace("ConfigMapList", "ConfigMap\nmetadata: {name: a}");
     check(&no_list, &[]).exits(1).prints("unknown field `items`").says("1 object");
 }
+
+#[test]
+fn a_long_input_is_judged_as_a_short_one_however_it_spells_its_kinds() {
+    let objects = [
+        "apiVersion: v1\nkind: Namespace\nmetadata: {name: a, labels: {pod-security.kubernetes.io/enforce: baseline}}",
+        "apiVersion: apps/v1\nkind: >-\n  DaemonSet\nmetadata: {name: a, namespace: a}\nspec:\n  selector: {matchLabels: \
+         {a: b}}\n  template: {metadata: {labels: {a: b}}, spec: {hostPID: true, containers: [{name: a, image: a}]}}",
+        "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {ports: [{port: 0}]}\nstatus: {conditions: [{}]}",
+        "apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleList\nitems: [{metadata: {name: a}, rule: []}]",
+        "apiVersion: user.openshift.io/v1\nkind: Group\nmetadata: {name: a}\nusers: 1",
+    ];
+    let expected =
+        ["pods would be refused...[pod-security]", "ports[0].port", "`rules`...[unknown-field]", "[wrong-type]"];
+    for others in [0, 3000] {
+        let padding = String::from_iter((0..others).map(|index| config_map(&format!("n{index}"), "---")));
+        assert_findings(&check(&(padding + &objects.join("\n---\n")), &[]).exits(1), &expected);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_is_read_though_its_name_is_no_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path(std::ffi::OsStr::from_bytes(b"caf\xe9.yaml")), config_map("a", "dta: {}")).unwrap();
+    assert_findings(&super::check_folder(&sandbox, &[]).exits(1), &["caf\u{fffd}.yaml:4:1...[unknown-field]"]);
+}
