@@ -7,6 +7,7 @@ mod consumer_tools;
 mod corpus;
 mod dist;
 mod later_fields;
+mod link;
 mod pin;
 mod project;
 mod regen;
@@ -43,6 +44,9 @@ enum Task {
 }
 
 fn main() -> anyhow::Result<()> {
+    if std::env::var_os(link::VARIABLE).is_some() {
+        return link::run(&Vec::from_iter(std::env::args_os().skip(1)));
+    }
     match Task::parse() {
         Task::Regen(args) => regen::run(&args),
         Task::Capture(args) => capture::run(&args),

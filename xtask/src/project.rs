@@ -33,8 +33,8 @@ pub fn kubemend() -> Result<Command> {
         (None, Some(built)) => built.clone(),
         (None, None) => {
             // The whole workspace, so that features unify as they did for the tests and nothing is built twice.
-            let built = build(&["--workspace"], "debug")?;
-            BUILT.get_or_init(|| built).clone()
+            succeed(cargo().args(["build", "--quiet", "--bin", "kubemend", "--workspace"]))?;
+            BUILT.get_or_init(|| target_dir().join("debug/kubemend")).clone()
         }
     };
     let mut command = Command::new(binary);
@@ -44,12 +44,16 @@ pub fn kubemend() -> Result<Command> {
 
 /// The `dist` build, or the binary that `KUBEMEND_BINARY` names.
 pub fn release_binary() -> Result<PathBuf> {
-    std::env::var_os("KUBEMEND_BINARY").map_or_else(|| build(&["--profile", "dist"], "dist"), |named| Ok(named.into()))
-}
-
-fn build(flags: &[&str], folder: &str) -> Result<PathBuf> {
-    succeed(cargo().args(["build", "--quiet", "--bin", "kubemend"]).args(flags))?;
-    Ok(target_dir().join(folder).join("kubemend"))
+    if let Some(named) = std::env::var_os("KUBEMEND_BINARY") {
+        return Ok(named.into());
+    }
+    let mut command = cargo();
+    command.args(["rustc", "--quiet", "--bin", "kubemend", "--profile", "dist"]);
+    if cfg!(target_os = "linux") {
+        crate::link::set_up(&mut command)?;
+    }
+    succeed(&mut command)?;
+    Ok(target_dir().join("dist/kubemend"))
 }
 
 /// Cargo in the checkout, without the variables that `cargo run` set for us: build scripts would rerun on them.
