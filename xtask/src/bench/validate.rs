@@ -19,8 +19,11 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let manifests = manifests()?;
     let [folder, tenfold, stream, long_stream] =
-        ["1x", "10x", "streams/1x.yaml", "streams/10x.yaml"].map(|name| scratch.path().join(name));
-    fs::create_dir(scratch.path().join("streams"))?;
+        ["1x", "10x", "stream/all.yaml", "long-stream/all.yaml"].map(|name| scratch.path().join(name));
+    // Each in a project of its own, or the other would be surveyed too.
+    for file in [&stream, &long_stream] {
+        fs::create_dir(file.with_file_name(""))?;
+    }
     let copies = FILES.div_ceil(manifests.len());
     for (place, copies) in [(&folder, copies), (&tenfold, 10 * copies)] {
         for copy in (0..copies).map(|copy| place.join(copy.to_string())) {
