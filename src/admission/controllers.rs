@@ -34,6 +34,7 @@ const TAINTS_OF_NODES: [(&str, &str); 6] = [
 
 pub(super) struct Made<'n> {
     pub gvk: &'static Gvk,
+    /// Defaulted.
     pub object: Node<'n>,
     /// Of its template, in its owner.
     pub route: Route,
@@ -41,8 +42,6 @@ pub(super) struct Made<'n> {
     pub noun: &'static str,
     /// How many its owner has at once. `None` if that is not known.
     pub copies: Option<i64>,
-    /// Its kind has no default that its owner has not given it.
-    pub is_defaulted: bool,
 }
 
 /// Takes the templates out of `owner`, which is defaulted.
@@ -127,7 +126,7 @@ impl Maker<'_> {
             "Job" => "Jobs",
             kind => kind,
         };
-        Made { gvk, object, route, noun, copies: Some(1), is_defaulted: false }
+        Made { gvk, object, route, noun, copies: Some(1) }
     }
 
     fn generated_name(&self) -> String {
@@ -138,6 +137,7 @@ impl Maker<'_> {
         let template = take(owner.get_mut("spec")?, "template")?;
         let route = Route::from_iter([Step::Field("spec"), Step::Field("template")]);
         let mut pod = self.make(&POD, template.value, template.key_span, self.generated_name(), route);
+        self.review.server.fill_defaults_beyond_template(&mut pod.object);
         if self.review.policies.sight().has("metadata", &["generateName"]) {
             label(&mut pod.object, "metadata", "generateName", format!("{}-", self.name));
         }
@@ -170,8 +170,8 @@ impl Maker<'_> {
             defaults::set(metadata, field, value.unwrap_or(map([])));
         }
         label(metadata, "annotations", "deployment.kubernetes.io/revision", "1");
-        let replica_set = self.make(&REPLICA_SET, object, place, with_suffix(&self.name), Route::default());
-        Some(Made { is_defaulted: true, ..replica_set })
+        // It has no default that the Deployment has not given it.
+        Some(self.make(&REPLICA_SET, object, place, with_suffix(&self.name), Route::default()))
     }
 
     fn pod_of_daemon_set<'n>(&self, owner: &mut Node<'n>) -> Option<Made<'n>> {
@@ -201,7 +201,8 @@ impl Maker<'_> {
         let copies = Some(i64::from(cron_job.flag("spec.suspend") != Some(true)));
         let template = take(cron_job.get_mut("spec")?, "jobTemplate")?;
         let route = Route::from_iter([Step::Field("spec"), Step::Field("jobTemplate")]);
-        let job = self.make(&JOB, template.value, template.key_span, format!("{}-29000000", self.name), route);
+        let mut job = self.make(&JOB, template.value, template.key_span, format!("{}-29000000", self.name), route);
+        self.review.server.fill_defaults(&mut job.object, Resource::BuiltIn(&JOB));
         Some(Made { copies, ..job })
     }
 
@@ -264,6 +265,8 @@ impl Maker<'_> {
 
     fn claim<'n>(&self, template: &Node<'n>, name: String, route: Route) -> Made<'n> {
         let place = template.entries().first().map_or(template.span, |first| first.key_span);
-        self.make(&CLAIM, template.clone(), place, name, route)
+        let mut claim = self.make(&CLAIM, template.clone(), place, name, route);
+        self.review.server.fill_defaults(&mut claim.object, Resource::BuiltIn(&CLAIM));
+        claim
     }
 }

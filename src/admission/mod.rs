@@ -137,9 +137,6 @@ impl Admission<'_> {
     fn admit_made(self, owner: &Review, mut made: Made, was_encoded: bool, of_owner: &mut Judgement) {
         let server = Server { catalog: self.catalog, ..*owner.server };
         let review = owner.of_made(&server, &made);
-        if !made.is_defaulted {
-            server.fill_defaults(&mut made.object, review.request.resource);
-        }
         // What is wrong with the template is told already.
         let known = of_owner.faults.iter().filter(|fault| fault.policy.is_none()).cloned().collect();
         let mut judgement = Judgement { faults: known, is_cut_short: false };

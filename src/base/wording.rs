@@ -59,7 +59,9 @@ pub(crate) fn is_active(c: char) -> bool {
 /// Spells out each active character that is not `kept`, and the bracket by which CI runners know a command in mid-line.
 fn escape<'a>(text: &'a str, kept: &[char], spell: fn(char) -> String) -> Cow<'a, str> {
     let is_escaped = |c: char| is_active(c) && !kept.contains(&c);
-    if !text.contains(is_escaped) && !text.contains("##") {
+    // Without an early exit, this loop is vectorised.
+    let is_plain = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'"' | b'$'..=b'~'));
+    if is_plain || (!text.contains(is_escaped) && !text.contains("##")) {
         return text.into();
     }
     let opens_command = |at: usize| ["##", "##vso"].iter().any(|start| text[..at].ends_with(start));

@@ -55,7 +55,7 @@ pub(crate) struct Reader {
 impl Reader {
     /// `text` is what `root` was read from.
     pub(crate) fn read<'a>(&self, mut root: Node<'a>, text: &str) -> Contents<'a> {
-        let mut contents = Contents::default();
+        let mut contents = Contents { objects: Vec::with_capacity(1), problems: Vec::new() };
         if !root.is_null() {
             unknown::set_own_marks_aside(&mut root, text);
             let is_encrypted = sops::set_aside(&mut root);

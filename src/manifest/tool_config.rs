@@ -22,7 +22,7 @@ pub(crate) fn is_tool_config(root: &Node) -> bool {
         ("v1alpha1", _) => root.get("metadata").is_none(),
         (api_version, _) => {
             let group = Gvk::group_of(api_version);
-            group.ends_with(".config.k8s.io") || TOOL_GROUPS.contains(&group)
+            !group.is_empty() && (group.ends_with(".config.k8s.io") || TOOL_GROUPS.contains(&group))
         }
     };
     is_config

@@ -38,6 +38,12 @@ fn word(text: &str) -> Option<Value<'static>> {
 }
 
 fn number(text: &str) -> Option<Value<'static>> {
+    // Most are ports and counts.
+    if !text.starts_with(['0', '+', '-'])
+        && let Ok(number) = text.parse()
+    {
+        return Some(Value::Integer(number));
+    }
     match text {
         ".nan" | ".NaN" | ".NAN" => return Some(Value::Float(f64::NAN)),
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => return Some(Value::Float(f64::INFINITY)),

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::{Node, Value};
+use super::{Node, Style, Value};
 
 /// Stands before unknown text within a string.
 pub(crate) const TEXT: char = '\u{fdd0}';
@@ -23,7 +23,8 @@ pub(crate) fn anything() -> Value<'static> {
 /// Keeps a document's own noncharacters from being taken for marks. `text` is what it was read from.
 pub(crate) fn set_own_marks_aside(root: &mut Node, text: &str) {
     // UTF-8 starts both marks with this byte, and YAML and JSON can escape them.
-    if memchr::memchr2(0xef, b'\\', text.as_bytes()).is_none() {
+    let has_raw = memchr::memchr(0xef, text.as_bytes()).is_some();
+    if !has_raw && memchr::memchr(b'\\', text.as_bytes()).is_none() {
         return;
     }
     let replace = |text: &mut Cow<str>| {
@@ -34,7 +35,7 @@ pub(crate) fn set_own_marks_aside(root: &mut Node, text: &str) {
         }
     };
     root.visit_mut(&mut |node| match &mut node.value {
-        Value::String(text) => replace(text),
+        Value::String(text) if has_raw || node.style != Style::BlockScalar => replace(text),
         Value::Map(entries) => entries.iter_mut().for_each(|entry| replace(&mut entry.key)),
         _ => {}
     });

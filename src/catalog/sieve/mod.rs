@@ -4,7 +4,6 @@
 
 mod sift;
 
-use std::borrow::Cow;
 use std::ops::{Bound as Edge, RangeInclusive};
 
 use rustc_hash::FxHashMap;
@@ -14,6 +13,7 @@ use super::Catalog;
 use crate::base::PackedName;
 use crate::go::names::Form;
 use crate::go::quantity;
+use crate::go::regexp::SharedPattern;
 use crate::schema::{Bound, Scalar, Schema, Types};
 pub(crate) use sift::Watcher;
 
@@ -35,7 +35,7 @@ enum Demand {
     Limits(Box<Limits>),
     Form(Form),
     Quantity,
-    Pattern(Cow<'static, str>),
+    Pattern(SharedPattern),
     Required(Box<str>),
     /// For a branch, which names few fields.
     Field(Box<str>, Box<Sieve>),
@@ -67,7 +67,7 @@ struct Limits {
 struct Entries {
     short_names: FxHashMap<PackedName, Sieve>,
     long_names: Vec<(String, Sieve)>,
-    patterns: Vec<(Cow<'static, str>, Sieve)>,
+    patterns: Vec<(SharedPattern, Sieve)>,
     /// For the keys that nothing else is for.
     others: Sieve,
 }
@@ -143,7 +143,11 @@ impl Site<'_> {
         let mut entries = Entries {
             short_names: FxHashMap::default(),
             long_names: Vec::new(),
-            patterns: schema.pattern_properties.iter().map(|(keys, own)| (keys.clone(), self.sieve(own))).collect(),
+            patterns: schema
+                .pattern_properties
+                .iter()
+                .map(|(keys, own)| (SharedPattern::of(keys), self.sieve(own)))
+                .collect(),
             others: schema.additional_properties.as_deref().map_or_else(unnamed, |others| self.sieve(others)),
         };
         for (name, field) in &schema.properties {
@@ -215,7 +219,7 @@ fn add_own_keywords(schema: &Schema, demands: &mut Vec<Demand>) {
     match pattern {
         Some(_) if let Some(form) = shortcuts.form => demands.push(Demand::Form(form)),
         Some(pattern) if is_amount && pattern == quantity::PATTERN => demands.push(Demand::Quantity),
-        Some(pattern) => demands.push(Demand::Pattern(pattern.clone())),
+        Some(pattern) => demands.push(Demand::Pattern(SharedPattern::of(pattern))),
         None => {}
     }
     if is_amount {

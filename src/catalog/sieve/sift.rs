@@ -8,7 +8,7 @@ use super::{Demand, Entries, Limits, Sieve};
 use crate::base::{PackedName, are_same};
 use crate::catalog::fit::MAX_HOPS;
 use crate::catalog::{Catalog, JsonSchema, Keywords};
-use crate::go::{quantity, regexp};
+use crate::go::quantity;
 use crate::schema::{Schema, type_of};
 use crate::yaml::{Entry, Node, Value};
 
@@ -70,7 +70,7 @@ impl<W: Watcher> Sifting<'_, W> {
             (Demand::Limits(limits), _) => limits.admit(node),
             (Demand::Form(form), Value::String(text)) => Some(form.matches(text)),
             (Demand::Quantity, Value::String(text)) => Some(quantity::is_valid(text)),
-            (Demand::Pattern(pattern), Value::String(text)) => regexp::is_match(pattern, text),
+            (Demand::Pattern(pattern), Value::String(text)) => pattern.is_match(text),
             (Demand::Required(name), Value::Map(_)) => Some(node.get(name).is_some()),
             (Demand::Field(name, sieve), _) => {
                 node.entry(name).map_or(Some(true), |entry| self.fits(&entry.value, sieve, Some(entry), 0))
@@ -146,7 +146,7 @@ impl<W: Watcher> Sifting<'_, W> {
             };
             let mut is_matched = false;
             for (pattern, sieve) in &sieves.patterns {
-                if regexp::is_match(pattern, &entry.key)? {
+                if pattern.is_match(&entry.key)? {
                     is_matched = true;
                     if !self.fits(&entry.value, sieve, Some(entry), 0)? {
                         return Some(false);

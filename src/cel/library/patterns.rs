@@ -11,7 +11,7 @@ use crate::cel::{Meter, Pattern, Problem};
 pub(super) const FUNCTIONS: &[Function] = &[
     Function(
         &["matches(string, string) -> bool", "string.matches(string) -> bool"],
-        on!(meter => [Value::String(text), pattern] => apply(pattern, text, meter, |regex, _| Ok(Bool(regex.is_match(text))))?),
+        on!(meter => [Value::String(text), pattern] => matches(pattern, text, meter)?),
     ),
     Function(
         &["string.find(string) -> string"],
@@ -30,6 +30,20 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ),
 ];
 
+fn matches<'a>(pattern: &Value<'_>, text: &str, meter: &mut Meter) -> Evaluation<'a> {
+    if let Value::Pattern(literal) = pattern {
+        charge_search(literal, text, meter)?;
+        if let Some(is_match) = literal.is_match(text) {
+            return Ok(Bool(is_match));
+        }
+    }
+    apply(pattern, text, meter, |regex, _| Ok(Bool(regex.is_match(text))))
+}
+
+fn charge_search(pattern: &Pattern, text: &str, meter: &mut Meter) -> Result<(), Stop> {
+    meter.charge_bytes(text.len().saturating_mul(1 + pattern.source.len() / 4))
+}
+
 fn apply<'a>(
     pattern: &Value<'_>,
     text: &str,
@@ -46,7 +60,7 @@ fn apply<'a>(
         }
         _ => return Err(Stop::NoOverload),
     };
-    meter.charge_bytes(text.len().saturating_mul(1 + pattern.source.len() / 4))?;
+    charge_search(pattern, text, meter)?;
     match pattern.regex() {
         Ok(regex) => run(regex, meter),
         Err(Problem::Refused(why)) => Err(Stop::error(format!("Go cannot compile its pattern: {why}"))),

@@ -16,63 +16,86 @@ use rustc_hash::FxHashMap;
 use super::{compile, portable};
 use crate::base::PackedName;
 
-#[derive(Default)]
+/// One pattern, for whoever asks it often. To find it by its text takes longer than most searches.
+#[derive(Debug, Clone)]
+pub(crate) struct SharedPattern(Arc<Compiled>);
+
+#[derive(Debug, Default)]
 struct Compiled {
+    pattern: Box<str>,
+    /// Of its [`Matcher`] in each thread.
+    index: usize,
     for_ascii: OnceLock<Option<DFA>>,
     for_any_text: OnceLock<Option<Regex>>,
 }
 
 /// A thread's own scratch space, so that threads never wait for each other.
+#[derive(Default)]
 struct Matcher {
-    compiled: Arc<Compiled>,
     cache: Option<Cache>,
     /// Texts such as `cpu` come again and again.
     answers: FxHashMap<PackedName, bool>,
 }
 
-static SHARED: LazyLock<Mutex<FxHashMap<Box<str>, Arc<Compiled>>>> = LazyLock::new(Mutex::default);
+type ByText = FxHashMap<Box<str>, SharedPattern>;
+
+static SHARED: LazyLock<Mutex<ByText>> = LazyLock::new(Mutex::default);
 
 thread_local! {
-    static OWN: RefCell<FxHashMap<Box<str>, Box<Matcher>>> = RefCell::default();
+    static KNOWN: RefCell<ByText> = RefCell::default();
+    static MATCHERS: RefCell<Vec<Option<Box<Matcher>>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// With Go's meaning. `None` if the pattern does not compile.
 pub(crate) fn is_match(pattern: &str, text: &str) -> Option<bool> {
-    OWN.with_borrow_mut(|own| {
-        if let Some(matcher) = own.get_mut(pattern) {
-            return matcher.is_match(pattern, text);
-        }
-        let compiled =
-            Arc::clone(SHARED.lock().unwrap_or_else(PoisonError::into_inner).entry(pattern.into()).or_default());
-        own.entry(pattern.into())
-            .or_insert(Box::new(Matcher { compiled, cache: None, answers: FxHashMap::default() }))
-            .is_match(pattern, text)
+    KNOWN.with_borrow_mut(|known| match known.get(pattern) {
+        Some(shared) => shared.is_match(text),
+        None => known.entry(pattern.into()).or_insert(SharedPattern::of(pattern)).is_match(text),
     })
 }
 
+impl SharedPattern {
+    pub(crate) fn of(pattern: &str) -> Self {
+        let mut all = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = all.len();
+        let new = || Self(Arc::new(Compiled { pattern: pattern.into(), index, ..Compiled::default() }));
+        all.entry(pattern.into()).or_insert_with(new).clone()
+    }
+
+    /// As [`is_match`].
+    pub(crate) fn is_match(&self, text: &str) -> Option<bool> {
+        MATCHERS.with_borrow_mut(|matchers| {
+            if matchers.len() <= self.0.index {
+                matchers.resize_with(self.0.index + 1, || None);
+            }
+            matchers[self.0.index].get_or_insert_default().is_match(&self.0, text)
+        })
+    }
+}
+
 impl Matcher {
-    fn is_match(&mut self, pattern: &str, text: &str) -> Option<bool> {
+    fn is_match(&mut self, compiled: &Compiled, text: &str) -> Option<bool> {
         const MOST_ANSWERS: usize = 14;
-        let Some(name) = PackedName::of(text) else { return self.search(pattern, text) };
+        let Some(name) = PackedName::of(text) else { return self.search(compiled, text) };
         if let Some(answer) = self.answers.get(&name) {
             return Some(*answer);
         }
-        let answer = self.search(pattern, text)?;
+        let answer = self.search(compiled, text)?;
         if self.answers.len() < MOST_ANSWERS {
             self.answers.insert(name, answer);
         }
         Some(answer)
     }
 
-    fn search(&mut self, pattern: &str, text: &str) -> Option<bool> {
+    fn search(&mut self, compiled: &Compiled, text: &str) -> Option<bool> {
         if text.is_ascii()
-            && let Some(automaton) = self.compiled.for_ascii.get_or_init(|| for_ascii(pattern))
+            && let Some(automaton) = compiled.for_ascii.get_or_init(|| for_ascii(&compiled.pattern))
             && let cache = self.cache.get_or_insert_with(|| automaton.create_cache())
             && let Ok(found) = automaton.try_search_fwd(cache, &Input::new(text).earliest(true))
         {
             return Some(found.is_some());
         }
-        let regex = self.compiled.for_any_text.get_or_init(|| compile(pattern).ok());
+        let regex = compiled.for_any_text.get_or_init(|| compile(&compiled.pattern).ok());
         regex.as_ref().map(|regex| regex.is_match(text))
     }
 }

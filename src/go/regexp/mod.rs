@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 
-pub(crate) use matcher::is_match;
+pub(crate) use matcher::{SharedPattern, is_match};
 
 /// Whether Go compiles `pattern`. The error is worded as Go words it.
 pub(crate) fn check(pattern: &str) -> Result<(), String> {

@@ -39,6 +39,7 @@ use crate::releases::{Gate, Gates};
 use crate::rule::Rule;
 use crate::yaml::{Entry, Node, Value};
 use deprecation::{Deprecation, deprecated};
+pub(super) use pod::BEYOND_TEMPLATE;
 use pod::Pod;
 
 const FAMILIES: [&[Strategy]; 16] = [

@@ -13,7 +13,7 @@ use crate::server::update::chosen_by_cluster;
 
 pub(super) const KINDS: &[Strategy] = &[
     Strategy {
-        defaults: &[within("spec", POD_SPEC), within("spec", OF_A_POD_ITSELF)],
+        defaults: &[within("spec", POD_SPEC), BEYOND_TEMPLATE],
         pod_spec: Some("spec"),
         check: check_pod,
         updates: POD_UPDATES,
@@ -73,7 +73,9 @@ const POD_AFFINITY_TERM: Defaults = &[
     dropped_before(Gate::MatchLabelKeysInPodAffinity, "mismatchLabelKeys"),
 ];
 
-/// A template does not get these.
+/// What a pod gets and a template does not.
+pub(in crate::server) const BEYOND_TEMPLATE: Defaulting = within("spec", OF_A_POD_ITSELF);
+
 const OF_A_POD_ITSELF: Defaults = &[
     if_nil("enableServiceLinks", Flag(true)),
     within("containers", REQUESTS_FROM_LIMITS),

@@ -68,7 +68,10 @@ fn resolve<'s>(catalog: &'s Catalog, mut schema: &'s Schema) -> &'s Schema {
 fn stays_as_it_is(node: &Node) -> bool {
     match &node.value {
         Value::Bool(flag) => *flag,
-        Value::String(text) => text.bytes().next().is_some_and(|first| first.is_ascii_alphabetic() || first == b'/'),
+        Value::String(text) => {
+            let is_word = text.bytes().next().is_some_and(|first| first.is_ascii_alphabetic() || first == b'/');
+            is_word || text.ends_with('%') || quantity::is_plainly_canonical(text)
+        }
         _ => false,
     }
 }
@@ -121,9 +124,6 @@ fn encode_element(catalog: &Catalog, node: &mut Node, name: &str, schema: &Schem
 }
 
 fn spell_quantity(node: &mut Node, step: i128) {
-    if node.as_str().is_some_and(quantity::is_plainly_canonical) {
-        return;
-    }
     let text = if node.is_null() { Some("0".into()) } else { node.quantity_text() };
     if let Some(canonical) = text.and_then(|text| quantity::canonical(&text, step)) {
         node.value = Value::String(canonical.into());

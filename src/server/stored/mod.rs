@@ -22,6 +22,11 @@ impl<'a> Server<'a> {
         }
     }
 
+    /// Of a pod whose template has had its own.
+    pub(crate) fn fill_defaults_beyond_template(&self, pod: &mut Node) {
+        defaults::apply(&[kinds::BEYOND_TEMPLATE], pod, self.catalog.gates());
+    }
+
     /// Leaves it as the server would write it out again. A built-in object must have its defaults.
     pub(crate) fn encode(&self, object: &mut Node, resource: Resource) {
         match resource {

@@ -25,7 +25,12 @@ pub(crate) struct Spot {
 
 /// The template that Helm says the document at `part` came from.
 pub(crate) fn helm_source(text: &str, part: Span) -> Option<&str> {
-    let text = Some(&text[part.range()]).filter(|text| text.starts_with(['#', '-', '\n', '\r']))?;
+    let text = &text[part.range()];
+    // This is asked of every document, and most have nothing but a `---` before their first key.
+    let text = text.strip_prefix("---\n").unwrap_or(text);
+    if !text.starts_with(['#', '-', '\n', '\r']) {
+        return None;
+    }
     let heading = text.lines().take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
     heading.filter_map(|line| line.strip_prefix(SOURCE)).next().map(str::trim)
 }
