@@ -42,6 +42,8 @@ impl Workspace {
         mut take: impl FnMut(Known) + Send,
     ) {
         let kept_bytes = AtomicUsize::new(0);
+        // A folder that is walked anew would not find its texts.
+        let may_keep = self.folders().all(|folder| self.kept_walk(folder).is_some());
         let read = |sources: Vec<Result<Arc<Source>, Unreadable>>| {
             let mut known = Known::default();
             let mut doubtful = Vec::new();
@@ -59,7 +61,9 @@ impl Workspace {
                 match skimmer.skim(&source, is_wanted) {
                     Ok(Skimmed::Whole(piece)) => {
                         visit(&mut known, &piece);
-                        keeper.offer(piece);
+                        if may_keep {
+                            keeper.offer(piece);
+                        }
                     }
                     Ok(Skimmed::OfInterest) => source.pieces().flatten().for_each(|piece| visit(&mut known, &piece)),
                     Ok(Skimmed::OfNoInterest) | Err(_) => {}
