@@ -33,6 +33,14 @@ impl Keys {
         Self(keys.into_iter().fold(0, |bits, key| bits | bit(key.as_bytes())))
     }
 
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn may_overlap(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub(crate) fn is_within(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }

@@ -3,6 +3,7 @@
 //! It gives up at whatever is rare, and the [`Judge`](super::Judge) then decides. A property test keeps the two in agreement.
 
 mod sift;
+mod triggers;
 
 use std::ops::{Bound as Edge, RangeInclusive};
 
@@ -14,7 +15,7 @@ use crate::base::PackedName;
 use crate::go::names::Form;
 use crate::go::quantity;
 use crate::go::regexp::SharedPattern;
-use crate::schema::{Bound, Scalar, Schema, Types};
+use crate::schema::{Bound, Keys, Scalar, Schema, Types};
 pub(crate) use sift::Watcher;
 
 /// A sieve searches a map once for each name, which for more names would be quadratic.
@@ -23,7 +24,10 @@ const MOST_NAMES: usize = 128;
 #[derive(Debug)]
 pub(super) struct Sieve {
     types: Types,
-    demands: Box<[Demand]>,
+    /// A map without this key does not fit.
+    required: Option<Keys>,
+    /// Each with its [triggers](Demand::triggers).
+    demands: Box<[(Option<Keys>, Demand)]>,
 }
 
 /// Like JSON Schema's keywords, each passes the values of the types that it is not about.
@@ -85,15 +89,20 @@ impl Sieve {
         Site { catalog, is_closed: true }.sieve(definition)
     }
 
+    fn new(types: Types, demands: Vec<Demand>) -> Self {
+        let required = triggers::required_key(&demands);
+        Self { types, required, demands: demands.into_iter().map(|demand| (demand.triggers(), demand)).collect() }
+    }
+
     fn of_types(types: Types) -> Self {
-        Self { types, demands: Box::default() }
+        Self::new(types, Vec::new())
     }
 }
 
 impl Site<'_> {
     fn sieve(self, schema: &Schema) -> Sieve {
         if schema.required.len().max(schema.properties.len()) > MOST_NAMES {
-            return Sieve { types: Types::ANY, demands: [Demand::Rare(Types::ANY)].into() };
+            return Sieve::new(Types::ANY, vec![Demand::Rare(Types::ANY)]);
         }
         let mut types = schema.types;
         // Most conditions fail on these, so they go first.
@@ -107,10 +116,10 @@ impl Site<'_> {
         let branching = Self { is_closed: false, ..self };
         for branch in schema.all_of.iter().map(|branch| branching.sieve(branch)) {
             types = types.intersection(branch.types);
-            demands.extend(branch.demands);
+            demands.extend(branch.demands.into_iter().map(|(_, demand)| demand));
         }
         branching.add_choices(schema, &mut demands);
-        Sieve { types, demands: demands.into() }
+        Sieve::new(types, demands)
     }
 
     fn add_parts(self, schema: &Schema, demands: &mut Vec<Demand>) {

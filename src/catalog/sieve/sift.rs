@@ -9,7 +9,7 @@ use crate::base::{PackedName, are_same};
 use crate::catalog::fit::MAX_HOPS;
 use crate::catalog::{Catalog, JsonSchema, Keywords};
 use crate::go::quantity;
-use crate::schema::{Schema, type_of};
+use crate::schema::{Keys, Schema, type_of};
 use crate::yaml::{Entry, Node, Value};
 
 /// It is shown the values that a walk has more to say of than whether they fit.
@@ -51,14 +51,20 @@ impl<W: Watcher> Sifting<'_, W> {
         }
         match &*sieve.demands {
             [] => Some(true),
-            [only] => self.meets(node, only, above, hops),
+            [(_, only)] => self.meets(node, only, above, hops),
             several => self.meets_all(node, several, above, hops),
         }
     }
 
     #[inline(never)]
-    fn meets_all(&mut self, node: &Node, demands: &[Demand], above: Above, hops: u8) -> Option<bool> {
-        all(demands, |demand| self.meets(node, demand, above, hops))
+    fn meets_all(&mut self, node: &Node, demands: &[(Option<Keys>, Demand)], above: Above, hops: u8) -> Option<bool> {
+        let keys = keys_of(node);
+        all(
+            demands,
+            |(triggers, demand)| {
+                if lacks_all(keys, *triggers) { Some(true) } else { self.meets(node, demand, above, hops) }
+            },
+        )
     }
 
     #[inline(never)]
@@ -111,7 +117,8 @@ impl<W: Watcher> Sifting<'_, W> {
     #[inline(never)]
     fn count_fits(&mut self, node: &Node, sieves: &[Sieve], most: u8, above: Above, hops: u8) -> Option<u8> {
         let mut count = 0;
-        for sieve in sieves {
+        let keys = keys_of(node);
+        for sieve in sieves.iter().filter(|sieve| !lacks_all(keys, sieve.required)) {
             count += u8::from(self.fits(node, sieve, above, hops)?);
             if count == most {
                 break;
@@ -159,6 +166,17 @@ impl<W: Watcher> Sifting<'_, W> {
             }
         })
     }
+}
+
+/// `None` unless it is a whole map.
+#[inline(always)]
+fn keys_of(node: &Node) -> Option<Keys> {
+    (node.is_map() && !node.is_open).then(|| Keys::of(node.entries().iter().map(|entry| &*entry.key)))
+}
+
+#[inline(always)]
+fn lacks_all(keys: Option<Keys>, wanted: Option<Keys>) -> bool {
+    keys.zip(wanted).is_some_and(|(keys, wanted)| !keys.may_overlap(wanted))
 }
 
 #[inline(never)]

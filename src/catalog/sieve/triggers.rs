@@ -1,0 +1,38 @@
+//! Most demands on a struct are about fields that it lacks. Its keys alone show that it meets them.
+
+use super::{Demand, Sieve};
+use crate::schema::{Keys, Types};
+
+impl Demand {
+    /// A map with none of these keys meets it. `None` if there are no such keys.
+    pub(super) fn triggers(&self) -> Option<Keys> {
+        match self {
+            Self::Field(name, _) => Some(Keys::of([&**name])),
+            Self::Not(sieve) => sieve.required,
+            Self::AnyOf(sieves) => sieves.iter().find_map(Sieve::triggers),
+            Self::Conditional(sieves) => {
+                let [condition, then, otherwise] = &**sieves;
+                Some(condition.required.or_else(|| then.triggers())?.union(otherwise.triggers()?))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Sieve {
+    fn triggers(&self) -> Option<Keys> {
+        let mut all = self.types.overlaps(Types::OBJECT).then(Keys::default)?;
+        for (own, _) in &self.demands {
+            all = all.union((*own)?);
+        }
+        Some(all)
+    }
+}
+
+/// One without which a map fails `demands`. What is rare may change the meaning of those after it.
+pub(super) fn required_key(demands: &[Demand]) -> Option<Keys> {
+    match demands.iter().find(|demand| matches!(demand, Demand::Required(_) | Demand::Rare(_)))? {
+        Demand::Required(name) => Some(Keys::of([&**name])),
+        _ => None,
+    }
+}
