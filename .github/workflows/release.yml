@@ -20,6 +20,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq valgrind
       - name: Build the archive, which must have the tag's version
         run: |
           rustup toolchain install stable --profile minimal

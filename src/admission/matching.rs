@@ -16,17 +16,18 @@ pub(super) struct Matcher {
 }
 
 struct ResourceRule {
-    groups: Choice,
-    versions: Choice,
+    groups: Coverage,
+    versions: Coverage,
     /// Without those that are only for a subresource.
-    resources: Choice,
+    resources: Coverage,
     names: Vec<String>,
     on_create: bool,
     on_update: bool,
     scope: String,
 }
 
-enum Choice {
+/// Of a list that may have `*`.
+enum Coverage {
     Any,
     Among(Vec<String>),
 }
@@ -49,7 +50,7 @@ pub(super) struct Subject<'r, 'o> {
     pub old: Option<&'o Node<'o>>,
 }
 
-impl Choice {
+impl Coverage {
     fn of(words: Vec<String>) -> Self {
         if words.iter().any(|word| word == "*") { Self::Any } else { Self::Among(words) }
     }
@@ -70,11 +71,11 @@ impl ResourceRule {
             Some((resource, subresource)) => (subresource == "*").then(|| resource.to_owned()),
             None => Some(resource),
         };
-        let operations = Choice::of(words("operations"));
+        let operations = Coverage::of(words("operations"));
         Self {
-            groups: Choice::of(words("apiGroups")),
-            versions: Choice::of(words("apiVersions")),
-            resources: Choice::of(words("resources").into_iter().filter_map(whole).collect()),
+            groups: Coverage::of(words("apiGroups")),
+            versions: Coverage::of(words("apiVersions")),
+            resources: Coverage::of(words("resources").into_iter().filter_map(whole).collect()),
             names: words("resourceNames"),
             on_create: operations.covers("CREATE"),
             on_update: operations.covers("UPDATE"),

@@ -13,6 +13,7 @@ use crate::yaml::Node;
 /// Each takes the stack of a whole expression.
 const MAX_DEPTH_OF_VARIABLES: usize = 16;
 
+/// Among a policy's slots.
 const AUTHORIZER: usize = 5;
 const VARIABLES: usize = 6;
 
@@ -68,7 +69,7 @@ impl Junction {
     }
 }
 
-// What is not inlined would make `eval` set up a large frame for each node.
+// If the longer forms were inlined, `eval` would set up a large frame for each node.
 impl<'a> Evaluator<'a, '_> {
     pub(super) fn eval(&mut self, expr: &'a Expr) -> Evaluation<'a> {
         self.meter.spend(expr.toll);

@@ -149,14 +149,11 @@ impl Site<'_> {
 
     fn entries(self, schema: &Schema, is_struct: bool) -> Entries {
         let unnamed = || Sieve::of_types(if is_struct { Types::NONE } else { Types::ANY });
+        let patterns = schema.pattern_properties.iter().map(|(keys, own)| (SharedPattern::of(keys), self.sieve(own)));
         let mut entries = Entries {
             short_names: FxHashMap::default(),
             long_names: Vec::new(),
-            patterns: schema
-                .pattern_properties
-                .iter()
-                .map(|(keys, own)| (SharedPattern::of(keys), self.sieve(own)))
-                .collect(),
+            patterns: patterns.collect(),
             others: schema.additional_properties.as_deref().map_or_else(unnamed, |others| self.sieve(others)),
         };
         for (name, field) in &schema.properties {

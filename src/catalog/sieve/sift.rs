@@ -59,12 +59,7 @@ impl<W: Watcher> Sifting<'_, W> {
     #[inline(never)]
     fn meets_all(&mut self, node: &Node, demands: &[(Option<Keys>, Demand)], above: Above, hops: u8) -> Option<bool> {
         let keys = keys_of(node);
-        all(
-            demands,
-            |(triggers, demand)| {
-                if lacks_all(keys, *triggers) { Some(true) } else { self.meets(node, demand, above, hops) }
-            },
-        )
+        all(demands, |(triggers, demand)| Some(lacks_all(keys, *triggers) || self.meets(node, demand, above, hops)?))
     }
 
     #[inline(never)]

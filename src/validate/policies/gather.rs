@@ -90,13 +90,10 @@ fn in_input(run: &Run, scanned: Option<&[Arc<Piece>]>, kinds: &[Gvk]) -> Vec<Arc
 /// `None` if nothing that it finds governs an object.
 pub(super) fn gather(run: &Run, scan: &Scan) -> Option<Gathered> {
     let named = &run.validator.named_policies;
+    let scanned = scan.take_documents();
     let playing = |are_classes: bool| {
         let parts = Part::ALL.iter().filter(|(part, ..)| part.is_class() == are_classes);
-        in_input(
-            run,
-            scan.documents.as_deref(),
-            &Vec::from_iter(parts.map(|(_, group, kind)| Gvk::new(group, "", kind))),
-        )
+        in_input(run, scanned.as_deref(), &Vec::from_iter(parts.map(|(_, group, kind)| Gvk::new(group, "", kind))))
     };
     let mut own = playing(false);
     if own.is_empty() && named.is_empty() {

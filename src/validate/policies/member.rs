@@ -73,8 +73,11 @@ impl Member {
         if !refusals.is_empty() && Part::of(written).is_some() && !self.found.is_live {
             return Err(refusals);
         }
-        let mut declared =
-            Declared::new(object, &format!("{} `{}` {}", gvk.kind, written.text("metadata.name"), self.place(run)));
+        // Filling it in has left its maps with room to spare, which a copy lacks.
+        let mut declared = Declared::new(
+            object.clone(),
+            &format!("{} `{}` {}", gvk.kind, written.text("metadata.name"), self.place(run)),
+        );
         declared.holds_secret = self.is_parameter && secrets::conceal_in(&self.found.object, self.found.object.span);
         Ok(declared)
     }

@@ -1,8 +1,8 @@
 //! One look through the input's text before it is checked. Nothing is parsed.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use memchr::memmem;
 use rustc_hash::FxHashSet;
@@ -19,7 +19,7 @@ const MAX_SCANNED_BYTES: usize = 4 << 20;
 pub(in crate::validate) struct Scan {
     pub may_hold_policy: bool,
     /// Those that may be of a kind which has a part in admission. `None` if the input must be read for them.
-    pub(super) documents: Option<Vec<Arc<Piece>>>,
+    documents: Mutex<Option<Vec<Arc<Piece>>>>,
 }
 
 /// Of a run of files.
@@ -47,7 +47,7 @@ impl Scan {
         pieces: impl Iterator<Item = &'p Piece> + Clone,
     ) -> Self {
         let may_hold_policy = pieces.clone().any(may_hold_policy) || may_get_a_level(workspace, pieces);
-        Self { may_hold_policy, documents: None }
+        Self { may_hold_policy, documents: Mutex::default() }
     }
 
     /// With the kinds that the input names in the usual way.
@@ -80,7 +80,12 @@ impl Scan {
         let Seen { documents, kinds, has_sign } = all;
         let is_whole = bytes.into_inner() <= MAX_SCANNED_BYTES;
         let may_hold_policy = has_sign || !is_whole || may_get_a_level(workspace, documents.iter().map(|it| &**it));
-        (Self { may_hold_policy, documents: is_whole.then_some(documents) }, kinds)
+        (Self { may_hold_policy, documents: is_whole.then_some(documents).into() }, kinds)
+    }
+
+    /// Most turn out to be no policy, and need not be held any longer.
+    pub(super) fn take_documents(&self) -> Option<Vec<Arc<Piece>>> {
+        self.documents.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 }
 

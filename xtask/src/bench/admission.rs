@@ -67,7 +67,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     }
     fs::write(&stream, objects.join("---\n"))?;
 
-    for (what, input, reached) in [("a folder", &folder, 2.0), ("one stream", &stream, 2.25)] {
+    for (what, input) in [("a folder", &folder), ("one stream", &stream)] {
         // Each in a project of its own, or the other's files would be surveyed too.
         let [policy, bad] = ["policy.json", "bad.yaml"].map(|name| input.with_file_name(name));
         fs::write(&policy, policies())?;
@@ -83,10 +83,10 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         let rules = Vec::from_iter(report["findings"].as_array().into_iter().flatten().map(|finding| &finding["rule"]));
         ensure!(rules == ["admission-policy", "pod-security"], "the findings are {rules:?}");
 
-        let [without, with] = measure::medians(11, [&validate(&[input]), &validate(&[&policy, input])])?;
+        let [without, with] = measure::medians(31, [&validate(&[input]), &validate(&[&policy, input])])?;
         println!("{OBJECTS} objects in {what}: {without}\n  under `restricted` and ten policies: {with}");
         let measure = format!("CPU on {what} with admission, against without");
-        bench.at_most_towards(&measure, with.cpu / without.cpu, reached, 2.0);
+        bench.at_most(&measure, with.cpu / without.cpu, 2.0);
     }
     Ok(())
 }

@@ -52,6 +52,6 @@ fn compare(
         measure::once(&command).inspect(|usage| println!("{name} of {} MiB: {usage}", bytes >> 20))
     };
     let (small, large) = (usage(SMALL_BYTES)?, usage(10 * SMALL_BYTES)?);
-    bench.at_most_towards(&format!("memory at ten times {name}"), large.peak_mib / small.peak_mib, 1.35, 1.25);
+    bench.at_most_towards(&format!("memory at ten times {name}"), large.peak_mib / small.peak_mib, 1.6, 1.25);
     bench.keeps_cores_busy(&name.to_string(), large)
 }

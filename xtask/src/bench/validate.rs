@@ -77,10 +77,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     println!("one Deployment: {one}\n  kubeconform: {one_theirs}\none Template: {template}");
     println!("ten times the folder: {many_more}\none stream: {streamed}\nten times the stream: {streamed_more}");
 
-    bench.at_least_towards("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 16.0, 20.0);
-    bench.at_least_towards("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 8.5, 10.0);
-    let share = one.peak_mib / one_theirs.peak_mib;
-    bench.at_most_towards("memory on one Deployment, as a share of kubeconform's", share, 1.15, 1.0);
+    bench.at_least_towards("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 17.0, 20.0);
+    bench.at_least("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 10.0);
+    bench.at_most("memory on one Deployment, as a share of kubeconform's", one.peak_mib / one_theirs.peak_mib, 1.0);
     bench.at_most("CPU on one Template, against one Deployment", template.cpu / one.cpu, 2.0);
     bench.at_most("memory on one Template, against one Deployment", template.peak_mib / one.peak_mib, 1.5);
     bench.at_most("CPU with --base, against without", updates.cpu / many.cpu, 2.5);
