@@ -85,10 +85,11 @@ impl Validator {
         let mut jobs = jobs(workspace.last_pieces());
         let first: Vec<Job> = jobs.by_ref().take(2).collect();
         let at_hand = first.iter().flatten().flatten();
-        let (scan, mut kinds) = match first.len() {
-            0 | 1 if options.is_only_run => (Scan::of_pieces(workspace, at_hand.clone()), kinds_in(at_hand)),
-            0 | 1 => (Scan::of_pieces(workspace, at_hand), FxHashSet::default()),
-            _ => Scan::of(workspace, options.threads),
+        let (scan, mut kinds) = if first.len() > 1 {
+            Scan::of(workspace, options.threads)
+        } else {
+            let kinds = if options.is_only_run { kinds_in(at_hand.clone()) } else { FxHashSet::default() };
+            (Scan::of_pieces(workspace, at_hand), kinds)
         };
         let policies = PolicyIndex::new(scan);
         if policies.may_have_any(&self.named_policies) {
