@@ -30,8 +30,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let as_yaml =
         |n: usize| format!("- {}\n", yaml.replacen(&name, &format!("name: n{n}\n"), 1).trim().replace('\n', "\n  "));
     let work = tempfile::tempdir()?;
-    compare(bench, &work.path().join("list.json"), JSON, as_json)?;
-    compare(bench, &work.path().join("list.yaml"), YAML, as_yaml)
+    compare(bench, &work.path().join("list.json"), JSON, as_json, 1.35)?;
+    compare(bench, &work.path().join("list.yaml"), YAML, as_yaml, 1.6)
 }
 
 fn compare(
@@ -39,6 +39,7 @@ fn compare(
     path: &Path,
     [head, comma, tail]: [&str; 3],
     item: impl Fn(usize) -> String,
+    most_growth: f64,
 ) -> Result<()> {
     let name = path.file_name().unwrap_or_default().display();
     let usage = |bytes: usize| {
@@ -52,6 +53,6 @@ fn compare(
         measure::once(&command).inspect(|usage| println!("{name} of {} MiB: {usage}", bytes >> 20))
     };
     let (small, large) = (usage(SMALL_BYTES)?, usage(10 * SMALL_BYTES)?);
-    bench.at_most_towards(&format!("memory at ten times {name}"), large.peak_mib / small.peak_mib, 1.6, 1.25);
+    bench.at_most_towards(&format!("memory at ten times {name}"), large.peak_mib / small.peak_mib, most_growth, 1.25);
     bench.keeps_cores_busy(&name.to_string(), large)
 }
