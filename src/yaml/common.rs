@@ -4,6 +4,7 @@
 //! it gives up, and the full parser reads the document.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::line_ends::LineEnds;
 use super::{Document, Entry, MAX_DEPTH, Node, Notice, Span, Style, Value, entries, scalar};
@@ -11,25 +12,25 @@ use super::{Document, Entry, MAX_DEPTH, Node, Notice, Span, Style, Value, entrie
 /// YAML takes no longer key without a `?`.
 const MAX_KEY_BYTES: usize = 1000;
 
+const MOST_KEPT_ENTRIES: usize = 1 << 10;
+const MOST_KEPT_BYTES: usize = 128 << 10;
+
+thread_local! {
+    /// What the last reader has worked in is still in the processor's cache.
+    static ROOM: Cell<(Vec<Entry<'static>>, String)> = Cell::default();
+}
+
 /// Reads the document from `start` to the end of `text`, which holds no tab, no lone CR and no other control character.
 pub(super) fn document(text: &str, start: usize) -> Option<Document<'_>> {
-    let mut reader = Reader {
-        text,
-        at: start,
-        column: None,
-        end: start,
-        entries: Vec::with_capacity(32),
-        block_text: String::new(),
-        notices: Vec::new(),
-    };
-    reader.skip_empty_lines();
-    if reader.column.is_none() {
-        return Some(Document { root: Node::new(Value::Null, Span::new(start, start)), notices: Vec::new() });
+    let (entries, block_text) = ROOM.take();
+    let mut reader = Reader { text, at: start, column: None, end: start, entries, block_text, notices: Vec::new() };
+    let root = reader.root();
+    let Reader { entries, block_text, notices, .. } = reader;
+    if entries.capacity() <= MOST_KEPT_ENTRIES && block_text.capacity() <= MOST_KEPT_BYTES {
+        // This ends their lifetime. To collect a vector into one of the same layout keeps its memory.
+        ROOM.set((entries.into_iter().filter_map(|_| None).collect(), block_text));
     }
-    reader.open("", Span::default());
-    reader.block(None, 0)?;
-    let root = reader.entries.pop()?.value;
-    (!root.is_scalar() && reader.column.is_none()).then_some(Document { root, notices: reader.notices })
+    Some(Document { root: root?, notices })
 }
 
 /// The indentation of a line. `None`, which is less than any, is the end of the text or the outside of the root.
@@ -65,6 +66,19 @@ const fn below(bytes: u64, bound: u8) -> u64 {
 }
 
 impl<'a> Reader<'a> {
+    fn root(&mut self) -> Option<Node<'a>> {
+        self.skip_empty_lines();
+        if self.column.is_none() {
+            return Some(Node::new(Value::Null, Span::new(self.end, self.end)));
+        }
+        self.open("", Span::default());
+        self.block(None, 0)?;
+        let root = self.entries.pop()?.value;
+        // Anywhere else, the `...` that ends a document has made it give up.
+        let has_end_marker = root.entries().iter().any(|entry| entry.key.starts_with("..."));
+        (!root.is_scalar() && !has_end_marker && self.column.is_none()).then_some(root)
+    }
+
     /// The end of the text reads as a line end.
     fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(b'\n')
@@ -142,12 +156,12 @@ impl<'a> Reader<'a> {
         self.entries.push(Entry::new(key, Value::Null, key_span));
     }
 
-    /// Fills the room that was made last.
+    /// Fills the room that was made last. A value that was made beforehand would be moved, and wait for its parts.
     #[inline(always)]
-    fn set(&mut self, value: Value<'a>, start: usize, end: usize, style: Style) -> Option<()> {
+    fn set(&mut self, value: impl FnOnce() -> Value<'a>, start: usize, end: usize, style: Style) -> Option<()> {
         let node = &mut self.entries.last_mut()?.value;
         // It is null, and dropping it would cost a call.
-        std::mem::forget(std::mem::replace(&mut node.value, value));
+        std::mem::forget(std::mem::replace(&mut node.value, value()));
         node.span = Span::new(start, end);
         node.style = style;
         self.end = end;
@@ -184,7 +198,7 @@ impl<'a> Reader<'a> {
             if self.column > column {
                 self.block(column, depth)?;
             } else {
-                self.set(Value::Null, dash + 1, dash + 1, Style::Plain)?;
+                self.set(|| Value::Null, dash + 1, dash + 1, Style::Plain)?;
             }
         }
         require(self.column <= column)?;
@@ -202,7 +216,7 @@ impl<'a> Reader<'a> {
             } else if self.column > column || (self.column == column && self.is_indicator(b'-', self.at)) {
                 self.block(column, depth)?;
             } else {
-                self.set(Value::Null, after_colon, after_colon, Style::Plain)?;
+                self.set(|| Value::Null, after_colon, after_colon, Style::Plain)?;
             }
             if self.column != column {
                 break;
@@ -217,14 +231,14 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn close_list(&mut self, first: usize, start: usize, end: usize, style: Style) -> Option<()> {
         let items = self.entries.drain(first..).map(|entry| entry.value).collect();
-        self.set(Value::List(items), start, end, style)
+        self.set(|| Value::List(items), start, end, style)
     }
 
     #[inline(always)]
     fn close_map(&mut self, first: usize, start: usize, end: usize, style: Style) -> Option<()> {
         let has_repeats = entries::may_repeat_a_key(&self.entries[first..]);
         let entries = self.entries.split_off(first);
-        self.set(Value::Map(entries), start, end, style)?;
+        self.set(|| Value::Map(entries), start, end, style)?;
         if has_repeats && let Value::Map(entries) = &mut self.entries.last_mut()?.value.value {
             entries::settle(entries, &mut self.notices);
         }
@@ -286,7 +300,7 @@ impl<'a> Reader<'a> {
             require(self.finish_line())?;
         }
         self.entries.last_mut()?.value.value = Value::Null;
-        self.set(Value::String(text.into()), first.start as usize, end, Style::Plain)
+        self.set(|| Value::String(text.into()), first.start as usize, end, Style::Plain)
     }
 
     /// A scalar, or a collection in brackets, within one line.
@@ -297,15 +311,15 @@ impl<'a> Reader<'a> {
             b'[' | b'{' => self.collection(depth + 1),
             b'"' | b'\'' => {
                 let (text, style) = self.quoted()?;
-                self.set(Value::String(text), start, self.at, style)
+                self.set(|| Value::String(text), start, self.at, style)
             }
             _ => {
                 let text = self.plain(in_brackets)?;
                 match scalar::typed(text) {
-                    None => self.set(Value::String(text.into()), start, self.at, Style::Plain),
+                    None => self.set(|| Value::String(text.into()), start, self.at, Style::Plain),
                     Some(Value::Float(number)) if !number.is_finite() => None,
-                    Some(Value::Float(number)) => self.set(Value::number(number), start, self.at, Style::Plain),
-                    Some(value) => self.set(value, start, self.at, Style::Plain),
+                    Some(Value::Float(number)) => self.set(|| Value::number(number), start, self.at, Style::Plain),
+                    Some(value) => self.set(|| value, start, self.at, Style::Plain),
                 }
             }
         }
@@ -439,6 +453,6 @@ impl<'a> Reader<'a> {
         };
         self.block_text = text;
         self.skip_empty_lines();
-        self.set(Value::String(value.into()), start, end, Style::BlockScalar)
+        self.set(|| Value::String(value.into()), start, end, Style::BlockScalar)
     }
 }

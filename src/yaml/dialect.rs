@@ -10,30 +10,39 @@ const MAX_REREAD_BYTES: usize = 64 << 20;
 
 pub(super) const UNRENDERED: &str = "`{{ }}` is not YAML: render the template first, or put the value in quotes";
 
-/// Reads the one YAML document that runs from `start` to the end of `text`.
+/// The one YAML document from `start` to the end of `text`, if it keeps to what is common. It then has no `...`.
+pub(super) fn common_document(text: &str, start: usize) -> Option<Document<'_>> {
+    let start = after_byte_order_mark(text, start);
+    let bytes = &text.as_bytes()[start..];
+    // Without an early exit, this loop is vectorised.
+    let is_printable = bytes.iter().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
+    let is_common = is_printable
+        || (refuse_control_characters(text, start).is_ok()
+            && memchr::memchr2_iter(b'\t', b'\r', bytes).all(|at| bytes[at..].starts_with(b"\r\n")));
+    if is_common && !has_too_many_values(bytes) { common::document(text, start) } else { None }
+}
+
+/// Reads any one YAML document that runs from `start` to the end of `text`.
 pub(super) fn document(text: &str, start: usize) -> Result<Document<'_>, SyntaxError> {
-    let start = start + if text[start..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-    let separates = |byte: &&u8| matches!(byte, b'\n' | b',' | b'-' | b'[' | b'{');
-    if text.len() - start > MAX_VALUES && text.as_bytes()[start..].iter().filter(separates).count() > MAX_VALUES {
+    let start = after_byte_order_mark(text, start);
+    if has_too_many_values(&text.as_bytes()[start..]) {
         return Err(SyntaxError::too_large(start));
     }
-    // Without an early exit, this loop is vectorised.
-    let is_usual = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
-    let is_printable = text.as_bytes()[start..].iter().fold(true, |all, byte| all & is_usual(byte));
-    if !is_printable {
-        refuse_control_characters(text, start)?;
-    }
-    let bytes = &text.as_bytes()[start..];
-    if (is_printable || memchr::memchr2_iter(b'\t', b'\r', bytes).all(|at| bytes[at..].starts_with(b"\r\n")))
-        && let Some(document) = common::document(text, start)
-    {
-        return Ok(document);
-    }
+    refuse_control_characters(text, start)?;
     match build::document(&text[start..], start) {
         Ok(document) => Ok(document),
         Err(Failure::Refused(error)) => Err(error),
         Err(failure) => respell_and_read(&text[start..], start, failure),
     }
+}
+
+fn after_byte_order_mark(text: &str, start: usize) -> usize {
+    start + if text[start..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
+}
+
+fn has_too_many_values(text: &[u8]) -> bool {
+    let separates = |byte: &&u8| matches!(byte, b'\n' | b',' | b'-' | b'[' | b'{');
+    text.len() > MAX_VALUES && text.iter().filter(separates).count() > MAX_VALUES
 }
 
 fn refuse_control_characters(text: &str, start: usize) -> Result<(), SyntaxError> {

@@ -85,9 +85,13 @@ impl<'a> Stream<'a> {
         let length = if rest.starts_with("---") { Some(0) } else { SEPARATOR.find(rest.as_bytes()).map(|at| at + 1) };
         self.at += length.unwrap_or(rest.len());
 
+        if let Some(document) = dialect::common_document(&self.text[..self.at], start) {
+            return Ok(document);
+        }
         let marker = end_marker(&self.text[start..self.at]).map(|at| Span::new(start + at, start + at + 3));
         let end = marker.map_or(self.at, |marker| marker.start as usize);
-        let mut document = dialect::document(&self.text[..end], start)?;
+        let before_marker = marker.and_then(|_| dialect::common_document(&self.text[..end], start));
+        let mut document = before_marker.map_or_else(|| dialect::document(&self.text[..end], start), Ok)?;
         if let Some(marker) = marker {
             if !is_opened()
                 && self.text[start..end].lines().all(|line| matches!(line.trim().bytes().next(), None | Some(b'#')))

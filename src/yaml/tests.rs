@@ -115,6 +115,9 @@ fn notices_give_both_places() {
     assert_eq!(places("a: 1\r\n...\r\n# c\r\nb: ["), ["2:1 4:1"]);
     assert_eq!(places(" a: 1\nb: 2"), ["1:6 2:1"]);
     assert_eq!(places("{a: 1}\n{b: 2}"), ["1:7 2:1"]);
+    assert_eq!(places("a: 1\n... b: 2\n"), ["2:1 2:5"]);
+    assert_eq!(places("a: |\n  b\n...\nc: 2\n"), ["3:1 4:1"]);
+    assert!(places("a: 1\n...b: 2\n'...': 3\n").is_empty());
     assert!(places("<<: {a: 1}\na: &b # c\n... # end\n").is_empty());
     let large: String = (0..100).map(|index| format!("k{}: 1\n", index % 99)).collect();
     assert_eq!(places(&large), ["1:1 100:1"]);

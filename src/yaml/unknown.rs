@@ -23,10 +23,8 @@ pub(crate) fn anything() -> Value<'static> {
 /// Keeps a document's own noncharacters from being taken for marks. `text` is what it was read from.
 pub(crate) fn set_own_marks_aside(root: &mut Node, text: &str) {
     // UTF-8 starts both marks with this byte, and YAML and JSON can escape them.
-    let has_raw = memchr::memchr(0xef, text.as_bytes()).is_some();
-    if !has_raw && memchr::memchr(b'\\', text.as_bytes()).is_none() {
-        return;
-    }
+    let Some(first) = memchr::memchr2(0xef, b'\\', text.as_bytes()) else { return };
+    let has_raw = memchr::memchr(0xef, &text.as_bytes()[first..]).is_some();
     let replace = |text: &mut Cow<str>| {
         if is_unknown(text) {
             for (mark, stand_in) in STAND_INS {
