@@ -9,7 +9,7 @@ mod settings;
 mod skip;
 
 use crate::admission::{self, Admission};
-use crate::base::{Gvk, Step, openshift};
+use crate::base::{Gvk, Step};
 use crate::catalog::Catalog;
 use crate::crd;
 use crate::rule::Rule;
@@ -177,8 +177,7 @@ impl Checker {
         let mut faults = Faults::new(object);
         match context.schema {
             KindSchema::BuiltIn { catalog, openshift_is_old, named_crd, .. } => {
-                let legacy_of = openshift::legacy_group(&gvk.kind).filter(|_| gvk.group.is_empty());
-                if legacy_of.is_some_and(|group| self.skips.cover_group(group)) {
+                if self.skips.cover_legacy_kind(gvk) {
                     return Err(Skipped::OnRequest);
                 }
                 if let Some((file, used)) = named_crd {

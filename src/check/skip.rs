@@ -1,7 +1,7 @@
 //! The objects that are skipped, and why.
 
 use super::Settings;
-use crate::base::Gvk;
+use crate::base::{Gvk, openshift};
 use crate::rule::Rule;
 use crate::yaml::Node;
 
@@ -73,7 +73,14 @@ impl ObjectSkips {
         }
     }
 
-    pub(super) fn cover_group(&self, group: &str) -> bool {
+    /// One of OpenShift's under `apiVersion: v1`, by its group of today.
+    pub(super) fn cover_legacy_kind(&self, gvk: &Gvk) -> bool {
+        !self.groups.is_empty()
+            && gvk.group.is_empty()
+            && openshift::legacy_group(&gvk.kind).is_some_and(|group| self.cover_group(group))
+    }
+
+    fn cover_group(&self, group: &str) -> bool {
         self.groups.iter().any(|skipped| match skipped.strip_prefix('*') {
             Some(suffix) => group.ends_with(suffix),
             None => skipped == group || (skipped == "core" && group.is_empty()),

@@ -42,9 +42,10 @@ fn is_host(address: &str) -> bool {
 
 /// Lower-case letters and digits, with `.`, `_`, `__` or any number of `-` between them.
 fn is_path_component(component: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let is_separator = |text: &str| matches!(text, "." | "_" | "__") || text.bytes().all(|byte| byte == b'-');
-    component.starts_with(is_plain) && component.ends_with(is_plain) && component.split(is_plain).all(is_separator)
+    let bytes = component.as_bytes();
+    let is_plain = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    let is_separator = |text: &[u8]| matches!(text, [] | b"." | b"_" | b"__") || text.iter().all(|byte| *byte == b'-');
+    bytes.first().is_some_and(is_plain) && bytes.last().is_some_and(is_plain) && bytes.split(is_plain).all(is_separator)
 }
 
 fn is_digest(digest: &str) -> bool {

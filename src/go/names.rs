@@ -109,6 +109,7 @@ impl Name {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Form {
     Label,
+    LabelFromLetter,
     Subdomain,
     Qualified,
     QualifiedOfAnyCase,
@@ -116,8 +117,9 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    const ALL: [(Self, Name); 5] = [
+    const ALL: [(Self, Name); 6] = [
         (Self::Label, DNS_LABEL),
+        (Self::LabelFromLetter, DNS_1035_LABEL),
         (Self::Subdomain, DNS_SUBDOMAIN),
         (Self::Qualified, QUALIFIED_NAME),
         (Self::QualifiedOfAnyCase, QUALIFIED_NAME_OF_ANY_CASE),
@@ -140,6 +142,7 @@ impl Form {
         match self {
             _ if text.is_empty() => true,
             Self::Label => is_label(text.as_bytes()),
+            Self::LabelFromLetter => text.as_bytes()[0].is_ascii_lowercase() && is_label(text.as_bytes()),
             Self::Subdomain => is_domain(text.as_bytes(), LOWER),
             Self::Qualified => is_qualified(LOWER),
             Self::QualifiedOfAnyCase => is_qualified(LOWER | UPPER),

@@ -114,13 +114,12 @@ impl<'a> Stages<'a> {
     fn new(server: &'a Server<'a>, gvk: &'a Gvk) -> Self {
         let kind = server.catalog.kind(gvk);
         let strategy = kinds::strategy_of(gvk);
-        let is_openshift = gvk.is_openshift();
         Self {
             server,
             gvk,
             kind,
             strategy: strategy.unwrap_or(&Strategy::PLAIN),
-            is_of_kubernetes: is_openshift || gvk.is_kubernetes(),
+            is_of_kubernetes: gvk.is_kubernetes() || gvk.is_openshift(),
             has_rules: knows_rules(server.catalog, gvk) && server.narrows,
         }
     }

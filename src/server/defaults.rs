@@ -5,8 +5,8 @@
 
 use std::borrow::Cow;
 
-use crate::base::are_same;
 use crate::releases::{Gate, Gates};
+use crate::schema::Keys;
 use crate::yaml::{self, Entry, Node, Origin, Span, Value};
 
 /// Those of one Go type, in the order in which the server applies them.
@@ -24,6 +24,7 @@ pub(crate) enum Telling {
 }
 
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub(crate) enum Defaulting {
     Fill(FieldDefault),
     /// Into a struct, or each item of a list.
@@ -131,8 +132,16 @@ pub(super) fn apply(defaults: Defaults, node: &mut Node, gates: Gates) {
     if !node.is_map() {
         return;
     }
+    // Most defaults are about fields that the struct lacks, which this shows without a search.
+    let keys_of = |node: &Node| Keys::of(node.entries().iter().map(|entry| &*entry.key));
+    let mut keys = keys_of(node);
     for defaulting in defaults {
+        let lacks = move |field| !keys.may_overlap(Keys::of([field]));
         match *defaulting {
+            Defaulting::Fill(FieldDefault { field, value, .. }) if lacks(field) => {
+                add(node, field.into(), value.to_value());
+                keys = keys.union(Keys::of([field]));
+            }
             Defaulting::Fill(FieldDefault { field, value, is_pointer }) => {
                 let is_unset =
                     if is_pointer { node.get(field).is_none_or(Node::is_null) } else { is_zero(node, field) };
@@ -140,20 +149,27 @@ pub(super) fn apply(defaults: Defaults, node: &mut Node, gates: Gates) {
                     set(node, field, value.to_value());
                 }
             }
+            Defaulting::Descend { field, .. } | Defaulting::Drop { field, .. } if lacks(field) => {}
             Defaulting::Descend { field, defaults } => {
                 if let Some(inner) = node.get_mut(field) {
                     descend(defaults, inner, gates);
                 }
             }
-            Defaulting::OfType { name, defaults } if node.text("type") == name => apply(defaults, node, gates),
             Defaulting::Drop { field, gate } if !gates.has(gate) => node.remove(field),
-            Defaulting::When { holds, defaults, .. } if holds(node) => apply(defaults, node, gates),
-            Defaulting::Since { gate, defaults } if gates.has(gate) => apply(defaults, node, gates),
-            Defaulting::OfType { .. }
-            | Defaulting::Drop { .. }
-            | Defaulting::When { .. }
-            | Defaulting::Since { .. } => {}
-            Defaulting::Compute { compute, .. } => compute(node, gates),
+            Defaulting::Drop { .. } => {}
+            Defaulting::OfType { name, .. } if node.text("type") != name => {}
+            Defaulting::When { holds, .. } if !holds(node) => {}
+            Defaulting::Since { gate, .. } if !gates.has(gate) => {}
+            Defaulting::OfType { defaults, .. }
+            | Defaulting::When { defaults, .. }
+            | Defaulting::Since { defaults, .. } => {
+                apply(defaults, node, gates);
+                keys = keys_of(node);
+            }
+            Defaulting::Compute { compute, .. } => {
+                compute(node, gates);
+                keys = keys_of(node);
+            }
         }
     }
 }
@@ -175,18 +191,35 @@ pub(super) fn is_zero(holder: &Node, field: &str) -> bool {
 
 /// Gives a field its default, and marks it as one. A map that may have more keys may have this one too.
 pub(crate) fn set<'a>(holder: &mut Node<'a>, field: impl Into<Cow<'a, str>>, value: Value<'a>) {
-    let Value::Map(entries) = &mut holder.value else { return };
-    if holder.is_open {
-        return;
+    let field = field.into();
+    let (place, is_open) = (end_of(holder), holder.is_open);
+    match holder.get_mut(&field) {
+        Some(written) if !is_open => *written = default_at(place, value),
+        _ => add(holder, field, value),
     }
-    // At the holder's end, so that the entries stay in the order of the text.
-    let place = Span { start: holder.span.end, end: holder.span.end };
-    let mut entry = Entry::new(field, value, place);
-    entry.value.mark_as(Origin::Default, place);
-    match entries.iter_mut().find(|written| are_same(&written.key, &entry.key)) {
-        Some(written) => written.value = entry.value,
-        None => entries.push(entry),
+}
+
+/// As [`set`], for a field that `holder` lacks.
+#[inline(always)]
+fn add<'a>(holder: &mut Node<'a>, key: Cow<'a, str>, value: Value<'a>) {
+    let place = end_of(holder);
+    if let Node { value: Value::Map(entries), is_open: false, .. } = holder {
+        entries.push(Entry { key, key_span: place, value: default_at(place, value) });
     }
+}
+
+/// Where its defaults stand, so that its entries or items stay in the order of the text.
+fn end_of(holder: &Node) -> Span {
+    Span { start: holder.span.end, end: holder.span.end }
+}
+
+#[inline(always)]
+fn default_at(place: Span, value: Value) -> Node {
+    let mut node = Node { origin: Origin::Default, ..Node::new(value, place) };
+    if !node.is_scalar() {
+        node.mark_as(Origin::Default, place);
+    }
+    node
 }
 
 /// As [`set`], unless the field has a value.
@@ -205,7 +238,7 @@ pub(super) fn fill_keys(holder: &mut Node, from: &str, to: &'static str) {
     }
     fill(holder, to, Literal::EmptyMap);
     let Some(map) = holder.get_mut(to).filter(|map| !map.is_open) else { return };
-    let place = Span { start: map.span.end, end: map.span.end };
+    let place = end_of(map);
     if let Value::Map(entries) = &mut map.value {
         for mut entry in lacking {
             entry.key_span = place;
@@ -241,9 +274,10 @@ pub(crate) fn append<'a>(holder: &mut Node<'a>, field: &'static str, item: Value
     if holder.get(field).is_none_or(Node::is_null) {
         set(holder, field, Value::List(Vec::new()));
     }
-    if let Some(Node { value: Value::List(items), span, .. }) = holder.get_mut(field) {
-        let place = Span { start: span.end, end: span.end };
-        items.push_mut(Node::new(item, place)).mark_as(Origin::Default, place);
+    let Some(list) = holder.get_mut(field) else { return };
+    let place = end_of(list);
+    if let Value::List(items) = &mut list.value {
+        items.push(default_at(place, item));
     }
 }
 

@@ -2,20 +2,18 @@
 //!
 //! It gives up at whatever is rare, and the [`Judge`](super::Judge) then decides. A property test keeps the two in agreement.
 
+mod limits;
 mod sift;
 mod triggers;
-
-use std::ops::{Bound as Edge, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::Catalog;
 use crate::base::PackedName;
-use crate::go::names::Form;
-use crate::go::quantity;
 use crate::go::regexp::SharedPattern;
-use crate::schema::{Bound, Keys, Scalar, Schema, Types};
+use crate::schema::{Keys, Scalar, Schema, Types};
+use limits::Limits;
 pub(crate) use sift::Watcher;
 
 /// A sieve searches a map once for each name, which for more names would be quadratic.
@@ -26,6 +24,8 @@ pub(super) struct Sieve {
     types: Types,
     /// A map without this key does not fit.
     required: Option<Keys>,
+    /// Taken out of the demands, which most scalars then have none of.
+    limits: Option<Box<Limits>>,
     /// Each with its [triggers](Demand::triggers).
     demands: Box<[(Option<Keys>, Demand)]>,
 }
@@ -37,12 +37,8 @@ enum Demand {
     Definition(usize),
     Listed(Box<[Json]>),
     Limits(Box<Limits>),
-    Form(Form),
-    Quantity,
-    Pattern(SharedPattern),
-    Required(Box<str>),
     /// For a branch, which names few fields.
-    Field(Box<str>, Box<Sieve>),
+    Field(Box<str>, Box<Field>),
     Entries(Box<Entries>),
     Keys(Box<Sieve>),
     Items(Box<Sieve>),
@@ -59,18 +55,18 @@ enum Demand {
     Rare(Types),
 }
 
-#[derive(Debug, PartialEq)]
-struct Limits {
-    characters: RangeInclusive<u64>,
-    items: RangeInclusive<u64>,
-    entries: RangeInclusive<u64>,
-    number: (Edge<i64>, Edge<i64>),
+#[derive(Debug)]
+struct Field {
+    is_required: bool,
+    sieve: Sieve,
 }
 
 #[derive(Debug)]
 struct Entries {
-    short_names: FxHashMap<PackedName, Sieve>,
-    long_names: Vec<(String, Sieve)>,
+    short_names: FxHashMap<PackedName, Field>,
+    long_names: Vec<(String, Field)>,
+    /// How many of those are required.
+    required: usize,
     patterns: Vec<(SharedPattern, Sieve)>,
     /// For the keys that nothing else is for.
     others: Sieve,
@@ -89,9 +85,18 @@ impl Sieve {
         Site { catalog, is_closed: true }.sieve(definition)
     }
 
-    fn new(types: Types, demands: Vec<Demand>) -> Self {
-        let required = triggers::required_key(&demands);
-        Self { types, required, demands: demands.into_iter().map(|demand| (demand.triggers(), demand)).collect() }
+    fn new(types: Types, all: Vec<Demand>) -> Self {
+        let required = triggers::required_key(&all);
+        let has_rare = all.iter().any(|demand| matches!(demand, Demand::Rare(_)));
+        let mut limits = None;
+        let mut demands = Vec::new();
+        for demand in all {
+            match demand {
+                Demand::Limits(own) if limits.is_none() && !has_rare => limits = Some(own),
+                demand => demands.push((demand.triggers(), demand)),
+            }
+        }
+        Self { types, required, limits, demands: demands.into() }
     }
 
     fn of_types(types: Types) -> Self {
@@ -101,36 +106,57 @@ impl Sieve {
 
 impl Site<'_> {
     fn sieve(self, schema: &Schema) -> Sieve {
+        let (types, demands) = self.demands(schema);
+        Sieve::new(types, demands)
+    }
+
+    fn demands(self, schema: &Schema) -> (Types, Vec<Demand>) {
         if schema.required.len().max(schema.properties.len()) > MOST_NAMES {
-            return Sieve::new(Types::ANY, vec![Demand::Rare(Types::ANY)]);
+            return (Types::ANY, vec![Demand::Rare(Types::ANY)]);
         }
         let mut types = schema.types;
-        // Most conditions fail on these, so they go first.
-        let mut demands = Vec::from_iter(schema.required.iter().map(|field| Demand::Required(field.as_str().into())));
+        let mut demands = Vec::new();
         if let Some(name) = &schema.reference {
             demands
                 .push(self.catalog.definitions.get_index_of(name).map_or(Demand::Rare(Types::ANY), Demand::Definition));
         }
+        self.add_fields(schema, &mut demands);
         add_own_keywords(schema, &mut demands);
         self.add_parts(schema, &mut demands);
         let branching = Self { is_closed: false, ..self };
-        for branch in schema.all_of.iter().map(|branch| branching.sieve(branch)) {
-            types = types.intersection(branch.types);
-            demands.extend(branch.demands.into_iter().map(|(_, demand)| demand));
+        for (own_types, own) in schema.all_of.iter().map(|branch| branching.demands(branch)) {
+            types = types.intersection(own_types);
+            demands.extend(own);
         }
         branching.add_choices(schema, &mut demands);
-        Sieve::new(types, demands)
+        (types, demands)
     }
 
-    fn add_parts(self, schema: &Schema, demands: &mut Vec<Demand>) {
+    fn add_fields(self, schema: &Schema, demands: &mut Vec<Demand>) {
+        let mut add = |name: &str, field: Field| {
+            // Most conditions fail on what they require, so that goes first.
+            let at = if field.is_required { 0 } else { demands.len() };
+            demands.insert(at, Demand::Field(name.into(), field.into()));
+        };
+        for name in schema.required.iter().filter(|name| !schema.properties.contains_key(*name)) {
+            add(name, Field { is_required: true, sieve: Sieve::of_types(Types::ANY) });
+        }
         let is_struct = self.is_closed && schema.is_struct();
         if is_struct || schema.additional_properties.is_some() || !schema.pattern_properties.is_empty() {
             demands.push(Demand::Entries(self.entries(schema, is_struct).into()));
         } else {
-            for (name, field) in &schema.properties {
-                demands.push(Demand::Field(name.as_str().into(), self.sieve(field).into()));
+            for (name, field) in self.fields(schema) {
+                add(name, field);
             }
         }
+    }
+
+    fn fields(self, schema: &Schema) -> impl Iterator<Item = (&String, Field)> {
+        let field = move |name, own| Field { is_required: schema.required.contains(name), sieve: self.sieve(own) };
+        schema.properties.iter().map(move |(name, own)| (name, field(name, own)))
+    }
+
+    fn add_parts(self, schema: &Schema, demands: &mut Vec<Demand>) {
         if let Some(names) = &schema.property_names {
             demands.push(Demand::Keys(Self { is_closed: false, ..self }.sieve(names).into()));
         }
@@ -153,13 +179,15 @@ impl Site<'_> {
         let mut entries = Entries {
             short_names: FxHashMap::default(),
             long_names: Vec::new(),
+            required: 0,
             patterns: patterns.collect(),
             others: schema.additional_properties.as_deref().map_or_else(unnamed, |others| self.sieve(others)),
         };
-        for (name, field) in &schema.properties {
+        for (name, field) in self.fields(schema) {
+            entries.required += usize::from(field.is_required);
             match PackedName::of(name) {
-                Some(name) => _ = entries.short_names.insert(name, self.sieve(field)),
-                None => entries.long_names.push((name.clone(), self.sieve(field))),
+                Some(name) => _ = entries.short_names.insert(name, field),
+                None => entries.long_names.push((name.clone(), field)),
             }
         }
         entries
@@ -191,10 +219,10 @@ fn add_own_keywords(schema: &Schema, demands: &mut Vec<Demand>) {
     // Without `..`, so that a new keyword does not compile until it is given its place in a sieve.
     #[rustfmt::skip]
     let Schema {
-        enumeration, pattern, scalar, shortcuts, multiple_of, unique_items, uncommon,
+        enumeration, scalar, multiple_of, unique_items, uncommon,
         // `Limits` has these.
         min_length: _, max_length: _, minimum: _, maximum: _, min_items: _, max_items: _, min_properties: _,
-        max_properties: _,
+        max_properties: _, pattern: _, shortcuts: _,
         // `Site` has these.
         types: _, reference: _, required: _, properties: _, additional_properties: _, pattern_properties: _,
         property_names: _, empty_struct: _, preserve_unknown_fields: _, items: _, contains: _, list_type: _, list_map_keys: _,
@@ -214,46 +242,14 @@ fn add_own_keywords(schema: &Schema, demands: &mut Vec<Demand>) {
         demands.push(Demand::Listed(values.as_slice().into()));
     }
     match Limits::of(schema) {
-        Some(limits) if limits == Limits::NONE => {}
+        Some(limits) if limits.are_none() => {}
         Some(limits) => demands.push(Demand::Limits(limits.into())),
         None => demands.push(Demand::Rare(Types::ANY)),
     }
     if multiple_of.is_some() {
         demands.push(Demand::Rare(Types::NUMBER));
     }
-    let is_amount = *scalar == Some(Scalar::Quantity);
-    match pattern {
-        Some(_) if let Some(form) = shortcuts.form => demands.push(Demand::Form(form)),
-        Some(pattern) if is_amount && pattern == quantity::PATTERN => demands.push(Demand::Quantity),
-        Some(pattern) => demands.push(Demand::Pattern(SharedPattern::of(pattern))),
-        None => {}
-    }
-    if is_amount {
+    if *scalar == Some(Scalar::Quantity) {
         demands.push(Demand::IsAmount);
-    }
-}
-
-impl Limits {
-    const NONE: Self = Self {
-        characters: 0..=u64::MAX,
-        items: 0..=u64::MAX,
-        entries: 0..=u64::MAX,
-        number: (Edge::Unbounded, Edge::Unbounded),
-    };
-
-    /// `None` if a bound is no integer.
-    fn of(schema: &Schema) -> Option<Self> {
-        let sizes = |least: Option<u64>, most: Option<u64>| least.unwrap_or(0)..=most.unwrap_or(u64::MAX);
-        let edge = |bound: &Option<Bound>| match bound {
-            Some(Bound { value, exclusive: true }) => value.as_i64().map(Edge::Excluded),
-            Some(Bound { value, exclusive: false }) => value.as_i64().map(Edge::Included),
-            None => Some(Edge::Unbounded),
-        };
-        Some(Self {
-            characters: sizes(schema.min_length, schema.max_length),
-            items: sizes(schema.min_items, schema.max_items),
-            entries: sizes(schema.min_properties, schema.max_properties),
-            number: (edge(&schema.minimum)?, edge(&schema.maximum)?),
-        })
     }
 }

@@ -1,14 +1,11 @@
 //! Holds a value to a [`Sieve`]. Throughout, `None` means that the sieve cannot tell.
 
-use std::ops::RangeBounds;
-
 use serde_json::Value as Json;
 
-use super::{Demand, Entries, Limits, Sieve};
+use super::{Demand, Entries, Sieve};
 use crate::base::{PackedName, are_same};
 use crate::catalog::fit::MAX_HOPS;
 use crate::catalog::{Catalog, JsonSchema, Keywords};
-use crate::go::quantity;
 use crate::schema::{Keys, Schema, type_of};
 use crate::yaml::{Entry, Node, Value};
 
@@ -49,6 +46,11 @@ impl<W: Watcher> Sifting<'_, W> {
         if !sieve.types.overlaps(type_of(node)) {
             return Some(false);
         }
+        if let Some(limits) = &sieve.limits
+            && !limits.admit(node)?
+        {
+            return Some(false);
+        }
         match &*sieve.demands {
             [] => Some(true),
             [(_, only)] => self.meets(node, only, above, hops),
@@ -69,13 +71,10 @@ impl<W: Watcher> Sifting<'_, W> {
             (Demand::Definition(index), _) => self.fits_definition(node, *index, above, hops),
             (Demand::Listed(values), _) => Some(is_listed(node, values)),
             (Demand::Limits(limits), _) => limits.admit(node),
-            (Demand::Form(form), Value::String(text)) => Some(form.matches(text)),
-            (Demand::Quantity, Value::String(text)) => Some(quantity::is_valid(text)),
-            (Demand::Pattern(pattern), Value::String(text)) => pattern.is_match(text),
-            (Demand::Required(name), Value::Map(_)) => Some(node.get(name).is_some()),
-            (Demand::Field(name, sieve), _) => {
-                node.entry(name).map_or(Some(true), |entry| self.fits(&entry.value, sieve, Some(entry), 0))
-            }
+            (Demand::Field(name, field), Value::Map(_)) => match node.entry(name) {
+                Some(entry) => self.fits(&entry.value, &field.sieve, Some(entry), 0),
+                None => Some(!field.is_required),
+            },
             (Demand::Entries(sieves), Value::Map(entries)) => self.entries_fit(entries, sieves),
             (Demand::Keys(sieve), Value::Map(entries)) => self.keys_fit(entries, sieve),
             (Demand::Items(sieve), Value::List(items)) => self.all_fit(items, sieve, above),
@@ -97,8 +96,7 @@ impl<W: Watcher> Sifting<'_, W> {
                 Some(true)
             }
             (Demand::Rare(types), _) => (!types.overlaps(type_of(node))).then_some(true),
-            (Demand::Form(_) | Demand::Quantity | Demand::Pattern(_), _)
-            | (Demand::Required(_) | Demand::Entries(_) | Demand::Keys(_), _)
+            (Demand::Field(..) | Demand::Entries(_) | Demand::Keys(_), _)
             | (Demand::Items(_) | Demand::Contains(_) | Demand::IsKeyedList(_), _) => Some(true),
         }
     }
@@ -141,10 +139,11 @@ impl<W: Watcher> Sifting<'_, W> {
 
     #[inline(never)]
     fn entries_fit(&mut self, entries: &[Entry], sieves: &Entries) -> Option<bool> {
-        all(entries, |entry| {
+        let mut required = 0;
+        let do_all_fit = all(entries, |entry| {
             let named = match PackedName::of(&entry.key) {
                 Some(name) => sieves.short_names.get(&name),
-                None => sieves.long_names.iter().find(|(name, _)| are_same(name, &entry.key)).map(|(_, sieve)| sieve),
+                None => sieves.long_names.iter().find(|(name, _)| are_same(name, &entry.key)).map(|(_, field)| field),
             };
             let mut is_matched = false;
             for (pattern, sieve) in &sieves.patterns {
@@ -157,9 +156,13 @@ impl<W: Watcher> Sifting<'_, W> {
             }
             match named {
                 None if is_matched => Some(true),
-                _ => self.fits(&entry.value, named.unwrap_or(&sieves.others), Some(entry), 0),
+                _ => {
+                    required += usize::from(named.is_some_and(|field| field.is_required));
+                    self.fits(&entry.value, named.map_or(&sieves.others, |field| &field.sieve), Some(entry), 0)
+                }
             }
-        })
+        })?;
+        Some(do_all_fit && required == sieves.required)
     }
 }
 
@@ -187,27 +190,4 @@ fn all<T>(parts: &[T], mut holds: impl FnMut(&T) -> Option<bool>) -> Option<bool
         }
     }
     Some(true)
-}
-
-impl Limits {
-    #[inline(never)]
-    fn admit(&self, node: &Node) -> Option<bool> {
-        match &node.value {
-            Value::String(text) => {
-                // A character has one to four bytes, so most texts need no counting.
-                let bytes = text.len() as u64;
-                let is_well_within = self.characters.contains(&bytes) && self.characters.contains(&bytes.div_ceil(4));
-                Some(is_well_within || self.characters.contains(&(text.chars().count() as u64)))
-            }
-            Value::List(items) => Some(self.items.contains(&(items.len() as u64))),
-            Value::Map(entries) => Some(self.entries.contains(&(entries.len() as u64))),
-            Value::Integer(number) => Some(self.number.contains(number)),
-            Value::Float(number) if number.fract() == 0.0 => None,
-            Value::Float(number) => {
-                let (least, most) = self.number;
-                Some((least.map(|edge| edge as f64), most.map(|edge| edge as f64)).contains(number))
-            }
-            Value::Null | Value::Bool(_) => Some(true),
-        }
-    }
 }

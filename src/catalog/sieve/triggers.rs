@@ -7,7 +7,7 @@ impl Demand {
     /// A map with none of these keys meets it. `None` if there are no such keys.
     pub(super) fn triggers(&self) -> Option<Keys> {
         match self {
-            Self::Field(name, _) => Some(Keys::of([&**name])),
+            Self::Field(name, field) if !field.is_required => Some(Keys::of([&**name])),
             Self::Not(sieve) => sieve.required,
             Self::AnyOf(sieves) => sieves.iter().find_map(Sieve::triggers),
             Self::Conditional(sieves) => {
@@ -21,7 +21,7 @@ impl Demand {
 
 impl Sieve {
     fn triggers(&self) -> Option<Keys> {
-        let mut all = self.types.overlaps(Types::OBJECT).then(Keys::default)?;
+        let mut all = (self.types.overlaps(Types::OBJECT) && self.limits.is_none()).then(Keys::default)?;
         for (own, _) in &self.demands {
             all = all.union((*own)?);
         }
@@ -31,8 +31,12 @@ impl Sieve {
 
 /// One without which a map fails `demands`. What is rare may change the meaning of those after it.
 pub(super) fn required_key(demands: &[Demand]) -> Option<Keys> {
-    match demands.iter().find(|demand| matches!(demand, Demand::Required(_) | Demand::Rare(_)))? {
-        Demand::Required(name) => Some(Keys::of([&**name])),
-        _ => None,
+    for demand in demands {
+        match demand {
+            Demand::Field(name, field) if field.is_required => return Some(Keys::of([&**name])),
+            Demand::Rare(_) => break,
+            _ => {}
+        }
     }
+    None
 }
