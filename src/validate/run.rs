@@ -116,7 +116,7 @@ impl Validator {
         let summary = tally.into_summary();
         if options.is_only_run {
             // Freeing the catalog piece by piece would be a good part of a short run.
-            std::mem::forget(run.schemas);
+            std::mem::forget(run);
         }
         summary
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::input::{Keeper, Skimmed, Skimmer};
+use super::input::{Keeper, Skimmed, skim};
 use super::{Piece, Root, Source, Unreadable, Workspace, deployer};
 use crate::base::parallel;
 
@@ -53,17 +53,18 @@ impl Workspace {
                     doubtful.extend(self.in_real_folder(piece.source.place()));
                 }
             };
-            let mut skimmer = Skimmer::new();
-            let mut keeper = Keeper::default();
+            let mut keeper = Keeper::for_files(sources.len());
+            let mut room = String::new();
             // What cannot be read is reported when it is checked.
             for source in sources.into_iter().flatten() {
                 let is_wanted = |text: &str| is_of_interest(&mut known, text) || deployer::names_their_group(text);
-                match skimmer.skim(&source, is_wanted) {
+                match skim(&source, std::mem::take(&mut room), is_wanted) {
                     Ok(Skimmed::Whole(piece)) => {
                         visit(&mut known, &piece);
                         if may_keep {
-                            keeper.offer(piece);
+                            keeper.offer(&piece);
                         }
+                        room = piece.text;
                     }
                     Ok(Skimmed::OfInterest) => source.pieces().flatten().for_each(|piece| visit(&mut known, &piece)),
                     Ok(Skimmed::OfNoInterest) | Err(_) => {}

@@ -56,7 +56,7 @@ impl Workspace {
 
     /// Its index in the graph, if it is the file that kustomize reads in its folder.
     pub(crate) fn kustomization_in(&self, source: &Source) -> Option<usize> {
-        let file = source.path().filter(|path| is_kustomization(path))?;
+        let file = source.path().filter(|_| source.is_kustomization)?;
         let graph = self.graph();
         let index = graph.in_folder(&self.files.real_path(file.parent()?)?)?;
         (graph.kustomizations[index].file.file_name() == file.file_name()).then_some(index)

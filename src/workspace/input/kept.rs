@@ -13,7 +13,6 @@ const LONGEST_FILE: usize = 2 << 10;
 pub(in crate::workspace) struct KeptText(Mutex<Option<(Arc<str>, Span)>>);
 
 /// Puts the texts of a run of files into one block. Blocks of their own would be scattered among those that are in use.
-#[derive(Default)]
 pub(in crate::workspace) struct Keeper {
     texts: String,
     places: Vec<(Arc<Source>, Span)>,
@@ -35,12 +34,17 @@ impl KeptText {
 }
 
 impl Keeper {
+    /// Room that is not used costs nothing, and to grow would leave blocks behind.
+    pub(in crate::workspace) fn for_files(count: usize) -> Self {
+        Self { texts: String::with_capacity(count * LONGEST_FILE), places: Vec::with_capacity(count) }
+    }
+
     /// `piece` must be all of its file.
-    pub(in crate::workspace) fn offer(&mut self, piece: Piece) {
+    pub(in crate::workspace) fn offer(&mut self, piece: &Piece) {
         if piece.text.len() <= LONGEST_FILE {
             let start = self.texts.len();
             self.texts.push_str(&piece.text);
-            self.places.push((piece.source, Span::new(start, self.texts.len())));
+            self.places.push((Arc::clone(&piece.source), Span::new(start, self.texts.len())));
         }
     }
 

@@ -44,14 +44,14 @@ enum Scan {
 
 impl LongList {
     /// `None` unless the document that `text` holds the start of is a List. `ahead` is another reading of the same file.
-    pub(super) fn find(text: &Text, ahead: &mut Text, buffer: &mut [u8]) -> io::Result<Option<Self>> {
+    pub(super) fn find(text: &Text, ahead: &mut Text) -> io::Result<Option<Self>> {
         let start = &text.held[..text.held.floor_char_boundary(MAX_FRAME_BYTES)];
         let Some((head, mut scan)) = json_head(start).or_else(|| yaml_head(start)) else { return Ok(None) };
         let mut scanned = text.offset + head.len();
         let mut outline = Outline { starts: vec![scanned], ..Outline::default() };
         let (items_end, end) = loop {
             ahead.take(outline.items_end.unwrap_or(scanned));
-            ahead.read_more(buffer)?;
+            ahead.read_more()?;
             let Some(unscanned) = scanned.checked_sub(ahead.offset).and_then(|at| ahead.held.get(at..)) else {
                 if ahead.is_over || ahead.offset > scanned { return Ok(None) } else { continue }
             };

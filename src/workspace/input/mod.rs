@@ -11,14 +11,14 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Applying, Build, Files, Unreadable, chart};
+use super::{Applying, Build, Files, Unreadable, chart, survey};
 use crate::check::Skipped;
 use crate::yaml::{Entry, Node, Origin, Value};
 pub(super) use kept::Keeper;
 use kept::KeptText;
 pub(crate) use pieces::Piece;
 use pieces::Splitter;
-pub(super) use skim::{Skimmed, Skimmer};
+pub(super) use skim::{Skimmed, skim};
 pub(super) use spool::Spool;
 pub(super) use text::Backing;
 
@@ -45,12 +45,22 @@ pub(crate) struct Source {
     pub may_hold_secret: OnceLock<bool>,
     /// False where a walk has seen that it is none.
     pub(super) may_be_link: bool,
+    /// By its name, which is seldom in the processor's cache when this is asked.
+    pub(super) is_kustomization: bool,
     backing: Backing,
 }
 
 impl Source {
     pub(super) fn new(name: &str, arrival: Arrival, backing: Backing) -> Self {
-        Self { name: name.into(), arrival, build: None, may_hold_secret: OnceLock::new(), may_be_link: true, backing }
+        Self {
+            name: name.into(),
+            arrival,
+            build: None,
+            may_hold_secret: OnceLock::new(),
+            may_be_link: true,
+            is_kustomization: survey::is_kustomization(Path::new(name)),
+            backing,
+        }
     }
 
     pub(super) fn of_file(files: &Files, path: PathBuf, arrival: Arrival) -> Self {

@@ -95,7 +95,6 @@ impl Piece {
 
 #[derive(Default)]
 pub(super) struct Splitter {
-    buffer: Vec<u8>,
     file: Option<OpenFile>,
 }
 
@@ -115,7 +114,6 @@ struct OpenFile {
 
 impl Splitter {
     pub(super) fn start(&mut self, source: Arc<Source>) -> Result<(), Unreadable> {
-        self.buffer.resize(READ_BYTES, 0);
         let text = Text::open(&source).map_err(|error| Unreadable::new(&source.name, error))?;
         let json = JsonScan::default();
         self.file = Some(OpenFile { source, text, start: Position::START, searched: 0, json, list: None, ahead: None });
@@ -125,7 +123,7 @@ impl Splitter {
     /// `None` once the file is done. Every file gives at least one piece or an error.
     pub(super) fn next(&mut self) -> Option<Result<Piece, Unreadable>> {
         let file = self.file.as_mut()?;
-        let piece = file.next(&mut self.buffer).map_err(|error| Unreadable::new(&file.source.name, error));
+        let piece = file.next().map_err(|error| Unreadable::new(&file.source.name, error));
         if !piece.as_ref().is_ok_and(|piece| !piece.is_last) {
             self.file = None;
         }
@@ -134,17 +132,17 @@ impl Splitter {
 }
 
 impl OpenFile {
-    fn next(&mut self, buffer: &mut [u8]) -> io::Result<Piece> {
+    fn next(&mut self) -> io::Result<Piece> {
         loop {
-            if let Some(batch) = self.next_batch(buffer)? {
+            if let Some(batch) = self.next_batch()? {
                 return Ok(batch);
             }
-            self.read_more(buffer)?;
+            self.read_more()?;
             if self.text.is_over || (self.text.offset == 0 && self.text.held.starts_with(GIT_CRYPT)) {
                 return Ok(self.piece(self.text.end(), true));
             }
             if let Some(end) = (self.text.held.len() >= READ_BYTES).then(|| self.last_cut()).flatten() {
-                return self.piece_up_to(end, buffer);
+                return self.piece_up_to(end);
             }
             if self.text.held.len() > READ_BYTES {
                 // Room that is not used costs nothing, and each doubling would copy the text.
@@ -153,13 +151,13 @@ impl OpenFile {
             let offset = self.text.offset;
             if self.text.held.len() > LONG_LIST_BYTES && self.ahead.as_ref().is_none_or(|ahead| ahead.1 != offset) {
                 let mut ahead = self.ahead.take().map_or_else(|| Text::open(&self.source), |it| Ok(it.0))?;
-                self.list = LongList::find(&self.text, &mut ahead, buffer)?;
+                self.list = LongList::find(&self.text, &mut ahead)?;
                 self.ahead = Some((ahead, offset));
             }
         }
     }
 
-    fn read_more(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+    fn read_more(&mut self) -> io::Result<()> {
         if self.text.held.len() > MAX_DOCUMENT_BYTES {
             let (line, limit) = (self.start.line, MAX_DOCUMENT_BYTES >> 20);
             return Err(io::Error::other(format!(
@@ -167,18 +165,18 @@ impl OpenFile {
                  complete and can be cut between its items"
             )));
         }
-        self.text.read_more(buffer)
+        self.text.read_more()
     }
 
-    fn next_batch(&mut self, buffer: &mut [u8]) -> io::Result<Option<Piece>> {
+    fn next_batch(&mut self) -> io::Result<Option<Piece>> {
         let Some(mut list) = self.list.take() else { return Ok(None) };
         let Some(items) = list.batches.pop_front() else {
-            self.piece_up_to(list.end, buffer)?;
+            self.piece_up_to(list.end)?;
             (self.searched, self.json) = (list.end, self.json.between_objects());
             return Ok(None);
         };
-        self.piece_up_to(items.start, buffer)?;
-        let mut batch = self.piece_up_to(items.end, buffer)?;
+        self.piece_up_to(items.start)?;
+        let mut batch = self.piece_up_to(items.end)?;
         batch.text = [&*list.head, &batch.text, &list.tail].concat();
         batch.head_lines = Position::START.after(&list.head).line - 1;
         self.list = Some(list);
@@ -197,9 +195,9 @@ impl OpenFile {
         starts.last().map(|mark| from + mark.at).filter(|at| *at > 0).map(|at| offset + at)
     }
 
-    fn piece_up_to(&mut self, end: usize, buffer: &mut [u8]) -> io::Result<Piece> {
+    fn piece_up_to(&mut self, end: usize) -> io::Result<Piece> {
         while self.text.end() < end && !self.text.is_over {
-            self.read_more(buffer)?;
+            self.read_more()?;
         }
         let piece = self.piece(end, false);
         self.start = self.start.after(&piece.text);

@@ -16,35 +16,28 @@ pub(in crate::workspace) enum Skimmed {
     OfNoInterest,
 }
 
-pub(in crate::workspace) struct Skimmer {
-    buffer: Vec<u8>,
-}
-
-impl Skimmer {
-    pub(in crate::workspace) fn new() -> Self {
-        Self { buffer: vec![0; READ_BYTES] }
-    }
-
-    /// `is_of_interest` gets stretches of a long text, which overlap and are cut anywhere.
-    pub(in crate::workspace) fn skim(
-        &mut self,
-        source: &Arc<Source>,
-        mut is_of_interest: impl FnMut(&str) -> bool,
-    ) -> io::Result<Skimmed> {
-        let mut text = Text::open(source)?;
-        loop {
-            text.read_more(&mut self.buffer)?;
-            if text.is_over && text.offset == 0 {
-                return Ok(Skimmed::Whole(Piece::all_of(Arc::clone(source), text.held)));
+/// `is_of_interest` gets stretches of a long text, which overlap and are cut anywhere. `room` is what an earlier text
+/// has left, and is still in the processor's cache.
+pub(in crate::workspace) fn skim(
+    source: &Arc<Source>,
+    mut room: String,
+    mut is_of_interest: impl FnMut(&str) -> bool,
+) -> io::Result<Skimmed> {
+    let mut text = Text::open(source)?;
+    room.clear();
+    text.held = room;
+    loop {
+        text.read_more()?;
+        if text.is_over && text.offset == 0 {
+            return Ok(Skimmed::Whole(Piece::all_of(Arc::clone(source), text.held)));
+        }
+        if text.is_over || text.held.len() >= READ_BYTES {
+            if is_of_interest(&text.held) {
+                return Ok(Skimmed::OfInterest);
+            } else if text.is_over {
+                return Ok(Skimmed::OfNoInterest);
             }
-            if text.is_over || text.held.len() >= READ_BYTES {
-                if is_of_interest(&text.held) {
-                    return Ok(Skimmed::OfInterest);
-                } else if text.is_over {
-                    return Ok(Skimmed::OfNoInterest);
-                }
-                text.forget_before(text.end() - OVERLAP_BYTES);
-            }
+            text.forget_before(text.end() - OVERLAP_BYTES);
         }
     }
 }

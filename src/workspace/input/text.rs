@@ -1,5 +1,6 @@
 //! A file's text, decoded as it is read.
 
+use std::cell::RefCell;
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -61,10 +62,14 @@ impl Text {
         }
     }
 
-    pub(super) fn read_more(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        if self.is_over {
-            return Ok(());
+    pub(super) fn read_more(&mut self) -> io::Result<()> {
+        thread_local! {
+            static BUFFER: RefCell<Vec<u8>> = RefCell::new(vec![0; READ_BYTES]);
         }
+        if self.is_over { Ok(()) } else { BUFFER.with_borrow_mut(|buffer| self.read_through(buffer)) }
+    }
+
+    fn read_through(&mut self, buffer: &mut [u8]) -> io::Result<()> {
         let mut bytes = match self.reader.read(buffer) {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
             count => &buffer[..count?],
