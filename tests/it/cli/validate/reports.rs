@@ -23,6 +23,32 @@ fn each_format_is_as_expected() {
 }
 
 #[test]
+fn marks_stand_under_their_place_whatever_stands_before_it() {
+    let head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
+    let shown = |body: &str| {
+        let run = Sandbox::new().run_with_stdin(&["validate"], format!("{head}{body}")).exits(1);
+        Vec::from_iter(run.stdout.lines().skip(2).take_while(|line| line.contains('|')).map(str::to_owned))
+    };
+    let wide = shown("data: {a: 日本, b: [語]}\n");
+    assert_eq!(wide[1..3], ["4 | data: {a: 日本, b: [語]}", "  |                    ^^^^ ConfigMap a: data.b"]);
+    let deep = shown(&format!("data:\n{}b: []\n", " ".repeat(40)));
+    assert_eq!(deep[1..3], ["5 | ...                   b: []", "  |                          ^^ ConfigMap a: data.b"]);
+    let two = shown(&format!("immutable: true\n{}immutable: 1\n", "\n".repeat(5)));
+    assert_eq!(two[..2], ["   |", "10 | immutable: 1"]);
+    assert_eq!(two[3..6], ["   |", " 4 | immutable: true", "   | --------- this one is lost"]);
+}
+
+#[test]
+fn colour_changes_no_letter_of_a_report() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, name: b}\ndta: {}\n");
+    let mut command = sandbox.command(&["validate", "a.yaml"]);
+    let coloured = Run::of(command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"), b"").prints("\u{1b}[91merror");
+    let plain = sandbox.run(&["validate", "a.yaml"]);
+    assert_eq!(anstream::adapter::strip_str(&coloured.stdout).to_string(), plain.stdout);
+}
+
+#[test]
 fn a_test_that_fails_is_not_marked_as_skipped() {
     let lamp = "apiVersion: example.com/v1\nkind: Lamp\nmetadata: {name: a}\n";
     let run = |more: &[&str]| {
