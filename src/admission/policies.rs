@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limit_range::LimitRanges;
 use super::policy::{Binding, ParamScope, Policy, Program};
@@ -14,7 +14,7 @@ use crate::cel::Sight;
 use crate::crd::policy::GROUP;
 use crate::rule::Rule;
 use crate::server::{Fault, pods};
-use crate::yaml::Node;
+use crate::yaml::{Node, Span};
 
 /// A text without any of these holds nothing that refuses or changes an object.
 pub(crate) const SIGNS: [&str; 4] = [pod_security::DOMAIN, "LimitRange", "ResourceQuota", "AdmissionPolicy"];
@@ -88,7 +88,8 @@ pub(crate) struct Declared {
     pub object: Node<'static>,
     /// Its kind, its name and its place.
     pub title: Arc<str>,
-    pub holds_secret: bool,
+    /// If it holds a secret: the places of the values that a message may quote all the same.
+    pub quotable: Option<FxHashSet<Span>>,
     /// Another of its name differs, and nothing tells which the cluster has.
     pub is_contested: bool,
     /// Of an admission policy. Clusters share it.
@@ -97,7 +98,12 @@ pub(crate) struct Declared {
 
 impl Declared {
     pub(crate) fn new(object: Node<'static>, title: &str) -> Self {
-        Self { object, title: title.into(), holds_secret: false, is_contested: false, program: OnceLock::new() }
+        Self { object, title: title.into(), quotable: None, is_contested: false, program: OnceLock::new() }
+    }
+
+    /// `node` is one of its own.
+    pub(super) fn conceals(&self, node: &Node) -> bool {
+        self.quotable.as_ref().is_some_and(|places| node.is_from_overlay() || !places.contains(&node.span))
     }
 
     pub(super) fn name(&self) -> &str {

@@ -47,7 +47,7 @@ pub(super) fn guarded(
         let found: Vec<&Node> = passed.filter(|node| node.is_scalar()).collect();
         if found.len() > MAX_QUOTED { vec![root] } else { found }
     }
-    if params.is_some_and(|params| params.holds_secret && !scalars(&params.object, reads).is_empty()) {
+    if params.is_some_and(|params| scalars(&params.object, reads).iter().any(|node| params.conceals(node))) {
         return fallback.into();
     }
     let mut message = Message::from(words);

@@ -78,7 +78,7 @@ impl Member {
             object.clone(),
             &format!("{} `{}` {}", gvk.kind, written.text("metadata.name"), self.place(run)),
         );
-        declared.holds_secret = self.is_parameter && secrets::conceal_in(&self.found.object, self.found.object.span);
+        declared.quotable = self.is_parameter.then(|| secrets::public_beside_secrets(&self.found.object)).flatten();
         Ok(declared)
     }
 

@@ -174,6 +174,12 @@ pub(super) fn conceal_in(object: &Node, span: Span) -> bool {
     survey::of_object(object).is_some_and(|found| found.conceals(span))
 }
 
+/// The places of its public keys and scalars. `None` if all of it is public.
+pub(super) fn public_beside_secrets(object: &Node) -> Option<FxHashSet<Span>> {
+    let found = survey::of_object(object).filter(|found| found.conceals(object.span))?;
+    Some(found.public.into_iter().collect())
+}
+
 /// Keeps the punctuation around whatever else there is.
 fn hide(gap: &str) -> String {
     let rest = gap.trim_start_matches([' ', ':', '-', ',', '{', '[', '}', ']']);

@@ -302,6 +302,23 @@ fn a_policys_message_gives_no_secret_away() {
 }
 
 #[test]
+fn a_policys_message_quotes_a_parameter_that_stands_beside_a_secret() {
+    // kubectl leaves this annotation on what it applies, and it may repeat any secret.
+    let limits = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: limits\n  namespace: team\n  annotations:\n    \
+                  kubectl.kubernetes.io/last-applied-configuration: swordfish\ndata: {most: seven, password: swordfish}\n";
+    let run = |quoted: &str| {
+        let validation = format!("expression: 'false', message: fixed, messageExpression: \"'it is ' + {quoted}\"");
+        let spec = format!("paramKind: {{apiVersion: v1, kind: ConfigMap}}, validations: [{{{validation}}}]");
+        let rule = policy("configmaps", &spec, "paramRef: {name: limits, parameterNotFoundAction: Deny}");
+        check(&stream(&[&rule, limits]), &[]).exits(1)
+    };
+    run("params.data.most").prints("it is seven");
+    for quoted in ["params.data.most + params.data.password", "'%s'.format([params.data])", "'%s'.format([params])"] {
+        assert!(!run(quoted).prints("fixed").stdout.contains("swordfish"), "{quoted}");
+    }
+}
+
+#[test]
 fn an_overlays_policy_governs_its_own_objects_as_it_edits_them() {
     let sandbox = Sandbox::new();
     sandbox.write("base/pod.yaml", pod("one", "hostPID: true").replace(", namespace: team", ""));
