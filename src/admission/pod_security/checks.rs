@@ -124,9 +124,9 @@ fn host_namespaces(pod: &mut Pod) {
 }
 
 fn privileged(pod: &mut Pod) {
-    for holder in pod.holders_of_contexts() {
-        pod.forbid_flag(holder, "securityContext.privileged", true);
-        pod.forbid_flag(holder, "securityContext.windowsOptions.hostProcess", true);
+    for context in pod.contexts {
+        pod.forbid_flag(context, "privileged", true);
+        pod.forbid_flag(context, "windowsOptions.hostProcess", true);
     }
 }
 
@@ -159,8 +159,8 @@ fn annotations<'a>(pod: &Pod<'a, '_>) -> &'a [Entry<'a>] {
 }
 
 fn app_armor(pod: &mut Pod) {
-    for holder in pod.holders_of_contexts() {
-        pod.allow_only(holder, "securityContext.appArmorProfile.type", "AppArmor profile", is_confining);
+    for context in pod.contexts {
+        pod.allow_only(context, "appArmorProfile.type", "AppArmor profile", is_confining);
     }
     for annotation in annotations(pod) {
         if annotation.key.starts_with("container.apparmor.security.beta.kubernetes.io/") {
@@ -172,7 +172,7 @@ fn app_armor(pod: &mut Pod) {
 
 fn se_linux(pod: &mut Pod) {
     let minor = pod.standard.minor;
-    for options in pod.holders_of_contexts().filter_map(|holder| holder.find("securityContext.seLinuxOptions")) {
+    for options in pod.contexts.iter().filter_map(|context| context.find("seLinuxOptions")) {
         pod.allow_only(options, "type", "SELinux type", |name| is_listed(&SE_LINUX_TYPES, name, minor));
         pod.allow_only(options, "user", "SELinux user", str::is_empty);
         pod.allow_only(options, "role", "SELinux role", str::is_empty);
@@ -200,8 +200,8 @@ fn seccomp_annotations(pod: &mut Pod) {
 }
 
 fn seccomp_type(pod: &mut Pod) {
-    for holder in pod.holders_of_contexts() {
-        pod.allow_only(holder, "securityContext.seccompProfile.type", "seccomp profile", is_confining);
+    for context in pod.contexts {
+        pod.allow_only(context, "seccompProfile.type", "seccomp profile", is_confining);
     }
 }
 
@@ -224,16 +224,15 @@ fn seccomp_required(pod: &mut Pod) {
 }
 
 fn non_root(pod: &mut Pod) {
-    for holder in pod.holders_of_contexts() {
-        pod.forbid_flag(holder, "securityContext.runAsNonRoot", false);
+    for context in pod.contexts {
+        pod.forbid_flag(context, "runAsNonRoot", false);
     }
     require_of_pod_or_containers(pod, "securityContext.runAsNonRoot", "runAsNonRoot: true");
 }
 
 fn non_root_user(pod: &mut Pod) {
-    const USER: &str = "securityContext.runAsUser";
-    for holder in pod.holders_of_contexts().filter(|holder| holder.integer(USER) == Some(0)) {
-        pod.refuse(holder, USER, "forbids `runAsUser: 0`");
+    for context in pod.contexts.iter().filter(|context| context.integer("runAsUser") == Some(0)) {
+        pod.refuse(context, "runAsUser", "forbids `runAsUser: 0`");
     }
 }
 

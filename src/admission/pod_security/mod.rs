@@ -42,6 +42,8 @@ struct Pod<'a, 'v> {
     spec: &'a Node<'a>,
     /// Of all three kinds.
     containers: &'a [&'a Node<'a>],
+    /// The `securityContext` of the pod, and then of each container.
+    contexts: &'a [&'a Node<'a>],
     standard: Standard,
     /// It is that of a label for the version.
     is_pinned: bool,
@@ -109,11 +111,14 @@ pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, violatio
         }
         let metadata = template.find("metadata");
         let containers = Vec::from_iter(pods::containers(spec).chain(spec.list("ephemeralContainers")));
+        let holders = [spec].into_iter().chain(containers.iter().copied());
+        let contexts = Vec::from_iter(holders.filter_map(|holder| holder.find("securityContext")));
         checks::run(&mut Pod {
             root: object,
             metadata,
             spec,
             containers: &containers,
+            contexts: &contexts,
             standard,
             is_pinned: pinned.is_some(),
             only_warns: mode == "warn",
@@ -135,11 +140,6 @@ fn images<'n>(pod: &'n Node) -> impl Iterator<Item = &'n str> {
 impl<'a> Pod<'a, '_> {
     fn containers(&self) -> impl Iterator<Item = &'a Node<'a>> + use<'a> {
         self.containers.iter().copied()
-    }
-
-    /// The pod's own spec and then its containers, since each has a `securityContext`.
-    fn holders_of_contexts(&self) -> impl Iterator<Item = &'a Node<'a>> + use<'a> {
-        [self.spec].into_iter().chain(self.containers())
     }
 
     /// `demand` reads after the level's name.
