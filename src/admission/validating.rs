@@ -32,7 +32,7 @@ struct Outcome {
 /// An object that is not `is_valid` never gets this far, so an expression that fails on it says nothing new.
 pub(super) fn check(review: &Review, object: &Node, old: Option<&Node>, is_valid: bool, violations: &mut Violations) {
     let mut invocations = Vec::new();
-    for policy in &review.policies.validating {
+    for policy in review.policies.validating.iter().filter(|policy| policy.watches(review)) {
         policy.add_invocations(Subject { review, object, old }, &mut invocations, violations);
         for invocation in invocations.drain(..) {
             let object = conversion::convert(review, object, invocation.version);
