@@ -69,7 +69,7 @@ impl Bench {
         self.record(what, figure, &format!("at least {goal}"), figure >= goal);
     }
 
-    /// For a goal that is not met yet: it fails only below what has been reached.
+    /// For a goal that not every run meets: it fails only below what has been reached.
     pub fn at_least_towards(&mut self, what: &str, figure: f64, reached: f64, goal: f64) {
         self.record(what, figure, &format!("at least {goal}; fails below {reached}"), figure >= reached);
     }

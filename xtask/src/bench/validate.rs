@@ -77,7 +77,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     println!("one Deployment: {one}\n  kubeconform: {one_theirs}\none Template: {template}");
     println!("ten times the folder: {many_more}\none stream: {streamed}\nten times the stream: {streamed_more}");
 
-    bench.at_least_towards("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 17.0, 20.0);
+    bench.at_least_towards("times less CPU than kubeconform on the folder", many_theirs.cpu / many.cpu, 19.0, 20.0);
     bench.at_least("times less CPU than kubeconform on one Deployment", one_theirs.cpu / one.cpu, 10.0);
     bench.at_most("memory on one Deployment, as a share of kubeconform's", one.peak_mib / one_theirs.peak_mib, 1.0);
     bench.at_most("CPU on one Template, against one Deployment", template.cpu / one.cpu, 2.0);
@@ -85,7 +85,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     bench.at_most("CPU with --base, against without", updates.cpu / many.cpu, 2.5);
     bench.at_most("memory, as a share of kubeconform's", many.peak_mib / many_theirs.peak_mib, 1.0);
     bench.at_most_towards("memory at ten times the folder", many_more.peak_mib / many.peak_mib, 1.35, 1.25);
-    bench.at_most_towards("memory at ten times the stream", streamed_more.peak_mib / streamed.peak_mib, 1.8, 1.25);
+    bench.at_most_towards("memory at ten times the stream", streamed_more.peak_mib / streamed.peak_mib, 1.65, 1.25);
     bench.keeps_cores_busy("the folder", many_more)?;
     bench.keeps_cores_busy("one stream", streamed_more)
 }
