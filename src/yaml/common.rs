@@ -28,7 +28,7 @@ pub(super) fn document(text: &str, start: usize) -> Option<Document<'_>> {
     let Reader { entries, block_text, notices, .. } = reader;
     if entries.capacity() <= MOST_KEPT_ENTRIES && block_text.capacity() <= MOST_KEPT_BYTES {
         // This ends their lifetime. To collect a vector into one of the same layout keeps its memory.
-        ROOM.set((entries.into_iter().filter_map(|_| None).collect(), block_text));
+        ROOM.set((entries.into_iter().map_while(|_| None).collect(), block_text));
     }
     Some(Document { root: root?, notices })
 }
